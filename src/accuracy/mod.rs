@@ -1,0 +1,14 @@
+//! How wrong a shape is: by area, by play and by distance.
+
+mod area;
+mod audit;
+mod gaps;
+mod offsets;
+mod play;
+mod spectrum;
+
+pub use area::AreaError;
+pub use audit::Audit;
+pub(crate) use gaps::Gaps;
+pub(crate) use offsets::OffsetSet;
+pub use play::{Duel, PlayError};

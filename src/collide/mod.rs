@@ -1,0 +1,12 @@
+//! Which placed sprites collide, by rect, by circle and by pixel.
+
+mod body;
+mod broad;
+mod narrow;
+mod query;
+mod world;
+
+pub use body::Body;
+pub use query::{Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict};
+pub use world::{BodyId, Contact, World};
+pub(crate) use world::{check_count, check_position};

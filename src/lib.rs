@@ -1,0 +1,48 @@
+//! Tells where a sprite's hitbox is, how wrong it is, and what to use instead.
+//!
+//! Coordinates are in px, with x running right and y down. Pixel (x, y) is the square from (x, y) to (x + 1, y + 1),
+//! and shapes enclose whole squares. Angles are degrees, clockwise on screen.
+//!
+//! A [`Mask`] holds a sprite's solid pixels and fits shapes to them. A [`World`] finds collisions among placed masks,
+//! with no files involved:
+//!
+//! ```
+//! use spritebounds::{Body, CircleKind, Mask, Query, Test, Transform, Verdict, World};
+//!
+//! let ring = Mask::from_fn(9, 9, |x, y| x % 8 == 0 || y % 8 == 0);
+//! let dot = Mask::from_fn(1, 1, |_, _| true);
+//!
+//! let mut world = World::new();
+//! let ring = world.add_body(Body::new(&ring, &Transform::default(), CircleKind::Min)?);
+//! let dot = world.add_body(Body::new(&dot, &Transform::default(), CircleKind::Min)?);
+//! world.place(ring, 0.0, 0.0)?;
+//! world.place(dot, 4.0, 4.0)?;
+//!
+//! // The dot is in the ring's hole: their rects overlap, and their pixels are 3 px apart.
+//! let (pairs, _summary) = world.pairs(&Query::default())?;
+//! assert_eq!(pairs[0].verdict(Test::Rect), Some(Verdict::FalseHit));
+//! assert_eq!(world.contacts(&pairs)[0].gap, 3.0);
+//! # Ok::<(), spritebounds::Error>(())
+//! ```
+//!
+//! [`AreaError`] and [`Duel`] measure how wrong a shape is.
+
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
+
+mod accuracy;
+mod collide;
+mod error;
+mod fit;
+mod geometry;
+mod limits;
+mod mask;
+mod random;
+
+pub use accuracy::{AreaError, Audit, Duel, PlayError};
+pub use collide::{Body, BodyId, Contact, Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict, World};
+pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
+pub use fit::{CircleKind, Fit, FitOptions};
+pub use geometry::{Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind};
+pub use image;
+pub use mask::{Extremes, Mask, Region, Solid, Transform};

@@ -1,0 +1,72 @@
+//! Size limits, and the memory that threads share.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use crate::error::{Error, Result};
+
+pub(crate) const DEFAULT_MAX_PIXELS: u64 = 16384 * 16384;
+pub(crate) const MAX_FRAMES: u64 = 1_000_000;
+pub(crate) const MAX_SPRITES: usize = 10_000_000;
+pub(crate) const MAX_COORDINATE: f64 = 8_000_000.0;
+pub(crate) const MAX_PAIRS: usize = 20_000_000;
+pub(crate) const MAX_PLAY_SIDE: u32 = 4096;
+pub(crate) const MAX_PICTURE_SIDE: u32 = 8192;
+pub(crate) const MAX_NESTING: usize = 100;
+pub(crate) const MAX_TEXT_BYTES: u64 = 2 << 30;
+
+/// Refuses a picture of `width` by `height`, before any memory is spent on it.
+pub(crate) fn check_pixels(what: &str, width: u64, height: u64, max_pixels: u64) -> Result<()> {
+    if width.saturating_mul(height) > max_pixels {
+        return Err(Error::limit(format!(
+            "{what} is {width}x{height}, past the limit of {max_pixels} pixels; shrink it or raise --max-pixels"
+        )));
+    }
+    if width.max(height) as f64 > MAX_COORDINATE {
+        return Err(Error::limit(format!(
+            "{what} is {width}x{height}, past the limit of {MAX_COORDINATE} px a side; shrink it"
+        )));
+    }
+    Ok(())
+}
+
+/// Refuses a file of `count` frames whose canvases hold `pixels` in all.
+pub(crate) fn check_frames(count: u64, pixels: u64, max_pixels: u64) -> Result<()> {
+    if count > MAX_FRAMES {
+        return Err(Error::limit(format!(
+            "{count} frames are past the limit of {MAX_FRAMES} from one file; split the file or use larger cells"
+        )));
+    }
+    let allowed = max_pixels.saturating_mul(16);
+    if pixels > allowed {
+        return Err(Error::limit(format!(
+            "its frames hold {pixels} pixels, past the limit of {allowed} for one file; split it or raise --max-pixels"
+        )));
+    }
+    Ok(())
+}
+
+const SHARED_BYTES: u64 = 192 << 20;
+static IN_USE: Mutex<u64> = Mutex::new(0);
+static RELEASED: Condvar = Condvar::new();
+
+/// A share of the memory for large, short-lived buffers. A job larger than the whole runs alone.
+///
+/// The holder must not call into rayon or reserve again: a stolen job could then wait on its own thread.
+pub(crate) struct Reservation(u64);
+
+impl Reservation {
+    pub(crate) fn new(bytes: u64) -> Self {
+        let bytes = bytes.min(SHARED_BYTES);
+        let in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        let room = RELEASED.wait_while(in_use, |used| *used + bytes > SHARED_BYTES);
+        *room.unwrap_or_else(PoisonError::into_inner) += bytes;
+        Self(bytes)
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        *IN_USE.lock().unwrap_or_else(PoisonError::into_inner) -= self.0;
+        RELEASED.notify_all();
+    }
+}
