@@ -111,6 +111,8 @@ pub enum WarningKind {
     Input,
     /// A shape falls short of what was asked.
     Shape,
+    /// A polygon has a piece under 1 px thick.
+    Sliver,
     /// An output was thinned, scaled or split.
     Output,
 }

@@ -31,18 +31,36 @@
 #![deny(unsafe_code)]
 
 mod accuracy;
+mod check;
 mod collide;
+mod command;
+mod compare;
 mod error;
+mod export;
+mod files;
 mod fit;
 mod geometry;
 mod limits;
 mod mask;
 mod random;
+mod render;
+mod report;
+mod scene;
+mod source;
+mod words;
 
-pub use accuracy::{AreaError, Audit, Duel, PlayError};
+pub use accuracy::{AreaError, Duel, PlayError};
 pub use collide::{Body, BodyId, Contact, Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict, World};
 pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
 pub use fit::{CircleKind, Fit, FitOptions};
 pub use geometry::{Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind};
 pub use image;
 pub use mask::{Extremes, Mask, Region, Solid, Transform};
+pub use files::write_json;
+pub use source::{Animation, Batch, Colors, Frame, Grid, Layout, ReadOptions, Slicing, Source, Span, parse_pair};
+pub use compare::{Comparison, Contest, Measured, Standing, Wears};
+pub use render::{Picture, PictureOptions};
+pub use scene::{Scene, SceneBuilder, SceneOptions, parse_origin};
+pub use check::{Check, CheckOptions, Finding, Status};
+pub use export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Per, Target};
+pub use report::{Report, ReportOptions};

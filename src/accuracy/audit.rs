@@ -2,7 +2,6 @@
 
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
-use serde::Serialize;
 
 use super::AreaError;
 use crate::geometry::{Point, Rect, ring};
@@ -12,21 +11,15 @@ use crate::mask::{Mask, Runs};
 const PITCH: f64 = 0.25;
 
 /// How well a hitbox fits its art.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Audit {
-    /// The intersection of hitbox and solid area over their union.
-    pub iou: f64,
-    /// The farthest that the hitbox reaches from the art, in px.
-    pub overhang: f64,
-    /// The farthest that the art reaches from the hitbox, in px.
-    pub exposed: f64,
-    /// Where the hitbox is farthest from the art.
-    #[serde(skip)]
-    pub(crate) overhang_at: Point,
-    /// Where the art is farthest from the hitbox.
-    #[serde(skip)]
-    pub(crate) exposed_at: Point,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Audit {
+    pub(crate) iou: f64,
+    /// The farthest that the hitbox reaches from the art, in px, and between which points.
+    pub(crate) overhang: f64,
+    pub(crate) overhang_span: [Point; 2],
+    /// The farthest that the art reaches from the hitbox.
+    pub(crate) exposed: f64,
+    pub(crate) exposed_span: [Point; 2],
 }
 
 impl Audit {
@@ -44,7 +37,7 @@ impl Audit {
         // The union is worked out on a fine lattice, whose error is no finding.
         let tidy = |value: f64, steps: f64| (value * steps).round() / steps;
         let iou = tidy(AreaError::from_areas(inside, area, mask.count() as f64).iou, 1e6);
-        Some(Self { iou, overhang: tidy(overhang, 1e3), exposed: tidy(exposed, 1e3), overhang_at, exposed_at })
+        Some(Self { iou, overhang: tidy(overhang, 1e3), exposed: tidy(exposed, 1e3), overhang_span: [overhang_at, art.nearest(overhang_at)], exposed_span: [exposed_at, hitbox.nearest(exposed_at)] })
     }
 }
 
@@ -85,18 +78,18 @@ impl Area<'_> {
     }
 
     /// For a point outside the area.
-    fn distance(&self, point: Point) -> f64 {
+    fn nearest(&self, point: Point) -> Point {
         match self {
-            Self::Pixels(runs, _) => runs.distance(point),
+            Self::Pixels(runs, _) => runs.nearest_to(point),
             Self::Rings(rings) => {
-                let edges = rings.iter().flat_map(|points| ring::edges(points));
-                edges.map(|(a, b)| point.distance_to_segment(a, b)).fold(f64::INFINITY, f64::min)
+                let feet = rings.iter().flat_map(|points| ring::edges(points)).map(|(a, b)| point.nearest_on(a, b) - point);
+                point + feet.min_by(|a, b| a.dot(*a).total_cmp(&b.dot(*b))).unwrap_or_default()
             }
         }
     }
 
     fn farthest_from(&self, other: &Self) -> (f64, Point) {
-        let distance = |point: Point| if other.holds(point) { 0.0 } else { other.distance(point) };
+        let distance = |point: Point| if other.holds(point) { 0.0 } else { (other.nearest(point) - point).length() };
         let mut best = (0.0, Point::default());
         let bounds = match self {
             Self::Pixels(_, bounds) => *bounds,

@@ -8,7 +8,7 @@ mod play;
 mod spectrum;
 
 pub use area::AreaError;
-pub use audit::Audit;
+pub(crate) use audit::Audit;
 pub(crate) use gaps::Gaps;
 pub(crate) use offsets::OffsetSet;
 pub use play::{Duel, PlayError};

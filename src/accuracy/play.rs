@@ -10,6 +10,7 @@ use crate::geometry::rounded::Rounded;
 use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PLAY_SIDE;
 use crate::mask::{Mask, Runs};
+use crate::words::{number, percent};
 
 /// How often a shape decides a collision wrongly.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -27,6 +28,22 @@ pub struct PlayError {
     pub worst_gap: f64,
     /// Where the opponent's canvas lies at the worst false hit, if there is a false hit.
     pub worst_offset: Option<[i32; 2]>,
+}
+
+impl std::fmt::Display for PlayError {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let share = |part: u64, whole: u64| percent(part as f64 / whole as f64);
+        let gap = number(self.worst_gap, usize::from(self.worst_gap < 10.0));
+        match self.false_hits {
+            0 => write!(out, "none of its hits is false")?,
+            some if self.worst_gap == 0.0 => write!(out, "{} of its hits are false, with the sprites touching", share(some, self.hits))?,
+            some => write!(out, "{} of its hits are false, from up to {gap} px away", share(some, self.hits))?,
+        }
+        match self.missed_hits {
+            0 => Ok(()),
+            some => write!(out, "; it misses {} of the real hits", share(some, self.hits - self.false_hits + some)),
+        }
+    }
 }
 
 /// A frame and an opponent, with every offset at which their pixels hit.

@@ -188,3 +188,15 @@ impl Summary {
         Self { sprites, rect, circle, pixel, false_hits, touching: both(|outcome| outcome.touch) }
     }
 }
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(match self {
+            Self::Miss => "no hit",
+            Self::MissedHit => "MISSED hit",
+            Self::Touching => "touching",
+            Self::FalseHit => "FALSE hit",
+            Self::Hit => "hit",
+        })
+    }
+}

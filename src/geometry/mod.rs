@@ -10,6 +10,7 @@ pub(crate) mod rounded;
 mod shape;
 
 pub use point::Point;
+pub(crate) use shape::Primitive;
 pub use shape::{Capsule, Circle, Convex, Outline, Polygon, Rect, Shape, ShapeKind};
 
 /// Shapes within this many px of each other touch: far above rounding error, far below the 1/256 px of a position.

@@ -62,9 +62,13 @@ impl Point {
     }
 
     pub(crate) fn distance_to_segment(self, a: Self, b: Self) -> f64 {
+        (self.nearest_on(a, b) - self).length()
+    }
+
+    pub(crate) fn nearest_on(self, a: Self, b: Self) -> Self {
         let (edge, reach) = (b - a, self - a);
         let along = if a == b { 0.0 } else { (reach.dot(edge) / edge.dot(edge)).clamp(0.0, 1.0) };
-        (reach - edge * along).length()
+        a + edge * along
     }
 }
 

@@ -103,7 +103,7 @@ impl Capsule {
     /// The box between the caps, or `None` when the caps as good as coincide.
     pub(crate) fn shaft(&self) -> Option<[Point; 4]> {
         let side = (self.b - self.a).unit().outward() * self.r;
-        ((self.b - self.a).length() > 0.01).then_some([self.a + side, self.b + side, self.b - side, self.a - side])
+        ((self.b - self.a).length() > 0.25).then_some([self.a + side, self.b + side, self.b - side, self.a - side])
     }
 }
 
@@ -230,6 +230,11 @@ pub enum Shape {
     Polygon(Polygon),
 }
 
+pub(crate) enum Primitive {
+    Circle(Circle),
+    Convex(Vec<Point>),
+}
+
 impl Shape {
     /// Which kind this is.
     pub fn kind(&self) -> ShapeKind {
@@ -269,6 +274,20 @@ impl Shape {
             }
             Self::Obb(convex) | Self::Hull(convex) => vec![Rounded::sharp(&convex.points)],
             Self::Polygon(polygon) => polygon.pieces.iter().map(|piece| Rounded::sharp(piece)).collect(),
+        }
+    }
+
+    /// The shape as circles and convex polygons of at most 8 corners, which every engine has. They may overlap.
+    pub(crate) fn primitives(&self) -> Vec<Primitive> {
+        match self {
+            Self::Rect(rect) => vec![Primitive::Convex(rect.corners().into())],
+            Self::Circle(circle) => vec![Primitive::Circle(*circle)],
+            Self::Capsule(capsule) => {
+                let cap = |center: Point| Primitive::Circle(Circle::at(center, capsule.r));
+                capsule.shaft().map_or(vec![cap(capsule.a)], |shaft| vec![Primitive::Convex(shaft.into()), cap(capsule.a), cap(capsule.b)])
+            }
+            Self::Obb(convex) | Self::Hull(convex) => convex.pieces().into_iter().map(Primitive::Convex).collect(),
+            Self::Polygon(polygon) => polygon.pieces.iter().cloned().map(Primitive::Convex).collect(),
         }
     }
 

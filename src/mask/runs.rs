@@ -56,27 +56,27 @@ impl Runs {
         self.rows().flat_map(|y| self.row(y).iter().map(move |&run| (y, run)))
     }
 
-    /// The distance from `point` to the nearest solid square.
-    pub(crate) fn distance(&self, point: Point) -> f64 {
+    /// The point of a solid square that is nearest to `point`.
+    pub(crate) fn nearest_to(&self, point: Point) -> Point {
         let rows = self.rows();
         let nearest_row = (point.y.floor() as i32).min(rows.end - 1).max(rows.start);
-        let mut least = f64::INFINITY;
+        let mut best = (f64::INFINITY, point);
         let mut improves = |y: i32| {
-            let dy = (f64::from(y) - point.y).max(point.y - f64::from(y + 1)).max(0.0);
-            let row = self.row(y);
+            let (row, level) = (self.row(y), point.y.clamp(y.into(), f64::from(y + 1)));
             let after = row.partition_point(|run| f64::from(run.end) < point.x);
             for run in &row[after.saturating_sub(1)..row.len().min(after + 1)] {
-                let dx = (f64::from(run.start) - point.x).max(point.x - f64::from(run.end)).max(0.0);
-                least = least.min(dx * dx + dy * dy);
+                let foot = Point::new(point.x.clamp(run.start.into(), run.end.into()), level);
+                let squared = (foot - point).dot(foot - point);
+                best = if squared < best.0 { (squared, foot) } else { best };
             }
-            dy * dy < least
+            (level - point.y).powi(2) < best.0
         };
         for step in 0..rows.len() as i32 {
             if !(improves(nearest_row - step) | improves(nearest_row + step + 1)) {
                 break;
             }
         }
-        least.sqrt()
+        best.1
     }
 
     /// The nearest points of `self` and of `other` moved by `offset`, or `None` if either is empty.

@@ -1,0 +1,77 @@
+//! Colours and line styles. The colours are Okabe and Ito's, which stay apart under colour blindness, and no two
+//! meanings share a line style.
+
+use image::Rgba;
+
+use crate::collide::Verdict;
+use crate::geometry::ShapeKind;
+
+pub(super) type Color = Rgba<u8>;
+
+const fn rgb(hex: u32) -> Color {
+    Rgba([(hex >> 16) as u8, (hex >> 8) as u8, hex as u8, 255])
+}
+
+pub(super) const PAGE: Color = rgb(0x1a1d24);
+pub(super) const CHECKS: [Color; 2] = [rgb(0x2b303b), rgb(0x313744)];
+pub(super) const PANEL: Color = rgb(0x21252e);
+pub(super) const RULE: Color = rgb(0x4a5263);
+pub(super) const TEXT: Color = rgb(0xeef1f6);
+pub(super) const MUTED: Color = rgb(0xa3acbd);
+pub(super) const SKY: Color = rgb(0x56b4e9);
+pub(super) const BLUE: Color = rgb(0x0072b2);
+pub(super) const ORANGE: Color = rgb(0xe69f00);
+pub(super) const YELLOW: Color = rgb(0xf0e442);
+pub(super) const RED: Color = rgb(0xff6e32);
+pub(super) const GREEN: Color = rgb(0x2cc29a);
+pub(super) const PINK: Color = rgb(0xe48ebd);
+
+#[derive(Clone, Copy)]
+pub(super) struct Pen {
+    pub(super) color: Color,
+    pub(super) width: f64,
+    /// Lengths drawn and skipped in turn; none for an unbroken line.
+    pub(super) dashes: &'static [f64],
+}
+
+impl Pen {
+    pub(super) const fn solid(color: Color, width: f64) -> Self {
+        Self { color, width, dashes: &[] }
+    }
+
+    pub(super) fn for_verdict(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Hit => Self::solid(RED, 2.0),
+            Verdict::FalseHit => Self { color: YELLOW, width: 2.0, dashes: &[9.0, 6.0] },
+            Verdict::Touching => Self { color: GREEN, width: 2.0, dashes: &[10.0, 4.0, 2.0, 4.0] },
+            Verdict::MissedHit => Self { color: PINK, width: 2.0, dashes: &[20.0, 4.0] },
+            Verdict::Miss => Self { color: SKY, width: 2.0, dashes: &[2.0, 4.0] },
+        }
+    }
+
+    pub(super) fn for_shape(kind: ShapeKind) -> Self {
+        let (color, dashes): (Color, &[f64]) = match kind {
+            ShapeKind::Rect => (SKY, &[]),
+            ShapeKind::Circle => (ORANGE, &[]),
+            ShapeKind::Capsule => (GREEN, &[12.0, 3.0]),
+            ShapeKind::Obb => (PINK, &[6.0, 3.0]),
+            ShapeKind::Hull => (YELLOW, &[12.0, 3.0, 2.0, 3.0]),
+            ShapeKind::Polygon => (RED, &[]),
+        };
+        Self { color, width: 2.0, dashes }
+    }
+
+    /// For small drawings, where a line must not hide the art.
+    pub(super) fn thin(self) -> Self {
+        Self { width: 1.0, ..self }
+    }
+}
+
+/// Stripes, so that a tinted area differs from its surroundings by more than colour.
+pub(super) fn stripes(x: u32, y: u32, first: Color, second: Color) -> Color {
+    if (x + y) % 8 < 4 { first } else { second }
+}
+
+pub(super) fn faded(color: Color, alpha: u8) -> Color {
+    Rgba([color[0], color[1], color[2], alpha])
+}

@@ -1,0 +1,158 @@
+//! Notices art whose bounds are probably not what the artist means.
+
+use std::collections::HashMap;
+
+use super::decode::Decoded;
+use super::{Frame, Source, SourceKind};
+use crate::error::{Warning, WarningKind, list_names};
+use crate::mask::islands::without_small;
+use crate::mask::{Mask, Region, Solid};
+
+/// An alpha below this cannot be seen against any background.
+const FAINT: u8 = 8;
+/// A speck has at most this many pixels.
+const SPECK: u64 = 8;
+
+/// The findings for one file, which become one warning of each kind.
+#[derive(Default)]
+pub(super) struct Advice {
+    empty: Vec<String>,
+    faint: Vec<Finding>,
+    specks: Vec<Finding>,
+}
+
+struct Finding {
+    frame: String,
+    /// How far the rect is pushed out, in px.
+    reach: u32,
+    /// The value of the flag that cures it.
+    cure: u64,
+}
+
+impl Advice {
+    /// `alpha` is asked only about solid pixels of the frame's canvas.
+    pub(super) fn inspect(&mut self, frame: &Frame, alpha: impl Fn(u32, u32) -> u8, solid: &Solid) {
+        let Some(rect) = frame.mask.rect() else { return self.empty.push(frame.name.clone()) };
+        let finding = |(reach, cure)| Finding { frame: frame.name.clone(), reach, cure };
+        if let Some(found) = (solid.threshold < FAINT).then(|| faint_fringe(&frame.mask, rect, alpha)).flatten() {
+            self.faint.push(finding(found));
+        } else if let Some(found) = speck(&frame.mask, rect) {
+            self.specks.push(finding(found));
+        }
+    }
+
+    pub(super) fn report(self, source: &mut Source, solid: &Solid) {
+        let several = source.frames.len() > 1;
+        let all_empty = self.empty.len() == source.frames.len();
+        let mut warn = |kind, message: String| source.warnings.push(Warning::new(kind, &source.file, message));
+        let cure = match *solid {
+            Solid { threshold: 2.., .. } => "lower --threshold",
+            Solid { min_island: 2.., .. } => "lower --min-island",
+            Solid { color_key: Some(_), .. } => "check --color-key",
+            _ => "check its alpha, which is 0 throughout and so below any --threshold",
+        };
+        // Spare cells are part of any sheet.
+        if all_empty {
+            warn(WarningKind::Empty, format!("it is empty, so it has no shapes and hits nothing; {cure}"));
+        } else if !self.empty.is_empty() && !matches!(source.kind, SourceKind::Sheet | SourceKind::Tileset) {
+            let names = list_names(self.empty.iter().map(String::as_str));
+            warn(WarningKind::Empty, format!("empty frames have no shapes and hit nothing: {names}; if that is not meant, {cure}"));
+        }
+        let kinds = [
+            (WarningKind::Faint, self.faint, "faint pixels set", "--threshold"),
+            (WarningKind::Speck, self.specks, "a speck sets", "--min-island"),
+        ];
+        for (kind, findings, cause, flag) in kinds {
+            let Some(worst) = findings.iter().max_by_key(|finding| finding.reach) else { continue };
+            let place = match findings.len() {
+                _ if !several => String::new(),
+                1 => format!(" in \"{}\"", worst.frame),
+                count => format!(" in \"{}\", the worst of {count} frames", worst.frame),
+            };
+            let cure = findings.iter().map(|finding| finding.cure).max().unwrap_or(worst.cure);
+            warn(kind, format!("{cause} the rect {} px out{place}; add {flag} {cure}", worst.reach));
+        }
+    }
+}
+
+/// How many px count as far along a side of this length.
+fn far(side: u32) -> u32 {
+    side.div_ceil(4).max(2)
+}
+
+/// The rect's lines from each of its four sides inwards.
+fn lines_inwards(rect: Region) -> [(u32, impl Fn(u32) -> Region); 4] {
+    [(true, false), (true, true), (false, false), (false, true)].map(|(rows, from_end)| {
+        let count = if rows { rect.h } else { rect.w };
+        (count, move |step: u32| {
+            let at = if from_end { count - 1 - step } else { step };
+            if rows { Region { y: rect.y + at, h: 1, ..rect } } else { Region { x: rect.x + at, w: 1, ..rect } }
+        })
+    })
+}
+
+fn solid_in(mask: &Mask, line: Region) -> impl Iterator<Item = (u32, u32)> + Clone {
+    (line.y..line.bottom()).flat_map(move |y| (line.x..line.right()).map(move |x| (x, y))).filter(|&(x, y)| mask.get(x, y))
+}
+
+/// A soft glow fades out everywhere and is meant; a fringe is faint pixels around art that is plainly solid.
+fn faint_fringe(mask: &Mask, rect: Region, alpha: impl Fn(u32, u32) -> u8) -> Option<(u32, u64)> {
+    let fringes = lines_inwards(rect).into_iter().filter_map(|(count, line)| {
+        let mut strongest = 0;
+        let is_visible = |&step: &u32| {
+            let alphas = solid_in(mask, line(step)).map(|(x, y)| alpha(x, y));
+            let visible = alphas.clone().any(|alpha| alpha >= FAINT);
+            if !visible {
+                strongest = alphas.fold(strongest, u8::max);
+            }
+            visible
+        };
+        let depth = (0..count).find(is_visible).filter(|&depth| depth >= far(count))?;
+        let bold = |step: u32| solid_in(mask, line(step)).any(|(x, y)| alpha(x, y) >= 6 * FAINT);
+        (depth..count.min(depth + 3)).any(bold).then_some((depth, u64::from(strongest) + 1))
+    });
+    fringes.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
+}
+
+fn speck(mask: &Mask, rect: Region) -> Option<(u32, u64)> {
+    // Finding islands is slow, so first see whether some side is nearly bare.
+    let nearly_bare = lines_inwards(rect).iter().any(|(count, line)| {
+        far(*count) < *count && (0..far(*count)).rev().flat_map(|step| solid_in(mask, line(step))).nth(2 * SPECK as usize).is_none()
+    });
+    if !nearly_bare {
+        return None;
+    }
+    (2..=SPECK + 1).find_map(|least| {
+        let body = without_small(mask, least);
+        let (core, lost) = (body.rect()?, mask.count() - body.count());
+        let sides = [(core.x - rect.x, rect.w), (rect.right() - core.right(), rect.w), (core.y - rect.y, rect.h), (rect.bottom() - core.bottom(), rect.h)];
+        let reach = sides.into_iter().filter(|&(reach, side)| reach >= far(side)).map(|(reach, _)| reach).max()?;
+        (lost == 1 && body.count() >= 4 || lost * 25 <= body.count()).then_some((reach, least))
+    })
+}
+
+/// The colour that stands for "clear" in an image that has no clear pixel, if one seems to.
+pub(super) fn suspect_color_key(decoded: &Decoded) -> Option<[u8; 3]> {
+    const MAGENTA: [u8; 4] = [255, 0, 255, 255];
+    let (pixels, (width, height)) = (decoded.image.as_raw().as_chunks::<4>().0, decoded.image.dimensions());
+    if pixels.is_empty() || pixels.iter().any(|pixel| pixel[3] < 255) {
+        return None;
+    }
+    let share = |color: [u8; 4]| pixels.iter().filter(|&&pixel| pixel == color).count() as f64 / pixels.len() as f64;
+    let border = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain((0..height).flat_map(|y| [(0, y), (width - 1, y)]));
+    let mut counts: HashMap<[u8; 4], u32> = HashMap::new();
+    border.for_each(|(x, y)| *counts.entry(decoded.image.get_pixel(x, y).0).or_default() += 1);
+    let (commonest, count) = counts.into_iter().max_by_key(|&(color, count)| (count, color))?;
+    let of_border = f64::from(count) / f64::from(2 * (width + height));
+    let garish = commonest[..3].iter().all(|level| matches!(level, 0 | 128 | 255)) && commonest[..2] != commonest[1..3];
+    let key = if (0.02..1.0).contains(&share(MAGENTA)) {
+        MAGENTA
+    } else if garish && of_border >= 0.5 && (0.1..1.0).contains(&share(commonest))
+        || !decoded.has_alpha && of_border >= 0.8 && (0.35..0.97).contains(&share(commonest))
+    {
+        commonest
+    } else {
+        return None;
+    };
+    Some([key[0], key[1], key[2]])
+}

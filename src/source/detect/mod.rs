@@ -1,0 +1,86 @@
+//! Finds a sheet's grid from its picture.
+//!
+//! Each axis is scored by itself: a cut earns evidence for running through a gap or along a seam, and a pitch for the
+//! picture repeating at it. The two axes are then joined, with a leaning towards the layouts that artists use.
+//! Scores are roughly log-odds against the picture being one cell.
+
+mod axis;
+mod profile;
+
+use image::RgbaImage;
+
+use super::{Grid, Layout};
+use crate::mask::islands::Islands;
+use crate::mask::{Mask, Solid};
+use axis::Division;
+
+/// By how much the best layout must lead to be called confident.
+const SURE_LEAD: f32 = 3.0;
+
+pub(super) fn layout(image: &RgbaImage, solid: &Solid) -> Layout {
+    let [across, down] = profile::of(image, solid).map(|profile| axis::divisions(&profile));
+    let mask = Mask::from_image(image, solid);
+    let parts = Parts::of(&mask);
+    let mut ranked: Vec<(f32, [Division; 2])> = Vec::new();
+    for (&x, &y) in across.iter().flat_map(|x| down.iter().map(move |y| (x, y))) {
+        ranked.push((score(x, y, &parts), [x, y]));
+    }
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut seen = std::collections::HashSet::new();
+    ranked.retain(|(_, [x, y])| seen.insert((x.count, y.count)));
+
+    let (best_score, best) = ranked[0];
+    let lead = ranked.get(1).map_or(f32::INFINITY, |next| best_score - next.0);
+    let confident = lead >= SURE_LEAD && is_convincing(best, &parts, &mask);
+    let runners_up = ranked.iter().skip(1).take(if confident { 0 } else { 3 }).map(|&(_, other)| grid(other)).collect();
+    Layout { size: image.dimensions(), grid: Some(grid(best)), confident, runners_up }
+}
+
+/// The picture's islands, specks aside.
+struct Parts {
+    count: usize,
+    /// The share of the solid area that the largest holds.
+    largest: f32,
+}
+
+impl Parts {
+    fn of(mask: &Mask) -> Self {
+        let sizes: Vec<u64> = Islands::find(mask, 0).list.iter().map(|island| island.pixels).collect();
+        let largest = sizes.iter().copied().max().unwrap_or(0);
+        let count = sizes.iter().filter(|&&size| size * 16 >= largest).count();
+        Self { count, largest: (largest + 1) as f32 / (mask.count() + 1) as f32 }
+    }
+}
+
+fn score(x: Division, y: Division, parts: &Parts) -> f32 {
+    let aspect = (x.cell as f32 / y.cell as f32).ln().abs();
+    let mut score = x.score + y.score - x.oddness - y.oddness - 1.5 * (aspect - 0.6).max(0.0);
+    if x.margin == y.margin && (x.spacing == y.spacing || x.count == 1 || y.count == 1) {
+        score += x.oddness.min(y.oddness);
+    }
+    if x.count * y.count > 1 {
+        let side = (x.count * x.cell).max(y.count * y.cell) as f32;
+        // A small picture in one piece is most likely one sprite.
+        let in_one_piece = parts.largest * (9.0 - side.log2()).clamp(0.5, 3.0);
+        score += if x.cell == y.cell { 2.5 } else { 0.0 } - 3.0 - 1.5 * in_one_piece;
+    } else if x.cell == y.cell {
+        score += 1.0;
+    }
+    score
+}
+
+fn is_convincing([x, y]: [Division; 2], parts: &Parts, mask: &Mask) -> bool {
+    let (width, height) = mask.size();
+    if x.count * y.count == 1 {
+        // Touching tiles whose seams were not seen look like one large, filled sprite.
+        let filled = mask.count() * 10 > u64::from(width) * u64::from(height) * 7;
+        return parts.count <= 3 && parts.largest > 0.6 && !(filled && width.max(height) > 160) && width.max(height) < 3 * width.min(height);
+    }
+    [x, y].iter().all(|axis| axis.count == 1 || axis.evidence >= 1.0) && x.cell.max(y.cell) < 3 * x.cell.min(y.cell)
+}
+
+fn grid([x, y]: [Division; 2]) -> Grid {
+    // Along an axis of one cell any spacing will do, so the flags may as well be short.
+    let spacing = [if x.count == 1 { y.spacing } else { x.spacing }, if y.count == 1 { x.spacing } else { y.spacing }];
+    Grid { columns: x.count, rows: y.count, cell: [x.cell, y.cell], margin: [x.margin, y.margin], spacing }
+}

@@ -1,0 +1,98 @@
+//! How files are read.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::limits::DEFAULT_MAX_PIXELS;
+use crate::mask::Solid;
+
+/// How a still image is cut into frames. Atlases and animations are never cut.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Slicing {
+    /// The image is one frame.
+    #[default]
+    Whole,
+    /// Cells of this width and height.
+    Grid([u32; 2]),
+    /// This many columns and rows, which must divide the image evenly.
+    Cells([u32; 2]),
+    /// The grid is found from the picture.
+    Auto,
+    /// Each island is a frame. Islands parted by no more than this many clear pixels stay together.
+    Islands(u32),
+}
+
+/// Whether frames keep their colours, which only pictures, reports and some exports need.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Colors {
+    /// Masks only. A picture then shows silhouettes.
+    #[default]
+    Drop,
+    /// Colours, scaled down to at most 1024 px a side.
+    Preview,
+    /// Colours at full size.
+    Full,
+}
+
+/// An animation that the user names: the frames `from` to `to` of each file, both included.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    /// The animation's name.
+    pub name: String,
+    /// The first frame's index.
+    pub from: usize,
+    /// The last frame's index.
+    pub to: usize,
+}
+
+/// How files become frames.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// What makes a pixel solid.
+    #[serde(flatten)]
+    pub solid: Solid,
+    /// How still images are cut.
+    pub slicing: Slicing,
+    /// The border before the first cell, along x and y.
+    pub margin: [u32; 2],
+    /// The gap between cells, along x and y.
+    pub spacing: [u32; 2],
+    /// Animations to add to every file of several frames.
+    pub animations: Vec<Span>,
+    /// Whether frames and loose files whose names differ only in a last number make an animation.
+    pub numbered_animations: bool,
+    /// The most pixels in one image, canvas or transformed sprite.
+    pub max_pixels: u64,
+    /// Whether colours are kept.
+    #[serde(skip)]
+    pub colors: Colors,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            solid: Solid::default(),
+            slicing: Slicing::Whole,
+            margin: [0; 2],
+            spacing: [0; 2],
+            animations: Vec::new(),
+            numbered_animations: false,
+            max_pixels: DEFAULT_MAX_PIXELS,
+            colors: Colors::Drop,
+        }
+    }
+}
+
+/// Reads `16x24`, or `16` for both, as flags and scene files write sizes.
+pub fn parse_pair(text: &str) -> Result<[u32; 2]> {
+    let (x, y) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    // Spreadsheets write 16 as 16.0.
+    let whole = |part: &str| part.trim().parse::<f64>().ok().filter(|&value| f64::from(value as u32) == value).map(|value| value as u32);
+    let pair = whole(x).zip(whole(y)).map(|(x, y)| [x, y]);
+    pair.ok_or_else(|| Error::invalid(format!("\"{text}\" is no size; write whole numbers, such as 16 or 16x24")))
+}
