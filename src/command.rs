@@ -6,8 +6,15 @@ use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::source::{Frame, ReadOptions, Slicing};
 
 /// Places `opponent` at `offset` from `frame`.
-pub(crate) fn collide(frame: &Frame, opponent: &Frame, [x, y]: [i32; 2], read: &ReadOptions, fit: &FitOptions) -> String {
-    let sprites = [(frame, "@0,0".into()), (opponent, format!("@{x},{y}"))].map(|(frame, place)| quote(&(sprite(frame) + &place)));
+pub(crate) fn collide(
+    frame: &Frame,
+    opponent: &Frame,
+    [x, y]: [i32; 2],
+    read: &ReadOptions,
+    fit: &FitOptions,
+) -> String {
+    let sprites = [(frame, "@0,0".into()), (opponent, format!("@{x},{y}"))]
+        .map(|(frame, place)| quote(&(sprite(frame) + &place)));
     let sliced = !(frame.is_whole_file && opponent.is_whole_file);
     format!("spritebounds collide {}{}{}", sprites.join(" "), read_flags(read, sliced), circle_flag(fit))
 }

@@ -36,7 +36,8 @@ impl Contest {
         let kinds = ShapeKind::ALL.iter().copied().filter(|kind| kinds.contains(kind)).collect();
         let mut contest = Self { kinds, fit: *fit, wears, opponent: None };
         if let Some(opponent) = opponent {
-            Duel::check(&opponent.mask).map_err(|error| error.at(format!("the opponent \"{}\"", opponent.name)).in_file(&opponent.file))?;
+            Duel::check(&opponent.mask)
+                .map_err(|error| error.at(format!("the opponent \"{}\"", opponent.name)).in_file(&opponent.file))?;
             let shapes = contest.worn_by(&opponent, |kind| opponent.mask.fit(kind, fit));
             contest.opponent = Some((opponent, shapes));
         }
@@ -67,7 +68,10 @@ impl Contest {
     pub fn reproduce(&self, frame: &Frame, measured: &Measured, read: &ReadOptions) -> Option<String> {
         let kind = measured.shape.kind();
         let testable = matches!(kind, ShapeKind::Rect | ShapeKind::Circle) && self.fit.fit == Fit::Enclose;
-        let offset = measured.play.worst_offset.filter(|_| testable && measured.opposing.as_ref().map(Shape::kind) == Some(kind))?;
+        let offset = measured
+            .play
+            .worst_offset
+            .filter(|_| testable && measured.opposing.as_ref().map(Shape::kind) == Some(kind))?;
         Some(command::collide(frame, self.opponent(frame), offset, read, &self.fit))
     }
 
@@ -131,7 +135,8 @@ impl Comparison {
 
     /// The frames that are not empty, the one whose best shape is worst first.
     pub fn worst_first(all: &[Self]) -> Vec<&Self> {
-        let mut ranked: Vec<(f64, &Self)> = all.iter().filter_map(|each| Some((each.best()?.play.error, each))).collect();
+        let mut ranked: Vec<(f64, &Self)> =
+            all.iter().filter_map(|each| Some((each.best()?.play.error, each))).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().map(|(_, each)| each).collect()
     }

@@ -20,4 +20,3 @@ pub(crate) fn percent(share: f64) -> String {
 pub(crate) fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
-

@@ -37,7 +37,13 @@ impl Audit {
         // The union is worked out on a fine lattice, whose error is no finding.
         let tidy = |value: f64, steps: f64| (value * steps).round() / steps;
         let iou = tidy(AreaError::from_areas(inside, area, mask.count() as f64).iou, 1e6);
-        Some(Self { iou, overhang: tidy(overhang, 1e3), exposed: tidy(exposed, 1e3), overhang_span: [overhang_at, art.nearest(overhang_at)], exposed_span: [exposed_at, hitbox.nearest(exposed_at)] })
+        Some(Self {
+            iou,
+            overhang: tidy(overhang, 1e3),
+            exposed: tidy(exposed, 1e3),
+            overhang_span: [overhang_at, art.nearest(overhang_at)],
+            exposed_span: [exposed_at, hitbox.nearest(exposed_at)],
+        })
     }
 }
 
@@ -82,7 +88,8 @@ impl Area<'_> {
         match self {
             Self::Pixels(runs, _) => runs.nearest_to(point),
             Self::Rings(rings) => {
-                let feet = rings.iter().flat_map(|points| ring::edges(points)).map(|(a, b)| point.nearest_on(a, b) - point);
+                let feet =
+                    rings.iter().flat_map(|points| ring::edges(points)).map(|(a, b)| point.nearest_on(a, b) - point);
                 point + feet.min_by(|a, b| a.dot(*a).total_cmp(&b.dot(*b))).unwrap_or_default()
             }
         }

@@ -17,7 +17,8 @@ impl OffsetSet {
     /// Where the pixels of two masks, neither empty, share area.
     pub(super) fn of_pixels(frame: &Mask, opponent: &Mask) -> Self {
         let (ours, theirs) = (frame.bounds(), opponent.bounds());
-        let bits = by_runs(frame.bits(), opponent.bits()).unwrap_or_else(|| spectrum::hits(frame.bits(), opponent.bits()));
+        let bits =
+            by_runs(frame.bits(), opponent.bits()).unwrap_or_else(|| spectrum::hits(frame.bits(), opponent.bits()));
         Self { left: ours.x as i32 + 1 - theirs.right() as i32, top: ours.y as i32 + 1 - theirs.bottom() as i32, bits }
     }
 
@@ -28,7 +29,10 @@ impl OffsetSet {
         for (a, b) in ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))) {
             a.offsets_meeting(b).lattice_rows(|y, first, last| {
                 if (top..top + window.h as i32).contains(&y) {
-                    bits.fill((y - top) as usize, (first - left).max(0) as usize..(last + 1 - left).clamp(0, window.w as i32) as usize);
+                    bits.fill(
+                        (y - top) as usize,
+                        (first - left).max(0) as usize..(last + 1 - left).clamp(0, window.w as i32) as usize,
+                    );
                 }
             });
         }
@@ -42,7 +46,8 @@ impl OffsetSet {
         let mut bits = Bitmap::new(window.w as usize, window.h as usize);
         for y in 0..self.bits.height() {
             for run in self.bits.runs(y) {
-                (y + dy - spread..=y + dy + spread).for_each(|y| bits.fill(y, run.start + dx - spread..run.end + dx + spread));
+                (y + dy - spread..=y + dy + spread)
+                    .for_each(|y| bits.fill(y, run.start + dx - spread..run.end + dx + spread));
             }
         }
         Self { left, top, bits }
@@ -77,7 +82,8 @@ fn by_runs(ours: &Bitmap, theirs: &Bitmap) -> Option<Bitmap> {
         let rows = dy.max(0) as usize..(theirs.height() as i32 + dy).min(ours.height() as i32) as usize;
         let (own, other) = (&a_extents[rows.clone()], &b_extents[(rows.start as i32 - dy) as usize..][..rows.len()]);
         let reach = |i: usize| (own[i].0 - other[i].1, own[i].1 - other[i].0);
-        let (least, most) = (0..own.len()).map(reach).fold((i32::MAX, i32::MIN), |all, each| (all.0.min(each.0), all.1.max(each.1)));
+        let (least, most) =
+            (0..own.len()).map(reach).fold((i32::MAX, i32::MIN), |all, each| (all.0.min(each.0), all.1.max(each.1)));
         // The longest stretch known to hit, from its first offset to its last. It is written out at the end.
         let mut known = (0, -1);
         let farthest = [(0..own.len()).find(|&i| reach(i).0 == least), (0..own.len()).find(|&i| reach(i).1 == most)];

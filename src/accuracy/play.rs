@@ -36,7 +36,9 @@ impl std::fmt::Display for PlayError {
         let gap = number(self.worst_gap, usize::from(self.worst_gap < 10.0));
         match self.false_hits {
             0 => write!(out, "none of its hits is false")?,
-            some if self.worst_gap == 0.0 => write!(out, "{} of its hits are false, with the sprites touching", share(some, self.hits))?,
+            some if self.worst_gap == 0.0 => {
+                write!(out, "{} of its hits are false, with the sprites touching", share(some, self.hits))?
+            }
             some => write!(out, "{} of its hits are false, from up to {gap} px away", share(some, self.hits))?,
         }
         match self.missed_hits {
@@ -74,7 +76,9 @@ impl Duel {
     /// Whether `mask` can take part in a duel.
     pub fn check(mask: &Mask) -> Result<()> {
         match mask.rect() {
-            None => Err(Error::invalid("it has no solid pixel, so nothing can hit it; pick another frame or lower --threshold")),
+            None => Err(Error::invalid(
+                "it has no solid pixel, so nothing can hit it; pick another frame or lower --threshold",
+            )),
             Some(rect) if rect.w.max(rect.h) > MAX_PLAY_SIDE => Err(Error::limit(format!(
                 "it is {}x{}, past the limit of {MAX_PLAY_SIDE} px a side for error by play; slice it with --grid or shrink it",
                 rect.w, rect.h
@@ -129,9 +133,16 @@ impl Duel {
         let (x, y) = ((ours.x - theirs.right()).floor(), (ours.y - theirs.bottom()).floor());
         let reach = Rect { x, y, w: (ours.right() - theirs.x).ceil() - x, h: (ours.bottom() - theirs.y).ceil() - y };
         let window = reach.union(self.hits.window().grown(1.0));
-        let sound = |shape: &Shape| shape.area() >= 0.0 && shape.bounds().w >= 0.0 && shape.bounds().x.abs() < 1e8 && shape.bounds().y.abs() < 1e8;
+        let sound = |shape: &Shape| {
+            shape.area() >= 0.0
+                && shape.bounds().w >= 0.0
+                && shape.bounds().x.abs() < 1e8
+                && shape.bounds().y.abs() < 1e8
+        };
         if !(sound(shape) && opposing.is_none_or(sound) && window.w.max(window.h) <= f64::from(8 * MAX_PLAY_SIDE)) {
-            return Err(Error::limit("the shape is no finite shape near its sprite, so its error by play cannot be counted"));
+            return Err(Error::limit(
+                "the shape is no finite shape near its sprite, so its error by play cannot be counted",
+            ));
         }
         let theirs = opposing.map_or_else(|| blocks(&self.opponent), Shape::parts);
         Ok(OffsetSet::of_parts(&shape.parts(), &theirs, window))

@@ -54,7 +54,8 @@ pub(super) fn hits(ours: &Bitmap, theirs: &Bitmap) -> Bitmap {
 fn convolve_columns(table: &mut [Complex64], bins: usize, split: usize, length: usize) {
     let mut planner = FftPlanner::new();
     let (forward, inverse) = (planner.plan_fft_forward(length), planner.plan_fft_inverse(length));
-    let mut scratch = vec![Complex64::default(); forward.get_inplace_scratch_len().max(inverse.get_inplace_scratch_len())];
+    let mut scratch =
+        vec![Complex64::default(); forward.get_inplace_scratch_len().max(inverse.get_inplace_scratch_len())];
     let mut columns = vec![Complex64::default(); 2 * BATCH * length];
     for first in (0..bins).step_by(BATCH) {
         let batch = first..bins.min(first + BATCH);

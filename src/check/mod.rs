@@ -77,16 +77,25 @@ impl Finding {
 
     /// Judges the worst of a hitbox's `readings`.
     fn measured(frame: Frame, readings: Vec<Vec<Part>>, options: &CheckOptions) -> Result<Self> {
-        if !readings.iter().flatten().flatten().flatten().all(|point| point.x.abs() <= MAX_COORDINATE && point.y.abs() <= MAX_COORDINATE) {
+        if !readings
+            .iter()
+            .flatten()
+            .flatten()
+            .flatten()
+            .all(|point| point.x.abs() <= MAX_COORDINATE && point.y.abs() <= MAX_COORDINATE)
+        {
             let message = format!("its hitbox reaches past the limit of ±{MAX_COORDINATE} px; correct its numbers");
             return Err(Error::limit(message).at(format!("frame \"{}\"", frame.name)));
         }
         let iou = |audit: &Option<Audit>| audit.map_or(0.0, |audit| audit.iou);
         let audits = readings.into_iter().map(|parts| (Audit::measure(&frame.mask, &parts), parts));
-        let (audit, parts) = audits.reduce(|worst, other| if iou(&other.0) < iou(&worst.0) - 1e-5 { other } else { worst }).unwrap_or_default();
+        let (audit, parts) = audits
+            .reduce(|worst, other| if iou(&other.0) < iou(&worst.0) - 1e-5 { other } else { worst })
+            .unwrap_or_default();
         let both_empty = frame.mask.is_empty() && parts.is_empty();
         let distance = audit.map_or(f64::INFINITY, |audit| audit.overhang.max(audit.exposed));
-        let fails = !both_empty && (options.min_iou > Some(iou(&audit)) || options.max_distance.is_some_and(|most| distance > most));
+        let fails = !both_empty
+            && (options.min_iou > Some(iou(&audit)) || options.max_distance.is_some_and(|most| distance > most));
         Ok(Self {
             iou: (!both_empty).then(|| iou(&audit)),
             overhang: audit.map(|audit| audit.overhang),

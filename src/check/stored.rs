@@ -15,7 +15,8 @@ pub(super) fn check(path: &Path, text: &str, options: &CheckOptions) -> Result<C
     let (stored, folder) = (hitbox_file::parse(text)?, paths::folder_of(path));
     // Art that is missing is no error here: its frames are gone.
     let is_there = |input: &PathBuf| input.exists() || paths::file_and_frame(input.as_os_str()).is_some();
-    let inputs: Vec<PathBuf> = stored.inputs.iter().map(|input| paths::resolve(folder, input)).filter(is_there).collect();
+    let inputs: Vec<PathBuf> =
+        stored.inputs.iter().map(|input| paths::resolve(folder, input)).filter(is_there).collect();
     let batch = Batch::find(&inputs, &ReadOptions { colors: options.read.colors, ..stored.options });
 
     let mut check = Check { files: batch.files().map(PathBuf::from).collect(), ..Check::default() };
@@ -30,19 +31,23 @@ pub(super) fn check(path: &Path, text: &str, options: &CheckOptions) -> Result<C
                 check.files.extend(source.files());
                 let mut files: HashMap<PathBuf, String> = HashMap::new();
                 for frame in source.frames {
-                    let file = files.entry(frame.file.to_path_buf()).or_insert_with(|| paths::relative(&frame.file, folder));
+                    let file =
+                        files.entry(frame.file.to_path_buf()).or_insert_with(|| paths::relative(&frame.file, folder));
                     let index = unmatched.get_mut(&(file.clone(), frame.name.clone())).and_then(VecDeque::pop_front);
                     pairs.push((frame, index.map(|index| &stored.frames[index])));
                 }
             }
-            Err(error) if error.file().is_some_and(|file| file.is_dir() && inputs.iter().any(|input| input == file)) => {}
+            Err(error)
+                if error.file().is_some_and(|file| file.is_dir() && inputs.iter().any(|input| input == file)) => {}
             Err(error) => check.errors.push(error),
         }
     }
-    let findings: Vec<Result<Finding>> = pairs.into_par_iter().map(|(frame, stored)| judge(frame, stored, options)).collect();
+    let findings: Vec<Result<Finding>> =
+        pairs.into_par_iter().map(|(frame, stored)| judge(frame, stored, options)).collect();
     check.findings = findings.into_iter().collect::<Result<_>>()?;
 
-    let unreadable: HashSet<String> = check.errors.iter().filter_map(|error| Some(paths::relative(error.file()?, folder))).collect();
+    let unreadable: HashSet<String> =
+        check.errors.iter().filter_map(|error| Some(paths::relative(error.file()?, folder))).collect();
     let mut missing: Vec<usize> = unmatched.into_values().flatten().collect();
     missing.sort_unstable();
     check.findings.extend(missing.into_iter().map(|index| &stored.frames[index]).map(|frame| {

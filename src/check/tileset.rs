@@ -21,7 +21,8 @@ pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
     let (mut drawn, mut skipped) = (Vec::new(), 0);
     for frame in source.frames {
         let tile = frame.tile_id.and_then(|id| tileset.get_tile(id));
-        let objects = tile.as_ref().and_then(|tile| tile.collision.as_ref()).map_or(&[][..], |group| group.object_data());
+        let objects =
+            tile.as_ref().and_then(|tile| tile.collision.as_ref()).map_or(&[][..], |group| group.object_data());
         let parts: Vec<Part> = objects.iter().filter_map(outline).map(|ring| vec![ring]).collect();
         skipped += objects.len() - parts.len();
         if !parts.is_empty() {
@@ -29,20 +30,28 @@ pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
         }
     }
     if drawn.is_empty() {
-        return Err(Error::invalid("no tile has a collision shape to check; draw some in Tiled, or add them with export --to tiled"));
+        return Err(Error::invalid(
+            "no tile has a collision shape to check; draw some in Tiled, or add them with export --to tiled",
+        ));
     }
     if skipped > 0 {
-        let message = format!("skipped {} without area, such as points and open lines", words::count(skipped, "collision object"));
+        let message = format!(
+            "skipped {} without area, such as points and open lines",
+            words::count(skipped, "collision object")
+        );
         check.warnings.push(Warning::new(WarningKind::Input, path, message));
     }
-    let findings: Vec<_> = drawn.into_par_iter().map(|(frame, parts)| Finding::measured(frame, vec![parts], options)).collect();
+    let findings: Vec<_> =
+        drawn.into_par_iter().map(|(frame, parts)| Finding::measured(frame, vec![parts], options)).collect();
     check.findings = findings.into_iter().collect::<Result<_>>()?;
     Ok(check)
 }
 
 /// In the tile's pixels. An object turns about its own x, y.
 fn outline(object: &ObjectData) -> Option<Vec<Point>> {
-    let boxed = |width: f32, height: f32| Some(Rect { x: 0.0, y: 0.0, w: width.into(), h: height.into() }).filter(|rect| rect.w * rect.h != 0.0);
+    let boxed = |width: f32, height: f32| {
+        Some(Rect { x: 0.0, y: 0.0, w: width.into(), h: height.into() }).filter(|rect| rect.w * rect.h != 0.0)
+    };
     let ring: Vec<Point> = match &object.shape {
         ObjectShape::Rect { width, height } => boxed(*width, *height)?.corners().into(),
         ObjectShape::Ellipse { width, height } => {
@@ -53,12 +62,17 @@ fn outline(object: &ObjectData) -> Option<Vec<Point>> {
         ObjectShape::Capsule { width, height } => {
             let rect = boxed(*width, *height)?;
             let r = rect.w.min(rect.h) / 2.0;
-            Shape::Capsule(Capsule { a: Point::new(r, r), b: Point::new(rect.w - r, rect.h - r), r }).rings(CURVE_STEPS).concat()
+            Shape::Capsule(Capsule { a: Point::new(r, r), b: Point::new(rect.w - r, rect.h - r), r })
+                .rings(CURVE_STEPS)
+                .concat()
         }
         ObjectShape::Polyline { points } if points.first() != points.last() => return None,
-        ObjectShape::Polygon { points } | ObjectShape::Polyline { points } => points.iter().map(|&(x, y)| Point::new(x.into(), y.into())).collect(),
+        ObjectShape::Polygon { points } | ObjectShape::Polyline { points } => {
+            points.iter().map(|&(x, y)| Point::new(x.into(), y.into())).collect()
+        }
         _ => return None,
     };
-    let (place, turn) = (Point::new(object.x.into(), object.y.into()), Point::heading(f64::from(object.rotation).to_radians()));
+    let (place, turn) =
+        (Point::new(object.x.into(), object.y.into()), Point::heading(f64::from(object.rotation).to_radians()));
     (ring.len() >= 3).then(|| ring.into_iter().map(|point| place + point.turned(turn)).collect())
 }

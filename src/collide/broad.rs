@@ -233,7 +233,9 @@ impl Sweep {
                 let end = (self.ends[index] as usize).min(next + BATCH);
                 for (theirs, other) in self.bounds[next..end].iter().zip(next..) {
                     let meets = |axis: usize| {
-                        (theirs.low[axis] <= ours.high[axis]) & (ours.low[axis] <= theirs.high[axis]) & (least[axis] <= theirs.low[axis])
+                        (theirs.low[axis] <= ours.high[axis])
+                            & (ours.low[axis] <= theirs.high[axis])
+                            & (least[axis] <= theirs.low[axis])
                     };
                     found[count % (2 * BATCH)] = [index as u32, other as u32];
                     count += usize::from(meets(0) & meets(1));
@@ -286,7 +288,9 @@ impl<'a, S: Sink> Worker<'a, S> {
             return self.sweep.run(0..count, scope.floor, &mut self.sink);
         }
         let (sweep, share) = (std::mem::take(&mut self.sweep), count.div_ceil(256));
-        self.in_parallel(256, |worker, part| sweep.run(part * share..count.min((part + 1) * share), scope.floor, &mut worker.sink));
+        self.in_parallel(256, |worker, part| {
+            sweep.run(part * share..count.min((part + 1) * share), scope.floor, &mut worker.sink)
+        });
     }
 
     fn deal(&mut self, items: &[Item], slabs: Steps, scope: Scope) {

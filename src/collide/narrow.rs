@@ -62,7 +62,8 @@ impl<'a> Judge<'a> {
         let mut findings = usize::from(depth > 0) | usize::from(depth == 0) << 3;
         if CIRCLE {
             let offset = Point::new(dx as f64, dy as f64) * (1.0 / SUBPIXELS as f64);
-            let apart = (offset + (theirs.circle.center() - ours.circle.center())).length() - (ours.circle.r + theirs.circle.r);
+            let apart =
+                (offset + (theirs.circle.center() - ours.circle.center())).length() - (ours.circle.r + theirs.circle.r);
             findings |= usize::from(apart < -TOUCH) << 1 | usize::from(apart.abs() <= TOUCH) << 4;
         }
         if PIXEL && depth > 0 {
@@ -91,7 +92,8 @@ impl<'a> Judge<'a> {
             let findings = self.findings::<CIRCLE, PIXEL>(a, b);
             self.counts[findings % 32] += 1;
             if self.listed.is_some() {
-                let ([a, b], outcome) = ([a, b].map(|item| item.tag % (1 << SIDE_SHIFT)), outcome(findings, self.query));
+                let ([a, b], outcome) =
+                    ([a, b].map(|item| item.tag % (1 << SIDE_SHIFT)), outcome(findings, self.query));
                 if outcome.hit != 0 {
                     listed.push(Pair { a: a.min(b), b: a.max(b), outcome });
                 }

@@ -179,11 +179,13 @@ impl Summary {
     /// From how many pairs there are of each outcome.
     pub(super) fn new(sprites: usize, query: &Query, outcomes: impl Iterator<Item = (Outcome, u64)> + Clone) -> Self {
         let count = |test: Test, bits: fn(Outcome) -> u8| {
-            let matching = outcomes.clone().filter(|&(outcome, _)| outcome.hit != 0 && bits(outcome) & 1 << test as u8 != 0);
+            let matching =
+                outcomes.clone().filter(|&(outcome, _)| outcome.hit != 0 && bits(outcome) & 1 << test as u8 != 0);
             query.runs(test).then(|| matching.map(|(_, pairs)| pairs).sum())
         };
         let both = |bits| ShapeCounts { rect: count(Test::Rect, bits), circle: count(Test::Circle, bits) };
-        let [rect, circle, pixel] = [Test::Rect, Test::Circle, Test::Pixel].map(|test| count(test, |outcome| outcome.hit));
+        let [rect, circle, pixel] =
+            [Test::Rect, Test::Circle, Test::Pixel].map(|test| count(test, |outcome| outcome.hit));
         let false_hits = pixel.map(|_| both(|outcome| if outcome.hit & PIXEL == 0 { outcome.overlap } else { 0 }));
         Self { sprites, rect, circle, pixel, false_hits, touching: both(|outcome| outcome.touch) }
     }

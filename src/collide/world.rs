@@ -63,14 +63,17 @@ impl World {
     ///
     /// Fails past ±8,000,000 px, past 10,000,000 sprites, and for a body that this world does not hold.
     pub fn place(&mut self, body: BodyId, x: f64, y: f64) -> Result<usize> {
-        let held = self.bodies.get(body.0 as usize).ok_or_else(|| Error::invalid("the body belongs to another world"))?;
+        let held =
+            self.bodies.get(body.0 as usize).ok_or_else(|| Error::invalid("the body belongs to another world"))?;
         check_position(x, y)?;
         check_count(self.items.len() + 1)?;
         let at = [to_subpixels(x) + i64::from(held.corner[0]), to_subpixels(y) + i64::from(held.corner[1])];
         // Twice the body's size leaves room for its circle within 32 bits.
         let room = i64::from(i32::MAX) - 2 * held.size_in_subpixels().into_iter().sum::<i64>() - SUBPIXELS;
         if at.iter().any(|at| at.abs() > room) {
-            return Err(Error::limit(format!("the sprite reaches past the limit of ±{MAX_COORDINATE} px; move it nearer to 0,0")));
+            return Err(Error::limit(format!(
+                "the sprite reaches past the limit of ±{MAX_COORDINATE} px; move it nearer to 0,0"
+            )));
         }
         self.has_empty |= held.is_empty();
         self.items.push(Item { at: at.map(|at| at as i32), body: body.0, tag: self.items.len() as u32 });
@@ -126,7 +129,9 @@ impl World {
         let listed = AtomicUsize::new(0);
         let judge = self.search(query, Some(&listed));
         if judge.is_full() {
-            return Err(Error::limit(format!("there are more pairs than the limit of {MAX_PAIRS} to list; count them with --summary")));
+            return Err(Error::limit(format!(
+                "there are more pairs than the limit of {MAX_PAIRS} to list; count them with --summary"
+            )));
         }
         let summary = self.summarise(query, &judge);
         Ok((sorted(judge.pairs, self.len()), summary))
@@ -150,7 +155,8 @@ impl World {
     }
 
     fn summarise(&self, query: &Query, judge: &Judge) -> Summary {
-        let outcomes = judge.counts.iter().enumerate().map(|(findings, &pairs)| (narrow::outcome(findings, query), pairs));
+        let outcomes =
+            judge.counts.iter().enumerate().map(|(findings, &pairs)| (narrow::outcome(findings, query), pairs));
         Summary::new(self.len(), query, outcomes)
     }
 
@@ -158,7 +164,10 @@ impl World {
         let mut items = Cow::from(&self.items);
         if let Some(sides) = &query.between {
             for (side, sprites) in (SIDE_SHIFT..).zip(sides) {
-                sprites.iter().filter(|&&sprite| sprite < self.len()).for_each(|&sprite| items.to_mut()[sprite].tag |= 1 << side);
+                sprites
+                    .iter()
+                    .filter(|&&sprite| sprite < self.len())
+                    .for_each(|&sprite| items.to_mut()[sprite].tag |= 1 << side);
             }
             items.to_mut().retain(|item| item.tag >> SIDE_SHIFT != 0);
         }
@@ -175,7 +184,9 @@ pub(crate) fn check_position(x: f64, y: f64) -> Result<()> {
         return Err(Error::invalid("a position must be two finite numbers"));
     }
     if x.abs().max(y.abs()) > MAX_COORDINATE {
-        return Err(Error::limit(format!("the position {x:?},{y:?} is past the limit of ±{MAX_COORDINATE} px; move it nearer to 0,0")));
+        return Err(Error::limit(format!(
+            "the position {x:?},{y:?} is past the limit of ±{MAX_COORDINATE} px; move it nearer to 0,0"
+        )));
     }
     Ok(())
 }

@@ -34,18 +34,29 @@ pub struct Fitted {
 impl Fitted {
     pub(super) fn new(mut source: Source, options: &ExportOptions) -> Result<Self> {
         let groups = groups(&source);
-        let choose = |group: &Vec<usize>| choose(&group.iter().map(|&index| &source.frames[index]).collect::<Vec<_>>(), options);
+        let choose =
+            |group: &Vec<usize>| choose(&group.iter().map(|&index| &source.frames[index]).collect::<Vec<_>>(), options);
         let mut hitboxes = vec![Hitbox::default(); source.frames.len()];
         for (group, chosen) in groups.iter().zip(groups.par_iter().map(choose).collect::<Vec<_>>()) {
             group.iter().zip(chosen?).for_each(|(&index, hitbox)| hitboxes[index] = hitbox);
         }
         let frames = || source.frames.iter().zip(&hitboxes);
-        let over: Vec<_> = frames().filter(|(_, hitbox)| options.shape.is_none() && hitbox.error > Some(options.max_error)).collect();
-        let mut warnings = Vec::from_iter(Warning::of_slivers(frames().filter_map(|(frame, hitbox)| Some((frame, hitbox.shape.as_ref()?)))));
+        let over: Vec<_> =
+            frames().filter(|(_, hitbox)| options.shape.is_none() && hitbox.error > Some(options.max_error)).collect();
+        let mut warnings = Vec::from_iter(Warning::of_slivers(
+            frames().filter_map(|(frame, hitbox)| Some((frame, hitbox.shape.as_ref()?))),
+        ));
         if let Some(worst) = over.iter().filter_map(|(_, hitbox)| hitbox.error).reduce(f64::max) {
-            let cure = if options.target.shapes().len() > 2 { "try --fit balanced or more --max-vertices" } else { "try --fit balanced" };
+            let cure = if options.target.shapes().len() > 2 {
+                "try --fit balanced or more --max-vertices"
+            } else {
+                "try --fit balanced"
+            };
             let (names, worst) = (list_names(over.iter().map(|(frame, _)| frame.name.as_str())), words::percent(worst));
-            let message = format!("no shape is within --max-error {} for {names}, so the best was taken, at up to {worst}; {cure}", options.max_error);
+            let message = format!(
+                "no shape is within --max-error {} for {names}, so the best was taken, at up to {worst}; {cure}",
+                options.max_error
+            );
             warnings.push(Warning::new(WarningKind::Shape, &source.file, message));
         }
         source.warnings.extend(warnings);
@@ -61,10 +72,13 @@ impl Fitted {
 impl Warning {
     /// A warning about those of one file's shapes that have pieces under 1 px thick, if any do.
     pub fn of_slivers<'a>(shapes: impl IntoIterator<Item = (&'a Frame, &'a Shape)>) -> Option<Self> {
-        let has_slivers = |(_, shape): &(&Frame, &Shape)| matches!(shape, Shape::Polygon(polygon) if polygon.slivers() > 0);
+        let has_slivers =
+            |(_, shape): &(&Frame, &Shape)| matches!(shape, Shape::Polygon(polygon) if polygon.slivers() > 0);
         let frames: Vec<&Frame> = shapes.into_iter().filter(has_slivers).map(|(frame, _)| frame).collect();
         let names = list_names(frames.iter().map(|frame| frame.name.as_str()));
-        let message = format!("thin art forces polygon pieces under 1 px thick in {names}, which an engine may drop; use a hull or fewer --max-vertices");
+        let message = format!(
+            "thin art forces polygon pieces under 1 px thick in {names}, which an engine may drop; use a hull or fewer --max-vertices"
+        );
         Some(Self::new(WarningKind::Sliver, &*frames.first()?.file, message))
     }
 }
@@ -76,7 +90,9 @@ fn groups(source: &Source) -> Vec<Vec<usize>> {
         sets.join(pair[0], pair[1]);
     }
     let mut groups = vec![Vec::new(); source.frames.len()];
-    (0..groups.len()).filter(|&index| !source.frames[index].mask.is_empty()).for_each(|index| groups[sets.find(index)].push(index));
+    (0..groups.len())
+        .filter(|&index| !source.frames[index].mask.is_empty())
+        .for_each(|index| groups[sets.find(index)].push(index));
     groups.retain(|group| !group.is_empty());
     groups
 }
@@ -96,7 +112,8 @@ fn choose(frames: &[&Frame], options: &ExportOptions) -> Result<Vec<Hitbox>> {
         let stable = union.as_ref().and_then(|union| union.fit(kind, &options.fit));
         let hitbox = |(frame, duel): (&&Frame, &Option<Duel>)| {
             let shape = stable.clone().or_else(|| frame.mask.fit(kind, &options.fit));
-            let play = duel.as_ref().zip(shape.as_ref()).and_then(|(duel, shape)| duel.measure(shape, Some(shape)).ok());
+            let play =
+                duel.as_ref().zip(shape.as_ref()).and_then(|(duel, shape)| duel.measure(shape, Some(shape)).ok());
             Hitbox { shape, error: play.map(|play| play.error) }
         };
         frames.par_iter().zip(&duels).map(hitbox).collect()

@@ -46,6 +46,9 @@ fn is_as_written(content: &[u8]) -> bool {
     let Ok(png) = png::Decoder::new(Cursor::new(content)).read_info() else {
         return std::str::from_utf8(content).is_ok_and(stamp::is_intact);
     };
-    let mut comments = png.info().uncompressed_latin1_text.iter().filter(|comment| comment.text.starts_with("spritebounds "));
-    comments.any(|comment| image::load_from_memory(content).is_ok_and(|image| comment.text == image_stamp(&image.into_rgba8())))
+    let mut comments =
+        png.info().uncompressed_latin1_text.iter().filter(|comment| comment.text.starts_with("spritebounds "));
+    comments.any(|comment| {
+        image::load_from_memory(content).is_ok_and(|image| comment.text == image_stamp(&image.into_rgba8()))
+    })
 }

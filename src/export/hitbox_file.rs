@@ -47,7 +47,11 @@ pub(super) fn write(export: &Export, path: PathBuf) -> File {
     });
     let animations = export.sources.iter().flat_map(|fitted| {
         let file = relative(&fitted.source.file);
-        fitted.source.animations.iter().map(move |animation| json!({"file": file, "name": animation.name, "frames": animation.frames}))
+        fitted
+            .source
+            .animations
+            .iter()
+            .map(move |animation| json!({"file": file, "name": animation.name, "frames": animation.frames}))
     });
     let document = json!({
         "format": FORMAT,
@@ -111,9 +115,13 @@ impl StoredFrame {
         let mut common: Vec<Part> = plain.iter().flatten().map(|shape| shape.rings(CURVE_STEPS)).collect();
         common.extend(self.obb.iter().chain(&self.hull).map(part));
         let copies = self.polygon.iter().flat_map(|polygon| {
-            [polygon.outlines.iter().map(part).collect::<Vec<_>>(), polygon.pieces.iter().map(|piece| vec![piece.clone()]).collect()]
+            [
+                polygon.outlines.iter().map(part).collect::<Vec<_>>(),
+                polygon.pieces.iter().map(|piece| vec![piece.clone()]).collect(),
+            ]
         });
-        let readings: Vec<Vec<Part>> = copies.filter(|copy| !copy.is_empty()).map(|copy| [common.clone(), copy].concat()).collect();
+        let readings: Vec<Vec<Part>> =
+            copies.filter(|copy| !copy.is_empty()).map(|copy| [common.clone(), copy].concat()).collect();
         if readings.is_empty() { vec![common] } else { readings }
     }
 }
@@ -130,7 +138,9 @@ pub(crate) fn parse(text: &str) -> Result<Stored> {
     }
     if version != Some(json!(VERSION)) {
         let version = version.unwrap_or_default();
-        return Err(Error::invalid(format!("its version is {version}, and this release reads version {VERSION}; install a newer spritebounds")));
+        return Err(Error::invalid(format!(
+            "its version is {version}, and this release reads version {VERSION}; install a newer spritebounds"
+        )));
     }
     json::parse(text)
 }

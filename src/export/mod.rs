@@ -38,10 +38,16 @@ impl Export {
     /// Fails only if the target has no use for the shape that was asked for.
     pub fn fit<P: AsRef<Path>>(paths: &[P], options: &ExportOptions, progress: impl Fn(usize) + Sync) -> Result<Self> {
         if let Some(kind) = options.shape.filter(|kind| !options.target.shapes().contains(kind)) {
-            return Err(Error::invalid(format!("Phaser Arcade has no {kind}; use --shape rect or circle, or --to phaser-matter")));
+            return Err(Error::invalid(format!(
+                "Phaser Arcade has no {kind}; use --shape rect or circle, or --to phaser-matter"
+            )));
         }
         // These two are handed images of their own for frames that they cannot show as stored.
-        let colors = if matches!(options.target, Target::Godot | Target::Godot3 | Target::Tiled) { Colors::Full } else { Colors::Drop };
+        let colors = if matches!(options.target, Target::Godot | Target::Godot3 | Target::Tiled) {
+            Colors::Full
+        } else {
+            Colors::Drop
+        };
         let batch = Batch::find(paths, &ReadOptions { colors, ..options.read.clone() });
         let mut files_read: Vec<PathBuf> = batch.files().map(PathBuf::from).collect();
         let count = files_read.len();
@@ -79,7 +85,8 @@ impl Export {
         if self.sources.is_empty() {
             return Ok(Default::default());
         }
-        let ends_in_slash = output.as_os_str().as_encoded_bytes().last().is_some_and(|&last| std::path::is_separator(last.into()));
+        let ends_in_slash =
+            output.as_os_str().as_encoded_bytes().last().is_some_and(|&last| std::path::is_separator(last.into()));
         let is_folder = output.is_dir() || ends_in_slash || output.extension().is_none() && !output.exists();
         let single = || if is_folder { output.join("hitboxes.json") } else { output.into() };
         let mut warnings = Vec::new();
@@ -90,8 +97,10 @@ impl Export {
             Target::Godot | Target::Godot3 => godot::write(self, output, is_folder)?,
             Target::Tiled => tiled::write(self, output, is_folder, &mut warnings)?,
         };
-        let in_place: Vec<PathBuf> = files.iter().filter(|file| file.in_place).map(|file| paths::identity(&file.path)).collect();
-        let mut outputs = Outputs::sparing(self.files_read.iter().filter(|read| !in_place.contains(&paths::identity(read))));
+        let in_place: Vec<PathBuf> =
+            files.iter().filter(|file| file.in_place).map(|file| paths::identity(&file.path)).collect();
+        let mut outputs =
+            Outputs::sparing(self.files_read.iter().filter(|read| !in_place.contains(&paths::identity(read))));
         for file in &files {
             outputs.check(&file.path)?;
             if !force {

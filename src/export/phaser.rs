@@ -18,7 +18,8 @@ fn write(export: &Export, path: PathBuf, body: impl Fn(&Frame, &Shape) -> Value)
     for (key, (frame, hitbox)) in export.frame_keys(ABOUT).into_iter().zip(export.frames()) {
         bodies.insert(key, hitbox.shape.as_ref().map_or(Value::Null, |shape| body(frame, shape)));
     }
-    let lines: Vec<String> = bodies.iter().map(|(key, body)| format!("  {}: {}", json!(key), json::to_line(body))).collect();
+    let lines: Vec<String> =
+        bodies.iter().map(|(key, body)| format!("  {}: {}", json!(key), json::to_line(body))).collect();
     File::text(path, format!("{{\n{}\n}}\n", lines.join(",\n")))
 }
 
@@ -29,7 +30,8 @@ pub(super) fn arcade(export: &Export, path: PathBuf) -> File {
             Shape::Circle(circle) => json!({"shape": "circle", "radius": circle.r}),
             _ => json!({"shape": "rect", "width": bounds.w, "height": bounds.h}),
         };
-        for (key, value) in [("offsetX", bounds.x), ("offsetY", bounds.y), ("originX", origin.x), ("originY", origin.y)] {
+        for (key, value) in [("offsetX", bounds.x), ("offsetY", bounds.y), ("originX", origin.x), ("originY", origin.y)]
+        {
             body[key] = json!(value);
         }
         body
@@ -43,7 +45,11 @@ pub(super) fn matter(export: &Export, path: PathBuf) -> File {
         // its frame. The render offset makes up for that.
         let off_middle = mass - bounds.center();
         let seems_symmetric = (off_middle.x / bounds.w).abs() < 1e-4 && (off_middle.y / bounds.h).abs() < 1e-4;
-        let [x, y] = if seems_symmetric { [mass.x / f64::from(width) - 0.5, mass.y / f64::from(height) - 0.5] } else { [0.0; 2] };
+        let [x, y] = if seems_symmetric {
+            [mass.x / f64::from(width) - 0.5, mass.y / f64::from(height) - 0.5]
+        } else {
+            [0.0; 2]
+        };
         json!({
             "type": "fromPhysicsEditor",
             "label": frame.name,

@@ -25,9 +25,14 @@ pub(super) fn write(export: &Export, output: &Path, is_folder: bool, warnings: &
         let has_room = is_folder || export.sources.len() == 1;
         let mut own_file = || if is_folder { free.take(&output.join(&path), "tsx") } else { output.into() };
         match (fitted.source.kind, sheet_grid(fitted)) {
-            (SourceKind::Tileset, _) if has_room => files.push(update(fitted, own_file()).map_err(|error| error.in_file(&fitted.source.file))?),
+            (SourceKind::Tileset, _) if has_room => {
+                files.push(update(fitted, own_file()).map_err(|error| error.in_file(&fitted.source.file))?)
+            }
             (SourceKind::Tileset, _) => {
-                return Err(Error::invalid("a tileset keeps a file of its own, and there are other inputs; give -o a folder").in_file(&fitted.source.file));
+                return Err(Error::invalid(
+                    "a tileset keeps a file of its own, and there are other inputs; give -o a folder",
+                )
+                .in_file(&fitted.source.file));
             }
             (_, Some(grid)) if has_room => files.push(sheet(export, fitted, grid, own_file(), warnings)),
             _ => loose.push((fitted, keys)),
@@ -45,7 +50,8 @@ fn sheet_grid(fitted: &Fitted) -> Option<Grid> {
     let layout = fitted.source.layout.as_ref()?;
     let grid = layout.grid.filter(|grid| grid.margin[0] == grid.margin[1] && grid.spacing[0] == grid.spacing[1])?;
     let readable = ["png", "bmp", "gif", "jpg", "jpeg"].contains(&paths::extension(&fitted.source.file).as_str());
-    (readable && Grid::of_cells(layout.size, grid.cell, grid.margin, grid.spacing, u64::MAX) == Ok(grid)).then_some(grid)
+    (readable && Grid::of_cells(layout.size, grid.cell, grid.margin, grid.spacing, u64::MAX) == Ok(grid))
+        .then_some(grid)
 }
 
 fn number(value: f64) -> String {
@@ -53,32 +59,68 @@ fn number(value: f64) -> String {
 }
 
 fn object_group(shape: &Shape) -> String {
-    let placed = |Rect { x, y, w, h }: Rect| format!("x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"", number(x), number(y), number(w), number(h));
+    let placed = |Rect { x, y, w, h }: Rect| {
+        format!("x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"", number(x), number(y), number(w), number(h))
+    };
     let object = |part: Primitive| match (part, shape) {
         (_, Shape::Rect(rect)) => format!("{}/>", placed(*rect)),
-        (Primitive::Circle(circle), _) => format!("{}>\n    <ellipse/>\n   </object>", placed(Shape::Circle(circle).bounds())),
+        (Primitive::Circle(circle), _) => {
+            format!("{}>\n    <ellipse/>\n   </object>", placed(Shape::Circle(circle).bounds()))
+        }
         (Primitive::Convex(points), _) => {
-            let relative: Vec<String> = points.iter().map(|&point| point - points[0]).map(|Point { x, y }| format!("{},{}", number(x), number(y))).collect();
-            format!("x=\"{}\" y=\"{}\">\n    <polygon points=\"{}\"/>\n   </object>", number(points[0].x), number(points[0].y), relative.join(" "))
+            let relative: Vec<String> = points
+                .iter()
+                .map(|&point| point - points[0])
+                .map(|Point { x, y }| format!("{},{}", number(x), number(y)))
+                .collect();
+            format!(
+                "x=\"{}\" y=\"{}\">\n    <polygon points=\"{}\"/>\n   </object>",
+                number(points[0].x),
+                number(points[0].y),
+                relative.join(" ")
+            )
         }
     };
-    let objects: String = shape.primitives().into_iter().zip(1..).map(|(part, id)| format!("   <object id=\"{id}\" {}\n", object(part))).collect();
+    let objects: String = shape
+        .primitives()
+        .into_iter()
+        .zip(1..)
+        .map(|(part, id)| format!("   <object id=\"{id}\" {}\n", object(part)))
+        .collect();
     format!("<objectgroup draworder=\"index\">\n{objects}  </objectgroup>")
 }
 
 /// A tile's shapes, and the animation that starts with it. `first_id` is that of its source's first frame.
 fn tile_content(fitted: &Fitted, index: usize, first_id: usize) -> String {
-    let mut content = fitted.hitboxes[index].shape.iter().map(|shape| format!("  {}\n", object_group(shape))).collect::<String>();
-    if let Some(animation) = fitted.source.animations.iter().find(|animation| animation.frames.len() > 1 && animation.frames[0] == index) {
-        let step = |frame: usize| format!("   <frame tileid=\"{}\" duration=\"{}\"/>\n", first_id + frame, fitted.source.frames[frame].shown_for());
-        content += &format!("  <animation>\n{}  </animation>\n", animation.playback().into_iter().map(step).collect::<String>());
+    let mut content =
+        fitted.hitboxes[index].shape.iter().map(|shape| format!("  {}\n", object_group(shape))).collect::<String>();
+    if let Some(animation) =
+        fitted.source.animations.iter().find(|animation| animation.frames.len() > 1 && animation.frames[0] == index)
+    {
+        let step = |frame: usize| {
+            format!(
+                "   <frame tileid=\"{}\" duration=\"{}\"/>\n",
+                first_id + frame,
+                fitted.source.frames[frame].shown_for()
+            )
+        };
+        content += &format!(
+            "  <animation>\n{}  </animation>\n",
+            animation.playback().into_iter().map(step).collect::<String>()
+        );
     }
     content
 }
 
 /// Tiled has one origin for a whole tileset, at one of nine places.
-fn alignment<'a>(export: &Export, mut frames: impl Iterator<Item = &'a Frame>, path: &Path, warnings: &mut Vec<Warning>) -> String {
-    const PLACES: [&str; 9] = ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
+fn alignment<'a>(
+    export: &Export,
+    mut frames: impl Iterator<Item = &'a Frame>,
+    path: &Path,
+    warnings: &mut Vec<Warning>,
+) -> String {
+    const PLACES: [&str; 9] =
+        ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
     let origin = |frame: &Frame| export.options.origin.or(frame.pivot);
     let first = frames.next().and_then(origin);
     let place = (0..9).find(|&place| first == Some(Point::new((place % 3) as f64, (place / 3) as f64) * 0.5));
@@ -95,13 +137,15 @@ fn alignment<'a>(export: &Export, mut frames: impl Iterator<Item = &'a Frame>, p
 
 fn tileset(path: PathBuf, [width, height]: [u32; 2], attributes: &str, content: &str) -> File {
     let (name, stamp) = (xml::escape(&paths::stem(&path)), stamp::BLANK);
-    let start = format!("<tileset version=\"1.8\" name=\"{name}\" tilewidth=\"{width}\" tileheight=\"{height}\" {attributes}>");
+    let start =
+        format!("<tileset version=\"1.8\" name=\"{name}\" tilewidth=\"{width}\" tileheight=\"{height}\" {attributes}>");
     File::text(path, format!("{DECLARATION}\n<!-- {stamp} -->\n{start}\n{content}</tileset>\n"))
 }
 
 fn image(file: &Path, (width, height): (u32, u32), color_key: Option<[u8; 3]>, tileset: &Path) -> String {
     let source = xml::escape(&paths::relative(file, paths::folder_of(tileset)));
-    let trans = color_key.map(|[red, green, blue]| format!(" trans=\"{red:02x}{green:02x}{blue:02x}\"")).unwrap_or_default();
+    let trans =
+        color_key.map(|[red, green, blue]| format!(" trans=\"{red:02x}{green:02x}{blue:02x}\"")).unwrap_or_default();
     format!("<image source=\"{source}\"{trans} width=\"{width}\" height=\"{height}\"/>\n")
 }
 
@@ -112,12 +156,20 @@ fn sheet(export: &Export, fitted: &Fitted, grid: Grid, path: PathBuf, warnings: 
         content += &format!(" <tile id=\"{id}\">\n{tile} </tile>\n");
     }
     let aligned = alignment(export, fitted.source.frames.iter(), &path, warnings);
-    let attributes = format!("spacing=\"{}\" margin=\"{}\" tilecount=\"{count}\" columns=\"{}\"{aligned}", grid.spacing[0], grid.margin[0], grid.columns);
+    let attributes = format!(
+        "spacing=\"{}\" margin=\"{}\" tilecount=\"{count}\" columns=\"{}\"{aligned}",
+        grid.spacing[0], grid.margin[0], grid.columns
+    );
     tileset(path, grid.cell, &attributes, &content)
 }
 
 /// Tiled cannot undo a turn or a trim, so a frame that is not a plain image gets one, in a folder beside the tileset.
-fn collection(export: &Export, sources: &[(&Fitted, Vec<String>)], path: PathBuf, warnings: &mut Vec<Warning>) -> Vec<File> {
+fn collection(
+    export: &Export,
+    sources: &[(&Fitted, Vec<String>)],
+    path: PathBuf,
+    warnings: &mut Vec<Warning>,
+) -> Vec<File> {
     let folder = path.with_file_name(format!("{}-frames", paths::stem(&path)));
     let (mut files, mut free, mut largest, mut first_id) = (Vec::new(), FreePaths::default(), [1, 1], 0);
     let mut content = " <grid orientation=\"orthogonal\" width=\"1\" height=\"1\"/>\n".to_string();
@@ -130,7 +182,10 @@ fn collection(export: &Export, sources: &[(&Fitted, Vec<String>)], path: PathBuf
             }
             let (width, height) = frame.mask.size();
             largest = [largest[0].max(width), largest[1].max(height)];
-            let name = format!("  <properties>\n   <property name=\"name\" value=\"{}\"/>\n  </properties>\n", xml::escape(key));
+            let name = format!(
+                "  <properties>\n   <property name=\"name\" value=\"{}\"/>\n  </properties>\n",
+                xml::escape(key)
+            );
             let (picture, rest) = (image(&file, (width, height), None, &path), tile_content(fitted, index, first_id));
             content += &format!(" <tile id=\"{}\">\n{name}  {picture}{rest} </tile>\n", first_id + index);
         }
@@ -148,13 +203,18 @@ fn update(fitted: &Fitted, path: PathBuf) -> Result<File> {
     let text = xml::without_declaration(text::read(input)?);
     let document = xml::parse(&text)?;
     let root = document.root_element();
-    let mut pending: HashMap<u32, &Hitbox> = fitted.frames().filter_map(|(frame, hitbox)| Some((frame.tile_id?, hitbox))).collect();
+    let mut pending: HashMap<u32, &Hitbox> =
+        fitted.frames().filter_map(|(frame, hitbox)| Some((frame.tile_id?, hitbox))).collect();
     let (mut edits, mut replaced) = (Vec::new(), Vec::new());
-    let tiles: Vec<(u32, Node)> =
-        root.children().filter(|node| node.has_tag_name("tile")).filter_map(|tile| Some((tile.attribute("id")?.parse().ok()?, tile))).collect();
+    let tiles: Vec<(u32, Node)> = root
+        .children()
+        .filter(|node| node.has_tag_name("tile"))
+        .filter_map(|tile| Some((tile.attribute("id")?.parse().ok()?, tile)))
+        .collect();
     for &(id, tile) in &tiles {
         let Some(hitbox) = pending.remove(&id) else { continue };
-        match (tile.children().find(|child| child.has_tag_name("objectgroup")), hitbox.shape.as_ref().map(object_group)) {
+        match (tile.children().find(|child| child.has_tag_name("objectgroup")), hitbox.shape.as_ref().map(object_group))
+        {
             (Some(old), new) => {
                 replaced.push(old);
                 edits.push((old.range(), new.unwrap_or_default()));
@@ -163,7 +223,8 @@ fn update(fitted: &Fitted, path: PathBuf) -> Result<File> {
             (None, None) => {}
         }
     }
-    let mut added: Vec<(u32, &Shape)> = pending.into_iter().filter_map(|(id, hitbox)| Some((id, hitbox.shape.as_ref()?))).collect();
+    let mut added: Vec<(u32, &Shape)> =
+        pending.into_iter().filter_map(|(id, hitbox)| Some((id, hitbox.shape.as_ref()?))).collect();
     added.sort_by_key(|&(id, _)| id);
     for (id, shape) in added {
         let tile = format!("<tile id=\"{id}\">\n  {}\n </tile>\n", object_group(shape));
@@ -174,17 +235,24 @@ fn update(fitted: &Fitted, path: PathBuf) -> Result<File> {
         });
     }
     if paths::identity(paths::folder_of(input)) != paths::identity(paths::folder_of(&path)) {
-        let kept = root.descendants().filter(|node| !node.ancestors().any(|ancestor| ancestor.has_tag_name("objectgroup") && replaced.contains(&ancestor)));
+        let kept = root.descendants().filter(|node| {
+            !node.ancestors().any(|ancestor| ancestor.has_tag_name("objectgroup") && replaced.contains(&ancestor))
+        });
         for reference in kept.filter_map(file_reference).filter(|reference| !reference.value().is_empty()) {
-            let moved = paths::relative(&paths::resolve(paths::folder_of(input), reference.value()), paths::folder_of(&path));
+            let moved =
+                paths::relative(&paths::resolve(paths::folder_of(input), reference.value()), paths::folder_of(&path));
             edits.push((reference.range_value(), xml::escape(&moved)));
         }
     }
-    let stamps = document.root().children().filter(|node| node.is_comment() && node.text().is_some_and(stamp::is_present));
+    let stamps =
+        document.root().children().filter(|node| node.is_comment() && node.text().is_some_and(stamp::is_present));
     edits.extend(stamps.map(|old| (old.range(), String::new())));
     // The user's own tileset gets no stamp, which would mark it as a copy.
     let stamp = if in_place { String::new() } else { format!("<!-- {} -->\n", stamp::BLANK) };
-    Ok(File { in_place, ..File::text(path, format!("{DECLARATION}\n{stamp}{}", xml::splice(&text, edits).trim_start())) })
+    Ok(File {
+        in_place,
+        ..File::text(path, format!("{DECLARATION}\n{stamp}{}", xml::splice(&text, edits).trim_start()))
+    })
 }
 
 fn file_reference<'a>(node: Node<'a, 'a>) -> Option<roxmltree::Attribute<'a, 'a>> {

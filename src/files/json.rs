@@ -25,12 +25,18 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
         }
         if depth > MAX_NESTING {
             let line = text::line_at(text, offset);
-            return Err(Error::limit(format!("line {line}: the JSON is nested past the limit of {MAX_NESTING} levels; flatten it")));
+            return Err(Error::limit(format!(
+                "line {line}: the JSON is nested past the limit of {MAX_NESTING} levels; flatten it"
+            )));
         }
     }
     serde_json::from_str(text).map_err(|cause| {
         let kind = if cause.is_data() { "unexpected" } else { "broken" };
-        Error::invalid(format!("line {}: {kind} JSON: {}; correct it or save the file again", cause.line(), reason(&cause)))
+        Error::invalid(format!(
+            "line {}: {kind} JSON: {}; correct it or save the file again",
+            cause.line(),
+            reason(&cause)
+        ))
     })
 }
 
@@ -94,7 +100,10 @@ pub(crate) fn to_line(value: &impl Serialize) -> String {
 fn in_memory(value: &impl Serialize, depth: usize) -> String {
     let mut bytes = Vec::new();
     // Writing to memory cannot fail, and every key in this crate is a string.
-    let _ = value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, RecordPerLine { depth, has_members: false }));
+    let _ = value.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut bytes,
+        RecordPerLine { depth, has_members: false },
+    ));
     String::from_utf8_lossy(&bytes).into_owned()
 }
 

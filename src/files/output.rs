@@ -43,7 +43,8 @@ impl Outputs {
         let old = fs::metadata(&target).ok();
         let write = || -> io::Result<TempPath> {
             let create = |name: &Path| fs::File::create_new(name);
-            let mut file = tempfile::Builder::new().prefix(".spritebounds-").make_in(paths::folder_of(&target), create)?;
+            let mut file =
+                tempfile::Builder::new().prefix(".spritebounds-").make_in(paths::folder_of(&target), create)?;
             file.as_file_mut().write_all(content)?;
             if let Some(old) = old {
                 file.as_file().set_permissions(old.permissions())?;

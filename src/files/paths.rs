@@ -84,4 +84,3 @@ fn os_string(bytes: &[u8]) -> OsString {
 fn os_string(bytes: &[u8]) -> OsString {
     String::from_utf8_lossy(bytes).into_owned().into()
 }
-

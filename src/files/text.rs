@@ -19,12 +19,16 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 
 /// `length` is a hint, and may be 0.
 pub(crate) fn read_from(reader: impl Read, length: u64, path: &Path) -> Result<String> {
-    let too_long = || Error::limit(format!("the file is past the limit of {MAX_TEXT_BYTES} bytes of text; split it")).in_file(path);
+    let too_long = || {
+        Error::limit(format!("the file is past the limit of {MAX_TEXT_BYTES} bytes of text; split it")).in_file(path)
+    };
     if length > MAX_TEXT_BYTES {
         return Err(too_long());
     }
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length as usize).map_err(|_| Error::reading(path, &std::io::ErrorKind::OutOfMemory.into()))?;
+    bytes
+        .try_reserve_exact(length as usize)
+        .map_err(|_| Error::reading(path, &std::io::ErrorKind::OutOfMemory.into()))?;
     reader.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| Error::reading(path, &cause))?;
     if bytes.len() as u64 > MAX_TEXT_BYTES {
         return Err(too_long());

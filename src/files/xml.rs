@@ -13,7 +13,8 @@ pub(crate) fn without_declaration(mut text: String) -> String {
     if let Some(start) = text.find("<?xml ")
         && let Some(length) = text[start..].find("?>")
     {
-        let blank: String = text[start..start + length + 2].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        let blank: String =
+            text[start..start + length + 2].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
         text.replace_range(start..start + length + 2, &blank);
     }
     text
@@ -21,22 +22,29 @@ pub(crate) fn without_declaration(mut text: String) -> String {
 
 pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
     check_limits(text)?;
-    Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() }).map_err(|cause| {
-        let line = match cause {
-            roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => text::line_at(text, text.len()),
-            _ => cause.pos().row as usize,
-        };
-        Error::invalid(format!("line {line}: broken XML: {cause}; correct it or save the file again"))
-    })
+    Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() }).map_err(
+        |cause| {
+            let line = match cause {
+                roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
+                    text::line_at(text, text.len())
+                }
+                _ => cause.pos().row as usize,
+            };
+            Error::invalid(format!("line {line}: broken XML: {cause}; correct it or save the file again"))
+        },
+    )
 }
 
 fn check_limits(text: &str) -> Result<()> {
     let (mut depth, mut rest) = (0usize, text);
     while let Some(start) = rest.find('<') {
         let tag = &rest[start..];
-        let refuse = |problem: String| Error::limit(format!("line {}: {problem}", text::line_at(text, text.len() - tag.len())));
+        let refuse =
+            |problem: String| Error::limit(format!("line {}: {problem}", text::line_at(text, text.len() - tag.len())));
         if tag.starts_with("<!ENTITY") {
-            return Err(refuse("the limit on XML entities is 0, since they can expand without end; write the values out".into()));
+            return Err(refuse(
+                "the limit on XML entities is 0, since they can expand without end; write the values out".into(),
+            ));
         }
         let skipped = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>"), ("<!", "!")];
         let length = match skipped.iter().find(|(open, _)| tag.starts_with(open)) {
@@ -44,7 +52,11 @@ fn check_limits(text: &str) -> Result<()> {
             None => {
                 let mut quote = None;
                 let end = tag.bytes().position(|byte| {
-                    quote = if quote == Some(byte) { None } else { quote.or(Some(byte).filter(|byte| b"\"'".contains(byte))) };
+                    quote = if quote == Some(byte) {
+                        None
+                    } else {
+                        quote.or(Some(byte).filter(|byte| b"\"'".contains(byte)))
+                    };
                     byte == b'>' && quote.is_none()
                 });
                 let opens = end.is_some_and(|end| !tag[..end].ends_with('/'));

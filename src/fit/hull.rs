@@ -16,7 +16,8 @@ struct Side {
 
 impl Side {
     fn touching(hull: &[Point], way: Point) -> Self {
-        let outermost = |best: Point, &other: &Point| if (other - best).dot(way.outward()) > 0.0 { other } else { best };
+        let outermost =
+            |best: Point, &other: &Point| if (other - best).dot(way.outward()) > 0.0 { other } else { best };
         Self { point: hull.iter().fold(hull[0], outermost), way }
     }
 
@@ -27,7 +28,8 @@ impl Side {
 
     /// The polygon's area is the sum of this over its corners.
     fn area_to(&self, next: &Self) -> f64 {
-        self.corner(next).map_or(f64::INFINITY, |at| ring::area_left_of(self.point, at) + ring::area_left_of(at, next.point))
+        self.corner(next)
+            .map_or(f64::INFINITY, |at| ring::area_left_of(self.point, at) + ring::area_left_of(at, next.point))
     }
 }
 
@@ -46,7 +48,8 @@ pub(super) fn enclosing(hull: &[Point], budget: usize) -> Vec<Point> {
             let [before, from, to, after] = [count - 1, 0, 1, 2].map(|step| points[(i + step) % points.len()]);
             let flat = ring::bulge(before, from, to).min(ring::bulge(from, to, after)) < LEAST_BULGE;
             let moved = sides[(i + count - 1) % count].corner(&sides[(i + 1) % count]);
-            (flat || (to - from).length() < 0.3) && moved.is_some_and(|corner| corner.distance_to_segment(from, to) < 0.5)
+            (flat || (to - from).length() < 0.3)
+                && moved.is_some_and(|corner| corner.distance_to_segment(from, to) < 0.5)
         });
         match needless {
             Some(i) if count > 3 => drop(sides.remove(i)),
@@ -78,7 +81,10 @@ fn candidates(mut edges: Vec<Side>, budget: usize) -> Vec<Side> {
         let sweep = (next.way.angle() - side.way.angle()).rem_euclid(TAU);
         let (steps, point) = ((sweep / 0.3).ceil().max(1.0), side.corner(next).unwrap_or(next.point));
         sides.push(*side);
-        sides.extend((1..steps as u32).map(|step| Side { point, way: side.way.turned(Point::heading(sweep * f64::from(step) / steps)) }));
+        sides.extend(
+            (1..steps as u32)
+                .map(|step| Side { point, way: side.way.turned(Point::heading(sweep * f64::from(step) / steps)) }),
+        );
     }
     sides
 }
@@ -88,7 +94,12 @@ fn choose(sides: &[Side], budget: usize) -> Vec<Side> {
     let count = sides.len();
     let longest = if budget > 32 { 16 * count / budget } else { count };
     let links: Vec<Vec<f64>> = (0..count)
-        .map(|i| (1..longest).map(|step| sides[i].area_to(&sides[(i + step) % count])).take_while(|area| area.is_finite()).collect())
+        .map(|i| {
+            (1..longest)
+                .map(|step| sides[i].area_to(&sides[(i + step) % count]))
+                .take_while(|area| area.is_finite())
+                .collect()
+        })
         .collect();
     let best_from = |first: usize| {
         let mut table = vec![vec![(f64::INFINITY, 0); count + 1]; budget + 1];
@@ -110,7 +121,11 @@ fn choose(sides: &[Side], budget: usize) -> Vec<Side> {
     // The best polygon has a side between any two neighbouring sides of the best one through a given side.
     let rooted = best_from(0);
     let narrowest = rooted.1.windows(2).map(|pair| pair[0]..=pair[1]).min_by_key(|gap| gap.end() - gap.start());
-    let best = narrowest.into_iter().flatten().map(best_from).fold(rooted, |best, other| if other.0 < best.0 - 1e-9 { other } else { best });
+    let best = narrowest
+        .into_iter()
+        .flatten()
+        .map(best_from)
+        .fold(rooted, |best, other| if other.0 < best.0 - 1e-9 { other } else { best });
     best.1[..budget].iter().map(|&side| sides[side % count]).collect()
 }
 
@@ -123,7 +138,9 @@ fn turn_sides(hull: &[Point], sides: &mut [Side]) {
             let (before, after) = (sides[(i + count - 1) % count], sides[(i + 1) % count]);
             let area = |side: &Side| before.area_to(side) + side.area_to(&after);
             let turned = turns.map(|turn| Side::touching(hull, sides[i].way.turned(turn)));
-            sides[i] = turned.into_iter().fold(sides[i], |best, other| if area(&other) < area(&best) - 1e-9 { other } else { best });
+            sides[i] = turned
+                .into_iter()
+                .fold(sides[i], |best, other| if area(&other) < area(&best) - 1e-9 { other } else { best });
         }
     }
 }

@@ -56,7 +56,9 @@ impl Mask {
         Some(match (kind, options.fit) {
             (ShapeKind::Rect, Fit::Enclose) => Shape::Rect(bounds.into()),
             (ShapeKind::Rect, Fit::Balanced) => Shape::Rect(rect::balanced(&art())),
-            (ShapeKind::Circle, Fit::Balanced) if options.circle == CircleKind::Min => Shape::Circle(circle::balanced(&art())),
+            (ShapeKind::Circle, Fit::Balanced) if options.circle == CircleKind::Min => {
+                Shape::Circle(circle::balanced(&art()))
+            }
             (ShapeKind::Circle, _) => Shape::Circle(self.circle(options.circle)?),
             (ShapeKind::Capsule, Fit::Enclose) => Shape::Capsule(capsule::enclosing(&self.hull())),
             (ShapeKind::Capsule, Fit::Balanced) => Shape::Capsule(capsule::balanced(&art())),

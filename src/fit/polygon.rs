@@ -18,7 +18,10 @@ pub(super) fn fit(art: &Art, fit: Fit, budget: usize) -> Polygon {
     let mut best = simplified(seed.rings());
     let falls_short = |best: &Option<Sketch>, iou: f64| best.as_ref().is_none_or(|sketch| sketch.iou() < iou);
     if falls_short(&best, if rules.enclose { 1.0 } else { 0.9 }) {
-        best = best.into_iter().chain(seed.bridged(budget / 3).into_iter().filter_map(simplified)).reduce(Sketch::or_better);
+        best = best
+            .into_iter()
+            .chain(seed.bridged(budget / 3).into_iter().filter_map(simplified))
+            .reduce(Sketch::or_better);
     }
 
     let refined = |sketch: Sketch<'_>| finish(sketch, budget);

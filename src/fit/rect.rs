@@ -31,7 +31,8 @@ pub(super) fn balanced(art: &Art) -> Rect {
         }
     }
     let [columns, rows] = best.1;
-    Rect { x: columns.start as f64, y: rows.start as f64, w: columns.len() as f64, h: rows.len() as f64 }.moved(bounds.corner())
+    Rect { x: columns.start as f64, y: rows.start as f64, w: columns.len() as f64, h: rows.len() as f64 }
+        .moved(bounds.corner())
 }
 
 /// The solid pixels in each column (`axis` 0) or row (1), counted over `across` only.
@@ -40,7 +41,9 @@ fn solid_counts(art: &Art, axis: usize, across: &Range<usize>) -> Vec<i32> {
     let (left, top) = (bounds.x as i32, bounds.y as i32);
     let (from, to) = (across.start as i32, across.end as i32);
     if axis == 1 {
-        let within = |y| art.runs.row(y).iter().map(|run| ((run.end - left).min(to) - (run.start - left).max(from)).max(0)).sum();
+        let within = |y| {
+            art.runs.row(y).iter().map(|run| ((run.end - left).min(to) - (run.start - left).max(from)).max(0)).sum()
+        };
         return art.runs.rows().map(within).collect();
     }
     let mut counts = vec![0; bounds.w as usize + 1];

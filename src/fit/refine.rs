@@ -75,7 +75,11 @@ impl Sketch<'_> {
 
     /// Adds a corner at the place that gains most, leaving out the `passed_over` best places.
     fn insert(&mut self, passed_over: usize) -> bool {
-        let places = self.loops.iter().enumerate().flat_map(|(ring, each)| (0..each.points.len()).map(move |after| (ring, after)));
+        let places = self
+            .loops
+            .iter()
+            .enumerate()
+            .flat_map(|(ring, each)| (0..each.points.len()).map(move |after| (ring, after)));
         let mut offers: Vec<_> = places.filter_map(|(ring, after)| self.best_insertion(ring, after)).collect();
         offers.sort_by(|a, b| b.0.total_cmp(&a.0));
         let Some(&(_, edit, change)) = offers.get(passed_over) else { return false };
@@ -94,12 +98,15 @@ impl Sketch<'_> {
         let [a, b, c] = [0, 1, 2].map(|step| self.loops[ring].at(after + step));
         let (across, stride) = ((b - a).unit().outward(), self.art.stride());
         let depths = [0.25, -0.25, 1.0, -1.0].map(|share| (share * stride).abs().max(0.5).copysign(share));
-        let bends = [0.25, 0.5, 0.75].into_iter().flat_map(|along| depths.map(|depth| a + (b - a) * along + across * depth));
+        let bends =
+            [0.25, 0.5, 0.75].into_iter().flat_map(|along| depths.map(|depth| a + (b - a) * along + across * depth));
         let cuts = [0.15, 0.35].map(|share| self.edit(ring, after, 1, &[b + (a - b) * share, b + (c - b) * share]));
         let mut best = None;
         let mut best_iou = self.iou() + 100.0 * WORTHLESS;
         for edit in bends.map(|point| self.edit(ring, after, 0, &[point])).chain(cuts) {
-            if let Some(change) = self.change(&edit).filter(|&change| self.iou_after(change) > best_iou && self.allows(&edit, change)) {
+            if let Some(change) =
+                self.change(&edit).filter(|&change| self.iou_after(change) > best_iou && self.allows(&edit, change))
+            {
                 best_iou = self.iou_after(change);
                 best = Some((best_iou, edit, change));
             }

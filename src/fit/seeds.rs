@@ -95,7 +95,11 @@ impl Seed {
         }
         meetings.sort_unstable();
         let mut joined = Sets::new(islands.list.len());
-        meetings.into_iter().filter(|&(_, a, b, _)| joined.join(a as usize, b as usize)).map(|meeting| meeting.3).collect()
+        meetings
+            .into_iter()
+            .filter(|&(_, a, b, _)| joined.join(a as usize, b as usize))
+            .map(|meeting| meeting.3)
+            .collect()
     }
 }
 
@@ -103,7 +107,8 @@ impl Seed {
 fn paint_bridge(bits: &mut Bitmap, from: (usize, usize), to: (usize, usize)) {
     let steps = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1));
     for step in 0..=steps {
-        let [x, y] = [(from.0, to.0), (from.1, to.1)].map(|(from, to)| (from * (steps - step) + to * step + steps / 2) / steps);
+        let [x, y] =
+            [(from.0, to.0), (from.1, to.1)].map(|(from, to)| (from * (steps - step) + to * step + steps / 2) / steps);
         for y in y..bits.height().min(y + 2) {
             bits.fill(y, x..bits.width().min(x + 2));
         }
@@ -128,6 +133,7 @@ fn coarsen(bits: &Bitmap, block: usize, fit: Fit) -> Bitmap {
 /// Near enough: every end of a run that the row above does not share makes two corners.
 fn count_corners(bits: &Bitmap) -> usize {
     let is_end = |x: usize, y: usize| bits.get(x, y) != bits.get(x.wrapping_sub(1), y);
-    let new_ends = |y: usize| bits.runs(y).flat_map(|run| [run.start, run.end]).filter(|&x| !is_end(x, y.wrapping_sub(1))).count();
+    let new_ends =
+        |y: usize| bits.runs(y).flat_map(|run| [run.start, run.end]).filter(|&x| !is_end(x, y.wrapping_sub(1))).count();
     2 * (0..bits.height()).map(new_ends).sum::<usize>()
 }

@@ -34,7 +34,8 @@ impl Sketch<'_> {
     }
 
     fn simplify_pass(&mut self, budget: usize) {
-        let offers_of = |ring: usize| (0..self.loops[ring].points.len()).map(|after| self.offer(ring, after, 0)).collect();
+        let offers_of =
+            |ring: usize| (0..self.loops[ring].points.len()).map(|after| self.offer(ring, after, 0)).collect();
         let mut offers: Vec<Vec<Offer>> = (0..self.loops.len()).map(offers_of).collect();
         let mut kept = vec![false; self.loops.len()];
         while self.corners() > budget {
@@ -81,7 +82,10 @@ impl Sketch<'_> {
     fn offer(&self, ring: usize, after: usize, refused: u8) -> Offer {
         let open = (0..WAYS).filter(|way| refused >> way & 1 == 0);
         let offers = open.filter_map(|way| Some(Offer { cost: cost(self.saving(ring, after, way)?.1), way, refused }));
-        offers.fold(Offer { cost: f64::INFINITY, way: 0, refused }, |best, other| if other.cost < best.cost { other } else { best })
+        offers.fold(
+            Offer { cost: f64::INFINITY, way: 0, refused },
+            |best, other| if other.cost < best.cost { other } else { best },
+        )
     }
 
     fn saving(&self, ring: usize, after: usize, way: u8) -> Option<(Edit, Change)> {

@@ -143,7 +143,8 @@ impl<'a> Sketch<'a> {
             return false;
         }
         let crowds = |point: Point, a: Point, b: Point| point.distance_to_segment(a, b) < self.clearance;
-        let crowds_path = |point: Point| path.windows(2).any(|edge| !edge.contains(&point) && crowds(point, edge[0], edge[1]));
+        let crowds_path =
+            |point: Point| path.windows(2).any(|edge| !edge.contains(&point) && crowds(point, edge[0], edge[1]));
         let short = path.windows(2).any(|edge| (edge[1] - edge[0]).length() < self.clearance);
         let twisted = matches!(*path, [a, b, c, d] if ring::segments_cross(a, b, c, d));
         if short || twisted || path.iter().any(|&point| crowds_path(point)) {
@@ -204,7 +205,9 @@ impl<'a> Sketch<'a> {
 
     /// Applies the edit if it is allowed and raises the IoU by more than `margin`.
     pub(super) fn try_edit(&mut self, edit: &Edit, margin: f64) -> bool {
-        let change = self.change(edit).filter(|&change| self.iou_after(change) > self.iou() + margin && self.allows(edit, change));
+        let change = self
+            .change(edit)
+            .filter(|&change| self.iou_after(change) > self.iou() + margin && self.allows(edit, change));
         change.map(|change| self.apply(edit, change)).is_some()
     }
 

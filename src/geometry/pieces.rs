@@ -86,8 +86,13 @@ impl Mesh {
 
     fn opens_towards(&self, edge: usize, target: Point) -> bool {
         let [before, at, after] = self.corner(edge);
-        let (past_leaving, past_arriving) = ((after - at).cross(target - at) > 0.0, (at - before).cross(target - at) > 0.0);
-        if (at - before).cross(after - at) >= 0.0 { past_leaving && past_arriving } else { past_leaving || past_arriving }
+        let (past_leaving, past_arriving) =
+            ((after - at).cross(target - at) > 0.0, (at - before).cross(target - at) > 0.0);
+        if (at - before).cross(after - at) >= 0.0 {
+            past_leaving && past_arriving
+        } else {
+            past_leaving || past_arriving
+        }
     }
 
     /// Every diagonal that runs inside. Short ones that leave a concave corner convex on both sides cost least.
@@ -95,7 +100,8 @@ impl Mesh {
         let count = self.points.len();
         let settles = |vertex: usize, target: Point| {
             let [before, at, after] = self.corner(vertex);
-            ring::bulge(before, at, after) < 0.0 && ring::bulge(before, at, target).min(ring::bulge(target, at, after)) >= 0.0
+            ring::bulge(before, at, after) < 0.0
+                && ring::bulge(before, at, target).min(ring::bulge(target, at, after)) >= 0.0
         };
         let mut found = Vec::new();
         for (u, v) in (0..count).flat_map(|u| (u + 1..count).map(move |v| (u, v))) {
@@ -176,7 +182,8 @@ impl Mesh {
     fn remove(&mut self, there: usize) -> bool {
         let back = there + 1;
         let joints = [(self.previous[there], self.next[back]), (self.previous[back], self.next[there])];
-        let bulges = joints.map(|(into, out)| ring::bulge(self.start(into), self.start(out), self.start(self.next[out])));
+        let bulges =
+            joints.map(|(into, out)| ring::bulge(self.start(into), self.start(out), self.start(self.next[out])));
         let straight = |bulge: f64| bulge.abs() <= 1e-9;
         if bulges.iter().any(|&bulge| bulge < LEAST_BULGE && !straight(bulge)) {
             return false;

@@ -22,7 +22,9 @@ pub(crate) fn centroid(ring: &[Point]) -> Point {
 
 /// Where the ring crosses the horizontal line at `y`, unsorted.
 pub(crate) fn crossings(ring: &[Point], y: f64) -> impl Iterator<Item = f64> + '_ {
-    edges(ring).filter(move |(a, b)| (a.y > y) != (b.y > y)).map(move |(a, b)| a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x))
+    edges(ring)
+        .filter(move |(a, b)| (a.y > y) != (b.y > y))
+        .map(move |(a, b)| a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x))
 }
 
 pub(crate) fn contains(ring: &[Point], point: Point) -> bool {
@@ -53,6 +55,7 @@ pub(crate) fn corners(ring: &[Point]) -> Vec<Point> {
         distinct.pop();
     }
     let count = distinct.len();
-    let turns = |&i: &usize| bulge(distinct[(i + count - 1) % count], distinct[i], distinct[(i + 1) % count]).abs() > 1e-9;
+    let turns =
+        |&i: &usize| bulge(distinct[(i + count - 1) % count], distinct[i], distinct[(i + 1) % count]).abs() > 1e-9;
     (0..count).filter(turns).map(|i| distinct[i]).collect()
 }

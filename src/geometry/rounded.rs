@@ -72,7 +72,9 @@ impl Rounded {
         for (center, from, sweep) in self.arcs() {
             let chords = ((sweep / TAU * steps as f64).round() as usize).max(1);
             let ends = if self.core.len() == 1 { chords } else { chords + 1 };
-            outline.extend((0..ends).map(|i| center + Point::heading(from + sweep * i as f64 / chords as f64) * self.radius));
+            outline.extend(
+                (0..ends).map(|i| center + Point::heading(from + sweep * i as f64 / chords as f64) * self.radius),
+            );
         }
         outline
     }

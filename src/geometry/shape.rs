@@ -118,7 +118,11 @@ pub struct Convex {
 impl Convex {
     /// The same area as pieces of at most 8 corners.
     pub(crate) fn pieces(&self) -> Vec<Vec<Point>> {
-        if self.points.len() <= pieces::MAX_CORNERS { vec![self.points.clone()] } else { pieces::split(std::slice::from_ref(&self.points)) }
+        if self.points.len() <= pieces::MAX_CORNERS {
+            vec![self.points.clone()]
+        } else {
+            pieces::split(std::slice::from_ref(&self.points))
+        }
     }
 }
 
@@ -148,7 +152,8 @@ impl Polygon {
         let pieces = pieces::split(&rings);
         let (mut outer, holes): (Vec<_>, Vec<_>) = rings.into_iter().partition(|points| ring::area(points) > 0.0);
         outer.sort_by(|a, b| ring::area(b).total_cmp(&ring::area(a)));
-        let mut outlines: Vec<Outline> = outer.into_iter().map(|points| Outline { points, holes: Vec::new() }).collect();
+        let mut outlines: Vec<Outline> =
+            outer.into_iter().map(|points| Outline { points, holes: Vec::new() }).collect();
         for hole in holes {
             if let Some(smallest) = outlines.iter_mut().rfind(|outline| ring::contains(&outline.points, hole[0])) {
                 smallest.holes.push(hole);
@@ -284,7 +289,9 @@ impl Shape {
             Self::Circle(circle) => vec![Primitive::Circle(*circle)],
             Self::Capsule(capsule) => {
                 let cap = |center: Point| Primitive::Circle(Circle::at(center, capsule.r));
-                capsule.shaft().map_or(vec![cap(capsule.a)], |shaft| vec![Primitive::Convex(shaft.into()), cap(capsule.a), cap(capsule.b)])
+                capsule.shaft().map_or(vec![cap(capsule.a)], |shaft| {
+                    vec![Primitive::Convex(shaft.into()), cap(capsule.a), cap(capsule.b)]
+                })
             }
             Self::Obb(convex) | Self::Hull(convex) => convex.pieces().into_iter().map(Primitive::Convex).collect(),
             Self::Polygon(polygon) => polygon.pieces.iter().cloned().map(Primitive::Convex).collect(),

@@ -22,7 +22,10 @@ impl Runs {
                 total += self.area_left_of(a + shift, b + shift);
             }
             if part.radius > 0.0 {
-                total += part.arcs().map(|(center, from, sweep)| self.area_left_of_arc(center, part.radius, from, sweep)).sum::<f64>();
+                total += part
+                    .arcs()
+                    .map(|(center, from, sweep)| self.area_left_of_arc(center, part.radius, from, sweep))
+                    .sum::<f64>();
             }
         }
         total
@@ -124,7 +127,8 @@ impl Runs {
 /// The mean, for x from `low` to `high`, of the solid length left of x.
 #[inline]
 fn mean_solid_before(row: &[Run], low: f64, high: f64) -> f64 {
-    let skipped = if row.len() > 8 { row.partition_point(|run| f64::from(run.end) <= low).saturating_sub(1) } else { 0 };
+    let skipped =
+        if row.len() > 8 { row.partition_point(|run| f64::from(run.end) <= low).saturating_sub(1) } else { 0 };
     let mut mean = row.get(skipped).map_or(0.0, |run| run.before.into());
     for run in &row[skipped..] {
         let (start, end) = (f64::from(run.start), f64::from(run.end));

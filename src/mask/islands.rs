@@ -119,7 +119,9 @@ fn label_within(mask: &Mask, runs: &Runs, gap: usize) -> Vec<u32> {
     let (mut labels, mut first) = (Vec::new(), 0);
     for y in runs.rows() {
         let row = wide.row(y);
-        labels.extend(runs.row(y).iter().map(|run| wide_labels[first + row.partition_point(|wide| wide.end <= run.start)]));
+        labels.extend(
+            runs.row(y).iter().map(|run| wide_labels[first + row.partition_point(|wide| wide.end <= run.start)]),
+        );
         first += row.len();
     }
     labels

@@ -97,7 +97,8 @@ impl Mask {
         let Some((columns, rows)) = bits.bounds() else {
             return Self { size, bounds: Region::default(), bits: Arc::default() };
         };
-        let bounds = Region { x: columns.start as u32, y: rows.start as u32, w: columns.len() as u32, h: rows.len() as u32 };
+        let bounds =
+            Region { x: columns.start as u32, y: rows.start as u32, w: columns.len() as u32, h: rows.len() as u32 };
         let bits = if (bounds.w, bounds.h) == size { bits } else { bits.crop(columns, rows) };
         Self { size, bounds, bits: Arc::new(bits) }
     }

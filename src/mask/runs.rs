@@ -94,7 +94,8 @@ impl Runs {
             for y in ours.start.max(theirs.start + shift)..ours.end.min(theirs.end + shift) {
                 let (mut a, mut b) = (self.row(y), other.row(y - shift));
                 while let ([p, ..], [q, ..]) = (a, b) {
-                    let (ahead, behind) = (f64::from(q.start - p.end) + offset.x, f64::from(p.start - q.end) - offset.x);
+                    let (ahead, behind) =
+                        (f64::from(q.start - p.end) + offset.x, f64::from(p.start - q.end) - offset.x);
                     let dx = ahead.max(behind).max(0.0);
                     if dx * dx + dy * dy < best.0 {
                         best = (dx * dx + dy * dy, Some((y, *p, y - shift, *q)));

@@ -82,10 +82,12 @@ fn pack_alpha_avx2(row: &[[u8; 4]], words: &mut [u64], threshold: u8) {
     let pack_32 = |pixels: &[[u8; 4]; 32]| {
         let alphas = |first: usize| {
             let pixel = |i: usize| i32::from_le_bytes(pixels[first + i]);
-            let eight = _mm256_setr_epi32(pixel(0), pixel(1), pixel(2), pixel(3), pixel(4), pixel(5), pixel(6), pixel(7));
+            let eight =
+                _mm256_setr_epi32(pixel(0), pixel(1), pixel(2), pixel(3), pixel(4), pixel(5), pixel(6), pixel(7));
             _mm256_srli_epi32::<24>(eight)
         };
-        let bytes = _mm256_packus_epi16(_mm256_packus_epi32(alphas(0), alphas(8)), _mm256_packus_epi32(alphas(16), alphas(24)));
+        let bytes =
+            _mm256_packus_epi16(_mm256_packus_epi32(alphas(0), alphas(8)), _mm256_packus_epi32(alphas(16), alphas(24)));
         let bytes = _mm256_permutevar8x32_epi32(bytes, in_order);
         u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_max_epu8(bytes, least), bytes)) as u32)
     };

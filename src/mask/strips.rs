@@ -33,7 +33,9 @@ impl Strips {
         whole_offsets(dx, dy).any(|(x, y, _)| {
             self.any_strip_pair(other, x, y, |left, right, shift, rows| {
                 let blocks = left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0);
-                blocks.take(rows.div_ceil(BLOCK)).any(|(a, b)| (0..BLOCK).fold(0, |any, i| any | a[i] >> shift & b[i]) != 0)
+                blocks
+                    .take(rows.div_ceil(BLOCK))
+                    .any(|(a, b)| (0..BLOCK).fold(0, |any, i| any | a[i] >> shift & b[i]) != 0)
             })
         })
     }
@@ -53,7 +55,13 @@ impl Strips {
 
     /// Calls `test(left strip, right strip, distance between them, shared rows)` until it returns true.
     #[inline]
-    fn any_strip_pair(&self, other: &Self, dx: i32, dy: i32, mut test: impl FnMut(&[u64], &[u64], u32, usize) -> bool) -> bool {
+    fn any_strip_pair(
+        &self,
+        other: &Self,
+        dx: i32,
+        dy: i32,
+        mut test: impl FnMut(&[u64], &[u64], u32, usize) -> bool,
+    ) -> bool {
         let (left, right, dx, dy) = if dx >= 0 { (self, other, dx, dy) } else { (other, self, -dx, -dy) };
         let (left_top, right_top) = (dy.max(0), (-dy).max(0));
         let rows = (left.height - left_top).min(right.height - right_top);

@@ -128,8 +128,12 @@ impl Lattice {
 
     /// The transformed mask, on a canvas that is this lattice.
     pub(crate) fn apply(&self, mask: &Mask) -> Mask {
-        let unturned = (self.across, self.down, self.flips) == (Point::new(1.0, 0.0), Point::new(0.0, 1.0), (false, false));
-        if unturned && self.size == (mask.bounds.w, mask.bounds.h) && self.source(0, 0) == (mask.bounds.x, mask.bounds.y) {
+        let unturned =
+            (self.across, self.down, self.flips) == (Point::new(1.0, 0.0), Point::new(0.0, 1.0), (false, false));
+        if unturned
+            && self.size == (mask.bounds.w, mask.bounds.h)
+            && self.source(0, 0) == (mask.bounds.x, mask.bounds.y)
+        {
             return Mask { size: self.size, bounds: super::Region::whole(self.size), bits: mask.bits.clone() };
         }
         Mask::from_bitmap(Bitmap::from_fn(self.size.0 as usize, self.size.1 as usize, |x, y| {

@@ -44,7 +44,11 @@ impl Style {
         let letters: Vec<char> = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
         let keeping = |kept: usize| -> String {
             let head = if kept < 8 { 0 } else { kept * 2 / 5 };
-            letters[..head].iter().chain((kept < letters.len()).then_some(&'…')).chain(&letters[letters.len() - (kept - head)..]).collect()
+            letters[..head]
+                .iter()
+                .chain((kept < letters.len()).then_some(&'…'))
+                .chain(&letters[letters.len() - (kept - head)..])
+                .collect()
         };
         (0..=letters.len().min(200)).rev().map(keeping).find(|short| self.width(short) <= room).unwrap_or_default()
     }
@@ -90,8 +94,13 @@ impl Canvas {
     pub(super) fn fill(&mut self, area: Rect, color: Color) {
         if area.overlaps(&self.bounds()) {
             let (left, top) = (area.x.round().max(0.0), area.y.round().max(0.0));
-            let size = [area.right().round() - left, area.bottom().round() - top].map(|side| side.clamp(1.0, 1e5) as u32);
-            draw_filled_rect_mut(&mut self.0, imageproc::rect::Rect::at(left as i32, top as i32).of_size(size[0], size[1]), color);
+            let size =
+                [area.right().round() - left, area.bottom().round() - top].map(|side| side.clamp(1.0, 1e5) as u32);
+            draw_filled_rect_mut(
+                &mut self.0,
+                imageproc::rect::Rect::at(left as i32, top as i32).of_size(size[0], size[1]),
+                color,
+            );
         }
     }
 
@@ -116,7 +125,8 @@ impl Canvas {
     /// A triangle whose tip is at `tip` and which points along `way`.
     pub(super) fn arrowhead(&mut self, tip: Point, way: Point, length: f64, color: Color) {
         let (base, side) = (tip - way * length, way.outward() * (length * 0.6));
-        let corners = [tip, base + side, base - side].map(|corner| imageproc::point::Point::new(corner.x.floor() as i32, corner.y.floor() as i32));
+        let corners = [tip, base + side, base - side]
+            .map(|corner| imageproc::point::Point::new(corner.x.floor() as i32, corner.y.floor() as i32));
         if self.is_near(tip) && corners[0] != corners[2] {
             draw_polygon_mut(&mut self.0, &corners, color);
         }
@@ -155,7 +165,11 @@ impl Canvas {
                 self.shade(Rect::around(&[from + way * start, from + way * end]).grown(reach + 1.0), |x, y| {
                     let center = Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5);
                     let along = (center - from).dot(way);
-                    let cover = if own.contains(&along) && is_drawn(travelled + along) { reach - center.distance_to_segment(from, to) } else { 0.0 };
+                    let cover = if own.contains(&along) && is_drawn(travelled + along) {
+                        reach - center.distance_to_segment(from, to)
+                    } else {
+                        0.0
+                    };
                     theme::faded(pen.color, (cover.clamp(0.0, 1.0) * f64::from(pen.color[3])) as u8)
                 });
                 start = end;

@@ -35,7 +35,11 @@ impl<'a> Card<'a> {
     /// The canvas and everything drawn on it.
     fn subject(&self) -> Rect {
         let rings = self.rings.iter().filter(|points| !points.is_empty()).map(|points| Rect::around(points));
-        self.shapes.iter().map(Shape::bounds).chain(rings).fold(Region::whole(self.frame.mask.size()).into(), Rect::union)
+        self.shapes
+            .iter()
+            .map(Shape::bounds)
+            .chain(rings)
+            .fold(Region::whole(self.frame.mask.size()).into(), Rect::union)
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, view: View) {
@@ -89,19 +93,34 @@ impl Gallery<'_> {
             (all, self.zoom.map_or(legible, |zoom| f64::from(zoom.max(1)).min(scale_to_fit(all, 4000.0, 4000.0))))
         });
         let art = shared.map_or(Point::new(side, side), |(all, scale)| {
-            Point::new((all.w * scale + 2.0 * INSET).ceil().max(if notes > 0 { 196.0 } else { 72.0 }), (all.h * scale + 2.0 * INSET).ceil())
+            Point::new(
+                (all.w * scale + 2.0 * INSET).ceil().max(if notes > 0 { 196.0 } else { 72.0 }),
+                (all.h * scale + 2.0 * INSET).ceil(),
+            )
         });
         let height = art.y + 22.0 + 17.0 * notes as f64;
         let fitting = |width: f64| (((width + GUTTER) / (art.x + GUTTER)) as usize).max(1);
         let square = ((count as f64 * 1.5 * height / art.x).sqrt().ceil() as usize).clamp(1, fitting(3000.0));
-        let columns = self.columns.or(self.row_length).filter(|&columns| columns <= fitting(widest)).or(width.map(|width| fitting(width - 2.0 * MARGIN)));
-        Plan { columns: columns.unwrap_or(if count <= 4 { count.clamp(1, fitting(widest)) } else { square }), art, height, shared }
+        let columns = self
+            .columns
+            .or(self.row_length)
+            .filter(|&columns| columns <= fitting(widest))
+            .or(width.map(|width| fitting(width - 2.0 * MARGIN)));
+        Plan {
+            columns: columns.unwrap_or(if count <= 4 { count.clamp(1, fitting(widest)) } else { square }),
+            art,
+            height,
+            shared,
+        }
     }
 
     fn draw_card(&self, card: &Card, plan: &Plan) -> Canvas {
         let mut canvas = Canvas::new(plan.art.x, plan.height);
         let panel = Rect { x: 0.0, y: 0.0, w: plan.art.x, h: plan.art.y };
-        let view = plan.shared.map_or_else(|| View::fitting(card.subject(), panel.grown(-INSET)), |(all, scale)| View::centered(all, panel, scale));
+        let view = plan.shared.map_or_else(
+            || View::fitting(card.subject(), panel.grown(-INSET)),
+            |(all, scale)| View::centered(all, panel, scale),
+        );
         let cell = view.rect(Region::whole(card.frame.mask.size()).into());
         canvas.fill(panel, theme::PANEL);
         canvas.checker(cell);
@@ -109,19 +128,32 @@ impl Gallery<'_> {
         if let Some(extremes) = card.frame.mask.extremes().filter(|_| self.mark_extremes && plan.art.x >= 190.0) {
             view.extremes(&mut canvas, extremes, 6.0);
         }
-        let style = Style { size: if plan.art.x < 120.0 { 13.0 } else { 15.0 }, ..if card.frame.mask.is_empty() { Style::NOTE } else { Style::BODY } };
+        let style = Style {
+            size: if plan.art.x < 120.0 { 13.0 } else { 15.0 },
+            ..if card.frame.mask.is_empty() { Style::NOTE } else { Style::BODY }
+        };
         canvas.text(1.0, plan.art.y + 3.0, style, &style.shortened(&card.frame.name, plan.art.x - 2.0));
         for (note, line) in card.notes.iter().zip(0..) {
-            canvas.text(1.0, plan.art.y + 21.0 + 17.0 * f64::from(line), Style::NOTE, &Style::NOTE.shortened(note, plan.art.x - 2.0));
+            canvas.text(
+                1.0,
+                plan.art.y + 21.0 + 17.0 * f64::from(line),
+                Style::NOTE,
+                &Style::NOTE.shortened(note, plan.art.x - 2.0),
+            );
         }
         canvas
     }
 
     fn draw_rows(&self, cards: &[Card], plan: &Plan) -> Canvas {
         let (across, down) = (plan.art.x + GUTTER, plan.height + GUTTER);
-        let mut page = Canvas::new(plan.columns as f64 * across - GUTTER + 2.0 * MARGIN, cards.len().div_ceil(plan.columns) as f64 * down + MARGIN - GUTTER);
+        let mut page = Canvas::new(
+            plan.columns as f64 * across - GUTTER + 2.0 * MARGIN,
+            cards.len().div_ceil(plan.columns) as f64 * down + MARGIN - GUTTER,
+        );
         for (row, cards) in cards.chunks(plan.columns).enumerate() {
-            for (column, card) in cards.par_iter().map(|card| self.draw_card(card, plan)).collect::<Vec<_>>().iter().enumerate() {
+            for (column, card) in
+                cards.par_iter().map(|card| self.draw_card(card, plan)).collect::<Vec<_>>().iter().enumerate()
+            {
                 page.paste(card, MARGIN + column as f64 * across, row as f64 * down);
             }
         }
@@ -141,11 +173,18 @@ impl Gallery<'_> {
         for page in 0..pages.min(MOST_PAGES) {
             let rows = self.draw_rows(&self.cards[page * per_page..self.cards.len().min((page + 1) * per_page)], &plan);
             let title = if pages > 1 { format!("{title}, page {} of {pages}", page + 1) } else { title.into() };
-            picture.add_page(&legend::stack(&[&legend::header(rows.bounds().w.max(LEAST_WIDTH - 160.0), &title, key), &rows]));
+            picture.add_page(&legend::stack(&[
+                &legend::header(rows.bounds().w.max(LEAST_WIDTH - 160.0), &title, key),
+                &rows,
+            ]));
         }
         let shrunk = self.zoom.zip(plan.shared).filter(|&(zoom, (_, scale))| scale < zoom.into());
         picture.notice = match pages {
-            1 => shrunk.map(|(zoom, _)| format!("zoom {zoom} would pass the limit of {MAX_PICTURE_SIDE} px a side, so the picture was scaled down")),
+            1 => shrunk.map(|(zoom, _)| {
+                format!(
+                    "zoom {zoom} would pass the limit of {MAX_PICTURE_SIDE} px a side, so the picture was scaled down"
+                )
+            }),
             2..=MOST_PAGES => Some(format!("the frames need {pages} pages; the others are numbered from -2")),
             _ => Some(format!("only the first {MOST_PAGES} of {pages} pages were drawn; give fewer files at a time")),
         };

@@ -24,14 +24,17 @@ impl Picture {
     /// and otherwise as a contact sheet.
     pub fn of_frames(sources: &[Source], kinds: &[ShapeKind], fit: &FitOptions, options: &PictureOptions) -> Self {
         let frames: Vec<&Frame> = sources.iter().flat_map(|source| &source.frames).collect();
-        let shapes = |frame: &Frame| -> Vec<Shape> { kinds.iter().filter_map(|&kind| frame.mask.fit(kind, fit)).collect() };
+        let shapes =
+            |frame: &Frame| -> Vec<Shape> { kinds.iter().filter_map(|&kind| frame.mask.fit(kind, fit)).collect() };
         let mut cards: Vec<Card> = frames.par_iter().map(|frame| Card::new(frame, shapes(frame), Vec::new())).collect();
         let (mut title, mut key) = (words::count(frames.len(), "frame"), shape_key(kinds));
         let mut columns = None;
         if let [source] = sources {
             title = format!("{}: {title}", source.file.file_name().unwrap_or_default().display());
             match &source.layout {
-                Some(Layout { grid: Some(grid), .. }) => (title, columns) = (format!("{title}, {}", grid.flags()), Some(grid.columns as usize)),
+                Some(Layout { grid: Some(grid), .. }) => {
+                    (title, columns) = (format!("{title}, {}", grid.flags()), Some(grid.columns as usize))
+                }
                 Some(layout) => return islands(layout, &cards, &title, &key, options),
                 None => {}
             }
@@ -39,7 +42,14 @@ impl Picture {
         // Many shapes on one drawing hide each other, so a few frames get a drawing for each.
         if kinds.len() > 2 && frames.len() <= 8 && columns.is_none() {
             cards = cards.into_iter().flat_map(one_card_a_shape).collect();
-            return Gallery { cards, columns: None, zoom: options.zoom, mark_extremes: false, row_length: Some(if frames.len() == 1 { 3 } else { kinds.len() }) }.pages(&title, &key);
+            return Gallery {
+                cards,
+                columns: None,
+                zoom: options.zoom,
+                mark_extremes: false,
+                row_length: Some(if frames.len() == 1 { 3 } else { kinds.len() }),
+            }
+            .pages(&title, &key);
         }
         let mark_extremes = frames.len() <= 40 && columns.is_none();
         key.extend(mark_extremes.then(|| (Mark::Extreme, "extreme pixel".into())));
@@ -56,7 +66,8 @@ fn one_card_a_shape(Card { frame, shapes, .. }: Card<'_>) -> impl Iterator<Item 
 
 /// Islands stay where they are, each tagged with the index that ends its name.
 fn islands(layout: &Layout, cards: &[Card], title: &str, key: &[(Mark, String)], options: &PictureOptions) -> Picture {
-    let reaches = cards.iter().flat_map(|card| card.shapes.iter().map(|shape| shape.bounds().moved(card.frame.region.corner())));
+    let reaches =
+        cards.iter().flat_map(|card| card.shapes.iter().map(|shape| shape.bounds().moved(card.frame.region.corner())));
     let sheet = reaches.fold(Region::whole(layout.size).into(), Rect::union);
     let mut sides: Vec<u32> = cards.iter().map(|card| card.frame.region.w.max(card.frame.region.h)).collect();
     sides.sort_unstable();

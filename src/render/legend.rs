@@ -24,8 +24,12 @@ impl Mark {
         let (x, middle) = (x.round(), (y + 8.0).round());
         match self {
             Self::Line(pen) => canvas.line(Point::new(x, middle), Point::new(x + 28.0, middle), pen),
-            Self::Area(first, second) => canvas.shade(Rect { x, y: y + 1.0, w: 28.0, h: 14.0 }, |x, y| theme::stripes(x, y, first, second)),
-            Self::Extreme => canvas.arrowhead(Point::new(x + 20.0, middle + 4.0), Point::new(0.0, 1.0), 8.0, theme::TEXT),
+            Self::Area(first, second) => {
+                canvas.shade(Rect { x, y: y + 1.0, w: 28.0, h: 14.0 }, |x, y| theme::stripes(x, y, first, second))
+            }
+            Self::Extreme => {
+                canvas.arrowhead(Point::new(x + 20.0, middle + 4.0), Point::new(0.0, 1.0), 8.0, theme::TEXT)
+            }
         }
     }
 }
@@ -53,7 +57,8 @@ pub(super) fn header(width: f64, title: &str, key: &[(Mark, String)]) -> Canvas 
 /// The parts one below another.
 pub(super) fn stack(parts: &[&Canvas]) -> Canvas {
     let sizes = parts.iter().map(|part| part.bounds());
-    let mut page = Canvas::new(sizes.clone().fold(0.0, |widest, size| size.w.max(widest)), sizes.map(|size| size.h).sum());
+    let mut page =
+        Canvas::new(sizes.clone().fold(0.0, |widest, size| size.w.max(widest)), sizes.map(|size| size.h).sum());
     let mut y = 0.0;
     for part in parts {
         page.paste(part, 0.0, y);

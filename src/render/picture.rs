@@ -68,4 +68,3 @@ impl Picture {
         outputs.commit().map(|()| written)
     }
 }
-

@@ -32,14 +32,20 @@ impl Picture {
     pub fn of_scene(scene: &Scene, query: &Query, pairs: &[Pair], options: &PictureOptions) -> Self {
         let world = scene.world();
         let reach = |sprite: usize| {
-            let circle = world.circle(sprite).filter(|_| query.runs(Test::Circle)).map(|circle| Shape::Circle(circle).bounds());
+            let circle =
+                world.circle(sprite).filter(|_| query.runs(Test::Circle)).map(|circle| Shape::Circle(circle).bounds());
             world.rect(sprite).map(|rect| circle.map_or(rect, |circle| circle.union(rect)))
         };
-        let crop = options.crop.filter(|crop| crop.w > 0.0 && crop.h > 0.0 && (crop.right() + crop.bottom()).is_finite());
-        let in_view = |sprite: usize| sprite < world.len() && reach(sprite).is_some_and(|reach| crop.is_none_or(|crop| crop.overlaps(&reach)));
+        let crop =
+            options.crop.filter(|crop| crop.w > 0.0 && crop.h > 0.0 && (crop.right() + crop.bottom()).is_finite());
+        let in_view = |sprite: usize| {
+            sprite < world.len() && reach(sprite).is_some_and(|reach| crop.is_none_or(|crop| crop.overlaps(&reach)))
+        };
         let sprites: Vec<usize> = (0..world.len()).filter(|&sprite| in_view(sprite)).collect();
-        let pairs: Vec<Pair> = pairs.iter().copied().filter(|pair| in_view(pair.sprites().0) && in_view(pair.sprites().1)).collect();
-        let subject = crop.or_else(|| sprites.iter().filter_map(|&sprite| reach(sprite)).reduce(Rect::union)).unwrap_or_default();
+        let pairs: Vec<Pair> =
+            pairs.iter().copied().filter(|pair| in_view(pair.sprites().0) && in_view(pair.sprites().1)).collect();
+        let subject =
+            crop.or_else(|| sprites.iter().filter_map(|&sprite| reach(sprite)).reduce(Rect::union)).unwrap_or_default();
         let (scale, notice) = choose_scale(scene, &sprites, subject, options);
 
         let border = if crop.is_some() { 0.0 } else { BORDER };
@@ -55,24 +61,39 @@ impl Picture {
         let drawing = Drawing { scene, query, view, sprites, pairs, ranks, label: &scene.labels() };
         drawing.draw(&mut stage);
         let width = stage.bounds().w.max(LEAST_WIDTH);
-        let page = legend::stack(&[&legend::header(width, &drawing.title(), &drawing.key()), &stage, &drawing.table(width)]);
+        let page =
+            legend::stack(&[&legend::header(width, &drawing.title(), &drawing.key()), &stage, &drawing.table(width)]);
         Self::from_page(&page, notice)
     }
 }
 
 fn choose_scale(scene: &Scene, sprites: &[usize], subject: Rect, options: &PictureOptions) -> (f64, Option<String>) {
-    let mut sides: Vec<f64> = sprites.iter().take(1000).filter_map(|&sprite| scene.world().rect(sprite)).map(|rect| rect.w.max(rect.h)).collect();
+    let mut sides: Vec<f64> = sprites
+        .iter()
+        .take(1000)
+        .filter_map(|&sprite| scene.world().rect(sprite))
+        .map(|rect| rect.w.max(rect.h))
+        .collect();
     sides.sort_by(f64::total_cmp);
-    let legible = (56.0 / sides.get(sides.len() / 2).unwrap_or(&56.0)).ceil().min(scale_to_fit(subject, 2400.0, 2400.0));
-    let wanted = options.zoom.map_or_else(|| scale_to_fit(subject, 1000.0, 720.0).max(legible).max(1.0), |zoom| zoom.max(1).into());
+    let legible =
+        (56.0 / sides.get(sides.len() / 2).unwrap_or(&56.0)).ceil().min(scale_to_fit(subject, 2400.0, 2400.0));
+    let wanted = options
+        .zoom
+        .map_or_else(|| scale_to_fit(subject, 1000.0, 720.0).max(legible).max(1.0), |zoom| zoom.max(1).into());
     // The header and the table need some of the page.
-    let side = if options.zoom.is_some() || options.crop.is_some() { f64::from(MAX_PICTURE_SIDE) - 600.0 } else { 4000.0 };
+    let side =
+        if options.zoom.is_some() || options.crop.is_some() { f64::from(MAX_PICTURE_SIDE) - 600.0 } else { 4000.0 };
     if subject.w.max(subject.h) * wanted <= side {
         return (wanted, None);
     }
     let scale = scale_to_fit(subject, side, side);
     let size = if scale >= 1.0 { format!("zoom {scale}") } else { format!("1:{}", words::number(1.0 / scale, 1)) };
-    (scale, Some(format!("the scene was scaled down to {size} to fit the picture; --crop X,Y,W,H shows a part at full detail")))
+    (
+        scale,
+        Some(format!(
+            "the scene was scaled down to {size} to fit the picture; --crop X,Y,W,H shows a part at full detail"
+        )),
+    )
 }
 
 struct Drawing<'a> {
@@ -120,7 +141,8 @@ impl Drawing<'_> {
     }
 
     fn draw(&self, stage: &mut Canvas) {
-        let (mut large, mut specks): (Vec<usize>, Vec<usize>) = self.sprites.iter().partition(|&&sprite| self.side(sprite) >= SPECK);
+        let (mut large, mut specks): (Vec<usize>, Vec<usize>) =
+            self.sprites.iter().partition(|&&sprite| self.side(sprite) >= SPECK);
         for &sprite in &large {
             if let Some((turned, frame)) = self.turned(sprite).zip(self.scene.frame(sprite)) {
                 self.view.moved(turned.corner).pixels(stage, turned.mask.bounds().into(), |x, y| {
@@ -131,11 +153,18 @@ impl Drawing<'_> {
         }
         specks.sort_by_key(|&sprite| self.worst_rank(sprite));
         for sprite in specks {
-            let color = Some(self.worst_rank(sprite)).filter(|&rank| rank > 0).map_or(theme::RULE, |rank| Pen::for_verdict(RANKED[rank as usize]).color);
+            let color = Some(self.worst_rank(sprite))
+                .filter(|&rank| rank > 0)
+                .map_or(theme::RULE, |rank| Pen::for_verdict(RANKED[rank as usize]).color);
             stage.fill(self.on_stage(sprite), color);
         }
         let visible = |pair: &&Pair| self.side(pair.sprites().0).min(self.side(pair.sprites().1)) >= SPECK;
-        self.pairs.iter().filter(|pair| pair.hit(Test::Pixel) == Some(true)).filter(visible).take(50_000).for_each(|pair| self.shared_pixels(stage, pair));
+        self.pairs
+            .iter()
+            .filter(|pair| pair.hit(Test::Pixel) == Some(true))
+            .filter(visible)
+            .take(50_000)
+            .for_each(|pair| self.shared_pixels(stage, pair));
         large.sort_by_key(|&sprite| self.worst_rank(sprite));
         large.iter().for_each(|&sprite| self.shapes(stage, sprite));
         large.sort_by_key(|&sprite| std::cmp::Reverse(self.worst_rank(sprite)));
@@ -148,14 +177,20 @@ impl Drawing<'_> {
         let smaller = if self.side(a) < self.side(b) { a } else { b };
         stage.shade(self.on_stage(smaller), |x, y| {
             let point = self.view.source(x, y);
-            if first.is_solid(point) && second.is_solid(point) { theme::stripes(x, y, theme::TEXT, theme::RED) } else { [0; 4].into() }
+            if first.is_solid(point) && second.is_solid(point) {
+                theme::stripes(x, y, theme::TEXT, theme::RED)
+            } else {
+                [0; 4].into()
+            }
         });
     }
 
     fn shapes(&self, stage: &mut Canvas, sprite: usize) {
         let (world, side) = (self.scene.world(), self.side(sprite));
         let crowded = self.sprites.len() > 100;
-        for (test, shape) in [(Test::Circle, world.circle(sprite).map(Shape::Circle)), (Test::Rect, world.rect(sprite).map(Shape::Rect))] {
+        for (test, shape) in
+            [(Test::Circle, world.circle(sprite).map(Shape::Circle)), (Test::Rect, world.rect(sprite).map(Shape::Rect))]
+        {
             let shown = self.query.runs(test) || test == Test::Rect && !self.query.runs(Test::Circle);
             let rank = self.ranks[sprite][if self.query.runs(test) { test } else { Test::Pixel } as usize];
             let mut pen = Pen::for_verdict(RANKED[rank as usize]);
@@ -178,7 +213,9 @@ impl Drawing<'_> {
         let style = if sprites.len() > 12 { Style::NOTE.colored(theme::TEXT) } else { Style::BODY };
         let is_false = |pair: &&Pair| TESTS.iter().any(|&test| pair.verdict(test) == Some(Verdict::FalseHit));
         let mut gaps = Vec::new();
-        for (a, b) in self.pairs.iter().filter(is_false).map(Pair::sprites).filter(|&(a, _)| self.side(a) >= 40.0).take(60) {
+        for (a, b) in
+            self.pairs.iter().filter(is_false).map(Pair::sprites).filter(|&(a, _)| self.side(a) >= 40.0).take(60)
+        {
             let Some((first, second)) = self.turned(a).zip(self.turned(b)) else { continue };
             if let Some(ends) = Runs::of(&first.mask).nearest(&Runs::of(&second.mask), second.corner - first.corner) {
                 let view = self.view.moved(first.corner);
@@ -189,11 +226,20 @@ impl Drawing<'_> {
         if sprites.len() <= 12 {
             for (span, gap) in gaps {
                 let middle = Rect { x: span.center().x, y: span.center().y, w: 0.0, h: 0.0 };
-                labels.place(stage, middle, Style::NOTE.colored(theme::YELLOW), &format!("{} px", words::number(gap, 1)));
+                labels.place(
+                    stage,
+                    middle,
+                    Style::NOTE.colored(theme::YELLOW),
+                    &format!("{} px", words::number(gap, 1)),
+                );
             }
         }
-        let named = sprites.iter().filter(|&&sprite| self.side(sprite) >= 16.0 && (sprites.len() <= MOST_LABELS || self.worst_rank(sprite) > 1));
-        named.take(MOST_LABELS).for_each(|&sprite| labels.place(stage, self.on_stage(sprite), style, &(self.label)(sprite)));
+        let named = sprites.iter().filter(|&&sprite| {
+            self.side(sprite) >= 16.0 && (sprites.len() <= MOST_LABELS || self.worst_rank(sprite) > 1)
+        });
+        named
+            .take(MOST_LABELS)
+            .for_each(|&sprite| labels.place(stage, self.on_stage(sprite), style, &(self.label)(sprite)));
     }
 
     fn title(&self) -> String {
@@ -206,7 +252,11 @@ impl Drawing<'_> {
         };
         let tallies: Vec<String> = TESTS.into_iter().filter(|&test| self.query.runs(test)).map(tally).collect();
         let sprites = words::count(self.sprites.len(), "sprite");
-        if self.pairs.is_empty() { format!("{sprites}, no collisions") } else { format!("{sprites}. Hits: {}", tallies.join(", ")) }
+        if self.pairs.is_empty() {
+            format!("{sprites}, no collisions")
+        } else {
+            format!("{sprites}. Hits: {}", tallies.join(", "))
+        }
     }
 
     fn key(&self) -> Vec<(Mark, String)> {
@@ -220,15 +270,25 @@ impl Drawing<'_> {
             (Verdict::Miss, "no hit", true),
         ];
         let lines = lines.map(|(verdict, meaning, shown)| (Mark::Line(Pen::for_verdict(verdict)), meaning, shown));
-        let marks = [(Mark::Area(theme::TEXT, theme::RED), "shared pixels", checked), (Mark::Extreme, "extreme pixel", self.sprites.len() <= 100)];
-        lines.into_iter().chain(marks).filter(|entry| entry.2).map(|(mark, meaning, _)| (mark, meaning.into())).collect()
+        let marks = [
+            (Mark::Area(theme::TEXT, theme::RED), "shared pixels", checked),
+            (Mark::Extreme, "extreme pixel", self.sprites.len() <= 100),
+        ];
+        lines
+            .into_iter()
+            .chain(marks)
+            .filter(|entry| entry.2)
+            .map(|(mark, meaning, _)| (mark, meaning.into()))
+            .collect()
     }
 
     /// The verdicts of the most telling pairs.
     fn table(&self, width: f64) -> Canvas {
         let mut rows = self.pairs.clone();
         if rows.len() > MOST_ROWS {
-            rows.sort_by_key(|pair| std::cmp::Reverse(TESTS.iter().filter_map(|&test| pair.verdict(test)).map(rank).max()));
+            rows.sort_by_key(|pair| {
+                std::cmp::Reverse(TESTS.iter().filter_map(|&test| pair.verdict(test)).map(rank).max())
+            });
             rows.truncate(MOST_ROWS);
         }
         let hidden = self.pairs.len() - rows.len();
@@ -236,10 +296,15 @@ impl Drawing<'_> {
         let mut canvas = Canvas::new(width, if lines == 0 { 0.0 } else { lines as f64 * LINE + MARGIN + 4.0 });
         let room = (width - 2.0 * MARGIN - 500.0).min(420.0);
         let name = |sprite: usize| Style::BODY.shortened(&(self.label)(sprite), (room - 44.0) / 2.0);
-        let names: Vec<String> = rows.iter().map(|pair| format!("{} + {}", name(pair.sprites().0), name(pair.sprites().1))).collect();
+        let names: Vec<String> =
+            rows.iter().map(|pair| format!("{} + {}", name(pair.sprites().0), name(pair.sprites().1))).collect();
         let first_column = MARGIN + names.iter().map(|pair| Style::BODY.width(pair)).fold(0.0, f64::max) + 24.0;
         let contacts = self.scene.world().contacts(&rows);
-        for (test, x) in TESTS.into_iter().filter(|&test| self.query.runs(test) && lines > 0).zip((0..).map(|column| first_column + f64::from(column) * 150.0)) {
+        for (test, x) in TESTS
+            .into_iter()
+            .filter(|&test| self.query.runs(test) && lines > 0)
+            .zip((0..).map(|column| first_column + f64::from(column) * 150.0))
+        {
             canvas.text(x, 14.0, Style::NOTE, test.name());
             for ((pair, contact), y) in rows.iter().zip(&contacts).zip((1..).map(|row| 12.0 + f64::from(row) * LINE)) {
                 let verdict = pair.verdict(test).unwrap_or(Verdict::Miss);
@@ -256,7 +321,12 @@ impl Drawing<'_> {
             canvas.text(MARGIN, 12.0 + f64::from(row) * LINE, Style::BODY, pair);
         }
         if hidden > 0 {
-            canvas.text(MARGIN, 14.0 + (lines - 1) as f64 * LINE, Style::NOTE, &format!("and {}", words::count(hidden, "more pair")));
+            canvas.text(
+                MARGIN,
+                14.0 + (lines - 1) as f64 * LINE,
+                Style::NOTE,
+                &format!("and {}", words::count(hidden, "more pair")),
+            );
         }
         canvas
     }

@@ -54,7 +54,8 @@ impl View {
     /// Draws the pixels of `area`; `color` may be asked about any pixel. Shrunk art is averaged.
     pub(super) fn pixels(&self, canvas: &mut Canvas, area: Rect, color: impl Fn(u32, u32) -> [u8; 4]) {
         let taps = (1.0 / self.scale).ceil().min(3.0) as u32;
-        let at = |point: Point| if point.x < 0.0 || point.y < 0.0 { [0; 4] } else { color(point.x as u32, point.y as u32) };
+        let at =
+            |point: Point| if point.x < 0.0 || point.y < 0.0 { [0; 4] } else { color(point.x as u32, point.y as u32) };
         canvas.shade(self.rect(area).grown(0.5), |x, y| {
             if taps == 1 {
                 return at(self.source(x, y)).into();
@@ -62,10 +63,14 @@ impl View {
             let mut sums = [0; 4];
             for tap in 0..taps * taps {
                 let within = |step: u32| ((f64::from(step) + 0.5) / f64::from(taps) - 0.5) / self.scale;
-                let [red, green, blue, alpha] = at(self.source(x, y) + Point::new(within(tap % taps), within(tap / taps))).map(u32::from);
+                let [red, green, blue, alpha] =
+                    at(self.source(x, y) + Point::new(within(tap % taps), within(tap / taps))).map(u32::from);
                 sums = [sums[0] + red * alpha, sums[1] + green * alpha, sums[2] + blue * alpha, sums[3] + alpha];
             }
-            Rgba([sums[0] / sums[3].max(1), sums[1] / sums[3].max(1), sums[2] / sums[3].max(1), sums[3] / (taps * taps)].map(|level| level as u8))
+            Rgba(
+                [sums[0] / sums[3].max(1), sums[1] / sums[3].max(1), sums[2] / sums[3].max(1), sums[3] / (taps * taps)]
+                    .map(|level| level as u8),
+            )
         });
     }
 
@@ -80,7 +85,10 @@ impl View {
     /// A polygon's pieces show as faint lines within its outline.
     pub(super) fn shape(&self, canvas: &mut Canvas, shape: &Shape, pen: Pen) {
         if let Shape::Polygon(polygon) = shape {
-            polygon.pieces.iter().for_each(|piece| self.ring(canvas, piece, Pen::solid(theme::faded(pen.color, 90), 1.0)));
+            polygon
+                .pieces
+                .iter()
+                .for_each(|piece| self.ring(canvas, piece, Pen::solid(theme::faded(pen.color, 90), 1.0)));
         }
         let steps = (4.0 * (shape.bounds().w * self.scale).sqrt()).clamp(12.0, 1024.0);
         shape.rings(steps as usize).iter().for_each(|points| self.ring(canvas, points, pen));
@@ -88,7 +96,12 @@ impl View {
 
     /// Points at each extreme pixel from outside the rect, and frames it where it is large enough.
     pub(super) fn extremes(&self, canvas: &mut Canvas, extremes: Extremes, length: f64) {
-        let sides = [(extremes.top, [0.0, 1.0]), (extremes.bottom, [0.0, -1.0]), (extremes.left, [1.0, 0.0]), (extremes.right, [-1.0, 0.0])];
+        let sides = [
+            (extremes.top, [0.0, 1.0]),
+            (extremes.bottom, [0.0, -1.0]),
+            (extremes.left, [1.0, 0.0]),
+            (extremes.right, [-1.0, 0.0]),
+        ];
         for ([x, y], inwards) in sides {
             let (pixel, inwards) = (self.rect(Rect { x: x.into(), y: y.into(), w: 1.0, h: 1.0 }), Point::from(inwards));
             canvas.arrowhead(pixel.center() - inwards * (self.scale / 2.0 + 2.0), inwards, length, theme::TEXT);

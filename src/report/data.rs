@@ -18,7 +18,9 @@ pub(super) fn frame(comparison: &Comparison, options: &ReportOptions) -> Result<
     let (frame, mask) = (&comparison.frame, &comparison.frame.mask);
     let mut record = json!({"name": frame.name, "file": frame.file.to_string_lossy(), "size": mask.size(), "duration": frame.shown_for(), "art": null});
     let good_enough = comparison.shapes.iter().find(|measured| measured.play.error <= options.max_error);
-    let Some(recommended) = good_enough.or(comparison.best()).map(|measured| measured.shape.kind()) else { return Ok(record) };
+    let Some(recommended) = good_enough.or(comparison.best()).map(|measured| measured.shape.kind()) else {
+        return Ok(record);
+    };
     let duel = Duel::new(mask, mask)?;
     let shapes = comparison.shapes.iter().map(|measured| shape(measured, &duel)).collect::<Result<Vec<_>>>()?;
     record["art"] = json!({
@@ -45,7 +47,10 @@ fn shape(Measured { shape, area, play, .. }: &Measured, duel: &Duel) -> Result<V
         (Shape::Polygon(polygon), _) => (polygon.rings().collect::<Vec<_>>(), 0.0),
         (_, parts) => (parts.iter().map(|part| &part.core).collect(), parts[0].radius),
     };
-    let rings: Vec<Vec<f64>> = rings.iter().map(|ring| ring.iter().flat_map(|point| [point.x, point.y].map(|value| round(value, 100.0))).collect()).collect();
+    let rings: Vec<Vec<f64>> = rings
+        .iter()
+        .map(|ring| ring.iter().flat_map(|point| [point.x, point.y].map(|value| round(value, 100.0))).collect())
+        .collect();
     Ok(json!({
         "kind": shape.kind(),
         "rings": rings,

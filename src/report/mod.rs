@@ -68,7 +68,12 @@ pub struct Report {
 impl Report {
     /// Reads and measures the art in `paths`, calling `progress(frame count)` as each frame is done.
     pub fn new<P: AsRef<Path>>(paths: &[P], options: &ReportOptions, progress: impl Fn(usize) + Sync) -> Result<Self> {
-        let contest = Contest::new(&[&options.shapes[..], &[ShapeKind::Rect, ShapeKind::Circle]].concat(), &options.fit, None, Wears::Same)?;
+        let contest = Contest::new(
+            &[&options.shapes[..], &[ShapeKind::Rect, ShapeKind::Circle]].concat(),
+            &options.fit,
+            None,
+            Wears::Same,
+        )?;
         let mut report = Self::default();
         let sources = report.read(paths, options);
         let frames: Vec<&Frame> = sources.iter().flat_map(|source| &source.frames).collect();
@@ -81,7 +86,11 @@ impl Report {
             progress(frames.len().min(MOST_FRAMES));
             Ok((comparison, record))
         };
-        for result in frames.chunks(64).flat_map(|some| some.par_iter().map(describe).collect::<Vec<Result<_>>>()).take(MOST_FRAMES) {
+        for result in frames
+            .chunks(64)
+            .flat_map(|some| some.par_iter().map(describe).collect::<Vec<Result<_>>>())
+            .take(MOST_FRAMES)
+        {
             match result {
                 Ok((_, record)) if bytes + record.len() > MOST_BYTES => break,
                 Ok((comparison, record)) => {
@@ -100,7 +109,9 @@ impl Report {
         if let Some(next) = frames.get(places.len()) {
             let message = format!(
                 "the report holds only the first {} of {} frames, to stay within {MOST_FRAMES} frames and {} MB; report on fewer files at a time",
-                places.len(), frames.len(), MOST_BYTES >> 20
+                places.len(),
+                frames.len(),
+                MOST_BYTES >> 20
             );
             report.warnings.insert(0, Warning::new(WarningKind::Output, &*next.file, message));
         }
@@ -112,7 +123,10 @@ impl Report {
             "notices": report.warnings.iter().map(|each| json!({"text": each.to_string(), "urgent": each.kind == WarningKind::Output})).collect::<Vec<_>>(),
             "errors": report.errors.iter().map(Error::to_string).collect::<Vec<_>>(),
         });
-        (report.frames, report.html) = (records.len(), page(&format!("{{\"about\": {}, \"frames\": [\n{}]}}", json::to_line(&about), records.join(",\n"))));
+        (report.frames, report.html) = (
+            records.len(),
+            page(&format!("{{\"about\": {}, \"frames\": [\n{}]}}", json::to_line(&about), records.join(",\n"))),
+        );
         Ok(report)
     }
 
@@ -150,7 +164,8 @@ fn animations(sources: &[Source], places: &[Option<usize>], fit: &FitOptions) ->
     let (mut found, mut first) = (Vec::new(), 0);
     for source in sources {
         for animation in source.animations.iter().filter(|animation| animation.frames.len() > 1) {
-            let shown: Option<Vec<usize>> = animation.playback().into_iter().map(|frame| *places.get(first + frame)?).collect();
+            let shown: Option<Vec<usize>> =
+                animation.playback().into_iter().map(|frame| *places.get(first + frame)?).collect();
             let stable = source.union_of(animation).fit(ShapeKind::Rect, fit);
             found.extend(shown.zip(stable).map(|(frames, rect)| json!({"name": animation.name, "frames": frames, "rect": rect, "jump": source.jump_of(animation)})));
         }
@@ -164,7 +179,12 @@ fn page(data: &str) -> String {
         ("<!-- style -->", format!("<style>\n{}</style>", include_str!("web/report.css"))),
         ("<!-- script -->", format!("<script>\n\"use strict\";\n{}</script>", SCRIPTS.concat())),
         // With no "<" in it, nothing in the data can end its element. It goes in last, so nothing in it is replaced.
-        ("<!-- data -->", format!("<script id=\"data\" type=\"application/json\">{}</script>", data.replace('<', "\\u003c"))),
+        (
+            "<!-- data -->",
+            format!("<script id=\"data\" type=\"application/json\">{}</script>", data.replace('<', "\\u003c")),
+        ),
     ];
-    parts.iter().fold(include_str!("web/report.html").into(), |page: String, (place, part)| page.replacen(place, part, 1))
+    parts
+        .iter()
+        .fold(include_str!("web/report.html").into(), |page: String, (place, part)| page.replacen(place, part, 1))
 }

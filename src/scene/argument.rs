@@ -41,7 +41,6 @@ impl SpriteArgument {
         }
         Ok(Self { file: file.into(), row })
     }
-
 }
 
 fn fields(placing: &str) -> Result<Row<'static>> {
@@ -61,9 +60,10 @@ fn fields(placing: &str) -> Result<Row<'static>> {
                 row.set(Field::OriginY, origin.y.to_string());
             }
             _ => {
-                let fix = Field::meant_by(key, |_| false).map_or("follow X,Y with fields such as rotation=45, scale=2, flip_x".into(), |field| {
-                    format!("did you mean {}=VALUE?", field.name())
-                });
+                let fix = Field::meant_by(key, |_| false)
+                    .map_or("follow X,Y with fields such as rotation=45, scale=2, flip_x".into(), |field| {
+                        format!("did you mean {}=VALUE?", field.name())
+                    });
                 return Err(Error::invalid(format!("\"{part}\" after the position is not understood; {fix}")));
             }
         }

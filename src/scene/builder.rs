@@ -47,7 +47,9 @@ impl SceneBuilder {
     pub fn add_sprite(&mut self, text: impl AsRef<std::ffi::OsStr>) {
         let added = SpriteArgument::parse(text).and_then(|SpriteArgument { file, row }| {
             let placing = row.placing(self.options.origin, &|| DecimalMark::Point);
-            placing.and_then(|placing| self.draft.add_row(&row, &file, placing, Written(None))).map_err(|error| error.in_file(file))
+            placing
+                .and_then(|placing| self.draft.add_row(&row, &file, placing, Written(None)))
+                .map_err(|error| error.in_file(file))
         });
         self.draft.errors.extend(added.err());
     }
@@ -65,10 +67,16 @@ impl SceneBuilder {
     fn add_text(&mut self, text: Result<String>, path: &Path, is_file: bool) {
         self.draft.files.push(path.into());
         let added = text.and_then(|text| match text.trim_start().as_bytes() {
-            [b'{', ..] | [b'[', b'{' | b']' | b' ' | b'\r' | b'\n' | b'\t', ..] => json::read(&text, self.options.origin, &mut self.draft),
-            [b'<', ..] if !text.contains("<map") => Err(Error::invalid("this XML is no Tiled map; give --scene a .tmx, CSV or JSON file")),
+            [b'{', ..] | [b'[', b'{' | b']' | b' ' | b'\r' | b'\n' | b'\t', ..] => {
+                json::read(&text, self.options.origin, &mut self.draft)
+            }
+            [b'<', ..] if !text.contains("<map") => {
+                Err(Error::invalid("this XML is no Tiled map; give --scene a .tmx, CSV or JSON file"))
+            }
             [b'<', ..] if is_file => contain_panic(|| tmx::read(path, &self.options, &mut self.draft)),
-            [b'<', ..] => Err(Error::invalid("a Tiled map cannot come from a pipe, as it refers to other files; give its path")),
+            [b'<', ..] => {
+                Err(Error::invalid("a Tiled map cannot come from a pipe, as it refers to other files; give its path"))
+            }
             _ => csv::read(&text, self.options.origin, &mut self.draft),
         });
         self.draft.errors.extend(added.err().map(|error| error.in_file(path)));
@@ -86,7 +94,10 @@ impl SceneBuilder {
                 place(&mut draft, &bodies, &mut world);
             }
         }
-        let between = options.between.filter(|_| draft.errors.is_empty()).map(|groups| groups.map(|group| members(&mut draft, &group)));
+        let between = options
+            .between
+            .filter(|_| draft.errors.is_empty())
+            .map(|groups| groups.map(|group| members(&mut draft, &group)));
         if !draft.errors.is_empty() {
             draft.errors.dedup();
             draft.errors.truncate(MOST_ERRORS);
@@ -107,10 +118,14 @@ fn read_frames(draft: &mut Draft, options: &ReadOptions) -> Vec<Frame> {
     for art in &arts {
         if let Art::Named { file, frame, cut, .. } = art {
             let options = cut.applied(options, frame.is_some());
-            job_of.push(*job_ids.entry((paths::identity(file), options.slicing, options.margin, options.spacing)).or_insert_with(|| {
-                jobs.push((file, options));
-                jobs.len() - 1
-            }));
+            job_of.push(
+                *job_ids
+                    .entry((paths::identity(file), options.slicing, options.margin, options.spacing))
+                    .or_insert_with(|| {
+                        jobs.push((file, options));
+                        jobs.len() - 1
+                    }),
+            );
         }
     }
     let mut sources: Vec<Result<Source>> = jobs.par_iter().map(|(file, options)| Source::read(file, options)).collect();
@@ -129,7 +144,10 @@ fn read_frames(draft: &mut Draft, options: &ReadOptions) -> Vec<Frame> {
                 match source.and_then(|source| Ok((source.frame(frame.as_deref())?, source.frames.len()))) {
                     Ok((found, count)) => {
                         if found.mask.is_empty() && count > 1 {
-                            let message = format!("the frame \"{}\" is empty, so it hits nothing; check its index and --threshold", found.name);
+                            let message = format!(
+                                "the frame \"{}\" is empty, so it hits nothing; check its index and --threshold",
+                                found.name
+                            );
                             draft.warnings.push(Warning::new(WarningKind::Empty, &file, message));
                         }
                         frames.push(Frame { file: file.into(), ..found.clone() });
@@ -178,16 +196,27 @@ fn members(draft: &mut Draft, group: &str) -> Vec<usize> {
     let scene = draft.files.first().cloned().unwrap_or_default();
     if !draft.declared_groups.contains(group) {
         let known = list_names(draft.declared_groups.iter().map(String::as_str));
-        let fix = if known.is_empty() { "no sprite has one, so add a group field".into() } else { format!("choose from {known}") };
-        draft.errors.push(Error::invalid(format!("--between names the unknown group \"{group}\"; {fix}")).in_file(&scene));
+        let fix = if known.is_empty() {
+            "no sprite has one, so add a group field".into()
+        } else {
+            format!("choose from {known}")
+        };
+        draft
+            .errors
+            .push(Error::invalid(format!("--between names the unknown group \"{group}\"; {fix}")).in_file(&scene));
     }
     let mut belongs = vec![false; draft.group_lists.len()];
     for (list, &id) in &draft.group_lists {
         belongs[id as usize] = list.split(GROUP_SEPARATOR).any(|name| name == group);
     }
-    let members: Vec<usize> = (0..draft.sprites.len()).filter(|&index| belongs[draft.sprites[index].groups as usize]).collect();
+    let members: Vec<usize> =
+        (0..draft.sprites.len()).filter(|&index| belongs[draft.sprites[index].groups as usize]).collect();
     if members.is_empty() {
-        draft.warnings.push(Warning::new(WarningKind::Input, scene, format!("the group \"{group}\" has no sprite, so nothing can hit it")));
+        draft.warnings.push(Warning::new(
+            WarningKind::Input,
+            scene,
+            format!("the group \"{group}\" has no sprite, so nothing can hit it"),
+        ));
     }
     members
 }

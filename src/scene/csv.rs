@@ -34,7 +34,8 @@ pub(super) fn read(text: &str, origin: Point, draft: &mut Draft) -> Result<()> {
     let (mut reader, mut record) = (reader(table.text, table.delimiter), StringRecord::new());
     let (mut line, mut counted) = (table.first_line, 0);
     while reader.read_record(&mut record).unwrap_or(false) {
-        let raw = &table.text[record.position().map_or(0, |start| start.byte() as usize)..reader.position().byte() as usize];
+        let raw =
+            &table.text[record.position().map_or(0, |start| start.byte() as usize)..reader.position().byte() as usize];
         let raw = raw.trim_start_matches(['\r', '\n']);
         let start = reader.position().byte() as usize - raw.len();
         line += table.text.as_bytes()[counted..start].iter().filter(|&&byte| byte == line_end).count();
@@ -53,7 +54,11 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 /// Without padding, and without quotes that padding has kept from being seen as such.
 fn cell(written: &str) -> &str {
     let trimmed = written.trim();
-    trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| !written.starts_with('"')).unwrap_or(trimmed)
+    trimmed
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|_| !written.starts_with('"'))
+        .unwrap_or(trimmed)
 }
 
 impl<'a> Table<'a> {
@@ -63,23 +68,38 @@ impl<'a> Table<'a> {
         let mut offset = 0;
         for line in text.split_inclusive(['\n', '\r']).take(2 * HEADER_WITHIN) {
             for delimiter in [b',', b';', b'\t', b'|'] {
-                let Some(Ok(headings)) = reader(line, delimiter).into_records().next().filter(|_| line.len() < 1 << 16) else { continue };
+                let Some(Ok(headings)) = reader(line, delimiter).into_records().next().filter(|_| line.len() < 1 << 16)
+                else {
+                    continue;
+                };
                 let fields: Vec<Option<Field>> = headings.iter().map(Field::named).collect();
                 let found = Field::REQUIRED.iter().filter(|&&field| fields.contains(&Some(field))).count();
                 if found > best.as_ref().map_or(0, |(most, _)| *most) {
-                    best = Some((found, Self { text: &text[offset..], first_line: text::line_at(text, offset), delimiter, headings, fields }));
+                    best = Some((
+                        found,
+                        Self {
+                            text: &text[offset..],
+                            first_line: text::line_at(text, offset),
+                            delimiter,
+                            headings,
+                            fields,
+                        },
+                    ));
                 }
             }
             offset += line.len();
         }
-        let (_, table) = best.ok_or_else(|| Error::invalid("line 1: there is no header; start the scene with a line such as file,x,y"))?;
+        let (_, table) = best.ok_or_else(|| {
+            Error::invalid("line 1: there is no header; start the scene with a line such as file,x,y")
+        })?;
         table.check_header().map_err(|error| error.at(format!("line {}", table.first_line))).map(|()| table)
     }
 
     fn check_header(&self) -> Result<()> {
         let count = |field: Field| self.fields.iter().filter(|&&other| other == Some(field)).count();
         if let Some(missing) = Field::REQUIRED.into_iter().find(|&field| count(field) == 0) {
-            let slip = self.headings.iter().find(|heading| Field::meant_by(heading, |field| field != missing).is_some());
+            let slip =
+                self.headings.iter().find(|heading| Field::meant_by(heading, |field| field != missing).is_some());
             let fix = slip.map_or("add one".into(), |heading| format!("is it \"{}\"? Rename that", cell(heading)));
             return Err(Error::invalid(format!("the header has no \"{}\" column; {fix}", missing.name())));
         }
@@ -91,7 +111,8 @@ impl<'a> Table<'a> {
 
     /// A blank row, a header or a comment.
     fn holds_no_sprite(&self, record: &StringRecord) -> bool {
-        let is_comment = || record[0].starts_with('#') && record.iter().skip(1).all(|value| cell(value).parse::<f64>().is_err());
+        let is_comment =
+            || record[0].starts_with('#') && record.iter().skip(1).all(|value| cell(value).parse::<f64>().is_err());
         record.iter().all(|value| value.trim().is_empty()) || *record == self.headings || is_comment()
     }
 
@@ -99,7 +120,9 @@ impl<'a> Table<'a> {
         if record.iter().skip(self.fields.len()).any(|value| !value.trim().is_empty()) {
             return Err(Error::invalid(format!(
                 "it has {} values for {} columns; put quotes round any value that holds \"{}\"",
-                record.len(), self.fields.len(), char::from(self.delimiter)
+                record.len(),
+                self.fields.len(),
+                char::from(self.delimiter)
             )));
         }
         if raw.trim_end().contains(['\n', '\r']) && raw.matches('"').count() % 2 == 1 {

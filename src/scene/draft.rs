@@ -60,7 +60,13 @@ pub(super) struct Draft {
 
 impl Draft {
     /// `file` is as written: relative to the scene file, if there is one.
-    pub(super) fn add_row(&mut self, row: &Row, file: &Path, placing: (Point, Transform), written: Written) -> Result<()> {
+    pub(super) fn add_row(
+        &mut self,
+        row: &Row,
+        file: &Path,
+        placing: (Point, Transform),
+        written: Written,
+    ) -> Result<()> {
         self.key.clear();
         self.key.extend(written.0.map_or(u32::MAX, |(file, _)| file).to_le_bytes());
         self.key.extend(file.as_os_str().as_encoded_bytes());
@@ -73,16 +79,29 @@ impl Draft {
             None => {
                 let (frame, cut) = (row.get(Field::Frame).map(String::from), row.cut()?);
                 self.art_ids.insert(self.key.clone(), self.arts.len() as u32);
-                let in_scene = |(scene, _): (u32, u32)| paths::resolve(paths::folder_of(&self.files[scene as usize]), &file.to_string_lossy());
+                let in_scene = |(scene, _): (u32, u32)| {
+                    paths::resolve(paths::folder_of(&self.files[scene as usize]), &file.to_string_lossy())
+                };
                 let file = written.0.map_or_else(|| file.into(), in_scene);
                 self.add_art(Art::Named { file, frame, cut, written })
             }
         };
-        self.add_sprite(art, placing, [Field::Name, Field::Group].map(|field| row.get(field).unwrap_or_default()), written)
+        self.add_sprite(
+            art,
+            placing,
+            [Field::Name, Field::Group].map(|field| row.get(field).unwrap_or_default()),
+            written,
+        )
     }
 
     /// Adds a row of the last of [`Draft::files`]. Returns whether reading should go on.
-    pub(super) fn add_scene_row(&mut self, row: Result<Row>, line: usize, origin: Point, mark: &dyn Fn() -> DecimalMark) -> bool {
+    pub(super) fn add_scene_row(
+        &mut self,
+        row: Result<Row>,
+        line: usize,
+        origin: Point,
+        mark: &dyn Fn() -> DecimalMark,
+    ) -> bool {
         let written = Written(Some((self.files.len() as u32 - 1, line as u32)));
         let added = row.and_then(|row| {
             self.add_row(&row, row.required(Field::File)?.as_ref(), row.placing(origin, mark)?, written)
@@ -98,16 +117,24 @@ impl Draft {
         self.arts.len() as u32 - 1
     }
 
-    pub(super) fn add_sprite(&mut self, art: u32, (position, transform): (Point, Transform), [name, groups]: [&str; 2], written: Written) -> Result<()> {
+    pub(super) fn add_sprite(
+        &mut self,
+        art: u32,
+        (position, transform): (Point, Transform),
+        [name, groups]: [&str; 2],
+        written: Written,
+    ) -> Result<()> {
         check_count(self.sprites.len() + 1)?;
         let Transform { origin, flip_x, flip_y, scale, rotation } = transform;
-        let numbers = [origin.x, origin.y, scale.x, scale.y, rotation.rem_euclid(360.0)].map(|number| (number + 0.0).to_bits());
+        let numbers =
+            [origin.x, origin.y, scale.x, scale.y, rotation.rem_euclid(360.0)].map(|number| (number + 0.0).to_bits());
         let look = *self.look_ids.entry((art, numbers, [flip_x, flip_y])).or_insert_with(|| {
             self.looks.push(Look { art, transform, written });
             self.looks.len() as u32 - 1
         });
         let groups = self.group_lists.get(groups).copied().unwrap_or_else(|| {
-            self.declared_groups.extend(groups.split(GROUP_SEPARATOR).filter(|group| !group.is_empty()).map(String::from));
+            self.declared_groups
+                .extend(groups.split(GROUP_SEPARATOR).filter(|group| !group.is_empty()).map(String::from));
             self.group_lists.insert(groups.into(), self.group_lists.len() as u32);
             self.group_lists.len() as u32 - 1
         });
@@ -125,7 +152,8 @@ impl Draft {
     /// Warns of a field of the last of [`Draft::files`] that is ignored, if it looks like a slip for a real one.
     pub(super) fn warn_of_slip(&mut self, unknown: &str, line: usize, present: impl Fn(Field) -> bool) {
         if let Some((field, file)) = Field::meant_by(unknown, present).zip(self.files.last()) {
-            let message = format!("line {line}: the field \"{unknown}\" is ignored; did you mean \"{}\"?", field.name());
+            let message =
+                format!("line {line}: the field \"{unknown}\" is ignored; did you mean \"{}\"?", field.name());
             self.warnings.push(Warning::new(WarningKind::Input, file, message));
         }
     }

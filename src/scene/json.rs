@@ -51,9 +51,11 @@ fn sprites(text: &str) -> Result<Vec<&RawValue>> {
         return json::parse(text);
     }
     let Members(members) = json::parse(text)?;
-    let member = |name: &str| members.iter().find(|(key, _)| key.as_ref().is_some_and(|key| key.eq_ignore_ascii_case(name)));
+    let member =
+        |name: &str| members.iter().find(|(key, _)| key.as_ref().is_some_and(|key| key.eq_ignore_ascii_case(name)));
     member("sprites").and_then(|(_, list)| serde_json::from_str(list.get()).ok()).ok_or_else(|| {
-        let fix = if member("tilesets").is_some() { "save this Tiled map as .tmx" } else { "write {\"sprites\": [...]}" };
+        let fix =
+            if member("tilesets").is_some() { "save this Tiled map as .tmx" } else { "write {\"sprites\": [...]}" };
         Error::invalid(format!("line 1: there is no list of \"sprites\"; {fix}"))
     })
 }
@@ -68,8 +70,12 @@ fn as_text(field: Field, value: &RawValue) -> Result<std::borrow::Cow<'_, str>> 
         (Ok(Value::Null), _) => Ok("".into()),
         (Ok(Value::String(text)), _) if field.is_number() => Ok(text.trim().to_string().into()),
         (Ok(Value::String(text)), _) => Ok(text.into()),
-        (Ok(Value::Array(groups)), Field::Group) => Ok(groups.iter().map(plain).collect::<Vec<_>>().join(&GROUP_SEPARATOR.to_string()).into()),
-        (Ok(Value::Array(pair)), Field::Grid | Field::Margin | Field::Spacing) => Ok(pair.iter().map(plain).collect::<Vec<_>>().join("x").into()),
+        (Ok(Value::Array(groups)), Field::Group) => {
+            Ok(groups.iter().map(plain).collect::<Vec<_>>().join(&GROUP_SEPARATOR.to_string()).into())
+        }
+        (Ok(Value::Array(pair)), Field::Grid | Field::Margin | Field::Spacing) => {
+            Ok(pair.iter().map(plain).collect::<Vec<_>>().join("x").into())
+        }
         _ => Err(Error::invalid(format!("{} must be a plain number or text", field.name()))),
     }
 }

@@ -67,7 +67,17 @@ impl Field {
     }
 
     pub(super) fn is_number(self) -> bool {
-        matches!(self, Self::X | Self::Y | Self::Rotation | Self::Scale | Self::ScaleX | Self::ScaleY | Self::OriginX | Self::OriginY)
+        matches!(
+            self,
+            Self::X
+                | Self::Y
+                | Self::Rotation
+                | Self::Scale
+                | Self::ScaleX
+                | Self::ScaleY
+                | Self::OriginX
+                | Self::OriginY
+        )
     }
 
     /// Forgives case, spaces and hyphens.
@@ -80,7 +90,8 @@ impl Field {
     pub(super) fn meant_by(written: &str, present: impl Fn(Self) -> bool) -> Option<Self> {
         let written = bare(written);
         let slips = |(field, name, others): &(Self, &str, &[&str])| {
-            let distance = if others.contains(&written.as_str()) { 0 } else { strsim::osa_distance(&bare(name), &written) };
+            let distance =
+                if others.contains(&written.as_str()) { 0 } else { strsim::osa_distance(&bare(name), &written) };
             // A unit may follow, as in "rotation (deg)".
             let distance = if name.len() > 4 && written.starts_with(&bare(name)) { distance.min(1) } else { distance };
             (distance <= (name.len() + 1) / 4 && !present(*field)).then_some((distance, *field as usize))
@@ -128,11 +139,14 @@ impl<'a> Row<'a> {
     }
 
     pub(super) fn required(&self, field: Field) -> Result<&str> {
-        self.get(field).ok_or_else(|| Error::invalid(format!("{} is missing; every sprite needs file, x and y", field.name())))
+        self.get(field)
+            .ok_or_else(|| Error::invalid(format!("{} is missing; every sprite needs file, x and y", field.name())))
     }
 
     pub(super) fn cut(&self) -> Result<Cut> {
-        let slicing = |text: &str| if text.eq_ignore_ascii_case("auto") { Ok(Slicing::Auto) } else { parse_pair(text).map(Slicing::Grid) };
+        let slicing = |text: &str| {
+            if text.eq_ignore_ascii_case("auto") { Ok(Slicing::Auto) } else { parse_pair(text).map(Slicing::Grid) }
+        };
         Ok(Cut {
             slicing: self.parsed(Field::Grid, slicing)?,
             margin: self.parsed(Field::Margin, parse_pair)?,
@@ -148,7 +162,10 @@ impl<'a> Row<'a> {
         check_position(position.x, position.y)?;
         let scale = number(Field::Scale)?.unwrap_or(1.0);
         let transform = Transform {
-            origin: Point::new(number(Field::OriginX)?.unwrap_or(origin.x), number(Field::OriginY)?.unwrap_or(origin.y)),
+            origin: Point::new(
+                number(Field::OriginX)?.unwrap_or(origin.x),
+                number(Field::OriginY)?.unwrap_or(origin.y),
+            ),
             flip_x: self.parsed(Field::FlipX, yes_or_no)?.unwrap_or(false),
             flip_y: self.parsed(Field::FlipY, yes_or_no)?.unwrap_or(false),
             scale: Point::new(number(Field::ScaleX)?.unwrap_or(scale), number(Field::ScaleY)?.unwrap_or(scale)),
@@ -174,5 +191,7 @@ pub fn parse_origin(text: &str) -> Result<Point> {
         "topleft" => Some(Point::default()),
         _ => text.split_once(',').and_then(|(x, y)| Some(Point::new(number(x)?, number(y)?))),
     };
-    origin.ok_or_else(|| Error::invalid(format!("\"{text}\" is no origin; write center, or fractions of the canvas such as 0.5,1")))
+    origin.ok_or_else(|| {
+        Error::invalid(format!("\"{text}\" is no origin; write center, or fractions of the canvas such as 0.5,1"))
+    })
 }

@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use tiled::{FillMode, Layer, LayerTile, LayerType, ObjectAlignment, ObjectShape, Orientation, TileLayer, TileRenderSize, Tileset};
+use tiled::{
+    FillMode, Layer, LayerTile, LayerType, ObjectAlignment, ObjectShape, Orientation, TileLayer, TileRenderSize,
+    Tileset,
+};
 
+use super::SceneOptions;
 use super::draft::{Art, Draft, Written};
 use super::row::GROUP_SEPARATOR;
-use super::SceneOptions;
 use crate::collide::check_position;
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
@@ -18,16 +21,21 @@ use crate::source::atlas::Atlas;
 pub(super) fn read(path: &Path, options: &SceneOptions, draft: &mut Draft) -> Result<()> {
     let (map, files) = crate::source::tiled::load(|loader| loader.load_tmx_map(path))?;
     if map.orientation != Orientation::Orthogonal {
-        return Err(Error::invalid(format!("the map is {}, and only orthogonal maps can be read; list its sprites in a CSV scene", map.orientation)));
+        return Err(Error::invalid(format!(
+            "the map is {}, and only orthogonal maps can be read; list its sprites in a CSV scene",
+            map.orientation
+        )));
     }
     let written = Written(Some((draft.files.len() as u32 - 1, 0)));
     let cell = Point::new(map.tile_width.into(), map.tile_height.into());
-    let mut reader = Reader { options, draft, written, cell, tilesets: Vec::new(), tileset_ids: HashMap::new(), skipped: [0; 2] };
+    let mut reader =
+        Reader { options, draft, written, cell, tilesets: Vec::new(), tileset_ids: HashMap::new(), skipped: [0; 2] };
     map.layers().try_for_each(|layer| reader.layer(layer, &Parents::default()))?;
     if let [shapes, images] = reader.skipped
         && shapes + images > 0
     {
-        let message = format!("only tiles are sprites; shape objects ({shapes}) and image layers ({images}) were skipped");
+        let message =
+            format!("only tiles are sprites; shape objects ({shapes}) and image layers ({images}) were skipped");
         draft.warnings.push(Warning::new(WarningKind::Input, path, message));
     }
     draft.files.extend(files);
@@ -87,10 +95,13 @@ impl Reader<'_> {
             LayerType::Group(group) => return group.layers().try_for_each(|child| self.layer(child, &own)),
             _ if own.hidden => {}
             LayerType::Image(_) => self.skipped[1] += 1,
-            LayerType::Tiles(tiles) => cells(&tiles).try_for_each(|(x, y, tile)| self.cell(x, y, tile, &own)).map_err(in_layer)?,
+            LayerType::Tiles(tiles) => {
+                cells(&tiles).try_for_each(|(x, y, tile)| self.cell(x, y, tile, &own)).map_err(in_layer)?
+            }
             LayerType::Objects(objects) => {
                 for object in objects.objects().filter(|object| object.visible) {
-                    self.object(&object, &own).map_err(|error| in_layer(error.at(format!("object {}", object.id()))))?;
+                    self.object(&object, &own)
+                        .map_err(|error| in_layer(error.at(format!("object {}", object.id()))))?;
                 }
             }
         }
@@ -135,20 +146,30 @@ impl Reader<'_> {
     /// An object keeps its anchor as its origin; a cell's origin is its top-left.
     fn add(&mut self, shown: &Shown, layer: &Parents, is_object: bool) -> Result<()> {
         let (art, own) = self.art(shown.tileset, shown.id)?;
-        let size = Point::new(if shown.size.x == 0.0 { own.x } else { shown.size.x }, if shown.size.y == 0.0 { own.y } else { shown.size.y });
+        let size = Point::new(
+            if shown.size.x == 0.0 { own.x } else { shown.size.x },
+            if shown.size.y == 0.0 { own.y } else { shown.size.y },
+        );
         let mut scale = Point::new(size.x / own.x, size.y / own.y);
         if shown.tileset.fill_mode == FillMode::PreserveAspectFit {
             scale = Point::new(scale.x.min(scale.y), scale.x.min(scale.y));
         }
         let drawn = Point::new(own.x * scale.x, own.y * scale.y);
-        let nudge = Point::new(f64::from(shown.tileset.offset_x) * scale.x, f64::from(shown.tileset.offset_y) * scale.y);
+        let nudge =
+            Point::new(f64::from(shown.tileset.offset_x) * scale.x, f64::from(shown.tileset.offset_y) * scale.y);
         // From the position to the drawn top-left corner, before rotation.
         let corner = nudge + (size - drawn) * 0.5 - Point::new(shown.anchor.x * size.x, shown.anchor.y * size.y);
         let [flip_x, flip_y, diagonal] = shown.flips;
         let upright = Transform { origin: Point::default(), flip_x, flip_y, scale, rotation: shown.rotation };
         let (shift, transform) = if diagonal {
             // A transposed tile keeps its bottom-left corner.
-            let turned = Transform { origin: Point::new(0.0, 1.0), flip_x: flip_y, flip_y: !flip_x, scale, rotation: shown.rotation + 90.0 };
+            let turned = Transform {
+                origin: Point::new(0.0, 1.0),
+                flip_x: flip_y,
+                flip_y: !flip_x,
+                scale,
+                rotation: shown.rotation + 90.0,
+            };
             (corner + Point::new(0.0, drawn.y - drawn.x), turned)
         } else if is_object {
             (Point::default(), Transform { origin: Point::new(-corner.x / drawn.x, -corner.y / drawn.y), ..upright })
@@ -159,7 +180,12 @@ impl Reader<'_> {
         check_position(position.x, position.y).and(transform.check())?;
         let tile = shown.tileset.get_tile(shown.id);
         let class = if shown.class.is_empty() { tile.as_ref().map_or("", |tile| &tile.user_type) } else { shown.class };
-        self.draft.add_sprite(art, (position, transform), [shown.name, &format!("{}{class}", layer.groups)], self.written)
+        self.draft.add_sprite(
+            art,
+            (position, transform),
+            [shown.name, &format!("{}{class}", layer.groups)],
+            self.written,
+        )
     }
 
     /// Tilesets are read when a tile of theirs is first needed.
@@ -169,7 +195,10 @@ impl Reader<'_> {
             None => self.read_tileset(tileset)?,
         };
         self.tilesets[index].1.get(&id).copied().ok_or_else(|| {
-            Error::invalid(format!("the tileset \"{}\" has no tile {id}; remove it from the map in Tiled", tileset.name))
+            Error::invalid(format!(
+                "the tileset \"{}\" has no tile {id}; remove it from the map in Tiled",
+                tileset.name
+            ))
         })
     }
 
@@ -203,7 +232,9 @@ fn decimal(value: f32) -> f64 {
 
 fn anchor(alignment: ObjectAlignment) -> Point {
     use ObjectAlignment::*;
-    let place = [TopLeft, Top, TopRight, Left, Center, Right, BottomLeft, Bottom, BottomRight].iter().position(|&each| each == alignment);
+    let place = [TopLeft, Top, TopRight, Left, Center, Right, BottomLeft, Bottom, BottomRight]
+        .iter()
+        .position(|&each| each == alignment);
     place.map_or(Point::new(0.0, 1.0), |place| Point::new((place % 3) as f64, (place / 3) as f64) * 0.5)
 }
 
@@ -211,9 +242,10 @@ fn anchor(alignment: ObjectAlignment) -> Point {
 fn cells<'m>(layer: &TileLayer<'m>) -> Box<dyn Iterator<Item = (i64, i64, LayerTile<'m>)> + 'm> {
     let block = |width: u32, height: u32| (0..height as i32).flat_map(move |y| (0..width as i32).map(move |x| (x, y)));
     match *layer {
-        TileLayer::Finite(layer) => {
-            Box::new(block(layer.width(), layer.height()).filter_map(move |(x, y)| Some((x.into(), y.into(), layer.get_tile(x, y)?))))
-        }
+        TileLayer::Finite(layer) => Box::new(
+            block(layer.width(), layer.height())
+                .filter_map(move |(x, y)| Some((x.into(), y.into(), layer.get_tile(x, y)?))),
+        ),
         TileLayer::Infinite(layer) => {
             const SIDE: u32 = tiled::ChunkData::WIDTH;
             let mut chunks: Vec<_> = layer.chunks().collect();

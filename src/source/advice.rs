@@ -56,7 +56,10 @@ impl Advice {
             warn(WarningKind::Empty, format!("it is empty, so it has no shapes and hits nothing; {cure}"));
         } else if !self.empty.is_empty() && !matches!(source.kind, SourceKind::Sheet | SourceKind::Tileset) {
             let names = list_names(self.empty.iter().map(String::as_str));
-            warn(WarningKind::Empty, format!("empty frames have no shapes and hit nothing: {names}; if that is not meant, {cure}"));
+            warn(
+                WarningKind::Empty,
+                format!("empty frames have no shapes and hit nothing: {names}; if that is not meant, {cure}"),
+            );
         }
         let kinds = [
             (WarningKind::Faint, self.faint, "faint pixels set", "--threshold"),
@@ -92,7 +95,9 @@ fn lines_inwards(rect: Region) -> [(u32, impl Fn(u32) -> Region); 4] {
 }
 
 fn solid_in(mask: &Mask, line: Region) -> impl Iterator<Item = (u32, u32)> + Clone {
-    (line.y..line.bottom()).flat_map(move |y| (line.x..line.right()).map(move |x| (x, y))).filter(|&(x, y)| mask.get(x, y))
+    (line.y..line.bottom())
+        .flat_map(move |y| (line.x..line.right()).map(move |x| (x, y)))
+        .filter(|&(x, y)| mask.get(x, y))
 }
 
 /// A soft glow fades out everywhere and is meant; a fringe is faint pixels around art that is plainly solid.
@@ -117,7 +122,8 @@ fn faint_fringe(mask: &Mask, rect: Region, alpha: impl Fn(u32, u32) -> u8) -> Op
 fn speck(mask: &Mask, rect: Region) -> Option<(u32, u64)> {
     // Finding islands is slow, so first see whether some side is nearly bare.
     let nearly_bare = lines_inwards(rect).iter().any(|(count, line)| {
-        far(*count) < *count && (0..far(*count)).rev().flat_map(|step| solid_in(mask, line(step))).nth(2 * SPECK as usize).is_none()
+        far(*count) < *count
+            && (0..far(*count)).rev().flat_map(|step| solid_in(mask, line(step))).nth(2 * SPECK as usize).is_none()
     });
     if !nearly_bare {
         return None;
@@ -125,7 +131,12 @@ fn speck(mask: &Mask, rect: Region) -> Option<(u32, u64)> {
     (2..=SPECK + 1).find_map(|least| {
         let body = without_small(mask, least);
         let (core, lost) = (body.rect()?, mask.count() - body.count());
-        let sides = [(core.x - rect.x, rect.w), (rect.right() - core.right(), rect.w), (core.y - rect.y, rect.h), (rect.bottom() - core.bottom(), rect.h)];
+        let sides = [
+            (core.x - rect.x, rect.w),
+            (rect.right() - core.right(), rect.w),
+            (core.y - rect.y, rect.h),
+            (rect.bottom() - core.bottom(), rect.h),
+        ];
         let reach = sides.into_iter().filter(|&(reach, side)| reach >= far(side)).map(|(reach, _)| reach).max()?;
         (lost == 1 && body.count() >= 4 || lost * 25 <= body.count()).then_some((reach, least))
     })
@@ -139,7 +150,8 @@ pub(super) fn suspect_color_key(decoded: &Decoded) -> Option<[u8; 3]> {
         return None;
     }
     let share = |color: [u8; 4]| pixels.iter().filter(|&&pixel| pixel == color).count() as f64 / pixels.len() as f64;
-    let border = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain((0..height).flat_map(|y| [(0, y), (width - 1, y)]));
+    let border =
+        (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain((0..height).flat_map(|y| [(0, y), (width - 1, y)]));
     let mut counts: HashMap<[u8; 4], u32> = HashMap::new();
     border.for_each(|(x, y)| *counts.entry(decoded.image.get_pixel(x, y).0).or_default() += 1);
     let (commonest, count) = counts.into_iter().max_by_key(|&(color, count)| (count, color))?;

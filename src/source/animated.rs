@@ -59,7 +59,13 @@ impl<'a> Steps<'a> {
     }
 }
 
-pub(super) fn read(path: &Path, format: ImageFormat, reader: Reader, count: u64, options: &ReadOptions) -> Result<Source> {
+pub(super) fn read(
+    path: &Path,
+    format: ImageFormat,
+    reader: Reader,
+    count: u64,
+    options: &ReadOptions,
+) -> Result<Source> {
     let (size, frames) = if format == ImageFormat::Gif {
         let mut decoder = GifDecoder::new(reader).map_err(damaged)?;
         // A step may claim more pixels than the canvas has.

@@ -27,14 +27,25 @@ pub(super) fn read(path: &Path, mut reader: Reader, options: &ReadOptions) -> Re
     for key in pivots.iter().flat_map(|slice| &slice.keys) {
         let share = |corner: i32, pivot: i32, side: u32| (f64::from(corner) + f64::from(pivot)) / f64::from(side);
         let pivot = key.pivot.map(|(x, y)| Point::new(share(key.origin.0, x, size.0), share(key.origin.1, y, size.1)));
-        steps.source.frames.iter_mut().skip(key.from_frame as usize).for_each(|frame| frame.pivot = pivot.filter(|_| key.size.0 > 0));
+        steps
+            .source
+            .frames
+            .iter_mut()
+            .skip(key.from_frame as usize)
+            .for_each(|frame| frame.pivot = pivot.filter(|_| key.size.0 > 0));
     }
-    let tags = (0..file.num_tags()).map(|index| file.tag(index)).filter(|tag| (tag.from_frame() as usize) < count).map(|tag| {
-        let direction = tag.animation_direction();
-        let there_and_back = !matches!(direction, AnimationDirection::Forward | AnimationDirection::Reverse);
-        let frames = tag.from_frame() as usize..count.min(tag.to_frame() as usize + 1);
-        Animation { backwards: direction == AnimationDirection::Reverse, there_and_back, ..Animation::new(tag.name(), frames) }
-    });
+    let tags = (0..file.num_tags()).map(|index| file.tag(index)).filter(|tag| (tag.from_frame() as usize) < count).map(
+        |tag| {
+            let direction = tag.animation_direction();
+            let there_and_back = !matches!(direction, AnimationDirection::Forward | AnimationDirection::Reverse);
+            let frames = tag.from_frame() as usize..count.min(tag.to_frame() as usize + 1);
+            Animation {
+                backwards: direction == AnimationDirection::Reverse,
+                there_and_back,
+                ..Animation::new(tag.name(), frames)
+            }
+        },
+    );
     Ok(steps.finish(tags.collect()))
 }
 
@@ -55,11 +66,14 @@ fn prepare(bytes: &mut [u8], frames: usize, max_pixels: u64) -> Result<()> {
     let bytes_per_pixel = word(bytes, 12)? as u64 / 8;
     let (mut frame_start, mut pixels) = (HEADER, 0u64);
     for _ in 0..frames {
-        let chunks = Some(double_word(bytes, frame_start + 12)?).filter(|&new| new > 0).unwrap_or(word(bytes, frame_start + 6)?);
+        let chunks =
+            Some(double_word(bytes, frame_start + 12)?).filter(|&new| new > 0).unwrap_or(word(bytes, frame_start + 6)?);
         frame_start += 16;
         for _ in 0..chunks {
             let length = double_word(bytes, frame_start)?;
-            let chunk = bytes.get_mut(frame_start..frame_start.saturating_add(length)).ok_or_else(|| damaged("it ends too soon"))?;
+            let chunk = bytes
+                .get_mut(frame_start..frame_start.saturating_add(length))
+                .ok_or_else(|| damaged("it ends too soon"))?;
             pixels += prepare_chunk(chunk, bytes_per_pixel, max_pixels)?;
             limits::check_frames(frames as u64, pixels, max_pixels)?;
             frame_start += length;
@@ -120,5 +134,9 @@ fn prepare_chunk(chunk: &mut [u8], bytes_per_pixel: u64, max_pixels: u64) -> Res
         }
         None => expected,
     };
-    if found == expected { Ok(width as u64 * height as u64) } else { Err(damaged("a layer's pixels do not match its size")) }
+    if found == expected {
+        Ok(width as u64 * height as u64)
+    } else {
+        Err(damaged("a layer's pixels do not match its size"))
+    }
 }

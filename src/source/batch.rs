@@ -60,7 +60,9 @@ impl Batch {
     /// Only a few decoded images are in memory at once; `work` decides what is kept of each source.
     pub fn read<T: Send>(&self, work: impl Fn(Source) -> T + Sync) -> Vec<Result<T>> {
         let read = |job: &Job| match job {
-            Job::File(path) if path.as_os_str().as_encoded_bytes().contains(&b'#') && !path.exists() => vec![Source::read_one(path, &self.options)],
+            Job::File(path) if path.as_os_str().as_encoded_bytes().contains(&b'#') && !path.exists() => {
+                vec![Source::read_one(path, &self.options)]
+            }
             Job::File(path) => vec![Source::read(path, &self.options)],
             Job::Run(name, paths) => self.read_run(name, paths),
             Job::Failed(error) => vec![Err(error.clone())],
@@ -92,7 +94,8 @@ impl Batch {
 }
 
 fn search(folder: &Path) -> Vec<Job> {
-    let visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let (mut jobs, mut owned, mut entered) = (Vec::new(), HashSet::new(), HashSet::new());
     let mut walk = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(visible);
     while let Some(entry) = walk.next() {
@@ -100,11 +103,16 @@ fn search(folder: &Path) -> Vec<Job> {
             // Links can lead to one folder in more ways than there is time to walk.
             Ok(entry) if entry.file_type().is_dir() => {
                 let real = paths::identity(entry.path());
-                if entry.path_is_symlink() && (real.starts_with(paths::identity(folder)) || !entered.insert(real)) && entry.depth() > 0 {
+                if entry.path_is_symlink()
+                    && (real.starts_with(paths::identity(folder)) || !entered.insert(real))
+                    && entry.depth() > 0
+                {
                     walk.skip_current_dir();
                 }
             }
-            Ok(entry) if entry.file_type().is_file() && is_art(entry.path(), &mut owned) => jobs.push(Job::File(entry.into_path())),
+            Ok(entry) if entry.file_type().is_file() && is_art(entry.path(), &mut owned) => {
+                jobs.push(Job::File(entry.into_path()))
+            }
             Ok(_) => {}
             Err(cause) => jobs.extend(walk_failure(&cause, folder).map(Job::Failed)),
         }
@@ -123,7 +131,9 @@ fn search(folder: &Path) -> Vec<Job> {
         bytes.map(|&byte| if std::path::is_separator(byte.into()) { 0 } else { byte }).collect::<Vec<u8>>()
     });
     if jobs.is_empty() {
-        jobs.push(Job::Failed(Error::invalid("this folder holds no image, animation or atlas; check the path").in_file(folder)));
+        jobs.push(Job::Failed(
+            Error::invalid("this folder holds no image, animation or atlas; check the path").in_file(folder),
+        ));
     }
     jobs
 }
@@ -131,7 +141,12 @@ fn search(folder: &Path) -> Vec<Job> {
 fn walk_failure(cause: &walkdir::Error, folder: &Path) -> Option<Error> {
     let path = cause.path().unwrap_or(folder);
     match cause.io_error() {
-        None => Some(Error::limit("this link leads back to a folder above it, and the limit is one visit to each; remove the link").in_file(path)),
+        None => Some(
+            Error::limit(
+                "this link leads back to a folder above it, and the limit is one visit to each; remove the link",
+            )
+            .in_file(path),
+        ),
         Some(_) if path.is_symlink() && !sniff::is_named_as_picture(path) => None,
         Some(cause) => Some(Error::reading(path, cause)),
     }
@@ -157,13 +172,17 @@ fn is_art(path: &Path, owned: &mut HashSet<PathBuf>) -> bool {
 
 fn join_numbered(jobs: Vec<Job>) -> Vec<Job> {
     let files = jobs.iter().enumerate().filter_map(|(index, job)| match job {
-        Job::File(path) if sniff::is_named_as_picture(path) => Some((index, paths::folder_of(path), path.file_name()?.to_str()?)),
+        Job::File(path) if sniff::is_named_as_picture(path) => {
+            Some((index, paths::folder_of(path), path.file_name()?.to_str()?))
+        }
         _ => None,
     });
     let runs = names::numbered_runs(files);
     let mut jobs: Vec<Option<Job>> = jobs.into_iter().map(Some).collect();
     for (name, members) in runs {
-        let files = members.iter().filter_map(|&index| if let Some(Job::File(path)) = jobs[index].take() { Some(path) } else { None });
+        let files = members
+            .iter()
+            .filter_map(|&index| if let Some(Job::File(path)) = jobs[index].take() { Some(path) } else { None });
         let run = Job::Run(name, files.collect());
         jobs[members.into_iter().min().unwrap_or_default()] = Some(run);
     }

@@ -47,7 +47,9 @@ pub(super) fn read(path: &Path, format: ImageFormat, mut reader: Reader, options
 /// The first picture of an image file.
 pub(super) fn page(path: &Path, max_pixels: u64) -> Result<Decoded> {
     let decoded = match sniff::open(path)? {
-        (Content::Image(ImageFormat::Png), reader) => png::Png::open(reader, max_pixels).and_then(|file| file.still(|_, _| Ok(()))),
+        (Content::Image(ImageFormat::Png), reader) => {
+            png::Png::open(reader, max_pixels).and_then(|file| file.still(|_, _| Ok(())))
+        }
         (Content::Image(format), reader) => other_still(format, reader, max_pixels, |_, _| Ok(())),
         _ => Err(Error::invalid("it is no image that can be read; save it as PNG")),
     };
@@ -62,7 +64,12 @@ pub(super) fn dimensions(path: &Path) -> Result<(u32, u32)> {
     reader.into_dimensions().map_err(|cause| damaged(cause).in_file(path))
 }
 
-fn other_still(format: ImageFormat, mut reader: Reader, max_pixels: u64, check: impl Fn(u32, u32) -> Result<()>) -> Result<Decoded> {
+fn other_still(
+    format: ImageFormat,
+    mut reader: Reader,
+    max_pixels: u64,
+    check: impl Fn(u32, u32) -> Result<()>,
+) -> Result<Decoded> {
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).map_err(damaged)?;
     let mut file = ImageReader::with_format(Cursor::new(&bytes), format);

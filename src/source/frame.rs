@@ -57,7 +57,22 @@ impl Frame {
         let content = Region::whole(mask.size());
         let (image, pivot, duration, colors, tile_id) = (None, None, None, None, None);
         let (file, turn) = (file.clone(), Turn::Upright);
-        Self { file, name, index: 0, mask, region, image, pivot, duration, turn, content, colors, stored_plainly: false, tile_id, is_whole_file: false }
+        Self {
+            file,
+            name,
+            index: 0,
+            mask,
+            region,
+            image,
+            pivot,
+            duration,
+            turn,
+            content,
+            colors,
+            stored_plainly: false,
+            tile_id,
+            is_whole_file: false,
+        }
     }
 
     /// Keeps as much of `region` of `image` as `colors` asks, as the colours of the content.
@@ -70,7 +85,9 @@ impl Frame {
         let mut kept = RgbaImage::from_fn(region.w.div_ceil(step), region.h.div_ceil(step), |x, y| {
             *image.get_pixel(region.x + x * step, region.y + y * step)
         });
-        kept.pixels_mut().filter(|pixel| pixel[3] == 0 || solid.color_key.is_some_and(|key| pixel.0[..3] == key)).for_each(|pixel| pixel.0 = [0; 4]);
+        kept.pixels_mut()
+            .filter(|pixel| pixel[3] == 0 || solid.color_key.is_some_and(|key| pixel.0[..3] == key))
+            .for_each(|pixel| pixel.0 = [0; 4]);
         self.colors = Some(Arc::new(kept));
     }
 
@@ -86,7 +103,9 @@ impl Frame {
         if x >= self.content.w || y >= self.content.h {
             return [0; 4];
         }
-        let scaled = |at: u32, kept: u32, full: u32| if kept == full { at } else { (u64::from(at) * u64::from(kept) / u64::from(full)) as u32 };
+        let scaled = |at: u32, kept: u32, full: u32| {
+            if kept == full { at } else { (u64::from(at) * u64::from(kept) / u64::from(full)) as u32 }
+        };
         colors.get_pixel(scaled(x, colors.width(), self.content.w), scaled(y, colors.height(), self.content.h)).0
     }
 
@@ -175,7 +194,8 @@ impl Source {
 
     /// Every file that was read for it, an atlas's images included.
     pub fn files(&self) -> Vec<PathBuf> {
-        let mut files: Vec<&Path> = self.frames.iter().flat_map(|frame| [Some(&*frame.file), frame.image.as_deref()]).flatten().collect();
+        let mut files: Vec<&Path> =
+            self.frames.iter().flat_map(|frame| [Some(&*frame.file), frame.image.as_deref()]).flatten().collect();
         files.sort_unstable_by_key(|file| file.as_os_str());
         files.dedup_by_key(|file| file.as_os_str());
         files.into_iter().map(Path::to_path_buf).collect()
@@ -195,7 +215,10 @@ impl Source {
     pub fn jump_of(&self, animation: &Animation) -> u32 {
         let rects = self.masks_of(animation).filter_map(Mask::rect);
         let edges: Vec<[u32; 4]> = rects.map(|rect| [rect.x, rect.y, rect.right(), rect.bottom()]).collect();
-        let steps = edges.iter().zip(edges.iter().cycle().skip(1)).take(edges.len().saturating_sub(animation.there_and_back.into()));
+        let steps = edges
+            .iter()
+            .zip(edges.iter().cycle().skip(1))
+            .take(edges.len().saturating_sub(animation.there_and_back.into()));
         steps.flat_map(|(from, to)| (0..4).map(|edge| from[edge].abs_diff(to[edge]))).max().unwrap_or(0)
     }
 
@@ -208,14 +231,20 @@ impl Source {
                 .iter()
                 .find(|frame| frame.name == wanted)
                 .or_else(|| self.frames.get(wanted.parse::<usize>().ok()?))
-                .or_else(|| self.frames.iter().find(|frame| frame.name.rsplit_once('.').is_some_and(|(stem, _)| stem == wanted))),
+                .or_else(|| {
+                    self.frames.iter().find(|frame| frame.name.rsplit_once('.').is_some_and(|(stem, _)| stem == wanted))
+                }),
         };
         found.ok_or_else(|| {
             let (names, count) = (list_names(self.frames.iter().map(|frame| frame.name.as_str())), self.frames.len());
             let message = match wanted {
                 None => format!("it has {count} frames; pick one as FILE#NAME or FILE#INDEX from {names}"),
-                Some(wanted) if self.kind == SourceKind::Still => format!("it has no frame \"{wanted}\", being one image; slice it with --grid"),
-                Some(wanted) => format!("it has no frame \"{wanted}\"; pick an index below {count} or a name from {names}"),
+                Some(wanted) if self.kind == SourceKind::Still => {
+                    format!("it has no frame \"{wanted}\", being one image; slice it with --grid")
+                }
+                Some(wanted) => {
+                    format!("it has no frame \"{wanted}\"; pick an index below {count} or a name from {names}")
+                }
             };
             Error::invalid(message).in_file(&self.file)
         })

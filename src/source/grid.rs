@@ -56,16 +56,29 @@ impl Grid {
                 if cell.contains(&0) || room[0] % counts[0] != 0 || room[1] % counts[1] != 0 {
                     return Err(Error::invalid(format!(
                         "--cells {}x{} does not divide its {}x{} px evenly; give the cell's size instead, such as --grid {}x{}",
-                        counts[0], counts[1], size.0, size.1, cell[0].max(1), cell[1].max(1)
+                        counts[0],
+                        counts[1],
+                        size.0,
+                        size.1,
+                        cell[0].max(1),
+                        cell[1].max(1)
                     )));
                 }
-                Self { columns: counts[0], rows: counts[1], cell, margin, spacing }.checked(options.max_pixels).map(Some)
+                Self { columns: counts[0], rows: counts[1], cell, margin, spacing }
+                    .checked(options.max_pixels)
+                    .map(Some)
             }
             _ => Ok(None),
         }
     }
 
-    pub(crate) fn of_cells(size: (u32, u32), cell: [u32; 2], margin: [u32; 2], spacing: [u32; 2], max_pixels: u64) -> Result<Self> {
+    pub(crate) fn of_cells(
+        size: (u32, u32),
+        cell: [u32; 2],
+        margin: [u32; 2],
+        spacing: [u32; 2],
+        max_pixels: u64,
+    ) -> Result<Self> {
         let count = |axis: usize, side: u32| {
             let room = (u64::from(side) + u64::from(spacing[axis])).saturating_sub(margin[axis].into());
             if cell[axis] == 0 { 0 } else { (room / (u64::from(cell[axis]) + u64::from(spacing[axis]))) as u32 }
@@ -82,7 +95,8 @@ impl Grid {
 
     pub(super) fn checked(self, max_pixels: u64) -> Result<Self> {
         let count = u64::from(self.columns) * u64::from(self.rows);
-        limits::check_frames(count, count * u64::from(self.cell[0]) * u64::from(self.cell[1]), max_pixels).map(|()| self)
+        limits::check_frames(count, count * u64::from(self.cell[0]) * u64::from(self.cell[1]), max_pixels)
+            .map(|()| self)
     }
 
     fn start(&self, axis: usize, index: u32) -> u32 {
@@ -91,12 +105,18 @@ impl Grid {
 
     pub(super) fn regions(self) -> impl Iterator<Item = Region> {
         let places = (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| (column, row)));
-        places.map(move |(column, row)| Region { x: self.start(0, column), y: self.start(1, row), w: self.cell[0], h: self.cell[1] })
+        places.map(move |(column, row)| Region {
+            x: self.start(0, column),
+            y: self.start(1, row),
+            w: self.cell[0],
+            h: self.cell[1],
+        })
     }
 
     /// Where the last cell and its margin end, along x and y.
     pub(super) fn end(&self) -> [u32; 2] {
-        [(0, self.columns), (1, self.rows)].map(|(axis, count)| (self.start(axis, count - 1) + self.cell[axis]).saturating_add(self.margin[axis]))
+        [(0, self.columns), (1, self.rows)]
+            .map(|(axis, count)| (self.start(axis, count - 1) + self.cell[axis]).saturating_add(self.margin[axis]))
     }
 
     /// The flags that cut a sheet this way.
@@ -106,6 +126,12 @@ impl Grid {
             _ if x == y => format!(" --{name} {x}"),
             _ => format!(" --{name} {x}x{y}"),
         };
-        format!("--grid {}x{}{}{}", self.cell[0], self.cell[1], flag("margin", self.margin), flag("spacing", self.spacing))
+        format!(
+            "--grid {}x{}{}{}",
+            self.cell[0],
+            self.cell[1],
+            flag("margin", self.margin),
+            flag("spacing", self.spacing)
+        )
     }
 }

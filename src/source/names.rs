@@ -14,13 +14,19 @@ pub(super) fn settle(source: &mut Source, options: &ReadOptions) -> Result<()> {
     }
     let renamed = make_unique(source.frames.iter_mut().map(|frame| &mut frame.name).collect(), "~");
     if !renamed.is_empty() {
-        let message = format!("some frames share a name, so later ones got a suffix: {}", list_names(renamed.iter().map(String::as_str)));
+        let message = format!(
+            "some frames share a name, so later ones got a suffix: {}",
+            list_names(renamed.iter().map(String::as_str))
+        );
         source.warnings.push(Warning::new(WarningKind::Input, &source.file, message));
     }
     for span in &options.animations {
         let last = source.frames.len() - 1;
         if span.from.max(span.to) > last {
-            let message = format!("--animation {}={}-{} runs past its last frame; end it at {last} or before", span.name, span.from, span.to);
+            let message = format!(
+                "--animation {}={}-{} runs past its last frame; end it at {last} or before",
+                span.name, span.from, span.to
+            );
             return Err(Error::invalid(message).in_file(&source.file));
         }
         let frames = span.from.min(span.to)..=span.from.max(span.to);
@@ -58,7 +64,9 @@ pub(crate) fn make_unique(names: Vec<&mut String>, separator: &str) -> Vec<Strin
 }
 
 /// Groups of two or more items in one scope whose names differ only in their last number, each in that number's order.
-pub(super) fn numbered_runs<'a, S: Eq + std::hash::Hash>(items: impl Iterator<Item = (usize, S, &'a str)>) -> Vec<(String, Vec<usize>)> {
+pub(super) fn numbered_runs<'a, S: Eq + std::hash::Hash>(
+    items: impl Iterator<Item = (usize, S, &'a str)>,
+) -> Vec<(String, Vec<usize>)> {
     let mut runs: HashMap<(S, &str, &str), Vec<(u64, usize)>> = HashMap::new();
     for (index, scope, name) in items {
         let is_extension = |end: &str| end.chars().all(|letter| letter.is_ascii_alphabetic());

@@ -92,7 +92,9 @@ impl Default for ReadOptions {
 pub fn parse_pair(text: &str) -> Result<[u32; 2]> {
     let (x, y) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     // Spreadsheets write 16 as 16.0.
-    let whole = |part: &str| part.trim().parse::<f64>().ok().filter(|&value| f64::from(value as u32) == value).map(|value| value as u32);
+    let whole = |part: &str| {
+        part.trim().parse::<f64>().ok().filter(|&value| f64::from(value as u32) == value).map(|value| value as u32)
+    };
     let pair = whole(x).zip(whole(y)).map(|(x, y)| [x, y]);
     pair.ok_or_else(|| Error::invalid(format!("\"{text}\" is no size; write whole numbers, such as 16 or 16x24")))
 }

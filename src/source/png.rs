@@ -33,7 +33,8 @@ impl Png {
         let info = self.0.info();
         check(info.width, info.height)?;
         let has_alpha = info.trns.is_some() || matches!(info.color_type, ColorType::Rgba | ColorType::GrayscaleAlpha);
-        let _memory = Reservation::new(u64::from(info.width) * u64::from(info.height) * self.bytes_per_pixel().max(4) as u64);
+        let _memory =
+            Reservation::new(u64::from(info.width) * u64::from(info.height) * self.bytes_per_pixel().max(4) as u64);
         Ok(Decoded { image: self.next_picture()?, has_alpha, common_format: true, _memory })
     }
 
@@ -48,12 +49,19 @@ impl Png {
         bytes.truncate(picture.buffer_size());
         if picture.bit_depth == BitDepth::Sixteen {
             for index in 0..bytes.len() / 2 {
-                bytes[index] = ((u32::from(bytes[2 * index]) * 256 + u32::from(bytes[2 * index + 1]) + 128) / 257) as u8;
+                bytes[index] =
+                    ((u32::from(bytes[2 * index]) * 256 + u32::from(bytes[2 * index + 1]) + 128) / 257) as u8;
             }
             bytes.truncate(bytes.len() / 2);
         }
         if picture.color_type == ColorType::GrayscaleAlpha {
-            bytes = bytes.as_chunks::<2>().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect::<Vec<_>>().into_flattened();
+            bytes = bytes
+                .as_chunks::<2>()
+                .0
+                .iter()
+                .map(|&[grey, alpha]| [grey, grey, grey, alpha])
+                .collect::<Vec<_>>()
+                .into_flattened();
         }
         RgbaImage::from_raw(picture.width, picture.height, bytes).ok_or_else(|| damaged("its pixels do not fill it"))
     }
@@ -73,7 +81,9 @@ impl Png {
             let restored = match control.dispose_op {
                 DisposeOp::None => None,
                 DisposeOp::Background => Some(RgbaImage::new(patch.width(), patch.height())),
-                DisposeOp::Previous => Some(imageops::crop_imm(&canvas, left, top, patch.width(), patch.height()).to_image()),
+                DisposeOp::Previous => {
+                    Some(imageops::crop_imm(&canvas, left, top, patch.width(), patch.height()).to_image())
+                }
             };
             for (x, y, &pixel) in patch.enumerate_pixels() {
                 if let Some(under) = canvas.get_pixel_mut_checked(left + x, top + y) {
@@ -93,6 +103,8 @@ impl Png {
 /// In whole numbers, so that an alpha laid over nothing stays exactly what it was.
 fn over(top: Rgba<u8>, under: Rgba<u8>) -> Rgba<u8> {
     let (above, below) = (u32::from(top[3]) * 255, u32::from(under[3]) * (255 - u32::from(top[3])));
-    let mix = |channel: usize| ((u32::from(top[channel]) * above + u32::from(under[channel]) * below) / (above + below).max(1)) as u8;
+    let mix = |channel: usize| {
+        ((u32::from(top[channel]) * above + u32::from(under[channel]) * below) / (above + below).max(1)) as u8
+    };
     Rgba([mix(0), mix(1), mix(2), ((above + below + 127) / 255) as u8])
 }

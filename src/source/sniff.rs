@@ -51,7 +51,8 @@ fn other_content(path: &Path, head: &[u8]) -> Content {
         return Content::Image(ImageFormat::Tga);
     }
     let head = text::decode(head);
-    let structured = head.trim_start().starts_with(['{', '<']) || extension == "atlas" || super::atlas::looks_like_libgdx(&head);
+    let structured =
+        head.trim_start().starts_with(['{', '<']) || extension == "atlas" || super::atlas::looks_like_libgdx(&head);
     if structured && !is_named_as_picture(path) { Content::Text } else { Content::Other }
 }
 
@@ -59,7 +60,10 @@ pub(super) fn no_art(path: &Path) -> Error {
     let message = match paths::extension(path).as_str() {
         "tmx" => "this is a Tiled map; use it as collide --scene, or name its tileset".into(),
         _ if is_named_as_picture(path) => "it is no image, or its first bytes are damaged; save it again as PNG".into(),
-        _ => format!("it is no image, animation or atlas that can be read; use {}, Aseprite or an atlas", IMAGE_EXTENSIONS.join(", ")),
+        _ => format!(
+            "it is no image, animation or atlas that can be read; use {}, Aseprite or an atlas",
+            IMAGE_EXTENSIONS.join(", ")
+        ),
     };
     Error::invalid(message).in_file(path)
 }

@@ -48,32 +48,55 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
     advice.report(&mut source, solid);
     source.warnings.extend(suspected_key.map(|[red, green, blue]| {
         let key = format!("{red:02x}{green:02x}{blue:02x}");
-        Warning::new(WarningKind::ColorKey, path, format!("it has no clear pixel, but #{key} looks like a colour key; add --color-key {key}"))
+        Warning::new(
+            WarningKind::ColorKey,
+            path,
+            format!("it has no clear pixel, but #{key} looks like a colour key; add --color-key {key}"),
+        )
     }));
-    let about_layout = source.layout.iter().flat_map(|layout| [doubt(layout), leftover(layout, image, solid)]).flatten();
+    let about_layout =
+        source.layout.iter().flat_map(|layout| [doubt(layout), leftover(layout, image, solid)]).flatten();
     source.warnings.extend(about_layout.map(|message| Warning::new(WarningKind::Layout, path, message)));
     Ok(source)
 }
 
 fn doubt(layout: &Layout) -> Option<String> {
     let grid = layout.grid.filter(|_| !layout.confident)?;
-    let others: String = layout.runners_up.iter().map(|other| format!("{} ({}x{} cells), ", other.flags(), other.columns, other.rows)).collect();
-    Some(format!("the layout is in doubt: took {} ({}x{} cells); if that is wrong, try {others}or --islands", grid.flags(), grid.columns, grid.rows))
+    let others: String = layout
+        .runners_up
+        .iter()
+        .map(|other| format!("{} ({}x{} cells), ", other.flags(), other.columns, other.rows))
+        .collect();
+    Some(format!(
+        "the layout is in doubt: took {} ({}x{} cells); if that is wrong, try {others}or --islands",
+        grid.flags(),
+        grid.columns,
+        grid.rows
+    ))
 }
 
 fn leftover(layout: &Layout, image: &RgbaImage, solid: &Solid) -> Option<String> {
     let ([right, bottom], (width, height)) = (layout.grid?.end(), layout.size);
     let (right, bottom) = (right.min(width), bottom.min(height));
-    let strips = [Region { x: right, y: 0, w: width - right, h: height }, Region { x: 0, y: bottom, w: right, h: height - bottom }];
+    let strips = [
+        Region { x: right, y: 0, w: width - right, h: height },
+        Region { x: 0, y: bottom, w: right, h: height - bottom },
+    ];
     let count: u64 = strips.iter().map(|&strip| Mask::from_region(image, strip, solid).count()).sum();
-    (count > 0).then(|| format!("{count} solid px lie past the last cell and are in no frame; check --grid, --margin and --spacing"))
+    (count > 0).then(|| {
+        format!("{count} solid px lie past the last cell and are in no frame; check --grid, --margin and --spacing")
+    })
 }
 
 /// In reading order: an island is in a row if they share half the height of the shorter of the two.
 fn islands(mask: &Mask, merge: u32, max_pixels: u64) -> Result<Vec<(Region, Mask)>> {
     let islands = Islands::find(mask, merge);
     let bounds = islands.list.iter().map(|island| island.bounds);
-    limits::check_frames(bounds.len() as u64, bounds.clone().map(|each| u64::from(each.w) * u64::from(each.h)).sum(), max_pixels)?;
+    limits::check_frames(
+        bounds.len() as u64,
+        bounds.clone().map(|each| u64::from(each.w) * u64::from(each.h)).sum(),
+        max_pixels,
+    )?;
     let mut parts: Vec<(Region, Mask)> = bounds.zip(islands.masks()).collect();
     let mut rest = &mut parts[..];
     while let Some(mut band) = rest.first().map(|part| part.0) {

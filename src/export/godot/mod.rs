@@ -39,7 +39,8 @@ pub(super) fn write(export: &Export, output: &Path, is_folder: bool) -> Result<V
     let plans: Vec<Vec<Plan>> = export.sources.iter().map(plans).collect();
     let count: usize = plans.iter().map(Vec::len).sum();
     if !is_folder && count != 1 {
-        return Err(Error::invalid(format!("the art makes {count} scenes, which need a file each; give -o a folder")).in_file(output));
+        return Err(Error::invalid(format!("the art makes {count} scenes, which need a file each; give -o a folder"))
+            .in_file(output));
     }
     let (mut files, mut free) = (Vec::new(), FreePaths::default());
     for ((fitted, plans), path) in export.sources.iter().zip(&plans).zip(export.source_paths()) {
@@ -63,9 +64,23 @@ fn plans(fitted: &Fitted) -> Vec<Plan<'_>> {
     let mut animated = vec![false; source.frames.len()];
     source.animations.iter().flat_map(|animation| &animation.frames).for_each(|&frame| animated[frame] = true);
     let name = |first: &Animation| if source.file.is_dir() { first.name.clone() } else { paths::stem(&source.file) };
-    let together = source.animations.first().map(|first| Plan { name: name(first), fitted, frame: first.playback()[0], animated: true });
-    let alone = source.frames.iter().enumerate().filter(|&(index, frame)| !animated[index] && (!frame.mask.is_empty() || animated.len() == 1));
-    let alone = alone.map(|(index, frame)| Plan { name: frame.name.strip_suffix(".png").unwrap_or(&frame.name).into(), fitted, frame: index, animated: false });
+    let together = source.animations.first().map(|first| Plan {
+        name: name(first),
+        fitted,
+        frame: first.playback()[0],
+        animated: true,
+    });
+    let alone = source
+        .frames
+        .iter()
+        .enumerate()
+        .filter(|&(index, frame)| !animated[index] && (!frame.mask.is_empty() || animated.len() == 1));
+    let alone = alone.map(|(index, frame)| Plan {
+        name: frame.name.strip_suffix(".png").unwrap_or(&frame.name).into(),
+        fitted,
+        frame: index,
+        animated: false,
+    });
     together.into_iter().chain(alone).collect()
 }
 
@@ -75,7 +90,12 @@ fn store(frames: &[Frame], stem: &Path, free: &mut FreePaths, files: &mut Vec<Fi
     const PADDING: u32 = 2;
     let mut stored: Vec<Stored> = frames
         .iter()
-        .map(|frame| Stored { image: frame.image.as_ref().unwrap_or(&frame.file).to_path_buf(), region: frame.region, turn: frame.turn, content: frame.content.into() })
+        .map(|frame| Stored {
+            image: frame.image.as_ref().unwrap_or(&frame.file).to_path_buf(),
+            region: frame.region,
+            turn: frame.turn,
+            content: frame.content.into(),
+        })
         .collect();
     let mut sheets: Vec<Vec<(usize, Region)>> = Vec::new();
     let (mut x, mut y, mut row_height) = (0, 0, 0);
@@ -96,7 +116,12 @@ fn store(frames: &[Frame], stem: &Path, free: &mut FreePaths, files: &mut Vec<Fi
         let (mut pixels, image) = (RgbaImage::new(size.w, size.h), free.take(stem, "frames.png"));
         for (index, region) in sheet {
             imageops::replace(&mut pixels, &frames[index].picture(), region.x.into(), region.y.into());
-            stored[index] = Stored { image: image.clone(), region, turn: Turn::Upright, content: Region::whole((region.w, region.h)).into() };
+            stored[index] = Stored {
+                image: image.clone(),
+                region,
+                turn: Turn::Upright,
+                content: Region::whole((region.w, region.h)).into(),
+            };
         }
         files.push(File::image(image, &pixels));
     }

@@ -91,14 +91,20 @@ impl Document {
     /// The first node is the root, and the rest are its children.
     pub(super) fn node(&mut self, name: &str, kind: &str, properties: &[Property]) {
         let parent = if self.nodes.is_empty() { "" } else { " parent=\".\"" };
-        self.nodes += &format!("[node name={} type=\"{kind}\"{parent}]\n{}\n", string(&legal_name(name)), lines(properties));
+        self.nodes +=
+            &format!("[node name={} type=\"{kind}\"{parent}]\n{}\n", string(&legal_name(name)), lines(properties));
     }
 
     pub(super) fn finish(self) -> String {
         let steps = self.textures.len() + self.references.len() + 1;
         let mut text = format!("[gd_scene load_steps={steps} format={}]\n; {}\n\n", self.either(3, 2), stamp::BLANK);
         for (path, number) in self.textures.iter().zip(1..) {
-            text += &format!("[ext_resource type=\"{}\" path={} id={}]\n", self.either("Texture2D", "Texture"), string(path), self.id(number));
+            text += &format!(
+                "[ext_resource type=\"{}\" path={} id={}]\n",
+                self.either("Texture2D", "Texture"),
+                string(path),
+                self.id(number)
+            );
         }
         format!("{text}\n{}{}\n", self.resources, self.nodes.trim_end())
     }

@@ -22,13 +22,16 @@ impl Atlas {
         by_page.sort_by_key(|(_, entry)| entry.page);
         for entries in by_page.chunk_by(|a, b| a.1.page == b.1.page) {
             let page = &self.pages[entries[0].1.page];
-            let decoded = decode::page(&page.image, options.max_pixels).map_err(|error| error.at(frame_place(&entries[0].1.name)))?;
+            let decoded = decode::page(&page.image, options.max_pixels)
+                .map_err(|error| error.at(frame_place(&entries[0].1.name)))?;
             let solid = Solid { color_key: page.color_key.or(options.solid.color_key), ..options.solid };
             let image: Arc<Path> = page.image.as_path().into();
             for &(index, entry) in entries {
-                let cutting = Cutting::new(entry, &decoded.image).map_err(|error| error.at(frame_place(&entry.name)))?;
+                let cutting =
+                    Cutting::new(entry, &decoded.image).map_err(|error| error.at(frame_place(&entry.name)))?;
                 let redrawn = cutting.redrawn(entry, &decoded.image);
-                let (pixels, region) = redrawn.as_ref().map_or((&decoded.image, cutting.stored), |own| (own, cutting.kept));
+                let (pixels, region) =
+                    redrawn.as_ref().map_or((&decoded.image, cutting.stored), |own| (own, cutting.kept));
                 let Region { x: left, y: top, .. } = cutting.content;
                 let mask = Mask::from_region(pixels, region, &solid).on_canvas(cutting.canvas, left, top);
                 let mut frame = Frame {
@@ -38,7 +41,10 @@ impl Atlas {
                     duration: entry.duration,
                     turn: entry.turn,
                     content: cutting.content,
-                    stored_plainly: decoded.common_format && solid.color_key.is_none() && entry.triangles.is_empty() && !cutting.cropped,
+                    stored_plainly: decoded.common_format
+                        && solid.color_key.is_none()
+                        && entry.triangles.is_empty()
+                        && !cutting.cropped,
                     tile_id: entry.tile_id,
                     ..Frame::new(&file, entry.name.clone(), mask, cutting.stored)
                 };
@@ -49,8 +55,12 @@ impl Atlas {
             }
         }
         source.frames.sort_by_key(|frame| frame.index);
-        let cropped = (!cropped.is_empty()).then(|| format!("frames that reach past their canvas were cropped to it: {}", list_names(cropped.into_iter())));
-        source.warnings.extend(self.warnings.into_iter().chain(cropped).map(|message| Warning::new(WarningKind::Input, path, message)));
+        let cropped = (!cropped.is_empty()).then(|| {
+            format!("frames that reach past their canvas were cropped to it: {}", list_names(cropped.into_iter()))
+        });
+        source.warnings.extend(
+            self.warnings.into_iter().chain(cropped).map(|message| Warning::new(WarningKind::Input, path, message)),
+        );
         (source.animations, source.layout) = (self.animations, self.layout);
         advice.report(&mut source, &options.solid);
         Ok(source)
@@ -64,7 +74,8 @@ impl Atlas {
         for entry in &self.entries {
             let (size, canvas) = (entry.upright_size(), entry.canvas.unwrap_or_default());
             let [width, height] = [size.x.max(canvas.x), size.y.max(canvas.y)].map(|side| side as u64);
-            limits::check_pixels("its canvas", width, height, max_pixels).map_err(|error| error.at(frame_place(&entry.name)))?;
+            limits::check_pixels("its canvas", width, height, max_pixels)
+                .map_err(|error| error.at(frame_place(&entry.name)))?;
             pixels = pixels.saturating_add(width * height);
         }
         limits::check_frames(self.entries.len() as u64, pixels, max_pixels)
@@ -85,9 +96,14 @@ impl Cutting {
     fn new(entry: &Entry, page: &RgbaImage) -> Result<Self> {
         let whole = |value: f64| (value + 0.5).floor();
         let [x, y, w, h] = [entry.stored.x, entry.stored.y, entry.stored.w, entry.stored.h].map(whole);
-        if !([x, y, w, h].iter().all(|&value| value >= 0.0) && x + w <= page.width().into() && y + h <= page.height().into()) {
+        if !([x, y, w, h].iter().all(|&value| value >= 0.0)
+            && x + w <= page.width().into()
+            && y + h <= page.height().into())
+        {
             let (width, height) = page.dimensions();
-            return Err(Error::invalid(format!("its region {w}x{h} at {x},{y} is outside the {width}x{height} image; pack the atlas again")));
+            return Err(Error::invalid(format!(
+                "its region {w}x{h} at {x},{y} is outside the {width}x{height} image; pack the atlas again"
+            )));
         }
         let size = entry.upright_size();
         let placed = Rect { x: whole(entry.offset.x), y: whole(entry.offset.y), w: whole(size.x), h: whole(size.y) };
@@ -101,8 +117,11 @@ impl Cutting {
             )));
         }
         let (left, top) = (placed.x.max(0.0), placed.y.max(0.0));
-        let (kept_w, kept_h) = ((placed.right().min(canvas.w) - left) as u32, (placed.bottom().min(canvas.h) - top) as u32);
-        let at = |x: f64, y: f64| if blank { Region::default() } else { Region { x: x as u32, y: y as u32, w: kept_w, h: kept_h } };
+        let (kept_w, kept_h) =
+            ((placed.right().min(canvas.w) - left) as u32, (placed.bottom().min(canvas.h) - top) as u32);
+        let at = |x: f64, y: f64| {
+            if blank { Region::default() } else { Region { x: x as u32, y: y as u32, w: kept_w, h: kept_h } }
+        };
         Ok(Self {
             stored: Region { x: x as u32, y: y as u32, w: w as u32, h: h as u32 },
             canvas: (canvas.w as u32, canvas.h as u32),
@@ -121,7 +140,9 @@ impl Cutting {
         let mut own = imageops::crop_imm(page, x, y, w, h).to_image();
         if !entry.triangles.is_empty() {
             let inside = covered(&entry.triangles, self.stored);
-            own.enumerate_pixels_mut().filter(|(x, y, _)| !inside.get(*x as usize, *y as usize)).for_each(|(.., pixel)| pixel.0 = [0; 4]);
+            own.enumerate_pixels_mut()
+                .filter(|(x, y, _)| !inside.get(*x as usize, *y as usize))
+                .for_each(|(.., pixel)| pixel.0 = [0; 4]);
         }
         Some(entry.turn.undo(own))
     }
@@ -134,7 +155,8 @@ fn covered(triangles: &[[Point; 3]], region: Region) -> Bitmap {
         let bounds = Rect::around(&triangle);
         for y in bounds.y as usize..bits.height().min(bounds.bottom().ceil() as usize) {
             let ends = ring::crossings(&triangle, y as f64 + 0.5);
-            let (left, right) = ends.fold((f64::INFINITY, f64::NEG_INFINITY), |(left, right), x| (left.min(x), right.max(x)));
+            let (left, right) =
+                ends.fold((f64::INFINITY, f64::NEG_INFINITY), |(left, right), x| (left.min(x), right.max(x)));
             bits.fill(y, (left - 0.5 - 1e-9).ceil() as usize..bits.width().min((right + 0.5 + 1e-9) as usize));
         }
     }

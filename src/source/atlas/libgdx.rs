@@ -26,9 +26,14 @@ struct Section<'a> {
 impl Section<'_> {
     fn numbers<const N: usize>(&self, key: &str) -> Result<Option<[f64; N]>> {
         let parse = |&(line, _, value): &(usize, &str, &str)| {
-            let numbers = value.split(',').map(|part| part.trim().parse().ok().filter(|number: &f64| number.is_finite()));
+            let numbers =
+                value.split(',').map(|part| part.trim().parse().ok().filter(|number: &f64| number.is_finite()));
             let numbers = numbers.collect::<Option<Vec<f64>>>().and_then(|numbers| numbers.try_into().ok());
-            numbers.ok_or_else(|| Error::invalid(format!("line {line}: \"{key}\" takes {N} numbers, not \"{value}\"; pack the atlas again")))
+            numbers.ok_or_else(|| {
+                Error::invalid(format!(
+                    "line {line}: \"{key}\" takes {N} numbers, not \"{value}\"; pack the atlas again"
+                ))
+            })
         };
         self.fields.iter().find(|field| field.1 == key).map(parse).transpose()
     }
@@ -37,7 +42,9 @@ impl Section<'_> {
     fn quad(&self, new: &str, old: [&str; 2]) -> Result<(Point, Option<Point>)> {
         Ok(match self.numbers(new)? {
             Some([x, y, w, h]) => (Point::new(x, y), Some(Point::new(w, h))),
-            None => (self.numbers(old[0])?.map(Point::from).unwrap_or_default(), self.numbers(old[1])?.map(Point::from)),
+            None => {
+                (self.numbers(old[0])?.map(Point::from).unwrap_or_default(), self.numbers(old[1])?.map(Point::from))
+            }
         })
     }
 
@@ -48,7 +55,9 @@ impl Section<'_> {
             Some((_, _, "180")) => Turn::Half,
             Some((_, _, "270")) => Turn::Clockwise,
             Some((line, _, other)) => {
-                return Err(Error::invalid(format!("line {line}: \"rotate: {other}\" is no quarter turn; pack the atlas with quarter turns only")));
+                return Err(Error::invalid(format!(
+                    "line {line}: \"rotate: {other}\" is no quarter turn; pack the atlas with quarter turns only"
+                )));
             }
         };
         let (corner, Some(size)) = self.quad("bounds", ["xy", "size"])? else {
@@ -72,8 +81,16 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Atlas> {
     for (content, line) in lines.map(str::trim).zip(1..) {
         match content.split_once(':') {
             _ if content.is_empty() => after_blank = true,
-            Some((key, value)) => sections.last_mut().into_iter().for_each(|section| section.fields.push((line, key.trim(), value.trim()))),
-            None => sections.push(Section { name: content, line, is_page: std::mem::take(&mut after_blank), fields: Vec::new() }),
+            Some((key, value)) => sections
+                .last_mut()
+                .into_iter()
+                .for_each(|section| section.fields.push((line, key.trim(), value.trim()))),
+            None => sections.push(Section {
+                name: content,
+                line,
+                is_page: std::mem::take(&mut after_blank),
+                fields: Vec::new(),
+            }),
         }
     }
     // A stray blank line before a region does not make it a page.

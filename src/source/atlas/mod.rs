@@ -56,7 +56,8 @@ impl Entry {
     fn clip_to(&mut self, points: &[Point], triangles: &[[usize; 3]]) -> Result<()> {
         let triangle = |&[a, b, c]: &[usize; 3]| Some([*points.get(a)?, *points.get(b)?, *points.get(c)?]);
         let found = triangles.iter().map(triangle).collect::<Option<_>>();
-        self.triangles = found.ok_or_else(|| Error::invalid("a triangle names a vertex that is not there; pack the atlas again"))?;
+        self.triangles =
+            found.ok_or_else(|| Error::invalid("a triangle names a vertex that is not there; pack the atlas again"))?;
         Ok(())
     }
 }
@@ -93,8 +94,13 @@ impl Atlas {
             Ok(document) => document,
             // Broken XML is a broken atlas only if it looks like one, or is past a limit.
             Err(error) => {
-                let meant = ["<TextureAtlas", "<key>frames<", "<tileset"].iter().any(|tag| text.contains(tag)) && !text.contains("<map");
-                return if meant || error.kind() == crate::ErrorKind::Limit && paths::extension(path) == "xml" { Err(error) } else { Ok(None) };
+                let meant = ["<TextureAtlas", "<key>frames<", "<tileset"].iter().any(|tag| text.contains(tag))
+                    && !text.contains("<map");
+                return if meant || error.kind() == crate::ErrorKind::Limit && paths::extension(path) == "xml" {
+                    Err(error)
+                } else {
+                    Ok(None)
+                };
             }
         };
         match document.root_element() {
@@ -113,11 +119,15 @@ impl Atlas {
         let folder = paths::folder_of(path);
         let mut image = paths::resolve(folder, written);
         if only_page && !image.is_file() {
-            let namesakes = IMAGE_EXTENSIONS.iter().map(|extension| paths::resolve(folder, &format!("{}.{extension}", paths::stem(path))));
+            let namesakes = IMAGE_EXTENSIONS
+                .iter()
+                .map(|extension| paths::resolve(folder, &format!("{}.{extension}", paths::stem(path))));
             if let Some(namesake) = namesakes.into_iter().find(|namesake| namesake.is_file()) {
                 if !written.is_empty() {
                     let name = namesake.file_name().unwrap_or_default().display();
-                    self.warnings.push(format!("its image \"{written}\" is missing, so \"{name}\" was read; correct the name in the atlas"));
+                    self.warnings.push(format!(
+                        "its image \"{written}\" is missing, so \"{name}\" was read; correct the name in the atlas"
+                    ));
                 }
                 image = namesake;
             } else if written.is_empty() {

@@ -23,13 +23,16 @@ pub(super) fn parse(root: Node, path: &Path) -> Result<Atlas> {
 
 fn entry(node: Node, page: usize) -> Result<Entry> {
     let required = |name: &str| {
-        xml::number(node, name)?.ok_or_else(|| Error::invalid(format!("it has no {name}; pack the atlas again")).at(xml::place(node)))
+        xml::number(node, name)?
+            .ok_or_else(|| Error::invalid(format!("it has no {name}; pack the atlas again")).at(xml::place(node)))
     };
-    let pair = |x: &str, y: &str| Ok(Point::new(xml::number(node, x)?.unwrap_or(0.0), xml::number(node, y)?.unwrap_or(0.0)));
+    let pair =
+        |x: &str, y: &str| Ok(Point::new(xml::number(node, x)?.unwrap_or(0.0), xml::number(node, y)?.unwrap_or(0.0)));
     // Unlike the other formats, this one gives a turned frame's size as stored.
     let stored = Rect { x: required("x")?, y: required("y")?, w: required("width")?, h: required("height")? };
     let turned = node.attribute("rotated").is_some_and(|value| value.eq_ignore_ascii_case("true") || value == "1");
-    let mut entry = Entry { page, stored, turn: if turned { Turn::Clockwise } else { Turn::Upright }, ..Entry::default() };
+    let mut entry =
+        Entry { page, stored, turn: if turned { Turn::Clockwise } else { Turn::Upright }, ..Entry::default() };
     let canvas: Point = pair("frameWidth", "frameHeight")?;
     if canvas.x > 0.0 && canvas.y > 0.0 {
         (entry.canvas, entry.offset) = (Some(canvas), -pair("frameX", "frameY")?);

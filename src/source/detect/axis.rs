@@ -60,7 +60,11 @@ fn gutters() -> impl Iterator<Item = (usize, usize, f32)> {
             3..=4 => 2.5,
             _ => 3.5,
         };
-        (usual || spacing == 0 || margin.max(spacing) <= 8).then_some((margin, spacing, oddness + if usual { 0.0 } else { 1.5 }))
+        (usual || spacing == 0 || margin.max(spacing) <= 8).then_some((
+            margin,
+            spacing,
+            oddness + if usual { 0.0 } else { 1.5 },
+        ))
     })
 }
 
@@ -94,7 +98,8 @@ impl<'a> Axis<'a> {
         }
         let high_steps = |window: usize| {
             let high = |middle: usize| {
-                let around = &profile.step[middle.saturating_sub(window / 2).max(1).min(profile.len())..profile.len().min(middle + window / 2)];
+                let around = &profile.step[middle.saturating_sub(window / 2).max(1).min(profile.len())
+                    ..profile.len().min(middle + window / 2)];
                 let mut steps: Vec<f32> = around.to_vec();
                 steps.sort_by(f32::total_cmp);
                 // Seams come about twice in a window, and the bar stands just below them.
@@ -120,8 +125,12 @@ impl<'a> Axis<'a> {
         let (pitch, length) = (cell + spacing, self.profile.len());
         let (start, end) = (|index: usize| margin + index * pitch, margin + count * pitch - spacing);
         let (all_ink, outside) = (self.sum(0, 0, length), self.sum(0, 0, margin) + self.sum(0, end, length));
-        let ruled = (0..margin).chain(end..length).all(|line| self.profile.ruled[line]) && margin.max(length - end) <= 4;
-        let extruded = margin > 0 && margin <= 4 && length - end == margin && self.profile.step[1..=margin].iter().chain(&self.profile.step[end..length]).all(|&step| step == 0.0);
+        let ruled =
+            (0..margin).chain(end..length).all(|line| self.profile.ruled[line]) && margin.max(length - end) <= 4;
+        let extruded = margin > 0
+            && margin <= 4
+            && length - end == margin
+            && self.profile.step[1..=margin].iter().chain(&self.profile.step[end..length]).all(|&step| step == 0.0);
         if outside > 0.001 * all_ink && !ruled && !extruded {
             return None;
         }
@@ -138,7 +147,13 @@ impl<'a> Axis<'a> {
             }
         }
         // Tiny cells find gaps and seams in any texture.
-        let toll = if cell < 8 { 2.0 } else if cell < 12 { 0.8 } else { 0.3 };
+        let toll = if cell < 8 {
+            2.0
+        } else if cell < 12 {
+            0.8
+        } else {
+            0.3
+        };
         score += total - toll * cuts + 4.0 * self.repetition(pitch) * f32::sqrt(cuts);
         let [count, cell, margin, spacing] = [count, cell, margin, spacing].map(|value| value as u32);
         Some(Division { count, cell, margin, spacing, score, evidence: total / cuts.max(1.0), oddness: 0.0 })
@@ -147,7 +162,9 @@ impl<'a> Axis<'a> {
     /// The evidence that a cell ends at `at` and the next starts `spacing` later.
     fn cut(&self, at: usize, spacing: usize, cell: usize, extruded: bool) -> f32 {
         let Profile { ink, step, flow, ruled, .. } = self.profile;
-        let usual_flow = |from: usize| Some(self.sum(2, from + 1, from + cell) / self.sum(1, from + 1, from + cell)).filter(|usual| *usual > 0.0);
+        let usual_flow = |from: usize| {
+            Some(self.sum(2, from + 1, from + cell) / self.sum(1, from + 1, from + cell)).filter(|usual| *usual > 0.0)
+        };
         let usual = match (usual_flow(at - cell), usual_flow(at + spacing)) {
             (Some(before), Some(after)) => (before * after).sqrt(),
             (before, after) => before.or(after).unwrap_or(1.0),
@@ -185,7 +202,8 @@ impl<'a> Axis<'a> {
             return 0.0;
         }
         let mean = |shifts: &[f32]| shifts.iter().sum::<f32>() / shifts.len() as f32;
-        let around = mean(&self.mismatches[pitch - reach..pitch]).min(mean(&self.mismatches[pitch + 1..=pitch + reach]));
+        let around =
+            mean(&self.mismatches[pitch - reach..pitch]).min(mean(&self.mismatches[pitch + 1..=pitch + reach]));
         ((around - self.mismatches[pitch]) / (around + 0.01)).max(-0.5)
     }
 }

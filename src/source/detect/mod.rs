@@ -74,7 +74,10 @@ fn is_convincing([x, y]: [Division; 2], parts: &Parts, mask: &Mask) -> bool {
     if x.count * y.count == 1 {
         // Touching tiles whose seams were not seen look like one large, filled sprite.
         let filled = mask.count() * 10 > u64::from(width) * u64::from(height) * 7;
-        return parts.count <= 3 && parts.largest > 0.6 && !(filled && width.max(height) > 160) && width.max(height) < 3 * width.min(height);
+        return parts.count <= 3
+            && parts.largest > 0.6
+            && !(filled && width.max(height) > 160)
+            && width.max(height) < 3 * width.min(height);
     }
     [x, y].iter().all(|axis| axis.count == 1 || axis.evidence >= 1.0) && x.cell.max(y.cell) < 3 * x.cell.min(y.cell)
 }

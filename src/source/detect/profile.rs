@@ -47,7 +47,9 @@ pub(super) fn of(image: &RgbaImage, solid: &Solid) -> [Profile; 2] {
                 continue;
             }
             let (across, down) = (step(left, pixel), step(up, pixel));
-            let brightness = (u32::from(pixel[0]) + 2 * u32::from(pixel[1]) + u32::from(pixel[2]) + 1020) * u32::from(pixel[3]) / 2040;
+            let brightness = (u32::from(pixel[0]) + 2 * u32::from(pixel[1]) + u32::from(pixel[2]) + 1020)
+                * u32::from(pixel[3])
+                / 2040;
             let sides = [(&mut columns[x], left, across, down, y, height), (&mut rows[y], up, down, across, x, width)];
             for (sums, neighbour, step, step_along, along, length) in sides {
                 sums.ink += u64::from(pixel[3]);
@@ -74,7 +76,10 @@ impl Profile {
             step: sums.iter().map(|line| line.step as f32 / FULL_STEP as f32).collect(),
             flow: sums.iter().map(|line| line.flow as f32 / (255 * FULL_STEP) as f32).collect(),
             ruled: sums.iter().map(|line| line.step_along == 0 && line.ink == 255 * length as u64).collect(),
-            bands: sums.iter().map(|line| line.bands.map(|band| ((band as f32 / brightest).sqrt() * 255.0) as u8)).collect(),
+            bands: sums
+                .iter()
+                .map(|line| line.bands.map(|band| ((band as f32 / brightest).sqrt() * 255.0) as u8))
+                .collect(),
         }
     }
 
@@ -86,12 +91,14 @@ impl Profile {
     pub(super) fn mismatches(&self, most: usize) -> Vec<f32> {
         let used = self.ink.iter().rposition(|&ink| ink > 0.0).map_or(0, |last| last + 1);
         let lines = self.bands[..used].as_flattened();
-        let weights: Vec<u64> = self.bands[..used].iter().map(|line| line.iter().map(|&band| u64::from(band)).sum()).collect();
+        let weights: Vec<u64> =
+            self.bands[..used].iter().map(|line| line.iter().map(|&band| u64::from(band)).sum()).collect();
         let mismatch = |shift: usize| {
             let weight: u64 = weights.iter().zip(weights.iter().skip(shift)).map(|(a, b)| a + b).sum();
             let moved = lines.get(shift * BANDS..).unwrap_or_default();
             let blocks = lines.as_chunks::<16>().0.iter().zip(moved.as_chunks::<16>().0);
-            let apart: u64 = blocks.map(|(a, b)| u64::from((0..16).map(|i| u32::from(a[i].abs_diff(b[i]))).sum::<u32>())).sum();
+            let apart: u64 =
+                blocks.map(|(a, b)| u64::from((0..16).map(|i| u32::from(a[i].abs_diff(b[i]))).sum::<u32>())).sum();
             if weight == 0 { 1.0 } else { apart as f32 / weight as f32 }
         };
         (0..=most).map(mismatch).collect()
