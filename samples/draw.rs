@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use image::{Pixel, Rgba, RgbaImage, imageops};
+use image::{Rgba, RgbaImage, imageops};
 
 /// A figure is the signed distance to its edge, negative inside.
 trait Figure: Fn(f64, f64) -> f64 {}
@@ -40,20 +40,20 @@ fn rgba(hex: u32, alpha: f64) -> Rgba<u8> {
 
 fn paint(image: &mut RgbaImage, color: u32, figure: impl Figure) {
     for (x, y, pixel) in image.enumerate_pixels_mut() {
-        let opaque = pixel[3] == 255;
-        pixel.blend(&rgba(color, 0.5 - figure(f64::from(x) + 0.5, f64::from(y) + 0.5)));
-        pixel[3] = if opaque { 255 } else { pixel[3] };
+        if figure(f64::from(x) + 0.5, f64::from(y) + 0.5) < 0.0 {
+            *pixel = rgba(color, 1.0);
+        }
     }
 }
 
 /// A dark rim, a shaded lower right, and the lit face.
 fn solid(image: &mut RgbaImage, [rim, shade, face]: [u32; 3], figure: impl Figure) {
     paint(image, rim, &figure);
-    paint(image, shade, |x, y| figure(x, y) + 1.5);
-    paint(image, face, |x, y| figure(x, y).max(figure(x + 2.0, y + 3.0)) + 1.5);
+    paint(image, shade, |x, y| figure(x, y) + 1.0);
+    paint(image, face, |x, y| figure(x, y).max(figure(x + 2.0, y + 3.0)) + 1.0);
 }
 
-const STEEL: [u32; 3] = [0x46526b, 0xa5b4cc, 0xe6edf7];
+const STEEL: [u32; 3] = [0x66759a, 0xa5b4cc, 0xe6edf7];
 const CORAL: [u32; 3] = [0x7a2a3a, 0xc2414b, 0xee6461];
 const GOLD: [u32; 3] = [0x8f5a12, 0xdc9a22, 0xffd04a];
 const GLASS: [u32; 3] = [0x1d4e78, 0x2c86c2, 0x6cc8f2];
@@ -87,12 +87,12 @@ fn ship() -> RgbaImage {
 
 fn asteroid() -> RgbaImage {
     let mut image = RgbaImage::new(68, 64);
-    let radii = [30.0, 31.0, 27.0, 30.0, 29.0, 31.0, 28.0, 25.0, 30.0, 27.0, 23.0];
+    let radii = [30.0, 31.0, 27.0, 30.0, 29.0, 30.0, 31.0, 34.0, 30.0, 27.0, 25.0];
     let corners = radii.iter().zip(0..).map(|(r, step)| {
         let (sin, cos) = (f64::from(step) * TAU / 11.0 + 0.2).sin_cos();
         [34.0 + r * cos, 32.0 + r * sin]
     });
-    solid(&mut image, [0x4a4058, 0x75698a, 0x9a8fae], polygon(corners.collect()));
+    solid(&mut image, [0x5c5070, 0x75698a, 0x9a8fae], polygon(corners.collect()));
     for (x, y, r) in [(25.0, 24.0, 6.5), (44.0, 38.0, 8.0), (23.0, 44.0, 4.0), (39.0, 16.0, 3.0)] {
         paint(&mut image, 0xb4aac6, disc(x + 0.8, y + 1.2, r));
         paint(&mut image, 0x675b7c, disc(x, y, r));

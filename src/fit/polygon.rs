@@ -8,7 +8,21 @@ use crate::geometry::{Polygon, pieces, ring};
 /// The IoU that may be given up to be rid of a sliver.
 const SLIVER_PRICE: f64 = 0.01;
 
+/// Below this IoU the art is awkward, and further starts are worth their time.
+const GOOD_IOU: f64 = 0.9;
+
 pub(super) fn fit(art: &Art, fit: Fit, budget: usize) -> Polygon {
+    match search(art, fit, budget) {
+        awkward if fit == Fit::Balanced && awkward.0 < GOOD_IOU => better(search(art, Fit::Enclose, budget), awkward).1,
+        best => best.1,
+    }
+}
+
+fn better(first: (f64, Polygon), second: (f64, Polygon)) -> (f64, Polygon) {
+    if first.0 > second.0 { first } else { second }
+}
+
+fn search(art: &Art, fit: Fit, budget: usize) -> (f64, Polygon) {
     let rules = Rules { enclose: fit == Fit::Enclose, convex: false };
     let seed = Seed::new(art.mask, fit);
     let simplified = |rings| {
@@ -17,7 +31,7 @@ pub(super) fn fit(art: &Art, fit: Fit, budget: usize) -> Polygon {
     };
     let mut best = simplified(seed.rings());
     let falls_short = |best: &Option<Sketch>, iou: f64| best.as_ref().is_none_or(|sketch| sketch.iou() < iou);
-    if falls_short(&best, if rules.enclose { 1.0 } else { 0.9 }) {
+    if falls_short(&best, if rules.enclose { 1.0 } else { GOOD_IOU }) {
         best = best
             .into_iter()
             .chain(seed.bridged(budget / 3).into_iter().filter_map(simplified))
@@ -31,9 +45,9 @@ pub(super) fn fit(art: &Art, fit: Fit, budget: usize) -> Polygon {
         refined(Sketch::new(art, vec![start], rules))
     };
     match best.map(refined) {
-        Some(best) if best.0 > art.solid / ring::area(&hull) && (rules.enclose || best.0 > 0.9) => best.1,
-        Some(best) => std::cmp::max_by(convex(), best, |a, b| a.0.total_cmp(&b.0)).1,
-        None => convex().1,
+        Some(best) if best.0 > art.solid / ring::area(&hull) && (rules.enclose || best.0 > GOOD_IOU) => best,
+        Some(best) => better(convex(), best),
+        None => convex(),
     }
 }
 

@@ -230,7 +230,9 @@ fn worst_hit(frame: &Frame, opponent: &Frame, measured: &Measured) -> Canvas {
         view.span(&mut canvas, ends, theme::YELLOW);
         let middle = view.point(ends[0].midpoint(ends[1]));
         let label = format!("{} px apart", words::number(measured.play.worst_gap, 1));
-        Labels::default().place(
+        let mut labels = Labels::default();
+        labels.art = both.map(|(view, frame, _)| view.rect(frame.mask.bounds().into())).into();
+        labels.place(
             &mut canvas,
             Rect { x: middle.x, y: middle.y, w: 0.0, h: 0.0 },
             Style::BODY.colored(theme::YELLOW),

@@ -217,7 +217,8 @@ impl Drawing<'_> {
             self.pairs.iter().filter(is_false).map(Pair::sprites).filter(|&(a, _)| self.side(a) >= 40.0).take(60)
         {
             let Some((first, second)) = self.turned(a).zip(self.turned(b)) else { continue };
-            if let Some(ends) = Runs::of(&first.mask).nearest(&Runs::of(&second.mask), second.corner - first.corner) {
+            let nearest = Runs::of(&first.mask).nearest(&Runs::of(&second.mask), second.corner - first.corner);
+            if let Some(ends) = nearest.filter(|[from, to]| from != to) {
                 let view = self.view.moved(first.corner);
                 view.span(stage, ends, theme::YELLOW);
                 gaps.push((Rect::around(&ends.map(|end| view.point(end))), (ends[1] - ends[0]).length()));

@@ -1,6 +1,7 @@
 //! Scores the ways to divide one axis into cells.
 
 use super::profile::Profile;
+use super::rhythm::Rhythm;
 
 const SMALLEST_CELL: usize = 6;
 /// Repetition is looked for at pitches up to this.
@@ -87,6 +88,7 @@ struct Axis<'a> {
     /// For each boundary, the width of the gap that it lies in, as a share of the usual gap.
     gap_shares: Vec<f32>,
     mismatches: Vec<f32>,
+    rhythm: Rhythm,
 }
 
 impl<'a> Axis<'a> {
@@ -112,6 +114,7 @@ impl<'a> Axis<'a> {
             sums,
             high_steps: (4..12).map(|power| high_steps(1 << power)).collect(),
             gap_shares: gap_shares(profile),
+            rhythm: Rhythm::of(profile, LARGEST_PITCH),
             mismatches: profile.mismatches((profile.len() * 3 / 4).min(LARGEST_PITCH * 3 / 2)),
         }
     }
@@ -154,7 +157,16 @@ impl<'a> Axis<'a> {
         } else {
             0.3
         };
-        score += total - toll * cuts + 4.0 * self.repetition(pitch) * f32::sqrt(cuts);
+        // Tiles often carry on across a seam, so where edges keep a rhythm, cuts through art count against it only so far.
+        let seams = self.rhythm.seams((1..=last_used).map(|index| start(index) - spacing.div_ceil(2)));
+        let as_tiles = if spacing == 0 || extruded {
+            self.profile.fullness * seams - 2.0 - 5.0 * (1.0 - self.profile.fullness) * f32::sqrt(cuts)
+        } else {
+            f32::MIN
+        };
+        score += (total - toll * cuts).max(as_tiles)
+            + 4.0 * self.repetition(pitch) * f32::sqrt(cuts)
+            + self.rhythm.at(pitch);
         let [count, cell, margin, spacing] = [count, cell, margin, spacing].map(|value| value as u32);
         Some(Division { count, cell, margin, spacing, score, evidence: total / cuts.max(1.0), oddness: 0.0 })
     }

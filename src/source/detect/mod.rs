@@ -6,6 +6,7 @@
 
 mod axis;
 mod profile;
+mod rhythm;
 
 use image::RgbaImage;
 
@@ -18,6 +19,40 @@ use axis::Division;
 const SURE_LEAD: f32 = 3.0;
 
 pub(super) fn layout(image: &RgbaImage, solid: &Solid) -> Layout {
+    // The blocks of enlarged pixel art would pass for tiny tiles.
+    let block = block_size(image);
+    if block == 1 {
+        return search(image, solid);
+    }
+    let small = RgbaImage::from_fn(image.width() / block, image.height() / block, |x, y| {
+        *image.get_pixel(x * block, y * block)
+    });
+    let enlarge = |grid: Grid| {
+        let [cell, margin, spacing] = [grid.cell, grid.margin, grid.spacing].map(|pair| pair.map(|px| px * block));
+        Grid { cell, margin, spacing, ..grid }
+    };
+    let Layout { grid, confident, runners_up, .. } = search(&small, solid);
+    Layout {
+        size: image.dimensions(),
+        grid: grid.map(enlarge),
+        confident,
+        runners_up: runners_up.into_iter().map(enlarge).collect(),
+    }
+}
+
+/// The side of the squares of one colour that the picture is made of, unless those are so large that they are tiles.
+fn block_size(image: &RgbaImage) -> u32 {
+    let divides = |block: &u32| {
+        let is_even =
+            |(x, y, pixel): (u32, u32, &image::Rgba<u8>)| pixel == image.get_pixel(x - x % block, y - y % block);
+        image.width().is_multiple_of(*block)
+            && image.height().is_multiple_of(*block)
+            && image.enumerate_pixels().all(is_even)
+    };
+    (2..=8).rev().find(divides).filter(|&block| block <= 6).unwrap_or(1)
+}
+
+fn search(image: &RgbaImage, solid: &Solid) -> Layout {
     let [across, down] = profile::of(image, solid).map(|profile| axis::divisions(&profile));
     let mask = Mask::from_image(image, solid);
     let parts = Parts::of(&mask);
@@ -61,8 +96,8 @@ fn score(x: Division, y: Division, parts: &Parts) -> f32 {
     if x.count * y.count > 1 {
         let side = (x.count * x.cell).max(y.count * y.cell) as f32;
         // A small picture in one piece is most likely one sprite.
-        let in_one_piece = parts.largest * (9.0 - side.log2()).clamp(0.5, 3.0);
-        score += if x.cell == y.cell { 2.5 } else { 0.0 } - 3.0 - 1.5 * in_one_piece;
+        let in_one_piece = (2.0 * parts.largest - 1.0).max(0.0) * (2.0 + 1.5 * (9.0 - side.log2()).clamp(0.5, 3.0));
+        score += if x.cell == y.cell { 2.5 } else { 0.0 } - 1.0 - in_one_piece;
     } else if x.cell == y.cell {
         score += 1.0;
     }
@@ -75,8 +110,8 @@ fn is_convincing([x, y]: [Division; 2], parts: &Parts, mask: &Mask) -> bool {
         // Touching tiles whose seams were not seen look like one large, filled sprite.
         let filled = mask.count() * 10 > u64::from(width) * u64::from(height) * 7;
         return parts.count <= 3
-            && parts.largest > 0.6
-            && !(filled && width.max(height) > 160)
+            && parts.largest > 0.8
+            && !(filled && width.max(height) > 128)
             && width.max(height) < 3 * width.min(height);
     }
     [x, y].iter().all(|axis| axis.count == 1 || axis.evidence >= 1.0) && x.cell.max(y.cell) < 3 * x.cell.min(y.cell)

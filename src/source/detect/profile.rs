@@ -19,6 +19,8 @@ pub(super) struct Profile {
     pub(super) flow: Vec<f32>,
     /// Whether each line is one opaque colour, as a drawn grid line is.
     pub(super) ruled: Vec<bool>,
+    /// From 0 for sparse sprites to 1 for a picture that is at least half filled.
+    pub(super) fullness: f32,
     /// A brightness for each band of each line.
     bands: Vec<[u8; BANDS]>,
 }
@@ -71,7 +73,9 @@ fn step(a: [u8; 4], b: [u8; 4]) -> u32 {
 impl Profile {
     fn new(sums: &[Sums], length: usize) -> Self {
         let brightest = sums.iter().flat_map(|line| line.bands).max().unwrap_or(0).max(1) as f32;
+        let filled = sums.iter().map(|line| line.ink).sum::<u64>() as f32 / (255 * length * sums.len()).max(1) as f32;
         Self {
+            fullness: (2.0 * filled).min(1.0),
             ink: sums.iter().map(|line| line.ink as f32 / 255.0).collect(),
             step: sums.iter().map(|line| line.step as f32 / FULL_STEP as f32).collect(),
             flow: sums.iter().map(|line| line.flow as f32 / (255 * FULL_STEP) as f32).collect(),

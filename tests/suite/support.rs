@@ -1,0 +1,182 @@
+//! Small art, scratch folders and the binary.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use fastrand::Rng;
+use image::{Rgba, RgbaImage};
+use serde_json::Value;
+use spritebounds::{Mask, ReadOptions, Source};
+
+/// Rows of `#` and `.`, parted by spaces.
+pub fn mask(picture: &str) -> Mask {
+    let rows: Vec<&[u8]> = picture.split_whitespace().map(str::as_bytes).collect();
+    Mask::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| rows[y as usize][x as usize] == b'#')
+}
+
+pub fn block(width: u32, height: u32) -> Mask {
+    Mask::from_fn(width, height, |_, _| true)
+}
+
+pub fn disc(side: u32) -> Mask {
+    let middle = f64::from(side) / 2.0;
+    Mask::from_fn(side, side, |x, y| (f64::from(x) + 0.5 - middle).hypot(f64::from(y) + 0.5 - middle) < middle)
+}
+
+/// Noise, or blobs and bars with bites taken out. Never empty.
+pub fn random_mask(rng: &mut Rng, most: u32) -> Mask {
+    let (width, height, density) = (rng.u32(1..=most), rng.u32(1..=most), rng.f64());
+    let side = f64::from(width.max(height));
+    let blobs: Vec<[f64; 4]> = (0..rng.u32(0..7)).map(|_| [0; 4].map(|_| rng.f64() * side)).collect();
+    let sure = (rng.u32(..width), rng.u32(..height));
+    Mask::from_fn(width, height, |x, y| {
+        let within = |[cx, cy, w, h]: &&[f64; 4]| ((f64::from(x) - cx) / w).hypot((f64::from(y) - cy) / h) < 0.5;
+        (x, y) == sure
+            || if blobs.is_empty() { rng.f64() < density } else { blobs.iter().filter(within).count() % 2 == 1 }
+    })
+}
+
+pub fn solid_pixels(mask: &Mask) -> Vec<(u32, u32)> {
+    let (width, height) = mask.size();
+    (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).filter(|&(x, y)| mask.get(x, y)).collect()
+}
+
+/// The distance between two unit squares whose corners are `dx`, `dy` apart.
+pub fn square_gap(dx: f64, dy: f64) -> f64 {
+    (dx.abs() - 1.0).max(0.0).hypot((dy.abs() - 1.0).max(0.0))
+}
+
+pub fn rect_of(mask: &Mask) -> Option<[u32; 4]> {
+    mask.rect().map(|rect| [rect.x, rect.y, rect.w, rect.h])
+}
+
+pub fn image_of(mask: &Mask) -> RgbaImage {
+    RgbaImage::from_fn(mask.size().0, mask.size().1, |x, y| Rgba([200, 90, 40, if mask.get(x, y) { 255 } else { 0 }]))
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
+}
+
+pub fn read(path: impl AsRef<Path>) -> Source {
+    Source::read(path, &ReadOptions::default()).unwrap()
+}
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn corpus(path: &str) -> PathBuf {
+    let path = project("../shared/corpus").join(path);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
+}
+
+/// A scratch folder in which the binary runs.
+pub struct Folder(tempfile::TempDir);
+
+pub struct Run {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap_or_else(|cause| panic!("{command:?} cannot start: {cause}"));
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.code, Some(0), "{}{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|cause| panic!("{cause}: {}{}", self.out, self.err))
+    }
+
+    /// Exit code 2, with each of `words` on stderr.
+    #[track_caller]
+    pub fn refused(self, words: &[&str]) -> Self {
+        assert_eq!(self.code, Some(2), "{}{}", self.out, self.err);
+        assert!(
+            words.iter().all(|word| self.err.contains(word)) && !self.err.contains("internal"),
+            "{words:?} in {}",
+            self.err
+        );
+        self
+    }
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With the samples in `samples`.
+    pub fn with_samples() -> Self {
+        let folder = Self::new();
+        for entry in std::fs::read_dir(project("samples")).unwrap().flatten() {
+            folder.write(Path::new("samples").join(entry.file_name()), std::fs::read(entry.path()).unwrap());
+        }
+        folder
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn image(&self, name: impl AsRef<Path>, image: &RgbaImage) -> PathBuf {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+        self.write(name, bytes.into_inner())
+    }
+
+    pub fn png(&self, name: impl AsRef<Path>, mask: &Mask) -> PathBuf {
+        self.image(name, &image_of(mask))
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn binary(&self) -> Command {
+        self.command(env!("CARGO_BIN_EXE_spritebounds"))
+    }
+
+    /// `arguments` are parted by spaces.
+    pub fn run(&self, arguments: &str) -> Run {
+        Run::of(self.binary().args(arguments.split_whitespace()))
+    }
+
+    /// Runs `script` in a shell that finds the binary as `spritebounds`.
+    pub fn shell(&self, script: &str) -> Run {
+        let folder = Path::new(env!("CARGO_BIN_EXE_spritebounds")).parent().unwrap();
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap_or_default());
+        Run::of(self.command("sh").args(["-c", script]).env("PATH", path))
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        self.run(&format!("{arguments} --json")).ok().json()
+    }
+}
