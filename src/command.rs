@@ -1,7 +1,6 @@
 //! Command lines for the user to copy, quoted for a POSIX shell.
 
 use crate::fit::{CircleKind, Fit, FitOptions};
-use crate::geometry::ShapeKind;
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::source::{Frame, ReadOptions, Slicing};
 
@@ -19,12 +18,12 @@ pub(crate) fn collide(
     format!("spritebounds collide {}{}{}", sprites.join(" "), read_flags(read, sliced), circle_flag(fit))
 }
 
-/// Exports one frame with a shape of `kind`. It ends before `--to`.
-pub(crate) fn export(frame: &Frame, kind: ShapeKind, read: &ReadOptions, fit: &FitOptions) -> String {
+/// Exports one frame. It ends before `--shape`, `--to` and `-o`.
+pub(crate) fn export(frame: &Frame, read: &ReadOptions, fit: &FitOptions) -> String {
     let balanced = if fit.fit == Fit::Balanced { " --fit balanced" } else { "" };
     let vertices = fit.max_vertices.map(|most| format!(" --max-vertices {most}")).unwrap_or_default();
     let flags = read_flags(read, !frame.is_whole_file) + circle_flag(fit) + balanced + &vertices;
-    format!("spritebounds export {}{flags} --shape {kind}", quote(&sprite(frame)))
+    format!("spritebounds export {}{flags}", quote(&sprite(frame)))
 }
 
 fn sprite(frame: &Frame) -> String {

@@ -107,7 +107,7 @@ impl Duel {
             for y in 0..real.height() {
                 gaps.next_row(&mut squared);
                 for x in claimed.bits.runs(y).flatten() {
-                    if worst.is_none_or(|(widest, _)| squared[x] > widest) && !real.get(x, y) {
+                    if worst.is_none_or(|(widest, _)| squared[x] >= widest) && !real.get(x, y) {
                         worst = Some((squared[x], [claimed.left + x as i32, claimed.top + y as i32]));
                     }
                 }

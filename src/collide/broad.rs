@@ -6,6 +6,8 @@
 
 use rayon::prelude::*;
 
+use super::item::{Bounds, Item, Sink, Steps, bounds_of};
+use super::sweep::Sweep;
 use crate::random::Scatter;
 
 /// Sets larger than this are dealt before they are swept, and by all threads.
@@ -14,33 +16,6 @@ const MOST_SLABS: i64 = 1024;
 const MOST_DEALS: u32 = 4;
 /// A slab is about this many boxes thick: thinner ones copy more boxes, thicker ones test more pairs.
 const SLAB_BOXES: i64 = 4;
-/// Pairs are handed over this many at a time.
-const BATCH: usize = 1024;
-
-/// A placed sprite: its rect's top-left corner in subpixels, its body and its index.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Item {
-    pub(super) at: [i32; 2],
-    pub(super) body: u32,
-    pub(super) tag: u32,
-}
-
-/// Both ends are included.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bounds {
-    pub(super) low: [i32; 2],
-    pub(super) high: [i32; 2],
-}
-
-/// Takes the pairs that one thread finds.
-pub(super) trait Sink: Send + Sync + Sized {
-    fn fork(&self) -> Self;
-    fn join(&mut self, other: Self);
-    /// Each pair is two indices into `items`.
-    fn take(&mut self, items: &[Item], pairs: &[[u32; 2]]);
-    /// Whether the search may stop.
-    fn is_full(&self) -> bool;
-}
 
 /// Hands `sink` each pair once. `reach` holds the box of each body, from its rect's corner.
 pub(super) fn search<S: Sink>(items: &[Item], reach: &[Bounds], sink: S) -> S {
@@ -54,35 +29,6 @@ struct Scope {
     /// Pairs whose overlap starts before this belong to another slab.
     floor: [i32; 2],
     deals: u32,
-}
-
-#[inline]
-fn bounds_of(item: &Item, reach: &[Bounds]) -> Bounds {
-    let Bounds { low, high } = reach[item.body as usize];
-    let moved = |by: [i32; 2]| [item.at[0].wrapping_add(by[0]), item.at[1].wrapping_add(by[1])];
-    Bounds { low: moved(low), high: moved(high) }
-}
-
-/// Equal steps along one axis. Anything beyond them falls in the first or the last.
-#[derive(Clone, Copy)]
-struct Steps {
-    axis: usize,
-    start: i64,
-    shift: u32,
-    count: usize,
-}
-
-impl Steps {
-    /// At most `most` steps of at least `least` each, over `start..=end`.
-    fn new(axis: usize, start: i64, end: i64, least: i64, most: i64) -> Self {
-        let shift = (least.max((end - start) / most + 1) as u64).next_power_of_two().ilog2();
-        Self { axis, start, shift, count: ((end - start) >> shift) as usize + 1 }
-    }
-
-    #[inline]
-    fn of(&self, point: [i32; 2]) -> usize {
-        (((i64::from(point[self.axis & 1]) - self.start) >> self.shift).max(0) as usize).min(self.count - 1)
-    }
 }
 
 /// Where most boxes start, and their mean size, from a sample.
@@ -122,146 +68,32 @@ impl Spread {
     }
 }
 
-/// Some of the items, copied out slab by slab.
-struct Dealt {
-    items: Vec<Item>,
-    ends: Vec<usize>,
-}
-
-impl Dealt {
-    fn new(items: &[Item], reach: &[Bounds], slabs: Steps) -> Self {
-        let span = |item: &Item| {
-            let bounds = bounds_of(item, reach);
-            (slabs.of(bounds.low), slabs.of(bounds.high))
-        };
-        let mut ends = vec![0usize; slabs.count + 1];
-        for (first, last) in items.iter().map(span) {
-            ends[first] = ends[first].wrapping_add(1);
-            ends[last + 1] = ends[last + 1].wrapping_sub(1);
+/// For each slab, the indices of those of `items` that reach it, counted from `first`.
+fn deal_part(items: &[Item], first: usize, reach: &[Bounds], slabs: Steps) -> Vec<Vec<u32>> {
+    let mut dealt: Vec<Vec<u32>> =
+        (0..slabs.count).map(|_| Vec::with_capacity(items.len() * 3 / 2 / slabs.count + 8)).collect();
+    for (item, index) in items.iter().zip(first as u32..) {
+        let bounds = bounds_of(item, reach);
+        let (first, last) = (slabs.of(bounds.low), slabs.of(bounds.high));
+        dealt[first].push(index);
+        if last > first {
+            dealt[first + 1..=last].iter_mut().for_each(|slab| slab.push(index));
         }
-        let (mut held, mut total) = (0usize, 0);
-        for end in &mut ends {
-            held = held.wrapping_add(*end);
-            *end = total;
-            total += held;
-        }
-        // The extra place takes the second copy of a box that lies in one slab, which spares a branch.
-        let mut dealt = vec![Item::default(); total + 1];
-        for item in items {
-            let (first, last) = span(item);
-            dealt[ends[first]] = *item;
-            ends[first] += 1;
-            let straddles = last > first;
-            dealt[std::hint::select_unpredictable(straddles, ends[last], total)] = *item;
-            ends[last] += usize::from(straddles);
-            if last > first + 1 {
-                for end in &mut ends[first + 1..last] {
-                    dealt[*end] = *item;
-                    *end += 1;
-                }
-            }
-        }
-        Self { items: dealt, ends }
     }
-
-    fn slab(&self, index: usize) -> &[Item] {
-        &self.items[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
-    }
-}
-
-/// A set in order along one axis, give or take a bucket.
-#[derive(Default)]
-struct Sweep {
-    items: Vec<Item>,
-    bounds: Vec<Bounds>,
-    /// No box from here on can meet the box at this index.
-    ends: Vec<u32>,
-    buckets: Vec<u32>,
-}
-
-impl Sweep {
-    /// Sorts by buckets, and returns how many pairs the sweep would test.
-    fn fill(&mut self, items: &[Item], reach: &[Bounds], steps: Steps) -> u64 {
-        self.buckets.clear();
-        self.buckets.resize(steps.count, 0);
-        items.iter().for_each(|item| self.buckets[steps.of(bounds_of(item, reach).low)] += 1);
-        let mut total = 0;
-        for bucket in &mut self.buckets {
-            total += std::mem::replace(bucket, total);
-        }
-        self.items.resize(items.len(), Item::default());
-        self.bounds.resize(items.len(), Bounds::default());
-        for item in items {
-            let bounds = bounds_of(item, reach);
-            let place = &mut self.buckets[steps.of(bounds.low)];
-            (self.items[*place as usize], self.bounds[*place as usize]) = (*item, bounds);
-            *place += 1;
-        }
-        self.ends.clear();
-        self.ends.extend(self.bounds.iter().map(|bounds| self.buckets[steps.of(bounds.high)]));
-        self.tests()
-    }
-
-    /// For boxes that bunch too tightly for buckets.
-    fn sort_exactly(&mut self, reach: &[Bounds], axis: usize) -> u64 {
-        self.items.sort_unstable_by_key(|item| bounds_of(item, reach).low[axis]);
-        self.bounds.clear();
-        self.bounds.extend(self.items.iter().map(|item| bounds_of(item, reach)));
-        for (index, (end, bounds)) in self.ends.iter_mut().zip(&self.bounds).enumerate() {
-            let meets = |other: &Bounds| other.low[axis] <= bounds.high[axis];
-            let mut stride = 8;
-            while self.bounds.get(index + stride).is_some_and(meets) {
-                stride *= 4;
-            }
-            *end = (index + self.bounds[index..self.bounds.len().min(index + stride)].partition_point(meets)) as u32;
-        }
-        self.tests()
-    }
-
-    fn tests(&self) -> u64 {
-        self.ends.iter().zip(1..).map(|(&end, next)| u64::from(end - next)).sum()
-    }
-
-    fn run(&self, range: std::ops::Range<usize>, floor: [i32; 2], sink: &mut impl Sink) {
-        let (mut found, mut count) = ([[0; 2]; 2 * BATCH], 0);
-        for index in range {
-            let ours = self.bounds[index];
-            // A box that starts before the floor pairs here only with boxes that do not.
-            let least = [0, 1].map(|axis| if ours.low[axis] < floor[axis] { floor[axis] } else { i32::MIN });
-            let mut next = index + 1;
-            while next < self.ends[index] as usize {
-                let end = (self.ends[index] as usize).min(next + BATCH);
-                for (theirs, other) in self.bounds[next..end].iter().zip(next..) {
-                    let meets = |axis: usize| {
-                        (theirs.low[axis] <= ours.high[axis])
-                            & (ours.low[axis] <= theirs.high[axis])
-                            & (least[axis] <= theirs.low[axis])
-                    };
-                    found[count % (2 * BATCH)] = [index as u32, other as u32];
-                    count += usize::from(meets(0) & meets(1));
-                }
-                if count >= BATCH {
-                    sink.take(&self.items, &found[..std::mem::take(&mut count)]);
-                    if sink.is_full() {
-                        return;
-                    }
-                }
-                next = end;
-            }
-        }
-        sink.take(&self.items, &found[..count]);
-    }
+    dealt
 }
 
 struct Worker<'a, S> {
     reach: &'a [Bounds],
     sink: S,
     sweep: Sweep,
+    /// Kept from slab to slab, for its memory.
+    slab: Vec<Item>,
 }
 
 impl<'a, S: Sink> Worker<'a, S> {
     fn new(reach: &'a [Bounds], sink: S) -> Self {
-        Self { reach, sink, sweep: Sweep::default() }
+        Self { reach, sink, sweep: Sweep::default(), slab: Vec::new() }
     }
 
     fn solve(&mut self, items: &[Item], scope: Scope) {
@@ -274,9 +106,9 @@ impl<'a, S: Sink> Worker<'a, S> {
         if let Some(slabs) = slabs(axis).filter(|_| count > LARGE) {
             return self.deal(items, slabs, scope);
         }
-        let buckets = Steps::new(axis, spread.start[axis], spread.end[axis], 1, 4 * count as i64);
+        let buckets = Steps::new(axis, spread.start[axis], spread.end[axis], 1, 2 * count as i64);
         let mut tests = self.sweep.fill(items, self.reach, buckets);
-        if tests > 24 * count as u64 && count > 256 {
+        if tests > 40 * count as u64 && count > 256 {
             if let Some(slabs) = slabs(1 - axis) {
                 return self.deal(items, slabs, scope);
             }
@@ -296,17 +128,22 @@ impl<'a, S: Sink> Worker<'a, S> {
     fn deal(&mut self, items: &[Item], slabs: Steps, scope: Scope) {
         let reach = self.reach;
         let share = items.len().div_ceil(2 * rayon::current_num_threads()).max(LARGE);
-        let dealt: Vec<Dealt> = items.par_chunks(share).map(|part| Dealt::new(part, reach, slabs)).collect();
+        let dealt: Vec<_> = items
+            .par_chunks(share)
+            .enumerate()
+            .map(|(index, part)| deal_part(part, index * share, reach, slabs))
+            .collect();
         let solve_slab = |worker: &mut Self, index: usize| {
             let mut scope = Scope { deals: scope.deals + 1, ..scope };
             if index > 0 {
                 let start = (slabs.start + ((index as i64) << slabs.shift)).clamp(i32::MIN.into(), i32::MAX.into());
                 scope.floor[slabs.axis] = scope.floor[slabs.axis].max(start as i32);
             }
-            match &dealt[..] {
-                [only] => worker.solve(only.slab(index), scope),
-                parts => worker.solve(&parts.iter().map(|part| part.slab(index)).collect::<Vec<_>>().concat(), scope),
-            }
+            let mut slab = std::mem::take(&mut worker.slab);
+            slab.clear();
+            dealt.iter().for_each(|part| slab.extend(part[index].iter().map(|&item| items[item as usize])));
+            worker.solve(&slab, scope);
+            worker.slab = slab;
         };
         if scope.deals == 0 && items.len() > 2048 || items.len() > LARGE {
             self.in_parallel(slabs.count, solve_slab);

@@ -2,8 +2,10 @@
 
 mod body;
 mod broad;
+mod item;
 mod narrow;
 mod query;
+mod sweep;
 mod world;
 
 pub use body::Body;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::body::{Body, Recent};
-use super::broad::{Bounds, Item, Sink};
+use super::item::{Bounds, Item, Sink};
 use super::query::{Outcome, Pair, Query, Test, Touching};
 use crate::geometry::{Point, TOUCH};
 use crate::limits::MAX_PAIRS;
@@ -82,10 +82,10 @@ impl<'a> Judge<'a> {
         both.is_some_and(|(ours, theirs)| ours.strips.hits(&theirs.strips, dx, dy))
     }
 
-    fn judge<const CIRCLE: bool, const PIXEL: bool>(&mut self, items: &[Item], pairs: &[[u32; 2]]) {
-        let mut listed = Vec::with_capacity(if self.listed.is_some() { pairs.len() } else { 0 });
+    fn judge<const CIRCLE: bool, const PIXEL: bool>(&mut self, items: &[Item], pairs: [&[u32]; 2]) {
+        let mut listed = Vec::with_capacity(if self.listed.is_some() { pairs[0].len() } else { 0 });
         let between = self.query.between.is_some();
-        for (a, b) in pairs.iter().map(|&[a, b]| (&items[a as usize], &items[b as usize])) {
+        for (a, b) in pairs[0].iter().zip(pairs[1]).map(|(&a, &b)| (&items[a as usize], &items[b as usize])) {
             if between && (a.tag & b.tag >> 1 | b.tag & a.tag >> 1) >> SIDE_SHIFT & 1 == 0 {
                 continue;
             }
@@ -117,7 +117,7 @@ impl Sink for Judge<'_> {
         self.pairs.append(&mut other.pairs);
     }
 
-    fn take(&mut self, items: &[Item], pairs: &[[u32; 2]]) {
+    fn take(&mut self, items: &[Item], pairs: [&[u32]; 2]) {
         match (self.query.runs(Test::Circle), self.query.runs(Test::Pixel)) {
             (false, false) => self.judge::<false, false>(items, pairs),
             (false, true) => self.judge::<false, true>(items, pairs),

@@ -6,7 +6,8 @@ use std::sync::atomic::AtomicUsize;
 use rayon::prelude::*;
 
 use super::body::{Body, Recent};
-use super::broad::{self, Bounds, Item, Sink};
+use super::broad;
+use super::item::{Bounds, Item, Sink};
 use super::narrow::{self, Judge, SIDE_SHIFT};
 use super::query::{Pair, Query, Summary};
 use crate::error::{Error, Result};

@@ -43,6 +43,10 @@ impl Bitmap {
         &mut self.words[y * self.stride..][..self.stride]
     }
 
+    pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        self.words.chunks_exact_mut(self.stride.max(1))
+    }
+
     /// Clear outside the grid, so a negative coordinate may be cast straight to `usize`.
     pub(crate) fn get(&self, x: usize, y: usize) -> bool {
         x < self.width && y < self.height && self.words[y * self.stride + x / 64] >> (x % 64) & 1 == 1
@@ -93,7 +97,10 @@ impl Bitmap {
 
     /// From a row's first set bit to its last.
     pub(crate) fn row_extent(&self, y: usize) -> Option<Range<usize>> {
-        extent(self.row(y))
+        let row = self.row(y);
+        let first = row.iter().position(|&word| word != 0)?;
+        let last = row.iter().rposition(|&word| word != 0)?;
+        Some(first * 64 + row[first].trailing_zeros() as usize..last * 64 + 64 - row[last].leading_zeros() as usize)
     }
 
     pub(crate) fn count(&self) -> u64 {
@@ -108,32 +115,41 @@ impl Bitmap {
     pub(crate) fn bounds(&self) -> Option<(Range<usize>, Range<usize>)> {
         let top = self.words.iter().position(|&word| word != 0)? / self.stride;
         let bottom = self.words.iter().rposition(|&word| word != 0)? / self.stride;
-        let mut columns = vec![0; self.stride];
-        for y in top..=bottom {
-            columns.iter_mut().zip(self.row(y)).for_each(|(any, word)| *any |= word);
-        }
-        Some((extent(&columns)?, top..bottom + 1))
+        let any_in = |word: usize| {
+            self.words[top * self.stride + word..]
+                .iter()
+                .step_by(self.stride)
+                .take(bottom + 1 - top)
+                .fold(0, |any, bits| any | bits)
+        };
+        let used = |word: usize| Some((word, any_in(word))).filter(|&(_, bits)| bits != 0);
+        let ((first, left), (last, right)) = ((0..self.stride).find_map(used)?, (0..self.stride).rev().find_map(used)?);
+        Some((
+            first * 64 + left.trailing_zeros() as usize..last * 64 + 64 - right.leading_zeros() as usize,
+            top..bottom + 1,
+        ))
     }
 
     /// The part within `columns` and `rows`, which must not be empty or leave the grid.
-    pub(crate) fn crop(&self, columns: Range<usize>, rows: Range<usize>) -> Self {
-        let mut part = Self::new(columns.len(), rows.len());
-        let (first, shift) = (columns.start / 64, columns.start % 64);
-        let tail = u64::MAX >> (part.stride * 64 - part.width);
-        for (target, y) in part.words.chunks_exact_mut(part.stride).zip(rows) {
-            let source = &self.row(y)[first..];
-            for (index, word) in target.iter_mut().enumerate() {
-                let following = source.get(index + 1).copied().unwrap_or(0);
-                *word = source[index] >> shift | following << 1 << (63 - shift);
+    pub(crate) fn cropped(mut self, columns: Range<usize>, rows: Range<usize>) -> Self {
+        let (width, height) = (columns.len(), rows.len());
+        let (first, shift, stride) = (columns.start / 64, columns.start % 64, width.div_ceil(64));
+        // In place, since fresh memory for a large bitmap costs as much as scanning it.
+        let mut source = Vec::with_capacity(self.stride + 1);
+        for (target, y) in rows.enumerate() {
+            source.clear();
+            source.extend_from_slice(&self.row(y)[first..]);
+            source.push(0);
+            let target = &mut self.words[target * stride..][..stride];
+            for ((word, own), following) in target.iter_mut().zip(&source).zip(&source[1..]) {
+                *word = own >> shift | following << 1 << (63 - shift);
             }
-            target[part.stride - 1] &= tail;
+            target[stride - 1] &= u64::MAX >> (stride * 64 - width);
         }
-        part
+        self.words.truncate(stride * height);
+        if self.words.len() < self.words.capacity() / 2 {
+            self.words.shrink_to_fit();
+        }
+        Self { width, height, stride, words: self.words }
     }
-}
-
-fn extent(row: &[u64]) -> Option<Range<usize>> {
-    let first = row.iter().position(|&word| word != 0)?;
-    let last = row.iter().rposition(|&word| word != 0)?;
-    Some(first * 64 + row[first].trailing_zeros() as usize..last * 64 + 64 - row[last].leading_zeros() as usize)
 }

@@ -99,7 +99,7 @@ impl Mask {
         };
         let bounds =
             Region { x: columns.start as u32, y: rows.start as u32, w: columns.len() as u32, h: rows.len() as u32 };
-        let bits = if (bounds.w, bounds.h) == size { bits } else { bits.crop(columns, rows) };
+        let bits = if (bounds.w, bounds.h) == size { bits } else { bits.cropped(columns, rows) };
         Self { size, bounds, bits: Arc::new(bits) }
     }
 

@@ -35,14 +35,13 @@ impl Mask {
         let (width, threshold) = (region.w as usize, solid.threshold.max(1));
         let mut bits = Bitmap::new(width, region.h as usize);
         let pixels = image.as_raw().as_chunks::<4>().0;
-        for y in 0..bits.height() {
-            let row = &pixels[(region.y as usize + y) * image.width() as usize + region.x as usize..][..width];
-            match solid.color_key {
-                None => pack_alpha(row, bits.row_mut(y), threshold),
-                Some([red, green, blue]) => {
-                    let key = u32::from_le_bytes([red, green, blue, 0]);
-                    pack(row, bits.row_mut(y), |pixel| (pixel >> 24 >= threshold.into()) & (pixel & 0xff_ffff != key));
-                }
+        let start = |y: u32| y as usize * image.width() as usize + region.x as usize;
+        let rows = (region.y..region.bottom()).map(|y| &pixels[start(y)..][..width]).zip(bits.rows_mut());
+        match solid.color_key {
+            None => pack_alpha(rows, width, threshold),
+            Some([red, green, blue]) => {
+                let key = u32::from_le_bytes([red, green, blue, 0]);
+                pack(rows, |pixel| (pixel >> 24 >= threshold.into()) & (pixel & 0xff_ffff != key));
             }
         }
         let mask = Self::from_bitmap(bits);
@@ -50,56 +49,65 @@ impl Mask {
     }
 }
 
-/// Packs a row, written so that the compiler vectorises it on any processor.
-fn pack(row: &[[u8; 4]], words: &mut [u64], solid: impl Fn(u32) -> bool) {
-    for (pixels, word) in row.chunks(64).zip(words) {
-        let mut flags = [0u8; 64];
-        flags.iter_mut().zip(pixels).for_each(|(flag, pixel)| *flag = solid(u32::from_le_bytes(*pixel)).into());
-        // The product gathers the low bit of each of eight bytes into its top byte.
-        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        *word = flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight));
+/// Rows of pixels, each with the words that its bits go into.
+trait Rows<'a>: Iterator<Item = (&'a [[u8; 4]], &'a mut [u64])> {}
+impl<'a, I: Iterator<Item = (&'a [[u8; 4]], &'a mut [u64])>> Rows<'a> for I {}
+
+/// Written so that the compiler vectorises it on any processor.
+fn pack<'a>(rows: impl Rows<'a>, solid: impl Fn(u32) -> bool) {
+    for (row, words) in rows {
+        for (pixels, word) in row.chunks(64).zip(words) {
+            let mut flags = [0u8; 64];
+            flags.iter_mut().zip(pixels).for_each(|(flag, pixel)| *flag = solid(u32::from_le_bytes(*pixel)).into());
+            // The product gathers the low bit of each of eight bytes into its top byte.
+            let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            *word = flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight));
+        }
     }
 }
 
-fn pack_alpha(row: &[[u8; 4]], words: &mut [u64], threshold: u8) {
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+fn pack_alpha<'a>(rows: impl Rows<'a>, width: usize, threshold: u8) {
     #[cfg(target_arch = "x86_64")]
-    if row.len() >= 32 && is_x86_feature_detected!("avx2") {
+    if width >= 32 && is_x86_feature_detected!("avx2") {
         // SAFETY: the function is safe code that needs only AVX2, which the line above has found.
         // Its gain over `pack` is in docs/benchmarks.md.
         #[allow(unsafe_code)]
-        return unsafe { pack_alpha_avx2(row, words, threshold) };
+        return unsafe { pack_alpha_avx2(rows, threshold) };
     }
-    pack(row, words, |pixel| pixel >> 24 >= threshold.into());
+    pack(rows, |pixel| pixel >> 24 >= threshold.into());
 }
 
 /// For rows of 32 pixels or more.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-fn pack_alpha_avx2(row: &[[u8; 4]], words: &mut [u64], threshold: u8) {
+fn pack_alpha_avx2<'a>(rows: impl Rows<'a>, threshold: u8) {
+    for (row, words) in rows {
+        let (blocks, rest) = row.as_chunks::<32>();
+        let (pairs, odd) = blocks.as_chunks::<2>();
+        for (word, [low, high]) in words.iter_mut().zip(pairs) {
+            *word = pack_32(low, threshold) | pack_32(high, threshold) << 32;
+        }
+        if let [block] = odd {
+            words[pairs.len()] = pack_32(block, threshold);
+        }
+        if let Some(last) = row.last_chunk::<32>().filter(|_| !rest.is_empty()) {
+            words[pairs.len()] |= pack_32(last, threshold) >> (32 - rest.len()) << (32 * odd.len());
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+fn pack_32(pixels: &[[u8; 4]; 32], threshold: u8) -> u64 {
     use std::arch::x86_64::*;
-    let least = _mm256_set1_epi8(threshold as i8);
-    let in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-    let pack_32 = |pixels: &[[u8; 4]; 32]| {
-        let alphas = |first: usize| {
-            let pixel = |i: usize| i32::from_le_bytes(pixels[first + i]);
-            let eight =
-                _mm256_setr_epi32(pixel(0), pixel(1), pixel(2), pixel(3), pixel(4), pixel(5), pixel(6), pixel(7));
-            _mm256_srli_epi32::<24>(eight)
-        };
-        let bytes =
-            _mm256_packus_epi16(_mm256_packus_epi32(alphas(0), alphas(8)), _mm256_packus_epi32(alphas(16), alphas(24)));
-        let bytes = _mm256_permutevar8x32_epi32(bytes, in_order);
-        u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_max_epu8(bytes, least), bytes)) as u32)
-    };
-    let (blocks, rest) = row.as_chunks::<32>();
-    let (pairs, odd) = blocks.as_chunks::<2>();
-    for (word, [low, high]) in words.iter_mut().zip(pairs) {
-        *word = pack_32(low) | pack_32(high) << 32;
-    }
-    if let [block] = odd {
-        words[pairs.len()] = pack_32(block);
-    }
-    if let Some(last) = row.last_chunk::<32>().filter(|_| !rest.is_empty()) {
-        words[pairs.len()] |= pack_32(last) >> (32 - rest.len()) << (32 * odd.len());
-    }
+    let [a, b, c, d]: [__m256i; 4] = bytemuck::cast(*pixels);
+    let first = _mm256_packus_epi32(_mm256_srli_epi32::<24>(a), _mm256_srli_epi32::<24>(b));
+    let second = _mm256_packus_epi32(_mm256_srli_epi32::<24>(c), _mm256_srli_epi32::<24>(d));
+    // Packing works within each half of a register, which leaves the alphas out of order.
+    let alphas =
+        _mm256_permutevar8x32_epi32(_mm256_packus_epi16(first, second), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    let solid = _mm256_cmpeq_epi8(_mm256_max_epu8(alphas, _mm256_set1_epi8(threshold as i8)), alphas);
+    u64::from(_mm256_movemask_epi8(solid) as u32)
 }

@@ -35,7 +35,7 @@ pub(super) fn frame(comparison: &Comparison, options: &ReportOptions) -> Result<
         "hits": pack_offsets(duel.pixel_hits()),
         "shapes": shapes,
         "recommended": recommended,
-        "command": command::export(frame, recommended, &options.read, &options.fit),
+        "command": command::export(frame, &options.read, &options.fit),
     });
     Ok(record)
 }

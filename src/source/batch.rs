@@ -100,13 +100,12 @@ fn search(folder: &Path) -> Vec<Job> {
     let mut walk = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(visible);
     while let Some(entry) = walk.next() {
         match entry {
-            // Links can lead to one folder in more ways than there is time to walk.
-            Ok(entry) if entry.file_type().is_dir() => {
+            Ok(entry) if entry.file_type().is_dir() && entry.path_is_symlink() && entry.depth() > 0 => {
                 let real = paths::identity(entry.path());
-                if entry.path_is_symlink()
-                    && (real.starts_with(paths::identity(folder)) || !entered.insert(real))
-                    && entry.depth() > 0
-                {
+                let loops = paths::identity(paths::folder_of(entry.path())).starts_with(&real);
+                jobs.extend(loops.then(|| Job::Failed(link_loop(entry.path()))));
+                // Links can lead to one folder in more ways than there is time to walk.
+                if loops || real.starts_with(paths::identity(folder)) || !entered.insert(real) {
                     walk.skip_current_dir();
                 }
             }
@@ -138,15 +137,15 @@ fn search(folder: &Path) -> Vec<Job> {
     jobs
 }
 
+fn link_loop(link: &Path) -> Error {
+    Error::limit("this link leads back to a folder above it, and the limit is one visit to each; remove the link")
+        .in_file(link)
+}
+
 fn walk_failure(cause: &walkdir::Error, folder: &Path) -> Option<Error> {
     let path = cause.path().unwrap_or(folder);
     match cause.io_error() {
-        None => Some(
-            Error::limit(
-                "this link leads back to a folder above it, and the limit is one visit to each; remove the link",
-            )
-            .in_file(path),
-        ),
+        None => Some(link_loop(path)),
         Some(_) if path.is_symlink() && !sniff::is_named_as_picture(path) => None,
         Some(cause) => Some(Error::reading(path, cause)),
     }

@@ -3,8 +3,17 @@
 mod bounds;
 mod collisions;
 mod corpus;
+mod engines;
+mod export;
 mod grid_search;
+mod limits;
+mod manual;
+mod pictures;
 mod play;
+mod report;
+mod safety;
+mod scenes;
 mod shapes;
+mod sheets;
 mod support;
 mod validity;

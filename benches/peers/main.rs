@@ -1,0 +1,36 @@
+//! Speed and memory, as ratios to peers in the same run. The method and the results are in docs/benchmarks.md.
+//!
+//! `cargo bench -- NAME...` runs some of the parts. `ART` and `SHEET` name the art, and `PYTHON` the interpreter.
+
+mod collide;
+mod measure;
+mod read;
+mod shapes;
+
+use std::path::PathBuf;
+
+fn main() {
+    let setting = |name: &str, default: &str| PathBuf::from(std::env::var_os(name).unwrap_or(default.into()));
+    let (art, sheet) =
+        (setting("ART", "../shared/corpus/art"), setting("SHEET", "../shared/corpus/sheets/explosion.png"));
+    rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
+    let parts: [(&str, &dyn Fn()); 9] = [
+        ("analyze", &|| read::analysis(&art, &sheet)),
+        ("scan", &read::scan),
+        ("files", &|| read::more_files(&art)),
+        ("offsets", &|| shapes::offsets(&art)),
+        ("fit", &|| shapes::fitting(&art)),
+        ("pairs", &|| collide::even_scenes(&art)),
+        ("layouts", &|| collide::awkward_scenes(&art)),
+        ("scene", &|| collide::whole_command(&art)),
+        ("growth", &|| read::growth(&art)),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    // `cargo test --all-targets` runs this too, without the flag.
+    if std::env::args().any(|word| word == "--bench") {
+        parts
+            .iter()
+            .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+            .for_each(|(_, run)| run());
+    }
+}

@@ -1,0 +1,112 @@
+//! Races contestants in turn, so that a drifting machine slows them alike.
+
+use std::ffi::OsStr;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use spritebounds::{Batch, Frame, Mask, ReadOptions};
+
+/// One run gives its seconds and a count by which its answer can be checked.
+pub type Contestant<'a> = Box<dyn FnMut() -> (f64, u64) + 'a>;
+
+pub fn timed<'a>(mut run: impl FnMut() -> u64 + 'a) -> Contestant<'a> {
+    Box::new(move || {
+        let start = Instant::now();
+        let count = std::hint::black_box(run());
+        (start.elapsed().as_secs_f64(), count)
+    })
+}
+
+pub fn python(arguments: &[&dyn AsRef<OsStr>]) -> Contestant<'static> {
+    let mut command = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()));
+    command
+        .arg("benches/peers/peers.py")
+        .args(arguments)
+        .env("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+        .env("OPENBLAS_NUM_THREADS", "1");
+    let mut peer = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map(Peer).unwrap();
+    let mut answers = BufReader::new(peer.0.stdout.take().unwrap()).lines();
+    Box::new(move || {
+        writeln!(peer.input()).unwrap();
+        let answer = answers.next().expect("the peer stopped; install benches/requirements.txt").unwrap();
+        let (seconds, count) = answer.split_once(' ').unwrap();
+        (seconds.parse().unwrap(), count.parse().unwrap())
+    })
+}
+
+struct Peer(std::process::Child);
+
+impl Peer {
+    fn input(&mut self) -> &mut std::process::ChildStdin {
+        self.0.stdin.as_mut().unwrap()
+    }
+}
+
+impl Drop for Peer {
+    fn drop(&mut self) {
+        self.0.wait().unwrap();
+    }
+}
+
+/// The binary on two threads. Its count is its peak memory in kB.
+pub fn binary(words: &str, paths: &[&Path]) -> Contestant<'static> {
+    let words: Vec<&str> = ["command", env!("CARGO_BIN_EXE_spritebounds"), "--threads", "2", "--quiet"]
+        .into_iter()
+        .chain(words.split(' '))
+        .collect();
+    let arguments: Vec<&dyn AsRef<OsStr>> =
+        words.iter().map(|word| word as _).chain(paths.iter().map(|path| path as _)).collect();
+    python(&arguments)
+}
+
+#[derive(Clone, Copy)]
+pub struct Time {
+    pub ms: f64,
+    pub count: u64,
+}
+
+/// Each contestant's median, after one round of warming up.
+pub fn race<const N: usize>(rounds: usize, mut contestants: [Contestant; N]) -> [Time; N] {
+    let runs: Vec<[(f64, u64); N]> = (0..=rounds).map(|_| contestants.each_mut().map(|run| run())).collect();
+    std::array::from_fn(|index| {
+        let mut seconds: Vec<f64> = runs[1..].iter().map(|round| round[index].0).collect();
+        seconds.sort_by(f64::total_cmp);
+        Time { ms: 1000.0 * seconds[rounds / 2], count: runs[rounds][index].1 }
+    })
+}
+
+pub fn print_speedup(job: &str, ours: Time, peer: &str, theirs: Time) {
+    assert_eq!(ours.count, theirs.count, "{job}: {peer} has another answer");
+    println!("{job}: {:.2} ms, {:.2} times as fast as {peer} ({:.2} ms)", ours.ms, theirs.ms / ours.ms, theirs.ms);
+}
+
+pub fn print_cost(job: &str, ours: Time, floor: &str, least: Time) {
+    println!("{job}: {:.2} ms, {:.2} times the cost of {floor} ({:.2} ms)", ours.ms, ours.ms / least.ms, least.ms);
+}
+
+pub fn frames(art: &Path) -> Vec<Frame> {
+    Batch::find(&[art], &ReadOptions::default())
+        .read(|source| source.frames)
+        .into_iter()
+        .flat_map(Result::unwrap)
+        .collect()
+}
+
+/// Without the clear border, which would cost the peers time.
+pub fn cropped(mask: &Mask) -> Mask {
+    let rect = mask.rect().unwrap();
+    Mask::from_fn(rect.w, rect.h, |x, y| mask.get(rect.x + x, rect.y + y))
+}
+
+/// As numbered PNG files.
+pub fn saved(masks: &[Mask]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (index, mask) in masks.iter().enumerate() {
+        let image =
+            image::RgbaImage::from_fn(mask.size().0, mask.size().1, |x, y| [255 * u8::from(mask.get(x, y)); 4].into());
+        image.save(folder.path().join(format!("{index:04}.png"))).unwrap();
+    }
+    folder
+}

@@ -1,0 +1,110 @@
+//! Reading and scanning art.
+
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use spritebounds::{Batch, CircleKind, Mask, ReadOptions, Slicing, Solid};
+
+use crate::measure::*;
+
+/// Finds, decodes and measures everything, and sums the rects' widths.
+fn analyse(path: &Path, options: &ReadOptions) -> u64 {
+    let width = |mask: &Mask| {
+        black_box((mask.rect(), mask.count(), mask.extremes(), mask.circle(CircleKind::Min)))
+            .0
+            .map_or(0, |rect| u64::from(rect.w))
+    };
+    Batch::find(&[path], options)
+        .read(|source| source.frames.iter().map(|frame| width(&frame.mask)).sum::<u64>())
+        .into_iter()
+        .map(Result::unwrap)
+        .sum()
+}
+
+pub fn decoding(path: &Path) -> Contestant<'static> {
+    let files: Vec<PathBuf> = Batch::find(&[path], &ReadOptions::default()).files().map(PathBuf::from).collect();
+    timed(move || files.par_iter().with_max_len(4).map(|file| u64::from(image::open(file).unwrap().width())).sum())
+}
+
+pub fn analysis(art: &Path, sheet: &Path) {
+    let mut options = ReadOptions::default();
+    let [ours, decode, opencv] =
+        race(41, [timed(|| analyse(art, &options)), decoding(art), python(&[&"opencv", &art])]);
+    print_cost("analysing the art", ours, "decoding", decode);
+    print_speedup("analysing the art", ours, "OpenCV on 2 processes", opencv);
+    options.slicing = Slicing::Grid([256, 256]);
+    let [ours, decode] = race(15, [timed(|| analyse(sheet, &options)), decoding(sheet)]);
+    print_cost("analysing the sheet", ours, "decoding", decode);
+}
+
+pub fn scan() {
+    for (side, repeats) in [(4096, 1), (128, 1024)] {
+        let image = image::RgbaImage::from_fn(side, side, |x, y| {
+            [0, 0, 0, u8::from(x.abs_diff(side / 2) + y.abs_diff(side / 2) < side / 2)].into()
+        });
+        let scanning = |solid: Solid| {
+            let image = &image;
+            timed(move || {
+                (0..repeats).map(|_| u64::from(Mask::from_image(black_box(image), &solid).rect().unwrap().w)).sum()
+            })
+        };
+        // A colour key takes the portable path.
+        let mut keyed = Solid::default();
+        keyed.color_key = Some([1, 2, 3]);
+        let read = |_| {
+            black_box(image.as_raw()).as_chunks::<8>().0.iter().fold(0, |all, word| all ^ u64::from_le_bytes(*word))
+        };
+        let [ours, portable, plain] = race(
+            31,
+            [scanning(Solid::default()), scanning(keyed), timed(|| (0..repeats).map(read).fold(0, u64::wrapping_add))],
+        );
+        print_cost(&format!("scanning {side} px square"), ours, "a plain read", plain);
+        print_speedup(&format!("scanning {side} px square"), ours, "the portable scan", portable);
+    }
+}
+
+fn copies(files: &[PathBuf], count: usize) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (index, file) in files.iter().cycle().take(count * files.len()).enumerate() {
+        std::fs::copy(file, folder.path().join(format!("{index}.png"))).unwrap();
+    }
+    folder
+}
+
+fn print_growth(job: &str, [small, large]: [Time; 2]) {
+    println!(
+        "{job}: {:.0} ms and {} MB; ten times the art takes {:.1} times the time and {} MB",
+        small.ms,
+        small.count / 1000,
+        large.ms / small.ms,
+        large.count / 1000
+    );
+}
+
+pub fn more_files(art: &Path) {
+    let files: Vec<PathBuf> = frames(art).iter().map(|frame| frame.file.to_path_buf()).collect();
+    let folders = [1, 10].map(|count| copies(&files, count));
+    print_growth("analyze", race(15, folders.each_ref().map(|folder| binary("analyze --json", &[folder.path()]))));
+    let huge = saved(&[Mask::from_fn(8192, 8192, |x, y| x > y)]);
+    let folders = [1, 10].map(|count| copies(&[huge.path().join("0000.png")], count));
+    print_growth(
+        "analyze, 8192 px square",
+        race(1, folders.each_ref().map(|folder| binary("analyze --json", &[folder.path()]))),
+    );
+}
+
+pub fn growth(art: &Path) {
+    let files: Vec<PathBuf> = frames(art).iter().step_by(2).map(|frame| frame.file.to_path_buf()).collect();
+    let (folders, outputs) = ([1, 10].map(|count| copies(&files, count)), [0; 2].map(|_| tempfile::tempdir().unwrap()));
+    let writing = |words: &str, name: &str| {
+        [0, 1].map(|size| binary(words, &[&outputs[size].path().join(name), folders[size].path()]))
+    };
+    print_growth("compare", race(3, folders.each_ref().map(|folder| binary("compare --json", &[folder.path()]))));
+    print_growth("export", race(1, writing("export --to json -o", "hitboxes.json")));
+    print_growth(
+        "check",
+        race(1, outputs.each_ref().map(|output| binary("check --json", &[&output.path().join("hitboxes.json")]))),
+    );
+    print_growth("report", race(1, writing("report -o", "report.html")));
+}

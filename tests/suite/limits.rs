@@ -1,0 +1,156 @@
+//! Input past a limit is refused by name, within 1 GB; damaged input is an error and no panic.
+
+use fastrand::Rng;
+use spritebounds::{Check, CheckOptions, ReadOptions, SceneBuilder, SceneOptions, Source};
+
+use crate::scenes::write_map;
+use crate::sheets::{ATLASES, gif, with_pages};
+use crate::support::*;
+
+#[track_caller]
+fn refused(folder: &Folder, command: &str, said: &[&str]) {
+    let cap = if cfg!(target_os = "linux") { "ulimit -v 1000000;" } else { "" };
+    folder.shell(&format!("{cap} spritebounds {command} --threads 2")).refused(said).refused(&["limit"]);
+}
+
+fn png_header(side: u32) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    png::Encoder::new(&mut bytes, side, side)
+        .write_header()
+        .unwrap()
+        .write_chunk(png::chunk::IDAT, &[0x78, 1])
+        .unwrap();
+    bytes
+}
+
+#[test]
+fn oversized_art_is_refused_from_its_headers() {
+    let folder = with_pages();
+    folder.write("giant.png", png_header(100_000));
+    refused(&folder, "analyze giant.png", &["giant.png", "268435456", "--max-pixels"]);
+    folder.write("big.png", png_header(16_000));
+    refused(&folder, "analyze big.png --grid 1x1", &["1000000"]);
+    refused(&folder, "analyze cw.png --max-pixels 5", &["3x2"]);
+    folder.write("a.json", ATLASES[0].1.replace("\"w\":8,\"h\":8", "\"w\":900000,\"h\":900000"));
+    refused(&folder, "analyze a.json", &["frame \"f\"", "--max-pixels"]);
+    refused(&folder, "collide cw.png cw.png@0,0,scale=1e6", &["--max-pixels"]);
+    folder.write(
+        "giant.bmp",
+        [&b"BM\0\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0"[..], &60_000u32.to_le_bytes().repeat(2), &[1, 0, 24, 0], &[0; 24]]
+            .concat(),
+    );
+    refused(&folder, "analyze giant.bmp", &["60000x60000"]);
+}
+
+#[test]
+fn endless_animations_are_refused() {
+    let folder = Folder::new();
+    let [one, two] = [1, 2].map(|count| gif(&vec![image_of(&block(1, 1)); count]));
+    let (head, step) = (&one[..one.len() - 1], &two[one.len() - 1..two.len() - 1]);
+    folder.write("many.gif", [head, &step.repeat(1_000_001)].concat());
+    refused(&folder, "analyze many.gif", &["1000000"]);
+    folder.write("wide.gif", [&head[..6], &[0, 0x40, 0, 0x40], &head[10..], &step.repeat(20)].concat());
+    refused(&folder, "analyze wide.gif", &["--max-pixels"]);
+}
+
+#[test]
+fn deep_nesting_and_entities_are_refused() {
+    let folder = Folder::new();
+    folder.write("deep.json", format!("{{\"frames\": {}", "[".repeat(200_000)));
+    folder.write("deep.xml", format!("<TextureAtlas>{}", "<a>".repeat(200_000)));
+    folder.write("laughs.xml", "<!DOCTYPE a [<!ENTITY b \"bbbb\">]><TextureAtlas imagePath=\"&b;\"/>");
+    write_map(&folder, ">", &"<group>".repeat(200_000));
+    for command in [
+        "analyze deep.json",
+        "collide --scene deep.json",
+        "check deep.json",
+        "analyze deep.xml",
+        "collide --scene m.tmx",
+    ] {
+        refused(&folder, command, &["100 levels"]);
+    }
+    refused(&folder, "analyze laughs.xml", &["entities"]);
+}
+
+#[test]
+fn tiled_files_cannot_loop_or_balloon() {
+    let folder = Folder::new();
+    folder.write("self.tx", "<template><object template=\"./self.tx\"/></template>");
+    write_map(&folder, ">", "<objectgroup><object template=\"self.tx\"/></objectgroup>");
+    refused(&folder, "collide --scene m.tmx", &["self.tx"]);
+    write_map(&folder, ">", "<layer width=\"90000\" height=\"90000\"><data encoding=\"csv\">1</data></layer>");
+    refused(&folder, "collide --scene m.tmx", &["10000000"]);
+    folder.write("t.tsx", folder.text("t.tsx").replace("tilecount=\"1\"", "tilecount=\"4000000000\""));
+    refused(&folder, "analyze t.tsx", &["1000000"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_that_links_to_itself_is_read_once() {
+    let folder = with_pages();
+    std::os::unix::fs::symlink(".", folder.path("again")).unwrap();
+    refused(&folder, "analyze .", &["again"]);
+    assert_eq!(folder.run("analyze . --csv").out.lines().count(), 3);
+}
+
+#[test]
+fn too_many_pairs_are_counted_but_not_listed() {
+    let folder = with_pages();
+    folder.write("s.csv", format!("file,x,y\n{}", "cw.png,0,0\n".repeat(6400)));
+    refused(&folder, "collide --scene s.csv --tests rect", &["20000000", "--summary"]);
+    assert_eq!(folder.json("collide --scene s.csv --tests rect --summary")["summary"]["rect"], 6400 * 6399 / 2);
+}
+
+/// Cuts, repeats, or puts in something that readers tend to trip on.
+fn mangled(rng: &mut Rng, text: &str) -> Vec<u8> {
+    const SNAGS: [&str; 16] =
+        ["-1", "0", "4294967295", "1e308", "NaN", "", "\"", "<", ">", "{", "]", ",", "\n", "é", "0.5", "@"];
+    let mut bytes = text.as_bytes().to_vec();
+    for _ in 0..rng.u8(1..4) {
+        let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
+        let at = rng.choice(digits).filter(|_| rng.bool()).unwrap_or(rng.usize(..=bytes.len()));
+        let end = bytes.len().min(at + [1, 1, 0, 20][rng.usize(..4)]);
+        let new = if rng.u8(..8) == 0 { bytes[at..end].repeat(2) } else { SNAGS[rng.usize(..SNAGS.len())].into() };
+        bytes.splice(at..end, new);
+    }
+    bytes
+}
+
+#[test]
+fn mangled_files_never_panic() {
+    let (folder, mut rng) = (with_pages(), Rng::with_seed(14));
+    let (mut options, mut outcomes) = (ReadOptions::default(), [0; 2]);
+    options.max_pixels = 1 << 16;
+    for (_, text) in ATLASES.iter().cycle().take(2400) {
+        let result = Source::read(folder.write("a.atlas", mangled(&mut rng, text)), &options);
+        // The message for a panic that was caught.
+        assert!(
+            !result.as_ref().is_err_and(|error| error.message().contains("the file is damaged")),
+            "{}",
+            folder.text("a.atlas")
+        );
+        outcomes[usize::from(result.is_ok())] += 1;
+    }
+    folder.run("export cw.png --to json --shape polygon -o good.json").ok();
+    let scenes = [
+        "file,x,y,scale,rotation,frame,grid\ncw.png,1.5,2,2,30,1,1x2\n",
+        r#"{"sprites": [{"file": "cw.png", "x": 1, "y": 2, "origin_x": 0.5, "group": ["a"]}]}"#,
+    ];
+    let mut scene_options = SceneOptions::default();
+    scene_options.read = options;
+    for scene in scenes.iter().cycle().take(800) {
+        let mut builder = SceneBuilder::new(&scene_options);
+        builder.add_file(folder.write("scene", mangled(&mut rng, scene)));
+        builder.add_sprite(format!(
+            "{}{}",
+            folder.path("cw.png").display(),
+            String::from_utf8_lossy(&mangled(&mut rng, "#0@1,2,scale=2,origin=0.5,1"))
+        ));
+        outcomes[usize::from(builder.build().is_ok())] += 1;
+        outcomes[usize::from(
+            Check::run(folder.write("b.json", mangled(&mut rng, &folder.text("good.json"))), &CheckOptions::default())
+                .is_ok(),
+        )] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 200), "{outcomes:?}");
+}
