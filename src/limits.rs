@@ -46,6 +46,8 @@ pub(crate) fn check_frames(count: u64, pixels: u64, max_pixels: u64) -> Result<(
 }
 
 const SHARED_BYTES: u64 = 192 << 20;
+/// Smaller buffers are not worth a lock.
+const TRIFLE: u64 = 1 << 20;
 static IN_USE: Mutex<u64> = Mutex::new(0);
 static RELEASED: Condvar = Condvar::new();
 
@@ -56,6 +58,9 @@ pub(crate) struct Reservation(u64);
 
 impl Reservation {
     pub(crate) fn new(bytes: u64) -> Self {
+        if bytes < TRIFLE {
+            return Self(0);
+        }
         let bytes = bytes.min(SHARED_BYTES);
         let in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         let room = RELEASED.wait_while(in_use, |used| *used + bytes > SHARED_BYTES);
@@ -66,7 +71,9 @@ impl Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        *IN_USE.lock().unwrap_or_else(PoisonError::into_inner) -= self.0;
-        RELEASED.notify_all();
+        if self.0 > 0 {
+            *IN_USE.lock().unwrap_or_else(PoisonError::into_inner) -= self.0;
+            RELEASED.notify_all();
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::limits::MAX_SPRITES;
+
 /// A way to decide whether two sprites collide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -98,32 +100,49 @@ pub(super) struct Outcome {
 
 pub(super) const PIXEL: u8 = 1 << Test::Pixel as u8;
 
-/// Two sprites that some test calls a hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pair {
-    pub(super) a: u32,
-    pub(super) b: u32,
-    pub(super) outcome: Outcome,
+/// Two sprites that some test calls a hit. Pairs order by their sprites.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+// From the top: 24 bits for each sprite's index, then the packed outcome.
+pub struct Pair(u64);
+
+impl std::fmt::Debug for Pair {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let verdicts = [Test::Rect, Test::Circle, Test::Pixel].map(|test| self.verdict(test));
+        out.debug_struct("Pair").field("sprites", &self.sprites()).field("verdicts", &verdicts).finish()
+    }
+}
+
+impl Outcome {
+    /// The low bits of a [`Pair`], or 0 if no test calls it a hit.
+    pub(super) fn packed(self) -> u16 {
+        if self.hit == 0 { 0 } else { u16::from_le_bytes([self.hit | self.touch << 4, self.run]) }
+    }
 }
 
 impl Pair {
+    pub(super) const BLANK: Self = Self(0);
+
+    pub(super) fn new(a: u32, b: u32, outcome: u16) -> Self {
+        const { assert!(MAX_SPRITES < 1 << 24) };
+        Self(u64::from(a.min(b)) << 40 | u64::from(a.max(b)) << 16 | u64::from(outcome))
+    }
+
     /// The sprites' indices, the lower first.
     pub fn sprites(&self) -> (usize, usize) {
-        (self.a as usize, self.b as usize)
+        ((self.0 >> 40) as usize, (self.0 >> 16) as usize % (1 << 24))
     }
 
     /// Whether `test` calls this a hit, or `None` if it was not run.
     pub fn hit(&self, test: Test) -> Option<bool> {
-        let bit = 1 << test as u8;
-        (self.outcome.run & bit != 0).then_some(self.outcome.hit & bit != 0)
+        let bits = self.0 >> test as u8;
+        (bits >> 8 & 1 == 1).then_some(bits & 1 == 1)
     }
 
     /// The verdict of `test`, or `None` if it was not run.
     pub fn verdict(&self, test: Test) -> Option<Verdict> {
-        let (hit, bit) = (self.hit(test)?, 1 << test as u8);
-        Some(match (hit, self.hit(Test::Pixel)) {
+        Some(match (self.hit(test)?, self.hit(Test::Pixel)) {
             (false, Some(true)) => Verdict::MissedHit,
-            _ if self.outcome.touch & bit != 0 => Verdict::Touching,
+            _ if self.touches(test) => Verdict::Touching,
             (false, _) => Verdict::Miss,
             (true, Some(false)) => Verdict::FalseHit,
             (true, _) => Verdict::Hit,
@@ -132,7 +151,7 @@ impl Pair {
 
     /// Whether the shapes of `test` only touch.
     pub fn touches(&self, test: Test) -> bool {
-        self.outcome.touch & 1 << test as u8 != 0
+        self.0 >> (4 + test as u8) & 1 == 1
     }
 }
 

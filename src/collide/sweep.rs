@@ -104,7 +104,7 @@ impl Sweep {
             let ours = [left[index], top[index], right[index], bottom[index]].map(i32x8::splat);
             let mut next = index + 1;
             loop {
-                let block = |edge: &[i32]| i32x8::new(edge[next..next + LANES].try_into().unwrap_or_default());
+                let block = |edge: &[i32]| i32x8::from_array(edge[next..next + LANES].try_into().unwrap_or_default());
                 let (their_left, their_top) = (block(left), block(top));
                 let apart = their_left.simd_gt(ours[2])
                     | their_top.simd_gt(ours[3])
@@ -114,8 +114,9 @@ impl Sweep {
                 let meeting = usize::from(!(apart | elsewhere).to_bitmask() as u8);
                 let place = count % BATCH..count % BATCH + LANES;
                 firsts[place.clone()].fill(index as u32);
-                seconds[place]
-                    .copy_from_slice(&(u32x8::new(PACKED_LANES.0[meeting]) + u32x8::splat(next as u32)).to_array());
+                seconds[place].copy_from_slice(
+                    &(u32x8::from_array(PACKED_LANES.0[meeting]) + u32x8::splat(next as u32)).to_array(),
+                );
                 count += usize::from(PACKED_LANES.1[meeting]);
                 if count >= BATCH {
                     sink.take(&self.items, [&firsts[..count], &seconds[..count]]);

@@ -1,14 +1,13 @@
 //! Placed sprites, and the searches over them.
 
 use std::borrow::Cow;
-use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
 
 use super::body::{Body, Recent};
 use super::broad;
 use super::item::{Bounds, Item, Sink};
-use super::narrow::{self, Judge, SIDE_SHIFT};
+use super::narrow::{self, BINS, Case, Judge, SIDE_SHIFT};
 use super::query::{Pair, Query, Summary};
 use crate::error::{Error, Result};
 use crate::geometry::{Circle, Point, Rect};
@@ -122,26 +121,26 @@ impl World {
 
     /// Counts the hits, in memory that does not grow with their number.
     pub fn summary(&self, query: &Query) -> Summary {
-        self.summarise(query, &self.search(query, None))
+        self.summarise(query, &self.search(query, &Case::new(&self.bodies, query, None)))
     }
 
     /// Every pair that some test of `query` calls a hit, sorted, and their summary. Fails past 20,000,000 pairs.
     pub fn pairs(&self, query: &Query) -> Result<(Vec<Pair>, Summary)> {
-        let listed = AtomicUsize::new(0);
-        let judge = self.search(query, Some(&listed));
+        let case = Case::new(&self.bodies, query, Some(self.len()));
+        let judge = self.search(query, &case);
         if judge.is_full() {
             return Err(Error::limit(format!(
                 "there are more pairs than the limit of {MAX_PAIRS} to list; count them with --summary"
             )));
         }
         let summary = self.summarise(query, &judge);
-        Ok((sorted(judge.pairs, self.len()), summary))
+        Ok((sorted(&judge.bins), summary))
     }
 
     /// The overlap and the gap of each pair. The gap is infinite for a pair that is not of this world.
     pub fn contacts(&self, pairs: &[Pair]) -> Vec<Contact> {
         let contact = |recent: &mut Recent, pair: &Pair| {
-            let (a, b) = (self.items.get(pair.a as usize)?, self.items.get(pair.b as usize)?);
+            let (a, b) = (self.items.get(pair.sprites().0)?, self.items.get(pair.sprites().1)?);
             let (ours, theirs) = (recent.pixels(&self.bodies, a.body)?, recent.pixels(&self.bodies, b.body)?);
             let [dx, dy] = [0, 1].map(|axis| i64::from(b.at[axis]) - i64::from(a.at[axis]));
             let overlap = ours.strips.shared_area(&theirs.strips, dx, dy);
@@ -161,7 +160,7 @@ impl World {
         Summary::new(self.len(), query, outcomes)
     }
 
-    fn search<'a>(&'a self, query: &'a Query, listed: Option<&'a AtomicUsize>) -> Judge<'a> {
+    fn search<'a>(&'a self, query: &Query, case: &'a Case<'a>) -> Judge<'a> {
         let mut items = Cow::from(&self.items);
         if let Some(sides) = &query.between {
             for (side, sprites) in (SIDE_SHIFT..).zip(sides) {
@@ -176,7 +175,7 @@ impl World {
             items.to_mut().retain(|item| !self.bodies[item.body as usize].is_empty());
         }
         let reach: Vec<Bounds> = self.bodies.iter().map(|body| narrow::reach(body, query)).collect();
-        broad::search(&items, &reach, Judge::new(&self.bodies, query, listed))
+        broad::search(&items, &reach, Judge::new(case))
     }
 }
 
@@ -203,21 +202,15 @@ fn in_pixels(subpixels: [i64; 2]) -> Point {
     subpixels.map(|value| value as f64 / SUBPIXELS as f64).into()
 }
 
-/// Deals the pairs into bins by their first sprite, then sorts each bin while it is in the cache.
-fn sorted(batches: Vec<Vec<Pair>>, sprites: usize) -> Vec<Pair> {
-    let Some(&filler) = batches.iter().flatten().next() else { return Vec::new() };
-    let shift = sprites.next_power_of_two().ilog2().saturating_sub(11);
-    let mut ends = vec![0; (sprites >> shift) + 1];
-    batches.iter().flatten().for_each(|pair| ends[(pair.a >> shift) as usize] += 1);
-    let mut total = 0;
-    ends.iter_mut().for_each(|end| total += std::mem::replace(end, total));
-    let mut pairs = vec![filler; total];
-    for pair in batches.into_iter().flatten() {
-        let end = &mut ends[(pair.a >> shift) as usize];
-        pairs[*end] = pair;
-        *end += 1;
-    }
-    let bins = pairs.par_chunk_by_mut(|first, second| first.a >> shift == second.a >> shift);
-    bins.for_each(|bin| bin.sort_unstable_by_key(|pair| u64::from(pair.a) << 32 | u64::from(pair.b)));
+/// `bins` is one set of [`BINS`] after another.
+fn sorted(bins: &[Vec<Pair>]) -> Vec<Pair> {
+    let parts = |bin: usize| bins[bin..].iter().step_by(BINS);
+    let mut pairs: Vec<Pair> = rayon::iter::repeat_n(Pair::BLANK, bins.iter().map(Vec::len).sum()).collect();
+    let mut rest = &mut pairs[..];
+    let places: Vec<_> = (0..BINS).filter_map(|bin| rest.split_off_mut(..parts(bin).map(Vec::len).sum())).collect();
+    places.into_par_iter().enumerate().for_each(|(bin, place)| {
+        place.iter_mut().zip(parts(bin).flatten()).for_each(|(slot, pair)| *slot = *pair);
+        place.sort_unstable();
+    });
     pairs
 }

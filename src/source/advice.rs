@@ -94,15 +94,20 @@ fn lines_inwards(rect: Region) -> [(u32, impl Fn(u32) -> Region); 4] {
     })
 }
 
+/// The solid pixels of one row or column, from its middle on, where art is likeliest.
 fn solid_in(mask: &Mask, line: Region) -> impl Iterator<Item = (u32, u32)> + Clone {
-    (line.y..line.bottom())
-        .flat_map(move |y| (line.x..line.right()).map(move |x| (x, y)))
-        .filter(|&(x, y)| mask.get(x, y))
+    let length = line.w.max(line.h);
+    let pixel = move |step: u32| if line.h == 1 { (line.x + step, line.y) } else { (line.x, line.y + step) };
+    (length / 2..length).chain(0..length / 2).map(pixel).filter(|&(x, y)| mask.get(x, y))
 }
 
 /// A soft glow fades out everywhere and is meant; a fringe is faint pixels around art that is plainly solid.
 fn faint_fringe(mask: &Mask, rect: Region, alpha: impl Fn(u32, u32) -> u8) -> Option<(u32, u64)> {
     let fringes = lines_inwards(rect).into_iter().filter_map(|(count, line)| {
+        // Nearly all art is cleared by one pixel here.
+        if solid_in(mask, line(far(count).min(count) - 1)).any(|(x, y)| alpha(x, y) >= FAINT) {
+            return None;
+        }
         let mut strongest = 0;
         let is_visible = |&step: &u32| {
             let alphas = solid_in(mask, line(step)).map(|(x, y)| alpha(x, y));

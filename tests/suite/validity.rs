@@ -2,8 +2,6 @@
 
 use spritebounds::{Mask, Point, Polygon, Shape};
 
-use crate::support::{assert_near, solid_pixels};
-
 /// A convex ring, a segment or a point, and the radius that it is grown by.
 pub type Core = (Vec<[f64; 2]>, f64);
 
@@ -129,12 +127,14 @@ pub fn assert_valid(shape: &Shape) {
             "pieces overlap in {polygon:?}"
         );
     }
-    assert_near(parts.iter().map(|piece| area(&piece.0)).sum(), shape.area(), 1e-6);
+    assert!((parts.iter().map(|piece| area(&piece.0)).sum::<f64>() - shape.area()).abs() < 1e-6, "{polygon:?}");
 }
 
 pub fn assert_encloses(mask: &Mask, shape: &Shape) {
     let parts = cores(shape);
-    for (x, y) in solid_pixels(mask) {
+    for (x, y) in
+        (0..mask.size().1).flat_map(|y| (0..mask.size().0).map(move |x| (x, y))).filter(|&(x, y)| mask.get(x, y))
+    {
         let inner = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)]
             .iter()
             .all(|&(x, y)| mask.get(x, y));

@@ -1,0 +1,1 @@
+<!--c--><?xml version="1.0"?><TextureAtlas imagePath="a.png"><SubTexture name="f" x="0" y="0" width="3" height="2" rotated="true" frameX="-3" frameY="-1" frameWidth="8" frameHeight="8" pivotX="1"/></TextureAtlas>
