@@ -1,5 +1,5 @@
-# Loads exported scenes in Godot 3 and probes them: godot3-server -s probe.gd, in a project that holds job.json.
-# Writes, for each pose, what the sprite draws and what the body holds at each pixel centre around it.
+# Probes exported scenes in Godot 3: godot3-server -s probe.gd, in a project with a job.json.
+# Writes what each pose draws, and what its body holds, at each pixel centre around it.
 extends SceneTree
 
 var images = {}

@@ -91,7 +91,7 @@ fn batch(kinds: &[ShapeKind], all: &[Comparison]) -> Canvas {
     let gallery = Gallery { cards: cards.collect(), ..Gallery::default() }.strip(660.0);
     let mut body = Canvas::new(plot.bounds().w + gallery.bounds().w, plot.bounds().h.max(gallery.bounds().h + 36.0));
     body.paste(&plot, 0.0, 0.0);
-    body.text(plot.bounds().w + MARGIN, 10.0, Style::BODY, "The worst: no shape tried fits these");
+    body.text(plot.bounds().w + MARGIN, 10.0, Style::BODY, "The worst, even with their best shape");
     body.paste(&gallery, plot.bounds().w, 36.0);
     let mut key = shape_key(kinds);
     for ((_, meaning), &kind) in key.iter_mut().zip(kinds) {

@@ -27,6 +27,10 @@ fn rank(verdict: Verdict) -> u8 {
     RANKED.iter().position(|&each| each == verdict).unwrap_or(0) as u8
 }
 
+fn is_false(pair: &Pair) -> bool {
+    TESTS.iter().any(|&test| pair.verdict(test) == Some(Verdict::FalseHit))
+}
+
 impl Picture {
     /// The sprites of `scene` with their shapes, marked by the `pairs` that `query` found among them.
     pub fn of_scene(scene: &Scene, query: &Query, pairs: &[Pair], options: &PictureOptions) -> Self {
@@ -76,7 +80,7 @@ fn choose_scale(scene: &Scene, sprites: &[usize], subject: Rect, options: &Pictu
         .collect();
     sides.sort_by(f64::total_cmp);
     let legible =
-        (56.0 / sides.get(sides.len() / 2).unwrap_or(&56.0)).ceil().min(scale_to_fit(subject, 2400.0, 2400.0));
+        (40.0 / sides.get(sides.len() / 2).unwrap_or(&40.0)).ceil().min(scale_to_fit(subject, 2400.0, 2400.0));
     let wanted = options
         .zoom
         .map_or_else(|| scale_to_fit(subject, 1000.0, 720.0).max(legible).max(1.0), |zoom| zoom.max(1).into());
@@ -135,7 +139,6 @@ impl Drawing<'_> {
         self.on_stage(sprite).w.max(self.on_stage(sprite).h)
     }
 
-    /// A sprite that only its shapes say is hit ranks as a false hit.
     fn worst_rank(&self, sprite: usize) -> u8 {
         self.ranks[sprite].into_iter().max().unwrap_or(0)
     }
@@ -211,10 +214,15 @@ impl Drawing<'_> {
         let mut labels = Labels::default();
         labels.art = sprites.iter().take(5000).map(|&sprite| self.on_stage(sprite)).collect();
         let style = if sprites.len() > 12 { Style::NOTE.colored(theme::TEXT) } else { Style::BODY };
-        let is_false = |pair: &&Pair| TESTS.iter().any(|&test| pair.verdict(test) == Some(Verdict::FalseHit));
+
         let mut gaps = Vec::new();
-        for (a, b) in
-            self.pairs.iter().filter(is_false).map(Pair::sprites).filter(|&(a, _)| self.side(a) >= 40.0).take(60)
+        for (a, b) in self
+            .pairs
+            .iter()
+            .filter(|pair| is_false(pair))
+            .map(Pair::sprites)
+            .filter(|&(a, _)| self.side(a) >= 40.0)
+            .take(60)
         {
             let Some((first, second)) = self.turned(a).zip(self.turned(b)) else { continue };
             let nearest = Runs::of(&first.mask).nearest(&Runs::of(&second.mask), second.corner - first.corner);
@@ -290,7 +298,10 @@ impl Drawing<'_> {
             rows.sort_by_key(|pair| {
                 std::cmp::Reverse(TESTS.iter().filter_map(|&test| pair.verdict(test)).map(rank).max())
             });
-            rows.truncate(MOST_ROWS);
+            // Half the rows are kept for false hits, which true ones would otherwise crowd out.
+            let (wrong, others): (Vec<Pair>, Vec<Pair>) = rows.into_iter().partition(is_false);
+            let room = (MOST_ROWS / 2).max(MOST_ROWS.saturating_sub(wrong.len()));
+            rows = others.into_iter().take(room).chain(wrong).take(MOST_ROWS).collect();
         }
         let hidden = self.pairs.len() - rows.len();
         let lines = if rows.is_empty() { 0 } else { rows.len() + 1 + usize::from(hidden > 0) };

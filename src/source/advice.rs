@@ -8,8 +8,10 @@ use crate::error::{Warning, WarningKind, list_names};
 use crate::mask::islands::without_small;
 use crate::mask::{Mask, Region, Solid};
 
-/// An alpha below this cannot be seen against any background.
-const FAINT: u8 = 8;
+/// An alpha below this is faint beside solid art.
+const FAINT: u8 = 16;
+/// An alpha below this cannot be seen at all, even as the edge of a glow.
+const INVISIBLE: u8 = 3;
 /// A speck has at most this many pixels.
 const SPECK: u64 = 8;
 
@@ -118,8 +120,10 @@ fn faint_fringe(mask: &Mask, rect: Region, alpha: impl Fn(u32, u32) -> u8) -> Op
             visible
         };
         let depth = (0..count).find(is_visible).filter(|&depth| depth >= far(count))?;
-        let bold = |step: u32| solid_in(mask, line(step)).any(|(x, y)| alpha(x, y) >= 6 * FAINT);
-        (depth..count.min(depth + 3)).any(bold).then_some((depth, u64::from(strongest) + 1))
+        let reaches = |step: u32, least: u8| solid_in(mask, line(step)).any(|(x, y)| alpha(x, y) >= least);
+        let is_fringe = (depth..count.min(depth + 3)).any(|step| reaches(step, 4 * FAINT));
+        let is_unseen = !(0..far(count)).any(|step| reaches(step, INVISIBLE));
+        (is_fringe || is_unseen).then_some((depth, u64::from(strongest) + 1))
     });
     fringes.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
 }
