@@ -45,6 +45,25 @@ pub(crate) fn check_frames(count: u64, pixels: u64, max_pixels: u64) -> Result<(
     Ok(())
 }
 
+pub(crate) fn check_position(x: f64, y: f64) -> Result<()> {
+    if !(x.is_finite() && y.is_finite()) {
+        return Err(Error::invalid("a position must be two finite numbers"));
+    }
+    if x.abs().max(y.abs()) > MAX_COORDINATE {
+        return Err(Error::limit(format!(
+            "the position {x:?},{y:?} is past the limit of ±{MAX_COORDINATE} px; move it nearer to 0,0"
+        )));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_count(sprites: usize) -> Result<()> {
+    if sprites > MAX_SPRITES {
+        return Err(Error::limit(format!("the scene is past the limit of {MAX_SPRITES} sprites; split it")));
+    }
+    Ok(())
+}
+
 const SHARED_BYTES: u64 = 192 << 20;
 /// Smaller buffers are not worth a lock.
 const TRIFLE: u64 = 1 << 20;
@@ -57,6 +76,19 @@ static RELEASED: Condvar = Condvar::new();
 pub(crate) struct Reservation(u64);
 
 impl Reservation {
+    /// Fails, instead of aborting later, if the system will not give that much.
+    pub(crate) fn checked(bytes: u64) -> Result<Self> {
+        let reservation = Self::new(bytes);
+        if bytes > 32 << 20 && Vec::<u8>::new().try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX)).is_err()
+        {
+            return Err(Error::limit(format!(
+                "it needs {} MB, past the limit of the memory available; shrink it",
+                bytes >> 20
+            )));
+        }
+        Ok(reservation)
+    }
+
     pub(crate) fn new(bytes: u64) -> Self {
         if bytes < TRIFLE {
             return Self(0);

@@ -23,7 +23,7 @@ fn analyse(path: &Path, options: &ReadOptions) -> u64 {
 }
 
 pub fn decoding(path: &Path) -> Contestant<'static> {
-    let files: Vec<PathBuf> = Batch::find(&[path], &ReadOptions::default()).files().map(PathBuf::from).collect();
+    let files: Vec<PathBuf> = Batch::find(&[path], &ReadOptions::default()).files();
     timed(move || files.par_iter().with_max_len(4).map(|file| u64::from(image::open(file).unwrap().width())).sum())
 }
 

@@ -19,7 +19,7 @@ pub(super) fn check(path: &Path, text: &str, options: &CheckOptions) -> Result<C
         stored.inputs.iter().map(|input| paths::resolve(folder, input)).filter(is_there).collect();
     let batch = Batch::find(&inputs, &ReadOptions { colors: options.read.colors, ..stored.options });
 
-    let mut check = Check { files: batch.files().map(PathBuf::from).collect(), ..Check::default() };
+    let mut check = Check { files: batch.files(), ..Check::default() };
     let mut unmatched: HashMap<(String, String), VecDeque<usize>> = HashMap::new();
     for (index, frame) in stored.frames.iter().enumerate() {
         unmatched.entry((frame.file.clone(), frame.name.clone())).or_default().push_back(index);

@@ -79,11 +79,10 @@ impl Analyze {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let (draws, fit, kinds) = (self.drawing.wanted()?, self.fitting.options()?, flags::shapes(&self.shapes));
         let batch = Batch::find(&self.art.paths, &self.art.options(draws)?);
-        let mut inputs: Vec<PathBuf> = batch.files().map(PathBuf::from).collect();
         let progress = console.progress();
         let analyses = batch.read(|source| {
             let analysis = Analysis::of(source, &kinds, &fit, draws);
-            progress.step(inputs.len());
+            progress.step(batch.size_hint());
             analysis
         });
         drop(progress);
@@ -96,7 +95,7 @@ impl Analyze {
             console.warnings.append(&mut one.warnings);
         }
         if !all.sources.is_empty() {
-            inputs.extend(all.sources.iter().flat_map(Source::files));
+            let inputs: Vec<PathBuf> = all.sources.iter().flat_map(Source::files).chain(batch.files()).collect();
             let mut options = PictureOptions::default();
             options.zoom = self.zoom.zoom;
             console.save(&self.drawing, &inputs, || Picture::of_frames(&all.sources, &kinds, &fit, &options));

@@ -69,13 +69,13 @@ impl Export {
         let progress = console.progress();
         let export = spritebounds::Export::fit(&self.art.paths, &options, |total| progress.step(total))?;
         drop(progress);
-        console.errors.extend_from_slice(&export.errors);
-        console.warnings.extend(export.sources.iter().flat_map(|fitted| fitted.source.warnings.clone()));
+        console.errors.extend_from_slice(export.errors());
+        console.warnings.extend(export.sources().iter().flat_map(|fitted| fitted.source.warnings.clone()));
         let (written, warnings) = export.write(&self.output, self.force)?;
         console.warnings.extend(warnings);
         console.note_written(&written);
 
-        let frames = export.sources.iter().flat_map(Fitted::frames);
+        let frames = export.sources().iter().flat_map(Fitted::frames);
         let kind = |hitbox: &Hitbox| hitbox.shape.as_ref().map(Shape::kind);
         Ok(match console.format {
             Format::Json => {
@@ -97,7 +97,8 @@ impl Export {
             }
             Format::Text => {
                 let row = |(frame, hitbox): (&Frame, &Hitbox)| {
-                    let file = if export.sources.len() > 1 { frame.file.display().to_string() } else { String::new() };
+                    let file =
+                        if export.sources().len() > 1 { frame.file.display().to_string() } else { String::new() };
                     let shape = kind(hitbox).map_or(Cell("empty".into(), DIM), |kind| kind.name().into());
                     let [error, detail] =
                         [hitbox.error.map(words::percent), hitbox.shape.as_ref().map(shapes::describe)]

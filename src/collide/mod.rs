@@ -11,4 +11,3 @@ mod world;
 pub use body::Body;
 pub use query::{Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict};
 pub use world::{BodyId, Contact, World};
-pub(crate) use world::{check_count, check_position};

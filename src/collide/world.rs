@@ -11,7 +11,7 @@ use super::narrow::{self, BINS, Case, Judge, SIDE_SHIFT};
 use super::query::{Pair, Query, Summary};
 use crate::error::{Error, Result};
 use crate::geometry::{Circle, Point, Rect};
-use crate::limits::{MAX_COORDINATE, MAX_PAIRS, MAX_SPRITES};
+use crate::limits::{MAX_COORDINATE, MAX_PAIRS, check_count, check_position};
 use crate::mask::{SUBPIXELS, to_subpixels};
 
 /// The memory for transformed pixels. Bodies beyond it work theirs out again when a test needs them.
@@ -130,7 +130,7 @@ impl World {
         let judge = self.search(query, &case);
         if judge.is_full() {
             return Err(Error::limit(format!(
-                "there are more pairs than the limit of {MAX_PAIRS} to list; count them with --summary"
+                "there are more pairs than the limit of {MAX_PAIRS} to list or draw; count them with --summary and no -o"
             )));
         }
         let summary = self.summarise(query, &judge);
@@ -177,25 +177,6 @@ impl World {
         let reach: Vec<Bounds> = self.bodies.iter().map(|body| narrow::reach(body, query)).collect();
         broad::search(&items, &reach, Judge::new(case))
     }
-}
-
-pub(crate) fn check_position(x: f64, y: f64) -> Result<()> {
-    if !(x.is_finite() && y.is_finite()) {
-        return Err(Error::invalid("a position must be two finite numbers"));
-    }
-    if x.abs().max(y.abs()) > MAX_COORDINATE {
-        return Err(Error::limit(format!(
-            "the position {x:?},{y:?} is past the limit of ±{MAX_COORDINATE} px; move it nearer to 0,0"
-        )));
-    }
-    Ok(())
-}
-
-pub(crate) fn check_count(sprites: usize) -> Result<()> {
-    if sprites > MAX_SPRITES {
-        return Err(Error::limit(format!("the scene is past the limit of {MAX_SPRITES} sprites; split it")));
-    }
-    Ok(())
 }
 
 fn in_pixels(subpixels: [i64; 2]) -> Point {

@@ -1,12 +1,11 @@
 //! A file to be written, stamped so that a later export can tell whether it may be replaced.
 
-use std::io::Cursor;
 use std::path::PathBuf;
 
 use image::RgbaImage;
 
 use crate::error::{Error, Result};
-use crate::files::{encode_png, stamp};
+use crate::files::{encode_png, png_note, stamp};
 
 pub(super) struct File {
     pub(super) path: PathBuf,
@@ -22,7 +21,7 @@ impl File {
     }
 
     pub(super) fn image(path: PathBuf, image: &RgbaImage) -> Self {
-        Self { path, content: encode_png(image, Some(image_stamp(image))), in_place: false }
+        Self { path, content: encode_png(image, &image_stamp(image)), in_place: false }
     }
 
     pub(super) fn check_replaceable(&self) -> Result<()> {
@@ -39,16 +38,13 @@ impl File {
 }
 
 fn image_stamp(image: &RgbaImage) -> String {
-    format!("spritebounds {}", stamp::hash(image.iter().copied()))
+    format!(" {}", stamp::hash(image.iter().copied()))
 }
 
 fn is_as_written(content: &[u8]) -> bool {
-    let Ok(png) = png::Decoder::new(Cursor::new(content)).read_info() else {
-        return std::str::from_utf8(content).is_ok_and(stamp::is_intact);
-    };
-    let mut comments =
-        png.info().uncompressed_latin1_text.iter().filter(|comment| comment.text.starts_with("spritebounds "));
-    comments.any(|comment| {
-        image::load_from_memory(content).is_ok_and(|image| comment.text == image_stamp(&image.into_rgba8()))
-    })
+    match png_note(content) {
+        Some(note) => image::load_from_memory(content)
+            .is_ok_and(|image| note.starts_with(image_stamp(&image.into_rgba8()).as_bytes())),
+        None => std::str::from_utf8(content).is_ok_and(stamp::is_intact),
+    }
 }

@@ -136,8 +136,12 @@ pub(crate) fn parse(text: &str) -> Result<Stored> {
     if format != Some(json!(FORMAT)) {
         return Err(Error::invalid("this is no hitbox file; make one with export --to json, or name a Tiled .tsx"));
     }
-    if version != Some(json!(VERSION)) {
-        let version = version.unwrap_or_default();
+    let Some(version) = version.and_then(|version| version.as_f64()) else {
+        return Err(Error::invalid(format!(
+            "its \"version\" is no number; set it to {VERSION}, or export the hitboxes again"
+        )));
+    };
+    if version != VERSION as f64 {
         return Err(Error::invalid(format!(
             "its version is {version}, and this release reads version {VERSION}; install a newer spritebounds"
         )));

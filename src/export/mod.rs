@@ -7,6 +7,7 @@ pub(crate) mod hitbox_file;
 mod naming;
 mod options;
 mod phaser;
+mod sheets;
 mod tiled;
 
 use std::path::{Path, PathBuf};
@@ -21,12 +22,9 @@ use file::File;
 
 /// Art with a hitbox chosen for each frame, ready to be written for an engine.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Export {
-    /// The sources that could be read and fitted, in input order.
-    pub sources: Vec<Fitted>,
-    /// Why the others could not.
-    pub errors: Vec<Error>,
+    sources: Vec<Fitted>,
+    errors: Vec<Error>,
     options: ExportOptions,
     inputs: Vec<PathBuf>,
     files_read: Vec<PathBuf>,
@@ -42,20 +40,16 @@ impl Export {
                 "Phaser Arcade has no {kind}; use --shape rect or circle, or --to phaser-matter"
             )));
         }
-        // These two are handed images of their own for frames that they cannot show as stored.
-        let colors = if matches!(options.target, Target::Godot | Target::Godot3 | Target::Tiled) {
-            Colors::Full
-        } else {
-            Colors::Drop
-        };
+        // An engine is handed new images for frames that it cannot draw as they are stored.
+        let colors = if options.target == Target::Json { Colors::Drop } else { Colors::Full };
         let batch = Batch::find(paths, &ReadOptions { colors, ..options.read.clone() });
-        let mut files_read: Vec<PathBuf> = batch.files().map(PathBuf::from).collect();
+        let mut files_read: Vec<PathBuf> = batch.files();
         let count = files_read.len();
         let fit = |mut source: Source| {
-            if let [only] = &mut source.frames[..]
-                && only.is_whole_file & only.stored_plainly & only.image.is_none()
+            if source.frames.iter().all(Frame::is_plain_image)
+                || options.target.is_phaser() && !phaser::cannot_draw(&source)
             {
-                only.colors = None;
+                source.frames.iter_mut().for_each(|frame| frame.colors = None);
             }
             let fitted = Fitted::new(source, options);
             progress(count);
@@ -71,6 +65,16 @@ impl Export {
         files_read.extend(sources.iter().flat_map(|fitted| fitted.source.files()));
         let inputs = paths.iter().map(|path| path.as_ref().into()).collect();
         Ok(Self { sources, errors, options: options.clone(), inputs, files_read })
+    }
+
+    /// The sources that could be read and fitted, in input order.
+    pub fn sources(&self) -> &[Fitted] {
+        &self.sources
+    }
+
+    /// Why the others could not.
+    pub fn errors(&self) -> &[Error] {
+        &self.errors
     }
 
     fn frames(&self) -> impl Iterator<Item = (&Frame, &Hitbox)> {
@@ -90,13 +94,16 @@ impl Export {
         let is_folder = output.is_dir() || ends_in_slash || output.extension().is_none() && !output.exists();
         let single = || if is_folder { output.join("hitboxes.json") } else { output.into() };
         let mut warnings = Vec::new();
-        let files = match self.options.target {
+        let mut files = match self.options.target {
             Target::Json => vec![hitbox_file::write(self, single())],
             Target::PhaserArcade => vec![phaser::arcade(self, single())],
             Target::PhaserMatter => vec![phaser::matter(self, single())],
             Target::Godot | Target::Godot3 => godot::write(self, output, is_folder)?,
             Target::Tiled => tiled::write(self, output, is_folder, &mut warnings)?,
         };
+        if self.options.target.is_phaser() {
+            files.extend(phaser::upright_atlases(self, &single(), &mut warnings));
+        }
         let in_place: Vec<PathBuf> =
             files.iter().filter(|file| file.in_place).map(|file| paths::identity(&file.path)).collect();
         let mut outputs =

@@ -26,6 +26,10 @@ pub enum Target {
 }
 
 impl Target {
+    pub(super) fn is_phaser(self) -> bool {
+        matches!(self, Self::PhaserArcade | Self::PhaserMatter)
+    }
+
     /// The shapes that it can hold, cheapest first.
     pub fn shapes(self) -> &'static [ShapeKind] {
         if self == Self::PhaserArcade { &[ShapeKind::Rect, ShapeKind::Circle] } else { ShapeKind::ALL }

@@ -1,14 +1,19 @@
 //! Phaser's two physics engines.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
 use super::Export;
 use super::file::File;
-use crate::files::{json, stamp};
+use super::naming::FreePaths;
+use super::sheets::{self, Sheet};
+use crate::error::{Warning, WarningKind};
+use crate::files::{json, paths, stamp};
 use crate::geometry::{Point, Primitive, Shape, ring};
-use crate::source::Frame;
+use crate::mask::Region;
+use crate::source::{Frame, Source, Turn};
 
 /// PhysicsEditor's name for the one key that is no body.
 const ABOUT: &str = "generator_info";
@@ -21,6 +26,37 @@ fn write(export: &Export, path: PathBuf, body: impl Fn(&Frame, &Shape) -> Value)
     let lines: Vec<String> =
         bodies.iter().map(|(key, body)| format!("  {}: {}", json!(key), json::to_line(body))).collect();
     File::text(path, format!("{{\n{}\n}}\n", lines.join(",\n")))
+}
+
+/// Phaser reads that a frame is stored turned, but draws it mirrored instead.
+pub(super) fn cannot_draw(source: &Source) -> bool {
+    source.frames.iter().any(|frame| frame.turn != Turn::Upright)
+}
+
+/// An upright copy, beside `bodies`, of each atlas that Phaser cannot draw.
+pub(super) fn upright_atlases(export: &Export, bodies: &Path, warnings: &mut Vec<Warning>) -> Vec<File> {
+    let (mut files, mut free) = (Vec::new(), FreePaths::default());
+    for source in export.sources.iter().map(|fitted| &fitted.source).filter(|source| cannot_draw(source)) {
+        let stem = bodies.with_file_name(format!("{}-{}", paths::stem(bodies), paths::stem(&source.file)));
+        for Sheet { pixels, regions } in sheets::pack(source.frames.iter().map(|frame| (frame, frame)).collect()) {
+            let image = free.take(&stem, "png");
+            let entry = |(frame, region): (&Frame, Region)| {
+                (frame.name.clone(), json!({"frame": region, "sourceSize": {"w": region.w, "h": region.h}}))
+            };
+            let meta = json!({"app": stamp::BLANK, "image": image.file_name().map(OsStr::to_string_lossy)});
+            let (atlas, frames) = (image.with_extension("json"), regions.into_iter().map(entry).collect::<Map<_, _>>());
+            let message = format!(
+                "Phaser cannot draw its turned frames; load the upright copy {} instead, or pack without rotation",
+                atlas.display()
+            );
+            warnings.push(Warning::new(WarningKind::Output, &source.file, message));
+            files.extend([
+                File::text(atlas, json::to_string(&json!({"meta": meta, "frames": frames}))),
+                File::image(image, &pixels),
+            ]);
+        }
+    }
+    files
 }
 
 pub(super) fn arcade(export: &Export, path: PathBuf) -> File {

@@ -10,4 +10,4 @@ pub(crate) mod xml;
 
 pub use json::write_json;
 pub(crate) use output::Outputs;
-pub(crate) use png::encode_png;
+pub(crate) use png::{encode_png, png_note};

@@ -29,6 +29,8 @@ impl Outputs {
             "this is one of the inputs, which are never replaced; give -o another name"
         } else if path.exists() && !path.is_file() {
             "this is a folder or a device; give -o the name of a file"
+        } else if path.metadata().is_ok_and(|old| old.permissions().readonly()) {
+            "this file is read-only; make it writable, or give -o another name"
         } else {
             return Ok(());
         };

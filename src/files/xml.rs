@@ -8,6 +8,8 @@ use super::text;
 use crate::error::{Error, Result};
 use crate::limits::MAX_NESTING;
 
+pub(crate) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>";
+
 /// Blanks the declaration, which some packers misplace and whose encoding no longer holds. Offsets stay as they were.
 pub(crate) fn without_declaration(mut text: String) -> String {
     if let Some(start) = text.find("<?xml ")

@@ -68,7 +68,7 @@ impl Runs {
         let slope = (lower.x - upper.x) / (lower.y - upper.y);
         let mut x = upper.x + (y - upper.y) * slope;
         // Truncation is quicker than `floor`, and the same for a row at or below the top.
-        let mut row = rows.start + (y - f64::from(rows.start)) as i32;
+        let mut row = rows.start.saturating_add((y - f64::from(rows.start)) as i32);
         while y < end {
             let row_end = f64::from(row + 1);
             let next_y = if row_end < end { row_end } else { end };

@@ -30,7 +30,7 @@ impl Picture {
     /// shapes' errors and a gallery of the worst frames.
     pub fn of_comparisons(contest: &Contest, comparisons: &[Comparison]) -> Self {
         let measured: Vec<&Comparison> = comparisons.iter().filter(|each| !each.shapes.is_empty()).collect();
-        if measured.len() > FEW {
+        if measured.len() > FEW && !contest.kinds().is_empty() {
             return Self::from_page(&batch(contest.kinds(), comparisons), None);
         }
         let key = [

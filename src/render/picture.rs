@@ -26,11 +26,11 @@ pub struct Picture {
 
 impl Picture {
     pub(super) fn from_page(page: &Canvas, notice: Option<String>) -> Self {
-        Self { pages: vec![encode_png(&page.0, None)], notice }
+        Self { pages: vec![encode_png(&page.0, "")], notice }
     }
 
     pub(super) fn add_page(&mut self, page: &Canvas) {
-        self.pages.push(encode_png(&page.0, None));
+        self.pages.push(encode_png(&page.0, ""));
     }
 
     /// Each page as a PNG file's bytes.

@@ -24,7 +24,7 @@ pub(super) fn frame(comparison: &Comparison, options: &ReportOptions) -> Result<
     let duel = Duel::new(mask, mask)?;
     let shapes = comparison.shapes.iter().map(|measured| shape(measured, &duel)).collect::<Result<Vec<_>>>()?;
     record["art"] = json!({
-        "image": frame.colors.as_ref().map(|colors| BASE64.encode(encode_png(colors, None))),
+        "image": frame.colors.as_ref().map(|colors| BASE64.encode(encode_png(colors, ""))),
         "content": frame.content,
         "rect": mask.rect(),
         "circle": mask.circle(options.fit.circle),

@@ -132,7 +132,7 @@ impl Report {
 
     fn read<P: AsRef<Path>>(&mut self, paths: &[P], options: &ReportOptions) -> Vec<Source> {
         let batch = Batch::find(paths, &ReadOptions { colors: Colors::Preview, ..options.read.clone() });
-        self.files_read = batch.files().map(PathBuf::from).collect();
+        self.files_read = batch.files();
         let mut sources = Vec::new();
         for result in batch.read(|source| source) {
             match result {

@@ -67,6 +67,10 @@ impl SceneBuilder {
     fn add_text(&mut self, text: Result<String>, path: &Path, is_file: bool) {
         self.draft.files.push(path.into());
         let added = text.and_then(|text| match text.trim_start().as_bytes() {
+            [] => Err(Error::invalid("the file is empty; list sprites in it under a header such as file,x,y")),
+            [b'/', b'/' | b'*', ..] if text.contains("\"sprites\"") => {
+                json::read(&text, self.options.origin, &mut self.draft)
+            }
             [b'{', ..] | [b'[', b'{' | b']' | b' ' | b'\r' | b'\n' | b'\t', ..] => {
                 json::read(&text, self.options.origin, &mut self.draft)
             }

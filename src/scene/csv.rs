@@ -10,6 +10,7 @@ use super::row::{Field, Row};
 use crate::error::{Error, Result};
 use crate::files::text;
 use crate::geometry::Point;
+use crate::limits::{MAX_SPRITES, check_count};
 
 /// Titles and notes may stand above the header, up to this many lines.
 const HEADER_WITHIN: usize = 50;
@@ -25,6 +26,10 @@ struct Table<'a> {
 
 pub(super) fn read(text: &str, origin: Point, draft: &mut Draft) -> Result<()> {
     let table = Table::find(text)?;
+    // Counting lines is far quicker than reading them, and only a long text can have too many.
+    if table.text.len() > 5 * MAX_SPRITES {
+        check_count(table.text.lines().skip(1).filter(|line| line.bytes().any(|byte| byte.is_ascii_digit())).count())?;
+    }
     for (heading, _) in table.headings.iter().zip(&table.fields).filter(|(_, field)| field.is_none()) {
         draft.warn_of_slip(cell(heading), table.first_line, |field| table.fields.contains(&Some(field)));
     }

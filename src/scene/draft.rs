@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::number::DecimalMark;
 use super::row::{Cut, Field, GROUP_SEPARATOR, Row};
-use crate::collide::check_count;
 use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::geometry::Point;
+use crate::limits::check_count;
 use crate::mask::Transform;
 use crate::source::Frame;
 

@@ -11,10 +11,13 @@ use super::row::{Field, GROUP_SEPARATOR, Row};
 use crate::error::{Error, Result};
 use crate::files::json::{self, Members};
 use crate::geometry::Point;
+use crate::limits::check_count;
 
 pub(super) fn read(text: &str, origin: Point, draft: &mut Draft) -> Result<()> {
     let (mut line, mut counted, mut unknown) = (1, 0, HashSet::new());
-    for sprite in sprites(text)? {
+    let sprites = sprites(text)?;
+    check_count(sprites.len())?;
+    for sprite in sprites {
         let start = sprite.get().as_ptr().addr() - text.as_ptr().addr();
         line += text[counted..start].matches('\n').count();
         counted = start;

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::number::{self, DecimalMark};
-use crate::collide::check_position;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
+use crate::limits::check_position;
 use crate::mask::Transform;
 use crate::source::{ReadOptions, Slicing, parse_pair};
 

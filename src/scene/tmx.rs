@@ -11,10 +11,10 @@ use tiled::{
 use super::SceneOptions;
 use super::draft::{Art, Draft, Written};
 use super::row::GROUP_SEPARATOR;
-use crate::collide::check_position;
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::geometry::Point;
+use crate::limits::check_position;
 use crate::mask::Transform;
 use crate::source::atlas::Atlas;
 

@@ -31,7 +31,7 @@ impl<'a> Steps<'a> {
         let pixels = u64::from(width) * u64::from(height);
         limits::check_pixels("the canvas", width.into(), height.into(), options.max_pixels)?;
         limits::check_frames(count, count.saturating_mul(pixels), options.max_pixels)?;
-        let (source, _memory) = (Source::new(path, SourceKind::Animated), Reservation::new(12 * pixels));
+        let (source, _memory) = (Source::new(path, SourceKind::Animated), Reservation::checked(12 * pixels)?);
         Ok(Self { source, file: path.into(), advice: Advice::default(), options, _memory })
     }
 

@@ -7,13 +7,15 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::atlas::Atlas;
-use super::sniff::{self, Content};
+use super::sniff::{self, Content, Reader};
 use super::{Animation, ReadOptions, Slicing, Source, SourceKind, names};
 use crate::error::{Error, Result, contain_panic};
-use crate::files::paths;
+use crate::files::{paths, png_note};
 
 enum Job {
-    File(PathBuf),
+    Named(PathBuf),
+    /// In a folder. It may yet prove to be one of this crate's own pictures.
+    Found(PathBuf),
     /// Numbered files that make one animation.
     Run(String, Vec<PathBuf>),
     Failed(Error),
@@ -21,8 +23,8 @@ enum Job {
 
 /// The art in some files and folders, ready to be read in parallel.
 ///
-/// Folders are searched recursively, in sorted order. Hidden files, files that are no art, and images that an atlas
-/// there owns are passed over.
+/// Folders are searched recursively, in sorted order. Hidden files, files that are no art, this crate's own output
+/// and images that an atlas there owns are passed over.
 pub struct Batch {
     jobs: Vec<Job>,
     options: ReadOptions,
@@ -33,11 +35,11 @@ impl Batch {
     pub fn find<P: AsRef<Path>>(paths: &[P], options: &ReadOptions) -> Self {
         let mut jobs = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
-            if path.is_dir() { jobs.extend(search(path)) } else { jobs.push(Job::File(path.into())) }
+            if path.is_dir() { jobs.extend(search(path)) } else { jobs.push(Job::Named(path.into())) }
         }
         if paths.len() > 1 {
             let mut seen = HashSet::new();
-            jobs.retain(|job| !matches!(job, Job::File(path) if !seen.insert(path.clone())));
+            jobs.retain(|job| !matches!(job, Job::Named(path) | Job::Found(path) if !seen.insert(path.clone())));
         }
         if options.numbered_animations && options.slicing == Slicing::Whole {
             jobs = join_numbered(jobs);
@@ -45,14 +47,20 @@ impl Batch {
         Self { jobs, options: options.clone() }
     }
 
-    /// The files that will be opened. Atlases lead to further ones.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let files = self.jobs.iter().flat_map(|job| match job {
-            Job::File(path) => std::slice::from_ref(path),
+    /// About how many sources there are, for a progress bar.
+    pub fn size_hint(&self) -> usize {
+        self.jobs.len()
+    }
+
+    /// The files that will be read as art. Atlases lead to further ones.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let files = self.jobs.par_iter().flat_map_iter(|job| match job {
+            Job::Found(path) if sniff::open(path).is_ok_and(|opened| is_our_picture(&opened)) => &[],
+            Job::Named(path) | Job::Found(path) => std::slice::from_ref(path),
             Job::Run(_, paths) => paths,
             Job::Failed(_) => &[],
         });
-        files.map(PathBuf::as_path)
+        files.cloned().collect()
     }
 
     /// Reads every source and hands it to `work`, in parallel. The results are in input order.
@@ -60,10 +68,14 @@ impl Batch {
     /// Only a few decoded images are in memory at once; `work` decides what is kept of each source.
     pub fn read<T: Send>(&self, work: impl Fn(Source) -> T + Sync) -> Vec<Result<T>> {
         let read = |job: &Job| match job {
-            Job::File(path) if path.as_os_str().as_encoded_bytes().contains(&b'#') && !path.exists() => {
+            Job::Named(path) if path.as_os_str().as_encoded_bytes().contains(&b'#') && !path.exists() => {
                 vec![Source::read_one(path, &self.options)]
             }
-            Job::File(path) => vec![Source::read(path, &self.options)],
+            Job::Named(path) => vec![Source::read(path, &self.options)],
+            Job::Found(path) => match sniff::open(path) {
+                Ok(opened) if is_our_picture(&opened) => Vec::new(),
+                opened => vec![opened.and_then(|opened| Source::read_opened(path, opened, &self.options))],
+            },
             Job::Run(name, paths) => self.read_run(name, paths),
             Job::Failed(error) => vec![Err(error.clone())],
         };
@@ -93,6 +105,10 @@ impl Batch {
     }
 }
 
+fn is_our_picture((_, reader): &(Content, Reader)) -> bool {
+    png_note(reader.buffer()).is_some()
+}
+
 fn search(folder: &Path) -> Vec<Job> {
     let visible =
         |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
@@ -110,18 +126,18 @@ fn search(folder: &Path) -> Vec<Job> {
                 }
             }
             Ok(entry) if entry.file_type().is_file() && is_art(entry.path(), &mut owned) => {
-                jobs.push(Job::File(entry.into_path()))
+                jobs.push(Job::Found(entry.into_path()))
             }
             Ok(_) => {}
             Err(cause) => jobs.extend(walk_failure(&cause, folder).map(Job::Failed)),
         }
     }
     if !owned.is_empty() {
-        jobs.retain(|job| !matches!(job, Job::File(path) if owned.contains(&paths::identity(path))));
+        jobs.retain(|job| !matches!(job, Job::Found(path) if owned.contains(&paths::identity(path))));
     }
     jobs.sort_by_cached_key(|job| {
         let path = match job {
-            Job::File(path) => Some(path.as_path()),
+            Job::Named(path) | Job::Found(path) => Some(path.as_path()),
             Job::Failed(error) => error.file(),
             Job::Run(..) => None,
         };
@@ -171,7 +187,8 @@ fn is_art(path: &Path, owned: &mut HashSet<PathBuf>) -> bool {
 
 fn join_numbered(jobs: Vec<Job>) -> Vec<Job> {
     let files = jobs.iter().enumerate().filter_map(|(index, job)| match job {
-        Job::File(path) if sniff::is_named_as_picture(path) => {
+        Job::Found(path) if sniff::open(path).is_ok_and(|opened| is_our_picture(&opened)) => None,
+        Job::Named(path) | Job::Found(path) if sniff::is_named_as_picture(path) => {
             Some((index, paths::folder_of(path), path.file_name()?.to_str()?))
         }
         _ => None,
@@ -179,9 +196,9 @@ fn join_numbered(jobs: Vec<Job>) -> Vec<Job> {
     let runs = names::numbered_runs(files);
     let mut jobs: Vec<Option<Job>> = jobs.into_iter().map(Some).collect();
     for (name, members) in runs {
-        let files = members
-            .iter()
-            .filter_map(|&index| if let Some(Job::File(path)) = jobs[index].take() { Some(path) } else { None });
+        let files = members.iter().filter_map(|&index| {
+            if let Some(Job::Named(path) | Job::Found(path)) = jobs[index].take() { Some(path) } else { None }
+        });
         let run = Job::Run(name, files.collect());
         jobs[members.into_iter().min().unwrap_or_default()] = Some(run);
     }

@@ -83,7 +83,7 @@ fn other_still(
     if format == ImageFormat::Jpeg && last_marker(0xd9) < last_marker(0xda) {
         return Err(damaged("the JPEG has no end marker"));
     }
-    let _memory = Reservation::new(decoder.total_bytes() + 4 * u64::from(width) * u64::from(height));
+    let _memory = Reservation::checked(decoder.total_bytes() + 4 * u64::from(width) * u64::from(height))?;
     let has_alpha = decoder.color_type().has_alpha();
     let image = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
     Ok(Decoded { image, has_alpha, common_format: matches!(format, ImageFormat::Jpeg | ImageFormat::WebP), _memory })

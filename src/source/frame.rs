@@ -91,6 +91,11 @@ impl Frame {
         self.colors = Some(Arc::new(kept));
     }
 
+    /// Whether its file, as an engine loads it, is this frame and nothing else.
+    pub(crate) fn is_plain_image(&self) -> bool {
+        self.is_whole_file && self.stored_plainly && self.image.is_none()
+    }
+
     /// Its duration, or a tenth of a second if its file gives none.
     pub(crate) fn shown_for(&self) -> u32 {
         self.duration.filter(|&milliseconds| milliseconds > 0).unwrap_or(100)
@@ -230,7 +235,7 @@ impl Source {
                 .frames
                 .iter()
                 .find(|frame| frame.name == wanted)
-                .or_else(|| self.frames.get(wanted.parse::<usize>().ok()?))
+                .or_else(|| self.frames.get(wanted.strip_suffix(".0").unwrap_or(wanted).parse::<usize>().ok()?))
                 .or_else(|| {
                     self.frames.iter().find(|frame| frame.name.rsplit_once('.').is_some_and(|(stem, _)| stem == wanted))
                 }),

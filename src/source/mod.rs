@@ -27,16 +27,19 @@ pub use options::{Colors, ReadOptions, Slicing, Span, parse_pair};
 
 use crate::error::{Result, WarningKind, contain_panic};
 use crate::files::paths;
-use sniff::Content;
+use sniff::{Content, Reader};
 
 impl Source {
     /// Reads an image, an animation or an atlas, known by its content.
     pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let path = path.as_ref();
-        let read = || match sniff::open(path)? {
+        Self::read_opened(path.as_ref(), sniff::open(path.as_ref())?, options)
+    }
+
+    fn read_opened(path: &Path, opened: (Content, Reader), options: &ReadOptions) -> Result<Self> {
+        let read = || match opened {
             (Content::Image(format), reader) => decode::read(path, format, reader, options),
             (Content::Aseprite, reader) => aseprite::read(path, reader, options),
-            (Content::Text, _) => atlas::Atlas::read(path)?.ok_or_else(|| sniff::no_art(path))?.cut(path, options),
+            (Content::Text, _) => atlas::Atlas::read_named(path)?.cut(path, options),
             (Content::Other, _) => Err(sniff::no_art(path)),
         };
         let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;

@@ -67,7 +67,7 @@ pub(crate) fn make_unique(names: Vec<&mut String>, separator: &str) -> Vec<Strin
 pub(super) fn numbered_runs<'a, S: Eq + std::hash::Hash>(
     items: impl Iterator<Item = (usize, S, &'a str)>,
 ) -> Vec<(String, Vec<usize>)> {
-    let mut runs: HashMap<(S, &str, &str), Vec<(u64, usize)>> = HashMap::new();
+    let mut runs: HashMap<_, Vec<(u64, usize)>> = HashMap::new();
     for (index, scope, name) in items {
         let is_extension = |end: &str| end.chars().all(|letter| letter.is_ascii_alphabetic());
         let (stem, extension) = name.rsplit_once('.').filter(|(_, end)| is_extension(end)).unwrap_or((name, ""));

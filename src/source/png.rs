@@ -33,8 +33,9 @@ impl Png {
         let info = self.0.info();
         check(info.width, info.height)?;
         let has_alpha = info.trns.is_some() || matches!(info.color_type, ColorType::Rgba | ColorType::GrayscaleAlpha);
-        let _memory =
-            Reservation::new(u64::from(info.width) * u64::from(info.height) * self.bytes_per_pixel().max(4) as u64);
+        let _memory = Reservation::checked(
+            u64::from(info.width) * u64::from(info.height) * self.bytes_per_pixel().max(4) as u64,
+        )?;
         Ok(Decoded { image: self.next_picture()?, has_alpha, common_format: true, _memory })
     }
 

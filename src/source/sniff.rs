@@ -58,6 +58,7 @@ fn other_content(path: &Path, head: &[u8]) -> Content {
 
 pub(super) fn no_art(path: &Path) -> Error {
     let message = match paths::extension(path).as_str() {
+        _ if path.metadata().is_ok_and(|file| file.len() == 0) => "the file is empty; save it again".into(),
         "tmx" => "this is a Tiled map; use it as collide --scene, or name its tileset".into(),
         _ if is_named_as_picture(path) => "it is no image, or its first bytes are damaged; save it again as PNG".into(),
         _ => format!(

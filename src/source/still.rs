@@ -8,7 +8,7 @@ use image::RgbaImage;
 use super::advice::{self, Advice};
 use super::decode::Decoded;
 use super::{Frame, Grid, Layout, ReadOptions, Slicing, Source, SourceKind, detect};
-use crate::error::{Result, Warning, WarningKind};
+use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::limits;
 use crate::mask::islands::Islands;
@@ -16,6 +16,12 @@ use crate::mask::{Mask, Region, Solid};
 
 /// Refuses a grid that does not suit an image of this size, before the image is decoded.
 pub(super) fn check_size(width: u32, height: u32, options: &ReadOptions) -> Result<()> {
+    const MOST_SEARCHED: u32 = 65536;
+    if options.slicing == Slicing::Auto && width.max(height) > MOST_SEARCHED {
+        return Err(Error::limit(format!(
+            "it is past the limit of {MOST_SEARCHED} px a side for --grid auto; give the cell's size"
+        )));
+    }
     Grid::declared((width, height), options).map(drop)
 }
 

@@ -8,9 +8,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use roxmltree::Node;
 
-use crate::collide::check_count;
 use crate::error::{Error, Result, contain_panic};
 use crate::files::{paths, text, xml};
+use crate::limits::check_count;
 use crate::limits::{self, MAX_NESTING};
 
 /// Runs `load`, and returns what it loaded with every file that was read.

@@ -195,7 +195,8 @@ fn wide_masks_share_the_area_that_counting_gives() {
 
 #[test]
 fn the_search_finds_every_pair_in_any_layout_on_any_threads() {
-    let layouts: [fn(&mut Rng, f64) -> (f64, f64); 6] = [
+    type Layout = fn(&mut Rng, f64) -> (f64, f64);
+    let layouts: [Layout; 6] = [
         |rng, n| (rng.f64() * n.sqrt() * 12.0, rng.f64() * n.sqrt() * 12.0),
         |rng, n| (f64::from(rng.u32(..n as u32)) * 4.0, 0.0),
         |rng, n| (rng.f64() * 5.0, rng.f64() * n * -4.0),

@@ -23,20 +23,20 @@ fn art() -> [(&'static str, Mask); 3] {
     [("hook \"é\" [1]", hook), ("bar", bar), ("ring", ring)]
 }
 
-/// `atlas.json`, with trimmed frames of which the first two are turned.
-fn with_atlas() -> Folder {
+/// `atlas.json`, with trimmed frames of which the first two may be turned.
+fn with_atlas(turned: bool) -> Folder {
     let (folder, mut page, mut frames) = (Folder::new(), RgbaImage::new(200, 64), json!({}));
     for ((name, mask), place) in art().into_iter().zip(0..) {
         let r = mask.rect().unwrap();
         let trimmed = imageops::crop_imm(&image_of(&mask), r.x, r.y, r.w, r.h).to_image();
         imageops::replace(
             &mut page,
-            &if place < 2 { imageops::rotate90(&trimmed) } else { trimmed },
+            &if turned && place < 2 { imageops::rotate90(&trimmed) } else { trimmed },
             2 + 64 * place,
             3,
         );
         let pivot = json!({"x": f64::from(PIVOT[0]) / 60.0, "y": f64::from(PIVOT[1]) / 48.0});
-        frames[name] = json!({"frame": {"x": 2 + 64 * place, "y": 3, "w": r.w, "h": r.h}, "rotated": place < 2, "trimmed": true, "spriteSourceSize": r, "sourceSize": {"w": 60, "h": 48}, "pivot": pivot});
+        frames[name] = json!({"frame": {"x": 2 + 64 * place, "y": 3, "w": r.w, "h": r.h}, "rotated": turned && place < 2, "trimmed": true, "spriteSourceSize": r, "sourceSize": {"w": 60, "h": 48}, "pivot": pivot});
     }
     folder.image("atlas.png", &page);
     folder.write("atlas.json", json!({"frames": frames, "meta": {"image": "atlas.png"}}).to_string());
@@ -76,7 +76,7 @@ pub fn node(script: &str) -> Command {
 #[ignore = "needs godot3-server"]
 fn godot_3_lines_shapes_up_with_sprites() {
     for &kind in ShapeKind::ALL {
-        let folder = with_atlas();
+        let folder = with_atlas(true);
         folder.write("project.godot", "config_version=4\n");
         folder.write("play.gif", gif(&art().map(|(_, mask)| image_of(&mask))));
         let written =
@@ -107,10 +107,12 @@ fn phaser_lines_shapes_up_with_sprites() {
         .iter()
         .map(|&kind| ("matter", kind))
         .chain([("arcade", ShapeKind::Rect), ("arcade", ShapeKind::Circle)]);
-    for (engine, kind) in cases {
-        let folder = with_atlas();
+    for (engine, kind, turned) in cases.flat_map(|(engine, kind)| [(engine, kind, false), (engine, kind, true)]) {
+        let folder = with_atlas(turned);
         folder.run(&format!("export atlas.json --to phaser-{engine} --shape {kind} -o out.json")).ok();
-        let [image, atlas, hitboxes] = ["atlas.png", "atlas.json", "out.json"].map(|name| folder.path(name));
+        let stem = if turned { "out-atlas" } else { "atlas" };
+        let [image, atlas, hitboxes] =
+            [format!("{stem}.png"), format!("{stem}.json"), "out.json".into()].map(|name| folder.path(name));
         let job = folder.write(
             "job.json",
             json!({"engine": engine, "image": image, "atlas": atlas, "hitboxes": hitboxes, "reach": REACH}).to_string(),
@@ -154,7 +156,7 @@ fn rasterized(folder: &Folder, map: &Path, hidden: &[String]) -> RgbaImage {
 #[ignore = "needs Tiled"]
 fn tiled_lines_shapes_up_with_tiles() {
     for &kind in ShapeKind::ALL {
-        let folder = with_atlas();
+        let folder = with_atlas(true);
         folder.run(&format!("export atlas.json --to tiled --shape {kind} -o out/ours.tsx")).ok();
         // Tiled reads the file and writes it again; its own text is then probed, and its own drawing of each tile.
         Run::of(tiled(&folder, "tiled").args(["--export-tileset", "tsx", "out/ours.tsx", "out/theirs.tsx"])).ok();
@@ -213,11 +215,11 @@ fn assert_placed_as_tiled_draws(map: &Path) {
     let images = document.descendants().filter(|layer| layer.has_tag_name("imagelayer"));
     let (folder, hidden): (_, Vec<String>) =
         (Folder::new(), images.filter_map(|layer| layer.attribute("name").map(String::from)).collect());
-    let drawn = rasterized(
-        &folder,
-        &folder.write("copy.tmx", ["source", "template"].into_iter().fold(copy, absolute)),
-        &hidden,
-    );
+    folder.write("copy.tmx", ["source", "template"].into_iter().fold(copy, absolute));
+    // The rasterizer does not load templates, so the editor fills them in first.
+    Run::of(tiled(&folder, "tiled").args(["--detach-templates", "--export-map", "tmx", "copy.tmx", "plain.tmx"])).ok();
+    let drawn =
+        rasterized(&folder, &folder.path(if text.contains("template=") { "plain.tmx" } else { "copy.tmx" }), &hidden);
 
     // Tiled's picture starts at the first chunk of an infinite map, and makes room for layers' offsets.
     let numbers = |tags: &[&str], name: &str| -> Vec<f64> {

@@ -30,6 +30,8 @@ fn oversized_art_is_refused_from_its_headers() {
     refused(&folder, "analyze giant.png", &["giant.png", "268435456", "--max-pixels"]);
     folder.write("big.png", png_header(16_000));
     refused(&folder, "analyze big.png --grid 1x1", &["1000000"]);
+    #[cfg(target_os = "linux")]
+    refused(&folder, "analyze big.png", &["memory"]);
     refused(&folder, "analyze cw.png --max-pixels 5", &["3x2"]);
     folder.write("a.json", ATLASES[0].1.replace("\"w\":8,\"h\":8", "\"w\":900000,\"h\":900000"));
     refused(&folder, "analyze a.json", &["frame \"f\"", "--max-pixels"]);

@@ -21,11 +21,11 @@ fn pixels_of(picture: &RgbaImage, color: [u8; 4]) -> Mask {
 #[test]
 fn art_is_enlarged_without_blur_and_its_rect_lies_on_its_edges() {
     let folder = Folder::new();
-    folder.png("a.png", &mask("..... ..### .#### .####"));
+    folder.png("a.png", &mask("..... ..### .#### .#### .####"));
     folder.png("clear.png", &mask("."));
     let (picture, _) = drawn(&folder, "collide a.png@-500.5,-70 clear.png --zoom 40 --tests rect");
     let [x, y, w, h] = rect_of(&pixels_of(&picture, ART)).unwrap();
-    assert_eq!([w, h], [160, 120]);
+    assert_eq!([w, h], [160, 160]);
     // The dotted line is two pixels wide, one on each side of the edge.
     let is_line = |x: u32| (y..y + h).any(|y| picture.get_pixel(x, y).0 == [0x56, 0xb4, 0xe9, 255]);
     assert_eq!([x + w - 2, x + w - 1, x + w, x + w + 1].map(is_line), [false, true, true, false]);

@@ -140,3 +140,18 @@ fn a_batch_sums_its_warnings_up() {
     assert!(said.lines().count() == 4 && said.contains("30 in all"), "{said}");
     assert_eq!(folder.run("analyze . --quiet").ok().err, "");
 }
+
+#[test]
+fn our_own_output_in_an_art_folder_is_not_taken_for_art() {
+    let folder = Folder::new();
+    folder.write("a.gif", crate::sheets::gif(&[image_of(&disc(8)), image_of(&disc(8))]));
+    let commands = [
+        "analyze . -o bounds.png",
+        "export . --to godot -o scenes",
+        "export . --to tiled -o tiles",
+        "report . -o report.html",
+    ];
+    commands.iter().chain(&commands).for_each(|command| drop(folder.run(command).ok()));
+    assert_eq!(folder.json("analyze .")["frames"].as_array().unwrap().len(), 2);
+    folder.run("analyze bounds.png -o bounds.png").refused(&["never replaced"]);
+}

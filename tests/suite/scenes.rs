@@ -1,6 +1,6 @@
 //! Sprite arguments, scene files and Tiled maps.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use spritebounds::Mask;
 
 use crate::sheets::{as_saved, column, rect};
@@ -92,7 +92,7 @@ fn a_bad_sprite_gets_one_line_and_no_pairs() {
     ];
     for (sprite, said) in cases {
         let run = folder.run(&format!("collide art/a.png {sprite} --json")).refused(&[said]);
-        assert_eq!((run.err.lines().count(), &run.json()["pairs"]), (1, &Value::Null), "{sprite}");
+        assert_eq!((run.err.lines().count(), &run.json()["pairs"]), (1, &json!([])), "{sprite}");
     }
 }
 

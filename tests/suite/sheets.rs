@@ -146,6 +146,8 @@ fn bad_entries_are_named_and_the_batch_goes_on() {
     }
     folder.write("b.xml", "<TextureAtlas imagePath=\"a.png\">\n<SubTexture name=f/>");
     folder.run("analyze b.xml").refused(&["b.xml", "line 2"]);
+    folder.write("b.json", "{\n\"me");
+    folder.run("analyze b.json").refused(&["b.json", "line 2"]);
     folder.write("b.atlas", "gone.png\nf\nbounds:0,0,1,1\n");
     folder.run("analyze b.atlas").refused(&["b.atlas", "gone.png"]);
 }

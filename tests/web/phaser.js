@@ -14,8 +14,7 @@ try {
     picture.src = `data:image/png;base64,${image}`;
     await picture.decode();
     const scene = await new Promise((resolve) => new Phaser.Game({
-      // The canvas renderer cannot draw turned frames.
-      type: Phaser.WEBGL, preserveDrawingBuffer: true, pixelArt: true, width: 2 * reach, height: 2 * reach, transparent: true, banner: false, audio: { noAudio: true },
+      type: Phaser.CANVAS, antialias: false, width: 2 * reach, height: 2 * reach, transparent: true, banner: false, audio: { noAudio: true },
       physics: { default: engine, matter: { gravity: { y: 0 } }, arcade: {} },
       scene: { create() { resolve(this); } },
     }));
@@ -32,9 +31,7 @@ try {
         sprite = scene.matter.add.sprite(reach + box.originOffset.x, reach + box.originOffset.y, "art", name, { shape: box });
       }
       for (let frame = 0; frame < 3; frame++) await new Promise((resolve) => scene.game.events.once("postrender", resolve));
-      const copy = new OffscreenCanvas(2 * reach, 2 * reach).getContext("2d");
-      copy.drawImage(scene.game.canvas, 0, 0);
-      const { data } = copy.getImageData(0, 0, 2 * reach, 2 * reach);
+      const { data } = scene.game.context.getImageData(0, 0, 2 * reach, 2 * reach);
       const holds = (x, y) => (engine === "arcade" ? sprite.body.hitTest(x, y) : scene.matter.containsPoint(sprite.body, x, y));
       const cells = (test) => Array.from({ length: 4 * reach * reach }, (_, at) => (test(at) ? "#" : ".")).join("");
       results[name] = { drawn: cells((at) => data[4 * at + 3] > 127), body: cells((at) => holds((at % (2 * reach)) + 0.5, Math.floor(at / (2 * reach)) + 0.5)) };

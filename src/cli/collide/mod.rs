@@ -86,7 +86,13 @@ fn crop(text: &str) -> Result<Rect, &'static str> {
 impl Collide {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let draws = self.drawing.wanted()?;
-        let Some(scene) = self.read(draws, console)? else { return Ok(()) };
+        let Some(scene) = self.read(draws, console).unwrap_or_else(|error| console.sift([Err(error)]).pop()) else {
+            return Ok(if console.format == Format::Json {
+                console.json(&json!({"sprites": [], "pairs": []}))
+            } else {
+                Ok(())
+            }?);
+        };
         let tests: Vec<Test> =
             TESTS.into_iter().filter(|test| self.tests.contains(test) || self.fail_on == Some(*test)).collect();
         let query = scene.between(Query::new(&tests).touching(self.touching));

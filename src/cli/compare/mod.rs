@@ -76,8 +76,7 @@ impl Compare {
         let (read, mut kinds) = (self.art.options(self.drawing.wanted()?)?, flags::shapes(&self.shapes));
         kinds.extend(if let Some(Order::Shape(kind)) = self.sort { Some(kind) } else { None });
         let batch = Batch::find(&self.art.paths, &read);
-        let mut inputs: Vec<PathBuf> = batch.files().map(PathBuf::from).collect();
-        let file_count = inputs.len();
+        let (mut inputs, file_count) = (batch.files(), batch.size_hint());
         let opponent = self.against.as_ref().map(|sprite| Source::read_one(sprite, &read)).transpose()?;
         inputs.extend(opponent.iter().flat_map(Source::files));
         let wears = self.against_shape.unwrap_or_default();

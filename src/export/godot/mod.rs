@@ -5,10 +5,9 @@ mod syntax;
 
 use std::path::{Path, PathBuf};
 
-use image::{RgbaImage, imageops};
-
 use super::file::File;
 use super::naming::{FreePaths, file_name};
+use super::sheets::{self, Sheet};
 use super::{Export, Fitted};
 use crate::error::{Error, Result};
 use crate::files::paths;
@@ -84,10 +83,8 @@ fn plans(fitted: &Fitted) -> Vec<Plan<'_>> {
     together.into_iter().chain(alone).collect()
 }
 
-/// Frames that Godot cannot draw from their own file are packed in rows on new sheets, which join `files`.
+/// Frames that Godot cannot draw from their own file go on new sheets, which join `files`.
 fn store(frames: &[Frame], stem: &Path, free: &mut FreePaths, files: &mut Vec<File>) -> Vec<Stored> {
-    const SIDE: u32 = 4096;
-    const PADDING: u32 = 2;
     let mut stored: Vec<Stored> = frames
         .iter()
         .map(|frame| Stored {
@@ -97,25 +94,10 @@ fn store(frames: &[Frame], stem: &Path, free: &mut FreePaths, files: &mut Vec<Fi
             content: frame.content.into(),
         })
         .collect();
-    let mut sheets: Vec<Vec<(usize, Region)>> = Vec::new();
-    let (mut x, mut y, mut row_height) = (0, 0, 0);
-    for (index, frame) in frames.iter().enumerate().filter(|(_, frame)| !frame.stored_plainly) {
-        let (w, h) = frame.mask.size();
-        if x > 0 && x + w > SIDE {
-            (x, y, row_height) = (0, y + row_height + PADDING, 0);
-        }
-        if sheets.is_empty() || y > 0 && y + h > SIDE {
-            (x, y, row_height) = (0, 0, 0);
-            sheets.push(Vec::new());
-        }
-        sheets.last_mut().into_iter().for_each(|sheet| sheet.push((index, Region { x, y, w, h })));
-        (x, row_height) = (x + w + PADDING, row_height.max(h));
-    }
-    for sheet in sheets {
-        let size = sheet.iter().fold(Region::whole((1, 1)), |size, &(_, region)| size.union(region));
-        let (mut pixels, image) = (RgbaImage::new(size.w, size.h), free.take(stem, "frames.png"));
-        for (index, region) in sheet {
-            imageops::replace(&mut pixels, &frames[index].picture(), region.x.into(), region.y.into());
+    let unfit = frames.iter().enumerate().filter(|(_, frame)| !frame.stored_plainly);
+    for Sheet { pixels, regions } in sheets::pack(unfit.collect()) {
+        let image = free.take(stem, "frames.png");
+        for (index, region) in regions {
             stored[index] = Stored {
                 image: image.clone(),
                 region,

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub(super) use libgdx::looks_like_libgdx;
 
-use super::sniff::IMAGE_EXTENSIONS;
+use super::sniff::{IMAGE_EXTENSIONS, no_art};
 use super::{Animation, Layout, Turn};
 use crate::error::{Error, Result};
 use crate::files::{paths, stamp, text, xml};
@@ -83,10 +83,26 @@ impl Atlas {
     pub(super) fn read(path: &Path) -> Result<Option<Self>> {
         let text = text::read(path)?;
         match text.trim_start().as_bytes().first() {
-            Some(b'{') => json::parse(&text, path),
+            Some(b'{') => {
+                Ok(json::parse(&text, path)?.map(|atlas| Self { exported: stamp::is_present(&text), ..atlas }))
+            }
             Some(b'<') => Self::from_xml(&xml::without_declaration(text), path),
             _ => libgdx::parse(&text, path).map(Some),
         }
+    }
+
+    /// For a file that the user named: text that is no atlas is an error, and broken text says where it breaks.
+    pub(super) fn read_named(path: &Path) -> Result<Self> {
+        if let Some(atlas) = Self::read(path)? {
+            return Ok(atlas);
+        }
+        let text = text::read(path)?;
+        if text.trim_start().starts_with('{') {
+            crate::files::json::parse::<serde::de::IgnoredAny>(&text)?;
+        } else {
+            xml::parse(&xml::without_declaration(text))?;
+        }
+        Err(no_art(path))
     }
 
     fn from_xml(text: &str, path: &Path) -> Result<Option<Self>> {
