@@ -1,6 +1,5 @@
 //! `spritebounds analyze`.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
@@ -38,7 +37,20 @@ pub struct Analyze {
     art: flags::Art,
 }
 
-type Shapes = BTreeMap<ShapeKind, Option<Shape>>;
+/// A map in JSON, and a list here, where a million frames may each have one.
+struct Shapes(Vec<(ShapeKind, Option<Shape>)>);
+
+impl Shapes {
+    fn of(&self, kind: ShapeKind) -> Option<&Shape> {
+        self.0.iter().find(|fitted| fitted.0 == kind)?.1.as_ref()
+    }
+}
+
+impl Serialize for Shapes {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(kind, shape)| (kind, shape)))
+    }
+}
 
 #[derive(Serialize)]
 struct FrameRecord {
@@ -111,10 +123,10 @@ impl Analyze {
 impl Analysis {
     fn of(mut source: Source, kinds: &[ShapeKind], fit: &FitOptions, keep: bool) -> Self {
         // Scripts can rely on the rect and the circle being there.
-        let shapes = |mask: &Mask| -> Shapes {
-            let wanted = ShapeKind::ALL.iter().filter(|kind| kinds.contains(kind) || **kind <= ShapeKind::Circle);
-            wanted.map(|&kind| (kind, mask.fit(kind, fit))).collect()
-        };
+        let wanted: Vec<_> =
+            ShapeKind::ALL.iter().filter(|kind| kinds.contains(kind) || **kind <= ShapeKind::Circle).collect();
+        let shapes =
+            |mask: &Mask| -> Shapes { Shapes(wanted.iter().map(|&&kind| (kind, mask.fit(kind, fit))).collect()) };
         let file = source.file.to_string_lossy().into_owned();
         let frames = source.frames.par_iter().map(|frame| FrameRecord {
             file: frame.file.to_string_lossy().into(),
@@ -140,7 +152,7 @@ impl Analysis {
             .frames
             .iter()
             .zip(&frames)
-            .filter_map(|(frame, record)| Some((frame, record.shapes.get(&ShapeKind::Polygon)?.as_ref()?)));
+            .filter_map(|(frame, record)| Some((frame, record.shapes.of(ShapeKind::Polygon)?)));
         let slivers = Warning::of_slivers(polygons);
         let warnings = source.warnings.drain(..).chain(slivers).collect();
         let sheets = Vec::from_iter(source.layout.clone().map(|layout| (file, layout, frames.len())));
@@ -188,7 +200,7 @@ impl Analysis {
             let Region { x, y, w, h } = frame.region;
             row.extend([frame.size.0, frame.size.1, x, y, w, h].map(|value| value.to_string()));
             row.push(frame.pixels.to_string());
-            row.extend(kinds.iter().flat_map(|&kind| shapes::csv_cells(kind, frame.shapes[&kind].as_ref())));
+            row.extend(kinds.iter().flat_map(|&kind| shapes::csv_cells(kind, frame.shapes.of(kind))));
             row
         };
         self.sheets.iter().for_each(|sheet| console.note(describe_sheet(sheet)));
@@ -201,7 +213,7 @@ impl Analysis {
         };
         let with_shapes = |mut row: Vec<Cell>, fitted: &Shapes| {
             row.extend(kinds.iter().map(|kind| {
-                fitted[kind].as_ref().map_or(Cell("empty".into(), DIM), |shape| shapes::describe(shape).into())
+                fitted.of(*kind).map_or(Cell("empty".into(), DIM), |shape| shapes::describe(shape).into())
             }));
             row
         };
