@@ -66,7 +66,7 @@ pub struct Duel {
 }
 
 impl Duel {
-    /// Fails if either mask is empty, or if its solid part is over 4096 px a side.
+    /// Fails if either mask is empty, or over 4096 px a side.
     pub fn new(frame: &Mask, opponent: &Mask) -> Result<Self> {
         Self::check(frame)?;
         Self::check(opponent)?;
@@ -75,13 +75,13 @@ impl Duel {
 
     /// Whether `mask` can take part in a duel.
     pub fn check(mask: &Mask) -> Result<()> {
+        let (width, height) = mask.size();
         match mask.rect() {
             None => Err(Error::invalid(
                 "it has no solid pixel, so nothing can hit it; pick another frame or lower --threshold",
             )),
-            Some(rect) if rect.w.max(rect.h) > MAX_PLAY_SIDE => Err(Error::limit(format!(
-                "it is {}x{}, past the limit of {MAX_PLAY_SIDE} px a side for error by play; slice it with --grid or shrink it",
-                rect.w, rect.h
+            Some(_) if width.max(height) > MAX_PLAY_SIDE => Err(Error::limit(format!(
+                "it is {width}x{height}, past the limit of {MAX_PLAY_SIDE} px a side for error by play; slice it with --grid or shrink it"
             ))),
             Some(_) => Ok(()),
         }

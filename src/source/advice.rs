@@ -1,8 +1,5 @@
 //! Notices art whose bounds are probably not what the artist means.
 
-use std::collections::HashMap;
-
-use super::decode::Decoded;
 use super::{Frame, Source, SourceKind};
 use crate::error::{Warning, WarningKind, list_names};
 use crate::mask::islands::without_small;
@@ -149,31 +146,4 @@ fn speck(mask: &Mask, rect: Region) -> Option<(u32, u64)> {
         let reach = sides.into_iter().filter(|&(reach, side)| reach >= far(side)).map(|(reach, _)| reach).max()?;
         (lost == 1 && body.count() >= 4 || lost * 25 <= body.count()).then_some((reach, least))
     })
-}
-
-/// The colour that stands for "clear" in an image that has no clear pixel, if one seems to.
-pub(super) fn suspect_color_key(decoded: &Decoded) -> Option<[u8; 3]> {
-    const MAGENTA: [u8; 4] = [255, 0, 255, 255];
-    let (pixels, (width, height)) = (decoded.image.as_raw().as_chunks::<4>().0, decoded.image.dimensions());
-    if pixels.is_empty() || pixels.iter().any(|pixel| pixel[3] < 255) {
-        return None;
-    }
-    let share = |color: [u8; 4]| pixels.iter().filter(|&&pixel| pixel == color).count() as f64 / pixels.len() as f64;
-    let border =
-        (0..width).flat_map(|x| [(x, 0), (x, height - 1)]).chain((0..height).flat_map(|y| [(0, y), (width - 1, y)]));
-    let mut counts: HashMap<[u8; 4], u32> = HashMap::new();
-    border.for_each(|(x, y)| *counts.entry(decoded.image.get_pixel(x, y).0).or_default() += 1);
-    let (commonest, count) = counts.into_iter().max_by_key(|&(color, count)| (count, color))?;
-    let of_border = f64::from(count) / f64::from(2 * (width + height));
-    let garish = commonest[..3].iter().all(|level| matches!(level, 0 | 128 | 255)) && commonest[..2] != commonest[1..3];
-    let key = if (0.02..1.0).contains(&share(MAGENTA)) {
-        MAGENTA
-    } else if garish && of_border >= 0.5 && (0.1..1.0).contains(&share(commonest))
-        || !decoded.has_alpha && of_border >= 0.8 && (0.35..0.97).contains(&share(commonest))
-    {
-        commonest
-    } else {
-        return None;
-    };
-    Some([key[0], key[1], key[2]])
 }

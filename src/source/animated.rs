@@ -11,7 +11,7 @@ use image::{AnimationDecoder, ImageDecoder, ImageFormat, Rgba, RgbaImage};
 use super::advice::Advice;
 use super::decode::damaged;
 use super::sniff::Reader;
-use super::{Animation, Frame, ReadOptions, Source, SourceKind};
+use super::{Animation, Frame, ReadOptions, Source, SourceKind, color_key};
 use crate::error::Result;
 use crate::files::paths;
 use crate::limits::{self, MAX_FRAMES, Reservation};
@@ -42,6 +42,11 @@ impl<'a> Steps<'a> {
         frame.duration = Some(milliseconds).filter(|&shown| shown > 0);
         frame.keep_colors(canvas, region, solid, self.options.colors);
         self.advice.inspect(&frame, |x, y| canvas.get_pixel(x, y)[3], solid);
+        if solid.color_key.is_none() && self.source.warnings.is_empty() {
+            self.source
+                .warnings
+                .extend(color_key::suspect(canvas, true).map(|key| color_key::warning(&self.file, key)));
+        }
         self.source.frames.push(frame);
     }
 

@@ -5,6 +5,7 @@ mod animated;
 mod aseprite;
 pub(crate) mod atlas;
 mod batch;
+mod color_key;
 mod decode;
 mod detect;
 mod frame;

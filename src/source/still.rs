@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use super::advice::{self, Advice};
+use super::advice::Advice;
 use super::decode::Decoded;
-use super::{Frame, Grid, Layout, ReadOptions, Slicing, Source, SourceKind, detect};
+use super::{Frame, Grid, Layout, ReadOptions, Slicing, Source, SourceKind, color_key, detect};
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::limits;
@@ -29,7 +29,7 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
     let (image, solid) = (&decoded.image, &options.solid);
     let (size, whole) = (image.dimensions(), options.slicing == Slicing::Whole);
     let mut source = Source::new(path, if whole { SourceKind::Still } else { SourceKind::Sheet });
-    let suspected_key = if solid.color_key.is_none() { advice::suspect_color_key(decoded) } else { None };
+    let suspected_key = if solid.color_key.is_none() { color_key::suspect(image, decoded.has_alpha) } else { None };
     source.layout = match options.slicing {
         Slicing::Whole => None,
         Slicing::Auto => Some(detect::layout(image, &Solid { color_key: solid.color_key.or(suspected_key), ..*solid })),
@@ -52,14 +52,7 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
         source.frames.push(frame);
     }
     advice.report(&mut source, solid);
-    source.warnings.extend(suspected_key.map(|[red, green, blue]| {
-        let key = format!("{red:02x}{green:02x}{blue:02x}");
-        Warning::new(
-            WarningKind::ColorKey,
-            path,
-            format!("it has no clear pixel, but #{key} looks like a colour key; add --color-key {key}"),
-        )
-    }));
+    source.warnings.extend(suspected_key.map(|key| color_key::warning(path, key)));
     let about_layout =
         source.layout.iter().flat_map(|layout| [doubt(layout), leftover(layout, image, solid)]).flatten();
     source.warnings.extend(about_layout.map(|message| Warning::new(WarningKind::Layout, path, message)));

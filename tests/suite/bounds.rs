@@ -210,3 +210,11 @@ fn the_circle_is_the_smallest() {
         assert_near(circle.r, least(&|x| least(&|y| radius(x, y))), 1e-4);
     }
 }
+
+#[test]
+fn an_animation_on_a_color_key_gets_the_hint_too() {
+    let folder = Folder::new();
+    let step = |at: u32| RgbaImage::from_fn(3, 3, |x, y| Rgba([255, 0, if x + y == at { 0 } else { 255 }, 255]));
+    let warnings = read(folder.write("a.gif", crate::sheets::gif(&[step(1), step(2)]))).warnings;
+    assert!(warnings.len() == 1 && warnings[0].message.contains("--color-key ff00ff"));
+}

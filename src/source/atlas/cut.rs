@@ -11,7 +11,7 @@ use crate::geometry::{Point, Rect, ring};
 use crate::limits;
 use crate::mask::{Bitmap, Mask, Region, Solid};
 use crate::source::advice::Advice;
-use crate::source::{Frame, ReadOptions, Source, SourceKind, Turn, decode};
+use crate::source::{Frame, ReadOptions, Source, SourceKind, Turn, color_key, decode};
 
 impl Atlas {
     pub(crate) fn cut(self, path: &Path, options: &ReadOptions) -> Result<Source> {
@@ -25,6 +25,12 @@ impl Atlas {
             let decoded = decode::page(&page.image, options.max_pixels)
                 .map_err(|error| error.at(frame_place(&entries[0].1.name)))?;
             let solid = Solid { color_key: page.color_key.or(options.solid.color_key), ..options.solid };
+            if solid.color_key.is_none() && !self.is_tileset {
+                source.warnings.extend(
+                    color_key::suspect(&decoded.image, decoded.has_alpha)
+                        .map(|key| color_key::warning(&page.image, key)),
+                );
+            }
             let image: Arc<Path> = page.image.as_path().into();
             for &(index, entry) in entries {
                 let cutting =
