@@ -25,7 +25,17 @@
 //! # Ok::<(), spritebounds::Error>(())
 //! ```
 //!
-//! [`AreaError`] and [`Duel`] measure how wrong a shape is.
+//! | To | Start with |
+//! |---|---|
+//! | Read images, sheets, atlases and animations | [`Source`], or [`Batch`] for many |
+//! | Read sprite arguments and scene files | [`SceneBuilder`] |
+//! | Fit a shape | [`Mask::fit`] |
+//! | Measure how wrong it is | [`AreaError`] and [`Duel`], or [`Contest`] for both |
+//! | Write hitboxes for an engine, and check them later | [`Export`] and [`Check`] |
+//! | Draw | [`Picture`] and [`Report`] |
+//!
+//! Options start from `Default::default()`. Nothing here prints: warnings and errors are returned. Parallel work runs
+//! on rayon's current pool, and gives the same result on any number of threads.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]

@@ -31,9 +31,8 @@ pub(super) fn read(path: &Path, options: &SceneOptions, draft: &mut Draft) -> Re
     let mut reader =
         Reader { options, draft, written, cell, tilesets: Vec::new(), tileset_ids: HashMap::new(), skipped: [0; 2] };
     map.layers().try_for_each(|layer| reader.layer(layer, &Parents::default()))?;
-    if let [shapes, images] = reader.skipped
-        && shapes + images > 0
-    {
+    let [shapes, images] = reader.skipped;
+    if shapes + images > 0 {
         let message =
             format!("only tiles are sprites; shape objects ({shapes}) and image layers ({images}) were skipped");
         draft.warnings.push(Warning::new(WarningKind::Input, path, message));

@@ -11,15 +11,19 @@ use std::sync::LazyLock;
 
 use spritebounds::image::RgbaImage;
 use spritebounds::{
-    AreaError, Check, CheckOptions, Duel, Fit, FitOptions, Mask, Query, ReadOptions, SceneBuilder, SceneOptions, ShapeKind, Source,
+    AreaError, Check, CheckOptions, Duel, Fit, FitOptions, Mask, Query, ReadOptions, SceneBuilder, SceneOptions,
+    ShapeKind, Source,
 };
 
-static PART: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ").expect("set FUZZ to a folder of tests/fuzz/seeds"));
+static PART: LazyLock<String> =
+    LazyLock::new(|| std::env::var("FUZZ").expect("set FUZZ to a folder of tests/fuzz/seeds"));
 
 /// Holds the art that the seeds name.
 static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap().keep();
-    RgbaImage::from_fn(16, 16, |x, y| [9, 9, 9, 255 * u8::from(x * y % 5 < 3)].into()).save(folder.join("a.png")).unwrap();
+    RgbaImage::from_fn(16, 16, |x, y| [9, 9, 9, 255 * u8::from(x * y % 5 < 3)].into())
+        .save(folder.join("a.png"))
+        .unwrap();
     folder
 });
 
@@ -57,7 +61,8 @@ fn fit(bytes: &[u8]) {
         bits[at / 8] >> (at % 8) & 1 == 1
     });
     let mut options = FitOptions::default();
-    (options.fit, options.max_vertices) = (if budget & 128 == 0 { Fit::Enclose } else { Fit::Balanced }, Some(u32::from(budget % 64) + 3));
+    (options.fit, options.max_vertices) =
+        (if budget & 128 == 0 { Fit::Enclose } else { Fit::Balanced }, Some(u32::from(budget % 64) + 3));
     for shape in ShapeKind::ALL.iter().filter_map(|&kind| mask.fit(kind, &options)) {
         validity::assert_valid(&shape);
         assert!(shape.kind() < ShapeKind::Hull || Some(validity::corner_count(&shape) as u32) <= options.max_vertices);
@@ -69,9 +74,16 @@ fn fit(bytes: &[u8]) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
-    "atlas" => drop(Source::read(saved(bytes), &reading()).map(|source| source.animations.iter().map(|each| source.union_of(each)).count())),
+    "atlas" => drop(
+        Source::read(saved(bytes), &reading()).map(|source| source
+            .animations
+            .iter()
+            .map(|each| source.union_of(each))
+            .count())
+    ),
     "scene" => collide(|builder| builder.add_file(saved(bytes))),
-    "argument" => collide(|builder| builder.add_sprite(format!("{}/a.png{}", FOLDER.display(), String::from_utf8_lossy(bytes)))),
+    "argument" =>
+        collide(|builder| builder.add_sprite(format!("{}/a.png{}", FOLDER.display(), String::from_utf8_lossy(bytes)))),
     "hitboxes" => drop(Check::run(saved(bytes), &CheckOptions::default())),
     _ => fit(bytes),
 });

@@ -109,6 +109,12 @@ fn is_convincing([x, y]: [Division; 2], parts: &Parts, mask: &Mask) -> bool {
     if x.count * y.count == 1 {
         // Touching tiles whose seams were not seen look like one large, filled sprite.
         let filled = mask.count() * 10 > u64::from(width) * u64::from(height) * 7;
+        // So does a painting that is cut into tiles without seams, but that runs off the picture's edge.
+        let along =
+            |side: u32, solid: &dyn Fn(u32) -> bool| (0..side).filter(|&at| solid(at)).count() as u32 * 3 > side;
+        let bleeds = [0, height - 1].iter().any(|&y| along(width, &|x| mask.get(x, y)))
+            || [0, width - 1].iter().any(|&x| along(height, &|y| mask.get(x, y)));
+        let filled = filled || bleeds && width.is_multiple_of(16) && height.is_multiple_of(16);
         return parts.count <= 3
             && parts.largest > 0.8
             && !(filled && width.max(height) > 128)
