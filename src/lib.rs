@@ -1,7 +1,7 @@
 //! Tells where a sprite's hitbox is, how wrong it is, and what to use instead.
 //!
-//! Coordinates are in px, with x running right and y down. Pixel (x, y) is the square from (x, y) to (x + 1, y + 1),
-//! and shapes enclose whole squares. Angles are degrees, clockwise on screen.
+//! Lengths are in px, the y axis points down, and a positive angle, in degrees, turns clockwise. A pixel is a unit
+//! square named by its top-left corner, so a shape around it goes round all four corners.
 //!
 //! A [`Mask`] holds a sprite's solid pixels and fits shapes to them. A [`World`] finds collisions among placed masks,
 //! with no files involved:

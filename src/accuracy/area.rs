@@ -7,9 +7,9 @@ use crate::mask::{Mask, Runs};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct AreaError {
-    /// The share of the shape that is not solid.
+    /// How much of the shape holds no art.
     pub waste: f64,
-    /// The share of the solid area outside the shape.
+    /// How much of the art the shape leaves out.
     pub missed: f64,
     /// Their intersection over their union.
     pub iou: f64,

@@ -14,10 +14,10 @@ const PITCH: f64 = 0.25;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Audit {
     pub(crate) iou: f64,
-    /// The farthest that the hitbox reaches from the art, in px, and between which points.
+    /// The distance to the art from the hitbox's remotest point, in px, and between which points.
     pub(crate) overhang: f64,
     pub(crate) overhang_span: [Point; 2],
-    /// The farthest that the art reaches from the hitbox.
+    /// The distance to the hitbox from the art's remotest point.
     pub(crate) exposed: f64,
     pub(crate) exposed_span: [Point; 2],
 }

@@ -18,9 +18,9 @@ use crate::words::{number, percent};
 pub struct PlayError {
     /// Offsets where the shapes overlap. Touching does not count.
     pub hits: u64,
-    /// Offsets where the shapes overlap and the pixels do not.
+    /// Those of `hits` that the pixels deny.
     pub false_hits: u64,
-    /// Offsets where the pixels hit and the shapes do not overlap.
+    /// Real hits that the shapes fail to report.
     pub missed_hits: u64,
     /// The false and missed hits, as a share of all offsets where shapes or pixels hit.
     pub error: f64,

@@ -62,9 +62,9 @@ pub struct Finding {
     pub status: Status,
     /// The intersection of hitbox and solid area over their union.
     pub iou: Option<f64>,
-    /// The farthest that the hitbox reaches from the art, in px.
+    /// The distance to the art from the hitbox's remotest point, in px.
     pub overhang: Option<f64>,
-    /// The farthest that the art reaches from the hitbox, in px.
+    /// The distance to the hitbox from the art's remotest point, in px.
     pub exposed: Option<f64>,
     /// What a picture shows of it.
     pub(crate) evidence: Option<(Frame, Vec<Part>, Option<Audit>)>,

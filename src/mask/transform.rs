@@ -15,8 +15,8 @@ pub(crate) fn to_subpixels(px: f64) -> i64 {
 
 /// How a sprite is turned before it is placed: flips within its canvas, then scale and rotation about its origin.
 ///
-/// Flips, quarter turns and whole-number scales are exact. Anything else takes the source pixel under each pixel
-/// centre of a lattice anchored at the origin.
+/// Flips, right angles and whole scales move pixels exactly. Any other transform samples the art at the centres of a
+/// pixel lattice laid on the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Transform {

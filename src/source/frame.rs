@@ -20,7 +20,7 @@ pub(crate) enum Turn {
     Anticlockwise,
 }
 
-/// One picture of a sprite, upright and untrimmed: a file, a cell, an atlas entry or an animation step.
+/// A sprite as its artist drew it, whichever way a file, a sheet, an atlas or an animation stores it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Frame {

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::mask::Region;
 
-/// Equal cells, numbered row by row from 0 and counted as Tiled does.
+/// Equal cells in reading order. Margin and spacing mean what they do in Tiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Grid {

@@ -78,8 +78,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
         Source::read(saved(bytes), &reading()).map(|source| source
             .animations
             .iter()
-            .map(|each| source.union_of(each))
-            .count())
+            .map(|each| source.union_of(each).count())
+            .sum::<u64>())
     ),
     "scene" => collide(|builder| builder.add_file(saved(bytes))),
     "argument" =>
