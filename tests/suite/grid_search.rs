@@ -221,3 +221,9 @@ fn touching_tiles_and_thin_smoke_are_found() {
     }
     score("repacked tiles and smoke", cases, 0.88);
 }
+
+#[test]
+fn terrain_without_seams_is_never_confidently_one_cell() {
+    let hill = spritebounds::Mask::from_fn(256, 192, |x, y| f64::from(y) > 110.0 + 50.0 * (f64::from(x) / 47.0).sin());
+    assert_ne!(search(&image_of(&hill)), ([1, 1], true));
+}

@@ -76,6 +76,9 @@ struct Parts {
     count: usize,
     /// The share of the solid area that the largest holds.
     largest: f32,
+    /// Whether it has the look of tiles cut from one painting, which have no seams to find: a large picture of a round
+    /// size, whose art runs off its edge.
+    like_terrain: bool,
 }
 
 impl Parts {
@@ -83,7 +86,17 @@ impl Parts {
         let sizes: Vec<u64> = Islands::find(mask, 0).list.iter().map(|island| island.pixels).collect();
         let largest = sizes.iter().copied().max().unwrap_or(0);
         let count = sizes.iter().filter(|&&size| size * 16 >= largest).count();
-        Self { count, largest: (largest + 1) as f32 / (mask.count() + 1) as f32 }
+        let (width, height) = mask.size();
+        let along =
+            |side: u32, solid: &dyn Fn(u32) -> bool| (0..side).filter(|&at| solid(at)).count() as u32 * 5 > side;
+        let bleeds = [0, height - 1].iter().any(|&y| along(width, &|x| mask.get(x, y)))
+            || [0, width - 1].iter().any(|&x| along(height, &|y| mask.get(x, y)));
+        let like_terrain = bleeds
+            && width.is_multiple_of(16)
+            && height.is_multiple_of(16)
+            && width.max(height) > 128
+            && width.min(height) > 32;
+        Self { like_terrain, count, largest: (largest + 1) as f32 / (mask.count() + 1) as f32 }
     }
 }
 
@@ -98,6 +111,9 @@ fn score(x: Division, y: Division, parts: &Parts) -> f32 {
         // A small picture in one piece is most likely one sprite.
         let in_one_piece = (2.0 * parts.largest - 1.0).max(0.0) * (2.0 + 1.5 * (9.0 - side.log2()).clamp(0.5, 3.0));
         score += if x.cell == y.cell { 2.5 } else { 0.0 } - 1.0 - in_one_piece;
+        if parts.like_terrain && x.cell == y.cell && matches!(x.cell, 16 | 32) && x.spacing + x.margin == 0 {
+            score += 2.0;
+        }
     } else if x.cell == y.cell {
         score += 1.0;
     }
@@ -109,14 +125,9 @@ fn is_convincing([x, y]: [Division; 2], parts: &Parts, mask: &Mask) -> bool {
     if x.count * y.count == 1 {
         // Touching tiles whose seams were not seen look like one large, filled sprite.
         let filled = mask.count() * 10 > u64::from(width) * u64::from(height) * 7;
-        // So does a painting that is cut into tiles without seams, but that runs off the picture's edge.
-        let along =
-            |side: u32, solid: &dyn Fn(u32) -> bool| (0..side).filter(|&at| solid(at)).count() as u32 * 3 > side;
-        let bleeds = [0, height - 1].iter().any(|&y| along(width, &|x| mask.get(x, y)))
-            || [0, width - 1].iter().any(|&x| along(height, &|y| mask.get(x, y)));
-        let filled = filled || bleeds && width.is_multiple_of(16) && height.is_multiple_of(16);
         return parts.count <= 3
             && parts.largest > 0.8
+            && !parts.like_terrain
             && !(filled && width.max(height) > 128)
             && width.max(height) < 3 * width.min(height);
     }
