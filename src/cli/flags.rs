@@ -8,7 +8,7 @@ use spritebounds::{
     CircleKind, Colors, Error, Fit, FitOptions, Picture, ReadOptions, ShapeKind, Slicing, Span, parse_pair,
 };
 
-/// A parser that takes one of these words, in any case.
+/// A parser that takes one of these words; in any case, if the flag sets `ignore_case`.
 pub fn choice<T: Clone + Send + Sync + 'static>(choices: Vec<(&'static str, T)>) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(move |word| {
         choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&word)).unwrap_or(&choices[0]).1.clone()
@@ -97,7 +97,7 @@ impl Solid {
 #[command(next_help_heading = "Sheets")]
 pub struct Reading {
     /// Cut still images into cells of this size, or find the grid with "auto"
-    #[arg(long, value_name = "WxH", group = "slicing", value_parser = grid)]
+    #[arg(long, value_name = "WxH", group = "slicing", value_parser = Slicing::parse_grid)]
     grid: Option<Slicing>,
     /// Cut still images into this many cells
     #[arg(long, value_name = "COLSxROWS", group = "slicing", value_parser = parse_pair)]
@@ -116,10 +116,6 @@ pub struct Reading {
     merge: Option<u32>,
     #[command(flatten)]
     solid: Solid,
-}
-
-fn grid(text: &str) -> Result<Slicing, Error> {
-    if text.eq_ignore_ascii_case("auto") { Ok(Slicing::Auto) } else { parse_pair(text).map(Slicing::Grid) }
 }
 
 impl Reading {

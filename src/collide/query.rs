@@ -17,6 +17,8 @@ pub enum Test {
 }
 
 impl Test {
+    pub(crate) const ALL: [Self; 3] = [Self::Rect, Self::Circle, Self::Pixel];
+
     /// The name used in flags and in JSON.
     pub fn name(self) -> &'static str {
         ["rect", "circle", "pixel"][self as usize]
@@ -46,14 +48,14 @@ pub struct Query {
 
 impl Default for Query {
     fn default() -> Self {
-        Self::new(&[Test::Rect, Test::Circle, Test::Pixel])
+        Self::new(&Test::ALL)
     }
 }
 
 impl Query {
     /// Runs only `tests`.
     pub fn new(tests: &[Test]) -> Self {
-        let tests = [Test::Rect, Test::Circle, Test::Pixel].map(|test| tests.contains(&test));
+        let tests = Test::ALL.map(|test| tests.contains(&test));
         Self { tests, touching: Touching::default(), between: None }
     }
 
@@ -107,7 +109,7 @@ pub struct Pair(u64);
 
 impl std::fmt::Debug for Pair {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let verdicts = [Test::Rect, Test::Circle, Test::Pixel].map(|test| self.verdict(test));
+        let verdicts = Test::ALL.map(|test| self.verdict(test));
         out.debug_struct("Pair").field("sprites", &self.sprites()).field("verdicts", &verdicts).finish()
     }
 }
@@ -203,8 +205,7 @@ impl Summary {
             query.runs(test).then(|| matching.map(|(_, pairs)| pairs).sum())
         };
         let both = |bits| ShapeCounts { rect: count(Test::Rect, bits), circle: count(Test::Circle, bits) };
-        let [rect, circle, pixel] =
-            [Test::Rect, Test::Circle, Test::Pixel].map(|test| count(test, |outcome| outcome.hit));
+        let [rect, circle, pixel] = Test::ALL.map(|test| count(test, |outcome| outcome.hit));
         let false_hits = pixel.map(|_| both(|outcome| if outcome.hit & PIXEL == 0 { outcome.overlap } else { 0 }));
         Self { sprites, rect, circle, pixel, false_hits, touching: both(|outcome| outcome.touch) }
     }

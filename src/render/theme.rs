@@ -1,5 +1,5 @@
-//! Colours and line styles. The colours are Okabe and Ito's, which stay apart under colour blindness, and no two
-//! meanings share a line style.
+//! Colours and line styles. The colours follow Okabe and Ito's palette for colour blindness, some brightened for
+//! the dark ground. No two verdicts share a line style.
 
 use image::Rgba;
 

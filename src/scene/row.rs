@@ -83,7 +83,11 @@ impl Field {
     /// Forgives case, spaces and hyphens.
     pub(super) fn named(written: &str) -> Option<Self> {
         let exact = FIELDS.iter().find(|field| field.1 == written);
-        exact.or_else(|| FIELDS.iter().find(|field| bare(field.1) == bare(written))).map(|field| field.0)
+        let loose = || {
+            let written = bare(written);
+            FIELDS.iter().find(|field| bare(field.1) == written)
+        };
+        exact.or_else(loose).map(|field| field.0)
     }
 
     /// The field that an unknown name is probably a slip for, among those that are not `present`.
@@ -144,11 +148,8 @@ impl<'a> Row<'a> {
     }
 
     pub(super) fn cut(&self) -> Result<Cut> {
-        let slicing = |text: &str| {
-            if text.eq_ignore_ascii_case("auto") { Ok(Slicing::Auto) } else { parse_pair(text).map(Slicing::Grid) }
-        };
         Ok(Cut {
-            slicing: self.parsed(Field::Grid, slicing)?,
+            slicing: self.parsed(Field::Grid, Slicing::parse_grid)?,
             margin: self.parsed(Field::Margin, parse_pair)?,
             spacing: self.parsed(Field::Spacing, parse_pair)?,
         })

@@ -24,6 +24,13 @@ pub enum Slicing {
     Islands(u32),
 }
 
+impl Slicing {
+    /// Reads a grid as flags and scene files give it: a cell's size, or `auto`.
+    pub fn parse_grid(text: &str) -> Result<Self> {
+        if text.eq_ignore_ascii_case("auto") { Ok(Self::Auto) } else { parse_pair(text).map(Self::Grid) }
+    }
+}
+
 /// Whether frames keep their colours, which only pictures, reports and some exports need.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

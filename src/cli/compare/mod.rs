@@ -73,10 +73,13 @@ impl Order {
 
 impl Compare {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let (read, mut kinds) = (self.art.options(self.drawing.wanted()?)?, flags::shapes(&self.shapes));
+        let draws = self.drawing.wanted()?;
+        let (read, mut kinds) = (self.art.options(draws)?, flags::shapes(&self.shapes));
         kinds.extend(if let Some(Order::Shape(kind)) = self.sort { Some(kind) } else { None });
         let batch = Batch::find(&self.art.paths, &read);
-        let (mut inputs, file_count) = (batch.files(), batch.size_hint());
+        let file_count = batch.size_hint();
+        // Listing the inputs opens each one, and only saving a picture needs the list.
+        let mut inputs = if draws { batch.files() } else { Vec::new() };
         let opponent = self.against.as_ref().map(|sprite| Source::read_one(sprite, &read)).transpose()?;
         inputs.extend(opponent.iter().flat_map(Source::files));
         let wears = self.against_shape.unwrap_or_default();

@@ -1,6 +1,6 @@
 //! The title, the key and the table of verdicts.
 
-use super::drawing::{Drawing, TESTS, is_false, rank};
+use super::drawing::{Drawing, is_false, rank};
 use crate::collide::{Pair, Test, Verdict};
 use crate::render::canvas::{Canvas, Style};
 use crate::render::legend::{LINE, MARGIN, Mark, SAMPLE_WIDTH};
@@ -18,7 +18,7 @@ impl Drawing<'_> {
                 wrong => format!("{hits} by {} ({wrong} false)", test.name()),
             }
         };
-        let tallies: Vec<String> = TESTS.into_iter().filter(|&test| self.query.runs(test)).map(tally).collect();
+        let tallies: Vec<String> = Test::ALL.into_iter().filter(|&test| self.query.runs(test)).map(tally).collect();
         let sprites = words::count(self.sprites.len(), "sprite");
         if self.pairs.is_empty() {
             format!("{sprites}, no collisions")
@@ -55,7 +55,7 @@ impl Drawing<'_> {
         let mut rows = self.pairs.clone();
         if rows.len() > MOST_ROWS {
             rows.sort_by_key(|pair| {
-                std::cmp::Reverse(TESTS.iter().filter_map(|&test| pair.verdict(test)).map(rank).max())
+                std::cmp::Reverse(Test::ALL.iter().filter_map(|&test| pair.verdict(test)).map(rank).max())
             });
             // Half the rows are kept for false hits, which true ones would otherwise crowd out.
             let (wrong, others): (Vec<Pair>, Vec<Pair>) = rows.into_iter().partition(is_false);
@@ -71,7 +71,7 @@ impl Drawing<'_> {
             rows.iter().map(|pair| format!("{} + {}", name(pair.sprites().0), name(pair.sprites().1))).collect();
         let first_column = MARGIN + names.iter().map(|pair| Style::BODY.width(pair)).fold(0.0, f64::max) + 24.0;
         let contacts = self.scene.world().contacts(&rows);
-        for (test, x) in TESTS
+        for (test, x) in Test::ALL
             .into_iter()
             .filter(|&test| self.query.runs(test) && lines > 0)
             .zip((0..).map(|column| first_column + f64::from(column) * 150.0))

@@ -4,7 +4,6 @@ use crate::collide::{Pair, Query, Test, Verdict};
 use crate::render::view::View;
 use crate::scene::Scene;
 
-pub(super) const TESTS: [Test; 3] = [Test::Rect, Test::Circle, Test::Pixel];
 /// From the least telling to the most. A shape in several pairs shows its most telling verdict.
 pub(super) const RANKED: [Verdict; 5] =
     [Verdict::Miss, Verdict::Touching, Verdict::FalseHit, Verdict::Hit, Verdict::MissedHit];
@@ -14,7 +13,7 @@ pub(super) fn rank(verdict: Verdict) -> u8 {
 }
 
 pub(super) fn is_false(pair: &Pair) -> bool {
-    TESTS.iter().any(|&test| pair.verdict(test) == Some(Verdict::FalseHit))
+    Test::ALL.iter().any(|&test| pair.verdict(test) == Some(Verdict::FalseHit))
 }
 
 pub(super) struct Drawing<'a> {

@@ -13,7 +13,7 @@ use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PICTURE_SIDE;
 use crate::scene::Scene;
 use crate::words;
-use drawing::{Drawing, TESTS, rank};
+use drawing::{Drawing, rank};
 
 /// Room round the sprites, for their names.
 const BORDER: f64 = 44.0;
@@ -44,7 +44,7 @@ impl Picture {
         let mut stage = Canvas::checkered(if crop.is_some() { width } else { width.max(LEAST_WIDTH) }, height);
         let view = View::centered(subject, stage.bounds(), scale);
         let mut ranks = vec![[0; 3]; world.len()];
-        for (pair, test) in pairs.iter().flat_map(|pair| TESTS.map(|test| (pair, test))) {
+        for (pair, test) in pairs.iter().flat_map(|pair| Test::ALL.map(|test| (pair, test))) {
             for sprite in <[usize; 2]>::from(pair.sprites()) {
                 ranks[sprite][test as usize] = ranks[sprite][test as usize].max(pair.verdict(test).map_or(0, rank));
             }
