@@ -9,10 +9,6 @@ use crate::support::*;
 
 pub const FORMATS: [&str; 6] = ["json", "godot", "godot3", "tiled", "phaser-arcade", "phaser-matter"];
 
-fn stored(folder: &Folder, name: &str) -> Value {
-    serde_json::from_str(&folder.text(name)).unwrap()
-}
-
 #[test]
 fn auto_takes_the_cheapest_shape_that_is_good_enough() {
     let folder = Folder::with_samples();
@@ -40,10 +36,10 @@ fn an_animation_keeps_one_kind_or_one_shape() {
     let kinds = column(&folder.json("export a.gif --to json -o a.json"), "frames", "shape");
     assert!(kinds[0] == kinds[1] && kinds[0] != "rect" && kinds[2].is_null(), "{kinds}");
     folder.run("export a.gif --to json --per animation --shape circle -o a.json").ok();
-    let circles = column(&stored(&folder, "a.json"), "frames", "circle");
+    let circles = column(&folder.stored("a.json"), "frames", "circle");
     assert!(circles[0] == circles[1] && circles[1]["r"].as_f64() > Some(21.0));
     folder.run("export a.gif --to phaser-arcade -o b.json").ok();
-    assert_eq!(stored(&folder, "b.json").get("a_2"), Some(&Value::Null));
+    assert_eq!(folder.stored("b.json").get("a_2"), Some(&Value::Null));
 }
 
 #[test]
@@ -67,7 +63,7 @@ fn godot_4_gets_its_own_spelling_of_capsules_and_animations() {
     folder.write("a.gif", gif(&[image_of(&block(4, 20)), image_of(&Mask::from_fn(4, 20, |_, y| y > 9))]));
     folder.run("export a.gif --to godot --shape capsule -o game/scenes/a.tscn").ok();
     folder.run("export a.gif --to json --shape capsule -o a.json").ok();
-    let (scene, capsule) = (folder.text("game/scenes/a.tscn"), &stored(&folder, "a.json")["frames"][0]["capsule"]);
+    let (scene, capsule) = (folder.text("game/scenes/a.tscn"), &folder.stored("a.json")["frames"][0]["capsule"]);
     let [a, b] = ["a", "b"].map(|end| [0, 1].map(|axis| capsule[end][axis].as_f64().unwrap()));
     let height: f64 = scene.lines().find_map(|line| line.strip_prefix("height = ")).unwrap().parse().unwrap();
     assert_near(height, (a[0] - b[0]).hypot(a[1] - b[1]) + 2.0 * capsule["r"].as_f64().unwrap(), 1e-5);
@@ -114,7 +110,7 @@ fn equal_and_odd_names_stay_apart_and_stay_text() {
     for format in FORMATS {
         folder.run(&format!("export art --to {format} -o {format}")).ok();
     }
-    assert!(stored(&folder, "phaser-matter/hitboxes.json").as_object().unwrap().keys().skip(1).eq(names));
+    assert!(folder.stored("phaser-matter/hitboxes.json").as_object().unwrap().keys().skip(1).eq(names));
     let tileset = folder.text("tiled/sprites.tsx");
     assert!(
         roxmltree::Document::parse(&tileset)

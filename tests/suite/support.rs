@@ -60,6 +60,12 @@ pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
 }
 
+pub fn png_bytes(image: &RgbaImage) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
 pub fn read(path: impl AsRef<Path>) -> Source {
     Source::read(path, &ReadOptions::default()).unwrap()
 }
@@ -122,10 +128,25 @@ impl Folder {
     /// With the samples in `samples`.
     pub fn with_samples() -> Self {
         let folder = Self::new();
-        for entry in std::fs::read_dir(project("samples")).unwrap().flatten() {
-            folder.write(Path::new("samples").join(entry.file_name()), std::fs::read(entry.path()).unwrap());
-        }
+        folder.copy_in(&project("samples"), "samples");
         folder
+    }
+
+    /// With all that `original` holds.
+    pub fn copy_of(original: &Path) -> Self {
+        let folder = Self::new();
+        folder.copy_in(original, "");
+        folder
+    }
+
+    fn copy_in(&self, original: &Path, name: &str) {
+        for entry in walkdir::WalkDir::new(original) {
+            let path = entry.unwrap().into_path();
+            if path.is_file() {
+                let within = path.strip_prefix(original).unwrap();
+                self.write(Path::new(name).join(within), std::fs::read(&path).unwrap());
+            }
+        }
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -144,9 +165,12 @@ impl Folder {
     }
 
     pub fn image(&self, name: impl AsRef<Path>, image: &RgbaImage) -> PathBuf {
-        let mut bytes = std::io::Cursor::new(Vec::new());
-        image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-        self.write(name, bytes.into_inner())
+        self.write(name, png_bytes(image))
+    }
+
+    /// The JSON in a file.
+    pub fn stored(&self, name: &str) -> Value {
+        serde_json::from_str(&self.text(name)).unwrap()
     }
 
     pub fn png(&self, name: impl AsRef<Path>, mask: &Mask) -> PathBuf {
