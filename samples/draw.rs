@@ -14,8 +14,9 @@ fn disc(cx: f64, cy: f64, r: f64) -> impl Figure {
 
 fn stick([ax, ay]: [f64; 2], [bx, by]: [f64; 2], r: f64) -> impl Figure {
     move |x, y| {
-        let along =
-            (((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / ((bx - ax).powi(2) + (by - ay).powi(2))).clamp(0.0, 1.0);
+        let along = (((x - ax) * (bx - ax) + (y - ay) * (by - ay))
+            / ((bx - ax).powi(2) + (by - ay).powi(2)))
+        .clamp(0.0, 1.0);
         (x - ax - along * (bx - ax)).hypot(y - ay - along * (by - ay)) - r
     }
 }
@@ -23,10 +24,17 @@ fn stick([ax, ay]: [f64; 2], [bx, by]: [f64; 2], r: f64) -> impl Figure {
 fn polygon(points: Vec<[f64; 2]>) -> impl Figure {
     move |x, y| {
         let edges = || points.iter().zip(points.iter().cycle().skip(1));
-        let distance = edges().map(|(&a, &b)| stick(a, b, 0.0)(x, y)).fold(f64::INFINITY, f64::min);
-        let crossings =
-            edges().filter(|(a, b)| (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]));
-        if crossings.count() % 2 == 1 { -distance } else { distance }
+        let distance = edges()
+            .map(|(&a, &b)| stick(a, b, 0.0)(x, y))
+            .fold(f64::INFINITY, f64::min);
+        let crossings = edges().filter(|(a, b)| {
+            (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])
+        });
+        if crossings.count() % 2 == 1 {
+            -distance
+        } else {
+            distance
+        }
     }
 }
 
@@ -35,7 +43,12 @@ fn square(from: f64, to: f64) -> impl Figure {
 }
 
 fn rgba(hex: u32, alpha: f64) -> Rgba<u8> {
-    Rgba([(hex >> 16) as u8, (hex >> 8) as u8, hex as u8, (alpha.clamp(0.0, 1.0) * 255.0).round() as u8])
+    Rgba([
+        (hex >> 16) as u8,
+        (hex >> 8) as u8,
+        hex as u8,
+        (alpha.clamp(0.0, 1.0) * 255.0).round() as u8,
+    ])
 }
 
 fn paint(image: &mut RgbaImage, color: u32, figure: impl Figure) {
@@ -50,7 +63,9 @@ fn paint(image: &mut RgbaImage, color: u32, figure: impl Figure) {
 fn solid(image: &mut RgbaImage, [rim, shade, face]: [u32; 3], figure: impl Figure) {
     paint(image, rim, &figure);
     paint(image, shade, |x, y| figure(x, y) + 1.0);
-    paint(image, face, |x, y| figure(x, y).max(figure(x + 2.0, y + 3.0)) + 1.0);
+    paint(image, face, |x, y| {
+        figure(x, y).max(figure(x + 2.0, y + 3.0)) + 1.0
+    });
 }
 
 const STEEL: [u32; 3] = [0x66759a, 0xa5b4cc, 0xe6edf7];
@@ -65,8 +80,16 @@ fn ship() -> RgbaImage {
         let half = polygon(half);
         move |x: f64, y: f64| half(x, 28.0 - (y - 28.0).abs())
     };
-    solid(&mut image, GOLD, mirrored(vec![[2.0, 28.0], [13.0, 22.0], [16.0, 40.0]]));
-    solid(&mut image, CORAL, mirrored(vec![[8.0, 3.0], [19.0, 3.0], [44.0, 24.0], [18.0, 26.0]]));
+    solid(
+        &mut image,
+        GOLD,
+        mirrored(vec![[2.0, 28.0], [13.0, 22.0], [16.0, 40.0]]),
+    );
+    solid(
+        &mut image,
+        CORAL,
+        mirrored(vec![[8.0, 3.0], [19.0, 3.0], [44.0, 24.0], [18.0, 26.0]]),
+    );
     solid(
         &mut image,
         STEEL,
@@ -87,13 +110,24 @@ fn ship() -> RgbaImage {
 
 fn asteroid() -> RgbaImage {
     let mut image = RgbaImage::new(68, 64);
-    let radii = [30.0, 31.0, 27.0, 30.0, 29.0, 30.0, 31.0, 34.0, 30.0, 27.0, 25.0];
+    let radii = [
+        30.0, 31.0, 27.0, 30.0, 29.0, 30.0, 31.0, 34.0, 30.0, 27.0, 25.0,
+    ];
     let corners = radii.iter().zip(0..).map(|(r, step)| {
         let (sin, cos) = (f64::from(step) * TAU / 11.0 + 0.2).sin_cos();
         [34.0 + r * cos, 32.0 + r * sin]
     });
-    solid(&mut image, [0x5c5070, 0x75698a, 0x9a8fae], polygon(corners.collect()));
-    for (x, y, r) in [(25.0, 24.0, 6.5), (44.0, 38.0, 8.0), (23.0, 44.0, 4.0), (39.0, 16.0, 3.0)] {
+    solid(
+        &mut image,
+        [0x5c5070, 0x75698a, 0x9a8fae],
+        polygon(corners.collect()),
+    );
+    for (x, y, r) in [
+        (25.0, 24.0, 6.5),
+        (44.0, 38.0, 8.0),
+        (23.0, 44.0, 4.0),
+        (39.0, 16.0, 3.0),
+    ] {
         paint(&mut image, 0xb4aac6, disc(x + 0.8, y + 1.2, r));
         paint(&mut image, 0x675b7c, disc(x, y, r));
     }
@@ -104,7 +138,10 @@ fn coin() -> RgbaImage {
     let mut image = RgbaImage::new(28, 28);
     solid(&mut image, GOLD, disc(14.0, 14.0, 12.0));
     let ray = |step: u32| {
-        let ((sin, cos), r) = ((f64::from(step) * TAU / 10.0).sin_cos(), [7.5, 3.2][step as usize % 2]);
+        let ((sin, cos), r) = (
+            (f64::from(step) * TAU / 10.0).sin_cos(),
+            [7.5, 3.2][step as usize % 2],
+        );
         [14.0 + r * sin, 14.0 - r * cos]
     };
     paint(&mut image, 0xc9841a, polygon((0..10).map(ray).collect()));
@@ -114,15 +151,29 @@ fn coin() -> RgbaImage {
 fn wooden_crate() -> RgbaImage {
     let mut image = RgbaImage::new(48, 48);
     solid(&mut image, [WOOD[0], 0x7c5029, WOOD[1]], square(2.0, 46.0));
-    [17.0, 24.0, 31.0].into_iter().for_each(|x| paint(&mut image, 0x7c5029, stick([x, 6.0], [x, 42.0], 0.6)));
+    [17.0, 24.0, 31.0]
+        .into_iter()
+        .for_each(|x| paint(&mut image, 0x7c5029, stick([x, 6.0], [x, 42.0], 0.6)));
     solid(&mut image, WOOD, stick([9.0, 39.0], [39.0, 9.0], 4.5));
-    solid(&mut image, WOOD, |x, y| square(2.0, 46.0)(x, y).max(-square(11.0, 37.0)(x, y)));
+    solid(&mut image, WOOD, |x, y| {
+        square(2.0, 46.0)(x, y).max(-square(11.0, 37.0)(x, y))
+    });
     image
 }
 
 fn sword() -> RgbaImage {
     let mut image = RgbaImage::new(80, 80);
-    solid(&mut image, STEEL, polygon(vec![[19.0, 53.0], [64.0, 8.0], [77.0, 3.0], [72.0, 16.0], [27.0, 61.0]]));
+    solid(
+        &mut image,
+        STEEL,
+        polygon(vec![
+            [19.0, 53.0],
+            [64.0, 8.0],
+            [77.0, 3.0],
+            [72.0, 16.0],
+            [27.0, 61.0],
+        ]),
+    );
     paint(&mut image, STEEL[1], stick([26.0, 54.0], [66.0, 14.0], 0.7));
     solid(&mut image, WOOD, stick([9.0, 71.0], [22.0, 58.0], 3.5));
     solid(&mut image, GOLD, stick([14.0, 50.0], [30.0, 66.0], 3.5));
@@ -132,19 +183,34 @@ fn sword() -> RgbaImage {
 
 fn portal() -> RgbaImage {
     let mut image = RgbaImage::new(64, 64);
-    solid(&mut image, [0x1d5c55, 0x2a9d8f, 0x52d3bd], |x, y| disc(32.0, 32.0, 24.0)(x, y).abs() - 5.5);
+    solid(&mut image, [0x1d5c55, 0x2a9d8f, 0x52d3bd], |x, y| {
+        disc(32.0, 32.0, 24.0)(x, y).abs() - 5.5
+    });
     for (sin, cos) in (0..6).map(|step| (f64::from(step) * TAU / 6.0).sin_cos()) {
-        paint(&mut image, 0xe9fffa, disc(32.0 + 24.0 * cos, 32.0 + 24.0 * sin, 2.0));
+        paint(
+            &mut image,
+            0xe9fffa,
+            disc(32.0 + 24.0 * cos, 32.0 + 24.0 * sin, 2.0),
+        );
     }
     image
 }
 
 fn smoke() -> RgbaImage {
-    let puffs = [(24.0, 32.0, 20.0), (40.0, 23.0, 20.0), (52.0, 34.0, 17.0), (36.0, 37.0, 16.0)];
+    let puffs = [
+        (24.0, 32.0, 20.0),
+        (40.0, 23.0, 20.0),
+        (52.0, 34.0, 17.0),
+        (36.0, 37.0, 16.0),
+    ];
     RgbaImage::from_fn(72, 56, |x, y| {
         let density: f64 = puffs
             .iter()
-            .map(|&(cx, cy, r)| (-disc(cx, cy, r)(f64::from(x), f64::from(y)) / r).max(0.0).powf(1.3))
+            .map(|&(cx, cy, r)| {
+                (-disc(cx, cy, r)(f64::from(x), f64::from(y)) / r)
+                    .max(0.0)
+                    .powf(1.3)
+            })
             .sum();
         rgba(0xd8deea, density * 1.2)
     })
@@ -153,21 +219,37 @@ fn smoke() -> RgbaImage {
 /// One frame of a hop, 16 px square, with no soft pixel.
 fn slime(wide: f64, tall: f64, lift: f64) -> RgbaImage {
     let floor = 15.0 - lift;
-    let inside = |x: f64, y: f64| y < floor && ((x - 8.0) / wide).powi(2) + ((y - floor + 2.0) / tall).powi(2) < 1.0;
+    let inside = |x: f64, y: f64| {
+        y < floor && ((x - 8.0) / wide).powi(2) + ((y - floor + 2.0) / tall).powi(2) < 1.0
+    };
     RgbaImage::from_fn(16, 16, |x, y| {
         let (column, x, y) = (x, f64::from(x) + 0.5, f64::from(y) + 0.5);
-        let is_rim = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].iter().any(|(dx, dy)| !inside(x + dx, y + dy));
-        let is_eye = matches!(column, 6 | 9) && (y - (floor - 1.0 - tall / 2.0).round()).abs() < 1.0;
-        let color = [(is_rim, 0x2f7d46), (is_eye, 0x1c2b24), (y > floor - 3.0, 0x55b85e)]
+        let is_rim = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)]
             .iter()
-            .find(|part| part.0)
-            .map_or(0x86e07a, |part| part.1);
+            .any(|(dx, dy)| !inside(x + dx, y + dy));
+        let is_eye =
+            matches!(column, 6 | 9) && (y - (floor - 1.0 - tall / 2.0).round()).abs() < 1.0;
+        let color = [
+            (is_rim, 0x2f7d46),
+            (is_eye, 0x1c2b24),
+            (y > floor - 3.0, 0x55b85e),
+        ]
+        .iter()
+        .find(|part| part.0)
+        .map_or(0x86e07a, |part| part.1);
         rgba(color, f64::from(u8::from(inside(x, y))))
     })
 }
 
 fn main() -> image::ImageResult<()> {
-    let poses = [(6.0, 7.0, 0.0), (7.2, 5.0, 0.0), (4.6, 9.0, 2.0), (5.4, 7.5, 4.0), (4.8, 8.5, 2.0), (7.0, 5.6, 0.0)];
+    let poses = [
+        (6.0, 7.0, 0.0),
+        (7.2, 5.0, 0.0),
+        (4.6, 9.0, 2.0),
+        (5.4, 7.5, 4.0),
+        (4.8, 8.5, 2.0),
+        (7.0, 5.6, 0.0),
+    ];
     let mut hop = RgbaImage::new(16 * poses.len() as u32, 16);
     for ((wide, tall, lift), index) in poses.into_iter().zip(0..) {
         imageops::replace(&mut hop, &slime(wide, tall, lift), 16 * index, 0);
@@ -183,7 +265,7 @@ fn main() -> image::ImageResult<()> {
         ("slime", slime(6.0, 7.0, 0.0)),
         ("slime-hop", hop),
     ];
-    samples
-        .iter()
-        .try_for_each(|(name, image)| image.save(format!("{}/samples/{name}.png", env!("CARGO_MANIFEST_DIR"))))
+    samples.iter().try_for_each(|(name, image)| {
+        image.save(format!("{}/samples/{name}.png", env!("CARGO_MANIFEST_DIR")))
+    })
 }

@@ -32,19 +32,40 @@ pub struct Contest {
 
 impl Contest {
     /// Judges `kinds` against `opponent`, or each frame against itself. Fails for an empty or oversized opponent.
-    pub fn new(kinds: &[ShapeKind], fit: &FitOptions, opponent: Option<Frame>, wears: Wears) -> Result<Self> {
-        let kinds = ShapeKind::ALL.iter().copied().filter(|kind| kinds.contains(kind)).collect();
-        let mut contest = Self { kinds, fit: *fit, wears, opponent: None };
+    pub fn new(
+        kinds: &[ShapeKind],
+        fit: &FitOptions,
+        opponent: Option<Frame>,
+        wears: Wears,
+    ) -> Result<Self> {
+        let kinds = ShapeKind::ALL
+            .iter()
+            .copied()
+            .filter(|kind| kinds.contains(kind))
+            .collect();
+        let mut contest = Self {
+            kinds,
+            fit: *fit,
+            wears,
+            opponent: None,
+        };
         if let Some(opponent) = opponent {
-            Duel::check(&opponent.mask)
-                .map_err(|error| error.at(format!("the opponent \"{}\"", opponent.name)).in_file(&opponent.file))?;
+            Duel::check(&opponent.mask).map_err(|error| {
+                error
+                    .at(format!("the opponent \"{}\"", opponent.name))
+                    .in_file(&opponent.file)
+            })?;
             let shapes = contest.worn_by(&opponent, |kind| opponent.mask.fit(kind, fit));
             contest.opponent = Some((opponent, shapes));
         }
         Ok(contest)
     }
 
-    fn worn_by(&self, opponent: &Frame, same: impl Fn(ShapeKind) -> Option<Shape>) -> Vec<Option<Shape>> {
+    fn worn_by(
+        &self,
+        opponent: &Frame,
+        same: impl Fn(ShapeKind) -> Option<Shape>,
+    ) -> Vec<Option<Shape>> {
         match self.wears {
             Wears::Same => self.kinds.iter().map(|&kind| same(kind)).collect(),
             Wears::Shape(kind) => vec![opponent.mask.fit(kind, &self.fit); self.kinds.len()],
@@ -59,40 +80,81 @@ impl Contest {
 
     /// The frame that `frame` is played against.
     pub fn opponent<'a>(&'a self, frame: &'a Frame) -> &'a Frame {
-        self.opponent.as_ref().map_or(frame, |(opponent, _)| opponent)
+        self.opponent
+            .as_ref()
+            .map_or(frame, |(opponent, _)| opponent)
     }
 
     /// The `collide` command line that shows the worst false hit of `measured`, whose frame was read with `read`.
     ///
     /// `None` if it has no false hit, or if `collide` cannot test those shapes.
-    pub fn reproduce(&self, frame: &Frame, measured: &Measured, read: &ReadOptions) -> Option<String> {
+    pub fn reproduce(
+        &self,
+        frame: &Frame,
+        measured: &Measured,
+        read: &ReadOptions,
+    ) -> Option<String> {
         let kind = measured.shape.kind();
-        let testable = matches!(kind, ShapeKind::Rect | ShapeKind::Circle) && self.fit.fit == Fit::Enclose;
+        let testable =
+            matches!(kind, ShapeKind::Rect | ShapeKind::Circle) && self.fit.fit == Fit::Enclose;
         let offset = measured
             .play
             .worst_offset
             .filter(|_| testable && measured.opposing.as_ref().map(Shape::kind) == Some(kind))?;
-        Some(command::collide(frame, self.opponent(frame), offset, read, &self.fit))
+        Some(command::collide(
+            frame,
+            self.opponent(frame),
+            offset,
+            read,
+            &self.fit,
+        ))
     }
 
     /// Fits and measures every shape. An empty frame gets none. Fails, by name, for an oversized frame.
     pub fn judge(&self, frame: Frame) -> Result<Comparison> {
         if frame.mask.is_empty() {
-            return Ok(Comparison { frame, true_hits: 0, shapes: Vec::new() });
+            return Ok(Comparison {
+                frame,
+                true_hits: 0,
+                shapes: Vec::new(),
+            });
         }
-        let named = |error: crate::Error| error.at(format!("frame \"{}\"", frame.name)).in_file(&frame.file);
+        let named = |error: crate::Error| {
+            error
+                .at(format!("frame \"{}\"", frame.name))
+                .in_file(&frame.file)
+        };
         let duel = Duel::new(&frame.mask, &self.opponent(&frame).mask).map_err(named)?;
-        let fitted: Vec<Shape> = self.kinds.iter().filter_map(|&kind| frame.mask.fit(kind, &self.fit)).collect();
+        let fitted: Vec<Shape> = self
+            .kinds
+            .iter()
+            .filter_map(|&kind| frame.mask.fit(kind, &self.fit))
+            .collect();
         let opposing = match &self.opponent {
             Some((_, shapes)) => shapes.clone(),
-            None => self.worn_by(&frame, |kind| fitted.iter().find(|shape| shape.kind() == kind).cloned()),
+            None => self.worn_by(&frame, |kind| {
+                fitted.iter().find(|shape| shape.kind() == kind).cloned()
+            }),
         };
         let measure = |(shape, opposing): (Shape, Option<Shape>)| {
             let play = duel.measure(&shape, opposing.as_ref()).map_err(named)?;
-            Ok(Measured { area: AreaError::measure(&frame.mask, &shape), play, shape, opposing })
+            Ok(Measured {
+                area: AreaError::measure(&frame.mask, &shape),
+                play,
+                shape,
+                opposing,
+            })
         };
-        let shapes = fitted.into_iter().zip(opposing).map(measure).collect::<Result<_>>()?;
-        Ok(Comparison { true_hits: duel.true_hits(), shapes, frame })
+        let shapes = fitted
+            .into_iter()
+            .zip(opposing)
+            .map(measure)
+            .collect::<Result<_>>()?;
+        Ok(Comparison {
+            true_hits: duel.true_hits(),
+            shapes,
+            frame,
+        })
     }
 }
 
@@ -125,18 +187,24 @@ pub struct Comparison {
 impl Comparison {
     /// The measures of one kind of shape.
     pub fn of(&self, kind: ShapeKind) -> Option<&Measured> {
-        self.shapes.iter().find(|measured| measured.shape.kind() == kind)
+        self.shapes
+            .iter()
+            .find(|measured| measured.shape.kind() == kind)
     }
 
     /// The shape with the lowest error by play; a tie goes to the cheaper one.
     pub fn best(&self) -> Option<&Measured> {
-        self.shapes.iter().min_by(|a, b| a.play.error.total_cmp(&b.play.error))
+        self.shapes
+            .iter()
+            .min_by(|a, b| a.play.error.total_cmp(&b.play.error))
     }
 
     /// The frames that are not empty, the one whose best shape is worst first.
     pub fn worst_first(all: &[Self]) -> Vec<&Self> {
-        let mut ranked: Vec<(f64, &Self)> =
-            all.iter().filter_map(|each| Some((each.best()?.play.error, each))).collect();
+        let mut ranked: Vec<(f64, &Self)> = all
+            .iter()
+            .filter_map(|each| Some((each.best()?.play.error, each)))
+            .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().map(|(_, each)| each).collect()
     }
@@ -155,11 +223,20 @@ pub struct Standing {
 impl Standing {
     /// The standing of `kind` in `all`.
     pub fn of(kind: ShapeKind, all: &[Comparison]) -> Self {
-        let mut errors: Vec<f64> = all.iter().filter_map(|each| Some(each.of(kind)?.play.error)).collect();
+        let mut errors: Vec<f64> = all
+            .iter()
+            .filter_map(|each| Some(each.of(kind)?.play.error))
+            .collect();
         errors.sort_by(f64::total_cmp);
         Self {
-            median_error: errors.get(errors.len() / 2).map(|upper| (upper + errors[(errors.len() - 1) / 2]) / 2.0),
-            wins: all.iter().filter_map(Comparison::best).filter(|best| best.shape.kind() == kind).count(),
+            median_error: errors
+                .get(errors.len() / 2)
+                .map(|upper| (upper + errors[(errors.len() - 1) / 2]) / 2.0),
+            wins: all
+                .iter()
+                .filter_map(Comparison::best)
+                .filter(|best| best.shape.kind() == kind)
+                .count(),
         }
     }
 }

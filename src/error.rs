@@ -30,11 +30,19 @@ pub struct Error {
 impl Error {
     /// An error of kind [`ErrorKind::Invalid`].
     pub fn invalid(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Invalid, file: None, message: message.into() }
+        Self {
+            kind: ErrorKind::Invalid,
+            file: None,
+            message: message.into(),
+        }
     }
 
     pub(crate) fn limit(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Limit, file: None, message: message.into() }
+        Self {
+            kind: ErrorKind::Limit,
+            file: None,
+            message: message.into(),
+        }
     }
 
     pub(crate) fn reading(file: &Path, cause: &io::Error) -> Self {
@@ -43,16 +51,26 @@ impl Error {
             io::ErrorKind::IsADirectory => "this is a folder; name a file in it".into(),
             _ => format!("cannot be read: {cause}; check the path and its permissions"),
         };
-        Self { kind: ErrorKind::Io, file: Some(file.into()), message }
+        Self {
+            kind: ErrorKind::Io,
+            file: Some(file.into()),
+            message,
+        }
     }
 
     pub(crate) fn writing(file: &Path, cause: &io::Error) -> Self {
         let message = match cause.kind() {
-            io::ErrorKind::NotFound => "cannot be written: its folder does not exist; create it first".into(),
+            io::ErrorKind::NotFound => {
+                "cannot be written: its folder does not exist; create it first".into()
+            }
             io::ErrorKind::Other => format!("cannot be written: {cause}"),
             kind => format!("cannot be written: {kind}; choose a writable place with free space"),
         };
-        Self { kind: ErrorKind::Io, file: Some(file.into()), message }
+        Self {
+            kind: ErrorKind::Io,
+            file: Some(file.into()),
+            message,
+        }
     }
 
     /// Names the file at fault, unless one is named already.
@@ -63,7 +81,11 @@ impl Error {
 
     /// Says where in a file the fault lies, such as `line 3`. A file named so far moves into the message.
     pub fn at(self, place: impl fmt::Display) -> Self {
-        Self { kind: self.kind, message: format!("{place}: {self}"), file: None }
+        Self {
+            kind: self.kind,
+            message: format!("{place}: {self}"),
+            file: None,
+        }
     }
 
     /// The cause, for programs to act on.
@@ -132,7 +154,11 @@ pub struct Warning {
 impl Warning {
     /// A warning about `file`.
     pub fn new(kind: WarningKind, file: impl Into<PathBuf>, message: impl Into<String>) -> Self {
-        Self { kind, file: file.into(), message: message.into() }
+        Self {
+            kind,
+            file: file.into(),
+            message: message.into(),
+        }
     }
 }
 
@@ -144,14 +170,25 @@ impl fmt::Display for Warning {
 
 /// Runs another crate's reader, some of which panic on damaged files.
 pub(crate) fn contain_panic<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
-        .unwrap_or_else(|_| Err(Error::invalid("the file is damaged; save it again from the program that made it")))
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)).unwrap_or_else(|_| {
+        Err(Error::invalid(
+            "the file is damaged; save it again from the program that made it",
+        ))
+    })
 }
 
 /// The first few of `names`, quoted, for a message that lists the choices.
 pub(crate) fn list_names<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 12;
     let hidden = names.len().saturating_sub(SHOWN);
-    let list = names.take(SHOWN).map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ");
-    if hidden > 0 { format!("{list} and {hidden} more") } else { list }
+    let list = names
+        .take(SHOWN)
+        .map(|name| format!("\"{name}\""))
+        .collect::<Vec<_>>()
+        .join(", ");
+    if hidden > 0 {
+        format!("{list} and {hidden} more")
+    } else {
+        list
+    }
 }

@@ -61,7 +61,9 @@ mod words;
 
 pub use accuracy::{AreaError, Duel, PlayError};
 pub use check::{Check, CheckOptions, Finding, Status};
-pub use collide::{Body, BodyId, Contact, Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict, World};
+pub use collide::{
+    Body, BodyId, Contact, Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict, World,
+};
 pub use compare::{Comparison, Contest, Measured, Standing, Wears};
 pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
 pub use export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Per, Target};
@@ -73,4 +75,6 @@ pub use mask::{Extremes, Mask, Region, Solid, Transform};
 pub use render::{Picture, PictureOptions};
 pub use report::{Report, ReportOptions};
 pub use scene::{Scene, SceneBuilder, SceneOptions, parse_origin};
-pub use source::{Animation, Batch, Colors, Frame, Grid, Layout, ReadOptions, Slicing, Source, Span, parse_pair};
+pub use source::{
+    Animation, Batch, Colors, Frame, Grid, Layout, ReadOptions, Slicing, Source, Span, parse_pair,
+};

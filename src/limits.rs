@@ -59,7 +59,9 @@ pub(crate) fn check_position(x: f64, y: f64) -> Result<()> {
 
 pub(crate) fn check_count(sprites: usize) -> Result<()> {
     if sprites > MAX_SPRITES {
-        return Err(Error::limit(format!("the scene is past the limit of {MAX_SPRITES} sprites; split it")));
+        return Err(Error::limit(format!(
+            "the scene is past the limit of {MAX_SPRITES} sprites; split it"
+        )));
     }
     Ok(())
 }
@@ -79,7 +81,10 @@ impl Reservation {
     /// Fails, instead of aborting later, if the system will not give that much.
     pub(crate) fn checked(bytes: u64) -> Result<Self> {
         let reservation = Self::new(bytes);
-        if bytes > 32 << 20 && Vec::<u8>::new().try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX)).is_err()
+        if bytes > 32 << 20
+            && Vec::<u8>::new()
+                .try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX))
+                .is_err()
         {
             return Err(Error::limit(format!(
                 "it needs {} MB, past the limit of the memory available; shrink it",

@@ -16,27 +16,39 @@ type Sprite = (usize, i32, i32);
 
 fn masks(art: &Path) -> Vec<Mask> {
     let masks = frames(art).into_iter().map(|frame| cropped(&frame.mask));
-    masks.filter(|mask| [mask.size().0, mask.size().1].iter().all(|side| (16..=128).contains(side))).collect()
+    masks
+        .filter(|mask| {
+            [mask.size().0, mask.size().1]
+                .iter()
+                .all(|side| (16..=128).contains(side))
+        })
+        .collect()
 }
 
 /// The side of the square in which `count` sprites make about two rect pairs each.
 fn side_for(masks: &[Mask], count: usize) -> i32 {
-    let overlaps = masks
-        .iter()
-        .flat_map(|a| masks.iter().map(|b| f64::from((a.size().0 + b.size().0) * (a.size().1 + b.size().1))));
+    let overlaps = masks.iter().flat_map(|a| {
+        masks
+            .iter()
+            .map(|b| f64::from((a.size().0 + b.size().0) * (a.size().1 + b.size().1)))
+    });
     (overlaps.sum::<f64>() / masks.len().pow(2) as f64 * count as f64 / 4.0).sqrt() as i32
 }
 
 fn spread(masks: &[Mask], count: usize) -> Vec<Sprite> {
     let (mut rng, side) = (Rng::with_seed(1), side_for(masks, count));
-    (0..count).map(|_| (rng.usize(..masks.len()), rng.i32(0..side), rng.i32(0..side))).collect()
+    (0..count)
+        .map(|_| (rng.usize(..masks.len()), rng.i32(0..side), rng.i32(0..side)))
+        .collect()
 }
 
 fn world(masks: &[Mask], sprites: &[Sprite]) -> World {
     let mut world = World::new();
     let bodies: Vec<_> = masks
         .iter()
-        .map(|mask| world.add_body(Body::new(mask, &Transform::default(), CircleKind::Min).unwrap()))
+        .map(|mask| {
+            world.add_body(Body::new(mask, &Transform::default(), CircleKind::Min).unwrap())
+        })
         .collect();
     for &(mask, x, y) in sprites {
         world.place(bodies[mask], x.into(), y.into()).unwrap();
@@ -51,7 +63,15 @@ fn counting<'a>(world: &'a World, tests: &'a [Test]) -> Contestant<'a> {
 /// Builds its tree and counts the pairs, or lists them in order. Copying the boxes, which it reorders, is not timed.
 fn broccoli(masks: &[Mask], sprites: &[Sprite], lists: bool) -> Contestant<'static> {
     let boxed = |(&(mask, x, y), index): (&Sprite, u32)| {
-        BBox::new(broccoli::rect(x, x + masks[mask].size().0 as i32, y, y + masks[mask].size().1 as i32), index)
+        BBox::new(
+            broccoli::rect(
+                x,
+                x + masks[mask].size().0 as i32,
+                y,
+                y + masks[mask].size().1 as i32,
+            ),
+            index,
+        )
     };
     let boxes: Vec<_> = sprites.iter().zip(0..).map(boxed).collect();
     Box::new(move || {
@@ -72,7 +92,9 @@ fn broccoli(masks: &[Mask], sprites: &[Sprite], lists: bool) -> Contestant<'stat
                 |_| Vec::new(),
                 join,
                 |all, a, b| {
-                    all.push(u64::from(a.inner.min(b.inner)) << 32 | u64::from(a.inner.max(b.inner)));
+                    all.push(
+                        u64::from(a.inner.min(b.inner)) << 32 | u64::from(a.inner.max(b.inner)),
+                    );
                 },
             );
             pairs.par_sort_unstable();
@@ -92,8 +114,19 @@ pub fn even_scenes(art: &Path) {
             .map(|pair| (sprites[pair.sprites().0], sprites[pair.sprites().1]))
             .flat_map(|(a, b)| [a.0 as i32, b.0 as i32, b.1 - a.1, b.2 - a.2]);
         let pairs_file = folder.path().join("pairs");
-        std::fs::write(&pairs_file, rows.flat_map(i32::to_le_bytes).collect::<Vec<u8>>()).unwrap();
-        let [counted, with_pixels, peer_counted, listed, peer_listed, pygame] = race(
+        std::fs::write(
+            &pairs_file,
+            rows.flat_map(i32::to_le_bytes).collect::<Vec<u8>>(),
+        )
+        .unwrap();
+        let [
+            counted,
+            with_pixels,
+            peer_counted,
+            listed,
+            peer_listed,
+            pygame,
+        ] = race(
             rounds,
             [
                 counting(&world, &[Test::Rect]),
@@ -110,11 +143,24 @@ pub fn even_scenes(art: &Path) {
             "broccoli",
             peer_counted,
         );
-        print_speedup(&format!("{count} sprites, listing them in order"), listed, "broccoli", peer_listed);
-        print_cost(&format!("{count} sprites, rect and pixel tests"), with_pixels, "broccoli's rects", peer_counted);
+        print_speedup(
+            &format!("{count} sprites, listing them in order"),
+            listed,
+            "broccoli",
+            peer_listed,
+        );
+        print_cost(
+            &format!("{count} sprites, rect and pixel tests"),
+            with_pixels,
+            "broccoli's rects",
+            peer_counted,
+        );
         print_speedup(
             &format!("{count} sprites, the pixel test"),
-            Time { ms: with_pixels.ms - counted.ms, ..with_pixels },
+            Time {
+                ms: with_pixels.ms - counted.ms,
+                ..with_pixels
+            },
             "pygame-ce",
             pygame,
         );
@@ -126,38 +172,68 @@ pub fn awkward_scenes(art: &Path) {
     // broccoli takes time in the square of a column's length.
     const LINE: usize = 20_000;
     let mut masks = masks(art);
-    let (mut rng, kinds, side) = (Rng::with_seed(2), masks.len(), side_for(&masks, COUNT / 100));
+    let (mut rng, kinds, side) = (
+        Rng::with_seed(2),
+        masks.len(),
+        side_for(&masks, COUNT / 100),
+    );
     let even = spread(&masks, COUNT);
     masks.push(Mask::from_fn(4000, 4000, |_, _| true));
-    let centers: Vec<(i32, i32)> = (0..100).map(|_| (rng.i32(0..200_000), rng.i32(0..200_000))).collect();
-    let mut scatter = |count: usize, place: &dyn Fn(&mut Rng, usize) -> (i32, i32)| -> Vec<Sprite> {
-        (0..count)
-            .map(|index| (rng.usize(..kinds), place(&mut rng, index)))
-            .map(|(mask, (x, y))| (mask, x, y))
-            .collect()
-    };
+    let centers: Vec<(i32, i32)> = (0..100)
+        .map(|_| (rng.i32(0..200_000), rng.i32(0..200_000)))
+        .collect();
+    let mut scatter =
+        |count: usize, place: &dyn Fn(&mut Rng, usize) -> (i32, i32)| -> Vec<Sprite> {
+            (0..count)
+                .map(|index| (rng.usize(..kinds), place(&mut rng, index)))
+                .map(|(mask, (x, y))| (mask, x, y))
+                .collect()
+        };
     let mut clusters = scatter(COUNT, &|rng, index| {
         (
             centers[index % 100].0 + rng.i32(0..side / 2) + rng.i32(0..side / 2),
             centers[index % 100].1 + rng.i32(0..side / 2) + rng.i32(0..side / 2),
         )
     });
-    clusters.extend(centers[..10].iter().map(|&(x, y)| (kinds, x - 1000, y - 1000)));
+    clusters.extend(
+        centers[..10]
+            .iter()
+            .map(|&(x, y)| (kinds, x - 1000, y - 1000)),
+    );
     let scenes = [
         ("clusters with huge sprites", clusters),
-        ("one tall column", scatter(LINE, &|rng, _| (0, rng.i32(0..700_000)))),
-        ("one long row", scatter(LINE, &|rng, _| (rng.i32(0..700_000), 0))),
+        (
+            "one tall column",
+            scatter(LINE, &|rng, _| (0, rng.i32(0..700_000))),
+        ),
+        (
+            "one long row",
+            scatter(LINE, &|rng, _| (rng.i32(0..700_000), 0)),
+        ),
         (
             "a row and a column",
             scatter(2 * LINE, &|rng, index| {
-                if index % 2 == 0 { (0, rng.i32(0..700_000)) } else { (rng.i32(0..700_000), 0) }
+                if index % 2 == 0 {
+                    (0, rng.i32(0..700_000))
+                } else {
+                    (rng.i32(0..700_000), 0)
+                }
             }),
         ),
-        ("one far outlier", [even, vec![(0, -7_999_000, 7_999_000)]].concat()),
+        (
+            "one far outlier",
+            [even, vec![(0, -7_999_000, 7_999_000)]].concat(),
+        ),
     ];
     for (name, sprites) in scenes {
         let world = world(&masks, &sprites);
-        let [ours, peer] = race(11, [counting(&world, &[Test::Rect]), broccoli(&masks, &sprites, false)]);
+        let [ours, peer] = race(
+            11,
+            [
+                counting(&world, &[Test::Rect]),
+                broccoli(&masks, &sprites, false),
+            ],
+        );
         print_speedup(name, ours, "broccoli", peer);
     }
 }
@@ -168,7 +244,12 @@ pub fn whole_command(art: &Path) {
     let command = |name: &str, sprites: &[Sprite], turned: bool| {
         let mut csv = "file,x,y,rotation\n".to_string();
         for (index, (mask, x, y)) in sprites.iter().enumerate() {
-            writeln!(csv, "{mask:04}.png,{x},{y},{}", if turned { index as f64 * 0.001_37 } else { 0.0 }).unwrap();
+            writeln!(
+                csv,
+                "{mask:04}.png,{x},{y},{}",
+                if turned { index as f64 * 0.001_37 } else { 0.0 }
+            )
+            .unwrap();
         }
         std::fs::write(folder.path().join(name), csv).unwrap();
         binary("collide --summary --scene", &[&folder.path().join(name)])
@@ -186,9 +267,24 @@ pub fn whole_command(art: &Path) {
         large.count / 1000,
         large.ms / small.ms
     );
-    let pile: Vec<Sprite> = (0..20_000).map(|index| (index % masks.len(), 0, 0)).collect();
-    let [pile, turned] =
-        race(1, [command("pile.csv", &pile, false), command("turned.csv", &spread(&masks, 200_000), true)]);
-    println!("collide on 20000 sprites on one spot: {:.0} ms and {} MB", pile.ms, pile.count / 1000);
-    println!("collide on 200000 sprites, each at its own angle: {:.0} ms and {} MB", turned.ms, turned.count / 1000);
+    let pile: Vec<Sprite> = (0..20_000)
+        .map(|index| (index % masks.len(), 0, 0))
+        .collect();
+    let [pile, turned] = race(
+        1,
+        [
+            command("pile.csv", &pile, false),
+            command("turned.csv", &spread(&masks, 200_000), true),
+        ],
+    );
+    println!(
+        "collide on 20000 sprites on one spot: {:.0} ms and {} MB",
+        pile.ms,
+        pile.count / 1000
+    );
+    println!(
+        "collide on 200000 sprites, each at its own angle: {:.0} ms and {} MB",
+        turned.ms,
+        turned.count / 1000
+    );
 }

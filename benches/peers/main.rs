@@ -10,10 +10,16 @@ mod shapes;
 use std::path::PathBuf;
 
 fn main() {
-    let setting = |name: &str, default: &str| PathBuf::from(std::env::var_os(name).unwrap_or(default.into()));
-    let (art, sheet) =
-        (setting("ART", "../shared/corpus/art"), setting("SHEET", "../shared/corpus/sheets/explosion.png"));
-    rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
+    let setting =
+        |name: &str, default: &str| PathBuf::from(std::env::var_os(name).unwrap_or(default.into()));
+    let (art, sheet) = (
+        setting("ART", "../shared/corpus/art"),
+        setting("SHEET", "../shared/corpus/sheets/explosion.png"),
+    );
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(2)
+        .build_global()
+        .unwrap();
     let parts: [(&str, &dyn Fn()); 9] = [
         ("analyze", &|| read::analysis(&art, &sheet)),
         ("scan", &read::scan),
@@ -25,7 +31,10 @@ fn main() {
         ("scene", &|| collide::whole_command(&art)),
         ("growth", &|| read::growth(&art)),
     ];
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     // `cargo test --all-targets` runs this too, without the flag.
     if std::env::args().any(|word| word == "--bench") {
         parts

@@ -26,11 +26,19 @@ pub fn python(arguments: &[&dyn AsRef<OsStr>]) -> Contestant<'static> {
         .args(arguments)
         .env("PYGAME_HIDE_SUPPORT_PROMPT", "1")
         .env("OPENBLAS_NUM_THREADS", "1");
-    let mut peer = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map(Peer).unwrap();
+    let mut peer = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .map(Peer)
+        .unwrap();
     let mut answers = BufReader::new(peer.0.stdout.take().unwrap()).lines();
     Box::new(move || {
         writeln!(peer.input()).unwrap();
-        let answer = answers.next().expect("the peer stopped; install benches/requirements.txt").unwrap();
+        let answer = answers
+            .next()
+            .expect("the peer stopped; install benches/requirements.txt")
+            .unwrap();
         let (seconds, count) = answer.split_once(' ').unwrap();
         (seconds.parse().unwrap(), count.parse().unwrap())
     })
@@ -52,12 +60,21 @@ impl Drop for Peer {
 
 /// The binary on two threads. Its count is its peak memory in kB.
 pub fn binary(words: &str, paths: &[&Path]) -> Contestant<'static> {
-    let words: Vec<&str> = ["command", env!("CARGO_BIN_EXE_spritebounds"), "--threads", "2", "--quiet"]
-        .into_iter()
-        .chain(words.split(' '))
+    let words: Vec<&str> = [
+        "command",
+        env!("CARGO_BIN_EXE_spritebounds"),
+        "--threads",
+        "2",
+        "--quiet",
+    ]
+    .into_iter()
+    .chain(words.split(' '))
+    .collect();
+    let arguments: Vec<&dyn AsRef<OsStr>> = words
+        .iter()
+        .map(|word| word as _)
+        .chain(paths.iter().map(|path| path as _))
         .collect();
-    let arguments: Vec<&dyn AsRef<OsStr>> =
-        words.iter().map(|word| word as _).chain(paths.iter().map(|path| path as _)).collect();
     python(&arguments)
 }
 
@@ -73,22 +90,37 @@ pub fn race<const N: usize>(rounds: usize, mut contestants: [Contestant; N]) -> 
     for round in &mut runs {
         let mut order: Vec<usize> = (0..N).collect();
         rng.shuffle(&mut order);
-        order.into_iter().for_each(|index| round[index] = contestants[index]());
+        order
+            .into_iter()
+            .for_each(|index| round[index] = contestants[index]());
     }
     std::array::from_fn(|index| {
         let mut seconds: Vec<f64> = runs[1..].iter().map(|round| round[index].0).collect();
         seconds.sort_by(f64::total_cmp);
-        Time { ms: 1000.0 * seconds[rounds / 2], count: runs[rounds][index].1 }
+        Time {
+            ms: 1000.0 * seconds[rounds / 2],
+            count: runs[rounds][index].1,
+        }
     })
 }
 
 pub fn print_speedup(job: &str, ours: Time, peer: &str, theirs: Time) {
     assert_eq!(ours.count, theirs.count, "{job}: {peer} has another answer");
-    println!("{job}: {:.2} ms, {:.2} times as fast as {peer} ({:.2} ms)", ours.ms, theirs.ms / ours.ms, theirs.ms);
+    println!(
+        "{job}: {:.2} ms, {:.2} times as fast as {peer} ({:.2} ms)",
+        ours.ms,
+        theirs.ms / ours.ms,
+        theirs.ms
+    );
 }
 
 pub fn print_cost(job: &str, ours: Time, floor: &str, least: Time) {
-    println!("{job}: {:.2} ms, {:.2} times the cost of {floor} ({:.2} ms)", ours.ms, ours.ms / least.ms, least.ms);
+    println!(
+        "{job}: {:.2} ms, {:.2} times the cost of {floor} ({:.2} ms)",
+        ours.ms,
+        ours.ms / least.ms,
+        least.ms
+    );
 }
 
 pub fn frames(art: &Path) -> Vec<Frame> {
@@ -109,9 +141,12 @@ pub fn cropped(mask: &Mask) -> Mask {
 pub fn saved(masks: &[Mask]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (index, mask) in masks.iter().enumerate() {
-        let image =
-            image::RgbaImage::from_fn(mask.size().0, mask.size().1, |x, y| [255 * u8::from(mask.get(x, y)); 4].into());
-        image.save(folder.path().join(format!("{index:04}.png"))).unwrap();
+        let image = image::RgbaImage::from_fn(mask.size().0, mask.size().1, |x, y| {
+            [255 * u8::from(mask.get(x, y)); 4].into()
+        });
+        image
+            .save(folder.path().join(format!("{index:04}.png")))
+            .unwrap();
     }
     folder
 }

@@ -11,12 +11,23 @@ use crate::measure::*;
 /// Finds, decodes and measures everything, and sums the rects' widths.
 fn analyse(path: &Path, options: &ReadOptions) -> u64 {
     let width = |mask: &Mask| {
-        black_box((mask.rect(), mask.count(), mask.extremes(), mask.circle(CircleKind::Min)))
-            .0
-            .map_or(0, |rect| u64::from(rect.w))
+        black_box((
+            mask.rect(),
+            mask.count(),
+            mask.extremes(),
+            mask.circle(CircleKind::Min),
+        ))
+        .0
+        .map_or(0, |rect| u64::from(rect.w))
     };
     Batch::find(&[path], options)
-        .read(|source| source.frames.iter().map(|frame| width(&frame.mask)).sum::<u64>())
+        .read(|source| {
+            source
+                .frames
+                .iter()
+                .map(|frame| width(&frame.mask))
+                .sum::<u64>()
+        })
         .into_iter()
         .map(Result::unwrap)
         .sum()
@@ -24,13 +35,25 @@ fn analyse(path: &Path, options: &ReadOptions) -> u64 {
 
 pub fn decoding(path: &Path) -> Contestant<'static> {
     let files: Vec<PathBuf> = Batch::find(&[path], &ReadOptions::default()).files();
-    timed(move || files.par_iter().with_max_len(4).map(|file| u64::from(image::open(file).unwrap().width())).sum())
+    timed(move || {
+        files
+            .par_iter()
+            .with_max_len(4)
+            .map(|file| u64::from(image::open(file).unwrap().width()))
+            .sum()
+    })
 }
 
 pub fn analysis(art: &Path, sheet: &Path) {
     let mut options = ReadOptions::default();
-    let [ours, decode, opencv] =
-        race(41, [timed(|| analyse(art, &options)), decoding(art), python(&[&"opencv", &art])]);
+    let [ours, decode, opencv] = race(
+        41,
+        [
+            timed(|| analyse(art, &options)),
+            decoding(art),
+            python(&[&"opencv", &art]),
+        ],
+    );
     print_cost("analysing the art", ours, "decoding", decode);
     print_speedup("analysing the art", ours, "OpenCV on 2 processes", opencv);
     options.slicing = Slicing::Grid([256, 256]);
@@ -41,26 +64,54 @@ pub fn analysis(art: &Path, sheet: &Path) {
 pub fn scan() {
     for (side, repeats) in [(4096, 1), (128, 1024)] {
         let image = image::RgbaImage::from_fn(side, side, |x, y| {
-            [0, 0, 0, u8::from(x.abs_diff(side / 2) + y.abs_diff(side / 2) < side / 2)].into()
+            [
+                0,
+                0,
+                0,
+                u8::from(x.abs_diff(side / 2) + y.abs_diff(side / 2) < side / 2),
+            ]
+            .into()
         });
         let scanning = |solid: Solid| {
             let image = &image;
             timed(move || {
-                (0..repeats).map(|_| u64::from(Mask::from_image(black_box(image), &solid).rect().unwrap().w)).sum()
+                (0..repeats)
+                    .map(|_| {
+                        u64::from(Mask::from_image(black_box(image), &solid).rect().unwrap().w)
+                    })
+                    .sum()
             })
         };
         // A colour key takes the portable path.
         let mut keyed = Solid::default();
         keyed.color_key = Some([1, 2, 3]);
         let read = |_| {
-            black_box(image.as_raw()).as_chunks::<8>().0.iter().fold(0, |all, word| all ^ u64::from_le_bytes(*word))
+            black_box(image.as_raw())
+                .as_chunks::<8>()
+                .0
+                .iter()
+                .fold(0, |all, word| all ^ u64::from_le_bytes(*word))
         };
         let [ours, portable, plain] = race(
             31,
-            [scanning(Solid::default()), scanning(keyed), timed(|| (0..repeats).map(read).fold(0, u64::wrapping_add))],
+            [
+                scanning(Solid::default()),
+                scanning(keyed),
+                timed(|| (0..repeats).map(read).fold(0, u64::wrapping_add)),
+            ],
         );
-        print_cost(&format!("scanning {side} px square"), ours, "a plain read", plain);
-        print_speedup(&format!("scanning {side} px square"), ours, "the portable scan", portable);
+        print_cost(
+            &format!("scanning {side} px square"),
+            ours,
+            "a plain read",
+            plain,
+        );
+        print_speedup(
+            &format!("scanning {side} px square"),
+            ours,
+            "the portable scan",
+            portable,
+        );
     }
 }
 
@@ -83,28 +134,72 @@ fn print_growth(job: &str, [small, large]: [Time; 2]) {
 }
 
 pub fn more_files(art: &Path) {
-    let files: Vec<PathBuf> = frames(art).iter().map(|frame| frame.file.to_path_buf()).collect();
+    let files: Vec<PathBuf> = frames(art)
+        .iter()
+        .map(|frame| frame.file.to_path_buf())
+        .collect();
     let folders = [1, 10].map(|count| copies(&files, count));
-    print_growth("analyze", race(15, folders.each_ref().map(|folder| binary("analyze --json", &[folder.path()]))));
+    print_growth(
+        "analyze",
+        race(
+            15,
+            folders
+                .each_ref()
+                .map(|folder| binary("analyze --json", &[folder.path()])),
+        ),
+    );
     let huge = saved(&[Mask::from_fn(8192, 8192, |x, y| x > y)]);
     let folders = [1, 10].map(|count| copies(&[huge.path().join("0000.png")], count));
     print_growth(
         "analyze, 8192 px square",
-        race(1, folders.each_ref().map(|folder| binary("analyze --json", &[folder.path()]))),
+        race(
+            1,
+            folders
+                .each_ref()
+                .map(|folder| binary("analyze --json", &[folder.path()])),
+        ),
     );
 }
 
 pub fn growth(art: &Path) {
-    let files: Vec<PathBuf> = frames(art).iter().step_by(2).map(|frame| frame.file.to_path_buf()).collect();
-    let (folders, outputs) = ([1, 10].map(|count| copies(&files, count)), [0; 2].map(|_| tempfile::tempdir().unwrap()));
+    let files: Vec<PathBuf> = frames(art)
+        .iter()
+        .step_by(2)
+        .map(|frame| frame.file.to_path_buf())
+        .collect();
+    let (folders, outputs) = (
+        [1, 10].map(|count| copies(&files, count)),
+        [0; 2].map(|_| tempfile::tempdir().unwrap()),
+    );
     let writing = |words: &str, name: &str| {
-        [0, 1].map(|size| binary(words, &[&outputs[size].path().join(name), folders[size].path()]))
+        [0, 1].map(|size| {
+            binary(
+                words,
+                &[&outputs[size].path().join(name), folders[size].path()],
+            )
+        })
     };
-    print_growth("compare", race(3, folders.each_ref().map(|folder| binary("compare --json", &[folder.path()]))));
-    print_growth("export", race(1, writing("export --to json -o", "hitboxes.json")));
+    print_growth(
+        "compare",
+        race(
+            3,
+            folders
+                .each_ref()
+                .map(|folder| binary("compare --json", &[folder.path()])),
+        ),
+    );
+    print_growth(
+        "export",
+        race(1, writing("export --to json -o", "hitboxes.json")),
+    );
     print_growth(
         "check",
-        race(1, outputs.each_ref().map(|output| binary("check --json", &[&output.path().join("hitboxes.json")]))),
+        race(
+            1,
+            outputs
+                .each_ref()
+                .map(|output| binary("check --json", &[&output.path().join("hitboxes.json")])),
+        ),
     );
     print_growth("report", race(1, writing("report -o", "report.html")));
 }

@@ -18,7 +18,11 @@ pub struct AreaError {
 impl AreaError {
     /// Measures `shape` against `mask`, exactly, curves included.
     pub fn measure(mask: &Mask, shape: &Shape) -> Self {
-        Self::from_areas(Runs::of(mask).area_inside(shape), shape.area(), mask.count() as f64)
+        Self::from_areas(
+            Runs::of(mask).area_inside(shape),
+            shape.area(),
+            mask.count() as f64,
+        )
     }
 
     pub(super) fn from_areas(inside: f64, shape: f64, solid: f64) -> Self {
@@ -26,7 +30,15 @@ impl AreaError {
         let snap = |share: f64| if share > 1e-9 { share.min(1.0) } else { 0.0 };
         let (waste, missed) = (snap(1.0 - inside / shape), snap(1.0 - inside / solid));
         let inside = solid * (1.0 - missed);
-        let iou = if waste == 0.0 && shape > 0.0 { inside / solid } else { inside / (shape + solid - inside) };
-        Self { waste, missed, iou: snap(iou) }
+        let iou = if waste == 0.0 && shape > 0.0 {
+            inside / solid
+        } else {
+            inside / (shape + solid - inside)
+        };
+        Self {
+            waste,
+            missed,
+            iou: snap(iou),
+        }
     }
 }

@@ -24,7 +24,13 @@ impl Gaps {
     pub(crate) fn new(hits: &OffsetSet, window: Rect) -> Self {
         let touching = hits.within(window, 1).bits;
         let far = vec![-FAR; touching.width()];
-        Self { touching, row: 0, above: far.clone(), below: far, envelope: Vec::new() }
+        Self {
+            touching,
+            row: 0,
+            above: far.clone(),
+            below: far,
+            envelope: Vec::new(),
+        }
     }
 
     /// Writes the squared gaps of the window's next row.
@@ -34,7 +40,9 @@ impl Gaps {
         for x in 0..self.touching.width() {
             if self.below[x] < y {
                 self.above[x] = self.below[x];
-                self.below[x] = (self.row..height).find(|&row| self.touching.get(x, row)).map_or(FAR, |row| row as i32);
+                self.below[x] = (self.row..height)
+                    .find(|&row| self.touching.get(x, row))
+                    .map_or(FAR, |row| row as i32);
             }
             let rise = i64::from((y - self.above[x]).min(self.below[x] - y));
             if rise < i64::from(FAR / 2) {
@@ -53,9 +61,16 @@ impl Gaps {
     fn add_parabola(&mut self, x: i64, lift: i64) {
         while let Some(&(column, other_lift, from)) = self.envelope.last() {
             // The new one is lower from `lead / rate` onwards.
-            let (lead, rate) = (x * x + lift - column * column - other_lift, 2 * (x - column));
+            let (lead, rate) = (
+                x * x + lift - column * column - other_lift,
+                2 * (x - column),
+            );
             if lead > from * rate {
-                let takes_over = if rate == 2 { (lead + 1) / 2 } else { (lead + rate - 1) / rate };
+                let takes_over = if rate == 2 {
+                    (lead + 1) / 2
+                } else {
+                    (lead + rate - 1) / rate
+                };
                 return self.envelope.push((x, lift, takes_over));
             }
             self.envelope.pop();

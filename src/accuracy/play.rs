@@ -36,14 +36,24 @@ impl std::fmt::Display for PlayError {
         let gap = number(self.worst_gap, usize::from(self.worst_gap < 10.0));
         match self.false_hits {
             0 => write!(out, "none of its hits is false")?,
-            some if self.worst_gap == 0.0 => {
-                write!(out, "{} of its hits are false, with the sprites touching", share(some, self.hits))?
-            }
-            some => write!(out, "{} of its hits are false, from up to {gap} px away", share(some, self.hits))?,
+            some if self.worst_gap == 0.0 => write!(
+                out,
+                "{} of its hits are false, with the sprites touching",
+                share(some, self.hits)
+            )?,
+            some => write!(
+                out,
+                "{} of its hits are false, from up to {gap} px away",
+                share(some, self.hits)
+            )?,
         }
         match self.missed_hits {
             0 => Ok(()),
-            some => write!(out, "; it misses {} of the real hits", share(some, self.hits - self.false_hits + some)),
+            some => write!(
+                out,
+                "; it misses {} of the real hits",
+                share(some, self.hits - self.false_hits + some)
+            ),
         }
     }
 }
@@ -70,7 +80,10 @@ impl Duel {
     pub fn new(frame: &Mask, opponent: &Mask) -> Result<Self> {
         Self::check(frame)?;
         Self::check(opponent)?;
-        Ok(Self { opponent: opponent.clone(), hits: OffsetSet::of_pixels(frame, opponent) })
+        Ok(Self {
+            opponent: opponent.clone(),
+            hits: OffsetSet::of_pixels(frame, opponent),
+        })
     }
 
     /// Whether `mask` can take part in a duel.
@@ -103,12 +116,18 @@ impl Duel {
 
         let mut worst: Option<(u64, [i32; 2])> = None;
         if false_hits > 0 {
-            let (mut gaps, mut squared) = (Gaps::new(&self.hits, claimed.window()), vec![0; real.width()]);
+            let (mut gaps, mut squared) = (
+                Gaps::new(&self.hits, claimed.window()),
+                vec![0; real.width()],
+            );
             for y in 0..real.height() {
                 gaps.next_row(&mut squared);
                 for x in claimed.bits.runs(y).flatten() {
                     if worst.is_none_or(|(widest, _)| squared[x] >= widest) && !real.get(x, y) {
-                        worst = Some((squared[x], [claimed.left + x as i32, claimed.top + y as i32]));
+                        worst = Some((
+                            squared[x],
+                            [claimed.left + x as i32, claimed.top + y as i32],
+                        ));
                     }
                 }
             }
@@ -129,9 +148,20 @@ impl Duel {
 
     /// In a window that also holds the pixels' hits, with an offset to spare all round.
     pub(crate) fn shape_hits(&self, shape: &Shape, opposing: Option<&Shape>) -> Result<OffsetSet> {
-        let (ours, theirs) = (shape.bounds(), opposing.map_or(self.opponent.bounds().into(), Shape::bounds));
-        let (x, y) = ((ours.x - theirs.right()).floor(), (ours.y - theirs.bottom()).floor());
-        let reach = Rect { x, y, w: (ours.right() - theirs.x).ceil() - x, h: (ours.bottom() - theirs.y).ceil() - y };
+        let (ours, theirs) = (
+            shape.bounds(),
+            opposing.map_or(self.opponent.bounds().into(), Shape::bounds),
+        );
+        let (x, y) = (
+            (ours.x - theirs.right()).floor(),
+            (ours.y - theirs.bottom()).floor(),
+        );
+        let reach = Rect {
+            x,
+            y,
+            w: (ours.right() - theirs.x).ceil() - x,
+            h: (ours.bottom() - theirs.y).ceil() - y,
+        };
         let window = reach.union(self.hits.window().grown(1.0));
         let sound = |shape: &Shape| {
             shape.area() >= 0.0
@@ -139,7 +169,10 @@ impl Duel {
                 && shape.bounds().x.abs() < 1e8
                 && shape.bounds().y.abs() < 1e8
         };
-        if !(sound(shape) && opposing.is_none_or(sound) && window.w.max(window.h) <= f64::from(8 * MAX_PLAY_SIDE)) {
+        if !(sound(shape)
+            && opposing.is_none_or(sound)
+            && window.w.max(window.h) <= f64::from(8 * MAX_PLAY_SIDE))
+        {
             return Err(Error::limit(
                 "the shape is no finite shape near its sprite, so its error by play cannot be counted",
             ));
@@ -154,13 +187,24 @@ fn blocks(mask: &Mask) -> Vec<Rounded> {
     let mut rects: Vec<Rect> = Vec::new();
     let mut latest: HashMap<(i32, i32), usize> = HashMap::new();
     for (y, run) in Runs::of(mask).iter() {
-        match latest.get(&(run.start, run.end)).map(|&index| &mut rects[index]) {
+        match latest
+            .get(&(run.start, run.end))
+            .map(|&index| &mut rects[index])
+        {
             Some(rect) if rect.bottom() == f64::from(y) => rect.h += 1.0,
             _ => {
                 latest.insert((run.start, run.end), rects.len());
-                rects.push(Rect { x: run.start.into(), y: y.into(), w: (run.end - run.start).into(), h: 1.0 });
+                rects.push(Rect {
+                    x: run.start.into(),
+                    y: y.into(),
+                    w: (run.end - run.start).into(),
+                    h: 1.0,
+                });
             }
         }
     }
-    rects.iter().map(|rect| Rounded::sharp(&rect.corners())).collect()
+    rects
+        .iter()
+        .map(|rect| Rounded::sharp(&rect.corners()))
+        .collect()
 }

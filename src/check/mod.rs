@@ -72,7 +72,15 @@ pub struct Finding {
 
 impl Finding {
     fn unmeasured(file: &Path, name: &str, status: Status) -> Self {
-        Self { file: file.into(), name: name.into(), status, iou: None, overhang: None, exposed: None, evidence: None }
+        Self {
+            file: file.into(),
+            name: name.into(),
+            status,
+            iou: None,
+            overhang: None,
+            exposed: None,
+            evidence: None,
+        }
     }
 
     /// Judges the worst of a hitbox's `readings`.
@@ -84,24 +92,39 @@ impl Finding {
             .flatten()
             .all(|point| point.x.abs() <= MAX_COORDINATE && point.y.abs() <= MAX_COORDINATE)
         {
-            let message = format!("its hitbox reaches past the limit of ±{MAX_COORDINATE} px; correct its numbers");
+            let message = format!(
+                "its hitbox reaches past the limit of ±{MAX_COORDINATE} px; correct its numbers"
+            );
             return Err(Error::limit(message).at(format!("frame \"{}\"", frame.name)));
         }
         let iou = |audit: &Option<Audit>| audit.map_or(0.0, |audit| audit.iou);
-        let audits = readings.into_iter().map(|parts| (Audit::measure(&frame.mask, &parts), parts));
+        let audits = readings
+            .into_iter()
+            .map(|parts| (Audit::measure(&frame.mask, &parts), parts));
         let (audit, parts) = audits
-            .reduce(|worst, other| if iou(&other.0) < iou(&worst.0) - 1e-5 { other } else { worst })
+            .reduce(|worst, other| {
+                if iou(&other.0) < iou(&worst.0) - 1e-5 {
+                    other
+                } else {
+                    worst
+                }
+            })
             .unwrap_or_default();
         let both_empty = frame.mask.is_empty() && parts.is_empty();
         let distance = audit.map_or(f64::INFINITY, |audit| audit.overhang.max(audit.exposed));
         let fails = !both_empty
-            && (options.min_iou > Some(iou(&audit)) || options.max_distance.is_some_and(|most| distance > most));
+            && (options.min_iou > Some(iou(&audit))
+                || options.max_distance.is_some_and(|most| distance > most));
         Ok(Self {
             iou: (!both_empty).then(|| iou(&audit)),
             overhang: audit.map(|audit| audit.overhang),
             exposed: audit.map(|audit| audit.exposed),
             evidence: Some((frame.clone(), parts, audit)),
-            ..Self::unmeasured(&frame.file, &frame.name, if fails { Status::Failed } else { Status::Ok })
+            ..Self::unmeasured(
+                &frame.file,
+                &frame.name,
+                if fails { Status::Failed } else { Status::Ok },
+            )
         })
     }
 }
@@ -127,8 +150,12 @@ impl Check {
         let text = text::read(path)?;
         let check = match text.trim_start().chars().next() {
             Some('{') => stored::check(path, &text, options),
-            Some('<') if text.contains("<tileset") && !text.contains("<map") => tileset::check(path, options),
-            _ => Err(Error::invalid("this is no hitbox file or Tiled tileset; make one with export --to json")),
+            Some('<') if text.contains("<tileset") && !text.contains("<map") => {
+                tileset::check(path, options)
+            }
+            _ => Err(Error::invalid(
+                "this is no hitbox file or Tiled tileset; make one with export --to json",
+            )),
         };
         let mut check = check.map_err(|error| error.in_file(path))?;
         check.files.push(path.into());
@@ -137,7 +164,9 @@ impl Check {
 
     /// Whether every frame is [`Status::Ok`].
     pub fn passes(&self) -> bool {
-        self.findings.iter().all(|finding| finding.status == Status::Ok)
+        self.findings
+            .iter()
+            .all(|finding| finding.status == Status::Ok)
     }
 
     /// The findings that are not ok first, then by IoU from the lowest.

@@ -36,22 +36,34 @@ pub struct Check {
 }
 
 fn distance(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|px| (0.0..f64::INFINITY).contains(px)).ok_or("give a distance in px, such as 2.5")
+    text.parse()
+        .ok()
+        .filter(|px| (0.0..f64::INFINITY).contains(px))
+        .ok_or("give a distance in px, such as 2.5")
 }
 
 impl Check {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let mut options = CheckOptions::default();
-        (options.read, options.min_iou, options.max_distance) =
-            (self.solid.options(self.drawing.wanted()?), self.min_iou, self.max_distance);
+        (options.read, options.min_iou, options.max_distance) = (
+            self.solid.options(self.drawing.wanted()?),
+            self.min_iou,
+            self.max_distance,
+        );
         let check = spritebounds::Check::run(&self.file, &options)?;
         console.warnings.extend_from_slice(&check.warnings);
         console.errors.extend_from_slice(&check.errors);
         console.save(&self.drawing, &check.files, || Picture::of_check(&check));
         if !check.passes() {
-            let of = |status: Status| check.findings.iter().filter(|finding| finding.status == status).count();
-            let counts =
-                [Status::Changed, Status::New, Status::Gone, Status::Failed].map(|status| (of(status), status.name()));
+            let of = |status: Status| {
+                check
+                    .findings
+                    .iter()
+                    .filter(|finding| finding.status == status)
+                    .count()
+            };
+            let counts = [Status::Changed, Status::New, Status::Gone, Status::Failed]
+                .map(|status| (of(status), status.name()));
             let told: Vec<String> = counts
                 .iter()
                 .filter(|(count, _)| *count > 0)
@@ -62,24 +74,42 @@ impl Check {
             } else {
                 "correct those hitboxes"
             };
-            console.failed_gate =
-                Some(format!("{} of {}; {fix}", told.join(", "), count(check.findings.len(), "frame")));
+            console.failed_gate = Some(format!(
+                "{} of {}; {fix}",
+                told.join(", "),
+                count(check.findings.len(), "frame")
+            ));
         }
         Ok(match console.format {
             Format::Json => {
-                let record = |Finding { file, name, status, iou, overhang, exposed, .. }: &Finding| json!({"file": file.to_string_lossy(), "name": name, "status": status, "iou": iou, "overhang": overhang, "exposed": exposed});
-                console.json(&json!({"frames": check.findings.iter().map(record).collect::<Vec<_>>()}))
+                let record = |Finding {
+                                  file,
+                                  name,
+                                  status,
+                                  iou,
+                                  overhang,
+                                  exposed,
+                                  ..
+                              }: &Finding| json!({"file": file.to_string_lossy(), "name": name, "status": status, "iou": iou, "overhang": overhang, "exposed": exposed});
+                console
+                    .json(&json!({"frames": check.findings.iter().map(record).collect::<Vec<_>>()}))
             }
             Format::Csv => {
                 let row = |finding: &Finding| {
-                    let first =
-                        [table::text(finding.file.display()), table::text(&finding.name), finding.status.name().into()];
+                    let first = [
+                        table::text(finding.file.display()),
+                        table::text(&finding.name),
+                        finding.status.name().into(),
+                    ];
                     first
                         .into_iter()
                         .chain([finding.iou, finding.overhang, finding.exposed].map(table::value))
                         .collect()
                 };
-                console.csv(&["file", "name", "status", "iou", "overhang", "exposed"], check.findings.iter().map(row))
+                console.csv(
+                    &["file", "name", "status", "iou", "overhang", "exposed"],
+                    check.findings.iter().map(row),
+                )
             }
             Format::Text => text(&check, console),
         }?)
@@ -90,10 +120,25 @@ impl Check {
 fn text(check: &spritebounds::Check, console: &mut Console) -> io::Result<()> {
     const MOST_OK: usize = 20;
     let ranked = check.worst_first();
-    let hidden = ranked.iter().filter(|finding| finding.status == Status::Ok).count().saturating_sub(MOST_OK);
+    let hidden = ranked
+        .iter()
+        .filter(|finding| finding.status == Status::Ok)
+        .count()
+        .saturating_sub(MOST_OK);
     let row = |finding: &&Finding| {
-        let status = Cell(finding.status.name().into(), if finding.status == Status::Ok { GOOD } else { BAD });
-        let px = |distance: Option<f64>| Cell::from(table::value(distance.map(|px| format!("{} px", number(px, 1)))));
+        let status = Cell(
+            finding.status.name().into(),
+            if finding.status == Status::Ok {
+                GOOD
+            } else {
+                BAD
+            },
+        );
+        let px = |distance: Option<f64>| {
+            Cell::from(table::value(
+                distance.map(|px| format!("{} px", number(px, 1))),
+            ))
+        };
         let iou = table::value(finding.iou.map(|iou| format!("{iou:.3}")));
         vec![
             status,
@@ -109,11 +154,17 @@ fn text(check: &spritebounds::Check, console: &mut Console) -> io::Result<()> {
         ranked[..ranked.len() - hidden].iter().map(row),
     )?;
     if hidden > 0 {
-        console.line(DIM, &format!("and {hidden} more that are ok; --csv and --json list them all"))?;
+        console.line(
+            DIM,
+            &format!("and {hidden} more that are ok; --csv and --json list them all"),
+        )?;
     }
     if check.passes() && check.errors.is_empty() {
         console.line(DIM, "")?;
-        console.line(GOOD, &format!("{} checked, all ok.", count(ranked.len(), "frame")))?;
+        console.line(
+            GOOD,
+            &format!("{} checked, all ok.", count(ranked.len(), "frame")),
+        )?;
     }
     Ok(())
 }

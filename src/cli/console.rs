@@ -48,16 +48,18 @@ pub enum Format {
 
 /// Users' text with its control codes spelt out, so that it cannot steer the terminal.
 pub fn printable(text: &str) -> String {
-    let steers =
-        |letter: char| letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().fold(String::with_capacity(text.len()), |mut shown, letter| {
-        if steers(letter) {
-            shown.extend(letter.escape_default())
-        } else {
-            shown.push(letter)
-        }
-        shown
-    })
+    let steers = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars()
+        .fold(String::with_capacity(text.len()), |mut shown, letter| {
+            if steers(letter) {
+                shown.extend(letter.escape_default())
+            } else {
+                shown.push(letter)
+            }
+            shown
+        })
 }
 
 pub struct Console {
@@ -91,8 +93,11 @@ impl Console {
             failed_gate: None,
             notes: Vec::new(),
             quiet: flags.quiet,
-            colored: [AutoStream::auto(io::stdout()).current_choice(), AutoStream::auto(io::stderr()).current_choice()]
-                .map(colored),
+            colored: [
+                AutoStream::auto(io::stdout()).current_choice(),
+                AutoStream::auto(io::stderr()).current_choice(),
+            ]
+            .map(colored),
             json_written: false,
         }
     }
@@ -119,7 +124,10 @@ impl Console {
 
     /// The results that are there. The errors are kept for the end.
     pub fn sift<T>(&mut self, results: impl IntoIterator<Item = Result<T, Error>>) -> Vec<T> {
-        results.into_iter().filter_map(|result| result.map_err(|error| self.errors.push(error)).ok()).collect()
+        results
+            .into_iter()
+            .filter_map(|result| result.map_err(|error| self.errors.push(error)).ok())
+            .collect()
     }
 
     /// Draws and writes the picture, if one is wanted. A failure does not keep the results from being printed.
@@ -128,7 +136,11 @@ impl Console {
         let picture = draw();
         match picture.save(path, inputs) {
             Ok(pages) => {
-                self.warnings.extend(picture.notice().map(|notice| Warning::new(WarningKind::Output, path, notice)));
+                self.warnings.extend(
+                    picture
+                        .notice()
+                        .map(|notice| Warning::new(WarningKind::Output, path, notice)),
+                );
                 self.note_written(&pages);
             }
             Err(error) => self.errors.push(error),
@@ -139,9 +151,11 @@ impl Console {
         match files {
             [] => {}
             [only] => self.note(format!("Wrote {}", only.display())),
-            [first, rest @ ..] => {
-                self.note(format!("Wrote {} and {}", first.display(), words::count(rest.len(), "more file")))
-            }
+            [first, rest @ ..] => self.note(format!(
+                "Wrote {} and {}",
+                first.display(),
+                words::count(rest.len(), "more file")
+            )),
         }
     }
 
@@ -155,12 +169,27 @@ impl Console {
             warnings: Vec<serde_json::Value>,
             errors: Vec<serde_json::Value>,
         }
-        let entry =
-            |file: Option<&Path>, message: &str| json!({"file": file.map(Path::to_string_lossy), "message": message});
-        let warnings = self.warnings.iter().map(|warning| entry(Some(&warning.file), &warning.message)).collect();
-        let errors = self.errors.iter().map(|error| entry(error.file(), error.message())).collect();
+        let entry = |file: Option<&Path>, message: &str| json!({"file": file.map(Path::to_string_lossy), "message": message});
+        let warnings = self
+            .warnings
+            .iter()
+            .map(|warning| entry(Some(&warning.file), &warning.message))
+            .collect();
+        let errors = self
+            .errors
+            .iter()
+            .map(|error| entry(error.file(), error.message()))
+            .collect();
         self.json_written = true;
-        spritebounds::write_json(&mut self.out, &Document { version: 1, fields, warnings, errors })
+        spritebounds::write_json(
+            &mut self.out,
+            &Document {
+                version: 1,
+                fields,
+                warnings,
+                errors,
+            },
+        )
     }
 
     pub fn finish(mut self, outcome: Result<(), Stop>) -> ExitCode {
@@ -175,28 +204,42 @@ impl Console {
         }
         match printed.and_then(|()| self.out.flush()) {
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.quiet = true,
-            Err(cause) => {
-                self.errors.push(Error::invalid(format!("the result cannot be printed ({cause}); send it elsewhere")))
-            }
+            Err(cause) => self.errors.push(Error::invalid(format!(
+                "the result cannot be printed ({cause}); send it elsewhere"
+            ))),
             Ok(()) => {}
         }
         if !self.quiet {
-            self.summed_warnings().iter().for_each(|warning| self.say(DOUBTFUL, "warning: ", warning));
+            self.summed_warnings()
+                .iter()
+                .for_each(|warning| self.say(DOUBTFUL, "warning: ", warning));
             self.notes.iter().for_each(|note| self.say(DIM, "", note));
         }
-        self.errors.iter().for_each(|error| self.say(BAD, "error: ", &error.to_string()));
-        self.failed_gate.iter().for_each(|reason| self.say(BAD, "failed: ", reason));
-        ExitCode::from(if self.errors.is_empty() { u8::from(self.failed_gate.is_some()) } else { 2 })
+        self.errors
+            .iter()
+            .for_each(|error| self.say(BAD, "error: ", &error.to_string()));
+        self.failed_gate
+            .iter()
+            .for_each(|reason| self.say(BAD, "failed: ", reason));
+        ExitCode::from(if self.errors.is_empty() {
+            u8::from(self.failed_gate.is_some())
+        } else {
+            2
+        })
     }
 
     /// A few of each kind, and a count of the rest.
     fn summed_warnings(&self) -> Vec<String> {
         const SHOWN: usize = 3;
         let mut by_kind: BTreeMap<WarningKind, Vec<&Warning>> = BTreeMap::new();
-        self.warnings.iter().for_each(|warning| by_kind.entry(warning.kind).or_default().push(warning));
+        self.warnings
+            .iter()
+            .for_each(|warning| by_kind.entry(warning.kind).or_default().push(warning));
         let mut lines = Vec::new();
         for (kind, warnings) in by_kind {
-            let shown = if warnings.len() <= SHOWN + 1 || kind == WarningKind::Input && warnings.len() <= 10 {
+            let shown = if warnings.len() <= SHOWN + 1
+                || kind == WarningKind::Input && warnings.len() <= 10
+            {
                 warnings.len()
             } else {
                 SHOWN

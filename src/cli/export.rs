@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use spritebounds::{
-    ExportOptions, Fitted, Frame, GodotBody, Hitbox, Per, Point, Shape, ShapeKind, Target, parse_origin,
+    ExportOptions, Fitted, Frame, GodotBody, Hitbox, Per, Point, Shape, ShapeKind, Target,
+    parse_origin,
 };
 
 use crate::console::{Console, DIM, Format, Stop};
@@ -67,10 +68,16 @@ impl Export {
         (options.target, options.shape, options.max_error) = (self.to, self.shape, self.max_error);
         (options.per, options.origin, options.body) = (self.per, self.origin, self.body);
         let progress = console.progress();
-        let export = spritebounds::Export::fit(&self.art.paths, &options, |total| progress.step(total))?;
+        let export =
+            spritebounds::Export::fit(&self.art.paths, &options, |total| progress.step(total))?;
         drop(progress);
         console.errors.extend_from_slice(export.errors());
-        console.warnings.extend(export.sources().iter().flat_map(|fitted| fitted.source.warnings.clone()));
+        console.warnings.extend(
+            export
+                .sources()
+                .iter()
+                .flat_map(|fitted| fitted.source.warnings.clone()),
+        );
         let (written, warnings) = export.write(&self.output, self.force)?;
         console.warnings.extend(warnings);
         console.note_written(&written);
@@ -81,7 +88,9 @@ impl Export {
             Format::Json => {
                 let record = |(frame, hitbox): (&Frame, &Hitbox)| json!({"file": frame.file.to_string_lossy(), "name": frame.name, "index": frame.index, "shape": kind(hitbox), "error": hitbox.error});
                 let written: Vec<_> = written.iter().map(|file| file.to_string_lossy()).collect();
-                console.json(&json!({"frames": frames.map(record).collect::<Vec<_>>(), "written": written}))
+                console.json(
+                    &json!({"frames": frames.map(record).collect::<Vec<_>>(), "written": written}),
+                )
             }
             Format::Csv => {
                 let row = |(frame, hitbox): (&Frame, &Hitbox)| {
@@ -93,17 +102,32 @@ impl Export {
                         table::value(hitbox.error),
                     ]
                 };
-                console.csv(&["file", "name", "index", "shape", "error"], frames.map(row))
+                console.csv(
+                    &["file", "name", "index", "shape", "error"],
+                    frames.map(row),
+                )
             }
             Format::Text => {
                 let row = |(frame, hitbox): (&Frame, &Hitbox)| {
-                    let file =
-                        if export.sources().len() > 1 { frame.file.display().to_string() } else { String::new() };
-                    let shape = kind(hitbox).map_or(Cell("empty".into(), DIM), |kind| kind.name().into());
-                    let [error, detail] =
-                        [hitbox.error.map(words::percent), hitbox.shape.as_ref().map(shapes::describe)]
-                            .map(Option::unwrap_or_default);
-                    vec![file.into(), frame.name.as_str().into(), shape, error.into(), detail.into()]
+                    let file = if export.sources().len() > 1 {
+                        frame.file.display().to_string()
+                    } else {
+                        String::new()
+                    };
+                    let shape =
+                        kind(hitbox).map_or(Cell("empty".into(), DIM), |kind| kind.name().into());
+                    let [error, detail] = [
+                        hitbox.error.map(words::percent),
+                        hitbox.shape.as_ref().map(shapes::describe),
+                    ]
+                    .map(Option::unwrap_or_default);
+                    vec![
+                        file.into(),
+                        frame.name.as_str().into(),
+                        shape,
+                        error.into(),
+                        detail.into(),
+                    ]
                 };
                 console.table(&["file", "frame", "shape", ">error", ""], frames.map(row))
             }

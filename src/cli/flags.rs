@@ -5,28 +5,49 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, value_parser};
 use spritebounds::{
-    CircleKind, Colors, Error, Fit, FitOptions, Picture, ReadOptions, ShapeKind, Slicing, Span, parse_pair,
+    CircleKind, Colors, Error, Fit, FitOptions, Picture, ReadOptions, ShapeKind, Slicing, Span,
+    parse_pair,
 };
 
 /// A parser that takes one of these words; in any case, if the flag sets `ignore_case`.
-pub fn choice<T: Clone + Send + Sync + 'static>(choices: Vec<(&'static str, T)>) -> impl TypedValueParser<Value = T> {
+pub fn choice<T: Clone + Send + Sync + 'static>(
+    choices: Vec<(&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(move |word| {
-        choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&word)).unwrap_or(&choices[0]).1.clone()
+        choices
+            .iter()
+            .find(|choice| choice.0.eq_ignore_ascii_case(&word))
+            .unwrap_or(&choices[0])
+            .1
+            .clone()
     })
 }
 
 /// A parser for a kind of shape, or for the word `other`, which gives `None`.
 pub fn shape_or(other: &'static str) -> impl TypedValueParser<Value = Option<ShapeKind>> {
-    choice(ShapeKind::ALL.iter().map(|&kind| (kind.name(), Some(kind))).chain([(other, None)]).collect())
+    choice(
+        ShapeKind::ALL
+            .iter()
+            .map(|&kind| (kind.name(), Some(kind)))
+            .chain([(other, None)])
+            .collect(),
+    )
 }
 
 /// The kinds that a `--shapes` list means, cheapest first.
 pub fn shapes(listed: &[Option<ShapeKind>]) -> Vec<ShapeKind> {
-    ShapeKind::ALL.iter().copied().filter(|&kind| listed.contains(&None) || listed.contains(&Some(kind))).collect()
+    ShapeKind::ALL
+        .iter()
+        .copied()
+        .filter(|&kind| listed.contains(&None) || listed.contains(&Some(kind)))
+        .collect()
 }
 
 pub fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a number from 0 to 1, such as 0.1")
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a number from 0 to 1, such as 0.1")
 }
 
 #[derive(Args)]
@@ -67,8 +88,8 @@ pub struct Solid {
 }
 
 fn color(text: &str) -> Result<[u8; 3], &'static str> {
-    let digits =
-        Some(text.strip_prefix('#').unwrap_or(text)).filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+    let digits = Some(text.strip_prefix('#').unwrap_or(text))
+        .filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
     let [_, rgb @ ..] = digits
         .and_then(|digits| u32::from_str_radix(digits, 16).ok())
         .ok_or("give six hex digits, such as ff00ff")?
@@ -77,8 +98,14 @@ fn color(text: &str) -> Result<[u8; 3], &'static str> {
 }
 
 fn pixel_count(text: &str) -> Result<u64, &'static str> {
-    let count = text.parse().ok().or_else(|| parse_pair(text).ok().map(|[w, h]| u64::from(w) * u64::from(h)));
-    count.filter(|&count| count > 0).ok_or("give a number of pixels, or a size such as 20000x20000")
+    let count = text.parse().ok().or_else(|| {
+        parse_pair(text)
+            .ok()
+            .map(|[w, h]| u64::from(w) * u64::from(h))
+    });
+    count
+        .filter(|&count| count > 0)
+        .ok_or("give a number of pixels, or a size such as 20000x20000")
 }
 
 impl Solid {
@@ -122,11 +149,19 @@ impl Reading {
     /// For a scene, whose sprites may bring their own grid.
     pub fn scene_options(&self, draws: bool) -> Result<ReadOptions, Error> {
         if self.merge.is_some() && !self.islands {
-            return Err(Error::invalid("--merge has no effect without --islands; add that"));
+            return Err(Error::invalid(
+                "--merge has no effect without --islands; add that",
+            ));
         }
         let mut options = self.solid.options(draws);
-        let islands = self.islands.then(|| Slicing::Islands(self.merge.unwrap_or(0)));
-        options.slicing = self.grid.or(self.cells.map(Slicing::Cells)).or(islands).unwrap_or_default();
+        let islands = self
+            .islands
+            .then(|| Slicing::Islands(self.merge.unwrap_or(0)));
+        options.slicing = self
+            .grid
+            .or(self.cells.map(Slicing::Cells))
+            .or(islands)
+            .unwrap_or_default();
         options.margin = self.margin.unwrap_or_default();
         options.spacing = self.spacing.unwrap_or_default();
         Ok(options)
@@ -134,7 +169,9 @@ impl Reading {
 
     pub fn options(&self, draws: bool) -> Result<ReadOptions, Error> {
         let options = self.scene_options(draws)?;
-        if self.margin.or(self.spacing).is_some() && matches!(options.slicing, Slicing::Whole | Slicing::Auto) {
+        if self.margin.or(self.spacing).is_some()
+            && matches!(options.slicing, Slicing::Whole | Slicing::Auto)
+        {
             return Err(Error::invalid(
                 "--margin and --spacing have no effect here; give the cells too, with --grid WxH or --cells",
             ));
@@ -160,12 +197,18 @@ fn span(text: &str) -> Result<Option<Span>, &'static str> {
     let parse = || {
         let (name, range) = text.rsplit_once('=').filter(|(name, _)| !name.is_empty())?;
         let (from, to) = range.split_once('-').unwrap_or((range, range));
-        Some(Span { name: name.into(), from: from.trim().parse().ok()?, to: to.trim().parse().ok()? })
+        Some(Span {
+            name: name.into(),
+            from: from.trim().parse().ok()?,
+            to: to.trim().parse().ok()?,
+        })
     };
     if text == "auto" {
         Ok(None)
     } else {
-        parse().map(Some).ok_or("give a name and two frame indices, such as walk=0-7, or auto")
+        parse()
+            .map(Some)
+            .ok_or("give a name and two frame indices, such as walk=0-7, or auto")
     }
 }
 
@@ -203,10 +246,13 @@ pub struct Fitting {
 impl Fitting {
     pub fn options(&self) -> Result<FitOptions, Error> {
         if self.fit == Fit::Balanced && self.circle.circle != CircleKind::Min {
-            return Err(Error::invalid("--fit balanced chooses its own circle; drop --circle or --fit"));
+            return Err(Error::invalid(
+                "--fit balanced chooses its own circle; drop --circle or --fit",
+            ));
         }
         let mut options = FitOptions::default();
-        (options.fit, options.circle, options.max_vertices) = (self.fit, self.circle.circle, self.max_vertices);
+        (options.fit, options.circle, options.max_vertices) =
+            (self.fit, self.circle.circle, self.max_vertices);
         Ok(options)
     }
 }
@@ -221,7 +267,11 @@ pub struct Drawing {
 impl Drawing {
     /// Whether a picture is wanted. A name that will not do fails before any work is done.
     pub fn wanted(&self) -> Result<bool, Error> {
-        self.output.as_deref().map(Picture::check_name).transpose().map(|checked| checked.is_some())
+        self.output
+            .as_deref()
+            .map(Picture::check_name)
+            .transpose()
+            .map(|checked| checked.is_some())
     }
 }
 

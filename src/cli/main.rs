@@ -57,22 +57,40 @@ enum Command {
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 
 fn main() -> ExitCode {
-    let Arguments { command, everywhere } = Arguments::parse();
+    let Arguments {
+        command,
+        everywhere,
+    } = Arguments::parse();
     // Other crates' readers may panic on a damaged file. The library turns that into an error, so only a panic that
     // gets as far as here is worth a word.
-    std::panic::set_hook(Box::new(|panic| drop(LAST_PANIC.lock().map(|mut last| *last = panic.to_string()))));
+    std::panic::set_hook(Box::new(|panic| {
+        drop(LAST_PANIC.lock().map(|mut last| *last = panic.to_string()))
+    }));
     let mut console = Console::new(&everywhere);
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(command, &everywhere, &mut console)));
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        run(command, &everywhere, &mut console)
+    }));
     console.finish(outcome.unwrap_or_else(|_| {
-        let panic = LAST_PANIC.lock().map(|last| last.clone()).unwrap_or_default();
-        Err(spritebounds::Error::invalid(format!("internal error, please report it: {panic}")).into())
+        let panic = LAST_PANIC
+            .lock()
+            .map(|last| last.clone())
+            .unwrap_or_default();
+        Err(
+            spritebounds::Error::invalid(format!("internal error, please report it: {panic}"))
+                .into(),
+        )
     }))
 }
 
-fn run(command: Command, everywhere: &flags::Everywhere, console: &mut Console) -> Result<(), Stop> {
+fn run(
+    command: Command,
+    everywhere: &flags::Everywhere,
+    console: &mut Console,
+) -> Result<(), Stop> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(everywhere.threads.unwrap_or(0).into());
-    pool.build_global()
-        .map_err(|cause| spritebounds::Error::invalid(format!("threads cannot start ({cause}); lower --threads")))?;
+    pool.build_global().map_err(|cause| {
+        spritebounds::Error::invalid(format!("threads cannot start ({cause}); lower --threads"))
+    })?;
     match command {
         Command::Collide(collide) => collide.run(console),
         Command::Analyze(analyze) => analyze.run(console),
@@ -82,7 +100,12 @@ fn run(command: Command, everywhere: &flags::Everywhere, console: &mut Console) 
         Command::Report(report) => report.run(console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "spritebounds", &mut script);
+            clap_complete::generate(
+                shell,
+                &mut Arguments::command(),
+                "spritebounds",
+                &mut script,
+            );
             Ok(console.out.write_all(&script)?)
         }
     }

@@ -30,22 +30,25 @@ pub struct Report {
 impl Report {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         if console.format == Format::Csv {
-            return Err(Error::invalid("a report is no table; for its numbers use compare --csv").into());
+            return Err(
+                Error::invalid("a report is no table; for its numbers use compare --csv").into(),
+            );
         }
-        if !self
-            .output
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm"))
-        {
-            return Err(Error::invalid("a report is written as HTML; give -o a name that ends in .html")
-                .in_file(self.output)
-                .into());
+        if !self.output.extension().is_some_and(|extension| {
+            extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
+        }) {
+            return Err(Error::invalid(
+                "a report is written as HTML; give -o a name that ends in .html",
+            )
+            .in_file(self.output)
+            .into());
         }
         let mut options = ReportOptions::default();
         (options.read, options.fit) = (self.art.options(false)?, self.fitting.options()?);
         (options.shapes, options.max_error) = (flags::shapes(&self.shapes), self.max_error);
         let progress = console.progress();
-        let report = spritebounds::Report::new(&self.art.paths, &options, |total| progress.step(total))?;
+        let report =
+            spritebounds::Report::new(&self.art.paths, &options, |total| progress.step(total))?;
         drop(progress);
         console.warnings.extend_from_slice(&report.warnings);
         console.errors.extend_from_slice(&report.errors);
@@ -60,7 +63,9 @@ impl Report {
             words::count(report.frames, "frame")
         ));
         if console.format == Format::Json {
-            console.json(&json!({"frames": report.frames, "written": [self.output.to_string_lossy()]}))?;
+            console.json(
+                &json!({"frames": report.frames, "written": [self.output.to_string_lossy()]}),
+            )?;
         }
         Ok(())
     }

@@ -16,8 +16,16 @@ pub fn heading(kind: ShapeKind) -> String {
 pub fn describe(shape: &Shape) -> String {
     let point = |point: Point| format!("{},{}", number(point.x, 2), number(point.y, 2));
     let length = |from: Point, to: Point| number((to.x - from.x).hypot(to.y - from.y), 1);
-    let angle =
-        |from: Point, to: Point| number((to.y - from.y).atan2(to.x - from.x).to_degrees().round().rem_euclid(180.0), 0);
+    let angle = |from: Point, to: Point| {
+        number(
+            (to.y - from.y)
+                .atan2(to.x - from.x)
+                .to_degrees()
+                .round()
+                .rem_euclid(180.0),
+            0,
+        )
+    };
     match shape {
         Shape::Rect(rect) => format!("{},{} {}x{}", rect.x, rect.y, rect.w, rect.h),
         Shape::Circle(circle) => format!("{} r {}", point(circle.center()), number(circle.r, 2)),
@@ -33,9 +41,16 @@ pub fn describe(shape: &Shape) -> String {
         }
         Shape::Hull(hull) => count(hull.points.len(), "corner"),
         Shape::Polygon(polygon) => {
-            let corners =
-                polygon.outlines.iter().map(|outline| outline.points.len() + outline.holes.concat().len()).sum();
-            format!("{}, {}", count(corners, "corner"), count(polygon.pieces.len(), "piece"))
+            let corners = polygon
+                .outlines
+                .iter()
+                .map(|outline| outline.points.len() + outline.holes.concat().len())
+                .sum();
+            format!(
+                "{}, {}",
+                count(corners, "corner"),
+                count(polygon.pieces.len(), "piece")
+            )
         }
         other => other.kind().name().into(),
     }
@@ -47,14 +62,21 @@ pub fn csv_headings(kind: ShapeKind) -> Vec<String> {
         ShapeKind::Circle => &["_x", "_y", "_r"],
         _ => &[""],
     };
-    fields.iter().map(|field| format!("{kind}{field}")).collect()
+    fields
+        .iter()
+        .map(|field| format!("{kind}{field}"))
+        .collect()
 }
 
 /// Under [`csv_headings`]. A shape with no columns of its own is one cell of JSON.
 pub fn csv_cells(kind: ShapeKind, shape: Option<&Shape>) -> Vec<String> {
     match shape {
-        Some(Shape::Rect(rect)) => [rect.x, rect.y, rect.w, rect.h].map(|value| value.to_string()).into(),
-        Some(Shape::Circle(circle)) => [circle.x, circle.y, circle.r].map(|value| value.to_string()).into(),
+        Some(Shape::Rect(rect)) => [rect.x, rect.y, rect.w, rect.h]
+            .map(|value| value.to_string())
+            .into(),
+        Some(Shape::Circle(circle)) => [circle.x, circle.y, circle.r]
+            .map(|value| value.to_string())
+            .into(),
         Some(other) => vec![serde_json::json!(other).to_string()],
         None => vec![String::new(); csv_headings(kind).len()],
     }

@@ -20,26 +20,51 @@ impl<T: Into<String>> From<T> for Cell {
 
 impl Console {
     /// A heading that starts with `>` aligns its column to the right. Columns with nothing in them are left out.
-    pub fn table(&mut self, headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<Cell>>) -> io::Result<()> {
-        let head = headings.iter().map(|heading| Cell(heading.as_ref().trim_start_matches('>').into(), BOLD)).collect();
+    pub fn table(
+        &mut self,
+        headings: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> io::Result<()> {
+        let head = headings
+            .iter()
+            .map(|heading| Cell(heading.as_ref().trim_start_matches('>').into(), BOLD))
+            .collect();
         let mut rows: Vec<Vec<Cell>> = std::iter::once(head).chain(rows).collect();
-        rows.iter_mut().flatten().for_each(|cell| cell.0 = printable(&cell.0));
+        rows.iter_mut()
+            .flatten()
+            .for_each(|cell| cell.0 = printable(&cell.0));
         let widest = |column: usize, rows: &[Vec<Cell>]| {
-            rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.0.width()).max().unwrap_or(0)
+            rows.iter()
+                .filter_map(|row| row.get(column))
+                .map(|cell| cell.0.width())
+                .max()
+                .unwrap_or(0)
         };
         let shown = (0..headings.len()).filter(|&column| widest(column, &rows[1..]) > 0);
-        let columns: Vec<(usize, usize)> = shown.map(|column| (column, widest(column, &rows).min(80))).collect();
+        let columns: Vec<(usize, usize)> = shown
+            .map(|column| (column, widest(column, &rows).min(80)))
+            .collect();
         for row in rows.iter().filter(|_| !columns.is_empty()) {
             // Spaces are owed until more text follows, so that no line ends in them.
             let mut owed = 0;
             for &(column, width) in &columns {
-                let (text, style) =
-                    row.get(column).map_or(("", Style::new()), |cell| (cell.0.as_str(), self.style(cell.1)));
+                let (text, style) = row.get(column).map_or(("", Style::new()), |cell| {
+                    (cell.0.as_str(), self.style(cell.1))
+                });
                 let padding = width.saturating_sub(text.width());
-                let before = if headings[column].as_ref().starts_with('>') { padding } else { 0 };
+                let before = if headings[column].as_ref().starts_with('>') {
+                    padding
+                } else {
+                    0
+                };
                 owed += before;
                 if !text.is_empty() {
-                    write!(self.out, "{:1$}{style}{text}{style:#}", "", std::mem::take(&mut owed))?;
+                    write!(
+                        self.out,
+                        "{:1$}{style}{text}{style:#}",
+                        "",
+                        std::mem::take(&mut owed)
+                    )?;
                 }
                 owed += padding - before + 2;
             }
@@ -49,14 +74,27 @@ impl Console {
     }
 
     /// Users' text must come through [`text`]. Short rows are filled out.
-    pub fn csv(&mut self, headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<()> {
+    pub fn csv(
+        &mut self,
+        headings: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> io::Result<()> {
         let mut writer = csv::Writer::from_writer(&mut self.out);
-        for mut row in std::iter::once(headings.iter().map(|heading| heading.as_ref().into()).collect()).chain(rows) {
+        for mut row in std::iter::once(
+            headings
+                .iter()
+                .map(|heading| heading.as_ref().into())
+                .collect(),
+        )
+        .chain(rows)
+        {
             row.resize(headings.len(), String::new());
-            writer.write_record(row).map_err(|cause| match cause.into_kind() {
-                csv::ErrorKind::Io(cause) => cause,
-                other => io::Error::other(format!("{other:?}")),
-            })?;
+            writer
+                .write_record(row)
+                .map_err(|cause| match cause.into_kind() {
+                    csv::ErrorKind::Io(cause) => cause,
+                    other => io::Error::other(format!("{other:?}")),
+                })?;
         }
         writer.flush()
     }
@@ -65,7 +103,11 @@ impl Console {
 /// Users' text for CSV. An apostrophe keeps a spreadsheet from running it as a formula.
 pub fn text(text: impl Display) -> String {
     let text = printable(&text.to_string());
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text
+    }
 }
 
 /// A value for CSV, or a blank.

@@ -33,11 +33,16 @@ pub(super) struct Pixels {
 
 impl Pixels {
     fn new(mask: Mask) -> Self {
-        Self { strips: Strips::new(mask.bits()), mask, runs: OnceLock::new() }
+        Self {
+            strips: Strips::new(mask.bits()),
+            mask,
+            runs: OnceLock::new(),
+        }
     }
 
     pub(super) fn runs(&self) -> &Runs {
-        self.runs.get_or_init(|| Runs::placed(self.mask.bits(), 0, 0))
+        self.runs
+            .get_or_init(|| Runs::placed(self.mask.bits(), 0, 0))
     }
 
     /// With the mask, and the runs of ordinary art.
@@ -52,12 +57,19 @@ impl Body {
         Self::within(mask, transform, circle, DEFAULT_MAX_PIXELS)
     }
 
-    pub(crate) fn within(mask: &Mask, transform: &Transform, circle: CircleKind, max_pixels: u64) -> Result<Self> {
+    pub(crate) fn within(
+        mask: &Mask,
+        transform: &Transform,
+        circle: CircleKind,
+        max_pixels: u64,
+    ) -> Result<Self> {
         let lattice = Lattice::new(mask, transform, max_pixels)?;
         let turned = lattice.apply(mask);
         let bounds = turned.bounds();
         let corner = lattice.corner + bounds.corner();
-        let circle = turned.circle(circle).map(|circle| Circle::at(circle.center() - bounds.corner(), circle.r));
+        let circle = turned
+            .circle(circle)
+            .map(|circle| Circle::at(circle.center() - bounds.corner(), circle.r));
         Ok(Self {
             corner: [corner.x, corner.y].map(|px| to_subpixels(px) as i32),
             size: [bounds.w, bounds.h],
@@ -102,7 +114,10 @@ impl Recent {
             return body.pixels.clone();
         }
         if self.slots.is_empty() || self.bytes > Self::MOST_BYTES {
-            *self = Self { slots: vec![None; Self::SLOTS], bytes: 0 };
+            *self = Self {
+                slots: vec![None; Self::SLOTS],
+                bytes: 0,
+            };
         }
         let slot = &mut self.slots[id as usize % Self::SLOTS];
         if slot.as_ref().is_none_or(|(held, _)| *held != id) {

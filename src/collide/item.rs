@@ -19,8 +19,16 @@ pub(super) struct Bounds {
 #[inline]
 pub(super) fn bounds_of(item: &Item, reach: &[Bounds]) -> Bounds {
     let Bounds { low, high } = reach[item.body as usize];
-    let moved = |by: [i32; 2]| [item.at[0].wrapping_add(by[0]), item.at[1].wrapping_add(by[1])];
-    Bounds { low: moved(low), high: moved(high) }
+    let moved = |by: [i32; 2]| {
+        [
+            item.at[0].wrapping_add(by[0]),
+            item.at[1].wrapping_add(by[1]),
+        ]
+    };
+    Bounds {
+        low: moved(low),
+        high: moved(high),
+    }
 }
 
 /// Takes the pairs that one thread finds.
@@ -45,8 +53,15 @@ pub(super) struct Steps {
 impl Steps {
     /// At most `most` steps of at least `least` each, over `start..=end`.
     pub(super) fn new(axis: usize, start: i64, end: i64, least: i64, most: i64) -> Self {
-        let shift = (least.max((end - start) / most + 1) as u64).next_power_of_two().ilog2();
-        Self { axis, start, shift, count: ((end - start) >> shift) as usize + 1 }
+        let shift = (least.max((end - start) / most + 1) as u64)
+            .next_power_of_two()
+            .ilog2();
+        Self {
+            axis,
+            start,
+            shift,
+            count: ((end - start) >> shift) as usize + 1,
+        }
     }
 
     #[inline]

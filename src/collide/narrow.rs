@@ -21,19 +21,31 @@ pub(super) fn reach(body: &Body, query: &Query) -> Bounds {
             high[axis] = high[axis].max(((center + body.circle.r) * SUBPIXELS as f64) as i64 + 2);
         }
     }
-    Bounds { low: low.map(|value| value as i32), high: high.map(|value| value as i32) }
+    Bounds {
+        low: low.map(|value| value as i32),
+        high: high.map(|value| value as i32),
+    }
 }
 
 /// Turns a pair's findings, packed into five bits, into an [`Outcome`].
 pub(super) fn outcome(findings: usize, query: &Query) -> Outcome {
     let (overlap, touch) = (findings as u8 & 7, findings as u8 >> 3);
-    let run = query.tests.iter().rev().fold(0, |bits, &run| bits << 1 | u8::from(run));
+    let run = query
+        .tests
+        .iter()
+        .rev()
+        .fold(0, |bits, &run| bits << 1 | u8::from(run));
     let touch_hits = match query.touching {
         Touching::Classic => 1 << Test::Rect as u8,
         Touching::Hit => u8::MAX,
         Touching::Miss => 0,
     };
-    Outcome { overlap: overlap & run, touch: touch & run, hit: (overlap | touch & touch_hits) & run, run }
+    Outcome {
+        overlap: overlap & run,
+        touch: touch & run,
+        hit: (overlap | touch & touch_hits) & run,
+        run,
+    }
 }
 
 /// What every thread of one search shares.
@@ -52,14 +64,25 @@ pub(super) struct Case<'a> {
 pub(super) const BINS: usize = 256;
 
 impl<'a> Case<'a> {
-    pub(super) fn new(bodies: &'a [Body], query: &'a Query, sprites_to_list: Option<usize>) -> Self {
+    pub(super) fn new(
+        bodies: &'a [Body],
+        query: &'a Query,
+        sprites_to_list: Option<usize>,
+    ) -> Self {
         Self {
             bodies,
-            sizes: bodies.iter().map(|body| body.size_in_subpixels().map(|side| side as i32)).collect(),
+            sizes: bodies
+                .iter()
+                .map(|body| body.size_in_subpixels().map(|side| side as i32))
+                .collect(),
             query,
             outcomes: std::array::from_fn(|findings| outcome(findings, query).packed()),
-            listing: sprites_to_list
-                .map(|sprites| (AtomicUsize::new(0), sprites.div_ceil(BINS).next_power_of_two().ilog2())),
+            listing: sprites_to_list.map(|sprites| {
+                (
+                    AtomicUsize::new(0),
+                    sprites.div_ceil(BINS).next_power_of_two().ilog2(),
+                )
+            }),
         }
     }
 }
@@ -87,15 +110,21 @@ impl<'a> Judge<'a> {
     #[inline]
     fn findings<const CIRCLE: bool, const PIXEL: bool>(&mut self, a: &Item, b: &Item) -> usize {
         let [dx, dy] = [0, 1].map(|axis| i64::from(b.at[axis]) - i64::from(a.at[axis]));
-        let [[w, h], [other_w, other_h]] = [a, b].map(|item| self.case.sizes[item.body as usize].map(i64::from));
+        let [[w, h], [other_w, other_h]] =
+            [a, b].map(|item| self.case.sizes[item.body as usize].map(i64::from));
         let depth = (w - dx).min(other_w + dx).min(h - dy).min(other_h + dy);
-        let bodies = || (&self.case.bodies[a.body as usize], &self.case.bodies[b.body as usize]);
+        let bodies = || {
+            (
+                &self.case.bodies[a.body as usize],
+                &self.case.bodies[b.body as usize],
+            )
+        };
         let mut findings = usize::from(depth > 0) | usize::from(depth == 0) << 3;
         if CIRCLE {
             let (ours, theirs) = bodies();
             let offset = Point::new(dx as f64, dy as f64) * (1.0 / SUBPIXELS as f64);
-            let apart =
-                (offset + (theirs.circle.center() - ours.circle.center())).length() - (ours.circle.r + theirs.circle.r);
+            let apart = (offset + (theirs.circle.center() - ours.circle.center())).length()
+                - (ours.circle.r + theirs.circle.r);
             findings |= usize::from(apart < -TOUCH) << 1 | usize::from(apart.abs() <= TOUCH) << 4;
         }
         if PIXEL && depth > 0 {
@@ -111,22 +140,36 @@ impl<'a> Judge<'a> {
 
     #[cold]
     fn hits_unkept(&mut self, a: &Item, b: &Item, dx: i64, dy: i64) -> bool {
-        let both = self.recent.pixels(self.case.bodies, a.body).zip(self.recent.pixels(self.case.bodies, b.body));
+        let both = self
+            .recent
+            .pixels(self.case.bodies, a.body)
+            .zip(self.recent.pixels(self.case.bodies, b.body));
         both.is_some_and(|(ours, theirs)| ours.strips.hits(&theirs.strips, dx, dy))
     }
 
     fn judge<const CIRCLE: bool, const PIXEL: bool>(&mut self, items: &[Item], pairs: [&[u32]; 2]) {
         let case = self.case;
-        let (between, bin_shift, mut listed) =
-            (case.query.between.is_some(), case.listing.as_ref().map(|listing| listing.1), 0);
-        for (a, b) in pairs[0].iter().zip(pairs[1]).map(|(&a, &b)| (&items[a as usize], &items[b as usize])) {
+        let (between, bin_shift, mut listed) = (
+            case.query.between.is_some(),
+            case.listing.as_ref().map(|listing| listing.1),
+            0,
+        );
+        for (a, b) in pairs[0]
+            .iter()
+            .zip(pairs[1])
+            .map(|(&a, &b)| (&items[a as usize], &items[b as usize]))
+        {
             if between && (a.tag & b.tag >> 1 | b.tag & a.tag >> 1) >> SIDE_SHIFT & 1 == 0 {
                 continue;
             }
             let findings = self.findings::<CIRCLE, PIXEL>(a, b) % 32;
             self.counts[findings] += 1;
             if let Some(shift) = bin_shift.filter(|_| case.outcomes[findings] != 0) {
-                let pair = Pair::new(a.tag % (1 << SIDE_SHIFT), b.tag % (1 << SIDE_SHIFT), case.outcomes[findings]);
+                let pair = Pair::new(
+                    a.tag % (1 << SIDE_SHIFT),
+                    b.tag % (1 << SIDE_SHIFT),
+                    case.outcomes[findings],
+                );
                 self.bins[pair.sprites().0 >> shift].push(pair);
                 listed += 1;
             }
@@ -143,12 +186,18 @@ impl Sink for Judge<'_> {
     }
 
     fn join(&mut self, mut other: Self) {
-        self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
+        self.counts
+            .iter_mut()
+            .zip(other.counts)
+            .for_each(|(count, more)| *count += more);
         self.bins.append(&mut other.bins);
     }
 
     fn take(&mut self, items: &[Item], pairs: [&[u32]; 2]) {
-        match (self.case.query.runs(Test::Circle), self.case.query.runs(Test::Pixel)) {
+        match (
+            self.case.query.runs(Test::Circle),
+            self.case.query.runs(Test::Pixel),
+        ) {
             (false, false) => self.judge::<false, false>(items, pairs),
             (false, true) => self.judge::<false, true>(items, pairs),
             (true, false) => self.judge::<true, false>(items, pairs),
@@ -157,6 +206,9 @@ impl Sink for Judge<'_> {
     }
 
     fn is_full(&self) -> bool {
-        self.case.listing.as_ref().is_some_and(|(total, _)| total.load(Ordering::Relaxed) > MAX_PAIRS)
+        self.case
+            .listing
+            .as_ref()
+            .is_some_and(|(total, _)| total.load(Ordering::Relaxed) > MAX_PAIRS)
     }
 }

@@ -56,7 +56,11 @@ impl Query {
     /// Runs only `tests`.
     pub fn new(tests: &[Test]) -> Self {
         let tests = Test::ALL.map(|test| tests.contains(&test));
-        Self { tests, touching: Touching::default(), between: None }
+        Self {
+            tests,
+            touching: Touching::default(),
+            between: None,
+        }
     }
 
     /// Sets the rule for shapes that only touch.
@@ -66,7 +70,10 @@ impl Query {
 
     /// Keeps only pairs with one sprite from each list of sprite indices. The lists may overlap.
     pub fn between(self, first: Vec<usize>, second: Vec<usize>) -> Self {
-        Self { between: Some([first, second]), ..self }
+        Self {
+            between: Some([first, second]),
+            ..self
+        }
     }
 
     /// Whether `test` is run.
@@ -110,14 +117,21 @@ pub struct Pair(u64);
 impl std::fmt::Debug for Pair {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let verdicts = Test::ALL.map(|test| self.verdict(test));
-        out.debug_struct("Pair").field("sprites", &self.sprites()).field("verdicts", &verdicts).finish()
+        out.debug_struct("Pair")
+            .field("sprites", &self.sprites())
+            .field("verdicts", &verdicts)
+            .finish()
     }
 }
 
 impl Outcome {
     /// The low bits of a [`Pair`], or 0 if no test calls it a hit.
     pub(super) fn packed(self) -> u16 {
-        if self.hit == 0 { 0 } else { u16::from_le_bytes([self.hit | self.touch << 4, self.run]) }
+        if self.hit == 0 {
+            0
+        } else {
+            u16::from_le_bytes([self.hit | self.touch << 4, self.run])
+        }
     }
 }
 
@@ -198,16 +212,41 @@ impl Summary {
     }
 
     /// From how many pairs there are of each outcome.
-    pub(super) fn new(sprites: usize, query: &Query, outcomes: impl Iterator<Item = (Outcome, u64)> + Clone) -> Self {
+    pub(super) fn new(
+        sprites: usize,
+        query: &Query,
+        outcomes: impl Iterator<Item = (Outcome, u64)> + Clone,
+    ) -> Self {
         let count = |test: Test, bits: fn(Outcome) -> u8| {
-            let matching =
-                outcomes.clone().filter(|&(outcome, _)| outcome.hit != 0 && bits(outcome) & 1 << test as u8 != 0);
-            query.runs(test).then(|| matching.map(|(_, pairs)| pairs).sum())
+            let matching = outcomes
+                .clone()
+                .filter(|&(outcome, _)| outcome.hit != 0 && bits(outcome) & 1 << test as u8 != 0);
+            query
+                .runs(test)
+                .then(|| matching.map(|(_, pairs)| pairs).sum())
         };
-        let both = |bits| ShapeCounts { rect: count(Test::Rect, bits), circle: count(Test::Circle, bits) };
+        let both = |bits| ShapeCounts {
+            rect: count(Test::Rect, bits),
+            circle: count(Test::Circle, bits),
+        };
         let [rect, circle, pixel] = Test::ALL.map(|test| count(test, |outcome| outcome.hit));
-        let false_hits = pixel.map(|_| both(|outcome| if outcome.hit & PIXEL == 0 { outcome.overlap } else { 0 }));
-        Self { sprites, rect, circle, pixel, false_hits, touching: both(|outcome| outcome.touch) }
+        let false_hits = pixel.map(|_| {
+            both(|outcome| {
+                if outcome.hit & PIXEL == 0 {
+                    outcome.overlap
+                } else {
+                    0
+                }
+            })
+        });
+        Self {
+            sprites,
+            rect,
+            circle,
+            pixel,
+            false_hits,
+            touching: both(|outcome| outcome.touch),
+        }
     }
 }
 

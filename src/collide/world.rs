@@ -63,20 +63,30 @@ impl World {
     ///
     /// Fails past ±8,000,000 px, past 10,000,000 sprites, and for a body that this world does not hold.
     pub fn place(&mut self, body: BodyId, x: f64, y: f64) -> Result<usize> {
-        let held =
-            self.bodies.get(body.0 as usize).ok_or_else(|| Error::invalid("the body belongs to another world"))?;
+        let held = self
+            .bodies
+            .get(body.0 as usize)
+            .ok_or_else(|| Error::invalid("the body belongs to another world"))?;
         check_position(x, y)?;
         check_count(self.items.len() + 1)?;
-        let at = [to_subpixels(x) + i64::from(held.corner[0]), to_subpixels(y) + i64::from(held.corner[1])];
+        let at = [
+            to_subpixels(x) + i64::from(held.corner[0]),
+            to_subpixels(y) + i64::from(held.corner[1]),
+        ];
         // Twice the body's size leaves room for its circle within 32 bits.
-        let room = i64::from(i32::MAX) - 2 * held.size_in_subpixels().into_iter().sum::<i64>() - SUBPIXELS;
+        let room =
+            i64::from(i32::MAX) - 2 * held.size_in_subpixels().into_iter().sum::<i64>() - SUBPIXELS;
         if at.iter().any(|at| at.abs() > room) {
             return Err(Error::limit(format!(
                 "the sprite reaches past the limit of ±{MAX_COORDINATE} px; move it nearer to 0,0"
             )));
         }
         self.has_empty |= held.is_empty();
-        self.items.push(Item { at: at.map(|at| at as i32), body: body.0, tag: self.items.len() as u32 });
+        self.items.push(Item {
+            at: at.map(|at| at as i32),
+            body: body.0,
+            tag: self.items.len() as u32,
+        });
         Ok(self.items.len() - 1)
     }
 
@@ -97,18 +107,26 @@ impl World {
     }
 
     pub(crate) fn body_of(&self, sprite: usize) -> Option<&Body> {
-        self.items.get(sprite).map(|item| &self.bodies[item.body as usize])
+        self.items
+            .get(sprite)
+            .map(|item| &self.bodies[item.body as usize])
     }
 
     /// Where a sprite's origin is, or `None` if there is no such sprite.
     pub fn position(&self, sprite: usize) -> Option<Point> {
         let (corner, at) = (self.body_of(sprite)?.corner, self.items[sprite].at);
-        Some(in_pixels([0, 1].map(|axis| i64::from(at[axis]) - i64::from(corner[axis]))))
+        Some(in_pixels(
+            [0, 1].map(|axis| i64::from(at[axis]) - i64::from(corner[axis])),
+        ))
     }
 
     /// A sprite's rect in the world, or `None` if it is empty or there is no such sprite.
     pub fn rect(&self, sprite: usize) -> Option<Rect> {
-        let [w, h] = self.body_of(sprite).filter(|body| !body.is_empty())?.size.map(f64::from);
+        let [w, h] = self
+            .body_of(sprite)
+            .filter(|body| !body.is_empty())?
+            .size
+            .map(f64::from);
         let Point { x, y } = in_pixels(self.items[sprite].at.map(i64::from));
         Some(Rect { x, y, w, h })
     }
@@ -116,12 +134,19 @@ impl World {
     /// A sprite's circle in the world, or `None` if it is empty or there is no such sprite.
     pub fn circle(&self, sprite: usize) -> Option<Circle> {
         let (rect, circle) = (self.rect(sprite)?, self.body_of(sprite)?.circle);
-        Some(Circle { x: rect.x + circle.x, y: rect.y + circle.y, r: circle.r })
+        Some(Circle {
+            x: rect.x + circle.x,
+            y: rect.y + circle.y,
+            r: circle.r,
+        })
     }
 
     /// Counts the hits, in memory that does not grow with their number.
     pub fn summary(&self, query: &Query) -> Summary {
-        self.summarise(query, &self.search(query, &Case::new(&self.bodies, query, None)))
+        self.summarise(
+            query,
+            &self.search(query, &Case::new(&self.bodies, query, None)),
+        )
     }
 
     /// Every pair that some test of `query` calls a hit, sorted, and their summary. Fails past 20,000,000 pairs.
@@ -140,23 +165,43 @@ impl World {
     /// The overlap and the gap of each pair. The gap is infinite for a pair that is not of this world.
     pub fn contacts(&self, pairs: &[Pair]) -> Vec<Contact> {
         let contact = |recent: &mut Recent, pair: &Pair| {
-            let (a, b) = (self.items.get(pair.sprites().0)?, self.items.get(pair.sprites().1)?);
-            let (ours, theirs) = (recent.pixels(&self.bodies, a.body)?, recent.pixels(&self.bodies, b.body)?);
+            let (a, b) = (
+                self.items.get(pair.sprites().0)?,
+                self.items.get(pair.sprites().1)?,
+            );
+            let (ours, theirs) = (
+                recent.pixels(&self.bodies, a.body)?,
+                recent.pixels(&self.bodies, b.body)?,
+            );
             let [dx, dy] = [0, 1].map(|axis| i64::from(b.at[axis]) - i64::from(a.at[axis]));
             let overlap = ours.strips.shared_area(&theirs.strips, dx, dy);
             if overlap > 0.0 {
                 return Some(Contact { overlap, gap: 0.0 });
             }
             let [from, to] = ours.runs().nearest(theirs.runs(), in_pixels([dx, dy]))?;
-            Some(Contact { overlap, gap: (to - from).length() })
+            Some(Contact {
+                overlap,
+                gap: (to - from).length(),
+            })
         };
-        let nowhere = Contact { overlap: 0.0, gap: f64::INFINITY };
-        pairs.par_iter().map_init(Recent::default, |recent, pair| contact(recent, pair).unwrap_or(nowhere)).collect()
+        let nowhere = Contact {
+            overlap: 0.0,
+            gap: f64::INFINITY,
+        };
+        pairs
+            .par_iter()
+            .map_init(Recent::default, |recent, pair| {
+                contact(recent, pair).unwrap_or(nowhere)
+            })
+            .collect()
     }
 
     fn summarise(&self, query: &Query, judge: &Judge) -> Summary {
-        let outcomes =
-            judge.counts.iter().enumerate().map(|(findings, &pairs)| (narrow::outcome(findings, query), pairs));
+        let outcomes = judge
+            .counts
+            .iter()
+            .enumerate()
+            .map(|(findings, &pairs)| (narrow::outcome(findings, query), pairs));
         Summary::new(self.len(), query, outcomes)
     }
 
@@ -172,25 +217,39 @@ impl World {
             items.to_mut().retain(|item| item.tag >> SIDE_SHIFT != 0);
         }
         if self.has_empty {
-            items.to_mut().retain(|item| !self.bodies[item.body as usize].is_empty());
+            items
+                .to_mut()
+                .retain(|item| !self.bodies[item.body as usize].is_empty());
         }
-        let reach: Vec<Bounds> = self.bodies.iter().map(|body| narrow::reach(body, query)).collect();
+        let reach: Vec<Bounds> = self
+            .bodies
+            .iter()
+            .map(|body| narrow::reach(body, query))
+            .collect();
         broad::search(&items, &reach, Judge::new(case))
     }
 }
 
 fn in_pixels(subpixels: [i64; 2]) -> Point {
-    subpixels.map(|value| value as f64 / SUBPIXELS as f64).into()
+    subpixels
+        .map(|value| value as f64 / SUBPIXELS as f64)
+        .into()
 }
 
 /// `bins` is one set of [`BINS`] after another.
 fn sorted(bins: &[Vec<Pair>]) -> Vec<Pair> {
     let parts = |bin: usize| bins[bin..].iter().step_by(BINS);
-    let mut pairs: Vec<Pair> = rayon::iter::repeat_n(Pair::BLANK, bins.iter().map(Vec::len).sum()).collect();
+    let mut pairs: Vec<Pair> =
+        rayon::iter::repeat_n(Pair::BLANK, bins.iter().map(Vec::len).sum()).collect();
     let mut rest = &mut pairs[..];
-    let places: Vec<_> = (0..BINS).filter_map(|bin| rest.split_off_mut(..parts(bin).map(Vec::len).sum())).collect();
+    let places: Vec<_> = (0..BINS)
+        .filter_map(|bin| rest.split_off_mut(..parts(bin).map(Vec::len).sum()))
+        .collect();
     places.into_par_iter().enumerate().for_each(|(bin, place)| {
-        place.iter_mut().zip(parts(bin).flatten()).for_each(|(slot, pair)| *slot = *pair);
+        place
+            .iter_mut()
+            .zip(parts(bin).flatten())
+            .for_each(|(slot, pair)| *slot = *pair);
         place.sort_unstable();
     });
     pairs

@@ -17,16 +17,26 @@ pub(super) struct File {
 impl File {
     /// `text` holds [`stamp::BLANK`].
     pub(super) fn text(path: PathBuf, text: String) -> Self {
-        Self { path, content: stamp::seal(text).into_bytes(), in_place: false }
+        Self {
+            path,
+            content: stamp::seal(text).into_bytes(),
+            in_place: false,
+        }
     }
 
     pub(super) fn image(path: PathBuf, image: &RgbaImage) -> Self {
-        Self { path, content: encode_png(image, &image_stamp(image)), in_place: false }
+        Self {
+            path,
+            content: encode_png(image, &image_stamp(image)),
+            in_place: false,
+        }
     }
 
     pub(super) fn check_replaceable(&self) -> Result<()> {
         let problem = match std::fs::read(&self.path) {
-            _ if self.in_place => "this tileset is the input; add --force to update its shapes in place",
+            _ if self.in_place => {
+                "this tileset is the input; add --force to update its shapes in place"
+            }
             Ok(old) if !old.is_empty() && !is_as_written(&old) => {
                 "it was not written by spritebounds, or was edited since; add --force to replace it, or give -o another name"
             }

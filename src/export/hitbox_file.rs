@@ -19,8 +19,15 @@ const VERSION: u64 = 1;
 /// A hash of the canvas's size and of each run of solid pixels. Stored files depend on it, so it must never change.
 pub(crate) fn fingerprint(mask: &Mask) -> String {
     let runs = Runs::of(mask);
-    let numbers = runs.iter().flat_map(|(y, run)| [y, run.start, run.end].map(|number| number as u32));
-    stamp::hash([mask.size().0, mask.size().1].into_iter().chain(numbers).flat_map(u32::to_le_bytes))
+    let numbers = runs
+        .iter()
+        .flat_map(|(y, run)| [y, run.start, run.end].map(|number| number as u32));
+    stamp::hash(
+        [mask.size().0, mask.size().1]
+            .into_iter()
+            .chain(numbers)
+            .flat_map(u32::to_le_bytes),
+    )
 }
 
 pub(super) fn write(export: &Export, path: PathBuf) -> File {
@@ -110,19 +117,42 @@ pub(crate) const CURVE_STEPS: usize = 512;
 impl StoredFrame {
     /// The hitbox as parts to unite. A polygon is stored twice and either copy may be edited, so it has two readings.
     pub(crate) fn readings(&self) -> Vec<Vec<Part>> {
-        let part = |ring: &StoredRing| -> Part { std::iter::once(&ring.points).chain(&ring.holes).cloned().collect() };
-        let plain = [self.rect.map(Shape::Rect), self.circle.map(Shape::Circle), self.capsule.map(Shape::Capsule)];
-        let mut common: Vec<Part> = plain.iter().flatten().map(|shape| shape.rings(CURVE_STEPS)).collect();
+        let part = |ring: &StoredRing| -> Part {
+            std::iter::once(&ring.points)
+                .chain(&ring.holes)
+                .cloned()
+                .collect()
+        };
+        let plain = [
+            self.rect.map(Shape::Rect),
+            self.circle.map(Shape::Circle),
+            self.capsule.map(Shape::Capsule),
+        ];
+        let mut common: Vec<Part> = plain
+            .iter()
+            .flatten()
+            .map(|shape| shape.rings(CURVE_STEPS))
+            .collect();
         common.extend(self.obb.iter().chain(&self.hull).map(part));
         let copies = self.polygon.iter().flat_map(|polygon| {
             [
                 polygon.outlines.iter().map(part).collect::<Vec<_>>(),
-                polygon.pieces.iter().map(|piece| vec![piece.clone()]).collect(),
+                polygon
+                    .pieces
+                    .iter()
+                    .map(|piece| vec![piece.clone()])
+                    .collect(),
             ]
         });
-        let readings: Vec<Vec<Part>> =
-            copies.filter(|copy| !copy.is_empty()).map(|copy| [common.clone(), copy].concat()).collect();
-        if readings.is_empty() { vec![common] } else { readings }
+        let readings: Vec<Vec<Part>> = copies
+            .filter(|copy| !copy.is_empty())
+            .map(|copy| [common.clone(), copy].concat())
+            .collect();
+        if readings.is_empty() {
+            vec![common]
+        } else {
+            readings
+        }
     }
 }
 
@@ -134,7 +164,9 @@ pub(crate) fn parse(text: &str) -> Result<Stored> {
     }
     let Header { format, version } = json::parse(text)?;
     if format != Some(json!(FORMAT)) {
-        return Err(Error::invalid("this is no hitbox file; make one with export --to json, or name a Tiled .tsx"));
+        return Err(Error::invalid(
+            "this is no hitbox file; make one with export --to json, or name a Tiled .tsx",
+        ));
     }
     let Some(version) = version.and_then(|version| version.as_f64()) else {
         return Err(Error::invalid(format!(

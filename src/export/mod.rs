@@ -34,22 +34,42 @@ impl Export {
     /// Reads the art in `paths` and fits it, calling `progress(file count)` as each source is done.
     ///
     /// Fails only if the target has no use for the shape that was asked for.
-    pub fn fit<P: AsRef<Path>>(paths: &[P], options: &ExportOptions, progress: impl Fn(usize) + Sync) -> Result<Self> {
-        if let Some(kind) = options.shape.filter(|kind| !options.target.shapes().contains(kind)) {
+    pub fn fit<P: AsRef<Path>>(
+        paths: &[P],
+        options: &ExportOptions,
+        progress: impl Fn(usize) + Sync,
+    ) -> Result<Self> {
+        if let Some(kind) = options
+            .shape
+            .filter(|kind| !options.target.shapes().contains(kind))
+        {
             return Err(Error::invalid(format!(
                 "Phaser Arcade has no {kind}; use --shape rect or circle, or --to phaser-matter"
             )));
         }
         // An engine is handed new images for frames that it cannot draw as they are stored.
-        let colors = if options.target == Target::Json { Colors::Drop } else { Colors::Full };
-        let batch = Batch::find(paths, &ReadOptions { colors, ..options.read.clone() });
+        let colors = if options.target == Target::Json {
+            Colors::Drop
+        } else {
+            Colors::Full
+        };
+        let batch = Batch::find(
+            paths,
+            &ReadOptions {
+                colors,
+                ..options.read.clone()
+            },
+        );
         let mut files_read: Vec<PathBuf> = batch.files();
         let count = files_read.len();
         let fit = |mut source: Source| {
             if source.frames.iter().all(Frame::is_plain_image)
                 || options.target.is_phaser() && !phaser::cannot_draw(&source)
             {
-                source.frames.iter_mut().for_each(|frame| frame.colors = None);
+                source
+                    .frames
+                    .iter_mut()
+                    .for_each(|frame| frame.colors = None);
             }
             let fitted = Fitted::new(source, options);
             progress(count);
@@ -64,7 +84,13 @@ impl Export {
         }
         files_read.extend(sources.iter().flat_map(|fitted| fitted.source.files()));
         let inputs = paths.iter().map(|path| path.as_ref().into()).collect();
-        Ok(Self { sources, errors, options: options.clone(), inputs, files_read })
+        Ok(Self {
+            sources,
+            errors,
+            options: options.clone(),
+            inputs,
+            files_read,
+        })
     }
 
     /// The sources that could be read and fitted, in input order.
@@ -89,10 +115,20 @@ impl Export {
         if self.sources.is_empty() {
             return Ok(Default::default());
         }
-        let ends_in_slash =
-            output.as_os_str().as_encoded_bytes().last().is_some_and(|&last| std::path::is_separator(last.into()));
-        let is_folder = output.is_dir() || ends_in_slash || output.extension().is_none() && !output.exists();
-        let single = || if is_folder { output.join("hitboxes.json") } else { output.into() };
+        let ends_in_slash = output
+            .as_os_str()
+            .as_encoded_bytes()
+            .last()
+            .is_some_and(|&last| std::path::is_separator(last.into()));
+        let is_folder =
+            output.is_dir() || ends_in_slash || output.extension().is_none() && !output.exists();
+        let single = || {
+            if is_folder {
+                output.join("hitboxes.json")
+            } else {
+                output.into()
+            }
+        };
         let mut warnings = Vec::new();
         let mut files = match self.options.target {
             Target::Json => vec![hitbox_file::write(self, single())],
@@ -104,10 +140,16 @@ impl Export {
         if self.options.target.is_phaser() {
             files.extend(phaser::upright_atlases(self, &single(), &mut warnings));
         }
-        let in_place: Vec<PathBuf> =
-            files.iter().filter(|file| file.in_place).map(|file| paths::identity(&file.path)).collect();
-        let mut outputs =
-            Outputs::sparing(self.files_read.iter().filter(|read| !in_place.contains(&paths::identity(read))));
+        let in_place: Vec<PathBuf> = files
+            .iter()
+            .filter(|file| file.in_place)
+            .map(|file| paths::identity(&file.path))
+            .collect();
+        let mut outputs = Outputs::sparing(
+            self.files_read
+                .iter()
+                .filter(|read| !in_place.contains(&paths::identity(read))),
+        );
         for file in &files {
             outputs.check(&file.path)?;
             if !force {

@@ -32,7 +32,11 @@ impl Target {
 
     /// The shapes that it can hold, cheapest first.
     pub fn shapes(self) -> &'static [ShapeKind] {
-        if self == Self::PhaserArcade { &[ShapeKind::Rect, ShapeKind::Circle] } else { ShapeKind::ALL }
+        if self == Self::PhaserArcade {
+            &[ShapeKind::Rect, ShapeKind::Circle]
+        } else {
+            ShapeKind::ALL
+        }
     }
 }
 
@@ -92,15 +96,30 @@ pub struct ExportOptions {
 impl Default for ExportOptions {
     fn default() -> Self {
         let (target, read, fit, per, body) = Default::default();
-        Self { target, read, fit, shape: None, max_error: 0.1, per, origin: None, body }
+        Self {
+            target,
+            read,
+            fit,
+            shape: None,
+            max_error: 0.1,
+            per,
+            origin: None,
+            body,
+        }
     }
 }
 
 impl ExportOptions {
     /// As fractions of the canvas. Godot and Phaser centre a sprite unless told otherwise.
     pub(super) fn origin_of(&self, frame: &Frame) -> Point {
-        let default = if matches!(self.target, Target::Json | Target::Tiled) { 0.0 } else { 0.5 };
-        self.origin.or(frame.pivot).unwrap_or(Point::new(default, default))
+        let default = if matches!(self.target, Target::Json | Target::Tiled) {
+            0.0
+        } else {
+            0.5
+        };
+        self.origin
+            .or(frame.pivot)
+            .unwrap_or(Point::new(default, default))
     }
 
     /// In px on the canvas.

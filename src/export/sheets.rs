@@ -34,12 +34,25 @@ pub(super) fn pack<K>(frames: Vec<(K, &Frame)>) -> Vec<Sheet<K>> {
         (x, row_height) = (x + w + PADDING, row_height.max(h));
     }
     let draw = |page: Vec<(K, &Frame, Region)>| {
-        let size = page.iter().fold(Region::whole((1, 1)), |size, placed| size.union(placed.2));
+        let size = page
+            .iter()
+            .fold(Region::whole((1, 1)), |size, placed| size.union(placed.2));
         let mut pixels = RgbaImage::new(size.w, size.h);
         page.iter().for_each(|(_, frame, region)| {
-            imageops::replace(&mut pixels, &frame.picture(), region.x.into(), region.y.into())
+            imageops::replace(
+                &mut pixels,
+                &frame.picture(),
+                region.x.into(),
+                region.y.into(),
+            )
         });
-        Sheet { pixels, regions: page.into_iter().map(|(key, _, region)| (key, region)).collect() }
+        Sheet {
+            pixels,
+            regions: page
+                .into_iter()
+                .map(|(key, _, region)| (key, region))
+                .collect(),
+        }
     };
     pages.into_iter().map(draw).collect()
 }

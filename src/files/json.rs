@@ -31,7 +31,11 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
         }
     }
     serde_json::from_str(text).map_err(|cause| {
-        let kind = if cause.is_data() { "unexpected" } else { "broken" };
+        let kind = if cause.is_data() {
+            "unexpected"
+        } else {
+            "broken"
+        };
         Error::invalid(format!(
             "line {}: {kind} JSON: {}; correct it or save the file again",
             cause.line(),
@@ -43,12 +47,22 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
 /// The complaint without its position.
 pub(crate) fn reason(cause: &serde_json::Error) -> String {
     let message = cause.to_string();
-    message.rsplit_once(" at line ").map_or(message.as_str(), |(reason, _)| reason).into()
+    message
+        .rsplit_once(" at line ")
+        .map_or(message.as_str(), |(reason, _)| reason)
+        .into()
 }
 
 /// The line of `text` on which `value`, a part of it, starts.
 pub(crate) fn line_of(text: &str, value: &RawValue) -> usize {
-    text::line_at(text, value.get().as_ptr().addr().wrapping_sub(text.as_ptr().addr()))
+    text::line_at(
+        text,
+        value
+            .get()
+            .as_ptr()
+            .addr()
+            .wrapping_sub(text.as_ptr().addr()),
+    )
 }
 
 /// The members of an object or an array, unparsed and in order. Repeated keys are all kept.
@@ -85,7 +99,10 @@ impl<'de: 'a, 'a> Visitor<'de> for Members<'a> {
 
 /// Writes `value` as this crate's files and commands do: a record to a line, whole numbers without a fraction.
 pub fn write_json(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, RecordPerLine::default()))?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut out,
+        RecordPerLine::default(),
+    ))?;
     out.write_all(b"\n")
 }
 
@@ -102,7 +119,10 @@ fn in_memory(value: &impl Serialize, depth: usize) -> String {
     // Writing to memory cannot fail, and every key in this crate is a string.
     let _ = value.serialize(&mut serde_json::Serializer::with_formatter(
         &mut bytes,
-        RecordPerLine { depth, has_members: false },
+        RecordPerLine {
+            depth,
+            has_members: false,
+        },
     ));
     String::from_utf8_lossy(&bytes).into_owned()
 }
@@ -131,8 +151,16 @@ impl RecordPerLine {
 
     fn member<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
         self.has_members = true;
-        let lead: &[u8] = if self.depth <= Self::BROKEN_LEVELS { &b",\n    "[..2 + 2 * self.depth] } else { b", " };
-        out.write_all(if first { lead[1..].strip_prefix(b" ").unwrap_or(&lead[1..]) } else { lead })
+        let lead: &[u8] = if self.depth <= Self::BROKEN_LEVELS {
+            &b",\n    "[..2 + 2 * self.depth]
+        } else {
+            b", "
+        };
+        out.write_all(if first {
+            lead[1..].strip_prefix(b" ").unwrap_or(&lead[1..])
+        } else {
+            lead
+        })
     }
 }
 
@@ -146,8 +174,15 @@ impl Formatter for RecordPerLine {
     }
 
     /// JSON lets these control codes through, and a terminal would obey them.
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, mut fragment: &str) -> io::Result<()> {
-        while let Some((at, code)) = fragment.char_indices().find(|(_, letter)| letter.is_control()) {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        mut fragment: &str,
+    ) -> io::Result<()> {
+        while let Some((at, code)) = fragment
+            .char_indices()
+            .find(|(_, letter)| letter.is_control())
+        {
             write!(out, "{}\\u{:04x}", &fragment[..at], u32::from(code))?;
             fragment = &fragment[at + code.len_utf8()..];
         }

@@ -20,7 +20,13 @@ pub(crate) struct Outputs {
 impl Outputs {
     /// Outputs that may not replace any of `inputs`, under whatever name.
     pub(crate) fn sparing<P: AsRef<Path>>(inputs: impl IntoIterator<Item = P>) -> Self {
-        Self { inputs: inputs.into_iter().map(|input| paths::identity(input.as_ref())).collect(), staged: Vec::new() }
+        Self {
+            inputs: inputs
+                .into_iter()
+                .map(|input| paths::identity(input.as_ref()))
+                .collect(),
+            staged: Vec::new(),
+        }
     }
 
     /// Fails if `path` is an input, or is something other than a file.
@@ -29,7 +35,10 @@ impl Outputs {
             "this is one of the inputs, which are never replaced; give -o another name"
         } else if path.exists() && !path.is_file() {
             "this is a folder or a device; give -o the name of a file"
-        } else if path.metadata().is_ok_and(|old| old.permissions().readonly()) {
+        } else if path
+            .metadata()
+            .is_ok_and(|old| old.permissions().readonly())
+        {
             "this file is read-only; make it writable, or give -o another name"
         } else {
             return Ok(());
@@ -45,8 +54,9 @@ impl Outputs {
         let old = fs::metadata(&target).ok();
         let write = || -> io::Result<TempPath> {
             let create = |name: &Path| fs::File::create_new(name);
-            let mut file =
-                tempfile::Builder::new().prefix(".spritebounds-").make_in(paths::folder_of(&target), create)?;
+            let mut file = tempfile::Builder::new()
+                .prefix(".spritebounds-")
+                .make_in(paths::folder_of(&target), create)?;
             file.as_file_mut().write_all(content)?;
             if let Some(old) = old {
                 file.as_file().set_permissions(old.permissions())?;
@@ -62,7 +72,9 @@ impl Outputs {
     /// Puts every staged file in its place.
     pub(crate) fn commit(self) -> Result<()> {
         self.staged.into_iter().try_for_each(|(staged, target)| {
-            staged.persist(&target).map_err(|failed| Error::writing(&target, &failed.error))
+            staged
+                .persist(&target)
+                .map_err(|failed| Error::writing(&target, &failed.error))
         })
     }
 }

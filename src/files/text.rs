@@ -20,7 +20,10 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 /// `length` is a hint, and may be 0.
 pub(crate) fn read_from(reader: impl Read, length: u64, path: &Path) -> Result<String> {
     let too_long = || {
-        Error::limit(format!("the file is past the limit of {MAX_TEXT_BYTES} bytes of text; split it")).in_file(path)
+        Error::limit(format!(
+            "the file is past the limit of {MAX_TEXT_BYTES} bytes of text; split it"
+        ))
+        .in_file(path)
     };
     if length > MAX_TEXT_BYTES {
         return Err(too_long());
@@ -29,7 +32,10 @@ pub(crate) fn read_from(reader: impl Read, length: u64, path: &Path) -> Result<S
     bytes
         .try_reserve_exact(length as usize)
         .map_err(|_| Error::reading(path, &std::io::ErrorKind::OutOfMemory.into()))?;
-    reader.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| Error::reading(path, &cause))?;
+    reader
+        .take(MAX_TEXT_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::reading(path, &cause))?;
     if bytes.len() as u64 > MAX_TEXT_BYTES {
         return Err(too_long());
     }
@@ -58,7 +64,12 @@ fn encoding(bytes: &[u8]) -> (&'static Encoding, usize) {
 /// What an XML declaration names, unless that is Unicode, which the bytes have ruled out.
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]);
-    let label = head.strip_prefix("<?xml")?.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    let label = head
+        .strip_prefix("<?xml")?
+        .split_once("encoding")?
+        .1
+        .split(['"', '\''])
+        .nth(1)?;
     Encoding::for_label(label.as_bytes()).filter(|found| found.output_encoding() != UTF_8)
 }
 

@@ -15,8 +15,10 @@ pub(crate) fn without_declaration(mut text: String) -> String {
     if let Some(start) = text.find("<?xml ")
         && let Some(length) = text[start..].find("?>")
     {
-        let blank: String =
-            text[start..start + length + 2].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        let blank: String = text[start..start + length + 2]
+            .bytes()
+            .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
+            .collect();
         text.replace_range(start..start + length + 2, &blank);
     }
     text
@@ -24,31 +26,47 @@ pub(crate) fn without_declaration(mut text: String) -> String {
 
 pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
     check_limits(text)?;
-    Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() }).map_err(
-        |cause| {
-            let line = match cause {
-                roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
-                    text::line_at(text, text.len())
-                }
-                _ => cause.pos().row as usize,
-            };
-            Error::invalid(format!("line {line}: broken XML: {cause}; correct it or save the file again"))
+    Document::parse_with_options(
+        text,
+        ParsingOptions {
+            allow_dtd: true,
+            ..ParsingOptions::default()
         },
     )
+    .map_err(|cause| {
+        let line = match cause {
+            roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
+                text::line_at(text, text.len())
+            }
+            _ => cause.pos().row as usize,
+        };
+        Error::invalid(format!(
+            "line {line}: broken XML: {cause}; correct it or save the file again"
+        ))
+    })
 }
 
 fn check_limits(text: &str) -> Result<()> {
     let (mut depth, mut rest) = (0usize, text);
     while let Some(start) = rest.find('<') {
         let tag = &rest[start..];
-        let refuse =
-            |problem: String| Error::limit(format!("line {}: {problem}", text::line_at(text, text.len() - tag.len())));
+        let refuse = |problem: String| {
+            Error::limit(format!(
+                "line {}: {problem}",
+                text::line_at(text, text.len() - tag.len())
+            ))
+        };
         if tag.starts_with("<!ENTITY") {
             return Err(refuse(
                 "the limit on XML entities is 0, since they can expand without end; write the values out".into(),
             ));
         }
-        let skipped = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>"), ("<!", "!")];
+        let skipped = [
+            ("<!--", "-->"),
+            ("<![CDATA[", "]]>"),
+            ("<?", "?>"),
+            ("<!", "!"),
+        ];
         let length = match skipped.iter().find(|(open, _)| tag.starts_with(open)) {
             Some((_, close)) => tag.find(close),
             None => {
@@ -62,12 +80,18 @@ fn check_limits(text: &str) -> Result<()> {
                     byte == b'>' && quote.is_none()
                 });
                 let opens = end.is_some_and(|end| !tag[..end].ends_with('/'));
-                depth = if tag.starts_with("</") { depth.saturating_sub(1) } else { depth + usize::from(opens) };
+                depth = if tag.starts_with("</") {
+                    depth.saturating_sub(1)
+                } else {
+                    depth + usize::from(opens)
+                };
                 end
             }
         };
         if depth > MAX_NESTING {
-            return Err(refuse(format!("the XML is nested past the limit of {MAX_NESTING} levels; flatten it")));
+            return Err(refuse(format!(
+                "the XML is nested past the limit of {MAX_NESTING} levels; flatten it"
+            )));
         }
         rest = length.map_or("", |length| &tag[length..]);
     }
@@ -76,13 +100,22 @@ fn check_limits(text: &str) -> Result<()> {
 
 /// `line N`, for a message about `node`.
 pub(crate) fn place(node: Node) -> String {
-    format!("line {}", text::line_at(node.document().input_text(), node.range().start))
+    format!(
+        "line {}",
+        text::line_at(node.document().input_text(), node.range().start)
+    )
 }
 
 pub(crate) fn number(node: Node, name: &str) -> Result<Option<f64>> {
     let parse = |value: &str| {
-        let number = value.trim().parse().ok().filter(|number: &f64| number.is_finite());
-        number.ok_or_else(|| Error::invalid(format!("{name}=\"{value}\" is no number; correct it")).at(place(node)))
+        let number = value
+            .trim()
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| {
+            Error::invalid(format!("{name}=\"{value}\" is no number; correct it")).at(place(node))
+        })
     };
     node.attribute(name).map(parse).transpose()
 }

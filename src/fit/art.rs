@@ -10,7 +10,11 @@ pub(super) struct Art<'a> {
 
 impl<'a> Art<'a> {
     pub(super) fn new(mask: &'a Mask) -> Self {
-        Self { mask, runs: Runs::of(mask), solid: mask.count() as f64 }
+        Self {
+            mask,
+            runs: Runs::of(mask),
+            solid: mask.count() as f64,
+        }
     }
 
     /// For a shape of `area` that holds `inside` of the solid area.
@@ -25,7 +29,11 @@ impl<'a> Art<'a> {
     /// The one of `first` and `second` whose shape fits better; a tie goes to `first`.
     pub(super) fn better<T: Copy>(&self, first: T, second: T, shape: impl Fn(T) -> Shape) -> T {
         let iou = |shape: Shape| self.iou(self.runs.area_inside(&shape), shape.area());
-        if iou(shape(second)) > iou(shape(first)) + 1e-9 { second } else { first }
+        if iou(shape(second)) > iou(shape(first)) + 1e-9 {
+            second
+        } else {
+            first
+        }
     }
 
     /// A search's first stride, in px: a power of two in keeping with the art's size.

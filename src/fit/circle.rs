@@ -30,7 +30,9 @@ impl Mask {
         let rect = Rect::from(self.rect()?);
         Some(match kind {
             CircleKind::Min => smallest(self.hull()),
-            CircleKind::Corners => Circle::at(rect.center(), Point::new(rect.w, rect.h).length() / 2.0),
+            CircleKind::Corners => {
+                Circle::at(rect.center(), Point::new(rect.w, rect.h).length() / 2.0)
+            }
             CircleKind::Side => Circle::at(rect.center(), rect.w.max(rect.h) / 2.0),
         })
     }
@@ -75,13 +77,18 @@ fn through(a: Point, b: Point, c: Point) -> Circle {
 /// A regular polygon with the area of the unit circle, which stands in for curves during a search.
 /// Its first half lies right of the centre.
 pub(super) fn unit_polygon() -> [Point; 20] {
-    let corners: [Point; 20] = std::array::from_fn(|i| Point::heading((i as f64 + 0.5) * TAU / 20.0 - PI / 2.0));
+    let corners: [Point; 20] =
+        std::array::from_fn(|i| Point::heading((i as f64 + 0.5) * TAU / 20.0 - PI / 2.0));
     let scale = (PI / ring::area(&corners)).sqrt();
     corners.map(|corner| corner * scale)
 }
 
 pub(super) fn balanced(art: &Art) -> Circle {
-    let (enclosing, core, unit) = (smallest(art.mask.hull()), rect::balanced(art), unit_polygon());
+    let (enclosing, core, unit) = (
+        smallest(art.mask.hull()),
+        rect::balanced(art),
+        unit_polygon(),
+    );
     let (middle, narrow) = (core.center(), core.w.min(core.h) / 2.0);
     let starts = [
         [enclosing.x, enclosing.y, enclosing.r],
@@ -90,7 +97,11 @@ pub(super) fn balanced(art: &Art) -> Circle {
         [core.right() - narrow, core.bottom() - narrow, narrow],
     ];
     let [x, y, r] = climb_from_best(&starts, [art.stride(); 3], 6, |[x, y, r]| {
-        if r < 0.5 { 0.0 } else { art.ring_iou(&unit.map(|corner| Point::new(x, y) + corner * r)) }
+        if r < 0.5 {
+            0.0
+        } else {
+            art.ring_iou(&unit.map(|corner| Point::new(x, y) + corner * r))
+        }
     });
     art.better(enclosing, Circle { x, y, r }, Shape::Circle)
 }

@@ -41,7 +41,17 @@ pub(super) fn climb_from_best<const N: usize>(
     halvings: u32,
     mut score: impl FnMut([f64; N]) -> f64,
 ) -> [f64; N] {
-    let coarse = starts.iter().map(|&start| climb(start, steps, 1, &mut score));
-    let best = coarse.fold((starts[0], f64::NEG_INFINITY), |best, other| if other.1 > best.1 { other } else { best });
-    climb(best.0, steps.map(|step| step / 4.0), halvings.saturating_sub(2), score).0
+    let coarse = starts
+        .iter()
+        .map(|&start| climb(start, steps, 1, &mut score));
+    let best = coarse.fold((starts[0], f64::NEG_INFINITY), |best, other| {
+        if other.1 > best.1 { other } else { best }
+    });
+    climb(
+        best.0,
+        steps.map(|step| step / 4.0),
+        halvings.saturating_sub(2),
+        score,
+    )
+    .0
 }

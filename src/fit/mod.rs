@@ -62,10 +62,18 @@ impl Mask {
             (ShapeKind::Circle, _) => Shape::Circle(self.circle(options.circle)?),
             (ShapeKind::Capsule, Fit::Enclose) => Shape::Capsule(capsule::enclosing(&self.hull())),
             (ShapeKind::Capsule, Fit::Balanced) => Shape::Capsule(capsule::balanced(&art())),
-            (ShapeKind::Obb, Fit::Enclose) => Shape::Obb(Convex { points: obb::enclosing(&self.hull()).corners() }),
-            (ShapeKind::Obb, Fit::Balanced) => Shape::Obb(Convex { points: obb::balanced(&art()).corners() }),
-            (ShapeKind::Hull, Fit::Enclose) => Shape::Hull(Convex { points: hull::enclosing(&self.hull(), budget(8)) }),
-            (ShapeKind::Hull, Fit::Balanced) => Shape::Hull(Convex { points: hull::balanced(&art(), budget(8)) }),
+            (ShapeKind::Obb, Fit::Enclose) => Shape::Obb(Convex {
+                points: obb::enclosing(&self.hull()).corners(),
+            }),
+            (ShapeKind::Obb, Fit::Balanced) => Shape::Obb(Convex {
+                points: obb::balanced(&art()).corners(),
+            }),
+            (ShapeKind::Hull, Fit::Enclose) => Shape::Hull(Convex {
+                points: hull::enclosing(&self.hull(), budget(8)),
+            }),
+            (ShapeKind::Hull, Fit::Balanced) => Shape::Hull(Convex {
+                points: hull::balanced(&art(), budget(8)),
+            }),
             (ShapeKind::Polygon, fit) => Shape::Polygon(polygon::fit(&art(), fit, budget(16))),
         })
     }

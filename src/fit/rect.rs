@@ -10,7 +10,10 @@ use crate::geometry::Rect;
 pub(super) fn balanced(art: &Art) -> Rect {
     let bounds = art.mask.bounds();
     let whole = [0..bounds.w as usize, 0..bounds.h as usize];
-    let mut best = (art.solid / (f64::from(bounds.w) * f64::from(bounds.h)), whole.clone());
+    let mut best = (
+        art.solid / (f64::from(bounds.w) * f64::from(bounds.h)),
+        whole.clone(),
+    );
     for axis in 0..2 {
         for (from, to) in [(0, 4), (0, 2), (2, 4), (0, 1), (1, 2), (2, 3), (3, 4)] {
             let mut spans = whole.clone();
@@ -31,8 +34,13 @@ pub(super) fn balanced(art: &Art) -> Rect {
         }
     }
     let [columns, rows] = best.1;
-    Rect { x: columns.start as f64, y: rows.start as f64, w: columns.len() as f64, h: rows.len() as f64 }
-        .moved(bounds.corner())
+    Rect {
+        x: columns.start as f64,
+        y: rows.start as f64,
+        w: columns.len() as f64,
+        h: rows.len() as f64,
+    }
+    .moved(bounds.corner())
 }
 
 /// The solid pixels in each column (`axis` 0) or row (1), counted over `across` only.
@@ -42,7 +50,11 @@ fn solid_counts(art: &Art, axis: usize, across: &Range<usize>) -> Vec<i32> {
     let (from, to) = (across.start as i32, across.end as i32);
     if axis == 1 {
         let within = |y| {
-            art.runs.row(y).iter().map(|run| ((run.end - left).min(to) - (run.start - left).max(from)).max(0)).sum()
+            art.runs
+                .row(y)
+                .iter()
+                .map(|run| ((run.end - left).min(to) - (run.start - left).max(from)).max(0))
+                .sum()
         };
         return art.runs.rows().map(within).collect();
     }
@@ -70,7 +82,10 @@ fn best_span(art: &Art, counts: &[i32], across: f64) -> (f64, Range<usize>) {
                 richest = (sum, start..i + 1);
             }
         }
-        let inside = counts[richest.1.clone()].iter().map(|&count| f64::from(count)).sum();
+        let inside = counts[richest.1.clone()]
+            .iter()
+            .map(|&count| f64::from(count))
+            .sum();
         let iou = art.iou(inside, richest.1.len() as f64 * across);
         if iou <= best.0 {
             return best;

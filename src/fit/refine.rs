@@ -37,7 +37,8 @@ impl Sketch<'_> {
     }
 
     fn nudge_all(&mut self, longest: f64, shortest: f64) {
-        let steps = std::iter::successors(Some(longest), |step| Some(step / 2.0)).take_while(|&step| step >= shortest);
+        let steps = std::iter::successors(Some(longest), |step| Some(step / 2.0))
+            .take_while(|&step| step >= shortest);
         for step in steps {
             for ring in 0..self.loops.len() {
                 self.nudge_ring(ring, step);
@@ -51,7 +52,9 @@ impl Sketch<'_> {
         let mut restless = vec![true; count];
         for after in (0..count).cycle().take(12 * count) {
             if std::mem::take(&mut restless[after]) && self.nudge(ring, after, step) {
-                [count - 1, 0, 1].into_iter().for_each(|near| restless[(after + near) % count] = true);
+                [count - 1, 0, 1]
+                    .into_iter()
+                    .for_each(|near| restless[(after + near) % count] = true);
             }
         }
     }
@@ -59,17 +62,33 @@ impl Sketch<'_> {
     /// Slides the corner that follows `after` along its edges, or its next edge along the two beside it.
     fn nudge(&mut self, ring: usize, after: usize, step: f64) -> bool {
         let [a, b, c, d] = [0, 1, 2, 3].map(|step| self.loops[ring].at(after + step));
-        let (into, out_of, back) = ((b - a).unit() * step, (c - b).unit() * step, (c - d).unit() * step);
+        let (into, out_of, back) = (
+            (b - a).unit() * step,
+            (c - b).unit() * step,
+            (c - d).unit() * step,
+        );
         let across = (c - a).unit().outward() * step;
         let slides = [into, -into, out_of, -out_of, across, -across];
         let shifts: &[(f64, f64)] = if self.rules.enclose {
-            &[(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (0.5, -1.0), (-1.0, 0.5), (1.0, 1.0)]
+            &[
+                (-1.0, -1.0),
+                (1.0, -1.0),
+                (-1.0, 1.0),
+                (0.5, -1.0),
+                (-1.0, 0.5),
+                (1.0, 1.0),
+            ]
         } else {
             &[]
         };
-        slides.iter().any(|&slide| self.try_edit(&self.edit(ring, after, 1, &[b + slide]), WORTHLESS))
+        slides
+            .iter()
+            .any(|&slide| self.try_edit(&self.edit(ring, after, 1, &[b + slide]), WORTHLESS))
             || shifts.iter().any(|&(first, second)| {
-                self.try_edit(&self.edit(ring, after, 2, &[b + into * first, c + back * second]), WORTHLESS)
+                self.try_edit(
+                    &self.edit(ring, after, 2, &[b + into * first, c + back * second]),
+                    WORTHLESS,
+                )
             })
     }
 
@@ -80,9 +99,13 @@ impl Sketch<'_> {
             .iter()
             .enumerate()
             .flat_map(|(ring, each)| (0..each.points.len()).map(move |after| (ring, after)));
-        let mut offers: Vec<_> = places.filter_map(|(ring, after)| self.best_insertion(ring, after)).collect();
+        let mut offers: Vec<_> = places
+            .filter_map(|(ring, after)| self.best_insertion(ring, after))
+            .collect();
         offers.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let Some(&(_, edit, change)) = offers.get(passed_over) else { return false };
+        let Some(&(_, edit, change)) = offers.get(passed_over) else {
+            return false;
+        };
         self.apply(&edit, change);
         for step in [2.0, 1.0, 0.5, 0.25].map(|share| share * self.art.stride()) {
             let last = self.loops[edit.ring].points.len() - 1;
@@ -97,15 +120,22 @@ impl Sketch<'_> {
     fn best_insertion(&self, ring: usize, after: usize) -> Option<(f64, Edit, Change)> {
         let [a, b, c] = [0, 1, 2].map(|step| self.loops[ring].at(after + step));
         let (across, stride) = ((b - a).unit().outward(), self.art.stride());
-        let depths = [0.25, -0.25, 1.0, -1.0].map(|share| (share * stride).abs().max(0.5).copysign(share));
-        let bends =
-            [0.25, 0.5, 0.75].into_iter().flat_map(|along| depths.map(|depth| a + (b - a) * along + across * depth));
-        let cuts = [0.15, 0.35].map(|share| self.edit(ring, after, 1, &[b + (a - b) * share, b + (c - b) * share]));
+        let depths =
+            [0.25, -0.25, 1.0, -1.0].map(|share| (share * stride).abs().max(0.5).copysign(share));
+        let bends = [0.25, 0.5, 0.75]
+            .into_iter()
+            .flat_map(|along| depths.map(|depth| a + (b - a) * along + across * depth));
+        let cuts = [0.15, 0.35]
+            .map(|share| self.edit(ring, after, 1, &[b + (a - b) * share, b + (c - b) * share]));
         let mut best = None;
         let mut best_iou = self.iou() + 100.0 * WORTHLESS;
-        for edit in bends.map(|point| self.edit(ring, after, 0, &[point])).chain(cuts) {
-            if let Some(change) =
-                self.change(&edit).filter(|&change| self.iou_after(change) > best_iou && self.allows(&edit, change))
+        for edit in bends
+            .map(|point| self.edit(ring, after, 0, &[point]))
+            .chain(cuts)
+        {
+            if let Some(change) = self
+                .change(&edit)
+                .filter(|&change| self.iou_after(change) > best_iou && self.allows(&edit, change))
             {
                 best_iou = self.iou_after(change);
                 best = Some((best_iou, edit, change));

@@ -25,9 +25,17 @@ impl Seed {
         loop {
             let area = bits.width().div_ceil(block) * bits.height().div_ceil(block);
             if area <= MOST_CELLS {
-                let cells = if block == 1 { bits.clone() } else { coarsen(bits, block, fit) };
+                let cells = if block == 1 {
+                    bits.clone()
+                } else {
+                    coarsen(bits, block, fit)
+                };
                 if count_corners(&cells) <= MOST_CORNERS {
-                    return Self { cells: Mask::from_bitmap(cells), block, corner: mask.bounds().corner() };
+                    return Self {
+                        cells: Mask::from_bitmap(cells),
+                        block,
+                        corner: mask.bounds().corner(),
+                    };
                 }
             }
             block += block.div_ceil(2);
@@ -66,19 +74,31 @@ impl Seed {
 
     /// The shortest bridges that join all islands, shortest first: the islands grow until they meet.
     fn bridges(&self, islands: &Islands) -> Vec<[(usize, usize); 2]> {
-        let (bounds, width, height) = (self.cells.bounds(), self.cells.bits().width(), self.cells.bits().height());
+        let (bounds, width, height) = (
+            self.cells.bounds(),
+            self.cells.bits().width(),
+            self.cells.bits().height(),
+        );
         let mut nearest: Vec<Option<(u32, (usize, usize))>> = vec![None; width * height];
         let mut front = VecDeque::new();
         for ((y, run), &label) in islands.runs.iter().zip(&islands.labels) {
             for x in run.start..run.end {
-                let cell = (x as usize - bounds.x as usize, y as usize - bounds.y as usize);
+                let cell = (
+                    x as usize - bounds.x as usize,
+                    y as usize - bounds.y as usize,
+                );
                 nearest[cell.1 * width + cell.0] = Some((label, cell));
                 front.push_back((cell, (label, cell)));
             }
         }
         let mut meetings = Vec::new();
         while let Some(((x, y), (label, source))) = front.pop_front() {
-            let around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+            let around = [
+                (x + 1, y),
+                (x, y + 1),
+                (x.wrapping_sub(1), y),
+                (x, y.wrapping_sub(1)),
+            ];
             for (x, y) in around.into_iter().filter(|&(x, y)| x < width && y < height) {
                 match nearest[y * width + x] {
                     None => {
@@ -86,7 +106,8 @@ impl Seed {
                         front.push_back(((x, y), (label, source)));
                     }
                     Some((other, far)) if other != label => {
-                        let length = source.0.abs_diff(far.0).pow(2) + source.1.abs_diff(far.1).pow(2);
+                        let length =
+                            source.0.abs_diff(far.0).pow(2) + source.1.abs_diff(far.1).pow(2);
                         meetings.push((length, label, other, [source, far]));
                     }
                     Some(_) => {}
@@ -107,8 +128,8 @@ impl Seed {
 fn paint_bridge(bits: &mut Bitmap, from: (usize, usize), to: (usize, usize)) {
     let steps = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1));
     for step in 0..=steps {
-        let [x, y] =
-            [(from.0, to.0), (from.1, to.1)].map(|(from, to)| (from * (steps - step) + to * step + steps / 2) / steps);
+        let [x, y] = [(from.0, to.0), (from.1, to.1)]
+            .map(|(from, to)| (from * (steps - step) + to * step + steps / 2) / steps);
         for y in y..bits.height().min(y + 2) {
             bits.fill(y, x..bits.width().min(x + 2));
         }
@@ -122,18 +143,27 @@ fn coarsen(bits: &Bitmap, block: usize, fit: Fit) -> Bitmap {
     for y in 0..bits.height() {
         for run in bits.runs(y) {
             for cell in run.start / block..run.end.div_ceil(block) {
-                counts[y / block * width + cell] += run.end.min((cell + 1) * block) - run.start.max(cell * block);
+                counts[y / block * width + cell] +=
+                    run.end.min((cell + 1) * block) - run.start.max(cell * block);
             }
         }
     }
-    let least = if fit == Fit::Enclose { 1 } else { counts.iter().max().map_or(1, |fullest| fullest.div_ceil(2)) };
+    let least = if fit == Fit::Enclose {
+        1
+    } else {
+        counts.iter().max().map_or(1, |fullest| fullest.div_ceil(2))
+    };
     Bitmap::from_fn(width, height, |x, y| counts[y * width + x] >= least)
 }
 
 /// Near enough: every end of a run that the row above does not share makes two corners.
 fn count_corners(bits: &Bitmap) -> usize {
     let is_end = |x: usize, y: usize| bits.get(x, y) != bits.get(x.wrapping_sub(1), y);
-    let new_ends =
-        |y: usize| bits.runs(y).flat_map(|run| [run.start, run.end]).filter(|&x| !is_end(x, y.wrapping_sub(1))).count();
+    let new_ends = |y: usize| {
+        bits.runs(y)
+            .flat_map(|run| [run.start, run.end])
+            .filter(|&x| !is_end(x, y.wrapping_sub(1)))
+            .count()
+    };
     2 * (0..bits.height()).map(new_ends).sum::<usize>()
 }

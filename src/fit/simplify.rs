@@ -34,8 +34,11 @@ impl Sketch<'_> {
     }
 
     fn simplify_pass(&mut self, budget: usize) {
-        let offers_of =
-            |ring: usize| (0..self.loops[ring].points.len()).map(|after| self.offer(ring, after, 0)).collect();
+        let offers_of = |ring: usize| {
+            (0..self.loops[ring].points.len())
+                .map(|after| self.offer(ring, after, 0))
+                .collect()
+        };
         let mut offers: Vec<Vec<Offer>> = (0..self.loops.len()).map(offers_of).collect();
         let mut kept = vec![false; self.loops.len()];
         while self.corners() > budget {
@@ -66,7 +69,10 @@ impl Sketch<'_> {
 
     fn take_offer(&mut self, ring: usize, after: usize, offers: &mut Vec<Offer>) {
         let Offer { way, refused, .. } = offers[after];
-        match self.saving(ring, after, way).filter(|(edit, change)| self.allows(edit, *change)) {
+        match self
+            .saving(ring, after, way)
+            .filter(|(edit, change)| self.allows(edit, *change))
+        {
             Some((edit, change)) => {
                 self.apply(&edit, change);
                 offers.rotate_left(after);
@@ -81,9 +87,19 @@ impl Sketch<'_> {
 
     fn offer(&self, ring: usize, after: usize, refused: u8) -> Offer {
         let open = (0..WAYS).filter(|way| refused >> way & 1 == 0);
-        let offers = open.filter_map(|way| Some(Offer { cost: cost(self.saving(ring, after, way)?.1), way, refused }));
+        let offers = open.filter_map(|way| {
+            Some(Offer {
+                cost: cost(self.saving(ring, after, way)?.1),
+                way,
+                refused,
+            })
+        });
         offers.fold(
-            Offer { cost: f64::INFINITY, way: 0, refused },
+            Offer {
+                cost: f64::INFINITY,
+                way: 0,
+                refused,
+            },
             |best, other| if other.cost < best.cost { other } else { best },
         )
     }
@@ -94,7 +110,8 @@ impl Sketch<'_> {
             0 => self.edit(ring, after, 1, &[]),
             1 => {
                 let reach = 4.0 * ((b - a).length() + (c - b).length() + (d - c).length());
-                let merged = ring::lines_meet(a, b - a, d, d - c).filter(|&merged| (merged - b).length() < reach)?;
+                let merged = ring::lines_meet(a, b - a, d, d - c)
+                    .filter(|&merged| (merged - b).length() < reach)?;
                 self.edit(ring, after, 2, &[merged])
             }
             _ if self.rules.enclose => return None,

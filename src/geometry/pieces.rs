@@ -28,7 +28,9 @@ pub(crate) fn split(rings: &[Vec<Point>]) -> Vec<Vec<Point>> {
             break;
         }
         let noise = attempt.min(8) as f64 * 0.4;
-        diagonals.iter_mut().for_each(|diagonal| diagonal.rank = diagonal.cost + noise * scatter.fraction());
+        diagonals
+            .iter_mut()
+            .for_each(|diagonal| diagonal.rank = diagonal.cost + noise * scatter.fraction());
         diagonals.sort_by(|a, b| a.rank.total_cmp(&b.rank));
         let pieces = outline.clone().split_by(&diagonals);
         let cost = pieces.iter().map(|piece| piece_cost(piece)).sum();
@@ -43,7 +45,11 @@ const SLIVER_COST: f64 = 10_000.0;
 
 fn piece_cost(piece: &[Point]) -> f64 {
     let thickness = convex::thickness(piece).max(1e-9);
-    let thin = if thickness < 1.0 - 1e-9 { SLIVER_COST * (1.0 + 0.05 / thickness) } else { 0.1 / thickness };
+    let thin = if thickness < 1.0 - 1e-9 {
+        SLIVER_COST * (1.0 + 0.05 / thickness)
+    } else {
+        0.1 / thickness
+    };
     1.0 + thin
 }
 
@@ -72,7 +78,13 @@ impl Mesh {
             previous.extend((0..count).map(|i| start + (i + count - 1) % count));
         }
         let from: Vec<usize> = (0..next.len()).collect();
-        Self { points: rings.concat(), leaving: from.iter().map(|&edge| vec![edge]).collect(), from, next, previous }
+        Self {
+            points: rings.concat(),
+            leaving: from.iter().map(|&edge| vec![edge]).collect(),
+            from,
+            next,
+            previous,
+        }
     }
 
     fn start(&self, edge: usize) -> Point {
@@ -86,8 +98,10 @@ impl Mesh {
 
     fn opens_towards(&self, edge: usize, target: Point) -> bool {
         let [before, at, after] = self.corner(edge);
-        let (past_leaving, past_arriving) =
-            ((after - at).cross(target - at) > 0.0, (at - before).cross(target - at) > 0.0);
+        let (past_leaving, past_arriving) = (
+            (after - at).cross(target - at) > 0.0,
+            (at - before).cross(target - at) > 0.0,
+        );
         if (at - before).cross(after - at) >= 0.0 {
             past_leaving && past_arriving
         } else {
@@ -106,18 +120,30 @@ impl Mesh {
         let mut found = Vec::new();
         for (u, v) in (0..count).flat_map(|u| (u + 1..count).map(move |v| (u, v))) {
             let (a, b) = (self.points[u], self.points[v]);
-            if self.next[u] == v || self.next[v] == u || !self.opens_towards(u, b) || !self.opens_towards(v, a) {
+            if self.next[u] == v
+                || self.next[v] == u
+                || !self.opens_towards(u, b)
+                || !self.opens_towards(v, a)
+            {
                 continue;
             }
-            if (0..count).any(|edge| ring::segments_cross(a, b, self.start(edge), self.start(self.next[edge]))) {
+            if (0..count).any(|edge| {
+                ring::segments_cross(a, b, self.start(edge), self.start(self.next[edge]))
+            }) {
                 continue;
             }
             let others = (0..count).filter(|&other| other != u && other != v);
-            let clearance = others.map(|other| self.points[other].distance_to_segment(a, b)).fold(1.0, f64::min);
+            let clearance = others
+                .map(|other| self.points[other].distance_to_segment(a, b))
+                .fold(1.0, f64::min);
             if clearance > 1e-8 {
                 let settled = f64::from(u8::from(settles(u, b)) + u8::from(settles(v, a)));
                 let cost = 0.5 * (b - a).length().ln() - settled - 2.0 * clearance.ln();
-                found.push(Diagonal { ends: [u, v], cost, rank: cost });
+                found.push(Diagonal {
+                    ends: [u, v],
+                    cost,
+                    rank: cost,
+                });
             }
         }
         found
@@ -132,8 +158,13 @@ impl Mesh {
             }
         }
         // Slivers get the first chance to join a neighbour.
-        let mut order: Vec<usize> = (self.points.len()..self.from.len()).step_by(2).rev().collect();
-        order.sort_by_cached_key(|&edge| !(is_sliver(&self.corner(edge)) || is_sliver(&self.corner(edge + 1))));
+        let mut order: Vec<usize> = (self.points.len()..self.from.len())
+            .step_by(2)
+            .rev()
+            .collect();
+        order.sort_by_cached_key(|&edge| {
+            !(is_sliver(&self.corner(edge)) || is_sliver(&self.corner(edge + 1)))
+        });
         let mut done = vec![false; self.from.len()];
         for edge in order {
             if self.remove(edge) {
@@ -144,7 +175,12 @@ impl Mesh {
         for first in 0..self.from.len() {
             if !done[first] {
                 self.face(first).for_each(|edge| done[edge] = true);
-                pieces.push(ring::corners(&self.face(first).map(|edge| self.start(edge)).collect::<Vec<_>>()));
+                pieces.push(ring::corners(
+                    &self
+                        .face(first)
+                        .map(|edge| self.start(edge))
+                        .collect::<Vec<_>>(),
+                ));
             }
         }
         pieces.retain(|piece| piece.len() >= 3);
@@ -152,7 +188,9 @@ impl Mesh {
     }
 
     fn face(&self, first: usize) -> impl Iterator<Item = usize> + '_ {
-        std::iter::successors(Some(first), move |&edge| Some(self.next[edge]).filter(|&next| next != first))
+        std::iter::successors(Some(first), move |&edge| {
+            Some(self.next[edge]).filter(|&next| next != first)
+        })
     }
 
     fn link(&mut self, edge: usize, next: usize) {
@@ -162,9 +200,14 @@ impl Mesh {
 
     fn add(&mut self, u: usize, v: usize) -> bool {
         let wedge = |from: usize, to: usize| {
-            self.leaving[from].iter().copied().find(|&edge| self.opens_towards(edge, self.points[to]))
+            self.leaving[from]
+                .iter()
+                .copied()
+                .find(|&edge| self.opens_towards(edge, self.points[to]))
         };
-        let (Some(at_u), Some(at_v)) = (wedge(u, v), wedge(v, u)) else { return false };
+        let (Some(at_u), Some(at_v)) = (wedge(u, v), wedge(v, u)) else {
+            return false;
+        };
         let (there, back) = (self.from.len(), self.from.len() + 1);
         let (into_u, into_v) = (self.previous[at_u], self.previous[at_v]);
         self.from.extend([u, v]);
@@ -181,11 +224,22 @@ impl Mesh {
     /// Takes out the diagonal `there` if the joined piece is convex and has few enough corners.
     fn remove(&mut self, there: usize) -> bool {
         let back = there + 1;
-        let joints = [(self.previous[there], self.next[back]), (self.previous[back], self.next[there])];
-        let bulges =
-            joints.map(|(into, out)| ring::bulge(self.start(into), self.start(out), self.start(self.next[out])));
+        let joints = [
+            (self.previous[there], self.next[back]),
+            (self.previous[back], self.next[there]),
+        ];
+        let bulges = joints.map(|(into, out)| {
+            ring::bulge(
+                self.start(into),
+                self.start(out),
+                self.start(self.next[out]),
+            )
+        });
         let straight = |bulge: f64| bulge.abs() <= 1e-9;
-        if bulges.iter().any(|&bulge| bulge < LEAST_BULGE && !straight(bulge)) {
+        if bulges
+            .iter()
+            .any(|&bulge| bulge < LEAST_BULGE && !straight(bulge))
+        {
             return false;
         }
         let turns = |edge: &usize| {
@@ -197,7 +251,9 @@ impl Mesh {
         if away_from_joints(there) + away_from_joints(back) + at_joints > MAX_CORNERS {
             return false;
         }
-        joints.into_iter().for_each(|(into, out)| self.link(into, out));
+        joints
+            .into_iter()
+            .for_each(|(into, out)| self.link(into, out));
         true
     }
 }

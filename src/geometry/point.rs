@@ -44,7 +44,11 @@ impl Point {
     /// The same direction at length 1. No direction at all gives the x axis.
     pub(crate) fn unit(self) -> Self {
         let length = self.length();
-        if length > 0.0 { Self::new(self.x / length, self.y / length) } else { Self::new(1.0, 0.0) }
+        if length > 0.0 {
+            Self::new(self.x / length, self.y / length)
+        } else {
+            Self::new(1.0, 0.0)
+        }
     }
 
     /// A quarter turn anticlockwise: out of a clockwise ring, for one of its edges.
@@ -54,7 +58,10 @@ impl Point {
 
     /// Turned clockwise by the angle of the unit vector `turn`.
     pub(crate) fn turned(self, turn: Self) -> Self {
-        Self::new(self.x * turn.x - self.y * turn.y, self.x * turn.y + self.y * turn.x)
+        Self::new(
+            self.x * turn.x - self.y * turn.y,
+            self.x * turn.y + self.y * turn.x,
+        )
     }
 
     pub(crate) fn midpoint(self, other: Self) -> Self {
@@ -67,7 +74,11 @@ impl Point {
 
     pub(crate) fn nearest_on(self, a: Self, b: Self) -> Self {
         let (edge, reach) = (b - a, self - a);
-        let along = if a == b { 0.0 } else { (reach.dot(edge) / edge.dot(edge)).clamp(0.0, 1.0) };
+        let along = if a == b {
+            0.0
+        } else {
+            (reach.dot(edge) / edge.dot(edge)).clamp(0.0, 1.0)
+        };
         a + edge * along
     }
 }

@@ -3,7 +3,9 @@
 use super::Point;
 
 pub(crate) fn edges(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> + '_ {
-    ring.iter().copied().zip(ring.iter().skip(1).chain(ring.first()).copied())
+    ring.iter()
+        .copied()
+        .zip(ring.iter().skip(1).chain(ring.first()).copied())
 }
 
 /// Positive for a clockwise ring.
@@ -17,7 +19,8 @@ pub(crate) fn area_left_of(a: Point, b: Point) -> f64 {
 }
 
 pub(crate) fn centroid(ring: &[Point]) -> Point {
-    edges(ring).fold(Point::default(), |sum, (a, b)| sum + (a + b) * a.cross(b)) * (1.0 / (6.0 * area(ring)))
+    edges(ring).fold(Point::default(), |sum, (a, b)| sum + (a + b) * a.cross(b))
+        * (1.0 / (6.0 * area(ring)))
 }
 
 /// Where the ring crosses the horizontal line at `y`, unsorted.
@@ -33,7 +36,8 @@ pub(crate) fn contains(ring: &[Point], point: Point) -> bool {
 
 /// Whether two segments pass through each other; meeting at an end does not count.
 pub(crate) fn segments_cross(a: Point, b: Point, c: Point, d: Point) -> bool {
-    (b - a).cross(c - a) * (b - a).cross(d - a) < 0.0 && (d - c).cross(a - c) * (d - c).cross(b - c) < 0.0
+    (b - a).cross(c - a) * (b - a).cross(d - a) < 0.0
+        && (d - c).cross(a - c) * (d - c).cross(b - c) < 0.0
 }
 
 /// Where the line through `a` along `a_way` meets the line through `b` along `b_way`.
@@ -55,7 +59,14 @@ pub(crate) fn corners(ring: &[Point]) -> Vec<Point> {
         distinct.pop();
     }
     let count = distinct.len();
-    let turns =
-        |&i: &usize| bulge(distinct[(i + count - 1) % count], distinct[i], distinct[(i + 1) % count]).abs() > 1e-9;
+    let turns = |&i: &usize| {
+        bulge(
+            distinct[(i + count - 1) % count],
+            distinct[i],
+            distinct[(i + 1) % count],
+        )
+        .abs()
+            > 1e-9
+    };
     (0..count).filter(turns).map(|i| distinct[i]).collect()
 }

@@ -13,7 +13,10 @@ pub(crate) struct Rounded {
 
 impl Rounded {
     pub(crate) fn sharp(core: &[Point]) -> Self {
-        Self { core: core.to_vec(), radius: 0.0 }
+        Self {
+            core: core.to_vec(),
+            radius: 0.0,
+        }
     }
 
     pub(crate) fn bounds(&self) -> Rect {
@@ -22,7 +25,10 @@ impl Rounded {
 
     /// The shape made of the offsets by which `other` can be moved to meet `self`.
     pub(crate) fn offsets_meeting(&self, other: &Self) -> Self {
-        Self { core: convex::difference(&self.core, &other.core), radius: self.radius + other.radius }
+        Self {
+            core: convex::difference(&self.core, &other.core),
+            radius: self.radius + other.radius,
+        }
     }
 
     /// Calls `span(y, first, last)` for each row of whole-number points that lie inside by more than [`TOUCH`].
@@ -33,7 +39,8 @@ impl Rounded {
         if top > bottom {
             return;
         }
-        let rows_within = |low: f64, high: f64| (low.ceil() as i32).max(top)..=(high.floor() as i32).min(bottom);
+        let rows_within =
+            |low: f64, high: f64| (low.ceil() as i32).max(top)..=(high.floor() as i32).min(bottom);
         let mut reach = vec![(f64::INFINITY, f64::NEG_INFINITY); (bottom - top + 1) as usize];
         let grown = self.radius - TOUCH;
         for (a, b) in ring::edges(&self.core) {
@@ -45,12 +52,18 @@ impl Rounded {
                 for y in rows_within(a.y.min(b.y) + lift, a.y.max(b.y) + lift) {
                     let x = a.x + shift.x + (f64::from(y) - a.y - shift.y) * slope;
                     let row = &mut reach[(y - top) as usize];
-                    if b.y > a.y { row.1 = row.1.max(x) } else { row.0 = row.0.min(x) }
+                    if b.y > a.y {
+                        row.1 = row.1.max(x)
+                    } else {
+                        row.0 = row.0.min(x)
+                    }
                 }
             }
             if grown > 0.0 {
                 for y in rows_within(a.y - grown, a.y + grown) {
-                    let half = (grown * grown - (f64::from(y) - a.y).powi(2)).max(0.0).sqrt();
+                    let half = (grown * grown - (f64::from(y) - a.y).powi(2))
+                        .max(0.0)
+                        .sqrt();
                     let row = &mut reach[(y - top) as usize];
                     *row = (row.0.min(a.x - half), row.1.max(a.x + half));
                 }
@@ -71,10 +84,14 @@ impl Rounded {
         let mut outline = Vec::with_capacity(steps + 2 * self.core.len());
         for (center, from, sweep) in self.arcs() {
             let chords = ((sweep / TAU * steps as f64).round() as usize).max(1);
-            let ends = if self.core.len() == 1 { chords } else { chords + 1 };
-            outline.extend(
-                (0..ends).map(|i| center + Point::heading(from + sweep * i as f64 / chords as f64) * self.radius),
-            );
+            let ends = if self.core.len() == 1 {
+                chords
+            } else {
+                chords + 1
+            };
+            outline.extend((0..ends).map(|i| {
+                center + Point::heading(from + sweep * i as f64 / chords as f64) * self.radius
+            }));
         }
         outline
     }
@@ -83,9 +100,15 @@ impl Rounded {
     pub(crate) fn arcs(&self) -> impl Iterator<Item = (Point, f64, f64)> + '_ {
         let count = self.core.len();
         self.core.iter().enumerate().map(move |(i, &center)| {
-            let from = (center - self.core[(i + count - 1) % count]).outward().angle();
+            let from = (center - self.core[(i + count - 1) % count])
+                .outward()
+                .angle();
             let to = (self.core[(i + 1) % count] - center).outward().angle();
-            if count == 1 { (center, 0.0, TAU) } else { (center, from, (to - from).rem_euclid(TAU)) }
+            if count == 1 {
+                (center, 0.0, TAU)
+            } else {
+                (center, from, (to - from).rem_euclid(TAU))
+            }
         })
     }
 }

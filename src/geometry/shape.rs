@@ -39,30 +39,58 @@ impl Rect {
 
     pub(crate) fn corners(&self) -> [Point; 4] {
         let (right, bottom) = (self.right(), self.bottom());
-        [[self.x, self.y], [right, self.y], [right, bottom], [self.x, bottom]].map(Point::from)
+        [
+            [self.x, self.y],
+            [right, self.y],
+            [right, bottom],
+            [self.x, bottom],
+        ]
+        .map(Point::from)
     }
 
     pub(crate) fn around(points: &[Point]) -> Self {
         let (x, right) = convex::extent(points, Point::new(1.0, 0.0));
         let (y, bottom) = convex::extent(points, Point::new(0.0, 1.0));
-        Self { x, y, w: right - x, h: bottom - y }
+        Self {
+            x,
+            y,
+            w: right - x,
+            h: bottom - y,
+        }
     }
 
     pub(crate) fn grown(self, by: f64) -> Self {
-        Self { x: self.x - by, y: self.y - by, w: self.w + 2.0 * by, h: self.h + 2.0 * by }
+        Self {
+            x: self.x - by,
+            y: self.y - by,
+            w: self.w + 2.0 * by,
+            h: self.h + 2.0 * by,
+        }
     }
 
     pub(crate) fn moved(self, by: Point) -> Self {
-        Self { x: self.x + by.x, y: self.y + by.y, ..self }
+        Self {
+            x: self.x + by.x,
+            y: self.y + by.y,
+            ..self
+        }
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self { x, y, w: self.right().max(other.right()) - x, h: self.bottom().max(other.bottom()) - y }
+        Self {
+            x,
+            y,
+            w: self.right().max(other.right()) - x,
+            h: self.bottom().max(other.bottom()) - y,
+        }
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+        self.x < other.right()
+            && other.x < self.right()
+            && self.y < other.bottom()
+            && other.y < self.bottom()
     }
 }
 
@@ -84,7 +112,11 @@ impl Circle {
     }
 
     pub(crate) fn at(center: Point, r: f64) -> Self {
-        Self { x: center.x, y: center.y, r }
+        Self {
+            x: center.x,
+            y: center.y,
+            r,
+        }
     }
 }
 
@@ -103,7 +135,12 @@ impl Capsule {
     /// The box between the caps, or `None` when the caps as good as coincide.
     pub(crate) fn shaft(&self) -> Option<[Point; 4]> {
         let side = (self.b - self.a).unit().outward() * self.r;
-        ((self.b - self.a).length() > 0.25).then_some([self.a + side, self.b + side, self.b - side, self.a - side])
+        ((self.b - self.a).length() > 0.25).then_some([
+            self.a + side,
+            self.b + side,
+            self.b - side,
+            self.a - side,
+        ])
     }
 }
 
@@ -150,12 +187,22 @@ impl Polygon {
     /// From rings that are simple and apart, outlines clockwise and holes anticlockwise.
     pub(crate) fn from_rings(rings: Vec<Vec<Point>>) -> Self {
         let pieces = pieces::split(&rings);
-        let (mut outer, holes): (Vec<_>, Vec<_>) = rings.into_iter().partition(|points| ring::area(points) > 0.0);
+        let (mut outer, holes): (Vec<_>, Vec<_>) = rings
+            .into_iter()
+            .partition(|points| ring::area(points) > 0.0);
         outer.sort_by(|a, b| ring::area(b).total_cmp(&ring::area(a)));
-        let mut outlines: Vec<Outline> =
-            outer.into_iter().map(|points| Outline { points, holes: Vec::new() }).collect();
+        let mut outlines: Vec<Outline> = outer
+            .into_iter()
+            .map(|points| Outline {
+                points,
+                holes: Vec::new(),
+            })
+            .collect();
         for hole in holes {
-            if let Some(smallest) = outlines.iter_mut().rfind(|outline| ring::contains(&outline.points, hole[0])) {
+            if let Some(smallest) = outlines
+                .iter_mut()
+                .rfind(|outline| ring::contains(&outline.points, hole[0]))
+            {
                 smallest.holes.push(hole);
             }
         }
@@ -163,12 +210,17 @@ impl Polygon {
     }
 
     pub(crate) fn rings(&self) -> impl Iterator<Item = &Vec<Point>> {
-        self.outlines.iter().flat_map(|outline| std::iter::once(&outline.points).chain(&outline.holes))
+        self.outlines
+            .iter()
+            .flat_map(|outline| std::iter::once(&outline.points).chain(&outline.holes))
     }
 
     /// How many pieces are under 1 px thick. Physics engines may weld such a piece away.
     pub fn slivers(&self) -> usize {
-        self.pieces.iter().filter(|piece| pieces::is_sliver(piece)).count()
+        self.pieces
+            .iter()
+            .filter(|piece| pieces::is_sliver(piece))
+            .count()
     }
 }
 
@@ -193,7 +245,14 @@ pub enum ShapeKind {
 
 impl ShapeKind {
     /// Every kind, cheapest first.
-    pub const ALL: &[Self] = &[Self::Rect, Self::Circle, Self::Capsule, Self::Obb, Self::Hull, Self::Polygon];
+    pub const ALL: &[Self] = &[
+        Self::Rect,
+        Self::Circle,
+        Self::Capsule,
+        Self::Obb,
+        Self::Hull,
+        Self::Polygon,
+    ];
 
     /// The name used in flags and in JSON.
     pub fn name(self) -> &'static str {
@@ -266,19 +325,33 @@ impl Shape {
 
     /// The smallest upright rectangle around the shape.
     pub fn bounds(&self) -> Rect {
-        self.parts().iter().map(Rounded::bounds).reduce(Rect::union).unwrap_or_default()
+        self.parts()
+            .iter()
+            .map(Rounded::bounds)
+            .reduce(Rect::union)
+            .unwrap_or_default()
     }
 
     /// Convex parts that cover the shape without overlapping.
     pub(crate) fn parts(&self) -> Vec<Rounded> {
         match self {
             Self::Rect(rect) => vec![Rounded::sharp(&rect.corners())],
-            Self::Circle(circle) => vec![Rounded { core: vec![circle.center()], radius: circle.r }],
+            Self::Circle(circle) => vec![Rounded {
+                core: vec![circle.center()],
+                radius: circle.r,
+            }],
             Self::Capsule(Capsule { a, b, r }) => {
-                vec![Rounded { core: if a == b { vec![*a] } else { vec![*a, *b] }, radius: *r }]
+                vec![Rounded {
+                    core: if a == b { vec![*a] } else { vec![*a, *b] },
+                    radius: *r,
+                }]
             }
             Self::Obb(convex) | Self::Hull(convex) => vec![Rounded::sharp(&convex.points)],
-            Self::Polygon(polygon) => polygon.pieces.iter().map(|piece| Rounded::sharp(piece)).collect(),
+            Self::Polygon(polygon) => polygon
+                .pieces
+                .iter()
+                .map(|piece| Rounded::sharp(piece))
+                .collect(),
         }
     }
 
@@ -290,11 +363,22 @@ impl Shape {
             Self::Capsule(capsule) => {
                 let cap = |center: Point| Primitive::Circle(Circle::at(center, capsule.r));
                 capsule.shaft().map_or(vec![cap(capsule.a)], |shaft| {
-                    vec![Primitive::Convex(shaft.into()), cap(capsule.a), cap(capsule.b)]
+                    vec![
+                        Primitive::Convex(shaft.into()),
+                        cap(capsule.a),
+                        cap(capsule.b),
+                    ]
                 })
             }
-            Self::Obb(convex) | Self::Hull(convex) => convex.pieces().into_iter().map(Primitive::Convex).collect(),
-            Self::Polygon(polygon) => polygon.pieces.iter().cloned().map(Primitive::Convex).collect(),
+            Self::Obb(convex) | Self::Hull(convex) => {
+                convex.pieces().into_iter().map(Primitive::Convex).collect()
+            }
+            Self::Polygon(polygon) => polygon
+                .pieces
+                .iter()
+                .cloned()
+                .map(Primitive::Convex)
+                .collect(),
         }
     }
 
@@ -302,7 +386,11 @@ impl Shape {
     pub(crate) fn rings(&self, steps: usize) -> Vec<Vec<Point>> {
         match self {
             Self::Polygon(polygon) => polygon.rings().cloned().collect(),
-            _ => self.parts().iter().map(|part| part.flattened(steps)).collect(),
+            _ => self
+                .parts()
+                .iter()
+                .map(|part| part.flattened(steps))
+                .collect(),
         }
     }
 }

@@ -14,14 +14,24 @@ pub(crate) struct Bitmap {
 impl Bitmap {
     pub(crate) fn new(width: usize, height: usize) -> Self {
         let stride = width.div_ceil(64);
-        Self { width, height, stride, words: vec![0; stride * height] }
+        Self {
+            width,
+            height,
+            stride,
+            words: vec![0; stride * height],
+        }
     }
 
-    pub(crate) fn from_fn(width: usize, height: usize, mut solid: impl FnMut(usize, usize) -> bool) -> Self {
+    pub(crate) fn from_fn(
+        width: usize,
+        height: usize,
+        mut solid: impl FnMut(usize, usize) -> bool,
+    ) -> Self {
         let mut bitmap = Self::new(width, height);
         for y in 0..height {
             for (word, left) in bitmap.row_mut(y).iter_mut().zip((0..width).step_by(64)) {
-                *word = (left..width.min(left + 64)).fold(0, |bits, x| bits | u64::from(solid(x, y)) << (x - left));
+                *word = (left..width.min(left + 64))
+                    .fold(0, |bits, x| bits | u64::from(solid(x, y)) << (x - left));
             }
         }
         bitmap
@@ -49,7 +59,9 @@ impl Bitmap {
 
     /// Clear outside the grid, so a negative coordinate may be cast straight to `usize`.
     pub(crate) fn get(&self, x: usize, y: usize) -> bool {
-        x < self.width && y < self.height && self.words[y * self.stride + x / 64] >> (x % 64) & 1 == 1
+        x < self.width
+            && y < self.height
+            && self.words[y * self.stride + x / 64] >> (x % 64) & 1 == 1
     }
 
     pub(crate) fn set(&mut self, x: usize, y: usize) {
@@ -61,7 +73,10 @@ impl Bitmap {
             return;
         }
         let (first, last) = (span.start / 64, (span.end - 1) / 64);
-        let (head, tail) = (u64::MAX << (span.start % 64), u64::MAX >> (63 - (span.end - 1) % 64));
+        let (head, tail) = (
+            u64::MAX << (span.start % 64),
+            u64::MAX >> (63 - (span.end - 1) % 64),
+        );
         let row = self.row_mut(y);
         if first == last {
             row[first] |= head & tail;
@@ -100,15 +115,25 @@ impl Bitmap {
         let row = self.row(y);
         let first = row.iter().position(|&word| word != 0)?;
         let last = row.iter().rposition(|&word| word != 0)?;
-        Some(first * 64 + row[first].trailing_zeros() as usize..last * 64 + 64 - row[last].leading_zeros() as usize)
+        Some(
+            first * 64 + row[first].trailing_zeros() as usize
+                ..last * 64 + 64 - row[last].leading_zeros() as usize,
+        )
     }
 
     pub(crate) fn count(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+        self.words
+            .iter()
+            .map(|word| u64::from(word.count_ones()))
+            .sum()
     }
 
     pub(crate) fn count_shared(&self, other: &Self) -> u64 {
-        self.words.iter().zip(&other.words).map(|(a, b)| u64::from((a & b).count_ones())).sum()
+        self.words
+            .iter()
+            .zip(&other.words)
+            .map(|(a, b)| u64::from((a & b).count_ones()))
+            .sum()
     }
 
     /// The columns and the rows that hold set bits.
@@ -123,9 +148,13 @@ impl Bitmap {
                 .fold(0, |any, bits| any | bits)
         };
         let used = |word: usize| Some((word, any_in(word))).filter(|&(_, bits)| bits != 0);
-        let ((first, left), (last, right)) = ((0..self.stride).find_map(used)?, (0..self.stride).rev().find_map(used)?);
+        let ((first, left), (last, right)) = (
+            (0..self.stride).find_map(used)?,
+            (0..self.stride).rev().find_map(used)?,
+        );
         Some((
-            first * 64 + left.trailing_zeros() as usize..last * 64 + 64 - right.leading_zeros() as usize,
+            first * 64 + left.trailing_zeros() as usize
+                ..last * 64 + 64 - right.leading_zeros() as usize,
             top..bottom + 1,
         ))
     }
@@ -150,6 +179,11 @@ impl Bitmap {
         if self.words.len() < self.words.capacity() / 2 {
             self.words.shrink_to_fit();
         }
-        Self { width, height, stride, words: self.words }
+        Self {
+            width,
+            height,
+            stride,
+            words: self.words,
+        }
     }
 }

@@ -44,11 +44,20 @@ impl Islands {
     pub(crate) fn find(mask: &Mask, gap: u32) -> Self {
         let runs = Runs::of(mask);
         let gap = gap.min(mask.bounds().w.max(mask.bounds().h)) as usize;
-        let mut labels = if gap == 0 { label(&runs) } else { label_within(mask, &runs, gap) };
+        let mut labels = if gap == 0 {
+            label(&runs)
+        } else {
+            label_within(mask, &runs, gap)
+        };
         let mut list: Vec<Island> = Vec::new();
         let mut numbers = vec![u32::MAX; labels.iter().max().map_or(0, |&most| most as usize + 1)];
         for ((y, run), label) in runs.iter().zip(&mut labels) {
-            let bounds = Region { x: run.start as u32, y: y as u32, w: (run.end - run.start) as u32, h: 1 };
+            let bounds = Region {
+                x: run.start as u32,
+                y: y as u32,
+                w: (run.end - run.start) as u32,
+                h: 1,
+            };
             let number = &mut numbers[*label as usize];
             if *number == u32::MAX {
                 *number = list.len() as u32;
@@ -56,17 +65,25 @@ impl Islands {
             }
             *label = *number;
             let island = &mut list[*label as usize];
-            *island = Island { bounds: island.bounds.union(bounds), pixels: island.pixels + u64::from(bounds.w) };
+            *island = Island {
+                bounds: island.bounds.union(bounds),
+                pixels: island.pixels + u64::from(bounds.w),
+            };
         }
         Self { runs, labels, list }
     }
 
     /// Each island by itself, on a canvas the size of its bounds.
     pub(crate) fn masks(&self) -> Vec<Mask> {
-        let mut bitmaps: Vec<Bitmap> =
-            self.list.iter().map(|island| Bitmap::new(island.bounds.w as usize, island.bounds.h as usize)).collect();
+        let mut bitmaps: Vec<Bitmap> = self
+            .list
+            .iter()
+            .map(|island| Bitmap::new(island.bounds.w as usize, island.bounds.h as usize))
+            .collect();
         for ((y, run), &label) in self.runs.iter().zip(&self.labels) {
-            let Region { x: left, y: top, .. } = self.list[label as usize].bounds;
+            let Region {
+                x: left, y: top, ..
+            } = self.list[label as usize].bounds;
             let span = run.start as usize - left as usize..run.end as usize - left as usize;
             bitmaps[label as usize].fill(y as usize - top as usize, span);
         }
@@ -110,7 +127,11 @@ fn label_within(mask: &Mask, runs: &Runs, gap: usize) -> Vec<u32> {
         let step = (reached + 1).min(gap - reached);
         for y in (step..bits.height()).rev() {
             let above = smeared.row(y - step).to_vec();
-            smeared.row_mut(y).iter_mut().zip(above).for_each(|(word, above)| *word |= above);
+            smeared
+                .row_mut(y)
+                .iter_mut()
+                .zip(above)
+                .for_each(|(word, above)| *word |= above);
         }
         reached += step;
     }
@@ -120,7 +141,9 @@ fn label_within(mask: &Mask, runs: &Runs, gap: usize) -> Vec<u32> {
     for y in runs.rows() {
         let row = wide.row(y);
         labels.extend(
-            runs.row(y).iter().map(|run| wide_labels[first + row.partition_point(|wide| wide.end <= run.start)]),
+            runs.row(y)
+                .iter()
+                .map(|run| wide_labels[first + row.partition_point(|wide| wide.end <= run.start)]),
         );
         first += row.len();
     }
@@ -133,7 +156,10 @@ pub(crate) fn without_small(mask: &Mask, least: u64) -> Mask {
     for ((y, run), &label) in islands.runs.iter().zip(&islands.labels) {
         if islands.list[label as usize].pixels >= least {
             let left = bounds.x as usize;
-            bits.fill(y as usize - bounds.y as usize, run.start as usize - left..run.end as usize - left);
+            bits.fill(
+                y as usize - bounds.y as usize,
+                run.start as usize - left..run.end as usize - left,
+            );
         }
     }
     Mask::from_bitmap(bits).on_canvas(mask.size(), bounds.x, bounds.y)

@@ -54,13 +54,23 @@ impl Region {
 
     pub(crate) fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self { x, y, w: self.right().max(other.right()) - x, h: self.bottom().max(other.bottom()) - y }
+        Self {
+            x,
+            y,
+            w: self.right().max(other.right()) - x,
+            h: self.bottom().max(other.bottom()) - y,
+        }
     }
 }
 
 impl From<Region> for Rect {
     fn from(region: Region) -> Self {
-        Self { x: region.x.into(), y: region.y.into(), w: region.w.into(), h: region.h.into() }
+        Self {
+            x: region.x.into(),
+            y: region.y.into(),
+            w: region.w.into(),
+            h: region.h.into(),
+        }
     }
 }
 
@@ -89,24 +99,46 @@ pub struct Mask {
 impl Mask {
     /// A mask that is solid wherever `solid(x, y)` says so.
     pub fn from_fn(width: u32, height: u32, mut solid: impl FnMut(u32, u32) -> bool) -> Self {
-        Self::from_bitmap(Bitmap::from_fn(width as usize, height as usize, |x, y| solid(x as u32, y as u32)))
+        Self::from_bitmap(Bitmap::from_fn(width as usize, height as usize, |x, y| {
+            solid(x as u32, y as u32)
+        }))
     }
 
     pub(crate) fn from_bitmap(bits: Bitmap) -> Self {
         let size = (bits.width() as u32, bits.height() as u32);
         let Some((columns, rows)) = bits.bounds() else {
-            return Self { size, bounds: Region::default(), bits: Arc::default() };
+            return Self {
+                size,
+                bounds: Region::default(),
+                bits: Arc::default(),
+            };
         };
-        let bounds =
-            Region { x: columns.start as u32, y: rows.start as u32, w: columns.len() as u32, h: rows.len() as u32 };
-        let bits = if (bounds.w, bounds.h) == size { bits } else { bits.cropped(columns, rows) };
-        Self { size, bounds, bits: Arc::new(bits) }
+        let bounds = Region {
+            x: columns.start as u32,
+            y: rows.start as u32,
+            w: columns.len() as u32,
+            h: rows.len() as u32,
+        };
+        let bits = if (bounds.w, bounds.h) == size {
+            bits
+        } else {
+            bits.cropped(columns, rows)
+        };
+        Self {
+            size,
+            bounds,
+            bits: Arc::new(bits),
+        }
     }
 
     /// The same pixels, moved by `x`, `y` onto a canvas of `size` that has room for them.
     pub(crate) fn on_canvas(mut self, size: (u32, u32), x: u32, y: u32) -> Self {
         if !self.is_empty() {
-            self.bounds = Region { x: self.bounds.x + x, y: self.bounds.y + y, ..self.bounds };
+            self.bounds = Region {
+                x: self.bounds.x + x,
+                y: self.bounds.y + y,
+                ..self.bounds
+            };
         }
         Self { size, ..self }
     }
@@ -114,16 +146,31 @@ impl Mask {
     /// Every pixel that is solid in any of `masks`, with their canvases' top-left corners together.
     pub fn union<'a>(masks: impl IntoIterator<Item = &'a Mask>) -> Self {
         let masks: Vec<&Self> = masks.into_iter().collect();
-        let size = masks.iter().fold((0, 0), |(w, h), mask| (mask.size.0.max(w), mask.size.1.max(h)));
-        let bounds = masks.iter().filter_map(|mask| mask.rect()).reduce(Region::union).unwrap_or_default();
+        let size = masks.iter().fold((0, 0), |(w, h), mask| {
+            (mask.size.0.max(w), mask.size.1.max(h))
+        });
+        let bounds = masks
+            .iter()
+            .filter_map(|mask| mask.rect())
+            .reduce(Region::union)
+            .unwrap_or_default();
         let mut bits = Bitmap::new(bounds.w as usize, bounds.h as usize);
         for mask in masks.iter().filter(|mask| !mask.is_empty()) {
-            let (dx, dy) = ((mask.bounds.x - bounds.x) as usize, (mask.bounds.y - bounds.y) as usize);
+            let (dx, dy) = (
+                (mask.bounds.x - bounds.x) as usize,
+                (mask.bounds.y - bounds.y) as usize,
+            );
             for y in 0..mask.bits.height() {
-                mask.bits.runs(y).for_each(|run| bits.fill(y + dy, run.start + dx..run.end + dx));
+                mask.bits
+                    .runs(y)
+                    .for_each(|run| bits.fill(y + dy, run.start + dx..run.end + dx));
             }
         }
-        Self { size, bounds, bits: Arc::new(bits) }
+        Self {
+            size,
+            bounds,
+            bits: Arc::new(bits),
+        }
     }
 
     /// The canvas's width and height.
@@ -138,7 +185,10 @@ impl Mask {
 
     /// Whether the pixel at `x`, `y` is solid. Everything off the canvas is clear.
     pub fn get(&self, x: u32, y: u32) -> bool {
-        self.bits.get(x.wrapping_sub(self.bounds.x) as usize, y.wrapping_sub(self.bounds.y) as usize)
+        self.bits.get(
+            x.wrapping_sub(self.bounds.x) as usize,
+            y.wrapping_sub(self.bounds.y) as usize,
+        )
     }
 
     /// How many pixels are solid.
@@ -155,8 +205,17 @@ impl Mask {
     pub fn extremes(&self) -> Option<Extremes> {
         let Region { x, y, w, h } = self.rect()?;
         let in_row = |row: u32| [x + self.bits.seek(row as usize, 0, true) as u32, y + row];
-        let in_column = |column: u32| (y..y + h).find(|&row| self.get(column, row)).map(|row| [column, row]);
-        Some(Extremes { top: in_row(0), bottom: in_row(h - 1), left: in_column(x)?, right: in_column(x + w - 1)? })
+        let in_column = |column: u32| {
+            (y..y + h)
+                .find(|&row| self.get(column, row))
+                .map(|row| [column, row])
+        };
+        Some(Extremes {
+            top: in_row(0),
+            bottom: in_row(h - 1),
+            left: in_column(x)?,
+            right: in_column(x + w - 1)?,
+        })
     }
 
     /// The bits within the rect.
@@ -172,10 +231,17 @@ impl Mask {
     /// The clockwise convex hull of the solid squares.
     pub(crate) fn hull(&self) -> Vec<Point> {
         let height = self.bits.height();
-        let (mut right, mut left) = (Vec::with_capacity(height + 2), Vec::with_capacity(height + 2));
-        let corner = |x: usize, y: usize| self.bounds.corner() + Point::new(x as i32 as f64, y as i32 as f64);
+        let (mut right, mut left) = (
+            Vec::with_capacity(height + 2),
+            Vec::with_capacity(height + 2),
+        );
+        let corner = |x: usize, y: usize| {
+            self.bounds.corner() + Point::new(x as i32 as f64, y as i32 as f64)
+        };
         // A row can be on the hull only if it reaches farther than all rows above it, or than all rows below.
-        let rows: Vec<_> = (0..height).filter_map(|y| Some((y, self.bits.row_extent(y)?))).collect();
+        let rows: Vec<_> = (0..height)
+            .filter_map(|y| Some((y, self.bits.row_extent(y)?)))
+            .collect();
         let (mut least, mut most) = (usize::MAX, 0);
         for (y, row) in &rows {
             if row.end > most {
@@ -203,7 +269,10 @@ impl Mask {
         left[upper_left..].reverse();
         let mut hull = Vec::with_capacity(right.len() + left.len());
         convex::add_chain(&mut hull, left.first().into_iter().chain(&right).copied());
-        convex::add_chain(&mut hull, right.last().into_iter().chain(left.iter().rev()).copied());
+        convex::add_chain(
+            &mut hull,
+            right.last().into_iter().chain(left.iter().rev()).copied(),
+        );
         hull
     }
 }

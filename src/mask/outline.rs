@@ -28,7 +28,12 @@ fn follow(bits: &Bitmap, traced_tops: &mut Bitmap, start: (i32, i32)) -> Vec<Poi
             traced_tops.set(x as usize, y as usize);
         }
         (x, y) = (x + dx, y + dy);
-        let solid = |way_x: i32, way_y: i32| bits.get((x + (way_x - 1) / 2) as usize, (y + (way_y - 1) / 2) as usize);
+        let solid = |way_x: i32, way_y: i32| {
+            bits.get(
+                (x + (way_x - 1) / 2) as usize,
+                (y + (way_y - 1) / 2) as usize,
+            )
+        };
         let (ahead_left, ahead_right) = (solid(dx + dy, dy - dx), solid(dx - dy, dy + dx));
         let corner = Point::new(x.into(), y.into());
         let half_step = Point::new(dx.into(), dy.into()) * 0.5;

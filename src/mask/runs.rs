@@ -31,12 +31,20 @@ impl Runs {
             row_starts.push(runs.len());
             let mut before = 0;
             for run in bits.runs(y) {
-                runs.push(Run { start: left + run.start as i32, end: left + run.end as i32, before });
+                runs.push(Run {
+                    start: left + run.start as i32,
+                    end: left + run.end as i32,
+                    before,
+                });
                 before += run.len() as i32;
             }
         }
         row_starts.push(runs.len());
-        Self { top, row_starts, runs }
+        Self {
+            top,
+            row_starts,
+            runs,
+        }
     }
 
     pub(crate) fn rows(&self) -> std::ops::Range<i32> {
@@ -53,7 +61,8 @@ impl Runs {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (i32, Run)> + '_ {
-        self.rows().flat_map(|y| self.row(y).iter().map(move |&run| (y, run)))
+        self.rows()
+            .flat_map(|y| self.row(y).iter().map(move |&run| (y, run)))
     }
 
     /// The point of a solid square that is nearest to `point`.
@@ -67,7 +76,11 @@ impl Runs {
             for run in &row[after.saturating_sub(1)..row.len().min(after + 1)] {
                 let foot = Point::new(point.x.clamp(run.start.into(), run.end.into()), level);
                 let squared = (foot - point).dot(foot - point);
-                best = if squared < best.0 { (squared, foot) } else { best };
+                best = if squared < best.0 {
+                    (squared, foot)
+                } else {
+                    best
+                };
             }
             (level - point.y).powi(2) < best.0
         };
@@ -84,7 +97,9 @@ impl Runs {
         let (ours, theirs) = (self.rows(), other.rows());
         let shifts = ours.start - theirs.end + 1..ours.end - theirs.start;
         // Their row y lies beside our row y + shift. Shifts are tried from the most level outwards.
-        let level = (offset.y.round() as i32).min(shifts.end - 1).max(shifts.start);
+        let level = (offset.y.round() as i32)
+            .min(shifts.end - 1)
+            .max(shifts.start);
         let mut best = (f64::INFINITY, None);
         let mut improves = |shift: i32| {
             let dy = ((offset.y - f64::from(shift)).abs() - 1.0).max(0.0);
@@ -94,13 +109,19 @@ impl Runs {
             for y in ours.start.max(theirs.start + shift)..ours.end.min(theirs.end + shift) {
                 let (mut a, mut b) = (self.row(y), other.row(y - shift));
                 while let ([p, ..], [q, ..]) = (a, b) {
-                    let (ahead, behind) =
-                        (f64::from(q.start - p.end) + offset.x, f64::from(p.start - q.end) - offset.x);
+                    let (ahead, behind) = (
+                        f64::from(q.start - p.end) + offset.x,
+                        f64::from(p.start - q.end) - offset.x,
+                    );
                     let dx = ahead.max(behind).max(0.0);
                     if dx * dx + dy * dy < best.0 {
                         best = (dx * dx + dy * dy, Some((y, *p, y - shift, *q)));
                     }
-                    if f64::from(p.end - q.end) < offset.x { a = &a[1..] } else { b = &b[1..] }
+                    if f64::from(p.end - q.end) < offset.x {
+                        a = &a[1..]
+                    } else {
+                        b = &b[1..]
+                    }
                 }
             }
             true

@@ -20,7 +20,11 @@ pub struct Solid {
 
 impl Default for Solid {
     fn default() -> Self {
-        Self { threshold: 1, color_key: None, min_island: 0 }
+        Self {
+            threshold: 1,
+            color_key: None,
+            min_island: 0,
+        }
     }
 }
 
@@ -36,16 +40,24 @@ impl Mask {
         let mut bits = Bitmap::new(width, region.h as usize);
         let pixels = image.as_raw().as_chunks::<4>().0;
         let start = |y: u32| y as usize * image.width() as usize + region.x as usize;
-        let rows = (region.y..region.bottom()).map(|y| &pixels[start(y)..][..width]).zip(bits.rows_mut());
+        let rows = (region.y..region.bottom())
+            .map(|y| &pixels[start(y)..][..width])
+            .zip(bits.rows_mut());
         match solid.color_key {
             None => pack_alpha(rows, width, threshold),
             Some([red, green, blue]) => {
                 let key = u32::from_le_bytes([red, green, blue, 0]);
-                pack(rows, |pixel| (pixel >> 24 >= threshold.into()) & (pixel & 0xff_ffff != key));
+                pack(rows, |pixel| {
+                    (pixel >> 24 >= threshold.into()) & (pixel & 0xff_ffff != key)
+                });
             }
         }
         let mask = Self::from_bitmap(bits);
-        if solid.min_island > 1 { islands::without_small(&mask, solid.min_island.into()) } else { mask }
+        if solid.min_island > 1 {
+            islands::without_small(&mask, solid.min_island.into())
+        } else {
+            mask
+        }
     }
 }
 
@@ -58,10 +70,20 @@ fn pack<'a>(rows: impl Rows<'a>, solid: impl Fn(u32) -> bool) {
     for (row, words) in rows {
         for (pixels, word) in row.chunks(64).zip(words) {
             let mut flags = [0u8; 64];
-            flags.iter_mut().zip(pixels).for_each(|(flag, pixel)| *flag = solid(u32::from_le_bytes(*pixel)).into());
+            flags
+                .iter_mut()
+                .zip(pixels)
+                .for_each(|(flag, pixel)| *flag = solid(u32::from_le_bytes(*pixel)).into());
             // The product gathers the low bit of each of eight bytes into its top byte.
-            let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-            *word = flags.as_chunks::<8>().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight));
+            let gather = |eight: &[u8; 8]| {
+                u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
+            };
+            *word = flags
+                .as_chunks::<8>()
+                .0
+                .iter()
+                .rev()
+                .fold(0, |bits, eight| bits << 8 | gather(eight));
         }
     }
 }
@@ -106,8 +128,13 @@ fn pack_32(pixels: &[[u8; 4]; 32], threshold: u8) -> u64 {
     let first = _mm256_packus_epi32(_mm256_srli_epi32::<24>(a), _mm256_srli_epi32::<24>(b));
     let second = _mm256_packus_epi32(_mm256_srli_epi32::<24>(c), _mm256_srli_epi32::<24>(d));
     // Packing works within each half of a register, which leaves the alphas out of order.
-    let alphas =
-        _mm256_permutevar8x32_epi32(_mm256_packus_epi16(first, second), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-    let solid = _mm256_cmpeq_epi8(_mm256_max_epu8(alphas, _mm256_set1_epi8(threshold as i8)), alphas);
+    let alphas = _mm256_permutevar8x32_epi32(
+        _mm256_packus_epi16(first, second),
+        _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7),
+    );
+    let solid = _mm256_cmpeq_epi8(
+        _mm256_max_epu8(alphas, _mm256_set1_epi8(threshold as i8)),
+        alphas,
+    );
     u64::from(_mm256_movemask_epi8(solid) as u32)
 }

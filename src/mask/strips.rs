@@ -18,9 +18,16 @@ impl Strips {
         let stride = bits.height() + BLOCK;
         let mut words = vec![0; bits.width().div_ceil(64) * stride];
         for y in 0..bits.height() {
-            bits.row(y).iter().enumerate().for_each(|(strip, &word)| words[strip * stride + y] = word);
+            bits.row(y)
+                .iter()
+                .enumerate()
+                .for_each(|(strip, &word)| words[strip * stride + y] = word);
         }
-        Self { width: bits.width() as i32, height: bits.height() as i32, words: words.into() }
+        Self {
+            width: bits.width() as i32,
+            height: bits.height() as i32,
+            words: words.into(),
+        }
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -32,7 +39,11 @@ impl Strips {
     pub(crate) fn hits(&self, other: &Self, dx: i64, dy: i64) -> bool {
         whole_offsets(dx, dy).any(|(x, y, _)| {
             self.any_strip_pair(other, x, y, |left, right, shift, rows| {
-                let blocks = left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0);
+                let blocks = left
+                    .as_chunks::<BLOCK>()
+                    .0
+                    .iter()
+                    .zip(right.as_chunks::<BLOCK>().0);
                 blocks
                     .take(rows.div_ceil(BLOCK))
                     .any(|(a, b)| (0..BLOCK).fold(0, |any, i| any | a[i] >> shift & b[i]) != 0)
@@ -45,7 +56,10 @@ impl Strips {
         let mut total = 0;
         for (x, y, weight) in whole_offsets(dx, dy) {
             self.any_strip_pair(other, x, y, |left, right, shift, rows| {
-                let shared = left[..rows].iter().zip(right).map(|(a, b)| i64::from((a >> shift & b).count_ones()));
+                let shared = left[..rows]
+                    .iter()
+                    .zip(right)
+                    .map(|(a, b)| i64::from((a >> shift & b).count_ones()));
                 total += weight * shared.sum::<i64>();
                 false
             });
@@ -62,7 +76,11 @@ impl Strips {
         dy: i32,
         mut test: impl FnMut(&[u64], &[u64], u32, usize) -> bool,
     ) -> bool {
-        let (left, right, dx, dy) = if dx >= 0 { (self, other, dx, dy) } else { (other, self, -dx, -dy) };
+        let (left, right, dx, dy) = if dx >= 0 {
+            (self, other, dx, dy)
+        } else {
+            (other, self, -dx, -dy)
+        };
         let (left_top, right_top) = (dy.max(0), (-dy).max(0));
         let rows = (left.height - left_top).min(right.height - right_top);
         if rows <= 0 {
@@ -92,10 +110,15 @@ impl Strips {
 #[inline]
 fn whole_offsets(dx: i64, dy: i64) -> impl Iterator<Item = (i32, i32, i64)> {
     let around = |offset: i64| {
-        let (whole, part) = (offset.div_euclid(SUBPIXELS) as i32, offset.rem_euclid(SUBPIXELS));
+        let (whole, part) = (
+            offset.div_euclid(SUBPIXELS) as i32,
+            offset.rem_euclid(SUBPIXELS),
+        );
         [(whole, SUBPIXELS - part), (whole + 1, part)]
     };
     let (columns, rows) = (around(dx), around(dy));
     let corners = (0..4).map(move |corner| (columns[corner % 2], rows[corner / 2]));
-    corners.map(|((x, across), (y, down))| (x, y, across * down)).filter(|&(_, _, weight)| weight > 0)
+    corners
+        .map(|((x, across), (y, down))| (x, y, across * down))
+        .filter(|&(_, _, weight)| weight > 0)
 }

@@ -34,18 +34,36 @@ pub struct Transform {
 
 impl Default for Transform {
     fn default() -> Self {
-        Self { origin: Point::default(), flip_x: false, flip_y: false, scale: Point::new(1.0, 1.0), rotation: 0.0 }
+        Self {
+            origin: Point::default(),
+            flip_x: false,
+            flip_y: false,
+            scale: Point::new(1.0, 1.0),
+            rotation: 0.0,
+        }
     }
 }
 
 impl Transform {
     pub(crate) fn check(&self) -> Result<()> {
-        let Self { origin, scale, rotation, .. } = self;
-        if ![origin.x, origin.y, scale.x, scale.y, *rotation].iter().all(|value| value.is_finite()) {
-            return Err(Error::invalid("origin, scale and rotation must be finite numbers"));
+        let Self {
+            origin,
+            scale,
+            rotation,
+            ..
+        } = self;
+        if ![origin.x, origin.y, scale.x, scale.y, *rotation]
+            .iter()
+            .all(|value| value.is_finite())
+        {
+            return Err(Error::invalid(
+                "origin, scale and rotation must be finite numbers",
+            ));
         }
         if scale.x == 0.0 || scale.y == 0.0 {
-            return Err(Error::invalid("a scale of 0 leaves nothing; use another scale or remove the sprite"));
+            return Err(Error::invalid(
+                "a scale of 0 leaves nothing; use another scale or remove the sprite",
+            ));
         }
         Ok(())
     }
@@ -54,7 +72,9 @@ impl Transform {
     fn turn(&self) -> Point {
         let degrees = self.rotation.rem_euclid(360.0);
         if degrees % 90.0 == 0.0 {
-            Point::from([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]][(degrees / 90.0) as usize % 4])
+            Point::from(
+                [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]][(degrees / 90.0) as usize % 4],
+            )
         } else {
             Point::heading(degrees.to_radians())
         }
@@ -80,23 +100,51 @@ impl Lattice {
         transform.check()?;
         let (width, height) = (f64::from(mask.size().0), f64::from(mask.size().1));
         let snap = |px: f64| to_subpixels(px) as f64 / SUBPIXELS as f64;
-        let origin = Point::new(snap(transform.origin.x * width), snap(transform.origin.y * height));
+        let origin = Point::new(
+            snap(transform.origin.x * width),
+            snap(transform.origin.y * height),
+        );
         let (scale, turn) = (transform.scale, transform.turn());
-        let forward = |p: Point| Point::new((p.x - origin.x) * scale.x, (p.y - origin.y) * scale.y).turned(turn);
+        let forward = |p: Point| {
+            Point::new((p.x - origin.x) * scale.x, (p.y - origin.y) * scale.y).turned(turn)
+        };
         let backward = |p: Point| {
             let upright = p.turned(Point::new(turn.x, -turn.y));
             Point::new(upright.x / scale.x, upright.y / scale.y)
         };
 
         let mut solid = Rect::from(mask.bounds());
-        solid.x = if transform.flip_x { width - solid.right() } else { solid.x };
-        solid.y = if transform.flip_y { height - solid.bottom() } else { solid.y };
+        solid.x = if transform.flip_x {
+            width - solid.right()
+        } else {
+            solid.x
+        };
+        solid.y = if transform.flip_y {
+            height - solid.bottom()
+        } else {
+            solid.y
+        };
         let reach = Rect::around(&solid.corners().map(forward));
         let exact = turn.x * turn.y == 0.0 && scale.x.fract() == 0.0 && scale.y.fract() == 0.0;
-        let corner = if exact { Point::new(reach.x, reach.y) } else { Point::new(reach.x.floor(), reach.y.floor()) };
-        let (columns, rows) = ((reach.right() - corner.x).ceil(), (reach.bottom() - corner.y).ceil());
-        limits::check_pixels("the transformed sprite", columns as u64, rows as u64, max_pixels)?;
-        if ![corner.x, corner.y, corner.x + columns, corner.y + rows].iter().all(|edge| edge.abs() <= MAX_COORDINATE) {
+        let corner = if exact {
+            Point::new(reach.x, reach.y)
+        } else {
+            Point::new(reach.x.floor(), reach.y.floor())
+        };
+        let (columns, rows) = (
+            (reach.right() - corner.x).ceil(),
+            (reach.bottom() - corner.y).ceil(),
+        );
+        limits::check_pixels(
+            "the transformed sprite",
+            columns as u64,
+            rows as u64,
+            max_pixels,
+        )?;
+        if ![corner.x, corner.y, corner.x + columns, corner.y + rows]
+            .iter()
+            .all(|edge| edge.abs() <= MAX_COORDINATE)
+        {
             return Err(Error::limit(format!(
                 "the sprite lies past the limit of {MAX_COORDINATE} px from its origin; the origin is a fraction of the canvas"
             )));
@@ -123,22 +171,33 @@ impl Lattice {
             (true, false) => at as u32,
             (true, true) => side.wrapping_sub(1).wrapping_sub(at as u32),
         };
-        (pixel(at.x, self.flips.0, self.canvas.0), pixel(at.y, self.flips.1, self.canvas.1))
+        (
+            pixel(at.x, self.flips.0, self.canvas.0),
+            pixel(at.y, self.flips.1, self.canvas.1),
+        )
     }
 
     /// The transformed mask, on a canvas that is this lattice.
     pub(crate) fn apply(&self, mask: &Mask) -> Mask {
-        let unturned =
-            (self.across, self.down, self.flips) == (Point::new(1.0, 0.0), Point::new(0.0, 1.0), (false, false));
+        let unturned = (self.across, self.down, self.flips)
+            == (Point::new(1.0, 0.0), Point::new(0.0, 1.0), (false, false));
         if unturned
             && self.size == (mask.bounds.w, mask.bounds.h)
             && self.source(0, 0) == (mask.bounds.x, mask.bounds.y)
         {
-            return Mask { size: self.size, bounds: super::Region::whole(self.size), bits: mask.bits.clone() };
+            return Mask {
+                size: self.size,
+                bounds: super::Region::whole(self.size),
+                bits: mask.bits.clone(),
+            };
         }
-        Mask::from_bitmap(Bitmap::from_fn(self.size.0 as usize, self.size.1 as usize, |x, y| {
-            let (x, y) = self.source(x as u32, y as u32);
-            mask.get(x, y)
-        }))
+        Mask::from_bitmap(Bitmap::from_fn(
+            self.size.0 as usize,
+            self.size.1 as usize,
+            |x, y| {
+                let (x, y) = self.source(x as u32, y as u32);
+                mask.get(x, y)
+            },
+        ))
     }
 }

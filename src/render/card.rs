@@ -29,12 +29,22 @@ pub(super) struct Card<'a> {
 
 impl<'a> Card<'a> {
     pub(super) fn new(frame: &'a Frame, shapes: Vec<Shape>, notes: Vec<String>) -> Self {
-        Self { frame, shapes, rings: Vec::new(), spans: Vec::new(), notes }
+        Self {
+            frame,
+            shapes,
+            rings: Vec::new(),
+            spans: Vec::new(),
+            notes,
+        }
     }
 
     /// The canvas and everything drawn on it.
     fn subject(&self) -> Rect {
-        let rings = self.rings.iter().filter(|points| !points.is_empty()).map(|points| Rect::around(points));
+        let rings = self
+            .rings
+            .iter()
+            .filter(|points| !points.is_empty())
+            .map(|points| Rect::around(points));
         self.shapes
             .iter()
             .map(Shape::bounds)
@@ -44,11 +54,23 @@ impl<'a> Card<'a> {
 
     pub(super) fn draw(&self, canvas: &mut Canvas, view: View) {
         let side = view.rect(self.frame.mask.bounds().into());
-        let pen = |pen: Pen| if side.w.max(side.h) < 140.0 { pen.thin() } else { pen };
+        let pen = |pen: Pen| {
+            if side.w.max(side.h) < 140.0 {
+                pen.thin()
+            } else {
+                pen
+            }
+        };
         view.frame(canvas, self.frame);
-        self.shapes.iter().for_each(|shape| view.shape(canvas, shape, pen(Pen::for_shape(shape.kind()))));
-        self.rings.iter().for_each(|points| view.ring(canvas, points, pen(Pen::solid(theme::SKY, 2.0))));
-        self.spans.iter().for_each(|&(ends, color)| view.span(canvas, ends, color));
+        self.shapes
+            .iter()
+            .for_each(|shape| view.shape(canvas, shape, pen(Pen::for_shape(shape.kind()))));
+        self.rings
+            .iter()
+            .for_each(|points| view.ring(canvas, points, pen(Pen::solid(theme::SKY, 2.0))));
+        self.spans
+            .iter()
+            .for_each(|&(ends, color)| view.span(canvas, ends, color));
     }
 }
 
@@ -76,7 +98,12 @@ struct Plan {
 impl Gallery<'_> {
     fn plan(&self, width: Option<f64>) -> Plan {
         let count = self.cards.len();
-        let notes = self.cards.iter().map(|card| card.notes.len()).max().unwrap_or(0);
+        let notes = self
+            .cards
+            .iter()
+            .map(|card| card.notes.len())
+            .max()
+            .unwrap_or(0);
         let side: f64 = match count {
             _ if width.is_some() => 196.0,
             0..=1 => 560.0,
@@ -88,27 +115,45 @@ impl Gallery<'_> {
         };
         let side = if notes > 0 { side.max(196.0) } else { side };
         let widest = f64::from(MAX_PICTURE_SIDE) - 2.0 * MARGIN;
-        let all = self.cards.iter().map(Card::subject).reduce(Rect::union).unwrap_or_default();
+        let all = self
+            .cards
+            .iter()
+            .map(Card::subject)
+            .reduce(Rect::union)
+            .unwrap_or_default();
         let shared = (self.columns.is_some() || self.zoom.is_some()).then(|| {
-            let legible = scale_to_fit(all, side * 1.2, side * 1.2).max(scale_to_fit(all, 300.0, 300.0).min(1.0));
-            (all, self.zoom.map_or(legible, |zoom| f64::from(zoom.max(1)).min(scale_to_fit(all, 4000.0, 4000.0))))
+            let legible = scale_to_fit(all, side * 1.2, side * 1.2)
+                .max(scale_to_fit(all, 300.0, 300.0).min(1.0));
+            (
+                all,
+                self.zoom.map_or(legible, |zoom| {
+                    f64::from(zoom.max(1)).min(scale_to_fit(all, 4000.0, 4000.0))
+                }),
+            )
         });
         let art = shared.map_or(Point::new(side, side), |(all, scale)| {
             Point::new(
-                (all.w * scale + 2.0 * INSET).ceil().max(if notes > 0 { 196.0 } else { 72.0 }),
+                (all.w * scale + 2.0 * INSET)
+                    .ceil()
+                    .max(if notes > 0 { 196.0 } else { 72.0 }),
                 (all.h * scale + 2.0 * INSET).ceil(),
             )
         });
         let height = art.y + 22.0 + 17.0 * notes as f64;
         let fitting = |width: f64| (((width + GUTTER) / (art.x + GUTTER)) as usize).max(1);
-        let square = ((count as f64 * 1.5 * height / art.x).sqrt().ceil() as usize).clamp(1, fitting(3000.0));
+        let square = ((count as f64 * 1.5 * height / art.x).sqrt().ceil() as usize)
+            .clamp(1, fitting(3000.0));
         let columns = self
             .columns
             .or(self.row_length)
             .filter(|&columns| columns <= fitting(widest))
             .or(width.map(|width| fitting(width - 2.0 * MARGIN)));
         Plan {
-            columns: columns.unwrap_or(if count <= 4 { count.clamp(1, fitting(widest)) } else { square }),
+            columns: columns.unwrap_or(if count <= 4 {
+                count.clamp(1, fitting(widest))
+            } else {
+                square
+            }),
             art,
             height,
             shared,
@@ -117,7 +162,12 @@ impl Gallery<'_> {
 
     fn draw_card(&self, card: &Card, plan: &Plan) -> Canvas {
         let mut canvas = Canvas::new(plan.art.x, plan.height);
-        let panel = Rect { x: 0.0, y: 0.0, w: plan.art.x, h: plan.art.y };
+        let panel = Rect {
+            x: 0.0,
+            y: 0.0,
+            w: plan.art.x,
+            h: plan.art.y,
+        };
         let view = plan.shared.map_or_else(
             || View::fitting(card.subject(), panel.grown(-INSET)),
             |(all, scale)| View::centered(all, panel, scale),
@@ -126,14 +176,28 @@ impl Gallery<'_> {
         canvas.fill(panel, theme::PANEL);
         canvas.checker(cell);
         card.draw(&mut canvas, view);
-        if let Some(extremes) = card.frame.mask.extremes().filter(|_| self.mark_extremes && plan.art.x >= 190.0) {
+        if let Some(extremes) = card
+            .frame
+            .mask
+            .extremes()
+            .filter(|_| self.mark_extremes && plan.art.x >= 190.0)
+        {
             view.extremes(&mut canvas, extremes, 6.0);
         }
         let style = Style {
             size: if plan.art.x < 120.0 { 13.0 } else { 15.0 },
-            ..if card.frame.mask.is_empty() { Style::NOTE } else { Style::BODY }
+            ..if card.frame.mask.is_empty() {
+                Style::NOTE
+            } else {
+                Style::BODY
+            }
         };
-        canvas.text(1.0, plan.art.y + 3.0, style, &style.shortened(&card.frame.name, plan.art.x - 2.0));
+        canvas.text(
+            1.0,
+            plan.art.y + 3.0,
+            style,
+            &style.shortened(&card.frame.name, plan.art.x - 2.0),
+        );
         for (note, line) in card.notes.iter().zip(0..) {
             canvas.text(
                 1.0,
@@ -152,8 +216,12 @@ impl Gallery<'_> {
             cards.len().div_ceil(plan.columns) as f64 * down + MARGIN - GUTTER,
         );
         for (row, cards) in cards.chunks(plan.columns).enumerate() {
-            for (column, card) in
-                cards.par_iter().map(|card| self.draw_card(card, plan)).collect::<Vec<_>>().iter().enumerate()
+            for (column, card) in cards
+                .par_iter()
+                .map(|card| self.draw_card(card, plan))
+                .collect::<Vec<_>>()
+                .iter()
+                .enumerate()
             {
                 page.paste(card, MARGIN + column as f64 * across, row as f64 * down);
             }
@@ -170,16 +238,29 @@ impl Gallery<'_> {
     pub(super) fn pages(&self, title: &str, key: &[(Mark, String)]) -> Picture {
         let plan = self.plan(None);
         let per_page = plan.columns * ((PAGE_HEIGHT / (plan.height + GUTTER)) as usize).max(1);
-        let (mut picture, pages) = (Picture::default(), self.cards.len().div_ceil(per_page).max(1));
+        let (mut picture, pages) = (
+            Picture::default(),
+            self.cards.len().div_ceil(per_page).max(1),
+        );
         for page in 0..pages.min(MOST_PAGES) {
-            let rows = self.draw_rows(&self.cards[page * per_page..self.cards.len().min((page + 1) * per_page)], &plan);
-            let title = if pages > 1 { format!("{title}, page {} of {pages}", page + 1) } else { title.into() };
+            let rows = self.draw_rows(
+                &self.cards[page * per_page..self.cards.len().min((page + 1) * per_page)],
+                &plan,
+            );
+            let title = if pages > 1 {
+                format!("{title}, page {} of {pages}", page + 1)
+            } else {
+                title.into()
+            };
             picture.add_page(&legend::stack(&[
                 &legend::header(rows.bounds().w.max(LEAST_WIDTH - 160.0), &title, key),
                 &rows,
             ]));
         }
-        let shrunk = self.zoom.zip(plan.shared).filter(|&(zoom, (_, scale))| scale < zoom.into());
+        let shrunk = self
+            .zoom
+            .zip(plan.shared)
+            .filter(|&(zoom, (_, scale))| scale < zoom.into());
         picture.notice = match pages {
             1 => shrunk.map(|(zoom, _)| {
                 format!(

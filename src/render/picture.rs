@@ -26,7 +26,10 @@ pub struct Picture {
 
 impl Picture {
     pub(super) fn from_page(page: &Canvas, notice: Option<String>) -> Self {
-        Self { pages: vec![encode_png(&page.0, "")], notice }
+        Self {
+            pages: vec![encode_png(&page.0, "")],
+            notice,
+        }
     }
 
     pub(super) fn add_page(&mut self, page: &Canvas) {
@@ -47,7 +50,10 @@ impl Picture {
     pub fn check_name(path: &Path) -> Result<()> {
         match paths::extension(path).as_str() {
             "png" => Ok(()),
-            _ => Err(Error::invalid("pictures are written as PNG; give -o a name that ends in .png").in_file(path)),
+            _ => Err(Error::invalid(
+                "pictures are written as PNG; give -o a name that ends in .png",
+            )
+            .in_file(path)),
         }
     }
 
@@ -61,7 +67,11 @@ impl Picture {
         for (page, number) in self.pages.iter().zip(1..) {
             let mut name = path.file_stem().unwrap_or_default().to_os_string();
             name.push(format!("-{number}.png"));
-            let file = if number == 1 { path.into() } else { path.with_file_name(name) };
+            let file = if number == 1 {
+                path.into()
+            } else {
+                path.with_file_name(name)
+            };
             outputs.stage(&file, page)?;
             written.push(file);
         }

@@ -36,16 +36,36 @@ pub(super) struct Pen {
 
 impl Pen {
     pub(super) const fn solid(color: Color, width: f64) -> Self {
-        Self { color, width, dashes: &[] }
+        Self {
+            color,
+            width,
+            dashes: &[],
+        }
     }
 
     pub(super) fn for_verdict(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Hit => Self::solid(RED, 2.0),
-            Verdict::FalseHit => Self { color: YELLOW, width: 2.0, dashes: &[9.0, 6.0] },
-            Verdict::Touching => Self { color: GREEN, width: 2.0, dashes: &[10.0, 4.0, 2.0, 4.0] },
-            Verdict::MissedHit => Self { color: PINK, width: 2.0, dashes: &[20.0, 4.0] },
-            Verdict::Miss => Self { color: SKY, width: 2.0, dashes: &[2.0, 4.0] },
+            Verdict::FalseHit => Self {
+                color: YELLOW,
+                width: 2.0,
+                dashes: &[9.0, 6.0],
+            },
+            Verdict::Touching => Self {
+                color: GREEN,
+                width: 2.0,
+                dashes: &[10.0, 4.0, 2.0, 4.0],
+            },
+            Verdict::MissedHit => Self {
+                color: PINK,
+                width: 2.0,
+                dashes: &[20.0, 4.0],
+            },
+            Verdict::Miss => Self {
+                color: SKY,
+                width: 2.0,
+                dashes: &[2.0, 4.0],
+            },
         }
     }
 
@@ -58,7 +78,11 @@ impl Pen {
             ShapeKind::Hull => (YELLOW, &[12.0, 3.0, 2.0, 3.0]),
             ShapeKind::Polygon => (RED, &[]),
         };
-        Self { color, width: 2.0, dashes }
+        Self {
+            color,
+            width: 2.0,
+            dashes,
+        }
     }
 
     /// For small drawings, where a line must not hide the art.

@@ -18,14 +18,21 @@ pub(super) struct View {
 /// The largest scale at which `subject` fits in `width` by `height`: a whole number, unless it must shrink.
 pub(super) fn scale_to_fit(subject: Rect, width: f64, height: f64) -> f64 {
     let scale = (width / subject.w.max(1.0)).min(height / subject.h.max(1.0));
-    if scale >= 1.0 { scale.floor().min(48.0) } else { scale }
+    if scale >= 1.0 {
+        scale.floor().min(48.0)
+    } else {
+        scale
+    }
 }
 
 impl View {
     /// With the middle of `subject` at the middle of `panel`, and art pixels on picture pixels.
     pub(super) fn centered(subject: Rect, panel: Rect, scale: f64) -> Self {
         let origin = panel.center() - subject.center() * scale;
-        Self { scale, origin: Point::new(origin.x.round(), origin.y.round()) }
+        Self {
+            scale,
+            origin: Point::new(origin.x.round(), origin.y.round()),
+        }
     }
 
     pub(super) fn fitting(subject: Rect, panel: Rect) -> Self {
@@ -34,7 +41,10 @@ impl View {
 
     /// For art whose own 0,0 lies at `place`.
     pub(super) fn moved(self, place: Point) -> Self {
-        Self { origin: self.point(place), ..self }
+        Self {
+            origin: self.point(place),
+            ..self
+        }
     }
 
     pub(super) fn point(&self, point: Point) -> Point {
@@ -43,7 +53,12 @@ impl View {
 
     pub(super) fn rect(&self, rect: Rect) -> Rect {
         let Point { x, y } = self.point(Point::new(rect.x, rect.y));
-        Rect { x, y, w: rect.w * self.scale, h: rect.h * self.scale }
+        Rect {
+            x,
+            y,
+            w: rect.w * self.scale,
+            h: rect.h * self.scale,
+        }
     }
 
     /// The art position at the centre of a picture pixel.
@@ -52,24 +67,46 @@ impl View {
     }
 
     /// Draws the pixels of `area`; `color` may be asked about any pixel. Shrunk art is averaged.
-    pub(super) fn pixels(&self, canvas: &mut Canvas, area: Rect, color: impl Fn(u32, u32) -> [u8; 4]) {
+    pub(super) fn pixels(
+        &self,
+        canvas: &mut Canvas,
+        area: Rect,
+        color: impl Fn(u32, u32) -> [u8; 4],
+    ) {
         let taps = (1.0 / self.scale).ceil().min(3.0) as u32;
-        let at =
-            |point: Point| if point.x < 0.0 || point.y < 0.0 { [0; 4] } else { color(point.x as u32, point.y as u32) };
+        let at = |point: Point| {
+            if point.x < 0.0 || point.y < 0.0 {
+                [0; 4]
+            } else {
+                color(point.x as u32, point.y as u32)
+            }
+        };
         canvas.shade(self.rect(area).grown(0.5), |x, y| {
             if taps == 1 {
                 return at(self.source(x, y)).into();
             }
             let mut sums = [0; 4];
             for tap in 0..taps * taps {
-                let within = |step: u32| ((f64::from(step) + 0.5) / f64::from(taps) - 0.5) / self.scale;
+                let within =
+                    |step: u32| ((f64::from(step) + 0.5) / f64::from(taps) - 0.5) / self.scale;
                 let [red, green, blue, alpha] =
-                    at(self.source(x, y) + Point::new(within(tap % taps), within(tap / taps))).map(u32::from);
-                sums = [sums[0] + red * alpha, sums[1] + green * alpha, sums[2] + blue * alpha, sums[3] + alpha];
+                    at(self.source(x, y) + Point::new(within(tap % taps), within(tap / taps)))
+                        .map(u32::from);
+                sums = [
+                    sums[0] + red * alpha,
+                    sums[1] + green * alpha,
+                    sums[2] + blue * alpha,
+                    sums[3] + alpha,
+                ];
             }
             Rgba(
-                [sums[0] / sums[3].max(1), sums[1] / sums[3].max(1), sums[2] / sums[3].max(1), sums[3] / (taps * taps)]
-                    .map(|level| level as u8),
+                [
+                    sums[0] / sums[3].max(1),
+                    sums[1] / sums[3].max(1),
+                    sums[2] / sums[3].max(1),
+                    sums[3] / (taps * taps),
+                ]
+                .map(|level| level as u8),
             )
         });
     }
@@ -79,19 +116,27 @@ impl View {
     }
 
     pub(super) fn ring(&self, canvas: &mut Canvas, points: &[Point], pen: Pen) {
-        canvas.ring(&points.iter().map(|&point| self.point(point)).collect::<Vec<_>>(), pen);
+        canvas.ring(
+            &points
+                .iter()
+                .map(|&point| self.point(point))
+                .collect::<Vec<_>>(),
+            pen,
+        );
     }
 
     /// A polygon's pieces show as faint lines within its outline.
     pub(super) fn shape(&self, canvas: &mut Canvas, shape: &Shape, pen: Pen) {
         if let Shape::Polygon(polygon) = shape {
-            polygon
-                .pieces
-                .iter()
-                .for_each(|piece| self.ring(canvas, piece, Pen::solid(theme::faded(pen.color, 90), 1.0)));
+            polygon.pieces.iter().for_each(|piece| {
+                self.ring(canvas, piece, Pen::solid(theme::faded(pen.color, 90), 1.0))
+            });
         }
         let steps = (4.0 * (shape.bounds().w * self.scale).sqrt()).clamp(12.0, 1024.0);
-        shape.rings(steps as usize).iter().for_each(|points| self.ring(canvas, points, pen));
+        shape
+            .rings(steps as usize)
+            .iter()
+            .for_each(|points| self.ring(canvas, points, pen));
     }
 
     /// Points at each extreme pixel from outside the rect, and frames it where it is large enough.
@@ -103,8 +148,21 @@ impl View {
             (extremes.right, [-1.0, 0.0]),
         ];
         for ([x, y], inwards) in sides {
-            let (pixel, inwards) = (self.rect(Rect { x: x.into(), y: y.into(), w: 1.0, h: 1.0 }), Point::from(inwards));
-            canvas.arrowhead(pixel.center() - inwards * (self.scale / 2.0 + 2.0), inwards, length, theme::TEXT);
+            let (pixel, inwards) = (
+                self.rect(Rect {
+                    x: x.into(),
+                    y: y.into(),
+                    w: 1.0,
+                    h: 1.0,
+                }),
+                Point::from(inwards),
+            );
+            canvas.arrowhead(
+                pixel.center() - inwards * (self.scale / 2.0 + 2.0),
+                inwards,
+                length,
+                theme::TEXT,
+            );
             if self.scale >= 6.0 {
                 canvas.ring(&pixel.grown(-1.0).corners(), Pen::solid(theme::TEXT, 2.0));
             } else {
@@ -118,6 +176,8 @@ impl View {
         let (from, to) = (self.point(from), self.point(to));
         canvas.line(from, to, Pen::solid(theme::PAGE, 4.0));
         canvas.line(from, to, Pen::solid(color, 2.0));
-        [from, to].into_iter().for_each(|end| canvas.dot(end, 3, color));
+        [from, to]
+            .into_iter()
+            .for_each(|end| canvas.dot(end, 3, color));
     }
 }

@@ -17,12 +17,22 @@ use crate::mask::Bitmap;
 pub(super) fn frame(comparison: &Comparison, options: &ReportOptions) -> Result<Value> {
     let (frame, mask) = (&comparison.frame, &comparison.frame.mask);
     let mut record = json!({"name": frame.name, "file": frame.file.to_string_lossy(), "size": mask.size(), "duration": frame.shown_for(), "art": null});
-    let good_enough = comparison.shapes.iter().find(|measured| measured.play.error <= options.max_error);
-    let Some(recommended) = good_enough.or(comparison.best()).map(|measured| measured.shape.kind()) else {
+    let good_enough = comparison
+        .shapes
+        .iter()
+        .find(|measured| measured.play.error <= options.max_error);
+    let Some(recommended) = good_enough
+        .or(comparison.best())
+        .map(|measured| measured.shape.kind())
+    else {
         return Ok(record);
     };
     let duel = Duel::new(mask, mask)?;
-    let shapes = comparison.shapes.iter().map(|measured| shape(measured, &duel)).collect::<Result<Vec<_>>>()?;
+    let shapes = comparison
+        .shapes
+        .iter()
+        .map(|measured| shape(measured, &duel))
+        .collect::<Result<Vec<_>>>()?;
     record["art"] = json!({
         "image": frame.colors.as_ref().map(|colors| BASE64.encode(encode_png(colors, ""))),
         "content": frame.content,
@@ -40,16 +50,28 @@ pub(super) fn frame(comparison: &Comparison, options: &ReportOptions) -> Result<
     Ok(record)
 }
 
-fn shape(Measured { shape, area, play, .. }: &Measured, duel: &Duel) -> Result<Value> {
+fn shape(
+    Measured {
+        shape, area, play, ..
+    }: &Measured,
+    duel: &Duel,
+) -> Result<Value> {
     let round = |value: f64, steps: f64| (value * steps).round() / steps;
     let parts = shape.parts();
     let (rings, radius) = match (shape, &parts[..]) {
         (Shape::Polygon(polygon), _) => (polygon.rings().collect::<Vec<_>>(), 0.0),
-        (_, parts) => (parts.iter().map(|part| &part.core).collect(), parts[0].radius),
+        (_, parts) => (
+            parts.iter().map(|part| &part.core).collect(),
+            parts[0].radius,
+        ),
     };
     let rings: Vec<Vec<f64>> = rings
         .iter()
-        .map(|ring| ring.iter().flat_map(|point| [point.x, point.y].map(|value| round(value, 100.0))).collect())
+        .map(|ring| {
+            ring.iter()
+                .flat_map(|point| [point.x, point.y].map(|value| round(value, 100.0)))
+                .collect()
+        })
         .collect();
     Ok(json!({
         "kind": shape.kind(),
@@ -75,8 +97,15 @@ fn pack_offsets(offsets: &OffsetSet) -> String {
 fn pack_rows(bits: &Bitmap, left: i32, first_row: usize) -> String {
     let (mut bytes, mut above) = (Vec::new(), Vec::new());
     for y in first_row..bits.height() {
-        let ends: Vec<i32> = bits.runs(y).flat_map(|run| [run.start, run.end]).map(|x| left + x as i32).collect();
-        let changes = ends.iter().enumerate().map(|(index, end)| end - above.get(index).unwrap_or(&0));
+        let ends: Vec<i32> = bits
+            .runs(y)
+            .flat_map(|run| [run.start, run.end])
+            .map(|x| left + x as i32)
+            .collect();
+        let changes = ends
+            .iter()
+            .enumerate()
+            .map(|(index, end)| end - above.get(index).unwrap_or(&0));
         for number in std::iter::once(ends.len() as i32).chain(changes) {
             let mut zigzag = (number << 1 ^ number >> 31) as u32;
             while zigzag >= 128 {

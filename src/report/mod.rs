@@ -46,7 +46,12 @@ pub struct ReportOptions {
 
 impl Default for ReportOptions {
     fn default() -> Self {
-        Self { read: ReadOptions::default(), fit: FitOptions::default(), shapes: ShapeKind::ALL.into(), max_error: 0.1 }
+        Self {
+            read: ReadOptions::default(),
+            fit: FitOptions::default(),
+            shapes: ShapeKind::ALL.into(),
+            max_error: 0.1,
+        }
     }
 }
 
@@ -67,7 +72,11 @@ pub struct Report {
 
 impl Report {
     /// Reads and measures the art in `paths`, calling `progress(frame count)` as each frame is done.
-    pub fn new<P: AsRef<Path>>(paths: &[P], options: &ReportOptions, progress: impl Fn(usize) + Sync) -> Result<Self> {
+    pub fn new<P: AsRef<Path>>(
+        paths: &[P],
+        options: &ReportOptions,
+        progress: impl Fn(usize) + Sync,
+    ) -> Result<Self> {
         let contest = Contest::new(
             &[&options.shapes[..], &[ShapeKind::Rect, ShapeKind::Circle]].concat(),
             &options.fit,
@@ -105,7 +114,12 @@ impl Report {
                 }
             }
         }
-        let title = paths.iter().map(|path| path.as_ref().to_string_lossy()).take(3).collect::<Vec<_>>().join(", ");
+        let title = paths
+            .iter()
+            .map(|path| path.as_ref().to_string_lossy())
+            .take(3)
+            .collect::<Vec<_>>()
+            .join(", ");
         if let Some(next) = frames.get(places.len()) {
             let message = format!(
                 "the report holds only the first {} of {} frames, to stay within {MOST_FRAMES} frames and {} MB; report on fewer files at a time",
@@ -113,7 +127,9 @@ impl Report {
                 frames.len(),
                 MOST_BYTES >> 20
             );
-            report.warnings.insert(0, Warning::new(WarningKind::Output, &*next.file, message));
+            report
+                .warnings
+                .insert(0, Warning::new(WarningKind::Output, &*next.file, message));
         }
         let about = json!({
             "title": title,
@@ -125,13 +141,23 @@ impl Report {
         });
         (report.frames, report.html) = (
             records.len(),
-            page(&format!("{{\"about\": {}, \"frames\": [\n{}]}}", json::to_line(&about), records.join(",\n"))),
+            page(&format!(
+                "{{\"about\": {}, \"frames\": [\n{}]}}",
+                json::to_line(&about),
+                records.join(",\n")
+            )),
         );
         Ok(report)
     }
 
     fn read<P: AsRef<Path>>(&mut self, paths: &[P], options: &ReportOptions) -> Vec<Source> {
-        let batch = Batch::find(paths, &ReadOptions { colors: Colors::Preview, ..options.read.clone() });
+        let batch = Batch::find(
+            paths,
+            &ReadOptions {
+                colors: Colors::Preview,
+                ..options.read.clone()
+            },
+        );
         self.files_read = batch.files();
         let mut sources = Vec::new();
         for result in batch.read(|source| source) {
@@ -156,16 +182,26 @@ impl Report {
 }
 
 fn standings(kinds: &[ShapeKind], comparisons: &[Comparison]) -> Vec<Value> {
-    kinds.iter().map(|&kind| json!({"kind": kind, "median": Standing::of(kind, comparisons).median_error})).collect()
+    kinds
+        .iter()
+        .map(|&kind| json!({"kind": kind, "median": Standing::of(kind, comparisons).median_error}))
+        .collect()
 }
 
 /// Those whose frames are all in the page.
 fn animations(sources: &[Source], places: &[Option<usize>], fit: &FitOptions) -> Vec<Value> {
     let (mut found, mut first) = (Vec::new(), 0);
     for source in sources {
-        for animation in source.animations.iter().filter(|animation| animation.frames.len() > 1) {
-            let shown: Option<Vec<usize>> =
-                animation.playback().into_iter().map(|frame| *places.get(first + frame)?).collect();
+        for animation in source
+            .animations
+            .iter()
+            .filter(|animation| animation.frames.len() > 1)
+        {
+            let shown: Option<Vec<usize>> = animation
+                .playback()
+                .into_iter()
+                .map(|frame| *places.get(first + frame)?)
+                .collect();
             let stable = source.union_of(animation).fit(ShapeKind::Rect, fit);
             found.extend(shown.zip(stable).map(|(frames, rect)| json!({"name": animation.name, "frames": frames, "rect": rect, "jump": source.jump_of(animation)})));
         }
@@ -176,15 +212,25 @@ fn animations(sources: &[Source], places: &[Option<usize>], fit: &FitOptions) ->
 
 fn page(data: &str) -> String {
     let parts = [
-        ("<!-- style -->", format!("<style>\n{}</style>", include_str!("web/report.css"))),
-        ("<!-- script -->", format!("<script>\n\"use strict\";\n{}</script>", SCRIPTS.concat())),
+        (
+            "<!-- style -->",
+            format!("<style>\n{}</style>", include_str!("web/report.css")),
+        ),
+        (
+            "<!-- script -->",
+            format!("<script>\n\"use strict\";\n{}</script>", SCRIPTS.concat()),
+        ),
         // With no "<" in it, nothing in the data can end its element. It goes in last, so nothing in it is replaced.
         (
             "<!-- data -->",
-            format!("<script id=\"data\" type=\"application/json\">{}</script>", data.replace('<', "\\u003c")),
+            format!(
+                "<script id=\"data\" type=\"application/json\">{}</script>",
+                data.replace('<', "\\u003c")
+            ),
         ),
     ];
-    parts
-        .iter()
-        .fold(include_str!("web/report.html").into(), |page: String, (place, part)| page.replacen(place, part, 1))
+    parts.iter().fold(
+        include_str!("web/report.html").into(),
+        |page: String, (place, part)| page.replacen(place, part, 1),
+    )
 }

@@ -40,7 +40,10 @@ pub struct SceneBuilder {
 impl SceneBuilder {
     /// A builder with no sprites.
     pub fn new(options: &SceneOptions) -> Self {
-        Self { options: options.clone(), draft: Draft::default() }
+        Self {
+            options: options.clone(),
+            draft: Draft::default(),
+        }
     }
 
     /// Adds one sprite, written as `FILE[#FRAME][@X,Y[,FIELD[=VALUE]]...]` with the fields of a scene file.
@@ -61,29 +64,39 @@ impl SceneBuilder {
 
     /// Adds the sprites of a CSV or JSON scene that is read as if it were the file `path`.
     pub fn add_reader(&mut self, reader: impl Read, path: impl AsRef<Path>) {
-        self.add_text(text::read_from(reader, 0, path.as_ref()), path.as_ref(), false);
+        self.add_text(
+            text::read_from(reader, 0, path.as_ref()),
+            path.as_ref(),
+            false,
+        );
     }
 
     fn add_text(&mut self, text: Result<String>, path: &Path, is_file: bool) {
         self.draft.files.push(path.into());
         let added = text.and_then(|text| match text.trim_start().as_bytes() {
-            [] => Err(Error::invalid("the file is empty; list sprites in it under a header such as file,x,y")),
+            [] => Err(Error::invalid(
+                "the file is empty; list sprites in it under a header such as file,x,y",
+            )),
             [b'/', b'/' | b'*', ..] if text.contains("\"sprites\"") => {
                 json::read(&text, self.options.origin, &mut self.draft)
             }
             [b'{', ..] | [b'[', b'{' | b']' | b' ' | b'\r' | b'\n' | b'\t', ..] => {
                 json::read(&text, self.options.origin, &mut self.draft)
             }
-            [b'<', ..] if !text.contains("<map") => {
-                Err(Error::invalid("this XML is no Tiled map; give --scene a .tmx, CSV or JSON file"))
+            [b'<', ..] if !text.contains("<map") => Err(Error::invalid(
+                "this XML is no Tiled map; give --scene a .tmx, CSV or JSON file",
+            )),
+            [b'<', ..] if is_file => {
+                contain_panic(|| tmx::read(path, &self.options, &mut self.draft))
             }
-            [b'<', ..] if is_file => contain_panic(|| tmx::read(path, &self.options, &mut self.draft)),
-            [b'<', ..] => {
-                Err(Error::invalid("a Tiled map cannot come from a pipe, as it refers to other files; give its path"))
-            }
+            [b'<', ..] => Err(Error::invalid(
+                "a Tiled map cannot come from a pipe, as it refers to other files; give its path",
+            )),
             _ => csv::read(&text, self.options.origin, &mut self.draft),
         });
-        self.draft.errors.extend(added.err().map(|error| error.in_file(path)));
+        self.draft
+            .errors
+            .extend(added.err().map(|error| error.in_file(path)));
     }
 
     /// Reads each distinct file once, in parallel, and places the sprites. Any bad sprite fails the whole scene.
@@ -107,10 +120,26 @@ impl SceneBuilder {
             draft.errors.truncate(MOST_ERRORS);
             return Err(draft.errors);
         }
-        let Draft { files, looks, sprites, names, mut warnings, .. } = draft;
+        let Draft {
+            files,
+            looks,
+            sprites,
+            names,
+            mut warnings,
+            ..
+        } = draft;
         warnings.dedup();
         let look_frames = looks.into_iter().map(|look| look.art).collect();
-        Ok(Scene { world, frames, look_frames, sprites, names, between, files, warnings })
+        Ok(Scene {
+            world,
+            frames,
+            look_frames,
+            sprites,
+            names,
+            between,
+            files,
+            warnings,
+        })
     }
 }
 
@@ -120,11 +149,19 @@ fn read_frames(draft: &mut Draft, options: &ReadOptions) -> Vec<Frame> {
     let (mut jobs, mut job_ids): (Vec<(&PathBuf, ReadOptions)>, _) = (Vec::new(), HashMap::new());
     let mut job_of = Vec::new();
     for art in &arts {
-        if let Art::Named { file, frame, cut, .. } = art {
+        if let Art::Named {
+            file, frame, cut, ..
+        } = art
+        {
             let options = cut.applied(options, frame.is_some());
             job_of.push(
                 *job_ids
-                    .entry((paths::identity(file), options.slicing, options.margin, options.spacing))
+                    .entry((
+                        paths::identity(file),
+                        options.slicing,
+                        options.margin,
+                        options.spacing,
+                    ))
                     .or_insert_with(|| {
                         jobs.push((file, options));
                         jobs.len() - 1
@@ -132,29 +169,48 @@ fn read_frames(draft: &mut Draft, options: &ReadOptions) -> Vec<Frame> {
             );
         }
     }
-    let mut sources: Vec<Result<Source>> = jobs.par_iter().map(|(file, options)| Source::read(file, options)).collect();
+    let mut sources: Vec<Result<Source>> = jobs
+        .par_iter()
+        .map(|(file, options)| Source::read(file, options))
+        .collect();
     for source in sources.iter_mut().flatten() {
         draft.files.extend(source.files());
         // Of a file's many frames, only those in use are worth a warning when they are empty.
-        source.warnings.retain(|warning| warning.kind != WarningKind::Empty || source.frames.len() == 1);
+        source
+            .warnings
+            .retain(|warning| warning.kind != WarningKind::Empty || source.frames.len() == 1);
         draft.warnings.append(&mut source.warnings);
     }
     let (mut frames, mut job_of) = (Vec::new(), job_of.into_iter());
     for art in arts {
         match art {
             Art::Loaded(frame) => frames.push(*frame),
-            Art::Named { file, frame, written, .. } => {
-                let source = sources[job_of.next().unwrap_or_default()].as_ref().map_err(Error::clone);
-                match source.and_then(|source| Ok((source.frame(frame.as_deref())?, source.frames.len()))) {
+            Art::Named {
+                file,
+                frame,
+                written,
+                ..
+            } => {
+                let source = sources[job_of.next().unwrap_or_default()]
+                    .as_ref()
+                    .map_err(Error::clone);
+                match source
+                    .and_then(|source| Ok((source.frame(frame.as_deref())?, source.frames.len())))
+                {
                     Ok((found, count)) => {
                         if found.mask.is_empty() && count > 1 {
                             let message = format!(
                                 "the frame \"{}\" is empty, so it hits nothing; check its index and --threshold",
                                 found.name
                             );
-                            draft.warnings.push(Warning::new(WarningKind::Empty, &file, message));
+                            draft
+                                .warnings
+                                .push(Warning::new(WarningKind::Empty, &file, message));
                         }
-                        frames.push(Frame { file: file.into(), ..found.clone() });
+                        frames.push(Frame {
+                            file: file.into(),
+                            ..found.clone()
+                        });
                     }
                     Err(error) => draft.errors.push(draft.locate(error, written)),
                 }
@@ -164,13 +220,23 @@ fn read_frames(draft: &mut Draft, options: &ReadOptions) -> Vec<Frame> {
     frames
 }
 
-fn add_bodies(draft: &mut Draft, frames: &[Frame], options: &SceneOptions, world: &mut World) -> Vec<BodyId> {
+fn add_bodies(
+    draft: &mut Draft,
+    frames: &[Frame],
+    options: &SceneOptions,
+    world: &mut World,
+) -> Vec<BodyId> {
     let (mut bodies, mut errors) = (Vec::with_capacity(draft.looks.len()), Vec::new());
     // In batches, so that the world can drop pixels that it has no room for before many more are made.
     for looks in draft.looks.chunks(128 * rayon::current_num_threads()) {
         let made = looks.par_iter().map(|look| {
             let frame = &frames[look.art as usize];
-            let body = Body::within(&frame.mask, &look.transform, options.circle, options.read.max_pixels);
+            let body = Body::within(
+                &frame.mask,
+                &look.transform,
+                options.circle,
+                options.read.max_pixels,
+            );
             body.map_err(|error| draft.locate(error.in_file(&frame.file), look.written))
         });
         for body in made.collect::<Vec<_>>() {
@@ -188,10 +254,16 @@ fn add_bodies(draft: &mut Draft, frames: &[Frame], options: &SceneOptions, world
 }
 
 fn place(draft: &mut Draft, bodies: &[BodyId], world: &mut World) {
-    for (sprite, position) in draft.sprites.iter().zip(std::mem::take(&mut draft.positions)) {
+    for (sprite, position) in draft
+        .sprites
+        .iter()
+        .zip(std::mem::take(&mut draft.positions))
+    {
         if let Err(error) = world.place(bodies[sprite.look as usize], position.x, position.y) {
             let error = error.at(format!("sprite {}", world.len()));
-            return draft.errors.push(draft.files.first().into_iter().fold(error, Error::in_file));
+            return draft
+                .errors
+                .push(draft.files.first().into_iter().fold(error, Error::in_file));
         }
     }
 }
@@ -205,16 +277,20 @@ fn members(draft: &mut Draft, group: &str) -> Vec<usize> {
         } else {
             format!("choose from {known}")
         };
-        draft
-            .errors
-            .push(Error::invalid(format!("--between names the unknown group \"{group}\"; {fix}")).in_file(&scene));
+        draft.errors.push(
+            Error::invalid(format!(
+                "--between names the unknown group \"{group}\"; {fix}"
+            ))
+            .in_file(&scene),
+        );
     }
     let mut belongs = vec![false; draft.group_lists.len()];
     for (list, &id) in &draft.group_lists {
         belongs[id as usize] = list.split(GROUP_SEPARATOR).any(|name| name == group);
     }
-    let members: Vec<usize> =
-        (0..draft.sprites.len()).filter(|&index| belongs[draft.sprites[index].groups as usize]).collect();
+    let members: Vec<usize> = (0..draft.sprites.len())
+        .filter(|&index| belongs[draft.sprites[index].groups as usize])
+        .collect();
     if members.is_empty() {
         draft.warnings.push(Warning::new(
             WarningKind::Input,

@@ -20,7 +20,12 @@ pub(super) const MOST_ERRORS: usize = 20;
 pub(super) struct Written(pub(super) Option<(u32, u32)>);
 
 pub(super) enum Art {
-    Named { file: PathBuf, frame: Option<String>, cut: Cut, written: Written },
+    Named {
+        file: PathBuf,
+        frame: Option<String>,
+        cut: Cut,
+        written: Written,
+    },
     Loaded(Box<Frame>),
 }
 
@@ -68,22 +73,33 @@ impl Draft {
         written: Written,
     ) -> Result<()> {
         self.key.clear();
-        self.key.extend(written.0.map_or(u32::MAX, |(file, _)| file).to_le_bytes());
+        self.key
+            .extend(written.0.map_or(u32::MAX, |(file, _)| file).to_le_bytes());
         self.key.extend(file.as_os_str().as_encoded_bytes());
         for field in [Field::Frame, Field::Grid, Field::Margin, Field::Spacing] {
             self.key.push(0);
-            self.key.extend(row.get(field).unwrap_or_default().as_bytes());
+            self.key
+                .extend(row.get(field).unwrap_or_default().as_bytes());
         }
         let art = match self.art_ids.get(&self.key) {
             Some(&art) => art,
             None => {
                 let (frame, cut) = (row.get(Field::Frame).map(String::from), row.cut()?);
-                self.art_ids.insert(self.key.clone(), self.arts.len() as u32);
+                self.art_ids
+                    .insert(self.key.clone(), self.arts.len() as u32);
                 let in_scene = |(scene, _): (u32, u32)| {
-                    paths::resolve(paths::folder_of(&self.files[scene as usize]), &file.to_string_lossy())
+                    paths::resolve(
+                        paths::folder_of(&self.files[scene as usize]),
+                        &file.to_string_lossy(),
+                    )
                 };
                 let file = written.0.map_or_else(|| file.into(), in_scene);
-                self.add_art(Art::Named { file, frame, cut, written })
+                self.add_art(Art::Named {
+                    file,
+                    frame,
+                    cut,
+                    written,
+                })
             }
         };
         self.add_sprite(
@@ -104,10 +120,16 @@ impl Draft {
     ) -> bool {
         let written = Written(Some((self.files.len() as u32 - 1, line as u32)));
         let added = row.and_then(|row| {
-            self.add_row(&row, row.required(Field::File)?.as_ref(), row.placing(origin, mark)?, written)
+            self.add_row(
+                &row,
+                row.required(Field::File)?.as_ref(),
+                row.placing(origin, mark)?,
+                written,
+            )
         });
         let Err(error) = added else { return true };
-        let is_full = error.kind() == ErrorKind::Limit && check_count(self.sprites.len() + 1).is_err();
+        let is_full =
+            error.kind() == ErrorKind::Limit && check_count(self.sprites.len() + 1).is_err();
         self.errors.push(self.locate(error, written));
         !is_full && self.errors.len() < MOST_ERRORS
     }
@@ -125,21 +147,49 @@ impl Draft {
         written: Written,
     ) -> Result<()> {
         check_count(self.sprites.len() + 1)?;
-        let Transform { origin, flip_x, flip_y, scale, rotation } = transform;
-        let numbers =
-            [origin.x, origin.y, scale.x, scale.y, rotation.rem_euclid(360.0)].map(|number| (number + 0.0).to_bits());
-        let look = *self.look_ids.entry((art, numbers, [flip_x, flip_y])).or_insert_with(|| {
-            self.looks.push(Look { art, transform, written });
-            self.looks.len() as u32 - 1
-        });
+        let Transform {
+            origin,
+            flip_x,
+            flip_y,
+            scale,
+            rotation,
+        } = transform;
+        let numbers = [
+            origin.x,
+            origin.y,
+            scale.x,
+            scale.y,
+            rotation.rem_euclid(360.0),
+        ]
+        .map(|number| (number + 0.0).to_bits());
+        let look = *self
+            .look_ids
+            .entry((art, numbers, [flip_x, flip_y]))
+            .or_insert_with(|| {
+                self.looks.push(Look {
+                    art,
+                    transform,
+                    written,
+                });
+                self.looks.len() as u32 - 1
+            });
         let groups = self.group_lists.get(groups).copied().unwrap_or_else(|| {
-            self.declared_groups
-                .extend(groups.split(GROUP_SEPARATOR).filter(|group| !group.is_empty()).map(String::from));
-            self.group_lists.insert(groups.into(), self.group_lists.len() as u32);
+            self.declared_groups.extend(
+                groups
+                    .split(GROUP_SEPARATOR)
+                    .filter(|group| !group.is_empty())
+                    .map(String::from),
+            );
+            self.group_lists
+                .insert(groups.into(), self.group_lists.len() as u32);
             self.group_lists.len() as u32 - 1
         });
         self.names.push_str(name);
-        self.sprites.push(Sprite { look, groups, name_end: self.names.len() });
+        self.sprites.push(Sprite {
+            look,
+            groups,
+            name_end: self.names.len(),
+        });
         self.positions.push(position);
         Ok(())
     }
@@ -150,17 +200,31 @@ impl Draft {
     }
 
     /// Warns of a field of the last of [`Draft::files`] that is ignored, if it looks like a slip for a real one.
-    pub(super) fn warn_of_slip(&mut self, unknown: &str, line: usize, present: impl Fn(Field) -> bool) {
+    pub(super) fn warn_of_slip(
+        &mut self,
+        unknown: &str,
+        line: usize,
+        present: impl Fn(Field) -> bool,
+    ) {
         if let Some((field, file)) = Field::meant_by(unknown, present).zip(self.files.last()) {
-            let message =
-                format!("line {line}: the field \"{unknown}\" is ignored; did you mean \"{}\"?", field.name());
-            self.warnings.push(Warning::new(WarningKind::Input, file, message));
+            let message = format!(
+                "line {line}: the field \"{unknown}\" is ignored; did you mean \"{}\"?",
+                field.name()
+            );
+            self.warnings
+                .push(Warning::new(WarningKind::Input, file, message));
         }
     }
 
     pub(super) fn locate(&self, error: Error, written: Written) -> Error {
-        let Written(Some((file, line))) = written else { return error };
+        let Written(Some((file, line))) = written else {
+            return error;
+        };
         let file: &Path = &self.files[file as usize];
-        if line == 0 { error.at("a tile").in_file(file) } else { error.at(format!("line {line}")).in_file(file) }
+        if line == 0 {
+            error.at("a tile").in_file(file)
+        } else {
+            error.at(format!("line {line}")).in_file(file)
+        }
     }
 }

@@ -26,21 +26,32 @@ impl Scene {
 
     /// The frame that a sprite shows, or `None` if there is no such sprite.
     pub fn frame(&self, sprite: usize) -> Option<&Frame> {
-        self.sprites.get(sprite).map(|sprite| &self.frames[self.look_frames[sprite.look as usize] as usize])
+        self.sprites
+            .get(sprite)
+            .map(|sprite| &self.frames[self.look_frames[sprite.look as usize] as usize])
     }
 
     /// A sprite's own name, or else its frame's; empty if there is no such sprite.
     pub fn name(&self, sprite: usize) -> &str {
-        let Some(frame) = self.frame(sprite) else { return "" };
-        let start = sprite.checked_sub(1).map_or(0, |before| self.sprites[before].name_end);
-        Some(&self.names[start..self.sprites[sprite].name_end]).filter(|own| !own.is_empty()).unwrap_or(&frame.name)
+        let Some(frame) = self.frame(sprite) else {
+            return "";
+        };
+        let start = sprite
+            .checked_sub(1)
+            .map_or(0, |before| self.sprites[before].name_end);
+        Some(&self.names[start..self.sprites[sprite].name_end])
+            .filter(|own| !own.is_empty())
+            .unwrap_or(&frame.name)
     }
 
     /// A way to name each sprite for people: a name that several share is followed by the sprite's index.
     pub fn labels(&self) -> impl Fn(usize) -> String + '_ {
         let mut repeated = std::collections::HashMap::new();
         for sprite in 0..self.sprites.len() {
-            repeated.entry(self.name(sprite)).and_modify(|repeated| *repeated = true).or_insert(false);
+            repeated
+                .entry(self.name(sprite))
+                .and_modify(|repeated| *repeated = true)
+                .or_insert(false);
         }
         move |sprite| match self.name(sprite) {
             name if repeated.get(name) == Some(&true) => format!("{name} [{sprite}]"),

@@ -32,7 +32,11 @@ pub(super) enum Field {
 
 /// In the order of the enum: each field, its name, and what people write by mistake.
 const FIELDS: [(Field, &str, &[&str]); 17] = [
-    (Field::File, "file", &["filename", "path", "image", "sprite"]),
+    (
+        Field::File,
+        "file",
+        &["filename", "path", "image", "sprite"],
+    ),
     (Field::X, "x", &["posx", "xpos"]),
     (Field::Y, "y", &["posy", "ypos"]),
     (Field::Name, "name", &[]),
@@ -56,7 +60,10 @@ pub(super) const GROUP_SEPARATOR: char = '\u{1f}';
 
 /// Lower case, letters and digits only.
 fn bare(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|letter| letter.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 impl Field {
@@ -94,13 +101,25 @@ impl Field {
     pub(super) fn meant_by(written: &str, present: impl Fn(Self) -> bool) -> Option<Self> {
         let written = bare(written);
         let slips = |(field, name, others): &(Self, &str, &[&str])| {
-            let distance =
-                if others.contains(&written.as_str()) { 0 } else { strsim::osa_distance(&bare(name), &written) };
+            let distance = if others.contains(&written.as_str()) {
+                0
+            } else {
+                strsim::osa_distance(&bare(name), &written)
+            };
             // A unit may follow, as in "rotation (deg)".
-            let distance = if name.len() > 4 && written.starts_with(&bare(name)) { distance.min(1) } else { distance };
-            (distance <= (name.len() + 1) / 4 && !present(*field)).then_some((distance, *field as usize))
+            let distance = if name.len() > 4 && written.starts_with(&bare(name)) {
+                distance.min(1)
+            } else {
+                distance
+            };
+            (distance <= (name.len() + 1) / 4 && !present(*field))
+                .then_some((distance, *field as usize))
         };
-        FIELDS.iter().filter_map(slips).min().map(|(_, index)| FIELDS[index].0)
+        FIELDS
+            .iter()
+            .filter_map(slips)
+            .min()
+            .map(|(_, index)| FIELDS[index].0)
     }
 }
 
@@ -116,7 +135,11 @@ impl Cut {
     /// The flags' slicing reaches only sprites that pick a frame.
     pub(super) fn applied(&self, options: &ReadOptions, picks_frame: bool) -> ReadOptions {
         ReadOptions {
-            slicing: self.slicing.unwrap_or(if picks_frame { options.slicing } else { Slicing::Whole }),
+            slicing: self.slicing.unwrap_or(if picks_frame {
+                options.slicing
+            } else {
+                Slicing::Whole
+            }),
             margin: self.margin.unwrap_or(options.margin),
             spacing: self.spacing.unwrap_or(options.spacing),
             animations: Vec::new(),
@@ -139,12 +162,19 @@ impl<'a> Row<'a> {
     }
 
     fn parsed<T>(&self, field: Field, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
-        self.get(field).map(parse).transpose().map_err(|error| error.at(field.name()))
+        self.get(field)
+            .map(parse)
+            .transpose()
+            .map_err(|error| error.at(field.name()))
     }
 
     pub(super) fn required(&self, field: Field) -> Result<&str> {
-        self.get(field)
-            .ok_or_else(|| Error::invalid(format!("{} is missing; every sprite needs file, x and y", field.name())))
+        self.get(field).ok_or_else(|| {
+            Error::invalid(format!(
+                "{} is missing; every sprite needs file, x and y",
+                field.name()
+            ))
+        })
     }
 
     pub(super) fn cut(&self) -> Result<Cut> {
@@ -156,10 +186,17 @@ impl<'a> Row<'a> {
     }
 
     /// The position and the transform; `origin` holds where the row has none.
-    pub(super) fn placing(&self, origin: Point, mark: &dyn Fn() -> DecimalMark) -> Result<(Point, Transform)> {
+    pub(super) fn placing(
+        &self,
+        origin: Point,
+        mark: &dyn Fn() -> DecimalMark,
+    ) -> Result<(Point, Transform)> {
         let number = |field: Field| self.parsed(field, |text| number::parse(text, mark));
         self.required(Field::X).and(self.required(Field::Y))?;
-        let position = Point::new(number(Field::X)?.unwrap_or(0.0), number(Field::Y)?.unwrap_or(0.0));
+        let position = Point::new(
+            number(Field::X)?.unwrap_or(0.0),
+            number(Field::Y)?.unwrap_or(0.0),
+        );
         check_position(position.x, position.y)?;
         let scale = number(Field::Scale)?.unwrap_or(1.0);
         let transform = Transform {
@@ -169,7 +206,10 @@ impl<'a> Row<'a> {
             ),
             flip_x: self.parsed(Field::FlipX, yes_or_no)?.unwrap_or(false),
             flip_y: self.parsed(Field::FlipY, yes_or_no)?.unwrap_or(false),
-            scale: Point::new(number(Field::ScaleX)?.unwrap_or(scale), number(Field::ScaleY)?.unwrap_or(scale)),
+            scale: Point::new(
+                number(Field::ScaleX)?.unwrap_or(scale),
+                number(Field::ScaleY)?.unwrap_or(scale),
+            ),
             rotation: number(Field::Rotation)?.unwrap_or(0.0),
         };
         transform.check().map(|()| (position, transform))
@@ -180,19 +220,30 @@ fn yes_or_no(text: &str) -> Result<bool> {
     match text.to_lowercase().as_str() {
         "true" | "1" | "1.0" | "yes" | "y" | "t" | "on" => Ok(true),
         "false" | "0" | "0.0" | "no" | "n" | "f" | "off" => Ok(false),
-        _ => Err(Error::invalid(format!("\"{text}\" is neither yes nor no; write true or false"))),
+        _ => Err(Error::invalid(format!(
+            "\"{text}\" is neither yes nor no; write true or false"
+        ))),
     }
 }
 
 /// Reads an origin: `center`, `top-left`, or `FX,FY` as fractions of the canvas.
 pub fn parse_origin(text: &str) -> Result<Point> {
-    let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let number = |part: &str| {
+        part.trim()
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+    };
     let origin = match bare(text).as_str() {
         "center" | "centre" => Some(Point::new(0.5, 0.5)),
         "topleft" => Some(Point::default()),
-        _ => text.split_once(',').and_then(|(x, y)| Some(Point::new(number(x)?, number(y)?))),
+        _ => text
+            .split_once(',')
+            .and_then(|(x, y)| Some(Point::new(number(x)?, number(y)?))),
     };
     origin.ok_or_else(|| {
-        Error::invalid(format!("\"{text}\" is no origin; write center, or fractions of the canvas such as 0.5,1"))
+        Error::invalid(format!(
+            "\"{text}\" is no origin; write center, or fractions of the canvas such as 0.5,1"
+        ))
     })
 }

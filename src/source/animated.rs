@@ -27,12 +27,31 @@ pub(super) struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    pub(super) fn new(path: &Path, (width, height): (u32, u32), count: u64, options: &'a ReadOptions) -> Result<Self> {
+    pub(super) fn new(
+        path: &Path,
+        (width, height): (u32, u32),
+        count: u64,
+        options: &'a ReadOptions,
+    ) -> Result<Self> {
         let pixels = u64::from(width) * u64::from(height);
-        limits::check_pixels("the canvas", width.into(), height.into(), options.max_pixels)?;
+        limits::check_pixels(
+            "the canvas",
+            width.into(),
+            height.into(),
+            options.max_pixels,
+        )?;
         limits::check_frames(count, count.saturating_mul(pixels), options.max_pixels)?;
-        let (source, _memory) = (Source::new(path, SourceKind::Animated), Reservation::checked(12 * pixels)?);
-        Ok(Self { source, file: path.into(), advice: Advice::default(), options, _memory })
+        let (source, _memory) = (
+            Source::new(path, SourceKind::Animated),
+            Reservation::checked(12 * pixels)?,
+        );
+        Ok(Self {
+            source,
+            file: path.into(),
+            advice: Advice::default(),
+            options,
+            _memory,
+        })
     }
 
     pub(super) fn push(&mut self, canvas: &RgbaImage, milliseconds: u32) {
@@ -41,11 +60,12 @@ impl<'a> Steps<'a> {
         let mut frame = Frame::new(&self.file, name, Mask::from_image(canvas, solid), region);
         frame.duration = Some(milliseconds).filter(|&shown| shown > 0);
         frame.keep_colors(canvas, region, solid, self.options.colors);
-        self.advice.inspect(&frame, |x, y| canvas.get_pixel(x, y)[3], solid);
+        self.advice
+            .inspect(&frame, |x, y| canvas.get_pixel(x, y)[3], solid);
         if solid.color_key.is_none() && self.source.warnings.is_empty() {
-            self.source
-                .warnings
-                .extend(color_key::suspect(canvas, true).map(|key| color_key::warning(&self.file, key)));
+            self.source.warnings.extend(
+                color_key::suspect(canvas, true).map(|key| color_key::warning(&self.file, key)),
+            );
         }
         self.source.frames.push(frame);
     }
@@ -81,7 +101,9 @@ pub(super) fn read(
     } else {
         let mut decoder = WebPDecoder::new(reader).map_err(damaged)?;
         // Viewers ignore the background colour that the file suggests.
-        decoder.set_background_color(Rgba([0; 4])).map_err(damaged)?;
+        decoder
+            .set_background_color(Rgba([0; 4]))
+            .map_err(damaged)?;
         (decoder.dimensions(), decoder.into_frames())
     };
     let mut steps = Steps::new(path, size, count, options)?;
@@ -111,7 +133,13 @@ fn bytes<const N: usize>(reader: &mut Reader) -> io::Result<[u8; N]> {
 }
 
 fn count_gif(reader: &mut Reader, count: &mut u64) -> io::Result<()> {
-    let palette = |flags: u8| if flags & 0x80 == 0 { 0 } else { 6 << (flags & 7) };
+    let palette = |flags: u8| {
+        if flags & 0x80 == 0 {
+            0
+        } else {
+            6 << (flags & 7)
+        }
+    };
     let header = bytes::<13>(reader)?;
     reader.seek_relative(palette(header[10]))?;
     while *count <= MAX_FRAMES {

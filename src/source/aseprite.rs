@@ -16,17 +16,30 @@ use crate::limits;
 pub(super) fn read(path: &Path, mut reader: Reader, options: &ReadOptions) -> Result<Source> {
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).map_err(damaged)?;
-    let (count, size) = (word(&bytes, 6)?, (word(&bytes, 8)? as u32, word(&bytes, 10)? as u32));
+    let (count, size) = (
+        word(&bytes, 6)?,
+        (word(&bytes, 8)? as u32, word(&bytes, 10)? as u32),
+    );
     let mut steps = Steps::new(path, size, count as u64, options)?;
     prepare(&mut bytes, count, options.max_pixels)?;
     let file = AsepriteFile::read(&bytes[..]).map_err(damaged)?;
     for frame in (0..file.num_frames()).map(|index| file.frame(index)) {
         steps.push(&frame.image(), frame.duration());
     }
-    let pivots = file.slices().iter().find(|slice| slice.keys.iter().any(|key| key.pivot.is_some()));
+    let pivots = file
+        .slices()
+        .iter()
+        .find(|slice| slice.keys.iter().any(|key| key.pivot.is_some()));
     for key in pivots.iter().flat_map(|slice| &slice.keys) {
-        let share = |corner: i32, pivot: i32, side: u32| (f64::from(corner) + f64::from(pivot)) / f64::from(side);
-        let pivot = key.pivot.map(|(x, y)| Point::new(share(key.origin.0, x, size.0), share(key.origin.1, y, size.1)));
+        let share = |corner: i32, pivot: i32, side: u32| {
+            (f64::from(corner) + f64::from(pivot)) / f64::from(side)
+        };
+        let pivot = key.pivot.map(|(x, y)| {
+            Point::new(
+                share(key.origin.0, x, size.0),
+                share(key.origin.1, y, size.1),
+            )
+        });
         steps
             .source
             .frames
@@ -34,23 +47,30 @@ pub(super) fn read(path: &Path, mut reader: Reader, options: &ReadOptions) -> Re
             .skip(key.from_frame as usize)
             .for_each(|frame| frame.pivot = pivot.filter(|_| key.size.0 > 0));
     }
-    let tags = (0..file.num_tags()).map(|index| file.tag(index)).filter(|tag| (tag.from_frame() as usize) < count).map(
-        |tag| {
+    let tags = (0..file.num_tags())
+        .map(|index| file.tag(index))
+        .filter(|tag| (tag.from_frame() as usize) < count)
+        .map(|tag| {
             let direction = tag.animation_direction();
-            let there_and_back = !matches!(direction, AnimationDirection::Forward | AnimationDirection::Reverse);
+            let there_and_back = !matches!(
+                direction,
+                AnimationDirection::Forward | AnimationDirection::Reverse
+            );
             let frames = tag.from_frame() as usize..count.min(tag.to_frame() as usize + 1);
             Animation {
                 backwards: direction == AnimationDirection::Reverse,
                 there_and_back,
                 ..Animation::new(tag.name(), frames)
             }
-        },
-    );
+        });
     Ok(steps.finish(tags.collect()))
 }
 
 fn word(bytes: &[u8], at: usize) -> Result<usize> {
-    let pair = bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(|| damaged("it ends too soon"))?;
+    let pair = bytes
+        .get(at..)
+        .and_then(<[u8]>::first_chunk)
+        .ok_or_else(|| damaged("it ends too soon"))?;
     Ok(u16::from_le_bytes(*pair).into())
 }
 
@@ -66,8 +86,9 @@ fn prepare(bytes: &mut [u8], frames: usize, max_pixels: u64) -> Result<()> {
     let bytes_per_pixel = word(bytes, 12)? as u64 / 8;
     let (mut frame_start, mut pixels) = (HEADER, 0u64);
     for _ in 0..frames {
-        let chunks =
-            Some(double_word(bytes, frame_start + 12)?).filter(|&new| new > 0).unwrap_or(word(bytes, frame_start + 6)?);
+        let chunks = Some(double_word(bytes, frame_start + 12)?)
+            .filter(|&new| new > 0)
+            .unwrap_or(word(bytes, frame_start + 6)?);
         frame_start += 16;
         for _ in 0..chunks {
             let length = double_word(bytes, frame_start)?;
@@ -79,7 +100,10 @@ fn prepare(bytes: &mut [u8], frames: usize, max_pixels: u64) -> Result<()> {
             frame_start += length;
         }
     }
-    bytes.get_mut(PIXEL_RATIO).ok_or_else(|| damaged("it ends too soon"))?.fill(1);
+    bytes
+        .get_mut(PIXEL_RATIO)
+        .ok_or_else(|| damaged("it ends too soon"))?
+        .fill(1);
     Ok(())
 }
 
@@ -114,14 +138,24 @@ fn prepare_chunk(chunk: &mut [u8], bytes_per_pixel: u64, max_pixels: u64) -> Res
         }
         CEL => match word(chunk, 13)? {
             0 => (word(chunk, 22)?, word(chunk, 24)?, bytes_per_pixel, None),
-            2 => (word(chunk, 22)?, word(chunk, 24)?, bytes_per_pixel, Some(26)),
+            2 => (
+                word(chunk, 22)?,
+                word(chunk, 24)?,
+                bytes_per_pixel,
+                Some(26),
+            ),
             3 => (word(chunk, 22)?, word(chunk, 24)?, 4, Some(54)),
             _ => return Ok(0),
         },
         TILESET => {
             let flags = double_word(chunk, 10)?;
             let packed_from = (flags & 2 != 0).then_some(44 + word(chunk, 38)? + 8 * (flags & 1));
-            (word(chunk, 18)?, word(chunk, 20)?.saturating_mul(double_word(chunk, 14)?), bytes_per_pixel, packed_from)
+            (
+                word(chunk, 18)?,
+                word(chunk, 20)?.saturating_mul(double_word(chunk, 14)?),
+                bytes_per_pixel,
+                packed_from,
+            )
         }
         _ => return Ok(0),
     };
@@ -129,7 +163,9 @@ fn prepare_chunk(chunk: &mut [u8], bytes_per_pixel: u64, max_pixels: u64) -> Res
     let expected = width as u64 * height as u64 * unit;
     let found = match packed_from {
         Some(from) => {
-            let mut unpacked = flate2::read::ZlibDecoder::new(chunk.get(from..).unwrap_or_default()).take(expected + 1);
+            let mut unpacked =
+                flate2::read::ZlibDecoder::new(chunk.get(from..).unwrap_or_default())
+                    .take(expected + 1);
             io::copy(&mut unpacked, &mut io::sink()).map_err(damaged)?
         }
         None => expected,

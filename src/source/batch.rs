@@ -35,7 +35,11 @@ impl Batch {
     pub fn find<P: AsRef<Path>>(paths: &[P], options: &ReadOptions) -> Self {
         let mut jobs = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
-            if path.is_dir() { jobs.extend(search(path)) } else { jobs.push(Job::Named(path.into())) }
+            if path.is_dir() {
+                jobs.extend(search(path))
+            } else {
+                jobs.push(Job::Named(path.into()))
+            }
         }
         if paths.len() > 1 {
             let mut seen = HashSet::new();
@@ -44,7 +48,10 @@ impl Batch {
         if options.numbered_animations && options.slicing == Slicing::Whole {
             jobs = join_numbered(jobs);
         }
-        Self { jobs, options: options.clone() }
+        Self {
+            jobs,
+            options: options.clone(),
+        }
     }
 
     /// About how many sources there are, for a progress bar.
@@ -55,7 +62,9 @@ impl Batch {
     /// The files that will be read as art. Atlases lead to further ones.
     pub fn files(&self) -> Vec<PathBuf> {
         let files = self.jobs.par_iter().flat_map_iter(|job| match job {
-            Job::Found(path) if sniff::open(path).is_ok_and(|opened| is_our_picture(&opened)) => &[],
+            Job::Found(path) if sniff::open(path).is_ok_and(|opened| is_our_picture(&opened)) => {
+                &[]
+            }
             Job::Named(path) | Job::Found(path) => std::slice::from_ref(path),
             Job::Run(_, paths) => paths,
             Job::Failed(_) => &[],
@@ -68,29 +77,44 @@ impl Batch {
     /// Only a few decoded images are in memory at once; `work` decides what is kept of each source.
     pub fn read<T: Send>(&self, work: impl Fn(Source) -> T + Sync) -> Vec<Result<T>> {
         let read = |job: &Job| match job {
-            Job::Named(path) if path.as_os_str().as_encoded_bytes().contains(&b'#') && !path.exists() => {
+            Job::Named(path)
+                if path.as_os_str().as_encoded_bytes().contains(&b'#') && !path.exists() =>
+            {
                 vec![Source::read_one(path, &self.options)]
             }
             Job::Named(path) => vec![Source::read(path, &self.options)],
             Job::Found(path) => match sniff::open(path) {
                 Ok(opened) if is_our_picture(&opened) => Vec::new(),
-                opened => vec![opened.and_then(|opened| Source::read_opened(path, opened, &self.options))],
+                opened => {
+                    vec![opened.and_then(|opened| Source::read_opened(path, opened, &self.options))]
+                }
             },
             Job::Run(name, paths) => self.read_run(name, paths),
             Job::Failed(error) => vec![Err(error.clone())],
         };
         // Files differ too much in size to be shared out in long stretches.
         let jobs = self.jobs.par_iter().with_max_len(4);
-        jobs.flat_map_iter(|job| read(job).into_iter().map(|source| source.map(&work))).collect()
+        jobs.flat_map_iter(|job| read(job).into_iter().map(|source| source.map(&work)))
+            .collect()
     }
 
     fn read_run(&self, name: &str, files: &[PathBuf]) -> Vec<Result<Source>> {
-        let mut run = Source::new(paths::or_current(paths::folder_of(&files[0])), SourceKind::Atlas);
+        let mut run = Source::new(
+            paths::or_current(paths::folder_of(&files[0])),
+            SourceKind::Atlas,
+        );
         let mut others = Vec::new();
-        for result in files.par_iter().map(|file| Source::read(file, &self.options)).collect::<Vec<_>>() {
+        for result in files
+            .par_iter()
+            .map(|file| Source::read(file, &self.options))
+            .collect::<Vec<_>>()
+        {
             match result {
                 Ok(mut still) if still.kind == SourceKind::Still => {
-                    still.frames.iter_mut().for_each(|frame| frame.index = run.frames.len());
+                    still
+                        .frames
+                        .iter_mut()
+                        .for_each(|frame| frame.index = run.frames.len());
                     run.frames.append(&mut still.frames);
                     run.warnings.append(&mut still.warnings);
                 }
@@ -98,7 +122,8 @@ impl Batch {
             }
         }
         if !run.frames.is_empty() {
-            run.animations.push(Animation::new(name, 0..run.frames.len()));
+            run.animations
+                .push(Animation::new(name, 0..run.frames.len()));
             others.insert(0, Ok(run));
         }
         others
@@ -110,13 +135,19 @@ fn is_our_picture((_, reader): &(Content, Reader)) -> bool {
 }
 
 fn search(folder: &Path) -> Vec<Job> {
-    let visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
     let (mut jobs, mut owned, mut entered) = (Vec::new(), HashSet::new(), HashSet::new());
-    let mut walk = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(visible);
+    let mut walk = WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(visible);
     while let Some(entry) = walk.next() {
         match entry {
-            Ok(entry) if entry.file_type().is_dir() && entry.path_is_symlink() && entry.depth() > 0 => {
+            Ok(entry)
+                if entry.file_type().is_dir() && entry.path_is_symlink() && entry.depth() > 0 =>
+            {
                 let real = paths::identity(entry.path());
                 let loops = paths::identity(paths::folder_of(entry.path())).starts_with(&real);
                 jobs.extend(loops.then(|| Job::Failed(link_loop(entry.path()))));
@@ -133,7 +164,9 @@ fn search(folder: &Path) -> Vec<Job> {
         }
     }
     if !owned.is_empty() {
-        jobs.retain(|job| !matches!(job, Job::Found(path) if owned.contains(&paths::identity(path))));
+        jobs.retain(
+            |job| !matches!(job, Job::Found(path) if owned.contains(&paths::identity(path))),
+        );
     }
     jobs.sort_by_cached_key(|job| {
         let path = match job {
@@ -143,11 +176,20 @@ fn search(folder: &Path) -> Vec<Job> {
         };
         // With separators sorting first, the bytes compare as the parts of the path would, only faster.
         let bytes = path.unwrap_or(folder).as_os_str().as_encoded_bytes().iter();
-        bytes.map(|&byte| if std::path::is_separator(byte.into()) { 0 } else { byte }).collect::<Vec<u8>>()
+        bytes
+            .map(|&byte| {
+                if std::path::is_separator(byte.into()) {
+                    0
+                } else {
+                    byte
+                }
+            })
+            .collect::<Vec<u8>>()
     });
     if jobs.is_empty() {
         jobs.push(Job::Failed(
-            Error::invalid("this folder holds no image, animation or atlas; check the path").in_file(folder),
+            Error::invalid("this folder holds no image, animation or atlas; check the path")
+                .in_file(folder),
         ));
     }
     jobs
@@ -186,18 +228,27 @@ fn is_art(path: &Path, owned: &mut HashSet<PathBuf>) -> bool {
 }
 
 fn join_numbered(jobs: Vec<Job>) -> Vec<Job> {
-    let files = jobs.iter().enumerate().filter_map(|(index, job)| match job {
-        Job::Found(path) if sniff::open(path).is_ok_and(|opened| is_our_picture(&opened)) => None,
-        Job::Named(path) | Job::Found(path) if sniff::is_named_as_picture(path) => {
-            Some((index, paths::folder_of(path), path.file_name()?.to_str()?))
-        }
-        _ => None,
-    });
+    let files = jobs
+        .iter()
+        .enumerate()
+        .filter_map(|(index, job)| match job {
+            Job::Found(path) if sniff::open(path).is_ok_and(|opened| is_our_picture(&opened)) => {
+                None
+            }
+            Job::Named(path) | Job::Found(path) if sniff::is_named_as_picture(path) => {
+                Some((index, paths::folder_of(path), path.file_name()?.to_str()?))
+            }
+            _ => None,
+        });
     let runs = names::numbered_runs(files);
     let mut jobs: Vec<Option<Job>> = jobs.into_iter().map(Some).collect();
     for (name, members) in runs {
         let files = members.iter().filter_map(|&index| {
-            if let Some(Job::Named(path) | Job::Found(path)) = jobs[index].take() { Some(path) } else { None }
+            if let Some(Job::Named(path) | Job::Found(path)) = jobs[index].take() {
+                Some(path)
+            } else {
+                None
+            }
         });
         let run = Job::Run(name, files.collect());
         jobs[members.into_iter().min().unwrap_or_default()] = Some(run);

@@ -23,10 +23,18 @@ pub(super) struct Decoded {
 
 pub(super) fn damaged(cause: impl Display) -> Error {
     let cause = cause.to_string();
-    Error::invalid(format!("the image is damaged or cut short ({}); save it again", cause.trim().trim_end_matches('.')))
+    Error::invalid(format!(
+        "the image is damaged or cut short ({}); save it again",
+        cause.trim().trim_end_matches('.')
+    ))
 }
 
-pub(super) fn read(path: &Path, format: ImageFormat, mut reader: Reader, options: &ReadOptions) -> Result<Source> {
+pub(super) fn read(
+    path: &Path,
+    format: ImageFormat,
+    mut reader: Reader,
+    options: &ReadOptions,
+) -> Result<Source> {
     let check = |width: u32, height: u32| still::check_size(width, height, options);
     let decoded = match format {
         ImageFormat::Png => {
@@ -51,7 +59,9 @@ pub(super) fn page(path: &Path, max_pixels: u64) -> Result<Decoded> {
             png::Png::open(reader, max_pixels).and_then(|file| file.still(|_, _| Ok(())))
         }
         (Content::Image(format), reader) => other_still(format, reader, max_pixels, |_, _| Ok(())),
-        _ => Err(Error::invalid("it is no image that can be read; save it as PNG")),
+        _ => Err(Error::invalid(
+            "it is no image that can be read; save it as PNG",
+        )),
     };
     decoded.map_err(|error| error.in_file(path))
 }
@@ -61,7 +71,9 @@ pub(super) fn dimensions(path: &Path) -> Result<(u32, u32)> {
     let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
     let mut reader = reader.map_err(|cause| Error::reading(path, &cause))?;
     reader.no_limits();
-    reader.into_dimensions().map_err(|cause| damaged(cause).in_file(path))
+    reader
+        .into_dimensions()
+        .map_err(|cause| damaged(cause).in_file(path))
 }
 
 fn other_still(
@@ -83,8 +95,16 @@ fn other_still(
     if format == ImageFormat::Jpeg && last_marker(0xd9) < last_marker(0xda) {
         return Err(damaged("the JPEG has no end marker"));
     }
-    let _memory = Reservation::checked(decoder.total_bytes() + 4 * u64::from(width) * u64::from(height))?;
+    let _memory =
+        Reservation::checked(decoder.total_bytes() + 4 * u64::from(width) * u64::from(height))?;
     let has_alpha = decoder.color_type().has_alpha();
-    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
-    Ok(Decoded { image, has_alpha, common_format: matches!(format, ImageFormat::Jpeg | ImageFormat::WebP), _memory })
+    let image = DynamicImage::from_decoder(decoder)
+        .map_err(damaged)?
+        .into_rgba8();
+    Ok(Decoded {
+        image,
+        has_alpha,
+        common_format: matches!(format, ImageFormat::Jpeg | ImageFormat::WebP),
+        _memory,
+    })
 }

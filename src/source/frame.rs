@@ -76,15 +76,26 @@ impl Frame {
     }
 
     /// Keeps as much of `region` of `image` as `colors` asks, as the colours of the content.
-    pub(super) fn keep_colors(&mut self, image: &RgbaImage, region: Region, solid: &Solid, colors: Colors) {
+    pub(super) fn keep_colors(
+        &mut self,
+        image: &RgbaImage,
+        region: Region,
+        solid: &Solid,
+        colors: Colors,
+    ) {
         const PREVIEW_SIDE: u32 = 1024;
         if colors == Colors::Drop || region.w == 0 || region.h == 0 {
             return;
         }
-        let step = if colors == Colors::Preview { region.w.max(region.h).div_ceil(PREVIEW_SIDE) } else { 1 };
-        let mut kept = RgbaImage::from_fn(region.w.div_ceil(step), region.h.div_ceil(step), |x, y| {
-            *image.get_pixel(region.x + x * step, region.y + y * step)
-        });
+        let step = if colors == Colors::Preview {
+            region.w.max(region.h).div_ceil(PREVIEW_SIDE)
+        } else {
+            1
+        };
+        let mut kept =
+            RgbaImage::from_fn(region.w.div_ceil(step), region.h.div_ceil(step), |x, y| {
+                *image.get_pixel(region.x + x * step, region.y + y * step)
+            });
         kept.pixels_mut()
             .filter(|pixel| pixel[3] == 0 || solid.color_key.is_some_and(|key| pixel.0[..3] == key))
             .for_each(|pixel| pixel.0 = [0; 4]);
@@ -98,26 +109,48 @@ impl Frame {
 
     /// Its duration, or a tenth of a second if its file gives none.
     pub(crate) fn shown_for(&self) -> u32 {
-        self.duration.filter(|&milliseconds| milliseconds > 0).unwrap_or(100)
+        self.duration
+            .filter(|&milliseconds| milliseconds > 0)
+            .unwrap_or(100)
     }
 
     /// The colour of a canvas pixel; grey for a solid one when colours were dropped.
     pub(crate) fn color_at(&self, x: u32, y: u32) -> [u8; 4] {
-        let Some(colors) = &self.colors else { return if self.mask.get(x, y) { [170, 176, 188, 255] } else { [0; 4] } };
-        let (x, y) = (x.wrapping_sub(self.content.x), y.wrapping_sub(self.content.y));
+        let Some(colors) = &self.colors else {
+            return if self.mask.get(x, y) {
+                [170, 176, 188, 255]
+            } else {
+                [0; 4]
+            };
+        };
+        let (x, y) = (
+            x.wrapping_sub(self.content.x),
+            y.wrapping_sub(self.content.y),
+        );
         if x >= self.content.w || y >= self.content.h {
             return [0; 4];
         }
         let scaled = |at: u32, kept: u32, full: u32| {
-            if kept == full { at } else { (u64::from(at) * u64::from(kept) / u64::from(full)) as u32 }
+            if kept == full {
+                at
+            } else {
+                (u64::from(at) * u64::from(kept) / u64::from(full)) as u32
+            }
         };
-        colors.get_pixel(scaled(x, colors.width(), self.content.w), scaled(y, colors.height(), self.content.h)).0
+        colors
+            .get_pixel(
+                scaled(x, colors.width(), self.content.w),
+                scaled(y, colors.height(), self.content.h),
+            )
+            .0
     }
 
     /// The whole canvas in colour.
     pub(crate) fn picture(&self) -> RgbaImage {
         let (width, height) = self.mask.size();
-        RgbaImage::from_fn(width.max(1), height.max(1), |x, y| self.color_at(x, y).into())
+        RgbaImage::from_fn(width.max(1), height.max(1), |x, y| {
+            self.color_at(x, y).into()
+        })
     }
 }
 
@@ -150,7 +183,12 @@ pub struct Animation {
 
 impl Animation {
     pub(super) fn new(name: impl Into<String>, frames: impl IntoIterator<Item = usize>) -> Self {
-        Self { name: name.into(), frames: frames.into_iter().collect(), backwards: false, there_and_back: false }
+        Self {
+            name: name.into(),
+            frames: frames.into_iter().collect(),
+            backwards: false,
+            there_and_back: false,
+        }
     }
 
     /// The frames of one loop, in the order in which they show.
@@ -194,20 +232,35 @@ pub struct Source {
 
 impl Source {
     pub(super) fn new(file: &Path, kind: SourceKind) -> Self {
-        Self { file: file.into(), frames: Vec::new(), animations: Vec::new(), layout: None, warnings: Vec::new(), kind }
+        Self {
+            file: file.into(),
+            frames: Vec::new(),
+            animations: Vec::new(),
+            layout: None,
+            warnings: Vec::new(),
+            kind,
+        }
     }
 
     /// Every file that was read for it, an atlas's images included.
     pub fn files(&self) -> Vec<PathBuf> {
-        let mut files: Vec<&Path> =
-            self.frames.iter().flat_map(|frame| [Some(&*frame.file), frame.image.as_deref()]).flatten().collect();
+        let mut files: Vec<&Path> = self
+            .frames
+            .iter()
+            .flat_map(|frame| [Some(&*frame.file), frame.image.as_deref()])
+            .flatten()
+            .collect();
         files.sort_unstable_by_key(|file| file.as_os_str());
         files.dedup_by_key(|file| file.as_os_str());
         files.into_iter().map(Path::to_path_buf).collect()
     }
 
     fn masks_of<'a>(&'a self, animation: &'a Animation) -> impl Iterator<Item = &'a Mask> {
-        animation.frames.iter().filter_map(|&index| self.frames.get(index)).map(|frame| &frame.mask)
+        animation
+            .frames
+            .iter()
+            .filter_map(|&index| self.frames.get(index))
+            .map(|frame| &frame.mask)
     }
 
     /// Every pixel that is solid in some frame of `animation`. A shape fitted to it is stable.
@@ -219,12 +272,17 @@ impl Source {
     /// step from its end to its start included. Empty frames are passed over.
     pub fn jump_of(&self, animation: &Animation) -> u32 {
         let rects = self.masks_of(animation).filter_map(Mask::rect);
-        let edges: Vec<[u32; 4]> = rects.map(|rect| [rect.x, rect.y, rect.right(), rect.bottom()]).collect();
+        let edges: Vec<[u32; 4]> = rects
+            .map(|rect| [rect.x, rect.y, rect.right(), rect.bottom()])
+            .collect();
         let steps = edges
             .iter()
             .zip(edges.iter().cycle().skip(1))
             .take(edges.len().saturating_sub(animation.there_and_back.into()));
-        steps.flat_map(|(from, to)| (0..4).map(|edge| from[edge].abs_diff(to[edge]))).max().unwrap_or(0)
+        steps
+            .flat_map(|(from, to)| (0..4).map(|edge| from[edge].abs_diff(to[edge])))
+            .max()
+            .unwrap_or(0)
     }
 
     /// The frame with this name, or else this index, or with `None` the only frame.
@@ -235,9 +293,22 @@ impl Source {
                 .frames
                 .iter()
                 .find(|frame| frame.name == wanted)
-                .or_else(|| self.frames.get(wanted.strip_suffix(".0").unwrap_or(wanted).parse::<usize>().ok()?))
                 .or_else(|| {
-                    self.frames.iter().find(|frame| frame.name.rsplit_once('.').is_some_and(|(stem, _)| stem == wanted))
+                    self.frames.get(
+                        wanted
+                            .strip_suffix(".0")
+                            .unwrap_or(wanted)
+                            .parse::<usize>()
+                            .ok()?,
+                    )
+                })
+                .or_else(|| {
+                    self.frames.iter().find(|frame| {
+                        frame
+                            .name
+                            .rsplit_once('.')
+                            .is_some_and(|(stem, _)| stem == wanted)
+                    })
                 }),
         };
         found.ok_or_else(|| {

@@ -43,12 +43,17 @@ impl Grid {
         let (margin, spacing) = (options.margin, options.spacing);
         match options.slicing {
             Slicing::Grid([0, _] | [_, 0]) | Slicing::Cells([0, _] | [_, 0]) => {
-                Err(Error::invalid("a grid of size 0 has no cells; give --grid or --cells numbers of 1 or more"))
+                Err(Error::invalid(
+                    "a grid of size 0 has no cells; give --grid or --cells numbers of 1 or more",
+                ))
             }
-            Slicing::Grid(cell) => Self::of_cells(size, cell, margin, spacing, options.max_pixels).map(Some),
+            Slicing::Grid(cell) => {
+                Self::of_cells(size, cell, margin, spacing, options.max_pixels).map(Some)
+            }
             Slicing::Cells(counts) => {
                 let room = |axis: usize, side: u32| {
-                    let gaps = i128::from(counts[axis] - 1) * i128::from(spacing[axis]) + 2 * i128::from(margin[axis]);
+                    let gaps = i128::from(counts[axis] - 1) * i128::from(spacing[axis])
+                        + 2 * i128::from(margin[axis]);
                     (i128::from(side) - gaps).max(0) as u32
                 };
                 let room = [room(0, size.0), room(1, size.1)];
@@ -64,9 +69,15 @@ impl Grid {
                         cell[1].max(1)
                     )));
                 }
-                Self { columns: counts[0], rows: counts[1], cell, margin, spacing }
-                    .checked(options.max_pixels)
-                    .map(Some)
+                Self {
+                    columns: counts[0],
+                    rows: counts[1],
+                    cell,
+                    margin,
+                    spacing,
+                }
+                .checked(options.max_pixels)
+                .map(Some)
             }
             _ => Ok(None),
         }
@@ -80,8 +91,13 @@ impl Grid {
         max_pixels: u64,
     ) -> Result<Self> {
         let count = |axis: usize, side: u32| {
-            let room = (u64::from(side) + u64::from(spacing[axis])).saturating_sub(margin[axis].into());
-            if cell[axis] == 0 { 0 } else { (room / (u64::from(cell[axis]) + u64::from(spacing[axis]))) as u32 }
+            let room =
+                (u64::from(side) + u64::from(spacing[axis])).saturating_sub(margin[axis].into());
+            if cell[axis] == 0 {
+                0
+            } else {
+                (room / (u64::from(cell[axis]) + u64::from(spacing[axis]))) as u32
+            }
         };
         let (columns, rows) = (count(0, size.0), count(1, size.1));
         if columns == 0 || rows == 0 {
@@ -90,13 +106,24 @@ impl Grid {
                 cell[0], cell[1], size.0, size.1, margin[0], margin[1]
             )));
         }
-        Self { columns, rows, cell, margin, spacing }.checked(max_pixels)
+        Self {
+            columns,
+            rows,
+            cell,
+            margin,
+            spacing,
+        }
+        .checked(max_pixels)
     }
 
     pub(super) fn checked(self, max_pixels: u64) -> Result<Self> {
         let count = u64::from(self.columns) * u64::from(self.rows);
-        limits::check_frames(count, count * u64::from(self.cell[0]) * u64::from(self.cell[1]), max_pixels)
-            .map(|()| self)
+        limits::check_frames(
+            count,
+            count * u64::from(self.cell[0]) * u64::from(self.cell[1]),
+            max_pixels,
+        )
+        .map(|()| self)
     }
 
     fn start(&self, axis: usize, index: u32) -> u32 {
@@ -104,7 +131,8 @@ impl Grid {
     }
 
     pub(super) fn regions(self) -> impl Iterator<Item = Region> {
-        let places = (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| (column, row)));
+        let places =
+            (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| (column, row)));
         places.map(move |(column, row)| Region {
             x: self.start(0, column),
             y: self.start(1, row),
@@ -115,8 +143,9 @@ impl Grid {
 
     /// Where the last cell and its margin end, along x and y.
     pub(super) fn end(&self) -> [u32; 2] {
-        [(0, self.columns), (1, self.rows)]
-            .map(|(axis, count)| (self.start(axis, count - 1) + self.cell[axis]).saturating_add(self.margin[axis]))
+        [(0, self.columns), (1, self.rows)].map(|(axis, count)| {
+            (self.start(axis, count - 1) + self.cell[axis]).saturating_add(self.margin[axis])
+        })
     }
 
     /// The flags that cut a sheet this way.

@@ -50,14 +50,38 @@ impl Source {
 
     /// Reads the one frame that `FILE` or `FILE#FRAME` means. Slicing applies only when there is a `#`.
     pub fn read_one(sprite: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let (file, wanted) =
-            paths::file_and_frame(sprite.as_ref().as_os_str()).unwrap_or((sprite.as_ref().into(), String::new()));
-        let slicing = if wanted.is_empty() { Slicing::Whole } else { options.slicing };
-        let mut source = Self::read(file, &ReadOptions { slicing, animations: Vec::new(), ..*options })?;
-        let frame = source.frame(Some(wanted.as_str()).filter(|wanted| !wanted.is_empty()))?.clone();
-        source.warnings.retain(|warning| warning.kind != WarningKind::Empty || frame.mask.is_empty());
-        let kind =
-            if frame.is_whole_file && source.kind == SourceKind::Still { SourceKind::Still } else { SourceKind::Atlas };
-        Ok(Self { frames: vec![frame], animations: Vec::new(), layout: None, kind, ..source })
+        let (file, wanted) = paths::file_and_frame(sprite.as_ref().as_os_str())
+            .unwrap_or((sprite.as_ref().into(), String::new()));
+        let slicing = if wanted.is_empty() {
+            Slicing::Whole
+        } else {
+            options.slicing
+        };
+        let mut source = Self::read(
+            file,
+            &ReadOptions {
+                slicing,
+                animations: Vec::new(),
+                ..*options
+            },
+        )?;
+        let frame = source
+            .frame(Some(wanted.as_str()).filter(|wanted| !wanted.is_empty()))?
+            .clone();
+        source
+            .warnings
+            .retain(|warning| warning.kind != WarningKind::Empty || frame.mask.is_empty());
+        let kind = if frame.is_whole_file && source.kind == SourceKind::Still {
+            SourceKind::Still
+        } else {
+            SourceKind::Atlas
+        };
+        Ok(Self {
+            frames: vec![frame],
+            animations: Vec::new(),
+            layout: None,
+            kind,
+            ..source
+        })
     }
 }

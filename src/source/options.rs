@@ -27,7 +27,11 @@ pub enum Slicing {
 impl Slicing {
     /// Reads a grid as flags and scene files give it: a cell's size, or `auto`.
     pub fn parse_grid(text: &str) -> Result<Self> {
-        if text.eq_ignore_ascii_case("auto") { Ok(Self::Auto) } else { parse_pair(text).map(Self::Grid) }
+        if text.eq_ignore_ascii_case("auto") {
+            Ok(Self::Auto)
+        } else {
+            parse_pair(text).map(Self::Grid)
+        }
     }
 }
 
@@ -100,8 +104,16 @@ pub fn parse_pair(text: &str) -> Result<[u32; 2]> {
     let (x, y) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     // Spreadsheets write 16 as 16.0.
     let whole = |part: &str| {
-        part.trim().parse::<f64>().ok().filter(|&value| f64::from(value as u32) == value).map(|value| value as u32)
+        part.trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|&value| f64::from(value as u32) == value)
+            .map(|value| value as u32)
     };
     let pair = whole(x).zip(whole(y)).map(|(x, y)| [x, y]);
-    pair.ok_or_else(|| Error::invalid(format!("\"{text}\" is no size; write whole numbers, such as 16 or 16x24")))
+    pair.ok_or_else(|| {
+        Error::invalid(format!(
+            "\"{text}\" is no size; write whole numbers, such as 16 or 16x24"
+        ))
+    })
 }

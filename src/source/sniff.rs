@@ -20,7 +20,9 @@ pub(super) enum Content {
     Other,
 }
 
-pub(super) const IMAGE_EXTENSIONS: [&str; 9] = ["png", "apng", "gif", "webp", "bmp", "tga", "qoi", "jpg", "jpeg"];
+pub(super) const IMAGE_EXTENSIONS: [&str; 9] = [
+    "png", "apng", "gif", "webp", "bmp", "tga", "qoi", "jpg", "jpeg",
+];
 
 /// Whether the name alone promises a picture, so that anything else in the file is an error.
 pub(super) fn is_named_as_picture(path: &Path) -> bool {
@@ -51,16 +53,25 @@ fn other_content(path: &Path, head: &[u8]) -> Content {
         return Content::Image(ImageFormat::Tga);
     }
     let head = text::decode(head);
-    let structured =
-        head.trim_start().starts_with(['{', '<']) || extension == "atlas" || super::atlas::looks_like_libgdx(&head);
-    if structured && !is_named_as_picture(path) { Content::Text } else { Content::Other }
+    let structured = head.trim_start().starts_with(['{', '<'])
+        || extension == "atlas"
+        || super::atlas::looks_like_libgdx(&head);
+    if structured && !is_named_as_picture(path) {
+        Content::Text
+    } else {
+        Content::Other
+    }
 }
 
 pub(super) fn no_art(path: &Path) -> Error {
     let message = match paths::extension(path).as_str() {
-        _ if path.metadata().is_ok_and(|file| file.len() == 0) => "the file is empty; save it again".into(),
+        _ if path.metadata().is_ok_and(|file| file.len() == 0) => {
+            "the file is empty; save it again".into()
+        }
         "tmx" => "this is a Tiled map; use it as collide --scene, or name its tileset".into(),
-        _ if is_named_as_picture(path) => "it is no image, or its first bytes are damaged; save it again as PNG".into(),
+        _ if is_named_as_picture(path) => {
+            "it is no image, or its first bytes are damaged; save it again as PNG".into()
+        }
         _ => format!(
             "it is no image, animation or atlas that can be read; use {}, Aseprite or an atlas",
             IMAGE_EXTENSIONS.join(", ")

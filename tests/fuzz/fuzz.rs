@@ -11,8 +11,8 @@ use std::sync::LazyLock;
 
 use spritebounds::image::RgbaImage;
 use spritebounds::{
-    AreaError, Check, CheckOptions, Duel, Fit, FitOptions, Mask, Query, ReadOptions, SceneBuilder, SceneOptions,
-    ShapeKind, Source,
+    AreaError, Check, CheckOptions, Duel, Fit, FitOptions, Mask, Query, ReadOptions, SceneBuilder,
+    SceneOptions, ShapeKind, Source,
 };
 
 static PART: LazyLock<String> =
@@ -21,9 +21,11 @@ static PART: LazyLock<String> =
 /// Holds the art that the seeds name.
 static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap().keep();
-    RgbaImage::from_fn(16, 16, |x, y| [9, 9, 9, 255 * u8::from(x * y % 5 < 3)].into())
-        .save(folder.join("a.png"))
-        .unwrap();
+    RgbaImage::from_fn(16, 16, |x, y| {
+        [9, 9, 9, 255 * u8::from(x * y % 5 < 3)].into()
+    })
+    .save(folder.join("a.png"))
+    .unwrap();
     folder
 });
 
@@ -47,13 +49,20 @@ fn collide(add: impl FnOnce(&mut SceneBuilder)) {
     add(&mut builder);
     if let Ok(scene) = builder.build() {
         let (pairs, summary) = scene.world().pairs(&Query::default()).unwrap();
-        let sharing = scene.world().contacts(&pairs).iter().filter(|contact| contact.overlap > 0.0).count();
+        let sharing = scene
+            .world()
+            .contacts(&pairs)
+            .iter()
+            .filter(|contact| contact.overlap > 0.0)
+            .count();
         assert_eq!(summary.pixel, Some(sharing as u64));
     }
 }
 
 fn fit(bytes: &[u8]) {
-    let [width, budget, block, bits @ ..] = bytes else { return };
+    let [width, budget, block, bits @ ..] = bytes else {
+        return;
+    };
     let (width, block) = (u32::from(width % 32) + 1, u32::from(block % 3) + 1);
     let height = (8 * bits.len() as u32 / width).min(32);
     let mask = Mask::from_fn(width * block, height * block, |x, y| {
@@ -61,29 +70,51 @@ fn fit(bytes: &[u8]) {
         bits[at / 8] >> (at % 8) & 1 == 1
     });
     let mut options = FitOptions::default();
-    (options.fit, options.max_vertices) =
-        (if budget & 128 == 0 { Fit::Enclose } else { Fit::Balanced }, Some(u32::from(budget % 64) + 3));
-    for shape in ShapeKind::ALL.iter().filter_map(|&kind| mask.fit(kind, &options)) {
+    (options.fit, options.max_vertices) = (
+        if budget & 128 == 0 {
+            Fit::Enclose
+        } else {
+            Fit::Balanced
+        },
+        Some(u32::from(budget % 64) + 3),
+    );
+    for shape in ShapeKind::ALL
+        .iter()
+        .filter_map(|&kind| mask.fit(kind, &options))
+    {
         validity::assert_valid(&shape);
-        assert!(shape.kind() < ShapeKind::Hull || Some(validity::corner_count(&shape) as u32) <= options.max_vertices);
+        assert!(
+            shape.kind() < ShapeKind::Hull
+                || Some(validity::corner_count(&shape) as u32) <= options.max_vertices
+        );
         if options.fit == Fit::Enclose {
             assert_eq!(AreaError::measure(&mask, &shape).missed, 0.0);
-            assert_eq!(Duel::new(&mask, &mask).unwrap().measure(&shape, Some(&shape)).unwrap().missed_hits, 0);
+            assert_eq!(
+                Duel::new(&mask, &mask)
+                    .unwrap()
+                    .measure(&shape, Some(&shape))
+                    .unwrap()
+                    .missed_hits,
+                0
+            );
         }
     }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
-    "atlas" => drop(
-        Source::read(saved(bytes), &reading()).map(|source| source
+    "atlas" => drop(Source::read(saved(bytes), &reading()).map(|source| {
+        source
             .animations
             .iter()
             .map(|each| source.union_of(each).count())
-            .sum::<u64>())
-    ),
+            .sum::<u64>()
+    })),
     "scene" => collide(|builder| builder.add_file(saved(bytes))),
-    "argument" =>
-        collide(|builder| builder.add_sprite(format!("{}/a.png{}", FOLDER.display(), String::from_utf8_lossy(bytes)))),
+    "argument" => collide(|builder| builder.add_sprite(format!(
+        "{}/a.png{}",
+        FOLDER.display(),
+        String::from_utf8_lossy(bytes)
+    ))),
     "hitboxes" => drop(Check::run(saved(bytes), &CheckOptions::default())),
     _ => fit(bytes),
 });

@@ -61,11 +61,13 @@ fn generic_functions_take_what_they_took() {
     let contest = Contest::new(&[], &FitOptions::default(), None, Wears::Same).unwrap();
     assert_eq!(contest.opponent(&frame).name, "ship");
 
-    let export: Export = Export::fit::<&str>(&paths, &ExportOptions::default(), |_: usize| {}).unwrap();
+    let export: Export =
+        Export::fit::<&str>(&paths, &ExportOptions::default(), |_: usize| {}).unwrap();
     let (frame, hitbox): (&Frame, &Hitbox) = export.sources()[0].frames().next().unwrap();
     let slivers: Option<Warning> = Warning::of_slivers([(frame, hitbox.shape.as_ref().unwrap())]);
     assert_eq!(slivers, None);
-    let report: Report = Report::new::<&str>(&paths, &ReportOptions::default(), |_: usize| {}).unwrap();
+    let report: Report =
+        Report::new::<&str>(&paths, &ReportOptions::default(), |_: usize| {}).unwrap();
     assert_eq!(report.frames, 1);
     let check: Result<Check> = Check::run(&ship, &CheckOptions::default());
     assert!(check.is_err());
@@ -73,7 +75,10 @@ fn generic_functions_take_what_they_took() {
     let mut builder = SceneBuilder::new(&SceneOptions::default());
     builder.add_sprite(&ship);
     builder.add_file(ship.with_file_name("level.csv"));
-    builder.add_reader(&b"file,x,y\ncoin.png,0,0"[..], ship.with_file_name("piped.csv"));
+    builder.add_reader(
+        &b"file,x,y\ncoin.png,0,0"[..],
+        ship.with_file_name("piped.csv"),
+    );
     let label: String = builder.build().unwrap().labels()(0usize);
     assert_eq!(label, "ship");
 }
@@ -385,7 +390,11 @@ pub fn capsule(value: Capsule) {
     let _: &Point = &value.a;
     let _: &Point = &value.b;
     let _: &f64 = &value.r;
-    let _ = Capsule { a: value.a, b: value.b, r: value.r };
+    let _ = Capsule {
+        a: value.a,
+        b: value.b,
+        r: value.r,
+    };
 }
 
 pub fn circle(value: Circle) {
@@ -393,7 +402,11 @@ pub fn circle(value: Circle) {
     let _: &f64 = &value.x;
     let _: &f64 = &value.y;
     let _: &f64 = &value.r;
-    let _ = Circle { x: value.x, y: value.y, r: value.r };
+    let _ = Circle {
+        x: value.x,
+        y: value.y,
+        r: value.r,
+    };
     let _: fn(&Circle) -> Point = Circle::center;
 }
 
@@ -412,7 +425,10 @@ pub fn point(value: Point) {
     implements!(Point: AutoTraits + Clone + Copy + Debug + Default + PartialEq + Serialize + DeserializeOwned + From<[f64; 2]> + Add + Sub + Mul<f64> + Neg);
     let _: &f64 = &value.x;
     let _: &f64 = &value.y;
-    let _ = Point { x: value.x, y: value.y };
+    let _ = Point {
+        x: value.x,
+        y: value.y,
+    };
     let _: fn(f64, f64) -> Point = Point::new;
     implements!([f64; 2]: From<Point>);
 }
@@ -430,7 +446,12 @@ pub fn rect(value: Rect) {
     let _: &f64 = &value.y;
     let _: &f64 = &value.w;
     let _: &f64 = &value.h;
-    let _ = Rect { x: value.x, y: value.y, w: value.w, h: value.h };
+    let _ = Rect {
+        x: value.x,
+        y: value.y,
+        w: value.w,
+        h: value.h,
+    };
     let _: fn(&Rect) -> f64 = Rect::right;
     let _: fn(&Rect) -> f64 = Rect::bottom;
     let _: fn(&Rect) -> Point = Rect::center;
@@ -467,7 +488,12 @@ pub fn extremes(value: Extremes) {
     let _: &[u32; 2] = &value.bottom;
     let _: &[u32; 2] = &value.left;
     let _: &[u32; 2] = &value.right;
-    let _ = Extremes { top: value.top, bottom: value.bottom, left: value.left, right: value.right };
+    let _ = Extremes {
+        top: value.top,
+        bottom: value.bottom,
+        left: value.left,
+        right: value.right,
+    };
 }
 
 pub fn mask() {
@@ -489,7 +515,12 @@ pub fn region(value: Region) {
     let _: &u32 = &value.y;
     let _: &u32 = &value.w;
     let _: &u32 = &value.h;
-    let _ = Region { x: value.x, y: value.y, w: value.w, h: value.h };
+    let _ = Region {
+        x: value.x,
+        y: value.y,
+        w: value.w,
+        h: value.h,
+    };
     implements!(Rect: From<Region>);
 }
 
@@ -513,7 +544,8 @@ pub fn picture() {
     implements!(Picture: AutoTraits + Clone + Debug + Default);
     let _: fn(&Check) -> Picture = Picture::of_check;
     let _: fn(&Contest, &[Comparison]) -> Picture = Picture::of_comparisons;
-    let _: fn(&[Source], &[ShapeKind], &FitOptions, &PictureOptions) -> Picture = Picture::of_frames;
+    let _: fn(&[Source], &[ShapeKind], &FitOptions, &PictureOptions) -> Picture =
+        Picture::of_frames;
     let _: fn(&Picture) -> &[Vec<u8>] = Picture::pages;
     let _: fn(&Picture) -> Option<&str> = Picture::notice;
     let _: fn(&Path) -> Result<()> = Picture::check_name;
@@ -657,7 +689,11 @@ pub fn span(value: Span) {
     let _: &String = &value.name;
     let _: &usize = &value.from;
     let _: &usize = &value.to;
-    let _ = Span { name: value.name, from: value.from, to: value.to };
+    let _ = Span {
+        name: value.name,
+        from: value.from,
+        to: value.to,
+    };
 }
 
 pub fn functions() {

@@ -20,16 +20,22 @@ fn a_pixel_is_a_whole_square() {
 fn a_thin_bar_has_a_circle_through_its_corners() {
     let bar = block(1, 18);
     let circle = bar.circle(CircleKind::Min).unwrap();
-    assert_eq!((rect_of(&bar), circle.x, circle.y), (Some([0, 0, 1, 18]), 0.5, 9.0));
+    assert_eq!(
+        (rect_of(&bar), circle.x, circle.y),
+        (Some([0, 0, 1, 18]), 0.5, 9.0)
+    );
     assert_near(circle.r, 9.01388, 1e-5);
 }
 
 #[test]
 fn the_other_circles_follow_the_rect() {
     let wedge = Mask::from_fn(6, 8, |x, y| x == 0 || y == 3);
-    let [corners, side] =
-        [CircleKind::Corners, CircleKind::Side].map(|kind| wedge.circle(kind).map(|c| [c.x, c.y, c.r]));
-    assert_eq!((corners, side), (Some([3.0, 4.0, 5.0]), Some([3.0, 4.0, 4.0])));
+    let [corners, side] = [CircleKind::Corners, CircleKind::Side]
+        .map(|kind| wedge.circle(kind).map(|c| [c.x, c.y, c.r]));
+    assert_eq!(
+        (corners, side),
+        (Some([3.0, 4.0, 5.0]), Some([3.0, 4.0, 4.0]))
+    );
 }
 
 #[test]
@@ -40,18 +46,36 @@ fn a_clear_image_is_empty_and_says_so() {
     for field in ["rect", "circle", "extremes", "polygon"] {
         assert_eq!(result["frames"][0].get(field), Some(&json!(null)));
     }
-    assert!(result["warnings"][0]["message"].as_str().unwrap().contains("empty"));
+    assert!(
+        result["warnings"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("empty")
+    );
 }
 
 #[test]
 fn a_faint_speck_sets_the_rect_and_is_warned_of() {
     let folder = Folder::new();
-    let mut image = image_of(&Mask::from_fn(8, 8, |x, y| (3..5).contains(&x) && (3..5).contains(&y)));
+    let mut image = image_of(&Mask::from_fn(8, 8, |x, y| {
+        (3..5).contains(&x) && (3..5).contains(&y)
+    }));
     image.put_pixel(0, 0, Rgba([0, 0, 0, 1]));
     folder.image("a.png", &image);
-    let (loose, tight) = (folder.json("analyze a.png"), folder.json("analyze a.png --threshold 2"));
-    assert_eq!(loose["frames"][0]["rect"], json!({"x": 0, "y": 0, "w": 5, "h": 5}));
-    assert!(loose["warnings"][0]["message"].as_str().unwrap().contains("--threshold 2"));
+    let (loose, tight) = (
+        folder.json("analyze a.png"),
+        folder.json("analyze a.png --threshold 2"),
+    );
+    assert_eq!(
+        loose["frames"][0]["rect"],
+        json!({"x": 0, "y": 0, "w": 5, "h": 5})
+    );
+    assert!(
+        loose["warnings"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("--threshold 2")
+    );
     assert_eq!(
         (&tight["frames"][0]["rect"], &tight["warnings"]),
         (&json!({"x": 3, "y": 3, "w": 2, "h": 2}), &json!([]))
@@ -61,9 +85,21 @@ fn a_faint_speck_sets_the_rect_and_is_warned_of() {
 #[test]
 fn an_opaque_speck_is_cured_by_the_flag_that_is_offered() {
     let folder = Folder::new();
-    folder.png("a.png", &Mask::from_fn(40, 40, |x, y| x < 12 && y < 12 || x > 37 && y == 30));
-    assert!(folder.run("analyze a.png").ok().err.contains("--min-island 3"));
-    assert_eq!(folder.json("analyze a.png --min-island 3")["frames"][0]["pixels"], 144);
+    folder.png(
+        "a.png",
+        &Mask::from_fn(40, 40, |x, y| x < 12 && y < 12 || x > 37 && y == 30),
+    );
+    assert!(
+        folder
+            .run("analyze a.png")
+            .ok()
+            .err
+            .contains("--min-island 3")
+    );
+    assert_eq!(
+        folder.json("analyze a.png --min-island 3")["frames"][0]["pixels"],
+        144
+    );
 }
 
 fn raw_png(color: png::ColorType, depth: png::BitDepth, data: &[u8]) -> Vec<u8> {
@@ -75,7 +111,11 @@ fn raw_png(color: png::ColorType, depth: png::BitDepth, data: &[u8]) -> Vec<u8> 
         encoder.set_palette(vec![9; 6]);
         encoder.set_trns(vec![0]);
     }
-    encoder.write_header().unwrap().write_image_data(data).unwrap();
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(data)
+        .unwrap();
     bytes
 }
 
@@ -90,17 +130,27 @@ fn palette_and_deep_alpha_are_read() {
         raw_png(GrayscaleAlpha, Sixteen, &[0, 0, 0, 128, 0, 0, 0, 129]),
     ];
     for bytes in files {
-        assert_eq!(rect_of(&read(folder.write("a.png", bytes)).frames[0].mask), Some([1, 0, 1, 1]));
+        assert_eq!(
+            rect_of(&read(folder.write("a.png", bytes)).frames[0].mask),
+            Some([1, 0, 1, 1])
+        );
     }
 }
 
 #[test]
 fn a_color_key_is_hinted_at_and_honoured() {
     let folder = Folder::new();
-    RgbImage::from_fn(3, 1, |x, _| Rgb([255, 0, if x == 1 { 0 } else { 255 }])).save(folder.path("a.png")).unwrap();
+    RgbImage::from_fn(3, 1, |x, _| Rgb([255, 0, if x == 1 { 0 } else { 255 }]))
+        .save(folder.path("a.png"))
+        .unwrap();
     let plain = folder.json("analyze a.png");
     assert_eq!(plain["frames"][0]["rect"]["w"], 3);
-    assert!(plain["warnings"][0]["message"].as_str().unwrap().contains("--color-key ff00ff"));
+    assert!(
+        plain["warnings"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("--color-key ff00ff")
+    );
     assert_eq!(
         folder.json("analyze a.png --color-key #FF00ff")["frames"][0]["rect"],
         json!({"x": 1, "y": 0, "w": 1, "h": 1})
@@ -111,10 +161,16 @@ fn a_color_key_is_hinted_at_and_honoured() {
 fn a_black_border_is_no_background() {
     let folder = Folder::new();
     let border = mask("#### #..# #..# ####");
-    let source = read(
-        folder.image("a.png", &RgbaImage::from_fn(4, 4, |x, y| Rgba([0, 0, 0, 255 * u8::from(border.get(x, y))]))),
+    let source = read(folder.image(
+        "a.png",
+        &RgbaImage::from_fn(4, 4, |x, y| {
+            Rgba([0, 0, 0, 255 * u8::from(border.get(x, y))])
+        }),
+    ));
+    assert_eq!(
+        (rect_of(&source.frames[0].mask), source.warnings.len()),
+        (Some([0, 0, 4, 4]), 0)
     );
-    assert_eq!((rect_of(&source.frames[0].mask), source.warnings.len()), (Some([0, 0, 4, 4]), 0));
 }
 
 #[test]
@@ -124,15 +180,30 @@ fn formats_are_known_by_content_and_refused_when_cut_short() {
     for format in [Png, Gif, WebP, Bmp, Qoi, Tga, Jpeg] {
         let mut bytes = std::io::Cursor::new(Vec::new());
         let image = DynamicImage::from(image_of(&art));
-        if format == Jpeg { image.to_rgb8().into() } else { image }.write_to(&mut bytes, format).unwrap();
-        let (name, bytes) = (if format == Tga { "a.TGA" } else { "a.dat" }, bytes.into_inner());
+        if format == Jpeg {
+            image.to_rgb8().into()
+        } else {
+            image
+        }
+        .write_to(&mut bytes, format)
+        .unwrap();
+        let (name, bytes) = (
+            if format == Tga { "a.TGA" } else { "a.dat" },
+            bytes.into_inner(),
+        );
         assert_eq!(
             read(folder.write(name, &bytes)).frames[0].mask,
-            if format == Jpeg { block(40, 40) } else { art.clone() },
+            if format == Jpeg {
+                block(40, 40)
+            } else {
+                art.clone()
+            },
             "{format:?}"
         );
         folder.write(name, &bytes[..bytes.len() * 2 / 3]);
-        folder.run(&format!("analyze {name}")).refused(&[name, "damaged"]);
+        folder
+            .run(&format!("analyze {name}"))
+            .refused(&[name, "damaged"]);
     }
 }
 
@@ -147,7 +218,10 @@ fn naive_solid(image: &RgbaImage, solid: &Solid) -> Mask {
         let (mut island, mut next) = (vec![(x, y)], 0);
         while next < island.len() && island.len() < solid.min_island as usize {
             for step in 0..9 {
-                let near = ((island[next].0 + step % 3).wrapping_sub(1), (island[next].1 + step / 3).wrapping_sub(1));
+                let near = (
+                    (island[next].0 + step % 3).wrapping_sub(1),
+                    (island[next].1 + step / 3).wrapping_sub(1),
+                );
                 if is_solid(near.0, near.1) && !island.contains(&near) {
                     island.push(near);
                 }
@@ -162,7 +236,9 @@ fn naive_solid(image: &RgbaImage, solid: &Solid) -> Mask {
 fn masks_agree_with_a_naive_scan() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..300 {
-        let image = RgbaImage::from_fn(rng.u32(1..200), rng.u32(1..6), |_, _| Rgba([rng.u8(..3), 0, 7, rng.u8(..)]));
+        let image = RgbaImage::from_fn(rng.u32(1..200), rng.u32(1..6), |_, _| {
+            Rgba([rng.u8(..3), 0, 7, rng.u8(..)])
+        });
         let mut solid = Solid::default();
         (solid.threshold, solid.color_key, solid.min_island) =
             (rng.u8(1..), rng.bool().then_some([1, 0, 7]), rng.u32(..5));
@@ -171,14 +247,29 @@ fn masks_agree_with_a_naive_scan() {
 
         let pixels = solid_pixels(&mask);
         let least = |key: fn(i64, i64) -> (i64, i64)| {
-            pixels.iter().min_by_key(|p| key(p.0.into(), p.1.into())).map(|&(x, y)| [x, y])
+            pixels
+                .iter()
+                .min_by_key(|p| key(p.0.into(), p.1.into()))
+                .map(|&(x, y)| [x, y])
         };
-        let naive = [least(|x, y| (y, x)), least(|x, y| (-y, x)), least(|x, y| (x, y)), least(|x, y| (-x, y))];
-        let found = mask.extremes().map_or([None; 4], |e| [e.top, e.bottom, e.left, e.right].map(Some));
+        let naive = [
+            least(|x, y| (y, x)),
+            least(|x, y| (-y, x)),
+            least(|x, y| (x, y)),
+            least(|x, y| (-x, y)),
+        ];
+        let found = mask
+            .extremes()
+            .map_or([None; 4], |e| [e.top, e.bottom, e.left, e.right].map(Some));
         assert_eq!((found, mask.count()), (naive, pixels.len() as u64));
         assert_eq!(
             rect_of(&mask),
-            mask.extremes().map(|e| [e.left[0], e.top[1], e.right[0] - e.left[0] + 1, e.bottom[1] - e.top[1] + 1])
+            mask.extremes().map(|e| [
+                e.left[0],
+                e.top[1],
+                e.right[0] - e.left[0] + 1,
+                e.bottom[1] - e.top[1] + 1
+            ])
         );
     }
 }
@@ -188,8 +279,10 @@ fn the_circle_is_the_smallest() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..60 {
         let mask = random_mask(&mut rng, 9);
-        let corners: Vec<_> =
-            solid_pixels(&mask).iter().flat_map(|&(x, y)| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]).collect();
+        let corners: Vec<_> = solid_pixels(&mask)
+            .iter()
+            .flat_map(|&(x, y)| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)])
+            .collect();
         let radius = |cx: f64, cy: f64| {
             corners
                 .iter()
@@ -201,7 +294,11 @@ fn the_circle_is_the_smallest() {
         let least = |value: &dyn Fn(f64) -> f64| {
             let narrow = |(low, high): (f64, f64), _| {
                 let third = (high - low) / 3.0;
-                if value(low + third) < value(high - third) { (low, high - third) } else { (low + third, high) }
+                if value(low + third) < value(high - third) {
+                    (low, high - third)
+                } else {
+                    (low + third, high)
+                }
             };
             value((0..36).fold((0.0, 9.0), narrow).0)
         };
@@ -214,7 +311,11 @@ fn the_circle_is_the_smallest() {
 #[test]
 fn an_animation_on_a_color_key_gets_the_hint_too() {
     let folder = Folder::new();
-    let step = |at: u32| RgbaImage::from_fn(3, 3, |x, y| Rgba([255, 0, if x + y == at { 0 } else { 255 }, 255]));
+    let step = |at: u32| {
+        RgbaImage::from_fn(3, 3, |x, y| {
+            Rgba([255, 0, if x + y == at { 0 } else { 255 }, 255])
+        })
+    };
     let warnings = read(folder.write("a.gif", crate::sheets::gif(&[step(1), step(2)]))).warnings;
     assert!(warnings.len() == 1 && warnings[0].message.contains("--color-key ff00ff"));
 }

@@ -49,12 +49,25 @@ pub fn art() -> Vec<Mask> {
 #[ignore = "needs ../shared"]
 fn bounds_match_the_reference_and_corrupt_files_are_named() {
     for threshold in [1, 128] {
-        let result = run_on("analyze", &["art", "pngsuite"], &format!("--threshold {threshold}")).refused(&[]).json();
+        let result = run_on(
+            "analyze",
+            &["art", "pngsuite"],
+            &format!("--threshold {threshold}"),
+        )
+        .refused(&[])
+        .json();
         let rows = expected_rows(threshold);
-        assert_eq!((rows.len(), result["frames"].as_array().unwrap().len()), (752, 752));
+        assert_eq!(
+            (rows.len(), result["frames"].as_array().unwrap().len()),
+            (752, 752)
+        );
         for row in rows {
             let frame = by_file(&result, row["file"].as_str().unwrap());
-            assert_eq!((&frame["pixels"], &frame["rect"]), (&row["pixels"], &row["rect"]), "{row}");
+            assert_eq!(
+                (&frame["pixels"], &frame["rect"]),
+                (&row["pixels"], &row["rect"]),
+                "{row}"
+            );
             for field in ["x", "y", "r"] {
                 assert_near(
                     frame["circle"][field].as_f64().unwrap_or(-1.0),
@@ -63,9 +76,16 @@ fn bounds_match_the_reference_and_corrupt_files_are_named() {
                 );
             }
         }
-        let refused: Vec<&str> =
-            result["errors"].as_array().unwrap().iter().map(|error| error["file"].as_str().unwrap()).collect();
-        assert!(refused.len() == 14 && refused.iter().all(|file| file.contains("pngsuite/x")), "{refused:?}");
+        let refused: Vec<&str> = result["errors"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|error| error["file"].as_str().unwrap())
+            .collect();
+        assert!(
+            refused.len() == 14 && refused.iter().all(|file| file.contains("pngsuite/x")),
+            "{refused:?}"
+        );
     }
 }
 
@@ -80,8 +100,13 @@ fn ordinary_art_gives_few_warnings() {
 #[ignore = "needs ../shared"]
 fn hit_counts_match_the_reference() {
     for threshold in [1, 128] {
-        let result = run_on("compare", &["art"], &format!("--threshold {threshold}")).ok().json();
-        let rows: Vec<Value> = expected_rows(threshold).into_iter().filter(|row| row["shapes"].is_object()).collect();
+        let result = run_on("compare", &["art"], &format!("--threshold {threshold}"))
+            .ok()
+            .json();
+        let rows: Vec<Value> = expected_rows(threshold)
+            .into_iter()
+            .filter(|row| row["shapes"].is_object())
+            .collect();
         assert!(rows.len() > 580);
         for (row, kind) in rows.iter().flat_map(|row| [(row, "rect"), (row, "circle")]) {
             let frame = by_file(&result, row["file"].as_str().unwrap());
@@ -91,11 +116,25 @@ fn hit_counts_match_the_reference() {
                 [&row["true_hits"], &theirs["hits"], &theirs["false_hits"]],
                 "{row}"
             );
-            assert_near(ours["worst_gap"].as_f64().unwrap(), theirs["worst_gap"].as_f64().unwrap(), 1e-4);
+            assert_near(
+                ours["worst_gap"].as_f64().unwrap(),
+                theirs["worst_gap"].as_f64().unwrap(),
+                1e-4,
+            );
         }
         if threshold == 1 {
-            assert_near(result["summary"]["rect"]["median_error"].as_f64().unwrap(), 0.183, 0.0005);
-            assert_near(result["summary"]["circle"]["median_error"].as_f64().unwrap(), 0.374, 0.0005);
+            assert_near(
+                result["summary"]["rect"]["median_error"].as_f64().unwrap(),
+                0.183,
+                0.0005,
+            );
+            assert_near(
+                result["summary"]["circle"]["median_error"]
+                    .as_f64()
+                    .unwrap(),
+                0.374,
+                0.0005,
+            );
             assert_eq!(result["summary"]["circle"]["wins"], 59);
         }
     }
@@ -111,8 +150,10 @@ fn atlases_give_the_masks_of_their_loose_frames() {
         .flatten()
         .filter(|entry| entry.path().join("frames").is_dir())
     {
-        let loose: Vec<Source> =
-            std::fs::read_dir(folder.path().join("frames")).unwrap().map(|entry| read(entry.unwrap().path())).collect();
+        let loose: Vec<Source> = std::fs::read_dir(folder.path().join("frames"))
+            .unwrap()
+            .map(|entry| read(entry.unwrap().path()))
+            .collect();
         let sources = Batch::find(&[folder.path()], &ReadOptions::default()).read(|source| source);
         let atlases: Vec<Source> = sources
             .into_iter()
@@ -121,8 +162,16 @@ fn atlases_give_the_masks_of_their_loose_frames() {
             .collect();
         assert!(!atlases.is_empty());
         for frame in atlases.iter().flat_map(|atlas| &atlas.frames) {
-            let twin = loose.iter().map(|source| &source.frames[0]).find(|twin| bare(&twin.name) == bare(&frame.name));
-            assert!(twin.is_some_and(|twin| twin.mask == frame.mask), "{} in {}", frame.name, frame.file.display());
+            let twin = loose
+                .iter()
+                .map(|source| &source.frames[0])
+                .find(|twin| bare(&twin.name) == bare(&frame.name));
+            assert!(
+                twin.is_some_and(|twin| twin.mask == frame.mask),
+                "{} in {}",
+                frame.name,
+                frame.file.display()
+            );
             compared += 1;
         }
     }
@@ -147,7 +196,9 @@ fn aseprite_files_match_their_reference_images() {
             let (name, number) = stem.rsplit_once("_0").unwrap_or((stem, "1"));
             let frames = |path: &Path| Source::read(path, &options).unwrap().frames;
             assert!(
-                frames(&folder.join(format!("{name}.aseprite")))[number.parse::<usize>().unwrap() - 1].mask
+                frames(&folder.join(format!("{name}.aseprite")))
+                    [number.parse::<usize>().unwrap() - 1]
+                    .mask
                     == frames(&entry)[0].mask,
                 "{stem}"
             );
@@ -159,7 +210,10 @@ fn aseprite_files_match_their_reference_images() {
         let file = corpus("atlases/aseprite-json").join(name);
         let [own, exported] = [read(&file), read(file.with_extension("json"))];
         assert!(
-            own.frames.iter().map(|frame| &frame.mask).eq(exported.frames.iter().map(|frame| &frame.mask))
+            own.frames
+                .iter()
+                .map(|frame| &frame.mask)
+                .eq(exported.frames.iter().map(|frame| &frame.mask))
                 && own.animations == exported.animations,
             "{name}"
         );
@@ -169,14 +223,28 @@ fn aseprite_files_match_their_reference_images() {
 #[test]
 #[ignore = "needs ../shared"]
 fn every_atlas_and_animation_is_read() {
-    assert_eq!(run_on("analyze", &["atlases", "sheets"], "").ok().json()["errors"], json!([]));
+    assert_eq!(
+        run_on("analyze", &["atlases", "sheets"], "").ok().json()["errors"],
+        json!([])
+    );
 }
 
 fn grid_sheets() -> Vec<(String, Value)> {
-    let sheets: Value = serde_json::from_slice(&std::fs::read(corpus("sheets/sheets.json")).unwrap()).unwrap();
-    let grids = sheets["sheets"].as_array().unwrap().iter().filter(|sheet| sheet["layout"] == "grid");
-    let grids: Vec<_> =
-        grids.map(|sheet| (format!("sheets/{}", sheet["file"].as_str().unwrap()), sheet.clone())).collect();
+    let sheets: Value =
+        serde_json::from_slice(&std::fs::read(corpus("sheets/sheets.json")).unwrap()).unwrap();
+    let grids = sheets["sheets"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|sheet| sheet["layout"] == "grid");
+    let grids: Vec<_> = grids
+        .map(|sheet| {
+            (
+                format!("sheets/{}", sheet["file"].as_str().unwrap()),
+                sheet.clone(),
+            )
+        })
+        .collect();
     assert_eq!(grids.len(), 17);
     grids
 }
@@ -185,7 +253,10 @@ fn grid_sheets() -> Vec<(String, Value)> {
 #[ignore = "needs ../shared"]
 fn declared_grids_give_their_cells() {
     for (file, sheet) in grid_sheets() {
-        let key = sheet["colour_key"].as_str().map(|key| format!("--color-key {key}")).unwrap_or_default();
+        let key = sheet["colour_key"]
+            .as_str()
+            .map(|key| format!("--color-key {key}"))
+            .unwrap_or_default();
         let flags = format!(
             "--grid {}x{} --margin {} --spacing {} {key}",
             sheet["cell"][0], sheet["cell"][1], sheet["margin"], sheet["spacing"]
@@ -199,8 +270,16 @@ fn declared_grids_give_their_cells() {
             .map(|frame| &frame["index"])
             .collect();
         assert_eq!(
-            [&result["sheets"][0]["columns"], &result["sheets"][0]["rows"], &json!(empty)],
-            [&sheet["columns"], &sheet["rows"], &sheet["measured"]["empty_cells"]]
+            [
+                &result["sheets"][0]["columns"],
+                &result["sheets"][0]["rows"],
+                &json!(empty)
+            ],
+            [
+                &sheet["columns"],
+                &sheet["rows"],
+                &sheet["measured"]["empty_cells"]
+            ]
         );
     }
 }
@@ -210,10 +289,18 @@ fn declared_grids_give_their_cells() {
 fn real_grids_are_found() {
     for (file, sheet) in grid_sheets() {
         let found = &run_on("analyze", &[&file], "--grid auto").ok().json()["sheets"][0];
-        assert_eq!([&found["columns"], &found["rows"]], [&sheet["columns"], &sheet["rows"]], "{found}");
+        assert_eq!(
+            [&found["columns"], &found["rows"]],
+            [&sheet["columns"], &sheet["rows"]],
+            "{found}"
+        );
     }
     for file in ["sheets/space-shooter.png", "sheets/generic-items.png"] {
-        assert_eq!(run_on("analyze", &[file], "--grid auto").ok().json()["sheets"][0]["confident"], false, "{file}");
+        assert_eq!(
+            run_on("analyze", &[file], "--grid auto").ok().json()["sheets"][0]["confident"],
+            false,
+            "{file}"
+        );
     }
 }
 
@@ -221,13 +308,28 @@ fn real_grids_are_found() {
 #[ignore = "needs ../shared"]
 fn shapes_on_real_art_are_valid_and_tight() {
     let art = art();
-    let mean = |value: &(dyn Fn(&Mask) -> f64 + Sync)| art.par_iter().map(value).sum::<f64>() / art.len() as f64;
-    for (&kind, fit) in ShapeKind::ALL.iter().flat_map(|kind| [(kind, Fit::Enclose), (kind, Fit::Balanced)]) {
+    let mean = |value: &(dyn Fn(&Mask) -> f64 + Sync)| {
+        art.par_iter().map(value).sum::<f64>() / art.len() as f64
+    };
+    for (&kind, fit) in ShapeKind::ALL
+        .iter()
+        .flat_map(|kind| [(kind, Fit::Enclose), (kind, Fit::Balanced)])
+    {
         let iou = mean(&|mask| checked(mask, kind, fit, None).1);
         println!("{kind}, {fit:?}: mean IoU {iou:.4}");
-        assert!(iou >= if (kind, fit) == (ShapeKind::Polygon, Fit::Balanced) { 0.965 } else { 0.5 });
+        assert!(
+            iou >= if (kind, fit) == (ShapeKind::Polygon, Fit::Balanced) {
+                0.965
+            } else {
+                0.5
+            }
+        );
     }
-    let hull = |mask: &Mask, budget| mask.fit(ShapeKind::Hull, &options(Fit::Enclose, Some(budget))).unwrap().area();
+    let hull = |mask: &Mask, budget| {
+        mask.fit(ShapeKind::Hull, &options(Fit::Enclose, Some(budget)))
+            .unwrap()
+            .area()
+    };
     let ratio = mean(&|mask| hull(mask, 8) / hull(mask, 1024));
     println!("8 corners against the full hull: {ratio:.5}");
     assert!(ratio <= 1.0085);

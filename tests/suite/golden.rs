@@ -10,8 +10,10 @@ use image::{Rgba, RgbaImage};
 
 use crate::support::*;
 
-const THREE_SPRITES: &str = "samples/ship.png@20,30 samples/asteroid.png@70,48 samples/coin.png@130,40";
-const LOOSE_ART: &str = "samples/coin.png samples/crate.png samples/portal.png samples/ship.png samples/sword.png";
+const THREE_SPRITES: &str =
+    "samples/ship.png@20,30 samples/asteroid.png@70,48 samples/coin.png@130,40";
+const LOOSE_ART: &str =
+    "samples/coin.png samples/crate.png samples/portal.png samples/ship.png samples/sword.png";
 const HOP: &str = "samples/slime-hop.png --grid 16x16 --animation hop=0-3";
 
 /// File contents by their paths within one case.
@@ -29,7 +31,9 @@ fn assert_golden(case: &str, script: &str) {
         renew(&golden, &actual);
     }
     let expected = files_in(&golden);
-    let evidence = Path::new(env!("CARGO_TARGET_TMPDIR")).join("golden").join(case);
+    let evidence = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join("golden")
+        .join(case);
     let different = compare(&expected, &actual, &evidence);
     assert!(
         different.is_empty(),
@@ -71,7 +75,11 @@ fn compare(expected: &Files, actual: &Files, evidence: &Path) -> Vec<PathBuf> {
         let old = expected.get(name).map_or(&[][..], Vec::as_slice);
         let new = actual.get(name).map_or(&[][..], Vec::as_slice);
         let is_picture = name.extension().is_some_and(|extension| extension == "png");
-        let difference = if is_picture { picture_difference(old, new) } else { text_difference(old, new) };
+        let difference = if is_picture {
+            picture_difference(old, new)
+        } else {
+            text_difference(old, new)
+        };
         if let Some(difference) = difference {
             write_file(&evidence.join("expected").join(name), old);
             write_file(&evidence.join("actual").join(name), new);
@@ -91,7 +99,11 @@ fn text_difference(expected: &[u8], actual: &[u8]) -> Option<Vec<u8>> {
 
 /// A PNG that is white where the pixels differ. How the files are compressed does not matter.
 fn picture_difference(expected: &[u8], actual: &[u8]) -> Option<Vec<u8>> {
-    let decode = |bytes| image::load_from_memory(bytes).unwrap_or_default().into_rgba8();
+    let decode = |bytes| {
+        image::load_from_memory(bytes)
+            .unwrap_or_default()
+            .into_rgba8()
+    };
     let expected = decode(expected);
     let actual = decode(actual);
     if expected == actual {
@@ -117,52 +129,96 @@ fn in_every_format(command: &str) -> String {
 
 /// The same, with the command's picture.
 fn with_picture(command: &str) -> String {
-    format!("{}; spritebounds {command} -o out/picture.png", in_every_format(command))
+    format!(
+        "{}; spritebounds {command} -o out/picture.png",
+        in_every_format(command)
+    )
 }
 
 #[test]
 fn a_changed_pixel_or_line_is_caught_and_shown() {
     let folder = Folder::new();
     let files = |text: &str, picture: &str| {
-        Files::from([("a.txt".into(), text.into()), ("a.png".into(), png_bytes(&image_of(&mask(picture))))])
+        Files::from([
+            ("a.txt".into(), text.into()),
+            ("a.png".into(), png_bytes(&image_of(&mask(picture)))),
+        ])
     };
-    let different = compare(&files("one\n", "##"), &files("two\n", "#."), &folder.path("."));
+    let different = compare(
+        &files("one\n", "##"),
+        &files("two\n", "#."),
+        &folder.path("."),
+    );
     assert_eq!(different, [Path::new("a.png"), Path::new("a.txt")]);
     assert_eq!(folder.text("expected/a.txt"), "one\n");
     assert!(folder.text("difference/a.txt").contains("-one\n+two"));
-    let shown = image::open(folder.path("difference/a.png")).unwrap().into_luma8();
+    let shown = image::open(folder.path("difference/a.png"))
+        .unwrap()
+        .into_luma8();
     assert_eq!(shown.into_raw(), [0, 255]);
 }
 
 #[test]
 fn collide() {
-    assert_golden("collide", &with_picture(&format!("collide {THREE_SPRITES}")));
-    assert_golden("collide-level", &with_picture("collide --scene samples/level.csv"));
-    assert_golden("collide-summary", &in_every_format("collide --scene samples/level.csv --summary"));
+    assert_golden(
+        "collide",
+        &with_picture(&format!("collide {THREE_SPRITES}")),
+    );
+    assert_golden(
+        "collide-level",
+        &with_picture("collide --scene samples/level.csv"),
+    );
+    assert_golden(
+        "collide-summary",
+        &in_every_format("collide --scene samples/level.csv --summary"),
+    );
 }
 
 #[test]
 fn analyze() {
     assert_golden("analyze", &with_picture(&format!("analyze {LOOSE_ART}")));
-    assert_golden("analyze-shapes", &with_picture("analyze samples/ship.png --shapes all"));
-    assert_golden("analyze-sheet", &with_picture("analyze samples/slime-hop.png --grid auto --animation hop=0-5"));
-    assert_golden("analyze-islands", &with_picture("analyze samples/slime-hop.png --islands"));
-    assert_golden("analyze-balanced", &in_every_format(&format!("analyze {LOOSE_ART} --shapes all --fit balanced")));
+    assert_golden(
+        "analyze-shapes",
+        &with_picture("analyze samples/ship.png --shapes all"),
+    );
+    assert_golden(
+        "analyze-sheet",
+        &with_picture("analyze samples/slime-hop.png --grid auto --animation hop=0-5"),
+    );
+    assert_golden(
+        "analyze-islands",
+        &with_picture("analyze samples/slime-hop.png --islands"),
+    );
+    assert_golden(
+        "analyze-balanced",
+        &in_every_format(&format!("analyze {LOOSE_ART} --shapes all --fit balanced")),
+    );
 }
 
 #[test]
 fn compare_shapes() {
-    assert_golden("compare", &with_picture("compare samples/sword.png --shapes rect,capsule"));
-    assert_golden("compare-batch", &with_picture(&format!("compare {LOOSE_ART} --shapes all")));
+    assert_golden(
+        "compare",
+        &with_picture("compare samples/sword.png --shapes rect,capsule"),
+    );
+    assert_golden(
+        "compare-batch",
+        &with_picture(&format!("compare {LOOSE_ART} --shapes all")),
+    );
     assert_golden(
         "compare-against",
-        &in_every_format("compare samples/ship.png --against samples/coin.png --against-shape pixels"),
+        &in_every_format(
+            "compare samples/ship.png --against samples/coin.png --against-shape pixels",
+        ),
     );
 }
 
 #[test]
 fn export() {
-    assert_golden("export", &in_every_format(&format!("export {LOOSE_ART} --to json -o hitboxes.json")));
+    assert_golden(
+        "export",
+        &in_every_format(&format!("export {LOOSE_ART} --to json -o hitboxes.json")),
+    );
     for format in crate::export::FORMATS {
         let script = format!(
             "spritebounds export {LOOSE_ART} --to {format} -o out/loose --json > out/stdout.json
@@ -174,7 +230,8 @@ fn export() {
 
 #[test]
 fn check() {
-    let export = format!("spritebounds export {LOOSE_ART} --to json --fit balanced -o hitboxes.json");
+    let export =
+        format!("spritebounds export {LOOSE_ART} --to json --fit balanced -o hitboxes.json");
     let check = with_picture("check hitboxes.json --min-iou 0.5");
     assert_golden("check", &format!("{export}; {check}"));
 }

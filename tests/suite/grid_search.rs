@@ -30,8 +30,13 @@ fn assemble(
         _ => (0, 0),
     };
     let side = |count: u32, cell: u32| {
-        Some(2 * margin + count * (cell + spacing) - spacing)
-            .map(|side| if gutter == Gutter::Padded { side + cell / 3 } else { side })
+        Some(2 * margin + count * (cell + spacing) - spacing).map(|side| {
+            if gutter == Gutter::Padded {
+                side + cell / 3
+            } else {
+                side
+            }
+        })
     };
     let mut sheet = RgbaImage::new(side(columns, w).unwrap(), side(rows, h).unwrap());
     for (frame, index) in frames.iter().zip(0..) {
@@ -51,13 +56,20 @@ fn assemble(
             sheet.put_pixel(
                 left + x - bleed,
                 top + y - bleed,
-                *cell.get_pixel(x.saturating_sub(bleed).min(w - 1), y.saturating_sub(bleed).min(h - 1)),
+                *cell.get_pixel(
+                    x.saturating_sub(bleed).min(w - 1),
+                    y.saturating_sub(bleed).min(h - 1),
+                ),
             );
         }
     }
     if gutter == Gutter::Keyed {
         sheet.pixels_mut().for_each(|pixel| {
-            *pixel = if pixel[3] < 128 { Rgba([255, 0, 255, 255]) } else { Rgba([pixel[0], pixel[1], pixel[2], 255]) }
+            *pixel = if pixel[3] < 128 {
+                Rgba([255, 0, 255, 255])
+            } else {
+                Rgba([pixel[0], pixel[1], pixel[2], 255])
+            }
         });
     }
     sheet
@@ -67,29 +79,54 @@ fn assemble(
 fn search(sheet: &RgbaImage) -> ([u32; 2], bool) {
     let mut options = ReadOptions::default();
     options.slicing = Slicing::Auto;
-    let layout = Source::read(Folder::new().image("sheet.png", sheet), &options).unwrap().layout.unwrap();
+    let layout = Source::read(Folder::new().image("sheet.png", sheet), &options)
+        .unwrap()
+        .layout
+        .unwrap();
     assert!(layout.confident || !layout.runners_up.is_empty() || layout.grid.unwrap().columns == 1);
-    (layout.grid.map(|grid| [grid.columns, grid.rows]).unwrap(), layout.confident)
+    (
+        layout.grid.map(|grid| [grid.columns, grid.rows]).unwrap(),
+        layout.confident,
+    )
 }
 
 /// Asserts the share that is right, and that at most 1 in 20 is wrong and confident.
 fn score(kind: &str, cases: Vec<(String, RgbaImage, [u32; 2])>, least_right: f64) {
-    let results: Vec<_> = cases.par_iter().map(|(_, sheet, _)| search(sheet)).collect();
-    let wrong: Vec<_> = cases.iter().zip(&results).filter(|(case, result)| case.2 != result.0).collect();
+    let results: Vec<_> = cases
+        .par_iter()
+        .map(|(_, sheet, _)| search(sheet))
+        .collect();
+    let wrong: Vec<_> = cases
+        .iter()
+        .zip(&results)
+        .filter(|(case, result)| case.2 != result.0)
+        .collect();
     wrong.iter().for_each(|((name, sheet, truth), result)| {
-        println!("  {name}: {:?} is {truth:?}, not {result:?}", sheet.dimensions())
+        println!(
+            "  {name}: {:?} is {truth:?}, not {result:?}",
+            sheet.dimensions()
+        )
     });
-    let (sure_and_wrong, sure) =
-        (wrong.iter().filter(|(_, result)| result.1).count(), results.iter().filter(|result| result.1).count());
+    let (sure_and_wrong, sure) = (
+        wrong.iter().filter(|(_, result)| result.1).count(),
+        results.iter().filter(|result| result.1).count(),
+    );
     println!(
         "{kind}: {} of {} right; {sure} confident, {sure_and_wrong} of them wrong",
         cases.len() - wrong.len(),
         cases.len()
     );
-    assert!(wrong.len() as f64 <= (1.0 - least_right) * cases.len() as f64 && sure_and_wrong * 20 <= cases.len());
+    assert!(
+        wrong.len() as f64 <= (1.0 - least_right) * cases.len() as f64
+            && sure_and_wrong * 20 <= cases.len()
+    );
 }
 
-fn random_sheets(packs: &[(String, Vec<RgbaImage>)], count: usize, seed: u64) -> Vec<(String, RgbaImage, [u32; 2])> {
+fn random_sheets(
+    packs: &[(String, Vec<RgbaImage>)],
+    count: usize,
+    seed: u64,
+) -> Vec<(String, RgbaImage, [u32; 2])> {
     let mut rng = Rng::with_seed(seed);
     let sheet = |index: usize| {
         let (name, pack) = &packs[index % packs.len()];
@@ -97,7 +134,9 @@ fn random_sheets(packs: &[(String, Vec<RgbaImage>)], count: usize, seed: u64) ->
         let fits = |side: u32, own: u32| side <= own && side * 2 > own;
         let alike: Vec<&RgbaImage> = pack
             .iter()
-            .filter(|other| fits(other.width(), lead.width()) && fits(other.height(), lead.height()))
+            .filter(|other| {
+                fits(other.width(), lead.width()) && fits(other.height(), lead.height())
+            })
             .collect();
         let most = (1600 / lead.width().max(lead.height())).clamp(3, 10);
         let counts = match rng.u8(..8) {
@@ -105,9 +144,14 @@ fn random_sheets(packs: &[(String, Vec<RgbaImage>)], count: usize, seed: u64) ->
             3 => [1, rng.u32(3..=most)],
             _ => [rng.u32(2..=most), rng.u32(2..=most.min(6))],
         };
-        let spare = if counts[1] > 1 && rng.bool() { rng.u32(..counts[0]) } else { 0 };
-        let frames: Vec<&RgbaImage> =
-            (0..counts[0] * counts[1] - spare).map(|_| alike[rng.usize(..alike.len())]).collect();
+        let spare = if counts[1] > 1 && rng.bool() {
+            rng.u32(..counts[0])
+        } else {
+            0
+        };
+        let frames: Vec<&RgbaImage> = (0..counts[0] * counts[1] - spare)
+            .map(|_| alike[rng.usize(..alike.len())])
+            .collect();
         let cell = if rng.u8(..4) == 0 {
             [lead.width().max(lead.height()).next_multiple_of(8); 2]
         } else {
@@ -121,24 +165,39 @@ fn random_sheets(packs: &[(String, Vec<RgbaImage>)], count: usize, seed: u64) ->
             Gutter::Keyed,
             Gutter::Padded,
         ];
-        let gutter = gutters.get(rng.usize(..12)).copied().unwrap_or(Gutter::None);
-        (format!("{name} {index} {cell:?} {gutter:?}"), assemble(&frames, counts, cell, gutter, rng.bool()), counts)
+        let gutter = gutters
+            .get(rng.usize(..12))
+            .copied()
+            .unwrap_or(Gutter::None);
+        (
+            format!("{name} {index} {cell:?} {gutter:?}"),
+            assemble(&frames, counts, cell, gutter, rng.bool()),
+            counts,
+        )
     };
     (0..count).map(sheet).collect()
 }
 
 fn load_pack(folder: &std::path::Path) -> (String, Vec<RgbaImage>) {
-    let mut files: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<_> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     files.sort();
     (
         folder.file_name().unwrap().display().to_string(),
-        files.iter().filter_map(|file| Some(image::open(file).ok()?.into_rgba8())).collect(),
+        files
+            .iter()
+            .filter_map(|file| Some(image::open(file).ok()?.into_rgba8()))
+            .collect(),
     )
 }
 
 fn corpus_packs() -> Vec<(String, Vec<RgbaImage>)> {
-    let mut packs: Vec<_> =
-        std::fs::read_dir(corpus("art")).unwrap().map(|entry| load_pack(&entry.unwrap().path())).collect();
+    let mut packs: Vec<_> = std::fs::read_dir(corpus("art"))
+        .unwrap()
+        .map(|entry| load_pack(&entry.unwrap().path()))
+        .collect();
     packs.sort_by(|a, b| a.0.cmp(&b.0));
     packs
 }
@@ -147,8 +206,19 @@ fn corpus_packs() -> Vec<(String, Vec<RgbaImage>)> {
 fn sheets_of_the_samples_are_found() {
     let (name, mut images) = load_pack(&project("samples"));
     images.retain(|image| image.width() < 3 * image.height());
-    score("single samples", images.iter().map(|image| (name.clone(), image.clone(), [1, 1])).collect(), 1.0);
-    score("sheets of samples", random_sheets(&[(name, images)], 40, 1), 0.9);
+    score(
+        "single samples",
+        images
+            .iter()
+            .map(|image| (name.clone(), image.clone(), [1, 1]))
+            .collect(),
+        1.0,
+    );
+    score(
+        "sheets of samples",
+        random_sheets(&[(name, images)], 40, 1),
+        0.9,
+    );
 }
 
 #[test]
@@ -156,23 +226,35 @@ fn the_flags_that_are_printed_reproduce_the_choice() {
     let folder = Folder::with_samples();
     let found = folder.json("analyze samples/slime-hop.png --grid auto");
     assert_eq!(
-        (&found["sheets"][0]["flags"], &found["sheets"][0]["confident"]),
+        (
+            &found["sheets"][0]["flags"],
+            &found["sheets"][0]["confident"]
+        ),
         (&"--grid 16x16".into(), &true.into())
     );
-    assert_eq!(found["frames"], folder.json("analyze samples/slime-hop.png --grid 16x16")["frames"]);
+    assert_eq!(
+        found["frames"],
+        folder.json("analyze samples/slime-hop.png --grid 16x16")["frames"]
+    );
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn sheets_of_real_sprites_are_found() {
-    score("assembled sheets", random_sheets(&corpus_packs(), 390, 2), 0.92);
+    score(
+        "assembled sheets",
+        random_sheets(&corpus_packs(), 390, 2),
+        0.92,
+    );
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn a_real_sprite_is_one_cell() {
     let singles = corpus_packs().into_iter().flat_map(|(name, pack)| {
-        pack.into_iter().enumerate().map(move |(index, image)| (format!("{name} {index}"), image, [1, 1]))
+        pack.into_iter()
+            .enumerate()
+            .map(move |(index, image)| (format!("{name} {index}"), image, [1, 1]))
     });
     score("single sprites", singles.collect(), 0.97);
 }
@@ -191,13 +273,20 @@ fn touching_tiles_and_thin_smoke_are_found() {
     let mut rng = Rng::with_seed(3);
     let mut cases = Vec::new();
     for (name, cell, margin, spacing) in sheets {
-        let sheet = image::open(corpus(&format!("sheets/{name}.png"))).unwrap().into_rgba8();
-        let [across, down] = [sheet.width(), sheet.height()].map(|side| (side - margin + spacing) / (cell + spacing));
+        let sheet = image::open(corpus(&format!("sheets/{name}.png")))
+            .unwrap()
+            .into_rgba8();
+        let [across, down] = [sheet.width(), sheet.height()]
+            .map(|side| (side - margin + spacing) / (cell + spacing));
         for index in 0..25 {
             // A block of neighbours, which often carry on into each other.
             let counts = [
                 rng.u32(3..=across.min(2048 / cell)),
-                if index % 3 == 0 { 1 } else { rng.u32(2..down.min(1280 / cell)) },
+                if index % 3 == 0 {
+                    1
+                } else {
+                    rng.u32(2..down.min(1280 / cell))
+                },
             ];
             let (left, top) = (rng.u32(..=across - counts[0]), rng.u32(..down - counts[1]));
             let tile = |at: u32| {
@@ -211,10 +300,20 @@ fn touching_tiles_and_thin_smoke_are_found() {
                 .to_image()
             };
             let tiles: Vec<RgbaImage> = (0..counts[0] * counts[1]).map(tile).collect();
-            let gutter = if index % 5 == 4 { Gutter::Extruded } else { Gutter::None };
+            let gutter = if index % 5 == 4 {
+                Gutter::Extruded
+            } else {
+                Gutter::None
+            };
             cases.push((
                 format!("{name} {index} {gutter:?}"),
-                assemble(&tiles.iter().collect::<Vec<_>>(), counts, [cell; 2], gutter, false),
+                assemble(
+                    &tiles.iter().collect::<Vec<_>>(),
+                    counts,
+                    [cell; 2],
+                    gutter,
+                    false,
+                ),
                 counts,
             ));
         }
@@ -224,6 +323,8 @@ fn touching_tiles_and_thin_smoke_are_found() {
 
 #[test]
 fn terrain_without_seams_is_never_confidently_one_cell() {
-    let hill = spritebounds::Mask::from_fn(256, 192, |x, y| f64::from(y) > 110.0 + 50.0 * (f64::from(x) / 47.0).sin());
+    let hill = spritebounds::Mask::from_fn(256, 192, |x, y| {
+        f64::from(y) > 110.0 + 50.0 * (f64::from(x) / 47.0).sin()
+    });
     assert_ne!(search(&image_of(&hill)), ([1, 1], true));
 }

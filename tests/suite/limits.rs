@@ -9,8 +9,15 @@ use crate::support::*;
 
 #[track_caller]
 fn refused(folder: &Folder, command: &str, said: &[&str]) {
-    let cap = if cfg!(target_os = "linux") { "ulimit -v 1000000;" } else { "" };
-    folder.shell(&format!("{cap} spritebounds {command} --threads 2")).refused(said).refused(&["limit"]);
+    let cap = if cfg!(target_os = "linux") {
+        "ulimit -v 1000000;"
+    } else {
+        ""
+    };
+    folder
+        .shell(&format!("{cap} spritebounds {command} --threads 2"))
+        .refused(said)
+        .refused(&["limit"]);
 }
 
 fn png_header(side: u32) -> Vec<u8> {
@@ -27,19 +34,37 @@ fn png_header(side: u32) -> Vec<u8> {
 fn oversized_art_is_refused_from_its_headers() {
     let folder = with_pages();
     folder.write("giant.png", png_header(100_000));
-    refused(&folder, "analyze giant.png", &["giant.png", "268435456", "--max-pixels"]);
+    refused(
+        &folder,
+        "analyze giant.png",
+        &["giant.png", "268435456", "--max-pixels"],
+    );
     folder.write("big.png", png_header(16_000));
     refused(&folder, "analyze big.png --grid 1x1", &["1000000"]);
     #[cfg(target_os = "linux")]
     refused(&folder, "analyze big.png", &["memory"]);
     refused(&folder, "analyze cw.png --max-pixels 5", &["3x2"]);
-    folder.write("a.json", ATLASES[0].1.replace("\"w\":8,\"h\":8", "\"w\":900000,\"h\":900000"));
+    folder.write(
+        "a.json",
+        ATLASES[0]
+            .1
+            .replace("\"w\":8,\"h\":8", "\"w\":900000,\"h\":900000"),
+    );
     refused(&folder, "analyze a.json", &["frame \"f\"", "--max-pixels"]);
-    refused(&folder, "collide cw.png cw.png@0,0,scale=1e6", &["--max-pixels"]);
+    refused(
+        &folder,
+        "collide cw.png cw.png@0,0,scale=1e6",
+        &["--max-pixels"],
+    );
     folder.write(
         "giant.bmp",
-        [&b"BM\0\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0"[..], &60_000u32.to_le_bytes().repeat(2), &[1, 0, 24, 0], &[0; 24]]
-            .concat(),
+        [
+            &b"BM\0\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0"[..],
+            &60_000u32.to_le_bytes().repeat(2),
+            &[1, 0, 24, 0],
+            &[0; 24],
+        ]
+        .concat(),
     );
     refused(&folder, "analyze giant.bmp", &["60000x60000"]);
 }
@@ -51,16 +76,34 @@ fn endless_animations_are_refused() {
     let (head, step) = (&one[..one.len() - 1], &two[one.len() - 1..two.len() - 1]);
     folder.write("many.gif", [head, &step.repeat(1_000_001)].concat());
     refused(&folder, "analyze many.gif", &["1000000"]);
-    folder.write("wide.gif", [&head[..6], &[0, 0x40, 0, 0x40], &head[10..], &step.repeat(20)].concat());
+    folder.write(
+        "wide.gif",
+        [
+            &head[..6],
+            &[0, 0x40, 0, 0x40],
+            &head[10..],
+            &step.repeat(20),
+        ]
+        .concat(),
+    );
     refused(&folder, "analyze wide.gif", &["--max-pixels"]);
 }
 
 #[test]
 fn deep_nesting_and_entities_are_refused() {
     let folder = Folder::new();
-    folder.write("deep.json", format!("{{\"frames\": {}", "[".repeat(200_000)));
-    folder.write("deep.xml", format!("<TextureAtlas>{}", "<a>".repeat(200_000)));
-    folder.write("laughs.xml", "<!DOCTYPE a [<!ENTITY b \"bbbb\">]><TextureAtlas imagePath=\"&b;\"/>");
+    folder.write(
+        "deep.json",
+        format!("{{\"frames\": {}", "[".repeat(200_000)),
+    );
+    folder.write(
+        "deep.xml",
+        format!("<TextureAtlas>{}", "<a>".repeat(200_000)),
+    );
+    folder.write(
+        "laughs.xml",
+        "<!DOCTYPE a [<!ENTITY b \"bbbb\">]><TextureAtlas imagePath=\"&b;\"/>",
+    );
     write_map(&folder, ">", &"<group>".repeat(200_000));
     for command in [
         "analyze deep.json",
@@ -77,12 +120,28 @@ fn deep_nesting_and_entities_are_refused() {
 #[test]
 fn tiled_files_cannot_loop_or_balloon() {
     let folder = Folder::new();
-    folder.write("self.tx", "<template><object template=\"./self.tx\"/></template>");
-    write_map(&folder, ">", "<objectgroup><object template=\"self.tx\"/></objectgroup>");
+    folder.write(
+        "self.tx",
+        "<template><object template=\"./self.tx\"/></template>",
+    );
+    write_map(
+        &folder,
+        ">",
+        "<objectgroup><object template=\"self.tx\"/></objectgroup>",
+    );
     refused(&folder, "collide --scene m.tmx", &["self.tx"]);
-    write_map(&folder, ">", "<layer width=\"90000\" height=\"90000\"><data encoding=\"csv\">1</data></layer>");
+    write_map(
+        &folder,
+        ">",
+        "<layer width=\"90000\" height=\"90000\"><data encoding=\"csv\">1</data></layer>",
+    );
     refused(&folder, "collide --scene m.tmx", &["10000000"]);
-    folder.write("t.tsx", folder.text("t.tsx").replace("tilecount=\"1\"", "tilecount=\"4000000000\""));
+    folder.write(
+        "t.tsx",
+        folder
+            .text("t.tsx")
+            .replace("tilecount=\"1\"", "tilecount=\"4000000000\""),
+    );
     refused(&folder, "analyze t.tsx", &["1000000"]);
 }
 
@@ -98,21 +157,56 @@ fn a_folder_that_links_to_itself_is_read_once() {
 #[test]
 fn too_many_pairs_are_counted_but_not_listed() {
     let folder = with_pages();
-    folder.write("s.csv", format!("file,x,y\n{}", "cw.png,0,0\n".repeat(6400)));
-    refused(&folder, "collide --scene s.csv --tests rect", &["20000000", "--summary"]);
-    assert_eq!(folder.json("collide --scene s.csv --tests rect --summary")["summary"]["rect"], 6400 * 6399 / 2);
+    folder.write(
+        "s.csv",
+        format!("file,x,y\n{}", "cw.png,0,0\n".repeat(6400)),
+    );
+    refused(
+        &folder,
+        "collide --scene s.csv --tests rect",
+        &["20000000", "--summary"],
+    );
+    assert_eq!(
+        folder.json("collide --scene s.csv --tests rect --summary")["summary"]["rect"],
+        6400 * 6399 / 2
+    );
 }
 
 /// Cuts, repeats, or puts in something that readers tend to trip on.
 fn mangled(rng: &mut Rng, text: &str) -> Vec<u8> {
-    const SNAGS: [&str; 16] =
-        ["-1", "0", "4294967295", "1e308", "NaN", "", "\"", "<", ">", "{", "]", ",", "\n", "é", "0.5", "@"];
+    const SNAGS: [&str; 16] = [
+        "-1",
+        "0",
+        "4294967295",
+        "1e308",
+        "NaN",
+        "",
+        "\"",
+        "<",
+        ">",
+        "{",
+        "]",
+        ",",
+        "\n",
+        "é",
+        "0.5",
+        "@",
+    ];
     let mut bytes = text.as_bytes().to_vec();
     for _ in 0..rng.u8(1..4) {
-        let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
-        let at = rng.choice(digits).filter(|_| rng.bool()).unwrap_or(rng.usize(..=bytes.len()));
+        let digits: Vec<usize> = (0..bytes.len())
+            .filter(|&at| bytes[at].is_ascii_digit())
+            .collect();
+        let at = rng
+            .choice(digits)
+            .filter(|_| rng.bool())
+            .unwrap_or(rng.usize(..=bytes.len()));
         let end = bytes.len().min(at + [1, 1, 0, 20][rng.usize(..4)]);
-        let new = if rng.u8(..8) == 0 { bytes[at..end].repeat(2) } else { SNAGS[rng.usize(..SNAGS.len())].into() };
+        let new = if rng.u8(..8) == 0 {
+            bytes[at..end].repeat(2)
+        } else {
+            SNAGS[rng.usize(..SNAGS.len())].into()
+        };
         bytes.splice(at..end, new);
     }
     bytes
@@ -127,13 +221,17 @@ fn mangled_files_never_panic() {
         let result = Source::read(folder.write("a.atlas", mangled(&mut rng, text)), &options);
         // The message for a panic that was caught.
         assert!(
-            !result.as_ref().is_err_and(|error| error.message().contains("the file is damaged")),
+            !result
+                .as_ref()
+                .is_err_and(|error| error.message().contains("the file is damaged")),
             "{}",
             folder.text("a.atlas")
         );
         outcomes[usize::from(result.is_ok())] += 1;
     }
-    folder.run("export cw.png --to json --shape polygon -o good.json").ok();
+    folder
+        .run("export cw.png --to json --shape polygon -o good.json")
+        .ok();
     let scenes = [
         "file,x,y,scale,rotation,frame,grid\ncw.png,1.5,2,2,30,1,1x2\n",
         r#"{"sprites": [{"file": "cw.png", "x": 1, "y": 2, "origin_x": 0.5, "group": ["a"]}]}"#,
@@ -150,8 +248,11 @@ fn mangled_files_never_panic() {
         ));
         outcomes[usize::from(builder.build().is_ok())] += 1;
         outcomes[usize::from(
-            Check::run(folder.write("b.json", mangled(&mut rng, &folder.text("good.json"))), &CheckOptions::default())
-                .is_ok(),
+            Check::run(
+                folder.write("b.json", mangled(&mut rng, &folder.text("good.json"))),
+                &CheckOptions::default(),
+            )
+            .is_ok(),
         )] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 200), "{outcomes:?}");

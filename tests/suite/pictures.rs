@@ -11,11 +11,16 @@ const FALSE_HIT: [u8; 4] = [0xf0, 0xe4, 0x42, 255];
 
 fn drawn(folder: &Folder, command: &str) -> (RgbaImage, String) {
     let said = folder.run(&format!("{command} -o out.png")).ok().err;
-    (image::open(folder.path("out.png")).unwrap().into_rgba8(), said)
+    (
+        image::open(folder.path("out.png")).unwrap().into_rgba8(),
+        said,
+    )
 }
 
 fn pixels_of(picture: &RgbaImage, color: [u8; 4]) -> Mask {
-    Mask::from_fn(picture.width(), picture.height(), |x, y| picture.get_pixel(x, y).0 == color)
+    Mask::from_fn(picture.width(), picture.height(), |x, y| {
+        picture.get_pixel(x, y).0 == color
+    })
 }
 
 #[test]
@@ -23,24 +28,36 @@ fn art_is_enlarged_without_blur_and_its_rect_lies_on_its_edges() {
     let folder = Folder::new();
     folder.png("a.png", &mask("..... ..### .#### .#### .####"));
     folder.png("clear.png", &mask("."));
-    let (picture, _) = drawn(&folder, "collide a.png@-500.5,-70 clear.png --zoom 40 --tests rect");
+    let (picture, _) = drawn(
+        &folder,
+        "collide a.png@-500.5,-70 clear.png --zoom 40 --tests rect",
+    );
     let [x, y, w, h] = rect_of(&pixels_of(&picture, ART)).unwrap();
     assert_eq!([w, h], [160, 160]);
     // The dotted line is two pixels wide, one on each side of the edge.
     let is_line = |x: u32| (y..y + h).any(|y| picture.get_pixel(x, y).0 == [0x56, 0xb4, 0xe9, 255]);
-    assert_eq!([x + w - 2, x + w - 1, x + w, x + w + 1].map(is_line), [false, true, true, false]);
+    assert_eq!(
+        [x + w - 2, x + w - 1, x + w, x + w + 1].map(is_line),
+        [false, true, true, false]
+    );
 }
 
 #[test]
 fn verdicts_show_in_the_picture() {
     let folder = Folder::with_samples();
     let counts = |place: &str| {
-        let (picture, _) = drawn(&folder, &format!("collide samples/portal.png samples/slime.png@{place} --zoom 4"));
+        let (picture, _) = drawn(
+            &folder,
+            &format!("collide samples/portal.png samples/slime.png@{place} --zoom 4"),
+        );
         [TRUE_HIT, FALSE_HIT].map(|color| pixels_of(&picture, color).count())
     };
     let (hit, in_hole, apart) = (counts("0,20"), counts("24,22"), counts("90,0"));
     assert!(
-        hit[0] > 3 * apart[0] && hit[1] == apart[1] && in_hole[1] > 10 * apart[1] && in_hole[0] == apart[0],
+        hit[0] > 3 * apart[0]
+            && hit[1] == apart[1]
+            && in_hole[1] > 10 * apart[1]
+            && in_hole[0] == apart[0],
         "{hit:?} {in_hole:?} {apart:?}"
     );
 }
@@ -51,10 +68,13 @@ fn a_large_scene_is_scaled_and_a_crop_is_not() {
     folder.png("a.png", &block(300, 300));
     let (picture, said) = drawn(&folder, "collide a.png a.png@7000000,40");
     assert!(picture.width() <= 8192 && said.contains("--crop"), "{said}");
-    let (picture, said) =
-        drawn(&folder, "collide a.png a.png@7000000,40 --crop 6999900,0,200,100 --zoom 2 --tests rect");
+    let (picture, said) = drawn(
+        &folder,
+        "collide a.png a.png@7000000,40 --crop 6999900,0,200,100 --zoom 2 --tests rect",
+    );
     assert!(
-        !said.contains("--crop") && rect_of(&pixels_of(&picture, ART)).is_some_and(|[_, _, w, h]| [w, h] == [200, 120])
+        !said.contains("--crop")
+            && rect_of(&pixels_of(&picture, ART)).is_some_and(|[_, _, w, h]| [w, h] == [200, 120])
     );
 }
 
@@ -63,7 +83,10 @@ fn many_frames_are_paged() {
     let folder = Folder::new();
     folder.png("a.png", &block(8, 2400));
     let (picture, said) = drawn(&folder, "analyze a.png --grid 8x24");
-    assert!(picture.height() <= 8192 && said.contains("pages") && folder.path("out-2.png").exists(), "{said}");
+    assert!(
+        picture.height() <= 8192 && said.contains("pages") && folder.path("out-2.png").exists(),
+        "{said}"
+    );
 }
 
 #[test]
@@ -82,6 +105,9 @@ fn every_command_draws_its_art() {
         "check a.json",
     ];
     for command in commands {
-        assert!(pixels_of(&drawn(&folder, command).0, ART).count() > 10_000, "{command}");
+        assert!(
+            pixels_of(&drawn(&folder, command).0, ART).count() > 10_000,
+            "{command}"
+        );
     }
 }

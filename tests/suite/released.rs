@@ -14,12 +14,17 @@ fn releases() -> Vec<Folder> {
     let paths = entries.map(|entry| entry.unwrap().path());
     let folders: Vec<PathBuf> = paths.filter(|path| path.is_dir()).collect();
     assert!(!folders.is_empty());
-    folders.iter().map(|folder| Folder::copy_of(folder)).collect()
+    folders
+        .iter()
+        .map(|folder| Folder::copy_of(folder))
+        .collect()
 }
 
 fn names_in(folder: &Folder, part: &str) -> Vec<String> {
     let entries = std::fs::read_dir(folder.path(part)).unwrap();
-    let names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let names: Vec<String> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     assert!(!names.is_empty());
     names
 }
@@ -39,7 +44,9 @@ fn assert_keeps(now: &Value, then: &Value) {
                 assert_keeps(&now[index], item);
             }
         }
-        Value::Number(number) => assert_near(now.as_f64().unwrap(), number.as_f64().unwrap(), 0.002),
+        Value::Number(number) => {
+            assert_near(now.as_f64().unwrap(), number.as_f64().unwrap(), 0.002)
+        }
         _ => assert_eq!(now, then),
     }
 }
@@ -76,7 +83,9 @@ fn exported_tilesets_open() {
 fn exports_are_still_known_as_ours_and_are_renewed_without_force() {
     for folder in releases() {
         for format in FORMATS {
-            folder.run(&format!("export art --to {format} -o exports/{format}")).ok();
+            folder
+                .run(&format!("export art --to {format} -o exports/{format}"))
+                .ok();
         }
     }
 }

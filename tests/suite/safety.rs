@@ -9,7 +9,14 @@ fn output_is_the_same_on_any_number_of_threads() {
     let folder = Folder::with_samples();
     let mut rng = fastrand::Rng::with_seed(13);
     let rows: String = (0..3000)
-        .map(|_| format!("samples/slime.png,{},{},{}\n", rng.f64() * 900.0, rng.f64() * 900.0, 45 * rng.u8(..5)))
+        .map(|_| {
+            format!(
+                "samples/slime.png,{},{},{}\n",
+                rng.f64() * 900.0,
+                rng.f64() * 900.0,
+                45 * rng.u8(..5)
+            )
+        })
         .collect();
     folder.write("s.csv", format!("file,x,y,rotation\n{rows}"));
     let commands = [
@@ -21,8 +28,14 @@ fn output_is_the_same_on_any_number_of_threads() {
     ];
     for (command, extension) in commands {
         let [one, two, eight] = [1, 2, 8].map(|threads| {
-            let run = folder.run(&format!("{command} --threads {threads} -o out.{extension}")).ok();
-            (run.out, run.err, std::fs::read(folder.path(format!("out.{extension}"))).unwrap())
+            let run = folder
+                .run(&format!("{command} --threads {threads} -o out.{extension}"))
+                .ok();
+            (
+                run.out,
+                run.err,
+                std::fs::read(folder.path(format!("out.{extension}"))).unwrap(),
+            )
         });
         assert!(one == two && two == eight, "{command}");
     }
@@ -33,12 +46,23 @@ fn an_input_is_never_replaced_and_an_unwritable_output_is_named() {
     let folder = crate::sheets::with_pages();
     folder.write("a.json", crate::sheets::ATLASES[0].1);
     let before = std::fs::read(folder.path("cw.png")).unwrap();
-    for command in ["collide cw.png acw.png", "analyze a.json", "compare acw.png --against a.json", "analyze ."] {
-        folder.run(&format!("{command} -o ./cw.png")).refused(&["cw.png", "never replaced"]);
+    for command in [
+        "collide cw.png acw.png",
+        "analyze a.json",
+        "compare acw.png --against a.json",
+        "analyze .",
+    ] {
+        folder
+            .run(&format!("{command} -o ./cw.png"))
+            .refused(&["cw.png", "never replaced"]);
     }
     assert_eq!(std::fs::read(folder.path("cw.png")).unwrap(), before);
-    folder.run("collide cw.png acw.png -o nowhere/out.png").refused(&["nowhere/out.png", "create it"]);
-    folder.run("collide cw.png acw.png -o out.jpg").refused(&["out.jpg", ".png"]);
+    folder
+        .run("collide cw.png acw.png -o nowhere/out.png")
+        .refused(&["nowhere/out.png", "create it"]);
+    folder
+        .run("collide cw.png acw.png -o out.jpg")
+        .refused(&["out.jpg", ".png"]);
 }
 
 #[test]
@@ -53,10 +77,16 @@ fn a_full_disk_or_a_kill_in_mid_write_leaves_the_old_output_whole() {
         folder.write(file, "precious");
         // Past the size limit a write fails if the signal is ignored, and otherwise the process is killed.
         folder
-            .shell(&format!("trap '' XFSZ; ulimit -f 1; spritebounds {command} -o {file}"))
+            .shell(&format!(
+                "trap '' XFSZ; ulimit -f 1; spritebounds {command} -o {file}"
+            ))
             .refused(&[file, "cannot be written"]);
         assert_eq!(
-            folder.shell(&format!("ulimit -c 0; ulimit -f 1; exec spritebounds {command} -o {file}")).code,
+            folder
+                .shell(&format!(
+                    "ulimit -c 0; ulimit -f 1; exec spritebounds {command} -o {file}"
+                ))
+                .code,
             None
         );
         assert_eq!(folder.text(file), "precious");
@@ -102,10 +132,15 @@ fn names_are_neither_formulas_nor_control_codes() {
         for format in ["", "--csv", "--json"] {
             let run = folder.run(&format!("{command} {format}"));
             assert!(
-                !format!("{}{}", run.out, run.err).contains(|letter: char| letter.is_control() && letter != '\n'),
+                !format!("{}{}", run.out, run.err)
+                    .contains(|letter: char| letter.is_control() && letter != '\n'),
                 "{command} {format}"
             );
-            assert!(format != "--csv" || run.code == Some(2) || run.out.contains("\"'=cmd"), "{}", run.out);
+            assert!(
+                format != "--csv" || run.code == Some(2) || run.out.contains("\"'=cmd"),
+                "{}",
+                run.out
+            );
         }
     }
     assert_eq!(folder.json("analyze a.json")["frames"][0]["name"], name);
@@ -116,7 +151,9 @@ fn names_are_neither_formulas_nor_control_codes() {
 fn paths_need_not_be_text() {
     use std::os::unix::ffi::OsStrExt;
     let folder = Folder::new();
-    let path = |tail: &str| std::ffi::OsStr::from_bytes(&[b"caf\xe9 \xff/", tail.as_bytes()].concat()).to_os_string();
+    let path = |tail: &str| {
+        std::ffi::OsStr::from_bytes(&[b"caf\xe9 \xff/", tail.as_bytes()].concat()).to_os_string()
+    };
     folder.png(path("龍 1.png"), &block(2, 2));
     Run::of(folder.binary().args([
         "collide".into(),
@@ -127,9 +164,21 @@ fn paths_need_not_be_text() {
     ]))
     .ok();
     for format in crate::export::FORMATS {
-        Run::of(folder.binary().args(["export", "--to", format, "-o", format]).arg(path(""))).ok();
+        Run::of(
+            folder
+                .binary()
+                .args(["export", "--to", format, "-o", format])
+                .arg(path("")),
+        )
+        .ok();
     }
-    assert!(folder.run("check json/hitboxes.json").ok().out.contains("1 frame checked"));
+    assert!(
+        folder
+            .run("check json/hitboxes.json")
+            .ok()
+            .out
+            .contains("1 frame checked")
+    );
 }
 
 #[test]
@@ -137,21 +186,35 @@ fn a_batch_sums_its_warnings_up() {
     let folder = Folder::new();
     (0..30).for_each(|index| drop(folder.png(format!("{index}.png"), &mask("."))));
     let said = folder.run("analyze .").ok().err;
-    assert!(said.lines().count() == 4 && said.contains("30 in all"), "{said}");
+    assert!(
+        said.lines().count() == 4 && said.contains("30 in all"),
+        "{said}"
+    );
     assert_eq!(folder.run("analyze . --quiet").ok().err, "");
 }
 
 #[test]
 fn our_own_output_in_an_art_folder_is_not_taken_for_art() {
     let folder = Folder::new();
-    folder.write("a.gif", crate::sheets::gif(&[image_of(&disc(8)), image_of(&disc(8))]));
+    folder.write(
+        "a.gif",
+        crate::sheets::gif(&[image_of(&disc(8)), image_of(&disc(8))]),
+    );
     let commands = [
         "analyze . -o bounds.png",
         "export . --to godot -o scenes",
         "export . --to tiled -o tiles",
         "report . -o report.html",
     ];
-    commands.iter().chain(&commands).for_each(|command| drop(folder.run(command).ok()));
-    assert_eq!(folder.json("analyze .")["frames"].as_array().unwrap().len(), 2);
-    folder.run("analyze bounds.png -o bounds.png").refused(&["never replaced"]);
+    commands
+        .iter()
+        .chain(&commands)
+        .for_each(|command| drop(folder.run(command).ok()));
+    assert_eq!(
+        folder.json("analyze .")["frames"].as_array().unwrap().len(),
+        2
+    );
+    folder
+        .run("analyze bounds.png -o bounds.png")
+        .refused(&["never replaced"]);
 }

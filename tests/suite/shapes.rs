@@ -23,7 +23,8 @@ pub fn checked(mask: &Mask, kind: ShapeKind, fit: Fit, budget: Option<u32>) -> (
     }
     if kind >= ShapeKind::Hull {
         assert!(
-            corner_count(&shape) as u32 <= budget.unwrap_or(if kind == ShapeKind::Hull { 8 } else { 16 }),
+            corner_count(&shape) as u32
+                <= budget.unwrap_or(if kind == ShapeKind::Hull { 8 } else { 16 }),
             "{shape:?}"
         );
     }
@@ -42,11 +43,25 @@ fn random_masks_get_valid_shapes_of_every_kind() {
     let mut rng = Rng::with_seed(10);
     for round in 0..400 {
         let mask = random_mask(&mut rng, [4, 12, 24, 70][round % 4]);
-        let budget = [None, Some(3), Some(4), Some(rng.u32(5..12)), Some(rng.u32(12..50))][rng.usize(..5)];
+        let budget = [
+            None,
+            Some(3),
+            Some(4),
+            Some(rng.u32(5..12)),
+            Some(rng.u32(12..50)),
+        ][rng.usize(..5)];
         for &kind in ShapeKind::ALL {
-            let [enclosing, balanced] = [Fit::Enclose, Fit::Balanced].map(|fit| checked(&mask, kind, fit, budget).1);
-            let slack = if kind == ShapeKind::Polygon { 0.1 } else { 1e-6 };
-            assert!(balanced >= enclosing - slack, "{kind} in round {round}: {balanced} < {enclosing}");
+            let [enclosing, balanced] =
+                [Fit::Enclose, Fit::Balanced].map(|fit| checked(&mask, kind, fit, budget).1);
+            let slack = if kind == ShapeKind::Polygon {
+                0.1
+            } else {
+                1e-6
+            };
+            assert!(
+                balanced >= enclosing - slack,
+                "{kind} in round {round}: {balanced} < {enclosing}"
+            );
         }
     }
 }
@@ -54,7 +69,11 @@ fn random_masks_get_valid_shapes_of_every_kind() {
 #[test]
 fn thin_and_diagonal_parts_survive() {
     for picture in ["#. .#", "#...# #...# #...# #####"] {
-        assert!([Fit::Enclose, Fit::Balanced].iter().all(|&fit| polygon(&mask(picture), fit, None).1 > 0.85));
+        assert!(
+            [Fit::Enclose, Fit::Balanced]
+                .iter()
+                .all(|&fit| polygon(&mask(picture), fit, None).1 > 0.85)
+        );
     }
 }
 
@@ -62,14 +81,29 @@ fn thin_and_diagonal_parts_survive() {
 fn a_ring_keeps_its_hole() {
     for fit in [Fit::Enclose, Fit::Balanced] {
         let (ring, _) = polygon(&mask("### #.# ###"), fit, None);
-        assert_eq!((ring.outlines.len(), ring.outlines[0].holes.len(), Shape::Polygon(ring).area()), (1, 1, 8.0));
+        assert_eq!(
+            (
+                ring.outlines.len(),
+                ring.outlines[0].holes.len(),
+                Shape::Polygon(ring).area()
+            ),
+            (1, 1, 8.0)
+        );
     }
 }
 
 #[test]
 fn the_outline_is_not_mistaken_for_the_hole() {
-    let (shape, _) = polygon(&Mask::from_fn(5, 5, |x, y| (x, y) != (1, 1)), Fit::Enclose, None);
-    let mut corners: Vec<_> = shape.outlines[0].points.iter().map(|point| (point.x as i32, point.y as i32)).collect();
+    let (shape, _) = polygon(
+        &Mask::from_fn(5, 5, |x, y| (x, y) != (1, 1)),
+        Fit::Enclose,
+        None,
+    );
+    let mut corners: Vec<_> = shape.outlines[0]
+        .points
+        .iter()
+        .map(|point| (point.x as i32, point.y as i32))
+        .collect();
     corners.sort_unstable();
     assert_eq!(corners, [(0, 0), (0, 5), (5, 0), (5, 5)]);
 }
@@ -83,15 +117,21 @@ fn a_disc_is_split_into_pieces_that_an_engine_takes() {
 #[test]
 fn islands_are_merged_only_when_the_budget_demands() {
     let pair = Mask::from_fn(50, 10, |x, _| x % 40 < 10);
-    assert_eq!([8, 4].map(|budget| polygon(&pair, Fit::Enclose, Some(budget)).0.outlines.len()), [2, 1]);
+    assert_eq!(
+        [8, 4].map(|budget| polygon(&pair, Fit::Enclose, Some(budget)).0.outlines.len()),
+        [2, 1]
+    );
 }
 
 #[test]
 fn a_diagonal_bar_is_hugged_by_turned_shapes() {
-    let bar = Mask::from_fn(100, 100, |x, y| x.abs_diff(y) < 8 && (8..192).contains(&(x + y)));
+    let bar = Mask::from_fn(100, 100, |x, y| {
+        x.abs_diff(y) < 8 && (8..192).contains(&(x + y))
+    });
     for kind in [ShapeKind::Capsule, ShapeKind::Obb] {
         assert!(
-            checked(&bar, kind, Fit::Enclose, None).1 > 0.8 && checked(&bar, kind, Fit::Balanced, None).1 > 0.93,
+            checked(&bar, kind, Fit::Enclose, None).1 > 0.8
+                && checked(&bar, kind, Fit::Balanced, None).1 > 0.93,
             "{kind}"
         );
     }
@@ -99,22 +139,35 @@ fn a_diagonal_bar_is_hugged_by_turned_shapes() {
 
 #[test]
 fn the_balanced_rect_is_as_good_as_trying_every_rect_on_a_sprite() {
-    let art = Mask::from_fn(14, 12, |x, y| (3..10).contains(&x) && y > 3 || x == 6 || y == 6);
+    let art = Mask::from_fn(14, 12, |x, y| {
+        (3..10).contains(&x) && y > 3 || x == 6 || y == 6
+    });
     let spans = |side: u32| {
-        (0..side).flat_map(move |from| (1..=side - from).map(move |length| (f64::from(from), f64::from(length))))
+        (0..side).flat_map(move |from| {
+            (1..=side - from).map(move |length| (f64::from(from), f64::from(length)))
+        })
     };
-    let rects =
-        spans(14).flat_map(|(x, w)| spans(12).map(move |(y, h)| Shape::Rect(spritebounds::Rect { x, y, w, h })));
-    let best = rects.map(|rect| AreaError::measure(&art, &rect).iou).fold(0.0, f64::max);
-    assert_near(checked(&art, ShapeKind::Rect, Fit::Balanced, None).1, best, 1e-9);
+    let rects = spans(14).flat_map(|(x, w)| {
+        spans(12).map(move |(y, h)| Shape::Rect(spritebounds::Rect { x, y, w, h }))
+    });
+    let best = rects
+        .map(|rect| AreaError::measure(&art, &rect).iou)
+        .fold(0.0, f64::max);
+    assert_near(
+        checked(&art, ShapeKind::Rect, Fit::Balanced, None).1,
+        best,
+        1e-9,
+    );
 }
 
 #[test]
 fn large_and_noisy_masks_are_fitted_too() {
     let mut rng = Rng::with_seed(11);
-    for (mask, budget) in
-        [(disc(900), Some(200)), (Mask::from_fn(200, 200, |_, _| rng.bool()), None), (block(5000, 1), Some(3))]
-    {
+    for (mask, budget) in [
+        (disc(900), Some(200)),
+        (Mask::from_fn(200, 200, |_, _| rng.bool()), None),
+        (block(5000, 1), Some(3)),
+    ] {
         for (kind, fit) in [ShapeKind::Hull, ShapeKind::Polygon]
             .into_iter()
             .flat_map(|kind| [(kind, Fit::Enclose), (kind, Fit::Balanced)])

@@ -7,7 +7,12 @@ use spritebounds::Mask;
 use crate::support::*;
 
 pub fn column(result: &Value, list: &str, field: &str) -> Value {
-    result[list].as_array().unwrap().iter().map(|record| record[field].clone()).collect()
+    result[list]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|record| record[field].clone())
+        .collect()
 }
 
 pub fn rect(x: i32, y: i32, w: i32, h: i32) -> Value {
@@ -20,15 +25,34 @@ fn cells_are_counted_as_tiled_counts_them() {
     folder.png("a.png", &block(199, 595));
     let result = folder.json("analyze a.png --grid 32x32 --margin 1 --spacing 1");
     assert_eq!(
-        [&result["sheets"][0]["columns"], &result["sheets"][0]["rows"], &result["warnings"]],
+        [
+            &result["sheets"][0]["columns"],
+            &result["sheets"][0]["rows"],
+            &result["warnings"]
+        ],
         [&json!(6), &json!(18), &json!([])]
     );
     assert_eq!(result["frames"][107]["region"], rect(166, 562, 32, 32));
-    assert!(folder.run("analyze a.png --grid 64").ok().err.contains("past the last cell"));
-    folder.run("analyze a.png --grid 200").refused(&["a.png", "199x595"]);
-    folder.run("analyze a.png --grid 0x4").refused(&["a.png", "size 0"]);
-    folder.run("analyze a.png --cells 6x18").refused(&["--grid"]);
-    assert_eq!(folder.json("analyze a.png --cells 6x18 --margin 1 --spacing 1")["frames"], result["frames"]);
+    assert!(
+        folder
+            .run("analyze a.png --grid 64")
+            .ok()
+            .err
+            .contains("past the last cell")
+    );
+    folder
+        .run("analyze a.png --grid 200")
+        .refused(&["a.png", "199x595"]);
+    folder
+        .run("analyze a.png --grid 0x4")
+        .refused(&["a.png", "size 0"]);
+    folder
+        .run("analyze a.png --cells 6x18")
+        .refused(&["--grid"]);
+    assert_eq!(
+        folder.json("analyze a.png --cells 6x18 --margin 1 --spacing 1")["frames"],
+        result["frames"]
+    );
 }
 
 #[test]
@@ -36,19 +60,53 @@ fn an_empty_cell_keeps_its_index() {
     let folder = Folder::new();
     folder.png("a.png", &mask("#....# #....."));
     let result = folder.json("analyze a.png --cells 3x1 --animation hop=0-2");
-    assert_eq!(column(&result, "frames", "rect"), json!([rect(0, 0, 1, 2), null, rect(1, 0, 1, 1)]));
-    assert_eq!(column(&result, "frames", "name"), json!(["a_0", "a_1", "a_2"]));
-    assert_eq!([&result["animations"][0]["rect"], &result["animations"][0]["jump"]], [&rect(0, 0, 2, 2), &json!(1)]);
-    folder.run("analyze a.png --cells 3x1 --animation hop=0-3").refused(&["hop", "last frame"]);
+    assert_eq!(
+        column(&result, "frames", "rect"),
+        json!([rect(0, 0, 1, 2), null, rect(1, 0, 1, 1)])
+    );
+    assert_eq!(
+        column(&result, "frames", "name"),
+        json!(["a_0", "a_1", "a_2"])
+    );
+    assert_eq!(
+        [
+            &result["animations"][0]["rect"],
+            &result["animations"][0]["jump"]
+        ],
+        [&rect(0, 0, 2, 2), &json!(1)]
+    );
+    folder
+        .run("analyze a.png --cells 3x1 --animation hop=0-3")
+        .refused(&["hop", "last frame"]);
 }
 
 #[test]
 fn islands_come_in_reading_order_and_merge() {
     let folder = Folder::new();
-    folder.png("a.png", &mask("......## #.#...## #.#...## ........ ........ ..###..."));
-    let regions = |flags: &str| column(&folder.json(&format!("analyze a.png --islands {flags}")), "frames", "region");
-    assert_eq!(regions(""), json!([rect(0, 1, 1, 2), rect(2, 1, 1, 2), rect(6, 0, 2, 3), rect(2, 5, 3, 1)]));
-    assert_eq!(regions("--merge 1"), json!([rect(0, 1, 3, 2), rect(6, 0, 2, 3), rect(2, 5, 3, 1)]));
+    folder.png(
+        "a.png",
+        &mask("......## #.#...## #.#...## ........ ........ ..###..."),
+    );
+    let regions = |flags: &str| {
+        column(
+            &folder.json(&format!("analyze a.png --islands {flags}")),
+            "frames",
+            "region",
+        )
+    };
+    assert_eq!(
+        regions(""),
+        json!([
+            rect(0, 1, 1, 2),
+            rect(2, 1, 1, 2),
+            rect(6, 0, 2, 3),
+            rect(2, 5, 3, 1)
+        ])
+    );
+    assert_eq!(
+        regions("--merge 1"),
+        json!([rect(0, 1, 3, 2), rect(6, 0, 2, 3), rect(2, 5, 3, 1)])
+    );
     assert_eq!(regions("--merge 2"), json!([rect(0, 0, 8, 6)]));
 }
 
@@ -80,8 +138,12 @@ pub fn with_pages() -> Folder {
 
 /// The same text as Windows and old editors save it.
 pub fn as_saved(text: &str) -> [Vec<u8>; 6] {
-    let utf16 =
-        |mark: &str, bytes: fn(u16) -> [u8; 2]| format!("{mark}{text}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("{mark}{text}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
     let latin = text.chars().map(|letter| letter as u8).collect();
     [
         text.into(),
@@ -97,11 +159,21 @@ pub fn as_saved(text: &str) -> [Vec<u8>; 6] {
 fn every_atlas_format_undoes_turn_and_trim_however_it_was_saved() {
     let folder = with_pages();
     for (name, text) in ATLASES {
-        for bytes in as_saved(&text.replace("\"f\"", "\"é\"").replace("\nf\n", "\né\n").replace(">f<", ">é<")) {
+        for bytes in as_saved(
+            &text
+                .replace("\"f\"", "\"é\"")
+                .replace("\nf\n", "\né\n")
+                .replace(">f<", ">é<"),
+        ) {
             let source = read(folder.write(name.to_uppercase(), bytes));
             let frame = &source.frames[0];
             assert_eq!(
-                (frame.name.as_str(), frame.mask.size(), rect_of(&frame.mask), source.warnings.len()),
+                (
+                    frame.name.as_str(),
+                    frame.mask.size(),
+                    rect_of(&frame.mask),
+                    source.warnings.len()
+                ),
                 ("é", (8, 8), Some([3, 1, 1, 1]), 0),
                 "{name}"
             );
@@ -114,13 +186,22 @@ fn a_starling_frame_is_placed_by_its_negated_offset() {
     let folder = Folder::new();
     folder.png("a.png", &block(2, 2));
     let source = read(folder.write("a.xml", r#"<TextureAtlas imagePath="renamed.png"><SubTexture name="f" x="0" y="0" width="2" height="2" frameX="-3" frameY="-1" frameWidth="8" frameHeight="8"/></TextureAtlas>"#));
-    assert_eq!((rect_of(&source.frames[0].mask), source.frames[0].mask.size()), (Some([3, 1, 2, 2]), (8, 8)));
+    assert_eq!(
+        (
+            rect_of(&source.frames[0].mask),
+            source.frames[0].mask.size()
+        ),
+        (Some([3, 1, 2, 2]), (8, 8))
+    );
     assert!(source.warnings[0].message.contains("renamed.png"));
 }
 
 fn hash_atlas(folder: &Folder, frames: &str, rest: &str) {
     folder.png("a.png", &block(20, 20));
-    folder.write("a.json", format!("{{\"frames\": {{\n{frames}}}, {rest} \"meta\": {{\"image\": \"a.png\"}}}}"));
+    folder.write(
+        "a.json",
+        format!("{{\"frames\": {{\n{frames}}}, {rest} \"meta\": {{\"image\": \"a.png\"}}}}"),
+    );
 }
 
 #[test]
@@ -132,7 +213,10 @@ fn bad_entries_are_named_and_the_batch_goes_on() {
             r#""f": {"frame": {"x":0,"y":0,"w":2,"h":2}, "spriteSourceSize": {"x":4294967294,"y":0}, "sourceSize": {"w":8,"h":8}}"#,
             "frame \"f\"",
         ),
-        (r#""f": {"frame": {"x":0,"y":-1,"w":2,"h":2}}"#, "frame \"f\""),
+        (
+            r#""f": {"frame": {"x":0,"y":-1,"w":2,"h":2}}"#,
+            "frame \"f\"",
+        ),
         (r#""f": {"frame": {"x":19,"y":0,"w":2,"h":2}}"#, "20x20"),
         (r#""f": {"frame": {"x":"left"}}"#, "line 2: frame \"f\""),
         (r#""f": {"frame": {"x":0,,"#, "line 2"),
@@ -140,16 +224,24 @@ fn bad_entries_are_named_and_the_batch_goes_on() {
     for (frames, said) in cases {
         hash_atlas(&folder, frames, "");
         assert_eq!(
-            folder.run("analyze a.json good.png --json").refused(&["a.json", said]).json()["frames"][0]["name"],
+            folder
+                .run("analyze a.json good.png --json")
+                .refused(&["a.json", said])
+                .json()["frames"][0]["name"],
             "good"
         );
     }
-    folder.write("b.xml", "<TextureAtlas imagePath=\"a.png\">\n<SubTexture name=f/>");
+    folder.write(
+        "b.xml",
+        "<TextureAtlas imagePath=\"a.png\">\n<SubTexture name=f/>",
+    );
     folder.run("analyze b.xml").refused(&["b.xml", "line 2"]);
     folder.write("b.json", "{\n\"me");
     folder.run("analyze b.json").refused(&["b.json", "line 2"]);
     folder.write("b.atlas", "gone.png\nf\nbounds:0,0,1,1\n");
-    folder.run("analyze b.atlas").refused(&["b.atlas", "gone.png"]);
+    folder
+        .run("analyze b.atlas")
+        .refused(&["b.atlas", "gone.png"]);
 }
 
 #[test]
@@ -161,8 +253,16 @@ fn the_frame_size_is_believed_over_the_trim_size() {
         "",
     );
     let result = folder.json("analyze a.json");
-    assert_eq!([&result["frames"][0]["rect"], &result["frames"][0]["size"]], [&rect(0, 0, 12, 14), &json!([18, 29])]);
-    assert!(result["warnings"][0]["message"].as_str().unwrap().contains("spriteSourceSize"));
+    assert_eq!(
+        [&result["frames"][0]["rect"], &result["frames"][0]["size"]],
+        [&rect(0, 0, 12, 14), &json!([18, 29])]
+    );
+    assert!(
+        result["warnings"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("spriteSourceSize")
+    );
 }
 
 #[test]
@@ -173,7 +273,10 @@ fn polygon_packed_frames_leave_their_neighbours_out() {
         r#""f": {"frame": {"x":10,"y":10,"w":4,"h":4}, "verticesUV": [[10,10],[14,14],[10,14]], "triangles": [[0,1,2]]}"#,
         "",
     );
-    assert_eq!(read(folder.path("a.json")).frames[0].mask, Mask::from_fn(4, 4, |x, y| x <= y));
+    assert_eq!(
+        read(folder.path("a.json")).frames[0].mask,
+        Mask::from_fn(4, 4, |x, y| x <= y)
+    );
 }
 
 #[test]
@@ -187,14 +290,34 @@ fn names_pick_frames_and_make_animations() {
         [&column(&result, "frames", "name"), &result["animations"]],
         [&json!(["1", "run-10", "run-9", "1~2"]), &json!([])]
     );
-    assert_eq!(column(&folder.json("analyze a.json --animation auto"), "animations", "frames"), json!([[2, 1]]));
     assert_eq!(
-        column(&folder.json("collide a.json#1 a.json#2@5,0"), "sprites", "rect"),
+        column(
+            &folder.json("analyze a.json --animation auto"),
+            "animations",
+            "frames"
+        ),
+        json!([[2, 1]])
+    );
+    assert_eq!(
+        column(
+            &folder.json("collide a.json#1 a.json#2@5,0"),
+            "sprites",
+            "rect"
+        ),
         json!([rect(0, 0, 1, 1), rect(5, 0, 3, 1)])
     );
-    folder.run("collide a.json a.png").refused(&["4 frames", "run-10"]);
-    hash_atlas(&folder, &frames.join(","), r#""animations": {"dash": ["run-9", "1"]},"#);
-    assert_eq!(column(&folder.json("analyze a.json"), "animations", "frames"), json!([[2, 0]]));
+    folder
+        .run("collide a.json a.png")
+        .refused(&["4 frames", "run-10"]);
+    hash_atlas(
+        &folder,
+        &frames.join(","),
+        r#""animations": {"dash": ["run-9", "1"]},"#,
+    );
+    assert_eq!(
+        column(&folder.json("analyze a.json"), "animations", "frames"),
+        json!([[2, 0]])
+    );
 }
 
 #[test]
@@ -210,14 +333,19 @@ fn folders_count_each_picture_once_and_pass_over_the_rest() {
     ] {
         folder.write(name, text);
     }
-    [10, 2].iter().for_each(|number| drop(folder.png(format!("sub/walk{number}.PNG"), &block(*number, 1))));
+    [10, 2]
+        .iter()
+        .for_each(|number| drop(folder.png(format!("sub/walk{number}.PNG"), &block(*number, 1))));
     let result = folder.json("analyze .");
     assert_eq!(
         [&column(&result, "frames", "name"), &result["warnings"]],
         [&json!(["acw", "f", "walk10", "walk2"]), &json!([])]
     );
     let walk = &folder.json("analyze sub --animation auto")["animations"][0];
-    assert_eq!([&walk["name"], &walk["rect"], &walk["jump"]], [&json!("walk"), &rect(0, 0, 10, 1), &json!(8)]);
+    assert_eq!(
+        [&walk["name"], &walk["rect"], &walk["jump"]],
+        [&json!("walk"), &rect(0, 0, 10, 1), &json!(8)]
+    );
 }
 
 #[test]
@@ -229,17 +357,29 @@ fn apng_steps_are_blended_and_disposed_of() {
     encoder.set_depth(png::BitDepth::Sixteen);
     encoder.set_animated(4, 0).unwrap();
     let mut writer = encoder.write_header().unwrap();
-    writer.write_image_data(&[[255; 4], [0; 4], [0; 4], [0; 4]].concat()).unwrap();
+    writer
+        .write_image_data(&[[255; 4], [0; 4], [0; 4], [0; 4]].concat())
+        .unwrap();
     writer.set_frame_dimension(1, 1).unwrap();
     writer.set_blend_op(BlendOp::Over).unwrap();
-    for (x, dispose) in [(1, DisposeOp::Previous), (2, DisposeOp::Background), (3, DisposeOp::None)] {
+    for (x, dispose) in [
+        (1, DisposeOp::Previous),
+        (2, DisposeOp::Background),
+        (3, DisposeOp::None),
+    ] {
         writer.set_frame_position(x, 0).unwrap();
         writer.set_dispose_op(dispose).unwrap();
         writer.write_image_data(&[0, 0, 1, 1]).unwrap();
     }
     writer.finish().unwrap();
     let source = read(Folder::new().write("a.png", bytes));
-    assert!(source.frames.iter().map(|frame| frame.mask.clone()).eq(["#...", "##..", "#.#.", "#..#"].map(mask)));
+    assert!(
+        source
+            .frames
+            .iter()
+            .map(|frame| frame.mask.clone())
+            .eq(["#...", "##..", "#.#.", "#..#"].map(mask))
+    );
     assert_eq!(source.animations[0].frames, [0, 1, 2, 3]);
 }
 
@@ -253,10 +393,19 @@ pub fn gif(frames: &[RgbaImage]) -> Vec<u8> {
 
 /// Each step is one pixel at an even x, with its flags.
 fn animated_webp(steps: &[(u8, u8)]) -> Vec<u8> {
-    let chunk =
-        |name: &[u8], data: &[u8]| [name, &(data.len() as u32).to_le_bytes(), data, &vec![0; data.len() % 2]].concat();
+    let chunk = |name: &[u8], data: &[u8]| {
+        [
+            name,
+            &(data.len() as u32).to_le_bytes(),
+            data,
+            &vec![0; data.len() % 2],
+        ]
+        .concat()
+    };
     let mut still = std::io::Cursor::new(Vec::new());
-    image_of(&block(1, 1)).write_to(&mut still, image::ImageFormat::WebP).unwrap();
+    image_of(&block(1, 1))
+        .write_to(&mut still, image::ImageFormat::WebP)
+        .unwrap();
     let mut body = [
         &b"WEBP"[..],
         &chunk(b"VP8X", &[0x12, 0, 0, 0, 4, 0, 0, 0, 0, 0]),
@@ -266,7 +415,11 @@ fn animated_webp(steps: &[(u8, u8)]) -> Vec<u8> {
     for &(x, flags) in steps {
         body.extend(chunk(
             b"ANMF",
-            &[&[x / 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 50, 0, 0, flags], &still.get_ref()[12..]].concat(),
+            &[
+                &[x / 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 50, 0, 0, flags],
+                &still.get_ref()[12..],
+            ]
+            .concat(),
         ));
     }
     chunk(b"RIFF", &body)
@@ -276,9 +429,16 @@ fn animated_webp(steps: &[(u8, u8)]) -> Vec<u8> {
 fn gif_and_webp_play_as_a_viewer_shows_them() {
     const DISPOSE: u8 = 1;
     let (folder, steps) = (Folder::new(), ["#....", "#.#..", "#...#"].map(mask));
-    for bytes in [gif(&steps.each_ref().map(image_of)), animated_webp(&[(0, 0), (2, DISPOSE), (4, 0)])] {
+    for bytes in [
+        gif(&steps.each_ref().map(image_of)),
+        animated_webp(&[(0, 0), (2, DISPOSE), (4, 0)]),
+    ] {
         assert_eq!(
-            read(folder.write("a", bytes)).frames.into_iter().map(|frame| frame.mask).collect::<Vec<_>>(),
+            read(folder.write("a", bytes))
+                .frames
+                .into_iter()
+                .map(|frame| frame.mask)
+                .collect::<Vec<_>>(),
             steps
         );
     }
@@ -291,5 +451,8 @@ fn a_tileset_is_cut_with_its_color_key() {
     imageops::replace(&mut sheet, &image_of(&block(1, 1)), 5, 2);
     folder.image("a.png", &sheet);
     folder.write("a.tsx", r#"<tileset name="t" tilewidth="2" tileheight="2" margin="1" spacing="1"><image source="a.png" trans="ff00ff" width="7" height="4"/></tileset>"#);
-    assert_eq!(column(&folder.json("analyze ."), "frames", "rect"), json!([null, rect(1, 1, 1, 1)]));
+    assert_eq!(
+        column(&folder.json("analyze ."), "frames", "rect"),
+        json!([null, rect(1, 1, 1, 1)])
+    );
 }

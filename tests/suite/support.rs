@@ -12,7 +12,9 @@ use spritebounds::{Mask, ReadOptions, Source};
 /// Rows of `#` and `.`, parted by spaces.
 pub fn mask(picture: &str) -> Mask {
     let rows: Vec<&[u8]> = picture.split_whitespace().map(str::as_bytes).collect();
-    Mask::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| rows[y as usize][x as usize] == b'#')
+    Mask::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| {
+        rows[y as usize][x as usize] == b'#'
+    })
 }
 
 pub fn block(width: u32, height: u32) -> Mask {
@@ -21,25 +23,38 @@ pub fn block(width: u32, height: u32) -> Mask {
 
 pub fn disc(side: u32) -> Mask {
     let middle = f64::from(side) / 2.0;
-    Mask::from_fn(side, side, |x, y| (f64::from(x) + 0.5 - middle).hypot(f64::from(y) + 0.5 - middle) < middle)
+    Mask::from_fn(side, side, |x, y| {
+        (f64::from(x) + 0.5 - middle).hypot(f64::from(y) + 0.5 - middle) < middle
+    })
 }
 
 /// Noise, or blobs and bars with bites taken out. Never empty.
 pub fn random_mask(rng: &mut Rng, most: u32) -> Mask {
     let (width, height, density) = (rng.u32(1..=most), rng.u32(1..=most), rng.f64());
     let side = f64::from(width.max(height));
-    let blobs: Vec<[f64; 4]> = (0..rng.u32(0..7)).map(|_| [0; 4].map(|_| rng.f64() * side)).collect();
+    let blobs: Vec<[f64; 4]> = (0..rng.u32(0..7))
+        .map(|_| [0; 4].map(|_| rng.f64() * side))
+        .collect();
     let sure = (rng.u32(..width), rng.u32(..height));
     Mask::from_fn(width, height, |x, y| {
-        let within = |[cx, cy, w, h]: &&[f64; 4]| ((f64::from(x) - cx) / w).hypot((f64::from(y) - cy) / h) < 0.5;
+        let within = |[cx, cy, w, h]: &&[f64; 4]| {
+            ((f64::from(x) - cx) / w).hypot((f64::from(y) - cy) / h) < 0.5
+        };
         (x, y) == sure
-            || if blobs.is_empty() { rng.f64() < density } else { blobs.iter().filter(within).count() % 2 == 1 }
+            || if blobs.is_empty() {
+                rng.f64() < density
+            } else {
+                blobs.iter().filter(within).count() % 2 == 1
+            }
     })
 }
 
 pub fn solid_pixels(mask: &Mask) -> Vec<(u32, u32)> {
     let (width, height) = mask.size();
-    (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).filter(|&(x, y)| mask.get(x, y)).collect()
+    (0..height)
+        .flat_map(|y| (0..width).map(move |x| (x, y)))
+        .filter(|&(x, y)| mask.get(x, y))
+        .collect()
 }
 
 /// The distance between two unit squares whose corners are `dx`, `dy` apart.
@@ -52,12 +67,17 @@ pub fn rect_of(mask: &Mask) -> Option<[u32; 4]> {
 }
 
 pub fn image_of(mask: &Mask) -> RgbaImage {
-    RgbaImage::from_fn(mask.size().0, mask.size().1, |x, y| Rgba([200, 90, 40, if mask.get(x, y) { 255 } else { 0 }]))
+    RgbaImage::from_fn(mask.size().0, mask.size().1, |x, y| {
+        Rgba([200, 90, 40, if mask.get(x, y) { 255 } else { 0 }])
+    })
 }
 
 #[track_caller]
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
-    assert!((found - expected).abs() <= tolerance, "{found} is not {expected}");
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not {expected}"
+    );
 }
 
 pub fn png_bytes(image: &RgbaImage) -> Vec<u8> {
@@ -91,9 +111,15 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap_or_else(|cause| panic!("{command:?} cannot start: {cause}"));
+        let output = command
+            .output()
+            .unwrap_or_else(|cause| panic!("{command:?} cannot start: {cause}"));
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+        Self {
+            code: output.status.code(),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 
     #[track_caller]
@@ -104,7 +130,8 @@ impl Run {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|cause| panic!("{cause}: {}{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|cause| panic!("{cause}: {}{}", self.out, self.err))
     }
 
     /// Exit code 2, with each of `words` on stderr.
@@ -194,8 +221,14 @@ impl Folder {
 
     /// Runs `script` in a shell that finds the binary as `spritebounds`.
     pub fn shell(&self, script: &str) -> Run {
-        let folder = Path::new(env!("CARGO_BIN_EXE_spritebounds")).parent().unwrap();
-        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap_or_default());
+        let folder = Path::new(env!("CARGO_BIN_EXE_spritebounds"))
+            .parent()
+            .unwrap();
+        let path = format!(
+            "{}:{}",
+            folder.display(),
+            std::env::var("PATH").unwrap_or_default()
+        );
         Run::of(self.command("sh").args(["-c", script]).env("PATH", path))
     }
 

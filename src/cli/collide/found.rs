@@ -48,21 +48,38 @@ struct PairRecord {
 }
 
 fn touching(pair: &Pair) -> Vec<&'static str> {
-    TESTS.into_iter().filter(|&test| pair.touches(test)).map(Test::name).collect()
+    TESTS
+        .into_iter()
+        .filter(|&test| pair.touches(test))
+        .map(Test::name)
+        .collect()
 }
 
 fn of_test(counts: Option<ShapeCounts>, test: Test) -> Option<u64> {
     counts.and_then(|counts| {
-        [(Test::Rect, counts.rect), (Test::Circle, counts.circle)].into_iter().find(|each| each.0 == test)?.1
+        [(Test::Rect, counts.rect), (Test::Circle, counts.circle)]
+            .into_iter()
+            .find(|each| each.0 == test)?
+            .1
     })
 }
 
 impl Found {
     /// Contacts come with the pixel test, and are worked out a batch at a time.
-    fn with_contacts<'a>(&'a self, pairs: &'a [Pair]) -> impl Iterator<Item = (&'a Pair, Option<Contact>)> {
+    fn with_contacts<'a>(
+        &'a self,
+        pairs: &'a [Pair],
+    ) -> impl Iterator<Item = (&'a Pair, Option<Contact>)> {
         pairs.chunks(1 << 16).flat_map(|pairs| {
-            let mut contacts =
-                self.scene.world().contacts(if self.tests.contains(&Test::Pixel) { pairs } else { &[] }).into_iter();
+            let mut contacts = self
+                .scene
+                .world()
+                .contacts(if self.tests.contains(&Test::Pixel) {
+                    pairs
+                } else {
+                    &[]
+                })
+                .into_iter();
             pairs.iter().map(move |pair| (pair, contacts.next()))
         })
     }
@@ -77,14 +94,18 @@ impl Found {
         let world = self.scene.world();
         let sprite = |index: usize| SpriteRecord {
             name: self.scene.name(index),
-            file: self.scene.frame(index).map(|frame| frame.file.to_string_lossy()),
+            file: self
+                .scene
+                .frame(index)
+                .map(|frame| frame.file.to_string_lossy()),
             x: world.position(index).map(|position| position.x),
             y: world.position(index).map(|position| position.y),
             rect: world.rect(index),
             circle: world.circle(index),
         };
         let pair = |(pair, contact): (&Pair, Option<Contact>)| {
-            let ((a, b), [rect, circle, pixel]) = (pair.sprites(), TESTS.map(|test| pair.hit(test)));
+            let ((a, b), [rect, circle, pixel]) =
+                (pair.sprites(), TESTS.map(|test| pair.hit(test)));
             PairRecord {
                 a,
                 b,
@@ -96,22 +117,40 @@ impl Found {
                 touching: touching(pair),
             }
         };
-        let (sprites, pairs) =
-            (Streamed(|| (0..world.len()).map(sprite)), Streamed(|| self.with_contacts(&self.pairs).map(pair)));
-        console.json(&Fields { sprites, pairs, summary: self.summary })
+        let (sprites, pairs) = (
+            Streamed(|| (0..world.len()).map(sprite)),
+            Streamed(|| self.with_contacts(&self.pairs).map(pair)),
+        );
+        console.json(&Fields {
+            sprites,
+            pairs,
+            summary: self.summary,
+        })
     }
 
     pub fn csv(&self, console: &mut Console) -> io::Result<()> {
         let mut headings = vec!["a", "b", "a_name", "b_name"];
         headings.extend(self.tests.iter().map(|test| test.name()));
-        headings
-            .extend(["overlap", "gap"].into_iter().filter(|_| self.tests.contains(&Test::Pixel)).chain(["touching"]));
+        headings.extend(
+            ["overlap", "gap"]
+                .into_iter()
+                .filter(|_| self.tests.contains(&Test::Pixel))
+                .chain(["touching"]),
+        );
         let row = |(pair, contact): (&Pair, Option<Contact>)| {
             let (a, b) = pair.sprites();
-            let mut row =
-                vec![a.to_string(), b.to_string(), table::text(self.scene.name(a)), table::text(self.scene.name(b))];
+            let mut row = vec![
+                a.to_string(),
+                b.to_string(),
+                table::text(self.scene.name(a)),
+                table::text(self.scene.name(b)),
+            ];
             row.extend(self.tests.iter().map(|&test| table::value(pair.hit(test))));
-            row.extend(contact.iter().flat_map(|contact| [contact.overlap.to_string(), contact.gap.to_string()]));
+            row.extend(
+                contact
+                    .iter()
+                    .flat_map(|contact| [contact.overlap.to_string(), contact.gap.to_string()]),
+            );
             row.push(touching(pair).join(" "));
             row
         };
@@ -119,7 +158,11 @@ impl Found {
     }
 
     fn counts(&self, test: Test) -> [Option<u64>; 3] {
-        [self.summary.hits(test), of_test(self.summary.false_hits, test), of_test(Some(self.summary.touching), test)]
+        [
+            self.summary.hits(test),
+            of_test(self.summary.false_hits, test),
+            of_test(Some(self.summary.touching), test),
+        ]
     }
 
     pub fn summary_csv(&self, console: &mut Console) -> io::Result<()> {
@@ -129,32 +172,49 @@ impl Found {
                 .chain(self.counts(test).map(table::value))
                 .collect()
         };
-        console.csv(&["test", "sprites", "hits", "false_hits", "touching"], self.tests.iter().map(row))
+        console.csv(
+            &["test", "sprites", "hits", "false_hits", "touching"],
+            self.tests.iter().map(row),
+        )
     }
 
     pub fn text(&self, console: &mut Console) -> io::Result<()> {
-        let (label, shown) = (self.scene.labels(), &self.pairs[..self.pairs.len().min(MOST_TEXT_ROWS)]);
+        let (label, shown) = (
+            self.scene.labels(),
+            &self.pairs[..self.pairs.len().min(MOST_TEXT_ROWS)],
+        );
         let row = |(pair, contact): (&Pair, Option<Contact>)| {
-            let mut row: Vec<Cell> = vec![format!("{} + {}", label(pair.sprites().0), label(pair.sprites().1)).into()];
+            let mut row: Vec<Cell> =
+                vec![format!("{} + {}", label(pair.sprites().0), label(pair.sprites().1)).into()];
             row.extend(self.tests.iter().map(|&test| verdict(pair, test)));
-            row.extend(contact.map(|contact| match contact {
-                Contact { overlap, .. } if overlap > 0.0 => {
-                    format!("{} px² shared", number(overlap, if overlap < 1.0 { 5 } else { 2 })).into()
+            row.extend(contact.map(|contact| {
+                match contact {
+                    Contact { overlap, .. } if overlap > 0.0 => format!(
+                        "{} px² shared",
+                        number(overlap, if overlap < 1.0 { 5 } else { 2 })
+                    )
+                    .into(),
+                    Contact { gap, .. } if gap > 0.0 => {
+                        format!("{} px apart", number(gap, if gap < 1.0 { 3 } else { 1 })).into()
+                    }
+                    _ => "pixels touch".into(),
                 }
-                Contact { gap, .. } if gap > 0.0 => {
-                    format!("{} px apart", number(gap, if gap < 1.0 { 3 } else { 1 })).into()
-                }
-                _ => "pixels touch".into(),
             }));
             row
         };
-        let headings: Vec<&str> =
-            ["pair"].into_iter().chain(self.tests.iter().map(|test| test.name())).chain([""]).collect();
+        let headings: Vec<&str> = ["pair"]
+            .into_iter()
+            .chain(self.tests.iter().map(|test| test.name()))
+            .chain([""])
+            .collect();
         console.table(&headings, self.with_contacts(shown).map(row))?;
         if shown.len() < self.pairs.len() {
             console.line(
                 DIM,
-                &format!("and {}; --csv and --json list them all", count(self.pairs.len() - shown.len(), "more pair")),
+                &format!(
+                    "and {}; --csv and --json list them all",
+                    count(self.pairs.len() - shown.len(), "more pair")
+                ),
             )?;
         }
         if !shown.is_empty() {
@@ -165,7 +225,11 @@ impl Found {
 
     pub fn summary_text(&self, console: &mut Console) -> io::Result<()> {
         let sprites = count(self.summary.sprites, "sprite");
-        if self.tests.iter().all(|&test| self.summary.hits(test) == Some(0)) {
+        if self
+            .tests
+            .iter()
+            .all(|&test| self.summary.hits(test) == Some(0))
+        {
             return console.line(GOOD, &format!("No collisions among {sprites}."));
         }
         console.line(BOLD, &format!("Among {sprites}:"))?;
@@ -191,9 +255,17 @@ impl Found {
 
 fn verdict(pair: &Pair, test: Test) -> Cell {
     match pair.verdict(test) {
-        Some(Verdict::Touching) => {
-            Cell(format!("touching ({})", if pair.hit(test) == Some(true) { "hit" } else { "no hit" }), GOOD)
-        }
+        Some(Verdict::Touching) => Cell(
+            format!(
+                "touching ({})",
+                if pair.hit(test) == Some(true) {
+                    "hit"
+                } else {
+                    "no hit"
+                }
+            ),
+            GOOD,
+        ),
         Some(wrong @ (Verdict::FalseHit | Verdict::MissedHit)) => Cell(wrong.to_string(), DOUBTFUL),
         Some(Verdict::Hit) => Cell(Verdict::Hit.to_string(), BAD),
         _ => Cell(Verdict::Miss.to_string(), DIM),

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::TypedValueParser;
 use serde_json::json;
 use spritebounds::{
-    Colors, Error, Picture, PictureOptions, Point, Query, Rect, Scene, SceneBuilder, SceneOptions, Test, Touching,
-    Warning, WarningKind, parse_origin,
+    Colors, Error, Picture, PictureOptions, Point, Query, Rect, Scene, SceneBuilder, SceneOptions,
+    Test, Touching, Warning, WarningKind, parse_origin,
 };
 
 use crate::console::{Console, Format, Stop};
@@ -70,13 +70,24 @@ fn test() -> impl TypedValueParser<Value = Test> {
 }
 
 fn groups(text: &str) -> Result<[String; 2], &'static str> {
-    let groups = text.split_once(',').map(|(first, second)| [first, second].map(|group| group.trim().to_string()));
-    groups.filter(|groups| !groups.contains(&String::new())).ok_or("give two groups, such as player,enemy or coin,coin")
+    let groups = text
+        .split_once(',')
+        .map(|(first, second)| [first, second].map(|group| group.trim().to_string()));
+    groups
+        .filter(|groups| !groups.contains(&String::new()))
+        .ok_or("give two groups, such as player,enemy or coin,coin")
 }
 
 fn crop(text: &str) -> Result<Rect, &'static str> {
-    let numbers: Option<Vec<f64>> =
-        text.split(',').map(|part| part.trim().parse().ok().filter(|number: &f64| number.abs() <= 2e7)).collect();
+    let numbers: Option<Vec<f64>> = text
+        .split(',')
+        .map(|part| {
+            part.trim()
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.abs() <= 2e7)
+        })
+        .collect();
     match numbers.as_deref() {
         Some(&[x, y, w, h]) if w > 0.0 && h > 0.0 => Ok(Rect { x, y, w, h }),
         _ => Err("give a corner and a size in px, such as 0,0,640,360"),
@@ -86,29 +97,47 @@ fn crop(text: &str) -> Result<Rect, &'static str> {
 impl Collide {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let draws = self.drawing.wanted()?;
-        let Some(scene) = self.read(draws, console).unwrap_or_else(|error| console.sift([Err(error)]).pop()) else {
+        let Some(scene) = self
+            .read(draws, console)
+            .unwrap_or_else(|error| console.sift([Err(error)]).pop())
+        else {
             return Ok(if console.format == Format::Json {
                 console.json(&json!({"sprites": [], "pairs": []}))
             } else {
                 Ok(())
             }?);
         };
-        let tests: Vec<Test> =
-            TESTS.into_iter().filter(|test| self.tests.contains(test) || self.fail_on == Some(*test)).collect();
+        let tests: Vec<Test> = TESTS
+            .into_iter()
+            .filter(|test| self.tests.contains(test) || self.fail_on == Some(*test))
+            .collect();
         let query = scene.between(Query::new(&tests).touching(self.touching));
         let (pairs, summary) = if self.summary && !draws {
             (Vec::new(), scene.world().summary(&query))
         } else {
             scene.world().pairs(&query)?
         };
-        if let Some((test, hits @ 1..)) = self.fail_on.and_then(|test| Some((test.name(), summary.hits(test)?))) {
-            console.failed_gate = Some(format!("--fail-on {test} found {}", count(hits as usize, "colliding pair")));
+        if let Some((test, hits @ 1..)) = self
+            .fail_on
+            .and_then(|test| Some((test.name(), summary.hits(test)?)))
+        {
+            console.failed_gate = Some(format!(
+                "--fail-on {test} found {}",
+                count(hits as usize, "colliding pair")
+            ));
         }
         let mut options = PictureOptions::default();
         (options.zoom, options.crop) = (self.zoom.zoom, self.crop);
-        console.save(&self.drawing, scene.files(), || Picture::of_scene(&scene, &query, &pairs, &options));
+        console.save(&self.drawing, scene.files(), || {
+            Picture::of_scene(&scene, &query, &pairs, &options)
+        });
 
-        let found = Found { scene, tests, pairs, summary };
+        let found = Found {
+            scene,
+            tests,
+            pairs,
+            summary,
+        };
         Ok(match (console.format, self.summary) {
             (Format::Json, true) => console.json(&json!({"summary": summary})),
             (Format::Json, false) => found.json(console),
@@ -124,19 +153,33 @@ impl Collide {
         let mut options = SceneOptions::default();
         options.read = self.reading.scene_options(false)?;
         options.read.colors = if draws { Colors::Full } else { Colors::Drop };
-        (options.circle, options.origin, options.between) =
-            (self.circle.circle, self.origin.unwrap_or_default(), self.between.clone());
+        (options.circle, options.origin, options.between) = (
+            self.circle.circle,
+            self.origin.unwrap_or_default(),
+            self.between.clone(),
+        );
         let mut builder = SceneBuilder::new(&options);
-        self.sprites.iter().for_each(|sprite| builder.add_sprite(sprite));
+        self.sprites
+            .iter()
+            .for_each(|sprite| builder.add_sprite(sprite));
         match &self.scene {
             Some(path) if path == Path::new("-") => builder.add_reader(io::stdin().lock(), path),
             Some(path) => builder.add_file(path),
             None => {}
         }
-        let Ok(scene) = builder.build().map_err(|errors| console.errors.extend(errors)) else { return Ok(None) };
+        let Ok(scene) = builder
+            .build()
+            .map_err(|errors| console.errors.extend(errors))
+        else {
+            return Ok(None);
+        };
         console.warnings.extend_from_slice(scene.warnings());
         match (scene.world().len(), &self.scene) {
-            (0, Some(path)) => return Err(Error::invalid("the scene has no sprites; list at least two").in_file(path)),
+            (0, Some(path)) => {
+                return Err(
+                    Error::invalid("the scene has no sprites; list at least two").in_file(path),
+                );
+            }
             (1, Some(path)) => console.warnings.push(Warning::new(
                 WarningKind::Input,
                 path,
@@ -146,7 +189,10 @@ impl Collide {
                 let error = Error::invalid(
                     "collide needs two sprites or more, as in a.png@0,0 b.png@12,4; for one sprite's bounds use analyze",
                 );
-                return Err(scene.frame(0).into_iter().fold(error, |error, only| error.in_file(&only.file)));
+                return Err(scene
+                    .frame(0)
+                    .into_iter()
+                    .fold(error, |error, only| error.in_file(&only.file)));
             }
             _ => {}
         }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 use rayon::prelude::*;
-use spritebounds::{Batch, Comparison, Contest, Measured, Picture, ShapeKind, Source, Warning, Wears};
+use spritebounds::{
+    Batch, Comparison, Contest, Measured, Picture, ShapeKind, Source, Warning, Wears,
+};
 
 use crate::console::{Console, Format, Stop};
 use crate::flags::{self, choice};
@@ -56,7 +58,14 @@ impl Order {
             ("iou", Self::Best(|best| 1.0 - best.area.iou)),
             ("name", Self::Name),
         ];
-        fixed.into_iter().chain(ShapeKind::ALL.iter().map(|&kind| (kind.name(), Self::Shape(kind)))).collect()
+        fixed
+            .into_iter()
+            .chain(
+                ShapeKind::ALL
+                    .iter()
+                    .map(|&kind| (kind.name(), Self::Shape(kind))),
+            )
+            .collect()
     }
 
     fn sort(self, all: &mut [Comparison]) {
@@ -66,7 +75,11 @@ impl Order {
             Self::Name => 0.0,
         };
         all.sort_by(|a, b| {
-            if let Self::Name = self { a.frame.name.cmp(&b.frame.name) } else { badness(b).total_cmp(&badness(a)) }
+            if let Self::Name = self {
+                a.frame.name.cmp(&b.frame.name)
+            } else {
+                badness(b).total_cmp(&badness(a))
+            }
         });
     }
 }
@@ -75,12 +88,20 @@ impl Compare {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let draws = self.drawing.wanted()?;
         let (read, mut kinds) = (self.art.options(draws)?, flags::shapes(&self.shapes));
-        kinds.extend(if let Some(Order::Shape(kind)) = self.sort { Some(kind) } else { None });
+        kinds.extend(if let Some(Order::Shape(kind)) = self.sort {
+            Some(kind)
+        } else {
+            None
+        });
         let batch = Batch::find(&self.art.paths, &read);
         let file_count = batch.size_hint();
         // Listing the inputs opens each one, and only saving a picture needs the list.
         let mut inputs = if draws { batch.files() } else { Vec::new() };
-        let opponent = self.against.as_ref().map(|sprite| Source::read_one(sprite, &read)).transpose()?;
+        let opponent = self
+            .against
+            .as_ref()
+            .map(|sprite| Source::read_one(sprite, &read))
+            .transpose()?;
         inputs.extend(opponent.iter().flat_map(Source::files));
         let wears = self.against_shape.unwrap_or_default();
         let contest = Contest::new(
@@ -89,7 +110,9 @@ impl Compare {
             opponent.as_ref().map(|source| source.frames[0].clone()),
             wears,
         )?;
-        console.warnings.extend(opponent.into_iter().flat_map(|source| source.warnings));
+        console
+            .warnings
+            .extend(opponent.into_iter().flat_map(|source| source.warnings));
 
         let progress = console.progress();
         let judged = batch.read(|source| {
@@ -111,11 +134,18 @@ impl Compare {
         drop(progress);
         let mut all = Vec::new();
         for result in judged {
-            let Some((comparisons, warnings, files)) = console.sift([result]).pop() else { continue };
+            let Some((comparisons, warnings, files)) = console.sift([result]).pop() else {
+                continue;
+            };
             let comparisons = console.sift(comparisons);
-            let shapes =
-                comparisons.iter().flat_map(|each| each.shapes.iter().map(|measured| (&each.frame, &measured.shape)));
-            console.warnings.extend(warnings.into_iter().chain(Warning::of_slivers(shapes)));
+            let shapes = comparisons.iter().flat_map(|each| {
+                each.shapes
+                    .iter()
+                    .map(|measured| (&each.frame, &measured.shape))
+            });
+            console
+                .warnings
+                .extend(warnings.into_iter().chain(Warning::of_slivers(shapes)));
             inputs.extend(files);
             all.extend(comparisons);
         }
@@ -123,7 +153,9 @@ impl Compare {
             order.sort(&mut all);
         }
         if !all.is_empty() {
-            console.save(&self.drawing, &inputs, || Picture::of_comparisons(&contest, &all));
+            console.save(&self.drawing, &inputs, || {
+                Picture::of_comparisons(&contest, &all)
+            });
         }
         let results = Results { contest, read, all };
         Ok(match console.format {

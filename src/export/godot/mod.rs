@@ -38,20 +38,30 @@ pub(super) fn write(export: &Export, output: &Path, is_folder: bool) -> Result<V
     let plans: Vec<Vec<Plan>> = export.sources.iter().map(plans).collect();
     let count: usize = plans.iter().map(Vec::len).sum();
     if !is_folder && count != 1 {
-        return Err(Error::invalid(format!("the art makes {count} scenes, which need a file each; give -o a folder"))
-            .in_file(output));
+        return Err(Error::invalid(format!(
+            "the art makes {count} scenes, which need a file each; give -o a folder"
+        ))
+        .in_file(output));
     }
     let (mut files, mut free) = (Vec::new(), FreePaths::default());
     for ((fitted, plans), path) in export.sources.iter().zip(&plans).zip(export.source_paths()) {
-        let stem = if is_folder { output.join(path) } else { output.with_extension("") };
+        let stem = if is_folder {
+            output.join(path)
+        } else {
+            output.with_extension("")
+        };
         let stored = store(&fitted.source.frames, &stem, &mut free, &mut files);
         for plan in plans {
             let path = match plans.len() {
                 _ if !is_folder => output.into(),
-                1 if plan.animated || fitted.source.frames[plan.frame].is_whole_file => free.take(&stem, "tscn"),
+                1 if plan.animated || fitted.source.frames[plan.frame].is_whole_file => {
+                    free.take(&stem, "tscn")
+                }
                 _ => free.take(&stem.join(file_name(&plan.name)), "tscn"),
             };
-            let text = scene::write(plan, &stored, &export.options, &|image| resource_path(image, &path));
+            let text = scene::write(plan, &stored, &export.options, &|image| {
+                resource_path(image, &path)
+            });
             files.push(File::text(path, text));
         }
     }
@@ -61,21 +71,33 @@ pub(super) fn write(export: &Export, output: &Path, is_folder: bool) -> Result<V
 fn plans(fitted: &Fitted) -> Vec<Plan<'_>> {
     let source = &fitted.source;
     let mut animated = vec![false; source.frames.len()];
-    source.animations.iter().flat_map(|animation| &animation.frames).for_each(|&frame| animated[frame] = true);
-    let name = |first: &Animation| if source.file.is_dir() { first.name.clone() } else { paths::stem(&source.file) };
+    source
+        .animations
+        .iter()
+        .flat_map(|animation| &animation.frames)
+        .for_each(|&frame| animated[frame] = true);
+    let name = |first: &Animation| {
+        if source.file.is_dir() {
+            first.name.clone()
+        } else {
+            paths::stem(&source.file)
+        }
+    };
     let together = source.animations.first().map(|first| Plan {
         name: name(first),
         fitted,
         frame: first.playback()[0],
         animated: true,
     });
-    let alone = source
-        .frames
-        .iter()
-        .enumerate()
-        .filter(|&(index, frame)| !animated[index] && (!frame.mask.is_empty() || animated.len() == 1));
+    let alone = source.frames.iter().enumerate().filter(|&(index, frame)| {
+        !animated[index] && (!frame.mask.is_empty() || animated.len() == 1)
+    });
     let alone = alone.map(|(index, frame)| Plan {
-        name: frame.name.strip_suffix(".png").unwrap_or(&frame.name).into(),
+        name: frame
+            .name
+            .strip_suffix(".png")
+            .unwrap_or(&frame.name)
+            .into(),
         fitted,
         frame: index,
         animated: false,
@@ -84,7 +106,12 @@ fn plans(fitted: &Fitted) -> Vec<Plan<'_>> {
 }
 
 /// Frames that Godot cannot draw from their own file go on new sheets, which join `files`.
-fn store(frames: &[Frame], stem: &Path, free: &mut FreePaths, files: &mut Vec<File>) -> Vec<Stored> {
+fn store(
+    frames: &[Frame],
+    stem: &Path,
+    free: &mut FreePaths,
+    files: &mut Vec<File>,
+) -> Vec<Stored> {
     let mut stored: Vec<Stored> = frames
         .iter()
         .map(|frame| Stored {
@@ -94,7 +121,10 @@ fn store(frames: &[Frame], stem: &Path, free: &mut FreePaths, files: &mut Vec<Fi
             content: frame.content.into(),
         })
         .collect();
-    let unfit = frames.iter().enumerate().filter(|(_, frame)| !frame.stored_plainly);
+    let unfit = frames
+        .iter()
+        .enumerate()
+        .filter(|(_, frame)| !frame.stored_plainly);
     for Sheet { pixels, regions } in sheets::pack(unfit.collect()) {
         let image = free.take(stem, "frames.png");
         for (index, region) in regions {
@@ -113,7 +143,10 @@ fn store(frames: &[Frame], stem: &Path, free: &mut FreePaths, files: &mut Vec<Fi
 /// From the project's root if the scene lies in a project, and otherwise from the scene.
 fn resource_path(image: &Path, scene: &Path) -> String {
     let folder = paths::identity(paths::folder_of(scene));
-    match folder.ancestors().find(|folder| folder.join("project.godot").is_file()) {
+    match folder
+        .ancestors()
+        .find(|folder| folder.join("project.godot").is_file())
+    {
         Some(project) => format!("res://{}", paths::relative(image, project)),
         None => paths::relative(image, &folder),
     }

@@ -9,12 +9,21 @@ fn number(value: f64) -> String {
 
 pub(super) fn object_group(shape: &Shape) -> String {
     let placed = |Rect { x, y, w, h }: Rect| {
-        format!("x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"", number(x), number(y), number(w), number(h))
+        format!(
+            "x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"",
+            number(x),
+            number(y),
+            number(w),
+            number(h)
+        )
     };
     let object = |part: Primitive| match (part, shape) {
         (_, Shape::Rect(rect)) => format!("{}/>", placed(*rect)),
         (Primitive::Circle(circle), _) => {
-            format!("{}>\n    <ellipse/>\n   </object>", placed(Shape::Circle(circle).bounds()))
+            format!(
+                "{}>\n    <ellipse/>\n   </object>",
+                placed(Shape::Circle(circle).bounds())
+            )
         }
         (Primitive::Convex(points), _) => {
             let relative: Vec<String> = points

@@ -20,8 +20,10 @@ pub(super) fn update(fitted: &Fitted, path: PathBuf) -> Result<File> {
     let text = xml::without_declaration(text::read(input)?);
     let document = xml::parse(&text)?;
     let root = document.root_element();
-    let mut pending: HashMap<u32, &Hitbox> =
-        fitted.frames().filter_map(|(frame, hitbox)| Some((frame.tile_id?, hitbox))).collect();
+    let mut pending: HashMap<u32, &Hitbox> = fitted
+        .frames()
+        .filter_map(|(frame, hitbox)| Some((frame.tile_id?, hitbox)))
+        .collect();
     let (mut edits, mut replaced) = (Vec::new(), Vec::new());
     let tiles: Vec<(u32, Node)> = root
         .children()
@@ -29,9 +31,14 @@ pub(super) fn update(fitted: &Fitted, path: PathBuf) -> Result<File> {
         .filter_map(|tile| Some((tile.attribute("id")?.parse().ok()?, tile)))
         .collect();
     for &(id, tile) in &tiles {
-        let Some(hitbox) = pending.remove(&id) else { continue };
-        match (tile.children().find(|child| child.has_tag_name("objectgroup")), hitbox.shape.as_ref().map(object_group))
-        {
+        let Some(hitbox) = pending.remove(&id) else {
+            continue;
+        };
+        match (
+            tile.children()
+                .find(|child| child.has_tag_name("objectgroup")),
+            hitbox.shape.as_ref().map(object_group),
+        ) {
             (Some(old), new) => {
                 replaced.push(old);
                 edits.push((old.range(), new.unwrap_or_default()));
@@ -40,35 +47,60 @@ pub(super) fn update(fitted: &Fitted, path: PathBuf) -> Result<File> {
             (None, None) => {}
         }
     }
-    let mut added: Vec<(u32, &Shape)> =
-        pending.into_iter().filter_map(|(id, hitbox)| Some((id, hitbox.shape.as_ref()?))).collect();
+    let mut added: Vec<(u32, &Shape)> = pending
+        .into_iter()
+        .filter_map(|(id, hitbox)| Some((id, hitbox.shape.as_ref()?)))
+        .collect();
     added.sort_by_key(|&(id, _)| id);
     for (id, shape) in added {
         let tile = format!("<tile id=\"{id}\">\n  {}\n </tile>\n", object_group(shape));
-        let later = tiles.get(tiles.partition_point(|&(other, _)| other < id)).map(|&(_, later)| later);
-        edits.push(match later.or_else(|| root.children().find(|child| child.has_tag_name("wangsets"))) {
-            Some(next) => (next.range().start..next.range().start, format!("{tile} ")),
-            None => append(root, &format!(" {tile}")),
-        });
+        let later = tiles
+            .get(tiles.partition_point(|&(other, _)| other < id))
+            .map(|&(_, later)| later);
+        edits.push(
+            match later.or_else(|| root.children().find(|child| child.has_tag_name("wangsets"))) {
+                Some(next) => (next.range().start..next.range().start, format!("{tile} ")),
+                None => append(root, &format!(" {tile}")),
+            },
+        );
     }
     if paths::identity(paths::folder_of(input)) != paths::identity(paths::folder_of(&path)) {
         let kept = root.descendants().filter(|node| {
-            !node.ancestors().any(|ancestor| ancestor.has_tag_name("objectgroup") && replaced.contains(&ancestor))
+            !node.ancestors().any(|ancestor| {
+                ancestor.has_tag_name("objectgroup") && replaced.contains(&ancestor)
+            })
         });
-        for reference in kept.filter_map(file_reference).filter(|reference| !reference.value().is_empty()) {
-            let moved =
-                paths::relative(&paths::resolve(paths::folder_of(input), reference.value()), paths::folder_of(&path));
+        for reference in kept
+            .filter_map(file_reference)
+            .filter(|reference| !reference.value().is_empty())
+        {
+            let moved = paths::relative(
+                &paths::resolve(paths::folder_of(input), reference.value()),
+                paths::folder_of(&path),
+            );
             edits.push((reference.range_value(), xml::escape(&moved)));
         }
     }
-    let stamps =
-        document.root().children().filter(|node| node.is_comment() && node.text().is_some_and(stamp::is_present));
+    let stamps = document
+        .root()
+        .children()
+        .filter(|node| node.is_comment() && node.text().is_some_and(stamp::is_present));
     edits.extend(stamps.map(|old| (old.range(), String::new())));
     // The user's own tileset gets no stamp, which would mark it as a copy.
-    let stamp = if in_place { String::new() } else { format!("<!-- {} -->\n", stamp::BLANK) };
+    let stamp = if in_place {
+        String::new()
+    } else {
+        format!("<!-- {} -->\n", stamp::BLANK)
+    };
     Ok(File {
         in_place,
-        ..File::text(path, format!("{DECLARATION}\n{stamp}{}", xml::splice(&text, edits).trim_start()))
+        ..File::text(
+            path,
+            format!(
+                "{DECLARATION}\n{stamp}{}",
+                xml::splice(&text, edits).trim_start()
+            ),
+        )
     })
 }
 
@@ -76,7 +108,9 @@ fn file_reference<'a>(node: Node<'a, 'a>) -> Option<roxmltree::Attribute<'a, 'a>
     match node.tag_name().name() {
         "image" => node.attribute_node("source"),
         "export" => node.attribute_node("target"),
-        "property" | "item" if node.attribute("type") == Some("file") => node.attribute_node("value"),
+        "property" | "item" if node.attribute("type") == Some("file") => {
+            node.attribute_node("value")
+        }
         _ => None,
     }
 }

@@ -5,15 +5,22 @@ use crate::render::view::View;
 use crate::scene::Scene;
 
 /// From the least telling to the most. A shape in several pairs shows its most telling verdict.
-pub(super) const RANKED: [Verdict; 5] =
-    [Verdict::Miss, Verdict::Touching, Verdict::FalseHit, Verdict::Hit, Verdict::MissedHit];
+pub(super) const RANKED: [Verdict; 5] = [
+    Verdict::Miss,
+    Verdict::Touching,
+    Verdict::FalseHit,
+    Verdict::Hit,
+    Verdict::MissedHit,
+];
 
 pub(super) fn rank(verdict: Verdict) -> u8 {
     RANKED.iter().position(|&each| each == verdict).unwrap_or(0) as u8
 }
 
 pub(super) fn is_false(pair: &Pair) -> bool {
-    Test::ALL.iter().any(|&test| pair.verdict(test) == Some(Verdict::FalseHit))
+    Test::ALL
+        .iter()
+        .any(|&test| pair.verdict(test) == Some(Verdict::FalseHit))
 }
 
 pub(super) struct Drawing<'a> {

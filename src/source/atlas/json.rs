@@ -98,14 +98,22 @@ struct Described {
 pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
     // Other JSON lists "frames" too, such as animation settings and our own results.
     let has_key = |key: &str, value: char| {
-        text.match_indices(key)
-            .any(|(at, _)| text[at + key.len()..].trim_start().trim_start_matches(':').trim_start().starts_with(value))
+        text.match_indices(key).any(|(at, _)| {
+            text[at + key.len()..]
+                .trim_start()
+                .trim_start_matches(':')
+                .trim_start()
+                .starts_with(value)
+        })
     };
     let lists_frames = text.contains("\"frames\"");
     let meant = lists_frames && (has_key("\"frame\"", '{') || has_key("\"meta\"", '{'));
     let file: File = match json::parse::<Members>(text) {
         Ok(Members(members))
-            if meant && members.iter().any(|(key, _)| matches!(key.as_deref(), Some("frames" | "textures"))) =>
+            if meant
+                && members
+                    .iter()
+                    .any(|(key, _)| matches!(key.as_deref(), Some("frames" | "textures"))) =>
         {
             json::parse(text)?
         }
@@ -115,7 +123,10 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
 
     let mut atlas = Atlas::default();
     let textures = if file.textures.is_empty() {
-        vec![Texture { image: file.meta.image, frames: file.frames }]
+        vec![Texture {
+            image: file.meta.image,
+            frames: file.frames,
+        }]
     } else {
         file.textures
     };
@@ -124,7 +135,9 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
         let page = atlas.add_page(path, &texture.image, textures.len() == 1);
         for (key, value) in &texture.frames.0 {
             let broken = |cause| {
-                let place = key.as_deref().map_or_else(|| format!("frame {}", atlas.entries.len()), frame_place);
+                let place = key
+                    .as_deref()
+                    .map_or_else(|| format!("frame {}", atlas.entries.len()), frame_place);
                 Error::invalid(format!(
                     "line {}: {place}: {}; pack the atlas again",
                     json::line_of(text, value),
@@ -132,15 +145,26 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
                 ))
             };
             let described: Described = serde_json::from_str(value.get()).map_err(broken)?;
-            let written =
-                described.filename.as_ref().map(|name| name.as_str().map_or_else(|| name.to_string(), String::from));
-            let name = key.clone().or(written).unwrap_or_else(|| atlas.entries.len().to_string());
-            if let Some(Trim { w: Some(w), h: Some(h), .. }) = described.sprite_source_size
+            let written = described
+                .filename
+                .as_ref()
+                .map(|name| name.as_str().map_or_else(|| name.to_string(), String::from));
+            let name = key
+                .clone()
+                .or(written)
+                .unwrap_or_else(|| atlas.entries.len().to_string());
+            if let Some(Trim {
+                w: Some(w),
+                h: Some(h),
+                ..
+            }) = described.sprite_source_size
                 && (w, h) != (described.frame.w, described.frame.h)
             {
                 mismatched.push(name.clone());
             }
-            atlas.entries.push(entry(&name, page, &described).map_err(|error| error.at(frame_place(&name)))?);
+            atlas.entries.push(
+                entry(&name, page, &described).map_err(|error| error.at(frame_place(&name)))?,
+            );
         }
     }
     if !mismatched.is_empty() {
@@ -156,26 +180,52 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
 }
 
 fn entry(name: &str, page: usize, described: &Described) -> Result<Entry> {
-    let mut entry =
-        Entry::new(name.into(), page, described.frame, if described.rotated { Turn::Clockwise } else { Turn::Upright });
-    entry.offset = described.sprite_source_size.as_ref().map_or(Point::default(), |trim| Point::new(trim.x, trim.y));
-    entry.canvas = Some(
-        described.source_size.as_ref().map_or(entry.offset + entry.upright_size(), |size| Point::new(size.w, size.h)),
+    let mut entry = Entry::new(
+        name.into(),
+        page,
+        described.frame,
+        if described.rotated {
+            Turn::Clockwise
+        } else {
+            Turn::Upright
+        },
     );
-    entry.pivot = described.pivot.or(described.anchor).map(|pivot| Point::new(pivot.x, pivot.y));
+    entry.offset = described
+        .sprite_source_size
+        .as_ref()
+        .map_or(Point::default(), |trim| Point::new(trim.x, trim.y));
+    entry.canvas = Some(
+        described
+            .source_size
+            .as_ref()
+            .map_or(entry.offset + entry.upright_size(), |size| {
+                Point::new(size.w, size.h)
+            }),
+    );
+    entry.pivot = described
+        .pivot
+        .or(described.anchor)
+        .map(|pivot| Point::new(pivot.x, pivot.y));
     entry.duration = described.duration.map(|milliseconds| milliseconds as u32);
     entry.clip_to(&described.vertices_uv, &described.triangles)?;
     Ok(entry)
 }
 
 fn add_slice_pivots(atlas: &mut Atlas, slices: &[Slice]) {
-    let pivots = slices.iter().find(|slice| slice.keys.iter().any(|key| key.pivot.is_some()));
+    let pivots = slices
+        .iter()
+        .find(|slice| slice.keys.iter().any(|key| key.pivot.is_some()));
     for key in pivots.iter().flat_map(|slice| &slice.keys) {
         for entry in atlas.entries.iter_mut().skip(key.frame) {
-            let shown =
-                key.pivot.zip(entry.canvas).filter(|(_, canvas)| key.bounds.w > 0.0 && canvas.x * canvas.y > 0.0);
+            let shown = key
+                .pivot
+                .zip(entry.canvas)
+                .filter(|(_, canvas)| key.bounds.w > 0.0 && canvas.x * canvas.y > 0.0);
             entry.pivot = shown.map(|(pivot, canvas)| {
-                Point::new((key.bounds.x + pivot.x) / canvas.x, (key.bounds.y + pivot.y) / canvas.y)
+                Point::new(
+                    (key.bounds.x + pivot.x) / canvas.x,
+                    (key.bounds.y + pivot.y) / canvas.y,
+                )
             });
         }
     }
@@ -183,13 +233,22 @@ fn add_slice_pivots(atlas: &mut Atlas, slices: &[Slice]) {
 
 fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>) {
     let count = atlas.entries.len();
-    for Tag { name, from, to, direction } in tags {
+    for Tag {
+        name,
+        from,
+        to,
+        direction,
+    } in tags
+    {
         if from > to || to >= count {
             atlas.warnings.push(format!(
                 "the tag \"{name}\" runs from frame {from} to {to}, of {count}; the frames that exist were kept"
             ));
         }
-        let (backwards, there_and_back) = (direction.ends_with("reverse"), direction.starts_with("pingpong"));
+        let (backwards, there_and_back) = (
+            direction.ends_with("reverse"),
+            direction.starts_with("pingpong"),
+        );
         atlas.animations.push(Animation {
             backwards,
             there_and_back,
@@ -200,17 +259,31 @@ fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>) {
 
 /// Pixi's animations.
 fn add_named_lists(atlas: &mut Atlas, lists: Members) {
-    let indices: HashMap<&str, usize> =
-        atlas.entries.iter().enumerate().rev().map(|(index, entry)| (entry.name.as_str(), index)).collect();
+    let indices: HashMap<&str, usize> = atlas
+        .entries
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(index, entry)| (entry.name.as_str(), index))
+        .collect();
     for (name, list) in lists.0 {
-        let (Some(name), Ok(frames)) = (name, serde_json::from_str::<Vec<String>>(list.get())) else { continue };
-        if let Some(missing) = frames.iter().find(|frame| !indices.contains_key(frame.as_str())) {
+        let (Some(name), Ok(frames)) = (name, serde_json::from_str::<Vec<String>>(list.get()))
+        else {
+            continue;
+        };
+        if let Some(missing) = frames
+            .iter()
+            .find(|frame| !indices.contains_key(frame.as_str()))
+        {
             atlas.warnings.push(format!(
                 "the animation \"{name}\" lists \"{missing}\", which is not in this atlas; the other frames were kept"
             ));
         }
-        atlas
-            .animations
-            .push(Animation::new(name, frames.iter().filter_map(|frame| indices.get(frame.as_str()).copied())));
+        atlas.animations.push(Animation::new(
+            name,
+            frames
+                .iter()
+                .filter_map(|frame| indices.get(frame.as_str()).copied()),
+        ));
     }
 }

@@ -44,20 +44,40 @@ struct Entry {
 impl Entry {
     /// For formats that give a turned frame's width and height as upright.
     fn new(name: String, page: usize, upright: Rect, turn: Turn) -> Self {
-        let stored = if turn.swaps_sides() { Rect { w: upright.h, h: upright.w, ..upright } } else { upright };
-        Self { name, page, stored, turn, ..Self::default() }
+        let stored = if turn.swaps_sides() {
+            Rect {
+                w: upright.h,
+                h: upright.w,
+                ..upright
+            }
+        } else {
+            upright
+        };
+        Self {
+            name,
+            page,
+            stored,
+            turn,
+            ..Self::default()
+        }
     }
 
     fn upright_size(&self) -> Point {
         let Rect { w, h, .. } = self.stored;
-        if self.turn.swaps_sides() { Point::new(h, w) } else { Point::new(w, h) }
+        if self.turn.swaps_sides() {
+            Point::new(h, w)
+        } else {
+            Point::new(w, h)
+        }
     }
 
     fn clip_to(&mut self, points: &[Point], triangles: &[[usize; 3]]) -> Result<()> {
-        let triangle = |&[a, b, c]: &[usize; 3]| Some([*points.get(a)?, *points.get(b)?, *points.get(c)?]);
+        let triangle =
+            |&[a, b, c]: &[usize; 3]| Some([*points.get(a)?, *points.get(b)?, *points.get(c)?]);
         let found = triangles.iter().map(triangle).collect::<Option<_>>();
-        self.triangles =
-            found.ok_or_else(|| Error::invalid("a triangle names a vertex that is not there; pack the atlas again"))?;
+        self.triangles = found.ok_or_else(|| {
+            Error::invalid("a triangle names a vertex that is not there; pack the atlas again")
+        })?;
         Ok(())
     }
 }
@@ -83,9 +103,10 @@ impl Atlas {
     pub(super) fn read(path: &Path) -> Result<Option<Self>> {
         let text = text::read(path)?;
         match text.trim_start().as_bytes().first() {
-            Some(b'{') => {
-                Ok(json::parse(&text, path)?.map(|atlas| Self { exported: stamp::is_present(&text), ..atlas }))
-            }
+            Some(b'{') => Ok(json::parse(&text, path)?.map(|atlas| Self {
+                exported: stamp::is_present(&text),
+                ..atlas
+            })),
             Some(b'<') => Self::from_xml(&xml::without_declaration(text), path),
             _ => libgdx::parse(&text, path).map(Some),
         }
@@ -110,9 +131,13 @@ impl Atlas {
             Ok(document) => document,
             // Broken XML is a broken atlas only if it looks like one, or is past a limit.
             Err(error) => {
-                let meant = ["<TextureAtlas", "<key>frames<", "<tileset"].iter().any(|tag| text.contains(tag))
+                let meant = ["<TextureAtlas", "<key>frames<", "<tileset"]
+                    .iter()
+                    .any(|tag| text.contains(tag))
                     && !text.contains("<map");
-                return if meant || error.kind() == crate::ErrorKind::Limit && paths::extension(path) == "xml" {
+                return if meant
+                    || error.kind() == crate::ErrorKind::Limit && paths::extension(path) == "xml"
+                {
                     Err(error)
                 } else {
                     Ok(None)
@@ -124,7 +149,10 @@ impl Atlas {
             root if root.has_tag_name("plist") => plist::parse(root, path),
             root if root.has_tag_name("tileset") => {
                 let (tileset, _) = super::tiled::load(|loader| loader.load_tsx_tileset(path))?;
-                Ok(Some(Self { exported: stamp::is_present(text), ..Self::from_tileset(&tileset, path)? }))
+                Ok(Some(Self {
+                    exported: stamp::is_present(text),
+                    ..Self::from_tileset(&tileset, path)?
+                }))
             }
             _ => Ok(None),
         }
@@ -135,9 +163,9 @@ impl Atlas {
         let folder = paths::folder_of(path);
         let mut image = paths::resolve(folder, written);
         if only_page && !image.is_file() {
-            let namesakes = IMAGE_EXTENSIONS
-                .iter()
-                .map(|extension| paths::resolve(folder, &format!("{}.{extension}", paths::stem(path))));
+            let namesakes = IMAGE_EXTENSIONS.iter().map(|extension| {
+                paths::resolve(folder, &format!("{}.{extension}", paths::stem(path)))
+            });
             if let Some(namesake) = namesakes.into_iter().find(|namesake| namesake.is_file()) {
                 if !written.is_empty() {
                     let name = namesake.file_name().unwrap_or_default().display();
@@ -150,7 +178,10 @@ impl Atlas {
                 image = path.with_extension("png");
             }
         }
-        self.pages.push(Page { image, color_key: None });
+        self.pages.push(Page {
+            image,
+            color_key: None,
+        });
         self.pages.len() - 1
     }
 }

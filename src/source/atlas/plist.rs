@@ -17,30 +17,47 @@ fn members<'a>(dict: Node<'a, 'a>) -> impl Iterator<Item = (&'a str, Node<'a, 'a
 
 /// The value under the first of `keys` that is there.
 fn get<'a>(dict: Node<'a, 'a>, keys: &[&str]) -> Option<Node<'a, 'a>> {
-    keys.iter().find_map(|wanted| members(dict).find(|(key, _)| key == wanted)).map(|(_, value)| value)
+    keys.iter()
+        .find_map(|wanted| members(dict).find(|(key, _)| key == wanted))
+        .map(|(_, value)| value)
 }
 
 /// The numbers in a string such as `{{2,2},{135,191}}`, in groups of `N`.
 fn groups<const N: usize>(dict: Node, keys: &[&str]) -> Result<Vec<[f64; N]>> {
-    let Some(value) = get(dict, keys) else { return Ok(Vec::new()) };
+    let Some(value) = get(dict, keys) else {
+        return Ok(Vec::new());
+    };
     let text = value.text().unwrap_or_default();
-    let parts =
-        text.split(|letter: char| "{},".contains(letter) || letter.is_whitespace()).filter(|part| !part.is_empty());
-    match parts.map(|part| part.parse().ok().filter(|number: &f64| number.is_finite())).collect::<Option<Vec<f64>>>() {
+    let parts = text
+        .split(|letter: char| "{},".contains(letter) || letter.is_whitespace())
+        .filter(|part| !part.is_empty());
+    match parts
+        .map(|part| part.parse().ok().filter(|number: &f64| number.is_finite()))
+        .collect::<Option<Vec<f64>>>()
+    {
         Some(numbers) if numbers.len() % N == 0 => Ok(numbers.as_chunks().0.to_vec()),
-        _ => {
-            Err(Error::invalid(format!("\"{text}\" should hold {N} numbers; pack the atlas again"))
-                .at(xml::place(value)))
-        }
+        _ => Err(Error::invalid(format!(
+            "\"{text}\" should hold {N} numbers; pack the atlas again"
+        ))
+        .at(xml::place(value))),
     }
 }
 
 pub(super) fn parse(root: Node, path: &Path) -> Result<Option<Atlas>> {
-    let Some(top) = root.first_element_child() else { return Ok(None) };
-    let Some(frames) = get(top, &["frames"]).filter(|frames| frames.has_tag_name("dict")) else { return Ok(None) };
-    let names = ["realTextureFileName", "textureFileName"].map(|key| get(get(top, &["metadata"])?, &[key])?.text());
+    let Some(top) = root.first_element_child() else {
+        return Ok(None);
+    };
+    let Some(frames) = get(top, &["frames"]).filter(|frames| frames.has_tag_name("dict")) else {
+        return Ok(None);
+    };
+    let names = ["realTextureFileName", "textureFileName"]
+        .map(|key| get(get(top, &["metadata"])?, &[key])?.text());
     let mut atlas = Atlas::default();
-    let page = atlas.add_page(path, names.into_iter().flatten().next().unwrap_or_default(), true);
+    let page = atlas.add_page(
+        path,
+        names.into_iter().flatten().next().unwrap_or_default(),
+        true,
+    );
     for (name, dict) in members(frames) {
         let entry = entry(name, dict, page).map_err(|error| error.at(frame_place(name)))?;
         let aliases = get(dict, &["aliases"])
@@ -50,29 +67,53 @@ pub(super) fn parse(root: Node, path: &Path) -> Result<Option<Atlas>> {
             .filter_map(|alias| alias.text());
         atlas
             .entries
-            .extend(std::iter::once(name).chain(aliases).map(|name| Entry { name: name.into(), ..entry.clone() }));
+            .extend(std::iter::once(name).chain(aliases).map(|name| Entry {
+                name: name.into(),
+                ..entry.clone()
+            }));
     }
     Ok(Some(atlas))
 }
 
 fn entry(name: &str, dict: Node, page: usize) -> Result<Entry> {
-    let point = |keys: &[&str]| groups::<2>(dict, keys).map(|found| found.first().copied().map(Point::from));
-    let &[[x, y, w, h]] = &groups(dict, &["frame", "textureRect"])?[..] else {
-        return Err(Error::invalid("it has no \"frame\" or \"textureRect\"; pack the atlas as plist format 2 or 3")
-            .at(xml::place(dict)));
+    let point = |keys: &[&str]| {
+        groups::<2>(dict, keys).map(|found| found.first().copied().map(Point::from))
     };
-    let turned = get(dict, &["rotated", "textureRotated"]).is_some_and(|value| value.has_tag_name("true"));
-    let mut entry =
-        Entry::new(name.into(), page, Rect { x, y, w, h }, if turned { Turn::Clockwise } else { Turn::Upright });
+    let &[[x, y, w, h]] = &groups(dict, &["frame", "textureRect"])?[..] else {
+        return Err(Error::invalid(
+            "it has no \"frame\" or \"textureRect\"; pack the atlas as plist format 2 or 3",
+        )
+        .at(xml::place(dict)));
+    };
+    let turned =
+        get(dict, &["rotated", "textureRotated"]).is_some_and(|value| value.has_tag_name("true"));
+    let mut entry = Entry::new(
+        name.into(),
+        page,
+        Rect { x, y, w, h },
+        if turned {
+            Turn::Clockwise
+        } else {
+            Turn::Upright
+        },
+    );
     let canvas = point(&["sourceSize", "spriteSourceSize"])?.unwrap_or(Point::new(w, h));
     // The offset runs from centre to centre, and here y points up.
     let shift = point(&["offset", "spriteOffset"])?.unwrap_or_default();
-    entry.offset = Point::new((canvas.x - w) / 2.0 + shift.x, (canvas.y - h) / 2.0 - shift.y);
+    entry.offset = Point::new(
+        (canvas.x - w) / 2.0 + shift.x,
+        (canvas.y - h) / 2.0 - shift.y,
+    );
     entry.canvas = Some(canvas);
     entry.pivot = point(&["anchor"])?.map(|anchor| Point::new(anchor.x, 1.0 - anchor.y));
-    let points: Vec<Point> = groups::<2>(dict, &["verticesUV"])?.into_iter().map(Point::from).collect();
-    let triangles: Vec<[usize; 3]> =
-        groups(dict, &["triangles"])?.into_iter().map(|corners| corners.map(|index| index as usize)).collect();
+    let points: Vec<Point> = groups::<2>(dict, &["verticesUV"])?
+        .into_iter()
+        .map(Point::from)
+        .collect();
+    let triangles: Vec<[usize; 3]> = groups(dict, &["triangles"])?
+        .into_iter()
+        .map(|corners| corners.map(|index| index as usize))
+        .collect();
     entry.clip_to(&points, &triangles)?;
     Ok(entry)
 }

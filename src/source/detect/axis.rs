@@ -35,38 +35,63 @@ pub(super) fn divisions(profile: &Profile) -> Vec<Division> {
                 _ if count == 1 && (spacing > 0 || margin == 0) => continue,
                 _ if leftover == margin => oddness,
                 _ if leftover == spacing || leftover == 0 => oddness + 0.7,
-                _ if oddness <= 1.5 && count > 1 => oddness + if length.is_power_of_two() { 2.5 } else { 5.0 },
+                _ if oddness <= 1.5 && count > 1 => {
+                    oddness + if length.is_power_of_two() { 2.5 } else { 5.0 }
+                }
                 _ => continue,
             };
-            found.extend(axis.weigh(count, cell, margin, spacing).map(|division| Division { oddness, ..division }));
+            found.extend(
+                axis.weigh(count, cell, margin, spacing)
+                    .map(|division| Division {
+                        oddness,
+                        ..division
+                    }),
+            );
         }
     }
     found.sort_by(|a, b| (b.score - b.oddness).total_cmp(&(a.score - a.oddness)));
     let mut kept_of_count = std::collections::HashMap::<u32, u32>::new();
-    found.retain(|division| *kept_of_count.entry(division.count).and_modify(|kept| *kept += 1).or_default() < 24);
+    found.retain(|division| {
+        *kept_of_count
+            .entry(division.count)
+            .and_modify(|kept| *kept += 1)
+            .or_default()
+            < 24
+    });
     found.truncate(400);
     let (cell, score) = (length as u32, size_leaning(length));
-    found.push(Division { count: 1, cell, margin: 0, spacing: 0, score, evidence: 0.0, oddness: 0.0 });
+    found.push(Division {
+        count: 1,
+        cell,
+        margin: 0,
+        spacing: 0,
+        score,
+        evidence: 0.0,
+        oddness: 0.0,
+    });
     found
 }
 
 /// Margins and spacings, each with how rare it is.
 fn gutters() -> impl Iterator<Item = (usize, usize, f32)> {
     const WIDTHS: [usize; 14] = [0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32];
-    WIDTHS.into_iter().flat_map(|margin| WIDTHS.map(|spacing| (margin, spacing))).filter_map(|(margin, spacing)| {
-        let usual = margin == 0 || margin == spacing || 2 * margin == spacing;
-        let oddness = match margin.max(spacing) {
-            0 => 0.0,
-            1..=2 => 1.5,
-            3..=4 => 2.5,
-            _ => 3.5,
-        };
-        (usual || spacing == 0 || margin.max(spacing) <= 8).then_some((
-            margin,
-            spacing,
-            oddness + if usual { 0.0 } else { 1.5 },
-        ))
-    })
+    WIDTHS
+        .into_iter()
+        .flat_map(|margin| WIDTHS.map(|spacing| (margin, spacing)))
+        .filter_map(|(margin, spacing)| {
+            let usual = margin == 0 || margin == spacing || 2 * margin == spacing;
+            let oddness = match margin.max(spacing) {
+                0 => 0.0,
+                1..=2 => 1.5,
+                3..=4 => 2.5,
+                _ => 3.5,
+            };
+            (usual || spacing == 0 || margin.max(spacing) <= 8).then_some((
+                margin,
+                spacing,
+                oddness + if usual { 0.0 } else { 1.5 },
+            ))
+        })
 }
 
 fn size_leaning(cell: usize) -> f32 {
@@ -96,18 +121,31 @@ impl<'a> Axis<'a> {
         let mut sums = vec![[0.0; 3]];
         for (index, (&ink, &flow)) in profile.ink.iter().zip(&profile.flow).enumerate() {
             let [inks, flows, squares] = sums[index];
-            sums.push([inks + f64::from(ink), flows + f64::from(flow), squares + f64::from(flow * flow)]);
+            sums.push([
+                inks + f64::from(ink),
+                flows + f64::from(flow),
+                squares + f64::from(flow * flow),
+            ]);
         }
         let high_steps = |window: usize| {
             let high = |middle: usize| {
-                let around = &profile.step[middle.saturating_sub(window / 2).max(1).min(profile.len())
-                    ..profile.len().min(middle + window / 2)];
+                let around =
+                    &profile.step[middle.saturating_sub(window / 2).max(1).min(profile.len())
+                        ..profile.len().min(middle + window / 2)];
                 let mut steps: Vec<f32> = around.to_vec();
                 steps.sort_by(f32::total_cmp);
                 // Seams come about twice in a window, and the bar stands just below them.
-                steps.iter().rev().nth((2 + window / 24).min(steps.len() / 4)).copied().unwrap_or(0.0)
+                steps
+                    .iter()
+                    .rev()
+                    .nth((2 + window / 24).min(steps.len() / 4))
+                    .copied()
+                    .unwrap_or(0.0)
             };
-            (0..profile.len() + window).step_by(window / 2).map(high).collect()
+            (0..profile.len() + window)
+                .step_by(window / 2)
+                .map(high)
+                .collect()
         };
         Self {
             profile,
@@ -126,24 +164,42 @@ impl<'a> Axis<'a> {
     /// `None` if the division leaves art outside its cells.
     fn weigh(&self, count: usize, cell: usize, margin: usize, spacing: usize) -> Option<Division> {
         let (pitch, length) = (cell + spacing, self.profile.len());
-        let (start, end) = (|index: usize| margin + index * pitch, margin + count * pitch - spacing);
-        let (all_ink, outside) = (self.sum(0, 0, length), self.sum(0, 0, margin) + self.sum(0, end, length));
-        let ruled =
-            (0..margin).chain(end..length).all(|line| self.profile.ruled[line]) && margin.max(length - end) <= 4;
+        let (start, end) = (
+            |index: usize| margin + index * pitch,
+            margin + count * pitch - spacing,
+        );
+        let (all_ink, outside) = (
+            self.sum(0, 0, length),
+            self.sum(0, 0, margin) + self.sum(0, end, length),
+        );
+        let ruled = (0..margin)
+            .chain(end..length)
+            .all(|line| self.profile.ruled[line])
+            && margin.max(length - end) <= 4;
         let extruded = margin > 0
             && margin <= 4
             && length - end == margin
-            && self.profile.step[1..=margin].iter().chain(&self.profile.step[end..length]).all(|&step| step == 0.0);
+            && self.profile.step[1..=margin]
+                .iter()
+                .chain(&self.profile.step[end..length])
+                .all(|&step| step == 0.0);
         if outside > 0.001 * all_ink && !ruled && !extruded {
             return None;
         }
-        let used = |index: usize| self.sum(0, start(index), start(index) + cell) > 0.0005 * all_ink / count as f32;
+        let used = |index: usize| {
+            self.sum(0, start(index), start(index) + cell) > 0.0005 * all_ink / count as f32
+        };
         let last_used = (0..count).rfind(|&index| used(index))?;
         let (mut total, mut cuts) = (0.0, 0.0);
         let mut score = size_leaning(cell) - if last_used + 1 < count { 1.5 } else { 0.0 };
         for index in 0..last_used {
             if used(index) {
-                total += self.cut(start(index) + cell, spacing, cell, extruded && spacing == 2 * margin);
+                total += self.cut(
+                    start(index) + cell,
+                    spacing,
+                    cell,
+                    extruded && spacing == 2 * margin,
+                );
                 cuts += 1.0;
             } else {
                 score -= 2.0;
@@ -158,24 +214,44 @@ impl<'a> Axis<'a> {
             0.3
         };
         // Tiles often carry on across a seam, so where edges keep a rhythm, cuts through art count against it only so far.
-        let seams = self.rhythm.seams((1..=last_used).map(|index| start(index) - spacing.div_ceil(2)));
+        let seams = self
+            .rhythm
+            .seams((1..=last_used).map(|index| start(index) - spacing.div_ceil(2)));
         let as_tiles = if spacing == 0 || extruded {
-            self.profile.fullness * seams - 2.0 - 5.0 * (1.0 - self.profile.fullness) * f32::sqrt(cuts)
+            self.profile.fullness * seams
+                - 2.0
+                - 5.0 * (1.0 - self.profile.fullness) * f32::sqrt(cuts)
         } else {
             f32::MIN
         };
         score += (total - toll * cuts).max(as_tiles)
             + 4.0 * self.repetition(pitch) * f32::sqrt(cuts)
             + self.rhythm.at(pitch);
-        let [count, cell, margin, spacing] = [count, cell, margin, spacing].map(|value| value as u32);
-        Some(Division { count, cell, margin, spacing, score, evidence: total / cuts.max(1.0), oddness: 0.0 })
+        let [count, cell, margin, spacing] =
+            [count, cell, margin, spacing].map(|value| value as u32);
+        Some(Division {
+            count,
+            cell,
+            margin,
+            spacing,
+            score,
+            evidence: total / cuts.max(1.0),
+            oddness: 0.0,
+        })
     }
 
     /// The evidence that a cell ends at `at` and the next starts `spacing` later.
     fn cut(&self, at: usize, spacing: usize, cell: usize, extruded: bool) -> f32 {
-        let Profile { ink, step, flow, ruled, .. } = self.profile;
+        let Profile {
+            ink,
+            step,
+            flow,
+            ruled,
+            ..
+        } = self.profile;
         let usual_flow = |from: usize| {
-            Some(self.sum(2, from + 1, from + cell) / self.sum(1, from + 1, from + cell)).filter(|usual| *usual > 0.0)
+            Some(self.sum(2, from + 1, from + cell) / self.sum(1, from + 1, from + cell))
+                .filter(|usual| *usual > 0.0)
         };
         let usual = match (usual_flow(at - cell), usual_flow(at + spacing)) {
             (Some(before), Some(after)) => (before * after).sqrt(),
@@ -183,7 +259,8 @@ impl<'a> Axis<'a> {
         };
         let through_gap = |crossed: f32, at: usize| {
             let worth = 0.4 + 0.6 * self.gap_shares[at];
-            (CLEAN * if crossed == 0.0 { worth } else { 0.8 } - 5.5 * (crossed / usual).sqrt()).max(-4.0)
+            (CLEAN * if crossed == 0.0 { worth } else { 0.8 } - 5.5 * (crossed / usual).sqrt())
+                .max(-4.0)
         };
         let along_seam = |at: usize| {
             let scale = ((2 * cell).ilog2().clamp(4, 11) - 4) as usize;
@@ -196,14 +273,24 @@ impl<'a> Axis<'a> {
         }
         let (gutter, middle) = (at..at + spacing, at + spacing / 2);
         let inked = ink[gutter.clone()].iter().copied().fold(0.0, f32::max);
-        if extruded && inked > 0.0 && (at..=at + spacing).all(|boundary| boundary == middle || step[boundary] == 0.0) {
+        if extruded
+            && inked > 0.0
+            && (at..=at + spacing).all(|boundary| boundary == middle || step[boundary] == 0.0)
+        {
             return plain(middle).max(0.0) + 0.5;
         }
-        if spacing <= 4 && gutter.clone().all(|line| ruled[line]) && step[at].min(step[at + spacing]) > 0.3 * inked {
+        if spacing <= 4
+            && gutter.clone().all(|line| ruled[line])
+            && step[at].min(step[at + spacing]) > 0.3 * inked
+        {
             return CLEAN;
         }
         // Art that fills its cells right up to the gutter says that the gutter is real.
-        let snug = if inked == 0.0 && ink[at - 1] > 0.0 && ink[at + spacing] > 0.0 { 0.3 } else { 0.0 };
+        let snug = if inked == 0.0 && ink[at - 1] > 0.0 && ink[at + spacing] > 0.0 {
+            0.3
+        } else {
+            0.0
+        };
         through_gap(2.0 * inked, middle) + snug
     }
 
@@ -214,8 +301,8 @@ impl<'a> Axis<'a> {
             return 0.0;
         }
         let mean = |shifts: &[f32]| shifts.iter().sum::<f32>() / shifts.len() as f32;
-        let around =
-            mean(&self.mismatches[pitch - reach..pitch]).min(mean(&self.mismatches[pitch + 1..=pitch + reach]));
+        let around = mean(&self.mismatches[pitch - reach..pitch])
+            .min(mean(&self.mismatches[pitch + 1..=pitch + reach]));
         ((around - self.mismatches[pitch]) / (around + 0.01)).max(-0.5)
     }
 }
@@ -234,5 +321,8 @@ fn gap_shares(profile: &Profile) -> Vec<f32> {
         start = end;
     }
     let usual = (sums.0 + 1.0) / (sums.1 + 1.0);
-    widths.into_iter().map(|width| (2.0 * width / usual).min(1.0)).collect()
+    widths
+        .into_iter()
+        .map(|width| (2.0 * width / usual).min(1.0))
+        .collect()
 }

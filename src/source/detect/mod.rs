@@ -28,10 +28,21 @@ pub(super) fn layout(image: &RgbaImage, solid: &Solid) -> Layout {
         *image.get_pixel(x * block, y * block)
     });
     let enlarge = |grid: Grid| {
-        let [cell, margin, spacing] = [grid.cell, grid.margin, grid.spacing].map(|pair| pair.map(|px| px * block));
-        Grid { cell, margin, spacing, ..grid }
+        let [cell, margin, spacing] =
+            [grid.cell, grid.margin, grid.spacing].map(|pair| pair.map(|px| px * block));
+        Grid {
+            cell,
+            margin,
+            spacing,
+            ..grid
+        }
     };
-    let Layout { grid, confident, runners_up, .. } = search(&small, solid);
+    let Layout {
+        grid,
+        confident,
+        runners_up,
+        ..
+    } = search(&small, solid);
     Layout {
         size: image.dimensions(),
         grid: grid.map(enlarge),
@@ -43,13 +54,18 @@ pub(super) fn layout(image: &RgbaImage, solid: &Solid) -> Layout {
 /// The side of the squares of one colour that the picture is made of, unless those are so large that they are tiles.
 fn block_size(image: &RgbaImage) -> u32 {
     let divides = |block: &u32| {
-        let is_even =
-            |(x, y, pixel): (u32, u32, &image::Rgba<u8>)| pixel == image.get_pixel(x - x % block, y - y % block);
+        let is_even = |(x, y, pixel): (u32, u32, &image::Rgba<u8>)| {
+            pixel == image.get_pixel(x - x % block, y - y % block)
+        };
         image.width().is_multiple_of(*block)
             && image.height().is_multiple_of(*block)
             && image.enumerate_pixels().all(is_even)
     };
-    (2..=8).rev().find(divides).filter(|&block| block <= 6).unwrap_or(1)
+    (2..=8)
+        .rev()
+        .find(divides)
+        .filter(|&block| block <= 6)
+        .unwrap_or(1)
 }
 
 fn search(image: &RgbaImage, solid: &Solid) -> Layout {
@@ -65,10 +81,22 @@ fn search(image: &RgbaImage, solid: &Solid) -> Layout {
     ranked.retain(|(_, [x, y])| seen.insert((x.count, y.count)));
 
     let (best_score, best) = ranked[0];
-    let lead = ranked.get(1).map_or(f32::INFINITY, |next| best_score - next.0);
+    let lead = ranked
+        .get(1)
+        .map_or(f32::INFINITY, |next| best_score - next.0);
     let confident = lead >= SURE_LEAD && is_convincing(best, &parts, &mask);
-    let runners_up = ranked.iter().skip(1).take(if confident { 0 } else { 3 }).map(|&(_, other)| grid(other)).collect();
-    Layout { size: image.dimensions(), grid: Some(grid(best)), confident, runners_up }
+    let runners_up = ranked
+        .iter()
+        .skip(1)
+        .take(if confident { 0 } else { 3 })
+        .map(|&(_, other)| grid(other))
+        .collect();
+    Layout {
+        size: image.dimensions(),
+        grid: Some(grid(best)),
+        confident,
+        runners_up,
+    }
 }
 
 /// The picture's islands, specks aside.
@@ -83,20 +111,33 @@ struct Parts {
 
 impl Parts {
     fn of(mask: &Mask) -> Self {
-        let sizes: Vec<u64> = Islands::find(mask, 0).list.iter().map(|island| island.pixels).collect();
+        let sizes: Vec<u64> = Islands::find(mask, 0)
+            .list
+            .iter()
+            .map(|island| island.pixels)
+            .collect();
         let largest = sizes.iter().copied().max().unwrap_or(0);
         let count = sizes.iter().filter(|&&size| size * 16 >= largest).count();
         let (width, height) = mask.size();
-        let along =
-            |side: u32, solid: &dyn Fn(u32) -> bool| (0..side).filter(|&at| solid(at)).count() as u32 * 5 > side;
-        let bleeds = [0, height - 1].iter().any(|&y| along(width, &|x| mask.get(x, y)))
-            || [0, width - 1].iter().any(|&x| along(height, &|y| mask.get(x, y)));
+        let along = |side: u32, solid: &dyn Fn(u32) -> bool| {
+            (0..side).filter(|&at| solid(at)).count() as u32 * 5 > side
+        };
+        let bleeds = [0, height - 1]
+            .iter()
+            .any(|&y| along(width, &|x| mask.get(x, y)))
+            || [0, width - 1]
+                .iter()
+                .any(|&x| along(height, &|y| mask.get(x, y)));
         let like_terrain = bleeds
             && width.is_multiple_of(16)
             && height.is_multiple_of(16)
             && width.max(height) > 128
             && width.min(height) > 32;
-        Self { like_terrain, count, largest: (largest + 1) as f32 / (mask.count() + 1) as f32 }
+        Self {
+            like_terrain,
+            count,
+            largest: (largest + 1) as f32 / (mask.count() + 1) as f32,
+        }
     }
 }
 
@@ -109,9 +150,14 @@ fn score(x: Division, y: Division, parts: &Parts) -> f32 {
     if x.count * y.count > 1 {
         let side = (x.count * x.cell).max(y.count * y.cell) as f32;
         // A small picture in one piece is most likely one sprite.
-        let in_one_piece = (2.0 * parts.largest - 1.0).max(0.0) * (2.0 + 1.5 * (9.0 - side.log2()).clamp(0.5, 3.0));
+        let in_one_piece = (2.0 * parts.largest - 1.0).max(0.0)
+            * (2.0 + 1.5 * (9.0 - side.log2()).clamp(0.5, 3.0));
         score += if x.cell == y.cell { 2.5 } else { 0.0 } - 1.0 - in_one_piece;
-        if parts.like_terrain && x.cell == y.cell && matches!(x.cell, 16 | 32) && x.spacing + x.margin == 0 {
+        if parts.like_terrain
+            && x.cell == y.cell
+            && matches!(x.cell, 16 | 32)
+            && x.spacing + x.margin == 0
+        {
             score += 2.0;
         }
     } else if x.cell == y.cell {
@@ -131,11 +177,23 @@ fn is_convincing([x, y]: [Division; 2], parts: &Parts, mask: &Mask) -> bool {
             && !(filled && width.max(height) > 128)
             && width.max(height) < 3 * width.min(height);
     }
-    [x, y].iter().all(|axis| axis.count == 1 || axis.evidence >= 1.0) && x.cell.max(y.cell) < 3 * x.cell.min(y.cell)
+    [x, y]
+        .iter()
+        .all(|axis| axis.count == 1 || axis.evidence >= 1.0)
+        && x.cell.max(y.cell) < 3 * x.cell.min(y.cell)
 }
 
 fn grid([x, y]: [Division; 2]) -> Grid {
     // Along an axis of one cell any spacing will do, so the flags may as well be short.
-    let spacing = [if x.count == 1 { y.spacing } else { x.spacing }, if y.count == 1 { x.spacing } else { y.spacing }];
-    Grid { columns: x.count, rows: y.count, cell: [x.cell, y.cell], margin: [x.margin, y.margin], spacing }
+    let spacing = [
+        if x.count == 1 { y.spacing } else { x.spacing },
+        if y.count == 1 { x.spacing } else { y.spacing },
+    ];
+    Grid {
+        columns: x.count,
+        rows: y.count,
+        cell: [x.cell, y.cell],
+        margin: [x.margin, y.margin],
+        spacing,
+    }
 }
