@@ -138,10 +138,8 @@ fn coin() -> RgbaImage {
     let mut image = RgbaImage::new(28, 28);
     solid(&mut image, GOLD, disc(14.0, 14.0, 12.0));
     let ray = |step: u32| {
-        let ((sin, cos), r) = (
-            (f64::from(step) * TAU / 10.0).sin_cos(),
-            [7.5, 3.2][step as usize % 2],
-        );
+        let (sin, cos) = (f64::from(step) * TAU / 10.0).sin_cos();
+        let r = [7.5, 3.2][step as usize % 2];
         [14.0 + r * sin, 14.0 - r * cos]
     };
     paint(&mut image, 0xc9841a, polygon((0..10).map(ray).collect()));
@@ -151,9 +149,9 @@ fn coin() -> RgbaImage {
 fn wooden_crate() -> RgbaImage {
     let mut image = RgbaImage::new(48, 48);
     solid(&mut image, [WOOD[0], 0x7c5029, WOOD[1]], square(2.0, 46.0));
-    [17.0, 24.0, 31.0]
-        .into_iter()
-        .for_each(|x| paint(&mut image, 0x7c5029, stick([x, 6.0], [x, 42.0], 0.6)));
+    for x in [17.0, 24.0, 31.0] {
+        paint(&mut image, 0x7c5029, stick([x, 6.0], [x, 42.0], 0.6));
+    }
     solid(&mut image, WOOD, stick([9.0, 39.0], [39.0, 9.0], 4.5));
     solid(&mut image, WOOD, |x, y| {
         square(2.0, 46.0)(x, y).max(-square(11.0, 37.0)(x, y))
@@ -223,7 +221,9 @@ fn slime(wide: f64, tall: f64, lift: f64) -> RgbaImage {
         y < floor && ((x - 8.0) / wide).powi(2) + ((y - floor + 2.0) / tall).powi(2) < 1.0
     };
     RgbaImage::from_fn(16, 16, |x, y| {
-        let (column, x, y) = (x, f64::from(x) + 0.5, f64::from(y) + 0.5);
+        let column = x;
+        let x = f64::from(x) + 0.5;
+        let y = f64::from(y) + 0.5;
         let is_rim = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)]
             .iter()
             .any(|(dx, dy)| !inside(x + dx, y + dy));

@@ -1,10 +1,11 @@
 //! Command lines for the user to copy, quoted for a POSIX shell.
 
 use crate::fit::{CircleKind, Fit, FitOptions};
+use crate::format::hex_color;
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::source::{Frame, ReadOptions, Slicing};
 
-/// Places `opponent` at `offset` from `frame`.
+/// The command that places `opponent` at the offset `x`, `y` from `frame`.
 pub(crate) fn collide(
     frame: &Frame,
     opponent: &Frame,
@@ -12,74 +13,90 @@ pub(crate) fn collide(
     read: &ReadOptions,
     fit: &FitOptions,
 ) -> String {
-    let sprites = [(frame, "@0,0".into()), (opponent, format!("@{x},{y}"))]
-        .map(|(frame, place)| quote(&(sprite(frame) + &place)));
-    let sliced = !(frame.is_whole_file && opponent.is_whole_file);
-    format!(
-        "spritebounds collide {}{}{}",
-        sprites.join(" "),
-        read_flags(read, sliced),
-        circle_flag(fit)
-    )
+    let mut words = vec![
+        quote(&format!("{}@0,0", sprite_argument(frame))),
+        quote(&format!("{}@{x},{y}", sprite_argument(opponent))),
+    ];
+    if !(frame.is_whole_file && opponent.is_whole_file) {
+        words.extend(slicing_flags(read));
+    }
+    words.extend(solid_flags(read));
+    words.extend(circle_flag(fit));
+    format!("spritebounds collide {}", words.join(" "))
 }
 
-/// Exports one frame. It ends before `--shape`, `--to` and `-o`.
+/// The command that exports one frame. It ends before `--shape`, `--to` and `-o`.
 pub(crate) fn export(frame: &Frame, read: &ReadOptions, fit: &FitOptions) -> String {
-    let balanced = if fit.fit == Fit::Balanced {
-        " --fit balanced"
-    } else {
-        ""
-    };
-    let vertices = fit
-        .max_vertices
-        .map(|most| format!(" --max-vertices {most}"))
-        .unwrap_or_default();
-    let flags = read_flags(read, !frame.is_whole_file) + circle_flag(fit) + balanced + &vertices;
-    format!("spritebounds export {}{flags}", quote(&sprite(frame)))
+    let mut words = vec![quote(&sprite_argument(frame))];
+    if !frame.is_whole_file {
+        words.extend(slicing_flags(read));
+    }
+    words.extend(solid_flags(read));
+    words.extend(circle_flag(fit));
+    if fit.fit == Fit::Balanced {
+        words.push("--fit balanced".into());
+    }
+    if let Some(max_vertices) = fit.max_vertices {
+        words.push(format!("--max-vertices {max_vertices}"));
+    }
+    format!("spritebounds export {}", words.join(" "))
 }
 
-fn sprite(frame: &Frame) -> String {
+/// `FILE` or `FILE#FRAME`.
+fn sprite_argument(frame: &Frame) -> String {
     let file = frame.file.to_string_lossy();
-    let lead = if file.starts_with('-') { "./" } else { "" };
+    // A name that starts with a dash would be taken for a flag.
+    let prefix = if file.starts_with('-') { "./" } else { "" };
     if frame.is_whole_file {
-        format!("{lead}{file}")
+        format!("{prefix}{file}")
     } else {
-        format!("{lead}{file}#{}", frame.name)
+        format!("{prefix}{file}#{}", frame.name)
     }
 }
 
-fn circle_flag(fit: &FitOptions) -> &'static str {
+fn circle_flag(fit: &FitOptions) -> Option<String> {
     match fit.circle {
-        CircleKind::Min => "",
-        CircleKind::Corners => " --circle corners",
-        CircleKind::Side => " --circle side",
+        CircleKind::Min => None,
+        CircleKind::Corners => Some("--circle corners".into()),
+        CircleKind::Side => Some("--circle side".into()),
     }
 }
 
-fn read_flags(read: &ReadOptions, sliced: bool) -> String {
-    let pair = |name: &str, [x, y]: [u32; 2]| {
-        (sliced && x.max(y) > 0).then(|| format!(" --{name} {x}x{y}"))
-    };
+/// The flags that cut a sheet into frames.
+fn slicing_flags(read: &ReadOptions) -> impl Iterator<Item = String> {
+    let size_flag =
+        |name: &str, [x, y]: [u32; 2]| (x.max(y) > 0).then(|| format!("--{name} {x}x{y}"));
     let slicing = match read.slicing {
-        Slicing::Grid(cell) => pair("grid", cell),
-        Slicing::Cells(counts) => pair("cells", counts),
-        Slicing::Auto if sliced => Some(" --grid auto".into()),
-        Slicing::Islands(merge) if sliced => Some(format!(" --islands --merge {merge}")),
+        Slicing::Grid(cell) => size_flag("grid", cell),
+        Slicing::Cells(counts) => size_flag("cells", counts),
+        Slicing::Auto => Some("--grid auto".into()),
+        Slicing::Islands(merge) => Some(format!("--islands --merge {merge}")),
         _ => None,
     };
     let flags = [
         slicing,
-        pair("margin", read.margin),
-        pair("spacing", read.spacing),
-        (read.solid.threshold > 1).then(|| format!(" --threshold {}", read.solid.threshold)),
-        read.solid
-            .color_key
-            .map(|[red, green, blue]| format!(" --color-key {red:02x}{green:02x}{blue:02x}")),
-        (read.solid.min_island > 1).then(|| format!(" --min-island {}", read.solid.min_island)),
-        (read.max_pixels != DEFAULT_MAX_PIXELS)
-            .then(|| format!(" --max-pixels {}", read.max_pixels)),
+        size_flag("margin", read.margin),
+        size_flag("spacing", read.spacing),
     ];
-    flags.into_iter().flatten().collect()
+    flags.into_iter().flatten()
+}
+
+/// The flags that decide which pixels are read and are solid, where they differ from the defaults.
+fn solid_flags(read: &ReadOptions) -> Vec<String> {
+    let mut flags = Vec::new();
+    if read.solid.threshold > 1 {
+        flags.push(format!("--threshold {}", read.solid.threshold));
+    }
+    if let Some(key) = read.solid.color_key {
+        flags.push(format!("--color-key {}", hex_color(key)));
+    }
+    if read.solid.min_island > 1 {
+        flags.push(format!("--min-island {}", read.solid.min_island));
+    }
+    if read.max_pixels != DEFAULT_MAX_PIXELS {
+        flags.push(format!("--max-pixels {}", read.max_pixels));
+    }
+    flags
 }
 
 fn quote(word: &str) -> String {

@@ -1,10 +1,11 @@
 //! Tells where a sprite's hitbox is, how wrong it is, and what to use instead.
 //!
-//! Lengths are in px, the y axis points down, and a positive angle, in degrees, turns clockwise. A pixel is a unit
-//! square named by its top-left corner, so a shape around it goes round all four corners.
+//! Lengths are in px, the y axis points down, and a positive angle, in degrees, turns clockwise. A
+//! pixel is a unit square named by its top-left corner, so a shape around it goes round all four
+//! corners.
 //!
-//! A [`Mask`] holds a sprite's solid pixels and fits shapes to them. A [`World`] finds collisions among placed masks,
-//! with no files involved:
+//! A [`Mask`] holds a sprite's solid pixels and fits shapes to them. A [`World`] finds collisions
+//! among placed masks, with no files involved:
 //!
 //! ```
 //! use spritebounds::{Body, CircleKind, Mask, Query, Test, Transform, Verdict, World};
@@ -29,18 +30,19 @@
 //! |---|---|
 //! | Read images, sheets, atlases and animations | [`Source`], or [`Batch`] for many |
 //! | Read sprite arguments and scene files | [`SceneBuilder`] |
-//! | Fit a shape | [`Mask::fit`] |
+//! | Fit a shape | [`Mask::fit`], or [`Analysis`] for a batch |
 //! | Measure how wrong it is | [`AreaError`] and [`Duel`], or [`Contest`] for both |
 //! | Write hitboxes for an engine, and check them later | [`Export`] and [`Check`] |
 //! | Draw | [`Picture`] and [`Report`] |
 //!
-//! Options start from `Default::default()`. Nothing here prints: warnings and errors are returned. Parallel work runs
-//! on rayon's current pool, and gives the same result on any number of threads.
+//! Options start from `Default::default()`. Nothing here prints: warnings and errors are returned.
+//! Parallel work runs on rayon's current pool, and gives the same result on any number of threads.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
 mod accuracy;
+mod analyze;
 mod check;
 mod collide;
 mod command;
@@ -49,27 +51,33 @@ mod error;
 mod export;
 mod files;
 mod fit;
+pub mod format;
 mod geometry;
+mod hitboxes;
 mod limits;
 mod mask;
+mod memory;
 mod random;
+mod recommend;
 mod render;
 mod report;
 mod scene;
 mod source;
-mod words;
+mod union_find;
 
 pub use accuracy::{AreaError, Duel, PlayError};
+pub use analyze::{Analysis, AnimationBounds, FrameBounds, SlicedSheet};
 pub use check::{Check, CheckOptions, Finding, Status};
 pub use collide::{
     Body, BodyId, Contact, Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict, World,
 };
-pub use compare::{Comparison, Contest, Measured, Standing, Wears};
-pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
-pub use export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Per, Target};
+pub use compare::{Comparison, Comparisons, Contest, Measured, Standing, Wears};
+pub use error::{Error, ErrorKind, Fix, Hint, Result, Setting, Warning, WarningKind};
+pub use export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Target};
 pub use files::write_json;
 pub use fit::{CircleKind, Fit, FitOptions};
 pub use geometry::{Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind};
+pub use hitboxes::Per;
 pub use image;
 pub use mask::{Extremes, Mask, Region, Solid, Transform};
 pub use render::{Picture, PictureOptions};

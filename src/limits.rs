@@ -1,30 +1,42 @@
-//! Size limits, and the memory that threads share.
+//! The largest inputs that are accepted. Each is checked before memory is spent on it.
 
-use std::sync::{Condvar, Mutex, PoisonError};
+use crate::error::{Error, Result, Setting, phrase};
 
-use crate::error::{Error, Result};
-
+/// The largest texture that common graphics cards hold. It takes 1 GB once decoded.
 pub(crate) const DEFAULT_MAX_PIXELS: u64 = 16384 * 16384;
+/// Frames from one file.
 pub(crate) const MAX_FRAMES: u64 = 1_000_000;
+/// A sprite's index must fit in the 24 bits that a pair has for it.
 pub(crate) const MAX_SPRITES: usize = 10_000_000;
+/// In px. A position in 256ths of a pixel must fit in an `i32`.
 pub(crate) const MAX_COORDINATE: f64 = 8_000_000.0;
+/// Pairs in one list, at 8 bytes each. Counting them has no limit.
 pub(crate) const MAX_PAIRS: usize = 20_000_000;
+/// In px. Error by play looks at four times as many offsets as the frame has pixels.
 pub(crate) const MAX_PLAY_SIDE: u32 = 4096;
+/// In px. Image viewers struggle with more.
 pub(crate) const MAX_PICTURE_SIDE: u32 = 8192;
+/// Levels of JSON or XML. The parsers recurse, so deeper files could overflow the stack.
 pub(crate) const MAX_NESTING: usize = 100;
+/// A text file is held in memory whole.
 pub(crate) const MAX_TEXT_BYTES: u64 = 2 << 30;
 
-/// Refuses a picture of `width` by `height`, before any memory is spent on it.
+/// A file's frames are decoded one at a time, so together they may hold this many times the pixels
+/// of the largest image.
+const IMAGES_PER_FILE: u64 = 16;
+
+/// Refuses an image of `width` by `height`. `what` names it in the message.
 pub(crate) fn check_pixels(what: &str, width: u64, height: u64, max_pixels: u64) -> Result<()> {
     if width.saturating_mul(height) > max_pixels {
-        return Err(Error::limit(format!(
-            "{what} is {width}x{height}, past the limit of {max_pixels} pixels; shrink it or raise --max-pixels"
-        )));
+        let cause = format!("{what} is {width}x{height}, past the limit of {max_pixels} pixels");
+        return Err(
+            Error::limit(cause).with_fix(phrase!["shrink it or raise ", Setting::MaxPixels])
+        );
     }
     if width.max(height) as f64 > MAX_COORDINATE {
-        return Err(Error::limit(format!(
-            "{what} is {width}x{height}, past the limit of {MAX_COORDINATE} px a side; shrink it"
-        )));
+        let cause =
+            format!("{what} is {width}x{height}, past the limit of {MAX_COORDINATE} px a side");
+        return Err(Error::limit(cause).with_fix("shrink it"));
     }
     Ok(())
 }
@@ -32,15 +44,14 @@ pub(crate) fn check_pixels(what: &str, width: u64, height: u64, max_pixels: u64)
 /// Refuses a file of `count` frames whose canvases hold `pixels` in all.
 pub(crate) fn check_frames(count: u64, pixels: u64, max_pixels: u64) -> Result<()> {
     if count > MAX_FRAMES {
-        return Err(Error::limit(format!(
-            "{count} frames are past the limit of {MAX_FRAMES} from one file; split the file or use larger cells"
-        )));
+        let cause = format!("{count} frames are past the limit of {MAX_FRAMES} from one file");
+        return Err(Error::limit(cause).with_fix("split the file or use larger cells"));
     }
-    let allowed = max_pixels.saturating_mul(16);
+    let allowed = max_pixels.saturating_mul(IMAGES_PER_FILE);
     if pixels > allowed {
-        return Err(Error::limit(format!(
-            "its frames hold {pixels} pixels, past the limit of {allowed} for one file; split it or raise --max-pixels"
-        )));
+        let cause =
+            format!("its frames hold {pixels} pixels, past the limit of {allowed} for one file");
+        return Err(Error::limit(cause).with_fix(phrase!["split it or raise ", Setting::MaxPixels]));
     }
     Ok(())
 }
@@ -50,67 +61,16 @@ pub(crate) fn check_position(x: f64, y: f64) -> Result<()> {
         return Err(Error::invalid("a position must be two finite numbers"));
     }
     if x.abs().max(y.abs()) > MAX_COORDINATE {
-        return Err(Error::limit(format!(
-            "the position {x:?},{y:?} is past the limit of ±{MAX_COORDINATE} px; move it nearer to 0,0"
-        )));
+        let cause = format!("the position {x:?},{y:?} is past the limit of ±{MAX_COORDINATE} px");
+        return Err(Error::limit(cause).with_fix("move it nearer to 0,0"));
     }
     Ok(())
 }
 
-pub(crate) fn check_count(sprites: usize) -> Result<()> {
+pub(crate) fn check_sprite_count(sprites: usize) -> Result<()> {
     if sprites > MAX_SPRITES {
-        return Err(Error::limit(format!(
-            "the scene is past the limit of {MAX_SPRITES} sprites; split it"
-        )));
+        let cause = format!("the scene is past the limit of {MAX_SPRITES} sprites");
+        return Err(Error::limit(cause).with_fix("split it"));
     }
     Ok(())
-}
-
-const SHARED_BYTES: u64 = 192 << 20;
-/// Smaller buffers are not worth a lock.
-const TRIFLE: u64 = 1 << 20;
-static IN_USE: Mutex<u64> = Mutex::new(0);
-static RELEASED: Condvar = Condvar::new();
-
-/// A share of the memory for large, short-lived buffers. A job larger than the whole runs alone.
-///
-/// The holder must not call into rayon or reserve again: a stolen job could then wait on its own thread.
-pub(crate) struct Reservation(u64);
-
-impl Reservation {
-    /// Fails, instead of aborting later, if the system will not give that much.
-    pub(crate) fn checked(bytes: u64) -> Result<Self> {
-        let reservation = Self::new(bytes);
-        if bytes > 32 << 20
-            && Vec::<u8>::new()
-                .try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX))
-                .is_err()
-        {
-            return Err(Error::limit(format!(
-                "it needs {} MB, past the limit of the memory available; shrink it",
-                bytes >> 20
-            )));
-        }
-        Ok(reservation)
-    }
-
-    pub(crate) fn new(bytes: u64) -> Self {
-        if bytes < TRIFLE {
-            return Self(0);
-        }
-        let bytes = bytes.min(SHARED_BYTES);
-        let in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-        let room = RELEASED.wait_while(in_use, |used| *used + bytes > SHARED_BYTES);
-        *room.unwrap_or_else(PoisonError::into_inner) += bytes;
-        Self(bytes)
-    }
-}
-
-impl Drop for Reservation {
-    fn drop(&mut self) {
-        if self.0 > 0 {
-            *IN_USE.lock().unwrap_or_else(PoisonError::into_inner) -= self.0;
-            RELEASED.notify_all();
-        }
-    }
 }

@@ -36,7 +36,8 @@ fn side_for(masks: &[Mask], count: usize) -> i32 {
 }
 
 fn spread(masks: &[Mask], count: usize) -> Vec<Sprite> {
-    let (mut rng, side) = (Rng::with_seed(1), side_for(masks, count));
+    let mut rng = Rng::with_seed(1);
+    let side = side_for(masks, count);
     (0..count)
         .map(|_| (rng.usize(..masks.len()), rng.i32(0..side), rng.i32(0..side)))
         .collect()
@@ -60,7 +61,8 @@ fn counting<'a>(world: &'a World, tests: &'a [Test]) -> Contestant<'a> {
     timed(|| world.summary(&Query::new(tests)).hits(tests[0]).unwrap())
 }
 
-/// Builds its tree and counts the pairs, or lists them in order. Copying the boxes, which it reorders, is not timed.
+/// Builds its tree and counts the pairs, or lists them in order. Copying the boxes, which it
+/// reorders, is not timed.
 fn broccoli(masks: &[Mask], sprites: &[Sprite], lists: bool) -> Contestant<'static> {
     let boxed = |(&(mask, x, y), index): (&Sprite, u32)| {
         BBox::new(
@@ -107,8 +109,10 @@ pub fn even_scenes(art: &Path) {
     let masks = masks(art);
     for (count, rounds) in [(100_000, 41), (1_000_000, 9)] {
         let sprites = spread(&masks, count);
-        let (world, rects) = (world(&masks, &sprites), Query::new(&[Test::Rect]));
-        let (folder, pairs) = (saved(&masks), world.pairs(&rects).unwrap().0);
+        let world = world(&masks, &sprites);
+        let rects = Query::new(&[Test::Rect]);
+        let folder = saved(&masks);
+        let pairs = world.pairs(&rects).unwrap().0;
         let rows = pairs
             .iter()
             .map(|pair| (sprites[pair.sprites().0], sprites[pair.sprites().1]))
@@ -172,11 +176,9 @@ pub fn awkward_scenes(art: &Path) {
     // broccoli takes time in the square of a column's length.
     const LINE: usize = 20_000;
     let mut masks = masks(art);
-    let (mut rng, kinds, side) = (
-        Rng::with_seed(2),
-        masks.len(),
-        side_for(&masks, COUNT / 100),
-    );
+    let mut rng = Rng::with_seed(2);
+    let kinds = masks.len();
+    let side = side_for(&masks, COUNT / 100);
     let even = spread(&masks, COUNT);
     masks.push(Mask::from_fn(4000, 4000, |_, _| true));
     let centers: Vec<(i32, i32)> = (0..100)

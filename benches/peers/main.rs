@@ -1,6 +1,8 @@
-//! Speed and memory, as ratios to peers in the same run. The method and the results are in docs/benchmarks.md.
+//! Speed and memory, as ratios to peers in the same run. The method and the results are in
+//! docs/benchmarks.md.
 //!
-//! `cargo bench -- NAME...` runs some of the parts. `ART` and `SHEET` name the art, and `PYTHON` the interpreter.
+//! `cargo bench -- NAME...` runs some of the parts. `ART` and `SHEET` name the art, and `PYTHON`
+//! the interpreter.
 
 mod collide;
 mod measure;
@@ -12,10 +14,8 @@ use std::path::PathBuf;
 fn main() {
     let setting =
         |name: &str, default: &str| PathBuf::from(std::env::var_os(name).unwrap_or(default.into()));
-    let (art, sheet) = (
-        setting("ART", "../shared/corpus/art"),
-        setting("SHEET", "../shared/corpus/sheets/explosion.png"),
-    );
+    let art = setting("ART", "../shared/corpus/art");
+    let sheet = setting("SHEET", "../shared/corpus/sheets/explosion.png");
     rayon::ThreadPoolBuilder::new()
         .num_threads(2)
         .build_global()
@@ -37,9 +37,11 @@ fn main() {
         .collect();
     // `cargo test --all-targets` runs this too, without the flag.
     if std::env::args().any(|word| word == "--bench") {
-        parts
+        for (_, run) in parts
             .iter()
             .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
-            .for_each(|(_, run)| run());
+        {
+            run();
+        }
     }
 }

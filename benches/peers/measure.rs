@@ -84,15 +84,17 @@ pub struct Time {
     pub count: u64,
 }
 
-/// Each contestant's median, after one round of warming up. The order is shuffled, so that none always starts cold.
+/// Each contestant's median, after one round of warming up. The order is shuffled, so that none
+/// always starts cold.
 pub fn race<const N: usize>(rounds: usize, mut contestants: [Contestant; N]) -> [Time; N] {
-    let (mut runs, mut rng) = (vec![[(0.0, 0); N]; rounds + 1], fastrand::Rng::with_seed(1));
+    let mut runs = vec![[(0.0, 0); N]; rounds + 1];
+    let mut rng = fastrand::Rng::with_seed(1);
     for round in &mut runs {
         let mut order: Vec<usize> = (0..N).collect();
         rng.shuffle(&mut order);
-        order
-            .into_iter()
-            .for_each(|index| round[index] = contestants[index]());
+        for index in order {
+            round[index] = contestants[index]();
+        }
     }
     std::array::from_fn(|index| {
         let mut seconds: Vec<f64> = runs[1..].iter().map(|round| round[index].0).collect();

@@ -167,10 +167,8 @@ pub fn growth(art: &Path) {
         .step_by(2)
         .map(|frame| frame.file.to_path_buf())
         .collect();
-    let (folders, outputs) = (
-        [1, 10].map(|count| copies(&files, count)),
-        [0; 2].map(|_| tempfile::tempdir().unwrap()),
-    );
+    let folders = [1, 10].map(|count| copies(&files, count));
+    let outputs = [0; 2].map(|_| tempfile::tempdir().unwrap());
     let writing = |words: &str, name: &str| {
         [0, 1].map(|size| {
             binary(

@@ -88,7 +88,8 @@ pub fn offsets(art: &Path) {
 pub fn fitting(art: &Path) {
     let frames = frames(art);
     let fitting = |fit: Fit| {
-        let (frames, mut options) = (&frames, FitOptions::default());
+        let frames = &frames;
+        let mut options = FitOptions::default();
         options.fit = fit;
         timed(move || {
             frames

@@ -5,14 +5,39 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::{Gaps, OffsetSet};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Setting, phrase};
+use crate::format::{percent, two_figures};
 use crate::geometry::rounded::Rounded;
 use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PLAY_SIDE;
-use crate::mask::{Mask, Runs};
-use crate::words::{number, percent};
+use crate::mask::{Bitmap, Mask, Runs};
 
-/// How often a shape decides a collision wrongly.
+/// In px. Offsets within this fit in an `i32` with room to spare.
+const MAX_SHAPE_DISTANCE: f64 = 1e8;
+/// In offsets. It leaves room for shapes several times the size of the largest sprites.
+const MAX_WINDOW_SIDE: u32 = 8 * MAX_PLAY_SIDE;
+
+/// How often a shape decides a collision wrongly: its false positives and false negatives.
+///
+/// This is a measure, not a failure. One sprite is put at every whole-pixel offset from the other,
+/// and at each the shapes' answer is compared with the pixels'. It displays as a sentence.
+///
+/// ```
+/// use spritebounds::{Duel, Mask, Rect, Shape};
+///
+/// // The rect around two dots also covers the 3 px between them.
+/// let dots = Mask::from_fn(5, 1, |x, _| x % 4 == 0);
+/// let rect = Shape::Rect(Rect { x: 0.0, y: 0.0, w: 5.0, h: 1.0 });
+/// let bullet = Mask::from_fn(1, 1, |_, _| true);
+/// let play = Duel::new(&dots, &bullet)?.measure(&rect, None)?;
+/// assert_eq!(play.to_string(), "60% of its hits are false, from up to 1 px away");
+/// # Ok::<(), spritebounds::Error>(())
+/// ```
+#[doc(
+    alias = "false positives",
+    alias = "HitError",
+    alias = "CollisionError"
+)]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PlayError {
@@ -33,32 +58,34 @@ pub struct PlayError {
 impl std::fmt::Display for PlayError {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let share = |part: u64, whole: u64| percent(part as f64 / whole as f64);
-        let gap = number(self.worst_gap, usize::from(self.worst_gap < 10.0));
+        let gap = two_figures(self.worst_gap);
         match self.false_hits {
             0 => write!(out, "none of its hits is false")?,
-            some if self.worst_gap == 0.0 => write!(
+            wrong if self.worst_gap == 0.0 => write!(
                 out,
                 "{} of its hits are false, with the sprites touching",
-                share(some, self.hits)
+                share(wrong, self.hits)
             )?,
-            some => write!(
+            wrong => write!(
                 out,
                 "{} of its hits are false, from up to {gap} px away",
-                share(some, self.hits)
+                share(wrong, self.hits)
             )?,
         }
         match self.missed_hits {
             0 => Ok(()),
-            some => write!(
+            wrong => write!(
                 out,
                 "; it misses {} of the real hits",
-                share(some, self.hits - self.false_hits + some)
+                share(wrong, self.hits - self.false_hits + wrong)
             ),
         }
     }
 }
 
-/// A frame and an opponent, with every offset at which their pixels hit.
+/// Two masks and every offset at which their pixels hit, for measuring shapes against.
+///
+/// Finding the offsets is the slow part, so keep one `Duel` to measure several shapes.
 ///
 /// ```
 /// use spritebounds::{Duel, FitOptions, Mask, ShapeKind};
@@ -70,6 +97,7 @@ impl std::fmt::Display for PlayError {
 /// # Ok::<(), spritebounds::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "HitOffsets", alias = "MaskPair", alias = "minkowski")]
 pub struct Duel {
     opponent: Mask,
     hits: OffsetSet,
@@ -86,18 +114,27 @@ impl Duel {
         })
     }
 
-    /// Whether `mask` can take part in a duel.
+    /// Fails if [`Duel::new`] would refuse `mask`.
     pub fn check(mask: &Mask) -> Result<()> {
-        let (width, height) = mask.size();
-        match mask.rect() {
-            None => Err(Error::invalid(
-                "it has no solid pixel, so nothing can hit it; pick another frame or lower --threshold",
-            )),
-            Some(_) if width.max(height) > MAX_PLAY_SIDE => Err(Error::limit(format!(
-                "it is {width}x{height}, past the limit of {MAX_PLAY_SIDE} px a side for error by play; slice it with --grid or shrink it"
-            ))),
-            Some(_) => Ok(()),
+        if mask.is_empty() {
+            return Err(
+                Error::invalid("it has no solid pixel, so nothing can hit it")
+                    .with_fix(phrase!["pick another frame or lower ", Setting::Threshold]),
+            );
         }
+        let (width, height) = mask.size();
+        if width.max(height) > MAX_PLAY_SIDE {
+            let cause = format!(
+                "it is {width}x{height}, past the limit of {MAX_PLAY_SIDE} px a side for \
+                 error by play"
+            );
+            return Err(Error::limit(cause).with_fix(phrase![
+                "slice it with ",
+                Setting::Grid,
+                " or shrink it"
+            ]));
+        }
+        Ok(())
     }
 
     /// At how many offsets the pixels hit.
@@ -105,86 +142,95 @@ impl Duel {
         self.hits.bits.count()
     }
 
-    /// The error when the frame wears `shape` and the opponent wears `opposing`, or its bare pixels if that is `None`.
+    /// The error when the frame's hitbox is `shape` and the opponent's is `opposing`, or its bare
+    /// pixels if that is `None`.
     ///
     /// Fails for a shape that lies far from its sprite.
     pub fn measure(&self, shape: &Shape, opposing: Option<&Shape>) -> Result<PlayError> {
         let claimed = self.shape_hits(shape, opposing)?;
         let real = self.hits.within(claimed.window(), 0).bits;
-        let (hits, agreed) = (claimed.bits.count(), claimed.bits.count_shared(&real));
-        let (false_hits, missed_hits) = (hits - agreed, self.true_hits() - agreed);
-
-        let mut worst: Option<(u64, [i32; 2])> = None;
-        if false_hits > 0 {
-            let (mut gaps, mut squared) = (
-                Gaps::new(&self.hits, claimed.window()),
-                vec![0; real.width()],
-            );
-            for y in 0..real.height() {
-                gaps.next_row(&mut squared);
-                for x in claimed.bits.runs(y).flatten() {
-                    if worst.is_none_or(|(widest, _)| squared[x] >= widest) && !real.get(x, y) {
-                        worst = Some((
-                            squared[x],
-                            [claimed.left + x as i32, claimed.top + y as i32],
-                        ));
-                    }
-                }
-            }
-        }
+        let hits = claimed.bits.count();
+        let agreed = claimed.bits.count_shared(&real);
+        let false_hits = hits - agreed;
+        let missed_hits = self.true_hits() - agreed;
+        let worst = (false_hits > 0).then(|| self.worst_false_hit(&claimed, &real));
         Ok(PlayError {
             hits,
             false_hits,
             missed_hits,
             error: (false_hits + missed_hits) as f64 / (hits + missed_hits) as f64,
-            worst_gap: worst.map_or(0.0, |(squared, _)| (squared as f64).sqrt()),
-            worst_offset: worst.map(|(_, offset)| offset),
+            worst_gap: worst.map_or(0.0, |worst| (worst.squared_gap as f64).sqrt()),
+            worst_offset: worst.map(|worst| worst.offset),
         })
+    }
+
+    /// The false hit with the widest gap; of several, the last. `real` is in the window of
+    /// `claimed`.
+    fn worst_false_hit(&self, claimed: &OffsetSet, real: &Bitmap) -> FalseHit {
+        let mut gaps = Gaps::new(&self.hits, claimed.window());
+        let mut squared_gaps = vec![0; real.width()];
+        let mut worst = FalseHit::default();
+        for y in 0..real.height() {
+            gaps.next_row(&mut squared_gaps);
+            for x in claimed.bits.runs(y).flatten() {
+                if squared_gaps[x] >= worst.squared_gap && !real.get(x, y) {
+                    worst.squared_gap = squared_gaps[x];
+                    worst.offset = [claimed.left + x as i32, claimed.top + y as i32];
+                }
+            }
+        }
+        worst
     }
 
     pub(crate) fn pixel_hits(&self) -> &OffsetSet {
         &self.hits
     }
 
-    /// In a window that also holds the pixels' hits, with an offset to spare all round.
+    /// The offsets at which the shapes overlap, in a window that also holds the pixels' hits with
+    /// an offset to spare all round.
     pub(crate) fn shape_hits(&self, shape: &Shape, opposing: Option<&Shape>) -> Result<OffsetSet> {
-        let (ours, theirs) = (
-            shape.bounds(),
-            opposing.map_or(self.opponent.bounds().into(), Shape::bounds),
-        );
-        let (x, y) = (
+        let ours = shape.bounds();
+        let theirs = opposing.map_or(self.opponent.bounds().into(), Shape::bounds);
+        let reach = Rect::from_edges(
             (ours.x - theirs.right()).floor(),
             (ours.y - theirs.bottom()).floor(),
+            (ours.right() - theirs.x).ceil(),
+            (ours.bottom() - theirs.y).ceil(),
         );
-        let reach = Rect {
-            x,
-            y,
-            w: (ours.right() - theirs.x).ceil() - x,
-            h: (ours.bottom() - theirs.y).ceil() - y,
-        };
         let window = reach.union(self.hits.window().grown(1.0));
-        let sound = |shape: &Shape| {
-            shape.area() >= 0.0
-                && shape.bounds().w >= 0.0
-                && shape.bounds().x.abs() < 1e8
-                && shape.bounds().y.abs() < 1e8
-        };
-        if !(sound(shape)
-            && opposing.is_none_or(sound)
-            && window.w.max(window.h) <= f64::from(8 * MAX_PLAY_SIDE))
-        {
+        let is_countable = is_well_formed(shape)
+            && opposing.is_none_or(is_well_formed)
+            && window.longer_side() <= f64::from(MAX_WINDOW_SIDE);
+        if !is_countable {
             return Err(Error::limit(
-                "the shape is no finite shape near its sprite, so its error by play cannot be counted",
+                "the shape is no finite shape near its sprite, so its error by play \
+                 cannot be counted",
             ));
         }
-        let theirs = opposing.map_or_else(|| blocks(&self.opponent), Shape::parts);
-        Ok(OffsetSet::of_parts(&shape.parts(), &theirs, window))
+        let their_parts = opposing.map_or_else(|| blocks(&self.opponent), Shape::parts);
+        Ok(OffsetSet::of_parts(&shape.parts(), &their_parts, window))
     }
+}
+
+#[derive(Clone, Copy, Default)]
+struct FalseHit {
+    offset: [i32; 2],
+    squared_gap: u64,
+}
+
+/// A caller's shape may hold any numbers. NaN fails every one of these tests.
+fn is_well_formed(shape: &Shape) -> bool {
+    let bounds = shape.bounds();
+    shape.area() >= 0.0
+        && bounds.w >= 0.0
+        && bounds.x.abs() < MAX_SHAPE_DISTANCE
+        && bounds.y.abs() < MAX_SHAPE_DISTANCE
 }
 
 /// The solid pixels as rectangles: runs, joined with equal runs below them.
 fn blocks(mask: &Mask) -> Vec<Rounded> {
     let mut rects: Vec<Rect> = Vec::new();
+    // For each start and end, the last rect that has them.
     let mut latest: HashMap<(i32, i32), usize> = HashMap::new();
     for (y, run) in Runs::of(mask).iter() {
         match latest
@@ -194,12 +240,7 @@ fn blocks(mask: &Mask) -> Vec<Rounded> {
             Some(rect) if rect.bottom() == f64::from(y) => rect.h += 1.0,
             _ => {
                 latest.insert((run.start, run.end), rects.len());
-                rects.push(Rect {
-                    x: run.start.into(),
-                    y: y.into(),
-                    w: (run.end - run.start).into(),
-                    h: 1.0,
-                });
+                rects.push(Rect::new(run.start.into(), y.into(), run.len().into(), 1.0));
             }
         }
     }

@@ -7,21 +7,23 @@ use rayon::prelude::*;
 use tiled::{ObjectData, ObjectShape};
 
 use super::{Check, CheckOptions, Finding};
-use crate::error::{Error, Result, Warning, WarningKind};
-use crate::export::hitbox_file::{CURVE_STEPS, Part};
+use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
+use crate::format;
 use crate::geometry::{Capsule, Point, Rect, Shape};
+use crate::hitboxes::{CURVE_STEPS, Part};
 use crate::source::atlas::Atlas;
-use crate::words;
+use crate::source::tiled::load_tileset;
 
 /// Tiles without shapes are scenery, and are left out.
 pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
-    let (tileset, _) = crate::source::tiled::load(|loader| loader.load_tsx_tileset(path))?;
+    let tileset = load_tileset(path)?;
     let source = Atlas::from_tileset(&tileset, path)?.cut(path, &options.read)?;
     let mut check = Check {
         files: source.files(),
         ..Check::default()
     };
-    let (mut drawn, mut skipped) = (Vec::new(), 0);
+    let mut drawn = Vec::new();
+    let mut skipped = 0;
     for frame in source.frames {
         let tile = frame.tile_id.and_then(|id| tileset.get_tile(id));
         let objects = tile
@@ -39,14 +41,16 @@ pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
         }
     }
     if drawn.is_empty() {
-        return Err(Error::invalid(
-            "no tile has a collision shape to check; draw some in Tiled, or add them with export --to tiled",
-        ));
+        let fix = phrase![
+            "draw some in Tiled, or add them with export ",
+            Setting::Target.to("tiled")
+        ];
+        return Err(Error::invalid("no tile has a collision shape to check").with_fix(fix));
     }
     if skipped > 0 {
         let message = format!(
             "skipped {} without area, such as points and open lines",
-            words::count(skipped, "collision object")
+            format::count(skipped, "collision object")
         );
         check
             .warnings
@@ -60,51 +64,54 @@ pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
     Ok(check)
 }
 
-/// In the tile's pixels. An object turns about its own x, y.
+/// In the tile's pixels, or `None` for an object with no area. An object turns about its own x, y.
 fn outline(object: &ObjectData) -> Option<Vec<Point>> {
-    let boxed = |width: f32, height: f32| {
-        Some(Rect {
-            x: 0.0,
-            y: 0.0,
-            w: width.into(),
-            h: height.into(),
-        })
-        .filter(|rect| rect.w * rect.h != 0.0)
-    };
-    let ring: Vec<Point> = match &object.shape {
-        ObjectShape::Rect { width, height } => boxed(*width, *height)?.corners().into(),
-        ObjectShape::Ellipse { width, height } => {
-            let half = boxed(*width, *height)?.center();
-            let ways =
-                (0..CURVE_STEPS).map(|step| Point::heading(step as f64 * TAU / CURVE_STEPS as f64));
-            ways.map(|way| half + Point::new(way.x * half.x, way.y * half.y))
-                .collect()
-        }
-        ObjectShape::Capsule { width, height } => {
-            let rect = boxed(*width, *height)?;
-            let r = rect.w.min(rect.h) / 2.0;
-            Shape::Capsule(Capsule {
-                a: Point::new(r, r),
-                b: Point::new(rect.w - r, rect.h - r),
-                r,
-            })
-            .rings(CURVE_STEPS)
-            .concat()
-        }
-        ObjectShape::Polyline { points } if points.first() != points.last() => return None,
-        ObjectShape::Polygon { points } | ObjectShape::Polyline { points } => points
-            .iter()
-            .map(|&(x, y)| Point::new(x.into(), y.into()))
-            .collect(),
-        _ => return None,
-    };
-    let (place, turn) = (
-        Point::new(object.x.into(), object.y.into()),
-        Point::heading(f64::from(object.rotation).to_radians()),
-    );
-    (ring.len() >= 3).then(|| {
+    let ring = unplaced_outline(&object.shape).filter(|ring| ring.len() >= 3)?;
+    let position = Point::new(object.x.into(), object.y.into());
+    let turn = Point::heading(f64::from(object.rotation).to_radians());
+    Some(
         ring.into_iter()
-            .map(|point| place + point.turned(turn))
-            .collect()
-    })
+            .map(|point| position + point.turned(turn))
+            .collect(),
+    )
+}
+
+fn unplaced_outline(shape: &ObjectShape) -> Option<Vec<Point>> {
+    let box_of = |width: f32, height: f32| {
+        let rect = Rect::new(0.0, 0.0, width.into(), height.into());
+        (rect.w * rect.h != 0.0).then_some(rect)
+    };
+    match *shape {
+        ObjectShape::Rect { width, height } => Some(box_of(width, height)?.corners().into()),
+        ObjectShape::Ellipse { width, height } => box_of(width, height).map(ellipse_in),
+        ObjectShape::Capsule { width, height } => box_of(width, height).map(capsule_in),
+        // A line that ends where it began is meant as a polygon.
+        ObjectShape::Polyline { ref points } if points.first() != points.last() => None,
+        ObjectShape::Polygon { ref points } | ObjectShape::Polyline { ref points } => Some(
+            points
+                .iter()
+                .map(|&(x, y)| Point::new(x.into(), y.into()))
+                .collect(),
+        ),
+        _ => None,
+    }
+}
+
+/// `rect` must have its corner at 0,0, so that its centre is also its two radii.
+fn ellipse_in(rect: Rect) -> Vec<Point> {
+    let center = rect.center();
+    let point = |step: usize| {
+        center + Point::heading(step as f64 * TAU / CURVE_STEPS as f64).scaled(center)
+    };
+    (0..CURVE_STEPS).map(point).collect()
+}
+
+fn capsule_in(rect: Rect) -> Vec<Point> {
+    let r = rect.w.min(rect.h) / 2.0;
+    let capsule = Capsule {
+        a: Point::new(r, r),
+        b: Point::new(rect.w - r, rect.h - r),
+        r,
+    };
+    Shape::Capsule(capsule).rings(CURVE_STEPS).concat()
 }

@@ -3,13 +3,16 @@
 use std::io;
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
+use spritebounds::format::{count, number};
 use spritebounds::{CheckOptions, Finding, Picture, Status};
 
 use crate::console::{BAD, Console, DIM, Format, GOOD, Stop};
-use crate::flags;
 use crate::table::{self, Cell};
-use crate::words::{count, number};
+use crate::{flags, parse};
+
+/// The text lists every frame that is not ok, and this many of the worst of the others.
+const MAX_OK_ROWS: usize = 20;
 
 /// Catch hitboxes that the art has left behind, and audit hand-made ones
 #[derive(clap::Args)]
@@ -24,10 +27,10 @@ pub struct Check {
     #[arg(value_name = "HITBOX_FILE")]
     file: PathBuf,
     /// Fail a hitbox whose overlap with the art is less than this
-    #[arg(long, value_name = "SHARE", value_parser = flags::share)]
+    #[arg(long, value_name = "SHARE", value_parser = parse::share)]
     min_iou: Option<f64>,
     /// Fail a hitbox that reaches farther than this past the art, or the art past it
-    #[arg(long, value_name = "PX", value_parser = distance)]
+    #[arg(long, value_name = "PX", value_parser = parse::distance)]
     max_distance: Option<f64>,
     #[command(flatten)]
     drawing: flags::Drawing,
@@ -35,124 +38,88 @@ pub struct Check {
     solid: flags::Solid,
 }
 
-fn distance(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|px| (0.0..f64::INFINITY).contains(px))
-        .ok_or("give a distance in px, such as 2.5")
-}
-
 impl Check {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let mut options = CheckOptions::default();
-        (options.read, options.min_iou, options.max_distance) = (
-            self.solid.options(self.drawing.wanted()?),
-            self.min_iou,
-            self.max_distance,
-        );
+        options.read = self.solid.options().with_colors(self.drawing.colors()?);
+        options.min_iou = self.min_iou;
+        options.max_distance = self.max_distance;
         let check = spritebounds::Check::run(&self.file, &options)?;
-        console.warnings.extend_from_slice(&check.warnings);
-        console.errors.extend_from_slice(&check.errors);
-        console.save(&self.drawing, &check.files, || Picture::of_check(&check));
+        console.collect(&check.warnings, &check.errors);
+        self.drawing
+            .save(console, &check.files, || Picture::of_check(&check));
         if !check.passes() {
-            let of = |status: Status| {
-                check
-                    .findings
-                    .iter()
-                    .filter(|finding| finding.status == status)
-                    .count()
-            };
-            let counts = [Status::Changed, Status::New, Status::Gone, Status::Failed]
-                .map(|status| (of(status), status.name()));
-            let told: Vec<String> = counts
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|(count, status)| format!("{count} {status}"))
-                .collect();
-            let fix = if told.len() > usize::from(of(Status::Failed) > 0) {
-                "export the hitboxes again"
-            } else {
-                "correct those hitboxes"
-            };
-            console.failed_gate = Some(format!(
-                "{} of {}; {fix}",
-                told.join(", "),
-                count(check.findings.len(), "frame")
-            ));
+            console.failed_gate = Some(describe_failure(&check));
         }
-        Ok(match console.format {
-            Format::Json => {
-                let record = |Finding {
-                                  file,
-                                  name,
-                                  status,
-                                  iou,
-                                  overhang,
-                                  exposed,
-                                  ..
-                              }: &Finding| json!({"file": file.to_string_lossy(), "name": name, "status": status, "iou": iou, "overhang": overhang, "exposed": exposed});
-                console
-                    .json(&json!({"frames": check.findings.iter().map(record).collect::<Vec<_>>()}))
-            }
+        match console.format {
+            Format::Json => console.json(
+                &json!({"frames": Value::from_iter(check.findings.iter().map(json_record))}),
+            )?,
             Format::Csv => {
-                let row = |finding: &Finding| {
-                    let first = [
-                        table::text(finding.file.display()),
-                        table::text(&finding.name),
-                        finding.status.name().into(),
-                    ];
-                    first
-                        .into_iter()
-                        .chain([finding.iou, finding.overhang, finding.exposed].map(table::value))
-                        .collect()
-                };
-                console.csv(
-                    &["file", "name", "status", "iou", "overhang", "exposed"],
-                    check.findings.iter().map(row),
-                )
+                let headings = ["file", "name", "status", "iou", "overhang", "exposed"];
+                console.csv(&headings, check.findings.iter().map(csv_row))?;
             }
-            Format::Text => text(&check, console),
-        }?)
+            Format::Text => print_text(&check, console)?,
+        }
+        Ok(())
     }
 }
 
-/// Every frame that is not ok, and the worst of the others.
-fn text(check: &spritebounds::Check, console: &mut Console) -> io::Result<()> {
-    const MOST_OK: usize = 20;
-    let ranked = check.worst_first();
-    let hidden = ranked
+fn count_of(check: &spritebounds::Check, status: Status) -> usize {
+    check
+        .findings
         .iter()
-        .filter(|finding| finding.status == Status::Ok)
+        .filter(|finding| finding.status == status)
         .count()
-        .saturating_sub(MOST_OK);
-    let row = |finding: &&Finding| {
-        let status = Cell(
-            finding.status.name().into(),
-            if finding.status == Status::Ok {
-                GOOD
-            } else {
-                BAD
-            },
-        );
-        let px = |distance: Option<f64>| {
-            Cell::from(table::value(
-                distance.map(|px| format!("{} px", number(px, 1))),
-            ))
-        };
-        let iou = table::value(finding.iou.map(|iou| format!("{iou:.3}")));
-        vec![
-            status,
-            finding.file.display().to_string().into(),
-            finding.name.as_str().into(),
-            iou.into(),
-            px(finding.overhang),
-            px(finding.exposed),
-        ]
-    };
-    console.table(
-        &["status", "file", "frame", ">IoU", ">overhang", ">exposed"],
-        ranked[..ranked.len() - hidden].iter().map(row),
-    )?;
+}
+
+fn describe_failure(check: &spritebounds::Check) -> String {
+    let mut counts = Vec::new();
+    let mut fix = "correct those hitboxes";
+    for status in [Status::Changed, Status::New, Status::Gone, Status::Failed] {
+        let frames = count_of(check, status);
+        if frames > 0 {
+            counts.push(format!("{frames} {}", status.name()));
+            if status != Status::Failed {
+                fix = "export the hitboxes again";
+            }
+        }
+    }
+    format!(
+        "{} of {}; {fix}",
+        counts.join(", "),
+        count(check.findings.len(), "frame")
+    )
+}
+
+fn json_record(finding: &Finding) -> Value {
+    json!({
+        "file": finding.file.to_string_lossy(),
+        "name": finding.name,
+        "status": finding.status,
+        "iou": finding.iou,
+        "overhang": finding.overhang,
+        "exposed": finding.exposed,
+    })
+}
+
+fn csv_row(finding: &Finding) -> Vec<String> {
+    vec![
+        table::text(finding.file.display()),
+        table::text(&finding.name),
+        finding.status.name().into(),
+        table::value(finding.iou),
+        table::value(finding.overhang),
+        table::value(finding.exposed),
+    ]
+}
+
+fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<()> {
+    let mut ranked = check.worst_first();
+    let hidden = count_of(check, Status::Ok).saturating_sub(MAX_OK_ROWS);
+    ranked.truncate(ranked.len() - hidden);
+    let headings = ["status", "file", "frame", ">IoU", ">overhang", ">exposed"];
+    console.table(&headings, ranked.into_iter().map(text_row))?;
     if hidden > 0 {
         console.line(
             DIM,
@@ -160,11 +127,28 @@ fn text(check: &spritebounds::Check, console: &mut Console) -> io::Result<()> {
         )?;
     }
     if check.passes() && check.errors.is_empty() {
-        console.line(DIM, "")?;
+        console.blank_line()?;
         console.line(
             GOOD,
-            &format!("{} checked, all ok.", count(ranked.len(), "frame")),
+            &format!("{} checked, all ok.", count(check.findings.len(), "frame")),
         )?;
     }
     Ok(())
+}
+
+fn text_row(finding: &Finding) -> Vec<Cell> {
+    let style = if finding.status == Status::Ok {
+        GOOD
+    } else {
+        BAD
+    };
+    let in_px = |distance: f64| format!("{} px", number(distance, 1));
+    vec![
+        Cell::styled(finding.status.name(), style),
+        finding.file.display().to_string().into(),
+        finding.name.as_str().into(),
+        table::value(finding.iou.map(|iou| format!("{iou:.3}"))).into(),
+        table::value(finding.overhang.map(in_px)).into(),
+        table::value(finding.exposed.map(in_px)).into(),
+    ]
 }

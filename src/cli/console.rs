@@ -1,19 +1,26 @@
 //! Results to stdout; warnings, errors and progress to stderr; and the exit code.
 
-use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
+use clap::ColorChoice;
 use serde::Serialize;
-use serde_json::json;
-use spritebounds::{Error, Picture, Warning, WarningKind};
+use serde_json::{Value, json};
+use spritebounds::format::count;
+use spritebounds::{Error, Hint, Warning};
 
-use crate::flags::{Drawing, Everywhere};
+use crate::messages::{error_line, printable, warning_lines};
 use crate::progress::Progress;
-use crate::words;
+
+/// The version of the JSON results. It stays 1 while every change is an added field.
+const JSON_VERSION: u32 = 1;
+const EXIT_GATE_FAILED: u8 = 1;
+const EXIT_ERROR: u8 = 2;
+
+pub const PLAIN: Style = Style::new();
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -46,65 +53,55 @@ pub enum Format {
     Csv,
 }
 
-/// Users' text with its control codes spelt out, so that it cannot steer the terminal.
-pub fn printable(text: &str) -> String {
-    let steers = |letter: char| {
-        letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.chars()
-        .fold(String::with_capacity(text.len()), |mut shown, letter| {
-            if steers(letter) {
-                shown.extend(letter.escape_default())
-            } else {
-                shown.push(letter)
-            }
-            shown
-        })
+/// What every JSON result has round its own fields.
+#[derive(Serialize)]
+struct Document<'a, T> {
+    version: u32,
+    #[serde(flatten)]
+    fields: &'a T,
+    warnings: Vec<Value>,
+    errors: Vec<Value>,
 }
 
+/// Results are written as they come. All else is kept until the end, so that it is not lost among
+/// them.
 pub struct Console {
     pub out: BufWriter<Stdout>,
     pub format: Format,
-    pub warnings: Vec<Warning>,
-    pub errors: Vec<Error>,
+    warnings: Vec<Warning>,
+    errors: Vec<Error>,
     /// Why a gate that the user asked for has failed.
     pub failed_gate: Option<String>,
     notes: Vec<String>,
     quiet: bool,
-    /// For stdout and for stderr.
-    colored: [bool; 2],
+    stdout_has_color: bool,
+    stderr_has_color: bool,
     json_written: bool,
 }
 
 impl Console {
-    pub fn new(flags: &Everywhere) -> Self {
-        let colored = |detected: anstream::ColorChoice| match flags.color {
-            clap::ColorChoice::Auto => detected != anstream::ColorChoice::Never,
-            chosen => chosen == clap::ColorChoice::Always,
+    pub fn new(format: Format, color: ColorChoice, quiet: bool) -> Self {
+        let has_color = |detected: anstream::ColorChoice| match color {
+            ColorChoice::Auto => detected != anstream::ColorChoice::Never,
+            chosen => chosen == ColorChoice::Always,
         };
         Self {
             out: BufWriter::with_capacity(1 << 16, io::stdout()),
-            format: [(flags.json, Format::Json), (flags.csv, Format::Csv)]
-                .iter()
-                .find(|flag| flag.0)
-                .map_or(Format::Text, |flag| flag.1),
+            format,
             warnings: Vec::new(),
             errors: Vec::new(),
             failed_gate: None,
             notes: Vec::new(),
-            quiet: flags.quiet,
-            colored: [
-                AutoStream::auto(io::stdout()).current_choice(),
-                AutoStream::auto(io::stderr()).current_choice(),
-            ]
-            .map(colored),
+            quiet,
+            stdout_has_color: has_color(AutoStream::auto(io::stdout()).current_choice()),
+            stderr_has_color: has_color(AutoStream::auto(io::stderr()).current_choice()),
             json_written: false,
         }
     }
 
     /// `style`, or none if stdout takes no colour.
     pub fn style(&self, style: Style) -> Style {
-        if self.colored[0] { style } else { Style::new() }
+        if self.stdout_has_color { style } else { PLAIN }
     }
 
     /// A line of the text result.
@@ -113,38 +110,26 @@ impl Console {
         writeln!(self.out, "{style}{}{style:#}", printable(text))
     }
 
+    pub fn blank_line(&mut self) -> io::Result<()> {
+        writeln!(self.out)
+    }
+
     /// Something to say on stderr at the end.
     pub fn note(&mut self, note: String) {
         self.notes.push(note);
     }
 
-    pub fn progress(&self) -> Progress {
-        Progress::new(self.quiet)
+    /// Runs `work` under a progress bar. It is given a function to call with the total as each part
+    /// is done.
+    pub fn with_progress<T>(&self, work: impl FnOnce(&(dyn Fn(usize) + Sync)) -> T) -> T {
+        let progress = Progress::new(self.quiet);
+        work(&|total| progress.step(total))
     }
 
-    /// The results that are there. The errors are kept for the end.
-    pub fn sift<T>(&mut self, results: impl IntoIterator<Item = Result<T, Error>>) -> Vec<T> {
-        results
-            .into_iter()
-            .filter_map(|result| result.map_err(|error| self.errors.push(error)).ok())
-            .collect()
-    }
-
-    /// Draws and writes the picture, if one is wanted. A failure does not keep the results from being printed.
-    pub fn save(&mut self, drawing: &Drawing, inputs: &[PathBuf], draw: impl FnOnce() -> Picture) {
-        let Some(path) = &drawing.output else { return };
-        let picture = draw();
-        match picture.save(path, inputs) {
-            Ok(pages) => {
-                self.warnings.extend(
-                    picture
-                        .notice()
-                        .map(|notice| Warning::new(WarningKind::Output, path, notice)),
-                );
-                self.note_written(&pages);
-            }
-            Err(error) => self.errors.push(error),
-        }
+    /// Keeps these for the end.
+    pub fn collect(&mut self, warnings: &[Warning], errors: &[Error]) {
+        self.warnings.extend_from_slice(warnings);
+        self.errors.extend_from_slice(errors);
     }
 
     pub fn note_written(&mut self, files: &[PathBuf]) {
@@ -154,44 +139,28 @@ impl Console {
             [first, rest @ ..] => self.note(format!(
                 "Wrote {} and {}",
                 first.display(),
-                words::count(rest.len(), "more file")
+                count(rest.len(), "more file")
             )),
         }
     }
 
     /// The JSON result: `fields`, with the version, the warnings and the errors.
     pub fn json(&mut self, fields: &impl Serialize) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Document<'a, T> {
-            version: u32,
-            #[serde(flatten)]
-            fields: &'a T,
-            warnings: Vec<serde_json::Value>,
-            errors: Vec<serde_json::Value>,
-        }
-        let entry = |file: Option<&Path>, message: &str| json!({"file": file.map(Path::to_string_lossy), "message": message});
-        let warnings = self
-            .warnings
-            .iter()
-            .map(|warning| entry(Some(&warning.file), &warning.message))
-            .collect();
-        let errors = self
-            .errors
-            .iter()
-            .map(|error| entry(error.file(), error.message()))
-            .collect();
+        let entry = |file: Option<&Path>, message: String| json!({"file": file.map(Path::to_string_lossy), "message": message});
+        let of_warning =
+            |warning: &Warning| entry(Some(&warning.file), warning.message_with(Hint::as_flag));
+        let of_error = |error: &Error| entry(error.file(), error.message_with(Hint::as_flag));
+        let document = Document {
+            version: JSON_VERSION,
+            fields,
+            warnings: self.warnings.iter().map(of_warning).collect(),
+            errors: self.errors.iter().map(of_error).collect(),
+        };
         self.json_written = true;
-        spritebounds::write_json(
-            &mut self.out,
-            &Document {
-                version: 1,
-                fields,
-                warnings,
-                errors,
-            },
-        )
+        spritebounds::write_json(&mut self.out, &document)
     }
 
+    /// Says all that was kept for the end, and gives the exit code.
     pub fn finish(mut self, outcome: Result<(), Stop>) -> ExitCode {
         let mut printed = Ok(());
         match outcome {
@@ -199,10 +168,12 @@ impl Console {
             Err(Stop::Unprinted(cause)) => printed = Err(cause),
             Ok(()) => {}
         }
+        // A script that asked for JSON gets JSON, even if the command could not start.
         if self.format == Format::Json && !self.json_written && !self.errors.is_empty() {
             printed = self.json(&json!({}));
         }
         match printed.and_then(|()| self.out.flush()) {
+            // The reader has seen enough, as with `| head`.
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.quiet = true,
             Err(cause) => self.errors.push(Error::invalid(format!(
                 "the result cannot be printed ({cause}); send it elsewhere"
@@ -210,54 +181,30 @@ impl Console {
             Ok(()) => {}
         }
         if !self.quiet {
-            self.summed_warnings()
-                .iter()
-                .for_each(|warning| self.say(DOUBTFUL, "warning: ", warning));
-            self.notes.iter().for_each(|note| self.say(DIM, "", note));
-        }
-        self.errors
-            .iter()
-            .for_each(|error| self.say(BAD, "error: ", &error.to_string()));
-        self.failed_gate
-            .iter()
-            .for_each(|reason| self.say(BAD, "failed: ", reason));
-        ExitCode::from(if self.errors.is_empty() {
-            u8::from(self.failed_gate.is_some())
-        } else {
-            2
-        })
-    }
-
-    /// A few of each kind, and a count of the rest.
-    fn summed_warnings(&self) -> Vec<String> {
-        const SHOWN: usize = 3;
-        let mut by_kind: BTreeMap<WarningKind, Vec<&Warning>> = BTreeMap::new();
-        self.warnings
-            .iter()
-            .for_each(|warning| by_kind.entry(warning.kind).or_default().push(warning));
-        let mut lines = Vec::new();
-        for (kind, warnings) in by_kind {
-            let shown = if warnings.len() <= SHOWN + 1
-                || kind == WarningKind::Input && warnings.len() <= 10
-            {
-                warnings.len()
-            } else {
-                SHOWN
-            };
-            lines.extend(warnings[..shown].iter().map(ToString::to_string));
-            if shown < warnings.len() {
-                lines.push(format!(
-                    "and {} more like these, {} in all; --json lists them",
-                    warnings.len() - shown,
-                    warnings.len()
-                ));
+            for warning in warning_lines(&self.warnings) {
+                self.say(DOUBTFUL, "warning: ", &warning);
+            }
+            for note in &self.notes {
+                self.say(DIM, "", note);
             }
         }
-        lines
+        for error in &self.errors {
+            self.say(BAD, "error: ", &error_line(error));
+        }
+        if let Some(reason) = &self.failed_gate {
+            self.say(BAD, "failed: ", reason);
+        }
+        if !self.errors.is_empty() {
+            ExitCode::from(EXIT_ERROR)
+        } else if self.failed_gate.is_some() {
+            ExitCode::from(EXIT_GATE_FAILED)
+        } else {
+            ExitCode::SUCCESS
+        }
     }
 
     fn say(&self, style: Style, label: &str, text: &str) {
-        let style = if self.colored[1] { style } else { Style::new() };
+        let style = if self.stderr_has_color { style } else { PLAIN };
         // With stderr gone there is nobody left to tell.
         let _ = writeln!(io::stderr(), "{style}{label}{style:#}{}", printable(text));
     }

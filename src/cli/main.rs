@@ -7,18 +7,21 @@ mod compare;
 mod console;
 mod export;
 mod flags;
+mod messages;
+mod parse;
 mod progress;
 mod report;
 mod shapes;
 mod table;
-#[path = "../words.rs"]
-mod words;
 
 use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use clap::{CommandFactory, Parser, Subcommand};
+use spritebounds::Error;
+
 use console::{Console, Stop};
 
 /// Find where your sprites' hitboxes are, how wrong they are, and what to use instead
@@ -26,7 +29,8 @@ use console::{Console, Stop};
 #[command(
     version,
     max_term_width = 110,
-    after_help = "Example:\n  spritebounds collide ship.png@20,30 asteroid.png@70,48 -o collisions.png"
+    after_help = "Example:\n  spritebounds collide ship.png@20,30 asteroid.png@70,48 -o \
+         collisions.png"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -45,41 +49,35 @@ enum Command {
     Check(check::Check),
     Report(report::Report),
     /// Print a completion script for a shell
-    #[command(
-        after_help = "Example:\n  spritebounds completions bash > ~/.local/share/bash-completion/completions/spritebounds"
-    )]
+    #[command(after_help = "Example:\n  spritebounds completions bash > \
+             ~/.local/share/bash-completion/completions/spritebounds")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
     },
 }
 
-static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
-
 fn main() -> ExitCode {
     let Arguments {
         command,
         everywhere,
     } = Arguments::parse();
-    // Other crates' readers may panic on a damaged file. The library turns that into an error, so only a panic that
-    // gets as far as here is worth a word.
-    std::panic::set_hook(Box::new(|panic| {
-        drop(LAST_PANIC.lock().map(|mut last| *last = panic.to_string()))
-    }));
-    let mut console = Console::new(&everywhere);
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        run(command, &everywhere, &mut console)
-    }));
-    console.finish(outcome.unwrap_or_else(|_| {
-        let panic = LAST_PANIC
-            .lock()
-            .map(|last| last.clone())
-            .unwrap_or_default();
-        Err(
-            spritebounds::Error::invalid(format!("internal error, please report it: {panic}"))
-                .into(),
-        )
-    }))
+    let mut console = everywhere.console();
+    let outcome = panic_as_error(|| run(command, &everywhere, &mut console));
+    console.finish(outcome)
+}
+
+/// Other crates' readers may panic on a damaged file, and the library turns that into an error. So
+/// panics are kept quiet, and only one that gets as far as here is reported.
+fn panic_as_error(work: impl FnOnce() -> Result<(), Stop>) -> Result<(), Stop> {
+    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+    let last_panic = || LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
+
+    panic::set_hook(Box::new(move |info| *last_panic() = info.to_string()));
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        let message = format!("internal error, please report it: {}", last_panic());
+        Err(Error::invalid(message).into())
+    })
 }
 
 fn run(
@@ -89,7 +87,7 @@ fn run(
 ) -> Result<(), Stop> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(everywhere.threads.unwrap_or(0).into());
     pool.build_global().map_err(|cause| {
-        spritebounds::Error::invalid(format!("threads cannot start ({cause}); lower --threads"))
+        Error::invalid(format!("threads cannot start ({cause}); lower --threads"))
     })?;
     match command {
         Command::Collide(collide) => collide.run(console),
@@ -99,6 +97,7 @@ fn run(
         Command::Check(check) => check.run(console),
         Command::Report(report) => report.run(console),
         Command::Completions { shell } => {
+            // The generator panics if its writer fails, so it writes to memory.
             let mut script = Vec::new();
             clap_complete::generate(
                 shell,

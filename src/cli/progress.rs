@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+/// Work that ends sooner gets no bar, which would only flicker.
+const DELAY: Duration = Duration::from_millis(400);
+
 pub struct Progress {
     bar: ProgressBar,
     done: AtomicU64,
@@ -28,7 +31,7 @@ impl Progress {
     /// One more of `total` is done.
     pub fn step(&self, total: usize) {
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
-        if self.bar.elapsed() > Duration::from_millis(400) {
+        if self.bar.elapsed() > DELAY {
             self.bar.update(|state| {
                 state.set_len(done.max(total as u64));
                 state.set_pos(done);
@@ -39,6 +42,7 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
+        // A bar that never showed has nothing to clear.
         if self.bar.length().is_some() {
             self.bar.finish_and_clear();
         }

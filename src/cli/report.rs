@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use spritebounds::format::{count, number};
 use spritebounds::{Error, ReportOptions, ShapeKind};
 
 use crate::console::{Console, Format, Stop};
-use crate::{flags, words};
+use crate::{flags, parse};
 
 /// Write one HTML page with a gallery, the numbers and a playground
 #[derive(clap::Args)]
@@ -16,10 +17,17 @@ pub struct Report {
     #[arg(short, long, value_name = "FILE.html")]
     output: PathBuf,
     /// Recommend the cheapest shape with at most this error
-    #[arg(long, value_name = "SHARE", default_value = "0.1", value_parser = flags::share)]
+    #[arg(long, value_name = "SHARE", default_value = "0.1", value_parser = parse::share)]
     max_error: f64,
     /// The shapes to show besides the rect and the circle
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "all", value_parser = flags::shape_or("all"), help_heading = "Shapes")]
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "all",
+        value_parser = parse::shape_or("all"),
+        help_heading = "Shapes"
+    )]
     shapes: Vec<Option<ShapeKind>>,
     #[command(flatten)]
     fitting: flags::Fitting,
@@ -29,43 +37,50 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        if console.format == Format::Csv {
-            return Err(
-                Error::invalid("a report is no table; for its numbers use compare --csv").into(),
-            );
-        }
-        if !self.output.extension().is_some_and(|extension| {
-            extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
-        }) {
-            return Err(Error::invalid(
-                "a report is written as HTML; give -o a name that ends in .html",
-            )
-            .in_file(self.output)
-            .into());
-        }
+        self.check_output(console.format)?;
         let mut options = ReportOptions::default();
-        (options.read, options.fit) = (self.art.options(false)?, self.fitting.options()?);
-        (options.shapes, options.max_error) = (flags::shapes(&self.shapes), self.max_error);
-        let progress = console.progress();
-        let report =
-            spritebounds::Report::new(&self.art.paths, &options, |total| progress.step(total))?;
-        drop(progress);
-        console.warnings.extend_from_slice(&report.warnings);
-        console.errors.extend_from_slice(&report.errors);
+        options.read = self.art.options()?;
+        options.fit = self.fitting.options()?;
+        options.shapes = parse::kinds(&self.shapes);
+        options.max_error = self.max_error;
+        let report = console.with_progress(|progress| {
+            spritebounds::Report::new(&self.art.paths, &options, progress)
+        })?;
+        console.collect(&report.warnings, &report.errors);
+        // A page of nothing but errors should not replace a good one.
         if report.frames == 0 && !report.errors.is_empty() {
             return Ok(());
         }
         report.save(&self.output)?;
-        let megabytes = words::number(report.html.len() as f64 / 1e6, 1);
+
+        let frames = count(report.frames, "frame");
+        let megabytes = number(report.html.len() as f64 / 1e6, 1);
         console.note(format!(
-            "Wrote {}: {}, {megabytes} MB",
-            self.output.display(),
-            words::count(report.frames, "frame")
+            "Wrote {}: {frames}, {megabytes} MB",
+            self.output.display()
         ));
         if console.format == Format::Json {
             console.json(
                 &json!({"frames": report.frames, "written": [self.output.to_string_lossy()]}),
             )?;
+        }
+        Ok(())
+    }
+
+    fn check_output(&self, format: Format) -> Result<(), Error> {
+        if format == Format::Csv {
+            return Err(Error::invalid(
+                "a report is no table; for its numbers use compare --csv",
+            ));
+        }
+        let extension = self
+            .output
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        if extension != "html" && extension != "htm" {
+            let message = "a report is written as HTML; give -o a name that ends in .html";
+            return Err(Error::invalid(message).in_file(&self.output));
         }
         Ok(())
     }

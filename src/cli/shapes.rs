@@ -1,14 +1,17 @@
 //! Shapes in tables.
 
-use spritebounds::{Point, Shape, ShapeKind};
+use spritebounds::format::{count, number};
+use spritebounds::{Outline, Point, Shape, ShapeKind};
 
-use crate::words::{count, number};
+pub fn find(shapes: &[Shape], kind: ShapeKind) -> Option<&Shape> {
+    shapes.iter().find(|shape| shape.kind() == kind)
+}
 
-pub fn heading(kind: ShapeKind) -> String {
+pub fn heading(kind: ShapeKind) -> &'static str {
     match kind {
-        ShapeKind::Rect => "rect (x,y size)".into(),
-        ShapeKind::Circle => "circle (x,y r)".into(),
-        other => other.name().into(),
+        ShapeKind::Rect => "rect (x,y size)",
+        ShapeKind::Circle => "circle (x,y r)",
+        other => other.name(),
     }
 }
 
@@ -17,14 +20,8 @@ pub fn describe(shape: &Shape) -> String {
     let point = |point: Point| format!("{},{}", number(point.x, 2), number(point.y, 2));
     let length = |from: Point, to: Point| number((to.x - from.x).hypot(to.y - from.y), 1);
     let angle = |from: Point, to: Point| {
-        number(
-            (to.y - from.y)
-                .atan2(to.x - from.x)
-                .to_degrees()
-                .round()
-                .rem_euclid(180.0),
-            0,
-        )
+        let degrees = (to.y - from.y).atan2(to.x - from.x).to_degrees();
+        number(degrees.round().rem_euclid(180.0), 0)
     };
     match shape {
         Shape::Rect(rect) => format!("{},{} {}x{}", rect.x, rect.y, rect.w, rect.h),
@@ -41,11 +38,9 @@ pub fn describe(shape: &Shape) -> String {
         }
         Shape::Hull(hull) => count(hull.points.len(), "corner"),
         Shape::Polygon(polygon) => {
-            let corners = polygon
-                .outlines
-                .iter()
-                .map(|outline| outline.points.len() + outline.holes.concat().len())
-                .sum();
+            let corners_of =
+                |outline: &Outline| outline.points.len() + outline.holes.concat().len();
+            let corners = polygon.outlines.iter().map(corners_of).sum();
             format!(
                 "{}, {}",
                 count(corners, "corner"),

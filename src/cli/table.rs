@@ -7,70 +7,102 @@ use anstyle::Style;
 use serde::{Serialize, Serializer};
 use unicode_width::UnicodeWidthStr;
 
-use crate::console::{BOLD, Console, printable};
+use crate::console::{BOLD, Console, PLAIN};
+use crate::messages::printable;
 
-/// A cell of a text table.
-pub struct Cell(pub String, pub Style);
+/// A longer cell runs over its column, so that one odd name does not push all the others aside.
+const MAX_COLUMN_WIDTH: usize = 80;
+const COLUMN_GAP: usize = 2;
 
-impl<T: Into<String>> From<T> for Cell {
-    fn from(text: T) -> Self {
-        Self(text.into(), Style::new())
+/// A cell of a text table. Its text is safe to print.
+pub struct Cell {
+    text: String,
+    style: Style,
+}
+
+impl Cell {
+    pub fn styled(text: impl Display, style: Style) -> Self {
+        Self {
+            text: printable(&text.to_string()),
+            style,
+        }
+    }
+
+    /// A plain cell, or a blank one if it `is_hidden`.
+    pub fn unless(is_hidden: bool, text: impl Display) -> Self {
+        if is_hidden {
+            "".into()
+        } else {
+            Self::styled(text, PLAIN)
+        }
     }
 }
 
+impl<T: AsRef<str>> From<T> for Cell {
+    fn from(text: T) -> Self {
+        Self::styled(text.as_ref(), PLAIN)
+    }
+}
+
+struct Column {
+    index: usize,
+    width: usize,
+    is_right_aligned: bool,
+}
+
 impl Console {
-    /// A heading that starts with `>` aligns its column to the right. Columns with nothing in them are left out.
+    /// A heading that starts with `>` aligns its column to the right. Columns with nothing in them
+    /// are left out.
     pub fn table(
         &mut self,
         headings: &[impl AsRef<str>],
         rows: impl IntoIterator<Item = Vec<Cell>>,
     ) -> io::Result<()> {
-        let head = headings
-            .iter()
-            .map(|heading| Cell(heading.as_ref().trim_start_matches('>').into(), BOLD))
-            .collect();
-        let mut rows: Vec<Vec<Cell>> = std::iter::once(head).chain(rows).collect();
-        rows.iter_mut()
-            .flatten()
-            .for_each(|cell| cell.0 = printable(&cell.0));
-        let widest = |column: usize, rows: &[Vec<Cell>]| {
-            rows.iter()
-                .filter_map(|row| row.get(column))
-                .map(|cell| cell.0.width())
-                .max()
-                .unwrap_or(0)
-        };
-        let shown = (0..headings.len()).filter(|&column| widest(column, &rows[1..]) > 0);
-        let columns: Vec<(usize, usize)> = shown
-            .map(|column| (column, widest(column, &rows).min(80)))
-            .collect();
-        for row in rows.iter().filter(|_| !columns.is_empty()) {
-            // Spaces are owed until more text follows, so that no line ends in them.
-            let mut owed = 0;
-            for &(column, width) in &columns {
-                let (text, style) = row.get(column).map_or(("", Style::new()), |cell| {
-                    (cell.0.as_str(), self.style(cell.1))
+        let rows: Vec<Vec<Cell>> = rows.into_iter().collect();
+        let mut heading_row = Vec::new();
+        let mut columns = Vec::new();
+        for (index, heading) in headings.iter().map(AsRef::as_ref).enumerate() {
+            let title = heading.trim_start_matches('>');
+            heading_row.push(Cell::styled(title, BOLD));
+            let cells = rows.iter().filter_map(|row| row.get(index));
+            let widest = cells.map(|cell| cell.text.width()).max().unwrap_or(0);
+            if widest > 0 {
+                let width = widest.max(title.width()).min(MAX_COLUMN_WIDTH);
+                columns.push(Column {
+                    index,
+                    width,
+                    is_right_aligned: heading.starts_with('>'),
                 });
-                let padding = width.saturating_sub(text.width());
-                let before = if headings[column].as_ref().starts_with('>') {
-                    padding
-                } else {
-                    0
-                };
-                owed += before;
-                if !text.is_empty() {
-                    write!(
-                        self.out,
-                        "{:1$}{style}{text}{style:#}",
-                        "",
-                        std::mem::take(&mut owed)
-                    )?;
-                }
-                owed += padding - before + 2;
             }
-            writeln!(self.out)?;
+        }
+        if !columns.is_empty() {
+            for row in std::iter::once(&heading_row).chain(&rows) {
+                self.table_row(row, &columns)?;
+            }
         }
         Ok(())
+    }
+
+    fn table_row(&mut self, row: &[Cell], columns: &[Column]) -> io::Result<()> {
+        // Spaces are held back until more text follows, so that no line ends in them.
+        let mut spaces = 0;
+        for column in columns {
+            let Some(cell) = row.get(column.index).filter(|cell| !cell.text.is_empty()) else {
+                spaces += column.width + COLUMN_GAP;
+                continue;
+            };
+            let padding = column.width.saturating_sub(cell.text.width());
+            let (before, after) = if column.is_right_aligned {
+                (padding, 0)
+            } else {
+                (0, padding)
+            };
+            spaces += before;
+            let style = self.style(cell.style);
+            write!(self.out, "{:spaces$}{style}{}{style:#}", "", cell.text)?;
+            spaces = after + COLUMN_GAP;
+        }
+        writeln!(self.out)
     }
 
     /// Users' text must come through [`text`]. Short rows are filled out.
@@ -80,23 +112,22 @@ impl Console {
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> io::Result<()> {
         let mut writer = csv::Writer::from_writer(&mut self.out);
-        for mut row in std::iter::once(
-            headings
-                .iter()
-                .map(|heading| heading.as_ref().into())
-                .collect(),
-        )
-        .chain(rows)
-        {
+        writer
+            .write_record(headings.iter().map(AsRef::as_ref))
+            .map_err(into_io_error)?;
+        for mut row in rows {
             row.resize(headings.len(), String::new());
-            writer
-                .write_record(row)
-                .map_err(|cause| match cause.into_kind() {
-                    csv::ErrorKind::Io(cause) => cause,
-                    other => io::Error::other(format!("{other:?}")),
-                })?;
+            writer.write_record(row).map_err(into_io_error)?;
         }
         writer.flush()
+    }
+}
+
+/// The crate's own conversion hides the kind of error, and so would hide a closed pipe.
+fn into_io_error(cause: csv::Error) -> io::Error {
+    match cause.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        other => io::Error::other(format!("{other:?}")),
     }
 }
 

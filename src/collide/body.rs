@@ -19,6 +19,7 @@ pub struct Body {
     pub(super) circle: Circle,
     /// `None` for an empty body, and when the world has no room for them.
     pub(super) pixels: Option<Arc<Pixels>>,
+    /// What the pixels can be worked out from again.
     source: Mask,
     transform: Transform,
 }
@@ -28,6 +29,7 @@ pub struct Body {
 pub(super) struct Pixels {
     pub(super) strips: Strips,
     mask: Mask,
+    /// Made on first use, since only gaps need them.
     runs: OnceLock<Runs>,
 }
 
@@ -45,19 +47,22 @@ impl Pixels {
             .get_or_init(|| Runs::placed(self.mask.bits(), 0, 0))
     }
 
-    /// With the mask, and the runs of ordinary art.
+    /// An estimate. The mask, and the runs of ordinary art, take about three times what the strips
+    /// do.
     pub(super) fn bytes(&self) -> usize {
         4 * self.strips.bytes() + size_of::<Self>()
     }
 }
 
 impl Body {
-    /// Fails if the transform is not finite, has a scale of 0, or makes more than 16384 × 16384 pixels.
+    /// Fails if the transform is not finite, has a scale of 0, or makes more than 16384 × 16384
+    /// pixels.
     pub fn new(mask: &Mask, transform: &Transform, circle: CircleKind) -> Result<Self> {
-        Self::within(mask, transform, circle, DEFAULT_MAX_PIXELS)
+        Self::with_limit(mask, transform, circle, DEFAULT_MAX_PIXELS)
     }
 
-    pub(crate) fn within(
+    /// As [`Body::new`], with another limit on the transformed sprite's pixels.
+    pub(crate) fn with_limit(
         mask: &Mask,
         transform: &Transform,
         circle: CircleKind,
@@ -97,34 +102,51 @@ impl Body {
     }
 }
 
-/// The pixels that one thread has lately had to work out again.
+/// One thread's cache of the pixels that the world had no room to keep. Each body has one slot that
+/// it can be in, and the whole cache is emptied when it grows too large.
 #[derive(Default)]
-pub(super) struct Recent {
-    slots: Vec<Option<(u32, Arc<Pixels>)>>,
+pub(super) struct PixelCache {
+    slots: Vec<Option<Cached>>,
     bytes: usize,
 }
 
-impl Recent {
-    const SLOTS: usize = 4096;
-    const MOST_BYTES: usize = 24 << 20;
+#[derive(Clone)]
+struct Cached {
+    body: u32,
+    pixels: Arc<Pixels>,
+}
 
+impl PixelCache {
+    /// More than the bodies in one slab of the broad phase.
+    const SLOTS: usize = 4096;
+    /// Eight threads' caches together stay near the world's own allowance.
+    const MAX_BYTES: usize = 24 << 20;
+
+    /// The pixels of the body `id`, or `None` if it is empty.
     pub(super) fn pixels(&mut self, bodies: &[Body], id: u32) -> Option<Arc<Pixels>> {
         let body = &bodies[id as usize];
         if body.pixels.is_some() || body.is_empty() {
             return body.pixels.clone();
         }
-        if self.slots.is_empty() || self.bytes > Self::MOST_BYTES {
-            *self = Self {
-                slots: vec![None; Self::SLOTS],
-                bytes: 0,
-            };
+        if self.slots.is_empty() || self.bytes > Self::MAX_BYTES {
+            self.slots = vec![None; Self::SLOTS];
+            self.bytes = 0;
         }
         let slot = &mut self.slots[id as usize % Self::SLOTS];
-        if slot.as_ref().is_none_or(|(held, _)| *held != id) {
-            let pixels = Arc::new(Pixels::new(body.turned()?.1));
-            self.bytes += pixels.bytes();
-            self.bytes -= slot.replace((id, pixels)).map_or(0, |(_, old)| old.bytes());
+        if let Some(cached) = slot
+            && cached.body == id
+        {
+            return Some(cached.pixels.clone());
         }
-        slot.as_ref().map(|(_, pixels)| pixels.clone())
+        let (_, mask) = body.turned()?;
+        let pixels = Arc::new(Pixels::new(mask));
+        self.bytes += pixels.bytes();
+        if let Some(evicted) = slot.replace(Cached {
+            body: id,
+            pixels: pixels.clone(),
+        }) {
+            self.bytes -= evicted.pixels.bytes();
+        }
+        Some(pixels)
     }
 }

@@ -1,13 +1,23 @@
 //! Which placed sprites collide, by rect, by circle and by pixel.
+//!
+//! A [`World`] holds the sprites. In a search, the broad phase finds the pairs whose boxes meet,
+//! and hands them in batches to the narrow phase, which tests them while they are still in the
+//! cache.
 
 mod body;
 mod broad;
 mod item;
 mod narrow;
+mod outcome;
+mod pair;
 mod query;
+mod spread;
+mod summary;
 mod sweep;
 mod world;
 
 pub use body::Body;
-pub use query::{Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict};
+pub use pair::{Pair, Verdict};
+pub use query::{Query, Test, Touching};
+pub use summary::{ShapeCounts, Summary};
 pub use world::{BodyId, Contact, World};

@@ -1,24 +1,36 @@
-//! The three tests, on the pairs that the broad phase finds.
+//! The narrow phase: the three tests, on the pairs that the broad phase finds.
+//!
+//! The rect test is exact in whole subpixels. The circle test allows for rounding. The pixel test
+//! runs only where the rects overlap. The loop is compiled once for each set of tests, so a test
+//! that is not asked for costs nothing.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::body::{Body, Recent};
-use super::item::{Bounds, Item, Sink};
-use super::query::{Outcome, Pair, Query, Test, Touching};
-use crate::geometry::{Point, TOUCH};
+use super::body::{Body, PixelCache};
+use super::item::{Bounds, Item, PairSink};
+use super::outcome::{Outcome, Overlaps};
+use super::pair::Pair;
+use super::query::{Query, Test};
+use crate::geometry::Point;
+use crate::geometry::tolerance::TOUCH;
 use crate::limits::MAX_PAIRS;
 use crate::mask::SUBPIXELS;
 
-/// An item's tag holds its sprite's index below these two bits, which say on which sides of `between` it is.
-pub(super) const SIDE_SHIFT: u32 = 30;
+/// Listed pairs are binned by their first sprite, so that each bin can be sorted in the cache.
+pub(super) const BINS: usize = 256;
 
 /// The box within which a body can hit under `query`, from its rect's corner.
 pub(super) fn reach(body: &Body, query: &Query) -> Bounds {
-    let (mut low, mut high) = ([0; 2], body.size_in_subpixels());
+    /// In subpixels: one for rounding towards zero, and one for circles that only touch.
+    const MARGIN: i64 = 2;
+
+    let mut low = [0; 2];
+    let mut high = body.size_in_subpixels();
     if query.runs(Test::Circle) {
+        let in_subpixels = |px: f64| (px * SUBPIXELS as f64) as i64;
         for (axis, center) in [body.circle.x, body.circle.y].into_iter().enumerate() {
-            low[axis] = low[axis].min(((center - body.circle.r) * SUBPIXELS as f64) as i64 - 2);
-            high[axis] = high[axis].max(((center + body.circle.r) * SUBPIXELS as f64) as i64 + 2);
+            low[axis] = low[axis].min(in_subpixels(center - body.circle.r) - MARGIN);
+            high[axis] = high[axis].max(in_subpixels(center + body.circle.r) + MARGIN);
         }
     }
     Bounds {
@@ -27,188 +39,191 @@ pub(super) fn reach(body: &Body, query: &Query) -> Bounds {
     }
 }
 
-/// Turns a pair's findings, packed into five bits, into an [`Outcome`].
-pub(super) fn outcome(findings: usize, query: &Query) -> Outcome {
-    let (overlap, touch) = (findings as u8 & 7, findings as u8 >> 3);
-    let run = query
-        .tests
-        .iter()
-        .rev()
-        .fold(0, |bits, &run| bits << 1 | u8::from(run));
-    let touch_hits = match query.touching {
-        Touching::Classic => 1 << Test::Rect as u8,
-        Touching::Hit => u8::MAX,
-        Touching::Miss => 0,
-    };
-    Outcome {
-        overlap: overlap & run,
-        touch: touch & run,
-        hit: (overlap | touch & touch_hits) & run,
-        run,
-    }
-}
-
 /// What every thread of one search shares.
-pub(super) struct Case<'a> {
+pub(super) struct SearchContext<'a> {
     bodies: &'a [Body],
     /// Each body's width and height in subpixels, packed tightly for the rect test.
     sizes: Vec<[i32; 2]>,
     query: &'a Query,
-    /// The packed outcome of each set of findings.
-    outcomes: [u16; 32],
-    /// If pairs are listed: how many have been, and the shift from a pair's first sprite to its bin.
-    listing: Option<(AtomicUsize, u32)>,
+    /// The query's outcome for each value of [`Overlaps`].
+    outcomes: [Outcome; Overlaps::COUNT],
+    /// `None` if pairs are only counted.
+    listing: Option<Listing>,
 }
 
-/// Listed pairs are binned by their first sprite, so that each bin can be sorted in the cache.
-pub(super) const BINS: usize = 256;
+struct Listing {
+    /// How many pairs all threads have listed.
+    total: AtomicUsize,
+    /// A sprite's index, shifted right by this, is its bin.
+    bin_shift: u32,
+}
 
-impl<'a> Case<'a> {
-    pub(super) fn new(
-        bodies: &'a [Body],
-        query: &'a Query,
-        sprites_to_list: Option<usize>,
-    ) -> Self {
+impl<'a> SearchContext<'a> {
+    /// For a search that only counts pairs.
+    pub(super) fn counting(bodies: &'a [Body], query: &'a Query) -> Self {
+        let size = |body: &Body| body.size_in_subpixels().map(|side| side as i32);
         Self {
             bodies,
-            sizes: bodies
-                .iter()
-                .map(|body| body.size_in_subpixels().map(|side| side as i32))
-                .collect(),
+            sizes: bodies.iter().map(size).collect(),
             query,
-            outcomes: std::array::from_fn(|findings| outcome(findings, query).packed()),
-            listing: sprites_to_list.map(|sprites| {
-                (
-                    AtomicUsize::new(0),
-                    sprites.div_ceil(BINS).next_power_of_two().ilog2(),
-                )
-            }),
+            outcomes: std::array::from_fn(|index| Outcome::new(Overlaps::from_index(index), query)),
+            listing: None,
         }
+    }
+
+    /// For a search that also lists the pairs among so many `sprites`.
+    pub(super) fn listing(bodies: &'a [Body], query: &'a Query, sprites: usize) -> Self {
+        let sprites_per_bin = sprites.div_ceil(BINS).next_power_of_two();
+        let listing = Listing {
+            total: AtomicUsize::new(0),
+            bin_shift: sprites_per_bin.ilog2(),
+        };
+        Self {
+            listing: Some(listing),
+            ..Self::counting(bodies, query)
+        }
+    }
+
+    #[inline]
+    fn body(&self, item: &Item) -> &Body {
+        &self.bodies[item.body as usize]
+    }
+
+    /// By how many subpixels the rects overlap along their shallower axis: 0 if they touch, and
+    /// negative if they are apart.
+    #[inline]
+    fn rect_depth(&self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> i64 {
+        let [a_width, a_height] = self.sizes[a.body as usize].map(i64::from);
+        let [b_width, b_height] = self.sizes[b.body as usize].map(i64::from);
+        let across = (a_width - dx).min(b_width + dx);
+        let down = (a_height - dy).min(b_height + dy);
+        across.min(down)
+    }
+
+    /// The gap between the circles in px, negative if they overlap.
+    #[inline]
+    fn circle_gap(&self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> f64 {
+        let ours = &self.body(a).circle;
+        let theirs = &self.body(b).circle;
+        let between_corners = Point::new(dx as f64, dy as f64) * (1.0 / SUBPIXELS as f64);
+        let between_centers = between_corners + (theirs.center() - ours.center());
+        between_centers.length() - (ours.r + theirs.r)
     }
 }
 
-/// Counts pairs by their findings, and lists them too if asked.
-pub(super) struct Judge<'a> {
-    case: &'a Case<'a>,
-    recent: Recent,
-    pub(super) counts: [u64; 32],
-    /// This judge's own bins, then those of the judges that it has joined.
+/// One thread's share of the tests, and what it has found.
+pub(super) struct NarrowPhase<'a> {
+    context: &'a SearchContext<'a>,
+    cache: PixelCache,
+    /// How many pairs had each value of [`Overlaps`].
+    pub(super) counts: [u64; Overlaps::COUNT],
+    /// Its own [`BINS`], followed by those of each fork that it has joined.
     pub(super) bins: Vec<Vec<Pair>>,
 }
 
-impl<'a> Judge<'a> {
-    pub(super) fn new(case: &'a Case<'a>) -> Self {
+impl<'a> NarrowPhase<'a> {
+    pub(super) fn new(context: &'a SearchContext<'a>) -> Self {
+        let bin_count = if context.listing.is_some() { BINS } else { 0 };
         Self {
-            case,
-            recent: Recent::default(),
-            counts: [0; 32],
-            bins: vec![Vec::new(); if case.listing.is_some() { BINS } else { 0 }],
+            context,
+            cache: PixelCache::default(),
+            counts: [0; Overlaps::COUNT],
+            bins: vec![Vec::new(); bin_count],
         }
     }
 
-    /// Bits 0 to 2 say that rects, circles and pixels overlap; bits 3 and 4 that rects and circles only touch.
     #[inline]
-    fn findings<const CIRCLE: bool, const PIXEL: bool>(&mut self, a: &Item, b: &Item) -> usize {
-        let [dx, dy] = [0, 1].map(|axis| i64::from(b.at[axis]) - i64::from(a.at[axis]));
-        let [[w, h], [other_w, other_h]] =
-            [a, b].map(|item| self.case.sizes[item.body as usize].map(i64::from));
-        let depth = (w - dx).min(other_w + dx).min(h - dy).min(other_h + dy);
-        let bodies = || {
-            (
-                &self.case.bodies[a.body as usize],
-                &self.case.bodies[b.body as usize],
-            )
-        };
-        let mut findings = usize::from(depth > 0) | usize::from(depth == 0) << 3;
+    fn test_pair<const CIRCLE: bool, const PIXEL: bool>(&mut self, a: &Item, b: &Item) -> Overlaps {
+        let offset = a.offset_to(b);
+        let mut overlaps = Overlaps::default();
+        let depth = self.context.rect_depth(a, b, offset);
+        overlaps.record(Test::Rect, depth > 0, depth == 0);
         if CIRCLE {
-            let (ours, theirs) = bodies();
-            let offset = Point::new(dx as f64, dy as f64) * (1.0 / SUBPIXELS as f64);
-            let apart = (offset + (theirs.circle.center() - ours.circle.center())).length()
-                - (ours.circle.r + theirs.circle.r);
-            findings |= usize::from(apart < -TOUCH) << 1 | usize::from(apart.abs() <= TOUCH) << 4;
+            let gap = self.context.circle_gap(a, b, offset);
+            overlaps.record(Test::Circle, gap < -TOUCH, gap.abs() <= TOUCH);
         }
         if PIXEL && depth > 0 {
-            let (ours, theirs) = bodies();
-            let hit = match (&ours.pixels, &theirs.pixels) {
-                (Some(ours), Some(theirs)) => ours.strips.hits(&theirs.strips, dx, dy),
-                _ => self.hits_unkept(a, b, dx, dy),
-            };
-            findings |= usize::from(hit) << 2;
+            overlaps.record(Test::Pixel, self.pixels_hit(a, b, offset), false);
         }
-        findings
+        overlaps
     }
 
+    #[inline]
+    fn pixels_hit(&mut self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> bool {
+        match (&self.context.body(a).pixels, &self.context.body(b).pixels) {
+            (Some(ours), Some(theirs)) => ours.strips.hits(&theirs.strips, dx, dy),
+            _ => self.cached_pixels_hit(a, b, [dx, dy]),
+        }
+    }
+
+    /// For bodies whose pixels the world had no room to keep.
     #[cold]
-    fn hits_unkept(&mut self, a: &Item, b: &Item, dx: i64, dy: i64) -> bool {
-        let both = self
-            .recent
-            .pixels(self.case.bodies, a.body)
-            .zip(self.recent.pixels(self.case.bodies, b.body));
-        both.is_some_and(|(ours, theirs)| ours.strips.hits(&theirs.strips, dx, dy))
+    fn cached_pixels_hit(&mut self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> bool {
+        let ours = self.cache.pixels(self.context.bodies, a.body);
+        let theirs = self.cache.pixels(self.context.bodies, b.body);
+        ours.zip(theirs)
+            .is_some_and(|(ours, theirs)| ours.strips.hits(&theirs.strips, dx, dy))
     }
 
-    fn judge<const CIRCLE: bool, const PIXEL: bool>(&mut self, items: &[Item], pairs: [&[u32]; 2]) {
-        let case = self.case;
-        let (between, bin_shift, mut listed) = (
-            case.query.between.is_some(),
-            case.listing.as_ref().map(|listing| listing.1),
-            0,
-        );
-        for (a, b) in pairs[0]
-            .iter()
-            .zip(pairs[1])
-            .map(|(&a, &b)| (&items[a as usize], &items[b as usize]))
-        {
-            if between && (a.tag & b.tag >> 1 | b.tag & a.tag >> 1) >> SIDE_SHIFT & 1 == 0 {
+    fn test_batch<const CIRCLE: bool, const PIXEL: bool>(
+        &mut self,
+        items: &[Item],
+        firsts: &[u32],
+        seconds: &[u32],
+    ) {
+        let context = self.context;
+        let only_between_groups = context.query.between.is_some();
+        let bin_shift = context.listing.as_ref().map(|listing| listing.bin_shift);
+        let mut listed = 0;
+        for (&first, &second) in firsts.iter().zip(seconds) {
+            let a = &items[first as usize];
+            let b = &items[second as usize];
+            if only_between_groups && !a.tag.opposes(b.tag) {
                 continue;
             }
-            let findings = self.findings::<CIRCLE, PIXEL>(a, b) % 32;
-            self.counts[findings] += 1;
-            if let Some(shift) = bin_shift.filter(|_| case.outcomes[findings] != 0) {
-                let pair = Pair::new(
-                    a.tag % (1 << SIDE_SHIFT),
-                    b.tag % (1 << SIDE_SHIFT),
-                    case.outcomes[findings],
-                );
-                self.bins[pair.sprites().0 >> shift].push(pair);
+            let overlaps = self.test_pair::<CIRCLE, PIXEL>(a, b);
+            self.counts[overlaps.index()] += 1;
+
+            let outcome = context.outcomes[overlaps.index()];
+            if let Some(bin_shift) = bin_shift
+                && outcome.has_any_hit()
+            {
+                let pair = Pair::new(a.tag.sprite(), b.tag.sprite(), outcome);
+                let (lower_sprite, _) = pair.sprites();
+                self.bins[lower_sprite >> bin_shift].push(pair);
                 listed += 1;
             }
         }
-        if let Some((total, _)) = &case.listing {
-            total.fetch_add(listed, Ordering::Relaxed);
+        if let Some(listing) = &context.listing {
+            listing.total.fetch_add(listed, Ordering::Relaxed);
         }
     }
 }
 
-impl Sink for Judge<'_> {
+impl PairSink for NarrowPhase<'_> {
     fn fork(&self) -> Self {
-        Self::new(self.case)
+        Self::new(self.context)
     }
 
     fn join(&mut self, mut other: Self) {
-        self.counts
-            .iter_mut()
-            .zip(other.counts)
-            .for_each(|(count, more)| *count += more);
+        for (count, more) in self.counts.iter_mut().zip(other.counts) {
+            *count += more;
+        }
         self.bins.append(&mut other.bins);
     }
 
-    fn take(&mut self, items: &[Item], pairs: [&[u32]; 2]) {
-        match (
-            self.case.query.runs(Test::Circle),
-            self.case.query.runs(Test::Pixel),
-        ) {
-            (false, false) => self.judge::<false, false>(items, pairs),
-            (false, true) => self.judge::<false, true>(items, pairs),
-            (true, false) => self.judge::<true, false>(items, pairs),
-            (true, true) => self.judge::<true, true>(items, pairs),
+    fn take(&mut self, items: &[Item], firsts: &[u32], seconds: &[u32]) {
+        let query = self.context.query;
+        match (query.runs(Test::Circle), query.runs(Test::Pixel)) {
+            (false, false) => self.test_batch::<false, false>(items, firsts, seconds),
+            (false, true) => self.test_batch::<false, true>(items, firsts, seconds),
+            (true, false) => self.test_batch::<true, false>(items, firsts, seconds),
+            (true, true) => self.test_batch::<true, true>(items, firsts, seconds),
         }
     }
 
     fn is_full(&self) -> bool {
-        self.case
-            .listing
-            .as_ref()
-            .is_some_and(|(total, _)| total.load(Ordering::Relaxed) > MAX_PAIRS)
+        let listing = self.context.listing.as_ref();
+        listing.is_some_and(|listing| listing.total.load(Ordering::Relaxed) > MAX_PAIRS)
     }
 }

@@ -4,17 +4,18 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
-use super::body::{Body, Recent};
+use super::body::{Body, PixelCache};
 use super::broad;
-use super::item::{Bounds, Item, Sink};
-use super::narrow::{self, BINS, Case, Judge, SIDE_SHIFT};
-use super::query::{Pair, Query, Summary};
-use crate::error::{Error, Result};
+use super::item::{Bounds, Item, PairSink, Tag};
+use super::narrow::{self, BINS, NarrowPhase, SearchContext};
+use super::{Pair, Query, Summary};
+use crate::error::{Error, Result, Setting, phrase};
 use crate::geometry::{Circle, Point, Rect};
-use crate::limits::{MAX_COORDINATE, MAX_PAIRS, check_count, check_position};
+use crate::limits::{MAX_COORDINATE, MAX_PAIRS, check_position, check_sprite_count};
 use crate::mask::{SUBPIXELS, to_subpixels};
 
-/// The memory for transformed pixels. Bodies beyond it work theirs out again when a test needs them.
+/// The memory for transformed pixels. Bodies beyond it work theirs out again when a test needs
+/// them.
 const KEPT_BYTES: usize = 128 << 20;
 
 /// A [`Body`] that a [`World`] holds.
@@ -36,7 +37,9 @@ pub struct Contact {
 pub struct World {
     bodies: Vec<Body>,
     items: Vec<Item>,
+    /// The memory that the bodies' pixels take.
     kept_bytes: usize,
+    /// Whether any sprite has an empty body. If none has, a search need not filter them out.
     has_empty: bool,
 }
 
@@ -49,7 +52,8 @@ impl World {
     /// Takes a body, which any number of sprites can then share.
     pub fn add_body(&mut self, mut body: Body) -> BodyId {
         let bytes = body.pixels.as_ref().map_or(0, |pixels| pixels.bytes());
-        // A huge body is kept whatever the total: working it out for every pair would take too long.
+        // A huge body is kept whatever the total: working it out for every pair would take too
+        // long.
         if self.kept_bytes < KEPT_BYTES || bytes > KEPT_BYTES / 8 {
             self.kept_bytes += bytes;
         } else {
@@ -61,14 +65,15 @@ impl World {
 
     /// Adds a sprite with its origin at `x`, `y`, held to 1/256 px, and returns its index.
     ///
-    /// Fails past ±8,000,000 px, past 10,000,000 sprites, and for a body that this world does not hold.
+    /// Fails past ±8,000,000 px, past 10,000,000 sprites, and for a body that this world does not
+    /// hold.
     pub fn place(&mut self, body: BodyId, x: f64, y: f64) -> Result<usize> {
         let held = self
             .bodies
             .get(body.0 as usize)
             .ok_or_else(|| Error::invalid("the body belongs to another world"))?;
         check_position(x, y)?;
-        check_count(self.items.len() + 1)?;
+        check_sprite_count(self.items.len() + 1)?;
         let at = [
             to_subpixels(x) + i64::from(held.corner[0]),
             to_subpixels(y) + i64::from(held.corner[1]),
@@ -78,14 +83,15 @@ impl World {
             i64::from(i32::MAX) - 2 * held.size_in_subpixels().into_iter().sum::<i64>() - SUBPIXELS;
         if at.iter().any(|at| at.abs() > room) {
             return Err(Error::limit(format!(
-                "the sprite reaches past the limit of ±{MAX_COORDINATE} px; move it nearer to 0,0"
-            )));
+                "the sprite reaches past the limit of ±{MAX_COORDINATE} px"
+            ))
+            .with_fix("move it nearer to 0,0"));
         }
         self.has_empty |= held.is_empty();
         self.items.push(Item {
             at: at.map(|at| at as i32),
             body: body.0,
-            tag: self.items.len() as u32,
+            tag: Tag::new(self.items.len()),
         });
         Ok(self.items.len() - 1)
     }
@@ -114,7 +120,8 @@ impl World {
 
     /// Where a sprite's origin is, or `None` if there is no such sprite.
     pub fn position(&self, sprite: usize) -> Option<Point> {
-        let (corner, at) = (self.body_of(sprite)?.corner, self.items[sprite].at);
+        let corner = self.body_of(sprite)?.corner;
+        let at = self.items[sprite].at;
         Some(in_pixels(
             [0, 1].map(|axis| i64::from(at[axis]) - i64::from(corner[axis])),
         ))
@@ -133,7 +140,8 @@ impl World {
 
     /// A sprite's circle in the world, or `None` if it is empty or there is no such sprite.
     pub fn circle(&self, sprite: usize) -> Option<Circle> {
-        let (rect, circle) = (self.rect(sprite)?, self.body_of(sprite)?.circle);
+        let rect = self.rect(sprite)?;
+        let circle = self.body_of(sprite)?.circle;
         Some(Circle {
             x: rect.x + circle.x,
             y: rect.y + circle.y,
@@ -143,90 +151,92 @@ impl World {
 
     /// Counts the hits, in memory that does not grow with their number.
     pub fn summary(&self, query: &Query) -> Summary {
-        self.summarise(
-            query,
-            &self.search(query, &Case::new(&self.bodies, query, None)),
-        )
+        let context = SearchContext::counting(&self.bodies, query);
+        let found = self.search(query, &context);
+        Summary::new(self.len(), query, &found.counts)
     }
 
-    /// Every pair that some test of `query` calls a hit, sorted, and their summary. Fails past 20,000,000 pairs.
+    /// Every pair that some test of `query` calls a hit, sorted, and their summary. Fails past
+    /// 20,000,000 pairs.
     pub fn pairs(&self, query: &Query) -> Result<(Vec<Pair>, Summary)> {
-        let case = Case::new(&self.bodies, query, Some(self.len()));
-        let judge = self.search(query, &case);
-        if judge.is_full() {
-            return Err(Error::limit(format!(
-                "there are more pairs than the limit of {MAX_PAIRS} to list or draw; count them with --summary and no -o"
-            )));
+        let context = SearchContext::listing(&self.bodies, query, self.len());
+        let found = self.search(query, &context);
+        if found.is_full() {
+            let cause =
+                format!("there are more pairs than the limit of {MAX_PAIRS} to list or draw");
+            return Err(Error::limit(cause).with_fix(phrase!["count them with ", Setting::Summary]));
         }
-        let summary = self.summarise(query, &judge);
-        Ok((sorted(&judge.bins), summary))
+        let summary = Summary::new(self.len(), query, &found.counts);
+        Ok((merge_bins(&found.bins), summary))
     }
 
-    /// The overlap and the gap of each pair. The gap is infinite for a pair that is not of this world.
+    /// The overlap and the gap of each pair. The gap is infinite for a pair that is not of this
+    /// world.
     pub fn contacts(&self, pairs: &[Pair]) -> Vec<Contact> {
-        let contact = |recent: &mut Recent, pair: &Pair| {
-            let (a, b) = (
-                self.items.get(pair.sprites().0)?,
-                self.items.get(pair.sprites().1)?,
-            );
-            let (ours, theirs) = (
-                recent.pixels(&self.bodies, a.body)?,
-                recent.pixels(&self.bodies, b.body)?,
-            );
-            let [dx, dy] = [0, 1].map(|axis| i64::from(b.at[axis]) - i64::from(a.at[axis]));
-            let overlap = ours.strips.shared_area(&theirs.strips, dx, dy);
-            if overlap > 0.0 {
-                return Some(Contact { overlap, gap: 0.0 });
-            }
-            let [from, to] = ours.runs().nearest(theirs.runs(), in_pixels([dx, dy]))?;
-            Some(Contact {
-                overlap,
-                gap: (to - from).length(),
-            })
-        };
         let nowhere = Contact {
             overlap: 0.0,
             gap: f64::INFINITY,
         };
+        let contact =
+            |cache: &mut PixelCache, pair: &Pair| self.contact(pair, cache).unwrap_or(nowhere);
         pairs
             .par_iter()
-            .map_init(Recent::default, |recent, pair| {
-                contact(recent, pair).unwrap_or(nowhere)
-            })
+            .map_init(PixelCache::default, contact)
             .collect()
     }
 
-    fn summarise(&self, query: &Query, judge: &Judge) -> Summary {
-        let outcomes = judge
-            .counts
-            .iter()
-            .enumerate()
-            .map(|(findings, &pairs)| (narrow::outcome(findings, query), pairs));
-        Summary::new(self.len(), query, outcomes)
+    fn contact(&self, pair: &Pair, cache: &mut PixelCache) -> Option<Contact> {
+        let (first, second) = pair.sprites();
+        let a = self.items.get(first)?;
+        let b = self.items.get(second)?;
+        let ours = cache.pixels(&self.bodies, a.body)?;
+        let theirs = cache.pixels(&self.bodies, b.body)?;
+        let [dx, dy] = a.offset_to(b);
+        let overlap = ours.strips.shared_area(&theirs.strips, dx, dy);
+        if overlap > 0.0 {
+            return Some(Contact { overlap, gap: 0.0 });
+        }
+        let [from, to] = ours.runs().nearest(theirs.runs(), in_pixels([dx, dy]))?;
+        Some(Contact {
+            overlap,
+            gap: (to - from).length(),
+        })
     }
 
-    fn search<'a>(&'a self, query: &Query, case: &'a Case<'a>) -> Judge<'a> {
+    fn search<'a>(&self, query: &Query, context: &'a SearchContext<'a>) -> NarrowPhase<'a> {
+        let reach: Vec<Bounds> = self
+            .bodies
+            .iter()
+            .map(|body| narrow::reach(body, query))
+            .collect();
+        broad::search(
+            &self.items_to_search(query),
+            &reach,
+            NarrowPhase::new(context),
+        )
+    }
+
+    /// The sprites that can hit anything under `query`, each tagged with its groups. Usually that
+    /// is all of them, and nothing is copied.
+    fn items_to_search(&self, query: &Query) -> Cow<'_, [Item]> {
         let mut items = Cow::from(&self.items);
-        if let Some(sides) = &query.between {
-            for (side, sprites) in (SIDE_SHIFT..).zip(sides) {
-                sprites
-                    .iter()
-                    .filter(|&&sprite| sprite < self.len())
-                    .for_each(|&sprite| items.to_mut()[sprite].tag |= 1 << side);
+        if let Some(groups) = &query.between {
+            let items = items.to_mut();
+            for (group, sprites) in groups.iter().enumerate() {
+                for &sprite in sprites {
+                    if let Some(item) = items.get_mut(sprite) {
+                        item.tag.join_group(group);
+                    }
+                }
             }
-            items.to_mut().retain(|item| item.tag >> SIDE_SHIFT != 0);
+            items.retain(|item| item.tag.is_in_any_group());
         }
         if self.has_empty {
             items
                 .to_mut()
                 .retain(|item| !self.bodies[item.body as usize].is_empty());
         }
-        let reach: Vec<Bounds> = self
-            .bodies
-            .iter()
-            .map(|body| narrow::reach(body, query))
-            .collect();
-        broad::search(&items, &reach, Judge::new(case))
+        items
     }
 }
 
@@ -236,21 +246,25 @@ fn in_pixels(subpixels: [i64; 2]) -> Point {
         .into()
 }
 
-/// `bins` is one set of [`BINS`] after another.
-fn sorted(bins: &[Vec<Pair>]) -> Vec<Pair> {
-    let parts = |bin: usize| bins[bin..].iter().step_by(BINS);
-    let mut pairs: Vec<Pair> =
-        rayon::iter::repeat_n(Pair::BLANK, bins.iter().map(Vec::len).sum()).collect();
+/// All the pairs in order, from one set of [`BINS`] after another. The bins are in order already,
+/// so each is gathered into its own stretch of the result and sorted there.
+fn merge_bins(bins: &[Vec<Pair>]) -> Vec<Pair> {
+    let parts_of = |bin: usize| bins[bin..].iter().step_by(BINS);
+    let total = bins.iter().map(Vec::len).sum();
+    // Filled in parallel, since touching fresh memory is much of the cost.
+    let mut pairs: Vec<Pair> = rayon::iter::repeat_n(Pair::BLANK, total).collect();
     let mut rest = &mut pairs[..];
-    let places: Vec<_> = (0..BINS)
-        .filter_map(|bin| rest.split_off_mut(..parts(bin).map(Vec::len).sum()))
+    let stretches: Vec<&mut [Pair]> = (0..BINS)
+        .filter_map(|bin| rest.split_off_mut(..parts_of(bin).map(Vec::len).sum()))
         .collect();
-    places.into_par_iter().enumerate().for_each(|(bin, place)| {
-        place
-            .iter_mut()
-            .zip(parts(bin).flatten())
-            .for_each(|(slot, pair)| *slot = *pair);
-        place.sort_unstable();
-    });
+    stretches
+        .into_par_iter()
+        .enumerate()
+        .for_each(|(bin, stretch)| {
+            for (slot, pair) in stretch.iter_mut().zip(parts_of(bin).flatten()) {
+                *slot = *pair;
+            }
+            stretch.sort_unstable();
+        });
     pairs
 }

@@ -1,15 +1,20 @@
 //! Chooses each frame's hitbox.
+//!
+//! Frames that share an animation get the same kind of shape, so that a hitbox does not change its
+//! nature in mid-stride. The kind is judged by the worst of those frames.
 
 use rayon::prelude::*;
 
-use super::{ExportOptions, Per};
+use super::ExportOptions;
 use crate::accuracy::Duel;
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::error::{Result, Setting, Warning, WarningKind, list_names, phrase};
+use crate::format::percent;
 use crate::geometry::{Shape, ShapeKind};
+use crate::hitboxes::Per;
 use crate::mask::Mask;
-use crate::mask::islands::Sets;
+use crate::recommend::recommend;
 use crate::source::{Frame, Source};
-use crate::words;
+use crate::union_find::UnionFind;
 
 /// The shape chosen for one frame.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +22,8 @@ use crate::words;
 pub struct Hitbox {
     /// `None` for an empty frame.
     pub shape: Option<Shape>,
-    /// Its error by play against itself; `None` for an empty frame, and for one too large to measure.
+    /// Its error by play against itself; `None` for an empty frame, and for one too large to
+    /// measure.
     pub error: Option<f64>,
 }
 
@@ -32,56 +38,66 @@ pub struct Fitted {
 }
 
 impl Fitted {
-    pub(super) fn new(mut source: Source, options: &ExportOptions) -> Result<Self> {
+    /// `allowed` is the kinds that the target can hold, cheapest first.
+    pub(super) fn new(
+        source: Source,
+        options: &ExportOptions,
+        allowed: &[ShapeKind],
+    ) -> Result<Self> {
+        let kinds = options.shape.as_ref().map_or(allowed, std::slice::from_ref);
         let groups = groups(&source);
-        let choose = |group: &Vec<usize>| {
-            choose(
-                &group
-                    .iter()
-                    .map(|&index| &source.frames[index])
-                    .collect::<Vec<_>>(),
-                options,
-            )
+        let choose = |indices: &Vec<usize>| {
+            let frames = indices.iter().map(|&index| &source.frames[index]);
+            Ok(Group::new(frames.collect(), options)?.choose(kinds))
         };
+        let chosen: Vec<Result<Vec<Hitbox>>> = groups.par_iter().map(choose).collect();
         let mut hitboxes = vec![Hitbox::default(); source.frames.len()];
-        for (group, chosen) in groups
-            .iter()
-            .zip(groups.par_iter().map(choose).collect::<Vec<_>>())
-        {
-            group
-                .iter()
-                .zip(chosen?)
-                .for_each(|(&index, hitbox)| hitboxes[index] = hitbox);
+        for (indices, chosen) in groups.iter().zip(chosen) {
+            for (&index, hitbox) in indices.iter().zip(chosen?) {
+                hitboxes[index] = hitbox;
+            }
         }
-        let frames = || source.frames.iter().zip(&hitboxes);
-        let over: Vec<_> = frames()
-            .filter(|(_, hitbox)| options.shape.is_none() && hitbox.error > Some(options.max_error))
-            .collect();
-        let mut warnings = Vec::from_iter(Warning::of_slivers(
-            frames().filter_map(|(frame, hitbox)| Some((frame, hitbox.shape.as_ref()?))),
-        ));
-        if let Some(worst) = over
+
+        let mut fitted = Self { source, hitboxes };
+        let shapes = fitted
+            .frames()
+            .filter_map(|(frame, hitbox)| Some((frame, hitbox.shape.as_ref()?)));
+        let warnings = [
+            Warning::of_slivers(shapes),
+            fitted.shortfall_warning(options, allowed),
+        ];
+        fitted
+            .source
+            .warnings
+            .extend(warnings.into_iter().flatten());
+        Ok(fitted)
+    }
+
+    /// Names the frames for which no kind was good enough.
+    fn shortfall_warning(&self, options: &ExportOptions, allowed: &[ShapeKind]) -> Option<Warning> {
+        if options.shape.is_some() {
+            return None;
+        }
+        let is_over = |(_, hitbox): &(&Frame, &Hitbox)| hitbox.error > Some(options.max_error);
+        let over: Vec<(&Frame, &Hitbox)> = self.frames().filter(is_over).collect();
+        let worst = over
             .iter()
             .filter_map(|(_, hitbox)| hitbox.error)
-            .reduce(f64::max)
-        {
-            let cure = if options.target.shapes().len() > 2 {
-                "try --fit balanced or more --max-vertices"
-            } else {
-                "try --fit balanced"
-            };
-            let (names, worst) = (
-                list_names(over.iter().map(|(frame, _)| frame.name.as_str())),
-                words::percent(worst),
-            );
-            let message = format!(
-                "no shape is within --max-error {} for {names}, so the best was taken, at up to {worst}; {cure}",
-                options.max_error
-            );
-            warnings.push(Warning::new(WarningKind::Shape, &source.file, message));
+            .reduce(f64::max)?;
+        let names = list_names(over.iter().map(|(frame, _)| frame.name.as_str()));
+        let cause = phrase![
+            "no shape is within ",
+            Setting::MaxError.to(options.max_error),
+            format!(
+                " for {names}, so the best was taken, at up to {}",
+                percent(worst)
+            ),
+        ];
+        let mut fix = phrase!["try ", Setting::Fit.to("balanced")];
+        if allowed.contains(&ShapeKind::Polygon) {
+            fix = phrase![fix, " or more ", Setting::MaxVertices];
         }
-        source.warnings.extend(warnings);
-        Ok(Self { source, hitboxes })
+        Some(Warning::about(WarningKind::Shape, &self.source.file, cause).with_fix(fix))
     }
 
     /// Each frame with its hitbox.
@@ -90,74 +106,74 @@ impl Fitted {
     }
 }
 
-impl Warning {
-    /// A warning about those of one file's shapes that have pieces under 1 px thick, if any do.
-    pub fn of_slivers<'a>(
-        shapes: impl IntoIterator<Item = (&'a Frame, &'a Shape)>,
-    ) -> Option<Self> {
-        let has_slivers = |(_, shape): &(&Frame, &Shape)| matches!(shape, Shape::Polygon(polygon) if polygon.slivers() > 0);
-        let frames: Vec<&Frame> = shapes
-            .into_iter()
-            .filter(has_slivers)
-            .map(|(frame, _)| frame)
-            .collect();
-        let names = list_names(frames.iter().map(|frame| frame.name.as_str()));
-        let message = format!(
-            "thin art forces polygon pieces under 1 px thick in {names}, which an engine may drop; use a hull or fewer --max-vertices"
-        );
-        Some(Self::new(
-            WarningKind::Sliver,
-            &*frames.first()?.file,
-            message,
-        ))
-    }
-}
-
-/// The frames that are not empty, those that share an animation together.
+/// The indices of the frames that are not empty, with those that share an animation together.
 fn groups(source: &Source) -> Vec<Vec<usize>> {
-    let mut sets = Sets::new(source.frames.len());
-    for pair in source
-        .animations
-        .iter()
-        .flat_map(|animation| animation.frames.windows(2))
-    {
-        sets.join(pair[0], pair[1]);
+    let mut sets = UnionFind::new(source.frames.len());
+    for animation in &source.animations {
+        for pair in animation.frames.windows(2) {
+            sets.join(pair[0], pair[1]);
+        }
     }
     let mut groups = vec![Vec::new(); source.frames.len()];
-    (0..groups.len())
-        .filter(|&index| !source.frames[index].mask.is_empty())
-        .for_each(|index| groups[sets.find(index)].push(index));
+    for (index, frame) in source.frames.iter().enumerate() {
+        if !frame.mask.is_empty() {
+            groups[sets.find(index)].push(index);
+        }
+    }
     groups.retain(|group| !group.is_empty());
     groups
 }
 
-/// One kind for the whole group, judged by its worst frame.
-fn choose(frames: &[&Frame], options: &ExportOptions) -> Result<Vec<Hitbox>> {
-    let duel = |frame: &&Frame| match Duel::new(&frame.mask, &frame.mask) {
-        Err(error) if options.shape.is_none() => {
-            let advised = Error::limit(format!("{error}, or name a --shape"));
-            Err(advised
-                .at(format!("frame \"{}\"", frame.name))
-                .in_file(&frame.file))
+/// Frames that get one kind of shape.
+struct Group<'a> {
+    frames: Vec<&'a Frame>,
+    /// Each frame against itself, unless it is too large to measure.
+    duels: Vec<Option<Duel>>,
+    /// All the frames together, if one shape is to serve them all.
+    union: Option<Mask>,
+    options: &'a ExportOptions,
+}
+
+impl<'a> Group<'a> {
+    /// Fails for a frame that is too large to measure, unless the kind is given and need not be
+    /// chosen.
+    fn new(frames: Vec<&'a Frame>, options: &'a ExportOptions) -> Result<Self> {
+        if options.shape.is_none() {
+            for frame in &frames {
+                Duel::check(&frame.mask).map_err(|error| {
+                    let error = error.with_longer_fix(phrase![", or name a ", Setting::Shape]);
+                    error.at_frame(&frame.name).in_file(&frame.file)
+                })?;
+            }
         }
-        duel => Ok(duel.ok()),
-    };
-    let duels = frames
-        .par_iter()
-        .map(duel)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?;
-    let union = (options.per == Per::Animation)
-        .then(|| Mask::union(frames.iter().map(|frame| &frame.mask)));
-    let try_kind = |kind: ShapeKind| -> Vec<Hitbox> {
-        let stable = union
-            .as_ref()
-            .and_then(|union| union.fit(kind, &options.fit));
+        let duels = frames
+            .par_iter()
+            .map(|frame| Duel::new(&frame.mask, &frame.mask).ok())
+            .collect();
+        let masks = frames.iter().map(|frame| &frame.mask);
+        let union = (options.per == Per::Animation).then(|| Mask::union(masks));
+        Ok(Self {
+            frames,
+            duels,
+            union,
+            options,
+        })
+    }
+
+    fn choose(&self, kinds: &[ShapeKind]) -> Vec<Hitbox> {
+        let worst_error = |hitboxes: &Vec<Hitbox>| {
+            let errors = hitboxes.iter().map(|hitbox| hitbox.error.unwrap_or(1.0));
+            errors.fold(0.0, f64::max)
+        };
+        let candidates = kinds.iter().map(|&kind| self.fit(kind));
+        recommend(candidates, worst_error, self.options.max_error).unwrap_or_default()
+    }
+
+    fn fit(&self, kind: ShapeKind) -> Vec<Hitbox> {
+        let fit = |mask: &Mask| mask.fit(kind, &self.options.fit);
+        let shared = self.union.as_ref().and_then(fit);
         let hitbox = |(frame, duel): (&&Frame, &Option<Duel>)| {
-            let shape = stable
-                .clone()
-                .or_else(|| frame.mask.fit(kind, &options.fit));
+            let shape = shared.clone().or_else(|| fit(&frame.mask));
             let play = duel
                 .as_ref()
                 .zip(shape.as_ref())
@@ -167,25 +183,10 @@ fn choose(frames: &[&Frame], options: &ExportOptions) -> Result<Vec<Hitbox>> {
                 error: play.map(|play| play.error),
             }
         };
-        frames.par_iter().zip(&duels).map(hitbox).collect()
-    };
-    let mut best = (f64::INFINITY, Vec::new());
-    for &kind in options
-        .shape
-        .as_ref()
-        .map_or(options.target.shapes(), std::slice::from_ref)
-    {
-        let hitboxes = try_kind(kind);
-        let worst = hitboxes
-            .iter()
-            .map(|hitbox| hitbox.error.unwrap_or(1.0))
-            .fold(0.0, f64::max);
-        if worst < best.0 {
-            best = (worst, hitboxes);
-        }
-        if worst <= options.max_error {
-            break;
-        }
+        self.frames
+            .par_iter()
+            .zip(&self.duels)
+            .map(hitbox)
+            .collect()
     }
-    Ok(best.1)
 }

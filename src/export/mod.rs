@@ -1,26 +1,44 @@
 //! Hitboxes for engines.
+//!
+//! `choose` fits each frame's hitbox. The result becomes the model in `hitboxes`, a format's writer
+//! turns that into the contents of files, and `file` puts those on disk.
 
 mod choose;
 mod file;
+mod format;
 mod godot;
-pub(crate) mod hitbox_file;
+mod hitbox_file;
 mod naming;
 mod options;
 mod phaser;
 mod sheets;
+mod targets;
 mod tiled;
 
 use std::path::{Path, PathBuf};
 
 pub use choose::{Fitted, Hitbox};
-pub use options::{ExportOptions, GodotBody, Per, Target};
+pub use options::{ExportOptions, GodotBody, Target};
 
-use crate::error::{Error, Result, Warning};
-use crate::files::{Outputs, paths};
-use crate::source::{Batch, Colors, Frame, ReadOptions, Source};
-use file::File;
+use crate::error::{Error, Result, Setting, Warning, phrase};
+use crate::hitboxes::{AnimationEntry, FrameEntry, Sprite};
+use crate::source::{Batch, Colors, Frame, Source};
+use format::{Job, Output, Subject};
 
 /// Art with a hitbox chosen for each frame, ready to be written for an engine.
+///
+/// ```
+/// use spritebounds::{Export, ExportOptions, Target};
+///
+/// let mut options = ExportOptions::default();
+/// options.target = Target::Godot;
+/// let export = Export::fit(&["samples/ship.png"], &options, |_| {})?;
+///
+/// let game = tempfile::tempdir().unwrap();
+/// let (written, _warnings) = export.write(game.path(), false)?;
+/// assert_eq!(written[0], game.path().join("ship.tscn"));
+/// # Ok::<(), spritebounds::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Export {
     sources: Vec<Fitted>,
@@ -39,58 +57,47 @@ impl Export {
         options: &ExportOptions,
         progress: impl Fn(usize) + Sync,
     ) -> Result<Self> {
-        if let Some(kind) = options
-            .shape
-            .filter(|kind| !options.target.shapes().contains(kind))
-        {
-            return Err(Error::invalid(format!(
-                "Phaser Arcade has no {kind}; use --shape rect or circle, or --to phaser-matter"
-            )));
-        }
-        // An engine is handed new images for frames that it cannot draw as they are stored.
-        let colors = if options.target == Target::Json {
-            Colors::Drop
-        } else {
+        check_shape(options)?;
+        let format = options.target.format();
+        let colors = if format.needs_images.is_some() {
             Colors::Full
+        } else {
+            Colors::Drop
         };
-        let batch = Batch::find(
-            paths,
-            &ReadOptions {
-                colors,
-                ..options.read.clone()
-            },
-        );
-        let mut files_read: Vec<PathBuf> = batch.files();
-        let count = files_read.len();
+        let batch = Batch::find(paths, &options.read.clone().with_colors(colors));
+        let files_read = batch.files();
         let fit = |mut source: Source| {
-            if source.frames.iter().all(Frame::is_plain_image)
-                || options.target.is_phaser() && !phaser::cannot_draw(&source)
+            if format
+                .needs_images
+                .is_some_and(|needs_images| !needs_images(&source))
             {
-                source
-                    .frames
-                    .iter_mut()
-                    .for_each(|frame| frame.colors = None);
+                for frame in &mut source.frames {
+                    frame.colors = None;
+                }
             }
-            let fitted = Fitted::new(source, options);
-            progress(count);
+            let fitted = Fitted::new(source, options, format.shapes);
+            progress(files_read.len());
             fitted
         };
-        let (mut sources, mut errors) = (Vec::new(), Vec::new());
-        for result in batch.read(fit) {
-            match result.and_then(|fitted| fitted) {
-                Ok(fitted) => sources.push(fitted),
-                Err(error) => errors.push(error),
+        let results = batch.read(fit);
+
+        let mut export = Self {
+            sources: Vec::new(),
+            errors: Vec::new(),
+            options: options.clone(),
+            inputs: paths.iter().map(|path| path.as_ref().into()).collect(),
+            files_read,
+        };
+        for result in results {
+            match result.flatten() {
+                Ok(fitted) => {
+                    export.files_read.extend(fitted.source.files());
+                    export.sources.push(fitted);
+                }
+                Err(error) => export.errors.push(error),
             }
         }
-        files_read.extend(sources.iter().flat_map(|fitted| fitted.source.files()));
-        let inputs = paths.iter().map(|path| path.as_ref().into()).collect();
-        Ok(Self {
-            sources,
-            errors,
-            options: options.clone(),
-            inputs,
-            files_read,
-        })
+        Ok(export)
     }
 
     /// The sources that could be read and fitted, in input order.
@@ -103,65 +110,74 @@ impl Export {
         &self.errors
     }
 
-    fn frames(&self) -> impl Iterator<Item = (&Frame, &Hitbox)> {
-        self.sources.iter().flat_map(Fitted::frames)
-    }
-
-    /// Writes to the file or the folder `output`, and returns the files written and what could not be honoured.
+    /// Writes to the file or the folder `output`, and returns the files written and what could not
+    /// be honoured.
     ///
-    /// A file that this crate did not write, or that was edited since, is replaced only with `force`, which also lets a
-    /// Tiled tileset be updated in place. No other input is ever replaced.
+    /// A file that this crate did not write, or that was edited since, is replaced only with
+    /// `force`, which also lets a Tiled tileset be updated in place. No other input is ever
+    /// replaced.
     pub fn write(&self, output: &Path, force: bool) -> Result<(Vec<PathBuf>, Vec<Warning>)> {
         if self.sources.is_empty() {
             return Ok(Default::default());
         }
-        let ends_in_slash = output
-            .as_os_str()
-            .as_encoded_bytes()
-            .last()
-            .is_some_and(|&last| std::path::is_separator(last.into()));
-        let is_folder =
-            output.is_dir() || ends_in_slash || output.extension().is_none() && !output.exists();
-        let single = || {
-            if is_folder {
-                output.join("hitboxes.json")
-            } else {
-                output.into()
-            }
-        };
-        let mut warnings = Vec::new();
-        let mut files = match self.options.target {
-            Target::Json => vec![hitbox_file::write(self, single())],
-            Target::PhaserArcade => vec![phaser::arcade(self, single())],
-            Target::PhaserMatter => vec![phaser::matter(self, single())],
-            Target::Godot | Target::Godot3 => godot::write(self, output, is_folder)?,
-            Target::Tiled => tiled::write(self, output, is_folder, &mut warnings)?,
-        };
-        if self.options.target.is_phaser() {
-            files.extend(phaser::upright_atlases(self, &single(), &mut warnings));
-        }
-        let in_place: Vec<PathBuf> = files
-            .iter()
-            .filter(|file| file.in_place)
-            .map(|file| paths::identity(&file.path))
-            .collect();
-        let mut outputs = Outputs::sparing(
-            self.files_read
+        let job = Job {
+            format: self.options.target.format(),
+            options: &self.options,
+            inputs: &self.inputs,
+            subjects: self
+                .sources
                 .iter()
-                .filter(|read| !in_place.contains(&paths::identity(read))),
-        );
-        for file in &files {
-            outputs.check(&file.path)?;
-            if !force {
-                file.check_replaceable()?;
-            }
-        }
-        for File { path, content, .. } in &files {
-            let folder = paths::or_current(paths::folder_of(path));
-            std::fs::create_dir_all(folder).map_err(|cause| Error::writing(path, &cause))?;
-            outputs.stage(path, content)?;
-        }
-        outputs.commit()?;
-        Ok((files.into_iter().map(|file| file.path).collect(), warnings))
+                .map(|fitted| self.subject(fitted))
+                .collect(),
+            output,
+            is_folder: names_a_folder(output),
+        };
+        let mut made = Output::default();
+        (job.format.write)(&job, &mut made)?;
+        file::save_all(&made.files, &self.files_read, force)?;
+        let written = made.files.into_iter().map(|file| file.path).collect();
+        Ok((written, made.warnings))
     }
+
+    fn subject<'a>(&self, fitted: &'a Fitted) -> Subject<'a> {
+        let art = &fitted.source;
+        let entry = |(frame, hitbox): (&Frame, &Hitbox)| {
+            let origin = self.options.target.format().origin_of(frame, &self.options);
+            FrameEntry::new(frame, origin, hitbox.shape.clone(), hitbox.error)
+        };
+        let sprite = Sprite {
+            frames: fitted.frames().map(entry).collect(),
+            animations: art
+                .animations
+                .iter()
+                .map(|animation| AnimationEntry::new(art, animation))
+                .collect(),
+        };
+        Subject { art, sprite }
+    }
+}
+
+/// Fails if the format cannot hold the shape that was asked for.
+fn check_shape(options: &ExportOptions) -> Result<()> {
+    let format = options.target.format();
+    let Some(kind) = options.shape.filter(|kind| !format.shapes.contains(kind)) else {
+        return Ok(());
+    };
+    let kinds: Vec<&str> = format.shapes.iter().map(|kind| kind.name()).collect();
+    let mut fix = phrase!["use ", Setting::Shape.to(kinds.join(" or "))];
+    // The list keeps an engine's formats together, so the next one that will do is likely its own.
+    let mut later = Target::ALL
+        .iter()
+        .skip_while(|&&target| target != options.target);
+    if let Some(other) = later.find(|target| target.shapes().contains(&kind)) {
+        fix = phrase![fix, ", or ", Setting::Target.to(other.name())];
+    }
+    Err(Error::invalid(format!("{} has no {kind}", format.title)).with_fix(fix))
+}
+
+/// A path that does not exist yet is a folder if it ends in a slash or has no extension.
+fn names_a_folder(path: &Path) -> bool {
+    let last_byte = path.as_os_str().as_encoded_bytes().last();
+    let ends_in_slash = last_byte.is_some_and(|&byte| std::path::is_separator(byte.into()));
+    path.is_dir() || ends_in_slash || (path.extension().is_none() && !path.exists())
 }

@@ -3,100 +3,96 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Export;
+use super::format::Job;
 use crate::files::paths;
 use crate::source::make_unique;
 
-impl Export {
-    /// Each source's path without its extension, from the deepest folder that holds them all.
-    pub(super) fn source_paths(&self) -> Vec<PathBuf> {
+impl Job<'_> {
+    /// Each subject's path without its extension, from the deepest folder that holds them all.
+    pub(super) fn subject_paths(&self) -> Vec<PathBuf> {
         let files: Vec<PathBuf> = self
-            .sources
+            .subjects
             .iter()
-            .map(|fitted| paths::identity(&fitted.source.file))
+            .map(|subject| paths::identity(&subject.art.file))
             .collect();
-        let common = files
-            .iter()
-            .map(|file| paths::folder_of(file))
-            .reduce(|common, other| {
-                common
-                    .ancestors()
-                    .find(|folder| other.starts_with(folder))
-                    .unwrap_or(Path::new(""))
-            });
-        files
-            .iter()
-            .map(|file| {
-                file.strip_prefix(common.unwrap_or(file))
-                    .unwrap_or(file)
-                    .with_extension("")
-            })
-            .collect()
+        let folders = files.iter().map(|file| paths::folder_of(file));
+        let common = folders.reduce(common_folder).unwrap_or(Path::new(""));
+        let shorten = |file: &PathBuf| file.strip_prefix(common).unwrap_or(file).with_extension("");
+        files.iter().map(shorten).collect()
     }
 
-    /// A key for each frame: its name, led by its source's path if another source has that name too.
+    /// A key for each frame: its name, led by its subject's path if another frame has that name
+    /// too. No key is `reserved`.
     pub(super) fn frame_keys(&self, reserved: &str) -> Vec<String> {
         let mut uses: HashMap<&str, usize> = HashMap::new();
-        self.frames()
-            .for_each(|(frame, _)| *uses.entry(&frame.name).or_default() += 1);
+        for (frame, _) in self.frames() {
+            *uses.entry(&frame.name).or_default() += 1;
+        }
         let mut keys = vec![reserved.to_string()];
-        for (fitted, path) in self.sources.iter().zip(self.source_paths()) {
-            keys.extend(fitted.source.frames.iter().map(|frame| {
-                let alone =
-                    frame.is_whole_file && frame.image.is_none() && fitted.source.frames.len() == 1;
-                let path = path
-                    .to_string_lossy()
-                    .replace(std::path::MAIN_SEPARATOR, "/");
-                match uses[frame.name.as_str()] {
+        for (subject, path) in self.subjects.iter().zip(self.subject_paths()) {
+            let path = paths::with_slashes(&path);
+            let frames = &subject.art.frames;
+            for frame in frames {
+                // A lone image is named after its file, so its path says it all.
+                let is_lone_image =
+                    frame.is_whole_file && frame.image.is_none() && frames.len() == 1;
+                keys.push(match uses[frame.name.as_str()] {
                     1 => frame.name.clone(),
-                    _ if alone => path,
+                    _ if is_lone_image => path.clone(),
                     _ => format!("{path}/{}", frame.name),
-                }
-            }));
+                });
+            }
         }
         make_unique(keys.iter_mut().collect(), "~");
         keys.split_off(1)
     }
 }
 
-/// One part of a path that any file system takes, and that cannot leave its folder.
-pub(super) fn file_name(name: &str) -> String {
-    const MOST_BYTES: usize = 120;
-    let mut safe = String::new();
-    for letter in name.chars() {
-        if safe.len() < MOST_BYTES {
-            safe.push(if letter.is_control() || "<>:\"/\\|?*".contains(letter) {
-                '_'
-            } else {
-                letter
-            });
-        }
-    }
-    Some(safe.trim_matches(['.', ' ']))
-        .filter(|safe| !safe.is_empty())
-        .unwrap_or("_")
-        .into()
+fn common_folder<'a>(a: &'a Path, b: &Path) -> &'a Path {
+    a.ancestors()
+        .find(|folder| b.starts_with(folder))
+        .unwrap_or(Path::new(""))
 }
 
-/// Hands out paths that differ by more than case.
+/// One part of a path that any file system takes, and that cannot leave its folder.
+pub(super) fn file_name(name: &str) -> String {
+    /// Well below the usual 255, to leave room for a number and an extension.
+    const MAX_BYTES: usize = 120;
+
+    let mut safe = String::new();
+    for letter in name.chars() {
+        if safe.len() >= MAX_BYTES {
+            break;
+        }
+        let is_forbidden = letter.is_control() || "<>:\"/\\|?*".contains(letter);
+        safe.push(if is_forbidden { '_' } else { letter });
+    }
+    match safe.trim_matches(['.', ' ']) {
+        "" => "_".into(),
+        trimmed => trimmed.into(),
+    }
+}
+
+/// Hands out paths that differ by more than case, which Windows and macOS ignore.
 #[derive(Default)]
-pub(super) struct FreePaths(HashSet<String>);
+pub(super) struct FreePaths {
+    /// In lower case.
+    taken: HashSet<String>,
+}
 
 impl FreePaths {
     /// `stem` with `extension` added, and with a number if that is taken.
     pub(super) fn take(&mut self, stem: &Path, extension: &str) -> PathBuf {
-        let numbered = |number: usize| {
-            let mut name = stem.as_os_str().to_os_string();
-            name.push(if number == 1 {
-                format!(".{extension}")
-            } else {
-                format!("-{number}.{extension}")
-            });
-            PathBuf::from(name)
-        };
-        (1..)
-            .map(numbered)
-            .find(|path| self.0.insert(path.to_string_lossy().to_lowercase()))
-            .unwrap_or_default()
+        let mut suffix = format!(".{extension}");
+        let mut number = 1;
+        loop {
+            let mut path = stem.as_os_str().to_os_string();
+            path.push(&suffix);
+            if self.taken.insert(path.to_string_lossy().to_lowercase()) {
+                return path.into();
+            }
+            number += 1;
+            suffix = format!("-{number}.{extension}");
+        }
     }
 }

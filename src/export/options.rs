@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use crate::fit::FitOptions;
 use crate::geometry::{Point, ShapeKind};
-use crate::source::{Frame, ReadOptions};
+use crate::hitboxes::Per;
+use crate::recommend::DEFAULT_MAX_ERROR;
+use crate::source::ReadOptions;
 
 /// A file format to export to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,33 +25,6 @@ pub enum Target {
     PhaserArcade,
     /// PhysicsEditor's JSON, for Phaser's Matter physics.
     PhaserMatter,
-}
-
-impl Target {
-    pub(super) fn is_phaser(self) -> bool {
-        matches!(self, Self::PhaserArcade | Self::PhaserMatter)
-    }
-
-    /// The shapes that it can hold, cheapest first.
-    pub fn shapes(self) -> &'static [ShapeKind] {
-        if self == Self::PhaserArcade {
-            &[ShapeKind::Rect, ShapeKind::Circle]
-        } else {
-            ShapeKind::ALL
-        }
-    }
-}
-
-/// What one shape is fitted to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Per {
-    /// Each frame.
-    #[default]
-    Frame,
-    /// All the frames of an animation together.
-    Animation,
 }
 
 /// The root node of a Godot scene.
@@ -86,7 +61,8 @@ pub struct ExportOptions {
     pub max_error: f64,
     /// What one shape is fitted to.
     pub per: Per,
-    /// Every frame's origin as fractions of its canvas, in place of its pivot or the target's own default.
+    /// Every frame's origin as fractions of its canvas, in place of its pivot or the target's own
+    /// default.
     pub origin: Option<Point>,
     /// The root node of a Godot scene.
     #[serde(skip)]
@@ -95,36 +71,15 @@ pub struct ExportOptions {
 
 impl Default for ExportOptions {
     fn default() -> Self {
-        let (target, read, fit, per, body) = Default::default();
         Self {
-            target,
-            read,
-            fit,
+            target: Target::default(),
+            read: ReadOptions::default(),
+            fit: FitOptions::default(),
             shape: None,
-            max_error: 0.1,
-            per,
+            max_error: DEFAULT_MAX_ERROR,
+            per: Per::default(),
             origin: None,
-            body,
+            body: GodotBody::default(),
         }
-    }
-}
-
-impl ExportOptions {
-    /// As fractions of the canvas. Godot and Phaser centre a sprite unless told otherwise.
-    pub(super) fn origin_of(&self, frame: &Frame) -> Point {
-        let default = if matches!(self.target, Target::Json | Target::Tiled) {
-            0.0
-        } else {
-            0.5
-        };
-        self.origin
-            .or(frame.pivot)
-            .unwrap_or(Point::new(default, default))
-    }
-
-    /// In px on the canvas.
-    pub(super) fn origin_point(&self, frame: &Frame) -> Point {
-        let (origin, (width, height)) = (self.origin_of(frame), frame.mask.size());
-        Point::new(origin.x * f64::from(width), origin.y * f64::from(height))
     }
 }

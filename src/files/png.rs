@@ -2,15 +2,18 @@
 
 use image::RgbaImage;
 
-/// How the comment in each of them starts.
+/// Each file has a comment that starts with this, so that a later run knows it as ours.
 const PNG_MARK: &str = "spritebounds";
+
+/// The size of a 2048 × 2048 image. Above it, packing tightly takes seconds and saves little.
+const MAX_TIGHTLY_PACKED_BYTES: usize = 16 << 20;
 
 /// Small images are packed tightly, and large ones quickly. `note` follows the mark.
 pub(crate) fn encode_png(image: &RgbaImage, note: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
     encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(if image.len() <= 16 << 20 {
+    encoder.set_compression(if image.len() <= MAX_TIGHTLY_PACKED_BYTES {
         png::Compression::Balanced
     } else {
         png::Compression::Fast
@@ -21,9 +24,11 @@ pub(crate) fn encode_png(image: &RgbaImage, note: &str) -> Vec<u8> {
     if written.is_ok() { bytes } else { Vec::new() }
 }
 
-/// If `head` starts a file from [`encode_png`], what follows the mark: its note, and then the rest of `head`.
+/// If `head` starts a file from [`encode_png`], what follows the mark: its note, and then the rest
+/// of `head`.
 pub(crate) fn png_note(head: &[u8]) -> Option<&[u8]> {
-    const SECOND_CHUNK_TYPE: usize = 37;
+    /// After the signature, the header chunk and the second chunk's length.
+    const SECOND_CHUNK_TYPE: usize = 8 + 25 + 4;
     head.get(SECOND_CHUNK_TYPE..)?
         .strip_prefix(b"tEXtComment\0")?
         .strip_prefix(PNG_MARK.as_bytes())

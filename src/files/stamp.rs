@@ -1,4 +1,5 @@
-//! A checksum within a text file that tells whether `export` wrote it and nobody has edited it since.
+//! A checksum within a text file that tells whether `export` wrote it and nobody has edited it
+//! since.
 
 const MARK: &str = "spritebounds:";
 const DIGITS: usize = 16;
@@ -8,24 +9,24 @@ pub(crate) const BLANK: &str = "spritebounds:0000000000000000";
 
 /// FNV-1a. Stored files depend on it, so it must never change.
 pub(crate) fn hash(bytes: impl IntoIterator<Item = u8>) -> String {
-    let hash = bytes
-        .into_iter()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        });
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x100_0000_01b3;
+
+    let add_byte = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(PRIME);
+    let hash = bytes.into_iter().fold(OFFSET_BASIS, add_byte);
     format!("{hash:016x}")
 }
 
 /// Where the first stamp's digits are.
 pub(crate) fn digits(text: &str) -> Option<std::ops::Range<usize>> {
+    let is_hex = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     let starts = text.match_indices(MARK).map(|(at, _)| at + MARK.len());
-    starts.map(|at| at..at + DIGITS).find(|digits| {
-        text.get(digits.clone())
-            .is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_hexdigit()))
-    })
+    let mut ranges = starts.map(|start| start..start + DIGITS);
+    ranges.find(|range| text.get(range.clone()).is_some_and(is_hex))
 }
 
-/// Fills in the first stamp. Carriage returns are left out of the sum, since version control may add them.
+/// Fills in the first stamp. Carriage returns are left out of the sum, since version control may
+/// add them.
 pub(crate) fn seal(mut text: String) -> String {
     if let Some(digits) = digits(&text) {
         let others = text[..digits.start]
@@ -36,10 +37,27 @@ pub(crate) fn seal(mut text: String) -> String {
     text
 }
 
+/// Whether the text has a stamp, right or wrong.
 pub(crate) fn is_present(text: &str) -> bool {
     digits(text).is_some()
 }
 
+/// Whether the text is as it was when it was sealed.
 pub(crate) fn is_intact(text: &str) -> bool {
     is_present(text) && seal(text.into()) == text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_breaks_the_stamp_and_a_change_of_line_ends_does_not() {
+        let sealed = seal(format!("one\n{BLANK}\ntwo\n"));
+        assert!(is_intact(&sealed.replace('\n', "\r\n")));
+
+        let edited = sealed.replace("two", "too");
+        assert!(is_present(&edited));
+        assert!(!is_intact(&edited));
+    }
 }

@@ -11,39 +11,40 @@ use crate::error::{Error, Result};
 use crate::limits::MAX_TEXT_BYTES;
 
 pub(crate) fn read(path: &Path) -> Result<String> {
-    let unreadable = |cause| Error::reading(path, &cause);
+    let unreadable = |cause| Error::reading(path, cause);
     let file = File::open(path).map_err(unreadable)?;
     let length = file.metadata().map_err(unreadable)?.len();
     read_from(file, length, path)
 }
 
-/// `length` is a hint, and may be 0.
+/// Reads and decodes all of `reader`. `length` is a hint, and may be 0. `path` is for messages.
 pub(crate) fn read_from(reader: impl Read, length: u64, path: &Path) -> Result<String> {
-    let too_long = || {
-        Error::limit(format!(
-            "the file is past the limit of {MAX_TEXT_BYTES} bytes of text; split it"
-        ))
-        .in_file(path)
-    };
-    if length > MAX_TEXT_BYTES {
-        return Err(too_long());
-    }
+    check_length(length, path)?;
     let mut bytes = Vec::new();
-    bytes
-        .try_reserve_exact(length as usize)
-        .map_err(|_| Error::reading(path, &std::io::ErrorKind::OutOfMemory.into()))?;
-    reader
-        .take(MAX_TEXT_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| Error::reading(path, &cause))?;
-    if bytes.len() as u64 > MAX_TEXT_BYTES {
-        return Err(too_long());
+    if bytes.try_reserve_exact(length as usize).is_err() {
+        return Err(Error::reading(path, std::io::ErrorKind::OutOfMemory.into()));
     }
+    // A pipe has no length, so the limit is checked again on what it gives.
+    let mut limited = reader.take(MAX_TEXT_BYTES + 1);
+    limited
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::reading(path, cause))?;
+    check_length(bytes.len() as u64, path)?;
+
     Ok(match String::from_utf8(bytes) {
+        // The usual case needs no copy.
         Ok(text) if encoding(text.as_bytes()) == (UTF_8, 0) => text,
         Ok(text) => decode(text.as_bytes()).into_owned(),
         Err(other) => decode(other.as_bytes()).into_owned(),
     })
+}
+
+fn check_length(length: u64, path: &Path) -> Result<()> {
+    if length > MAX_TEXT_BYTES {
+        let cause = format!("the file is past the limit of {MAX_TEXT_BYTES} bytes of text");
+        return Err(Error::limit(cause).with_fix("split it").in_file(path));
+    }
+    Ok(())
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -54,9 +55,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// The encoding, and the length of its byte order mark.
 fn encoding(bytes: &[u8]) -> (&'static Encoding, usize) {
     Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+        // Every format starts in ASCII, where UTF-16 has a zero in every other byte.
         [1..=255, 0, _, 0, ..] => (UTF_16LE, 0),
         [0, 1..=255, 0, ..] => (UTF_16BE, 0),
         _ if std::str::from_utf8(bytes).is_ok() => (UTF_8, 0),
+        // Spreadsheets on Windows save in this code page.
         _ => (declared_encoding(bytes).unwrap_or(WINDOWS_1252), 0),
     })
 }
@@ -64,12 +67,9 @@ fn encoding(bytes: &[u8]) -> (&'static Encoding, usize) {
 /// What an XML declaration names, unless that is Unicode, which the bytes have ruled out.
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]);
-    let label = head
-        .strip_prefix("<?xml")?
-        .split_once("encoding")?
-        .1
-        .split(['"', '\''])
-        .nth(1)?;
+    let declaration = head.strip_prefix("<?xml")?;
+    let (_, value) = declaration.split_once("encoding")?;
+    let label = value.split(['"', '\'']).nth(1)?;
     Encoding::for_label(label.as_bytes()).filter(|found| found.output_encoding() != UTF_8)
 }
 
@@ -77,5 +77,58 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     let before = &text.as_bytes()[..offset.min(text.len())];
     let count = |end: u8| before.iter().filter(|&&byte| byte == end).count();
+    // Lines may end in either of these, or in both.
     1 + count(b'\n').max(count(b'\r'))
+}
+
+/// Gives the lines of offsets that only ever rise, in one pass over the text.
+pub(crate) struct LineCounter<'a> {
+    text: &'a [u8],
+    line_end: u8,
+    offset: usize,
+    line: usize,
+}
+
+impl<'a> LineCounter<'a> {
+    pub(crate) fn new(text: &'a str, first_line: usize, line_end: u8) -> Self {
+        Self {
+            text: text.as_bytes(),
+            line_end,
+            offset: 0,
+            line: first_line,
+        }
+    }
+
+    pub(crate) fn line_at(&mut self, offset: usize) -> usize {
+        let passed = &self.text[self.offset..offset];
+        self.line += passed.iter().filter(|&&byte| byte == self.line_end).count();
+        self.offset = offset;
+        self.line
+    }
+}
+
+/// The number in `text`, unless it is infinite or NaN, which `parse` would accept.
+pub(crate) fn finite_number(text: &str) -> Option<f64> {
+    let number: f64 = text.trim().parse().ok()?;
+    number.is_finite().then_some(number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn encodings_are_told_apart_without_a_mark() {
+        assert_eq!(decode("é,x".as_bytes()), "é,x");
+        assert_eq!(decode(b"\xe9,x"), "é,x");
+        assert_eq!(decode(b"\xe9\0,\0x\0"), "é,x");
+        assert_eq!(decode(b"\0\xe9\0,\0x"), "é,x");
+    }
+
+    #[test]
+    fn every_kind_of_line_end_counts_once() {
+        for text in ["a\nb\nc", "a\r\nb\r\nc", "a\rb\rc"] {
+            assert_eq!(line_at(text, text.len() - 1), 3);
+        }
+    }
 }

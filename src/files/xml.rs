@@ -10,114 +10,116 @@ use crate::limits::MAX_NESTING;
 
 pub(crate) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>";
 
-/// Blanks the declaration, which some packers misplace and whose encoding no longer holds. Offsets stay as they were.
+/// Blanks the declaration, which some packers misplace and whose encoding no longer holds. Offsets
+/// stay as they were.
 pub(crate) fn without_declaration(mut text: String) -> String {
     if let Some(start) = text.find("<?xml ")
         && let Some(length) = text[start..].find("?>")
     {
-        let blank: String = text[start..start + length + 2]
-            .bytes()
-            .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
-            .collect();
-        text.replace_range(start..start + length + 2, &blank);
+        let declaration = start..start + length + "?>".len();
+        let blank = |byte: u8| if byte == b'\n' { '\n' } else { ' ' };
+        let blanks: String = text[declaration.clone()].bytes().map(blank).collect();
+        text.replace_range(declaration, &blanks);
     }
     text
 }
 
 pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
     check_limits(text)?;
-    Document::parse_with_options(
-        text,
-        ParsingOptions {
-            allow_dtd: true,
-            ..ParsingOptions::default()
-        },
-    )
-    .map_err(|cause| {
+    // Property lists start with a DTD. `check_limits` has refused the entities that one could
+    // define.
+    let options = ParsingOptions {
+        allow_dtd: true,
+        ..ParsingOptions::default()
+    };
+    Document::parse_with_options(text, options).map_err(|cause| {
         let line = match cause {
             roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
                 text::line_at(text, text.len())
             }
             _ => cause.pos().row as usize,
         };
-        Error::invalid(format!(
-            "line {line}: broken XML: {cause}; correct it or save the file again"
-        ))
+        Error::invalid(format!("broken XML: {cause}"))
+            .with_fix("correct it or save the file again")
+            .at_line(line)
+            .caused_by(cause)
     })
 }
 
+/// Refuses entities and deep nesting before a parser meets them. Other faults are left to the
+/// parser.
 fn check_limits(text: &str) -> Result<()> {
-    let (mut depth, mut rest) = (0usize, text);
+    /// How each kind of markup that is not an element opens and closes. A DTD is skipped only as
+    /// far as its `!`, so that the entities inside it are seen.
+    const NOT_ELEMENTS: [(&str, &str); 4] = [
+        ("<!--", "-->"),
+        ("<![CDATA[", "]]>"),
+        ("<?", "?>"),
+        ("<!", "!"),
+    ];
+
+    let mut depth = 0usize;
+    let mut rest = text;
     while let Some(start) = rest.find('<') {
         let tag = &rest[start..];
-        let refuse = |problem: String| {
-            Error::limit(format!(
-                "line {}: {problem}",
-                text::line_at(text, text.len() - tag.len())
-            ))
-        };
+        let line = || text::line_at(text, text.len() - tag.len());
         if tag.starts_with("<!ENTITY") {
-            return Err(refuse(
-                "the limit on XML entities is 0, since they can expand without end; write the values out".into(),
-            ));
+            let cause = "the limit on XML entities is 0, since they can expand without end";
+            return Err(Error::limit(cause)
+                .with_fix("write the values out")
+                .at_line(line()));
         }
-        let skipped = [
-            ("<!--", "-->"),
-            ("<![CDATA[", "]]>"),
-            ("<?", "?>"),
-            ("<!", "!"),
-        ];
-        let length = match skipped.iter().find(|(open, _)| tag.starts_with(open)) {
+        let markup = NOT_ELEMENTS.iter().find(|(open, _)| tag.starts_with(open));
+        let end = match markup {
             Some((_, close)) => tag.find(close),
-            None => {
-                let mut quote = None;
-                let end = tag.bytes().position(|byte| {
-                    quote = if quote == Some(byte) {
-                        None
-                    } else {
-                        quote.or(Some(byte).filter(|byte| b"\"'".contains(byte)))
-                    };
-                    byte == b'>' && quote.is_none()
-                });
-                let opens = end.is_some_and(|end| !tag[..end].ends_with('/'));
-                depth = if tag.starts_with("</") {
-                    depth.saturating_sub(1)
-                } else {
-                    depth + usize::from(opens)
-                };
-                end
-            }
+            None => end_of_tag(tag),
         };
-        if depth > MAX_NESTING {
-            return Err(refuse(format!(
-                "the XML is nested past the limit of {MAX_NESTING} levels; flatten it"
-            )));
+        let Some(end) = end else { break };
+        if tag.starts_with("</") {
+            depth = depth.saturating_sub(1);
+        } else if markup.is_none() && !tag[..end].ends_with('/') {
+            depth += 1;
         }
-        rest = length.map_or("", |length| &tag[length..]);
+        if depth > MAX_NESTING {
+            let cause = format!("the XML is nested past the limit of {MAX_NESTING} levels");
+            return Err(Error::limit(cause).with_fix("flatten it").at_line(line()));
+        }
+        rest = &tag[end..];
     }
     Ok(())
 }
 
-/// `line N`, for a message about `node`.
-pub(crate) fn place(node: Node) -> String {
-    format!(
-        "line {}",
-        text::line_at(node.document().input_text(), node.range().start)
-    )
+/// The first `>` outside quotes.
+fn end_of_tag(tag: &str) -> Option<usize> {
+    let mut open_quote = None;
+    for (offset, byte) in tag.bytes().enumerate() {
+        match (open_quote, byte) {
+            (None, b'>') => return Some(offset),
+            (None, b'"' | b'\'') => open_quote = Some(byte),
+            (Some(quote), _) if quote == byte => open_quote = None,
+            _ => {}
+        }
+    }
+    None
 }
 
+/// `line N`, for a message about `node`.
+pub(crate) fn place(node: Node) -> String {
+    let line = text::line_at(node.document().input_text(), node.range().start);
+    format!("line {line}")
+}
+
+/// The attribute `name` as a number, or `None` if it is absent.
 pub(crate) fn number(node: Node, name: &str) -> Result<Option<f64>> {
-    let parse = |value: &str| {
-        let number = value
-            .trim()
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite());
-        number.ok_or_else(|| {
-            Error::invalid(format!("{name}=\"{value}\" is no number; correct it")).at(place(node))
-        })
+    let Some(value) = node.attribute(name) else {
+        return Ok(None);
     };
-    node.attribute(name).map(parse).transpose()
+    match text::finite_number(value) {
+        Some(number) => Ok(Some(number)),
+        None => Err(Error::invalid(format!("{name}=\"{value}\" is no number"))
+            .with_fix("correct it")
+            .at(place(node))),
+    }
 }
 
 /// For text or a quoted attribute. Characters that XML cannot hold become U+FFFD.
@@ -137,14 +139,54 @@ pub(crate) fn escape(text: &str) -> String {
     escaped
 }
 
-/// `text` with each range replaced. Ranges must not overlap; insertions at one place keep their order.
-pub(crate) fn splice(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut edited, mut copied) = (String::with_capacity(text.len()), 0);
-    for (range, replacement) in edits {
-        edited.push_str(&text[copied..range.start.max(copied)]);
-        edited.push_str(&replacement);
-        copied = range.end.max(copied);
+/// New text for a range of a file's bytes. Editing the text itself keeps the rest as it was
+/// written.
+pub(crate) struct Edit {
+    range: Range<usize>,
+    text: String,
+}
+
+impl Edit {
+    pub(crate) fn replace(range: Range<usize>, text: String) -> Self {
+        Self { range, text }
     }
-    edited + &text[copied..]
+
+    pub(crate) fn insert(at: usize, text: String) -> Self {
+        Self::replace(at..at, text)
+    }
+}
+
+/// `text` with the edits made. They must not overlap; insertions at one place keep their order.
+pub(crate) fn splice(text: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    let mut edited = String::with_capacity(text.len());
+    let mut copied_to = 0;
+    for edit in edits {
+        edited.push_str(&text[copied_to..edit.range.start.max(copied_to)]);
+        edited.push_str(&edit.text);
+        copied_to = edit.range.end.max(copied_to);
+    }
+    edited + &text[copied_to..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_open_elements_count_as_nesting() {
+        let is_refused = |markup: &str| check_limits(&markup.repeat(MAX_NESTING + 1)).is_err();
+        assert!(is_refused("<a b='/>'>"));
+        assert!(!is_refused("<a/><a></a><!-- <a> --><![CDATA[<a>]]><?a?>"));
+    }
+
+    #[test]
+    fn insertions_at_one_place_keep_their_order() {
+        let edits = vec![
+            Edit::replace(1..2, "X".into()),
+            Edit::insert(1, "1".into()),
+            Edit::insert(1, "2".into()),
+        ];
+        assert_eq!(splice("abc", edits), "a12Xc");
+    }
 }

@@ -1,86 +1,102 @@
 //! Capsules.
+//!
+//! Given an axis and a radius, the shortest capsule around a hull follows directly. So the
+//! enclosing capsule is a search over three numbers: the axis's angle, its sideways shift, and how
+//! much radius there is to spare. A little spare radius often pays, since it lets the caps move
+//! inwards.
 
 use std::f64::consts::PI;
 
-use super::boxed::Boxed;
-use super::climb::climb;
-use super::{Art, circle, obb};
+use super::oriented_box::OrientedBox;
+use super::search::{Scored, pattern_search, smallest};
+use super::{Silhouette, circle, obb};
+use crate::geometry::rounded::half_chord;
 use crate::geometry::{Capsule, Point, Shape, convex, ring};
+
+/// Angles spread evenly over half a turn are tried as starts, and so are those of the hull's edges.
+const EVEN_ANGLES: u32 = 24;
+const MAX_EDGE_ANGLES: usize = 64;
+/// The spare radius tried at each angle, as a share of the smallest circle's radius.
+const START_SLACKS: [f64; 2] = [0.0, 0.08];
+/// How many of the best starts are searched from.
+const SEARCHED_STARTS: usize = 4;
+/// The search ends at steps of 1/8192 of the circle's radius.
+const HALVINGS: u32 = 9;
 
 /// The smallest capsule found around a convex ring. It is never larger than the smallest circle.
 pub(super) fn enclosing(hull: &[Point]) -> Capsule {
-    let round = circle::smallest(hull.to_vec());
-    let area = |capsule: Capsule| Shape::Capsule(capsule).area();
-    let smallness = |numbers: [f64; 3]| -area(around(hull, numbers));
-    let edges = ring::edges(hull)
-        .step_by(hull.len().div_ceil(64))
-        .map(|(a, b)| (b - a).angle());
-    let angles = (0..24).map(|step| f64::from(step) * PI / 24.0).chain(edges);
-    let mut starts: Vec<([f64; 3], f64)> = angles
-        .flat_map(|angle| [0.0, 0.08].map(|slack| [angle, 0.0, slack * round.r]))
-        .map(|numbers| (numbers, smallness(numbers)))
-        .collect();
-    starts.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let steps = [PI / 48.0, round.r / 16.0, round.r / 16.0];
-    let found = starts
-        .iter()
-        .take(4)
-        .map(|&(start, _)| around(hull, climb(start, steps, 9, smallness).0));
-    let disc = Capsule {
-        a: round.center(),
-        b: round.center(),
-        r: round.r,
-    };
-    found.fold(disc, |best, other| {
-        if area(other) < area(best) - 1e-9 {
-            other
-        } else {
-            best
+    let circle = circle::smallest(hull.to_vec());
+    let area = |capsule: &Capsule| Shape::Capsule(*capsule).area();
+    let score = |numbers: [f64; 3]| -area(&around(hull, numbers));
+
+    let even_angles = (0..EVEN_ANGLES).map(|step| f64::from(step) * PI / f64::from(EVEN_ANGLES));
+    let edges = ring::edges(hull).step_by(hull.len().div_ceil(MAX_EDGE_ANGLES));
+    let mut starts = Vec::new();
+    for angle in even_angles.chain(edges.map(|(a, b)| (b - a).angle())) {
+        for slack in START_SLACKS {
+            let value = [angle, 0.0, slack * circle.r];
+            starts.push(Scored {
+                value,
+                score: score(value),
+            });
         }
-    })
-}
-
-/// The shortest capsule at `angle` whose axis is `shift` off the ring's middle and whose radius has `slack` to spare.
-fn around(hull: &[Point], [angle, shift, slack]: [f64; 3]) -> Capsule {
-    let along = Point::heading(angle);
-    let (low, high) = convex::extent(hull, along.outward());
-    let (axis, r) = (
-        (low + high) / 2.0 + shift,
-        (high - low) / 2.0 + shift.abs() + slack.max(0.0),
-    );
-    let (mut from, mut to) = (f64::INFINITY, f64::NEG_INFINITY);
-    for point in hull {
-        let reach = (r * r - (point.dot(along.outward()) - axis).powi(2))
-            .max(0.0)
-            .sqrt();
-        (from, to) = (
-            from.min(point.dot(along) + reach),
-            to.max(point.dot(along) - reach),
-        );
     }
-    let [a, b] = [from.min((from + to) / 2.0), to.max((from + to) / 2.0)]
-        .map(|at| along * at + along.outward() * axis);
-    Capsule { a, b, r }
-}
+    starts.sort_by(|a, b| b.score.total_cmp(&a.score));
+    starts.truncate(SEARCHED_STARTS);
 
-pub(super) fn balanced(art: &Art) -> Capsule {
-    let (hull, unit) = (art.mask.hull(), circle::unit_polygon());
-    let best = Boxed::search(art, obb::enclosing(&hull), |boxed| {
-        let Capsule { a, b, r } = boxed.capsule();
-        let turn = (b - a).unit();
-        art.ring_iou(
-            &unit.map(|corner| if corner.x > 0.0 { b } else { a } + corner.turned(turn) * r),
+    let angle_step = PI / f64::from(2 * EVEN_ANGLES);
+    let steps = [angle_step, circle.r / 16.0, circle.r / 16.0];
+    let found = starts.iter().map(|start| {
+        around(
+            hull,
+            pattern_search(start.value, steps, HALVINGS, score).value,
         )
     });
-    let round = circle::balanced(art);
-    let disc = Capsule {
-        a: round.center(),
-        b: round.center(),
-        r: round.r,
-    };
-    art.better(
-        art.better(enclosing(&hull), disc, Shape::Capsule),
-        best.capsule(),
-        Shape::Capsule,
-    )
+    smallest(Capsule::round(circle), found, area)
+}
+
+/// The shortest capsule at `angle` whose axis is `shift` off the ring's middle and whose radius has
+/// `slack` to spare.
+fn around(hull: &[Point], [angle, shift, slack]: [f64; 3]) -> Capsule {
+    let along = Point::heading(angle);
+    let across = along.outward();
+    let (low, high) = convex::extent(hull, across);
+    let axis = (low + high) / 2.0 + shift;
+    let r = (high - low) / 2.0 + shift.abs() + slack.max(0.0);
+
+    // Each corner needs the segment to come within `r` of it.
+    let mut start = f64::INFINITY;
+    let mut end = f64::NEG_INFINITY;
+    for point in hull {
+        let leeway = half_chord(r, point.dot(across) - axis);
+        start = start.min(point.dot(along) + leeway);
+        end = end.max(point.dot(along) - leeway);
+    }
+    // If the ends have passed each other, one circle holds everything.
+    let middle = (start + end) / 2.0;
+    let on_axis = |at: f64| along * at + across * axis;
+    Capsule {
+        a: on_axis(start.min(middle)),
+        b: on_axis(end.max(middle)),
+        r,
+    }
+}
+
+/// The capsule with the highest IoU found. It is never worse than the balanced circle.
+pub(super) fn balanced(art: &Silhouette) -> Capsule {
+    let hull = art.mask.hull();
+    let unit_circle = circle::unit_polygon();
+    let best_box = OrientedBox::search(art, obb::enclosing(&hull), |candidate| {
+        let Capsule { a, b, r } = candidate.capsule();
+        let turn = (b - a).unit();
+        // Half of the circle goes round each end.
+        let outline = unit_circle.map(|corner| {
+            let center = if corner.x > 0.0 { b } else { a };
+            center + corner.turned(turn) * r
+        });
+        art.ring_iou(&outline)
+    });
+    let round = Capsule::round(circle::balanced(art));
+    let fallback = art.better(enclosing(&hull), round, Shape::Capsule);
+    art.better(fallback, best_box.capsule(), Shape::Capsule)
 }

@@ -1,14 +1,22 @@
-//! Circles.
+//! Circles: the smallest one by Welzl's method, and the balanced one by a pattern search.
 
 use std::f64::consts::{PI, TAU};
 
 use serde::{Deserialize, Serialize};
 
-use super::climb::climb_from_best;
-use super::{Art, rect};
+use super::search::search_from_each;
+use super::{Silhouette, rect};
+use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Circle, Point, Rect, Shape, ring};
 use crate::mask::Mask;
-use crate::random::Scatter;
+use crate::random::SplitMix64;
+
+/// With this many corners, a polygon strays from the circle of its area by under 1% of the radius.
+const POLYGON_CORNERS: usize = 20;
+/// The search ends at 1/64 of its first step.
+const HALVINGS: u32 = 6;
+/// In px. No circle is narrower than a pixel.
+const MIN_RADIUS: f64 = 0.5;
 
 /// Which circle stands in for a sprite.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,13 +46,19 @@ impl Mask {
     }
 }
 
-/// Welzl's method, for the corners of a convex ring: no three are on a line.
+/// The smallest circle around the corners of a convex ring, of which no three are on a line.
+///
+/// A point outside the circle so far must lie on the next one, so the earlier points are tried
+/// again with that point fixed. In a random order, this takes linear time on average.
 pub(super) fn smallest(mut points: Vec<Point>) -> Circle {
-    let mut scatter = Scatter::default();
-    (1..points.len()).for_each(|i| points.swap(i, scatter.below(i + 1)));
+    let mut random = SplitMix64::default();
+    for i in 1..points.len() {
+        points.swap(i, random.below(i + 1));
+    }
     let outside = |circle: &Circle, point: Point| {
-        let reach = point - circle.center();
-        reach.dot(reach) > (circle.r + 1e-9) * (circle.r + 1e-9)
+        let offset = point - circle.center();
+        let radius = circle.r + ROUNDING;
+        offset.dot(offset) > radius * radius
     };
     let mut circle = Circle::at(points[0], 0.0);
     for (i, &a) in points.iter().enumerate() {
@@ -67,41 +81,49 @@ pub(super) fn smallest(mut points: Vec<Point>) -> Circle {
     circle
 }
 
+/// The circumcircle of a triangle.
 fn through(a: Point, b: Point, c: Point) -> Circle {
-    let (u, v) = (b - a, c - a);
-    let (scaled, divisor) = ((v * u.dot(u) - u * v.dot(v)).outward(), 2.0 * u.cross(v));
-    let reach = Point::new(scaled.x / divisor, scaled.y / divisor);
-    Circle::at(a + reach, reach.length())
+    let u = b - a;
+    let v = c - a;
+    let scaled = (v * u.dot(u) - u * v.dot(v)).outward();
+    let divisor = 2.0 * u.cross(v);
+    let to_center = Point::new(scaled.x / divisor, scaled.y / divisor);
+    Circle::at(a + to_center, to_center.length())
 }
 
 /// A regular polygon with the area of the unit circle, which stands in for curves during a search.
 /// Its first half lies right of the centre.
-pub(super) fn unit_polygon() -> [Point; 20] {
-    let corners: [Point; 20] =
-        std::array::from_fn(|i| Point::heading((i as f64 + 0.5) * TAU / 20.0 - PI / 2.0));
+pub(super) fn unit_polygon() -> [Point; POLYGON_CORNERS] {
+    let angle = |i: usize| (i as f64 + 0.5) * TAU / POLYGON_CORNERS as f64 - PI / 2.0;
+    let corners: [Point; POLYGON_CORNERS] = std::array::from_fn(|i| Point::heading(angle(i)));
     let scale = (PI / ring::area(&corners)).sqrt();
     corners.map(|corner| corner * scale)
 }
 
-pub(super) fn balanced(art: &Art) -> Circle {
-    let (enclosing, core, unit) = (
-        smallest(art.mask.hull()),
-        rect::balanced(art),
-        unit_polygon(),
-    );
-    let (middle, narrow) = (core.center(), core.w.min(core.h) / 2.0);
+/// The circle with the highest IoU found.
+pub(super) fn balanced(art: &Silhouette) -> Circle {
+    let enclosing = smallest(art.mask.hull());
+    let core = rect::balanced(art);
+    let middle = core.center();
+    let inner_radius = core.w.min(core.h) / 2.0;
     let starts = [
         [enclosing.x, enclosing.y, enclosing.r],
+        // With the area of the best rect.
         [middle.x, middle.y, (core.w * core.h / PI).sqrt()],
-        [core.x + narrow, core.y + narrow, narrow],
-        [core.right() - narrow, core.bottom() - narrow, narrow],
+        // In either end of that rect, for long art with a heavy end.
+        [core.x + inner_radius, core.y + inner_radius, inner_radius],
+        [
+            core.right() - inner_radius,
+            core.bottom() - inner_radius,
+            inner_radius,
+        ],
     ];
-    let [x, y, r] = climb_from_best(&starts, [art.stride(); 3], 6, |[x, y, r]| {
-        if r < 0.5 {
-            0.0
-        } else {
-            art.ring_iou(&unit.map(|corner| Point::new(x, y) + corner * r))
+    let unit_circle = unit_polygon();
+    let [x, y, r] = search_from_each(&starts, [art.stride(); 3], HALVINGS, |[x, y, r]| {
+        if r < MIN_RADIUS {
+            return 0.0;
         }
+        art.ring_iou(&unit_circle.map(|corner| Point::new(x, y) + corner * r))
     });
     art.better(enclosing, Circle { x, y, r }, Shape::Circle)
 }

@@ -1,18 +1,16 @@
 //! From a mask to a shape.
 
-mod art;
-mod boxed;
 mod capsule;
 mod circle;
-mod climb;
+mod editor;
 mod hull;
 mod obb;
+mod oriented_box;
 mod polygon;
 mod rect;
-mod refine;
+mod search;
 mod seeds;
-mod simplify;
-mod sketch;
+mod silhouette;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +18,15 @@ pub use circle::CircleKind;
 
 use crate::geometry::{Convex, Shape, ShapeKind};
 use crate::mask::Mask;
-use art::Art;
+use silhouette::Silhouette;
+
+/// Box2D's limit for one polygon.
+const DEFAULT_HULL_CORNERS: u32 = 8;
+/// Enough to follow most sprites closely, and few enough to edit by hand.
+const DEFAULT_POLYGON_CORNERS: u32 = 16;
+const MIN_CORNERS: u32 = 3;
+/// Splitting a polygon into pieces takes time in the cube of its corners.
+const MAX_CORNERS: u32 = 1024;
 
 /// What a shape is fitted for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,16 +49,31 @@ pub struct FitOptions {
     pub fit: Fit,
     /// Which circle to take. Only [`CircleKind::Min`] is changed by [`Fit::Balanced`].
     pub circle: CircleKind,
-    /// The most corners of a hull (8 if `None`) or of all a polygon's rings (16 if `None`). Held to 3..=1024.
+    /// The most corners of a hull (8 if `None`) or of all a polygon's rings (16 if `None`). Held to
+    /// 3..=1024.
     pub max_vertices: Option<u32>,
 }
 
 impl Mask {
     /// A hitbox of the given kind in the canvas's coordinates, or `None` if nothing is solid.
+    ///
+    /// ```
+    /// use spritebounds::{FitOptions, Mask, ShapeKind};
+    ///
+    /// let wedge = Mask::from_fn(32, 32, |x, y| x <= y);
+    /// let area = |kind| wedge.fit(kind, &FitOptions::default()).unwrap().area();
+    /// assert_eq!(area(ShapeKind::Rect), 1024.0);
+    /// assert_eq!(area(ShapeKind::Hull), 543.5);
+    /// ```
     pub fn fit(&self, kind: ShapeKind, options: &FitOptions) -> Option<Shape> {
         let bounds = self.rect()?;
-        let budget = |default: u32| options.max_vertices.unwrap_or(default).clamp(3, 1024) as usize;
-        let art = || Art::new(self);
+        let budget = |default: u32| {
+            let wanted = options.max_vertices.unwrap_or(default);
+            wanted.clamp(MIN_CORNERS, MAX_CORNERS) as usize
+        };
+        let hull_budget = budget(DEFAULT_HULL_CORNERS);
+        let art = || Silhouette::new(self);
+        let convex = |points| Convex { points };
         Some(match (kind, options.fit) {
             (ShapeKind::Rect, Fit::Enclose) => Shape::Rect(bounds.into()),
             (ShapeKind::Rect, Fit::Balanced) => Shape::Rect(rect::balanced(&art())),
@@ -62,19 +83,19 @@ impl Mask {
             (ShapeKind::Circle, _) => Shape::Circle(self.circle(options.circle)?),
             (ShapeKind::Capsule, Fit::Enclose) => Shape::Capsule(capsule::enclosing(&self.hull())),
             (ShapeKind::Capsule, Fit::Balanced) => Shape::Capsule(capsule::balanced(&art())),
-            (ShapeKind::Obb, Fit::Enclose) => Shape::Obb(Convex {
-                points: obb::enclosing(&self.hull()).corners(),
-            }),
-            (ShapeKind::Obb, Fit::Balanced) => Shape::Obb(Convex {
-                points: obb::balanced(&art()).corners(),
-            }),
-            (ShapeKind::Hull, Fit::Enclose) => Shape::Hull(Convex {
-                points: hull::enclosing(&self.hull(), budget(8)),
-            }),
-            (ShapeKind::Hull, Fit::Balanced) => Shape::Hull(Convex {
-                points: hull::balanced(&art(), budget(8)),
-            }),
-            (ShapeKind::Polygon, fit) => Shape::Polygon(polygon::fit(&art(), fit, budget(16))),
+            (ShapeKind::Obb, Fit::Enclose) => {
+                Shape::Obb(convex(obb::enclosing(&self.hull()).corners()))
+            }
+            (ShapeKind::Obb, Fit::Balanced) => Shape::Obb(convex(obb::balanced(&art()).corners())),
+            (ShapeKind::Hull, Fit::Enclose) => {
+                Shape::Hull(convex(hull::enclosing(&self.hull(), hull_budget)))
+            }
+            (ShapeKind::Hull, Fit::Balanced) => {
+                Shape::Hull(convex(hull::balanced(&art(), hull_budget)))
+            }
+            (ShapeKind::Polygon, fit) => {
+                Shape::Polygon(polygon::fit(&art(), fit, budget(DEFAULT_POLYGON_CORNERS)))
+            }
         })
     }
 }

@@ -1,40 +1,30 @@
-//! Rotated boxes.
+//! Rotated boxes, also called oriented bounding boxes.
 
-use super::Art;
-use super::boxed::Boxed;
+use super::Silhouette;
+use super::oriented_box::OrientedBox;
+use super::search::smallest;
 use crate::geometry::{Point, Rect, convex, ring};
 
 /// The smallest box, which always lies along an edge of the hull. A tie goes to the upright one.
-pub(super) fn enclosing(hull: &[Point]) -> Boxed {
-    let along = |turn: Point| {
-        let ((x, right), (y, bottom)) = (
-            convex::extent(hull, turn),
-            convex::extent(hull, -turn.outward()),
-        );
-        Boxed {
+pub(super) fn enclosing(hull: &[Point]) -> OrientedBox {
+    let box_along = |turn: Point| {
+        let (left, right) = convex::extent(hull, turn);
+        let (top, bottom) = convex::extent(hull, -turn.outward());
+        OrientedBox {
             pivot: Point::default(),
             turn,
-            extent: Rect {
-                x,
-                y,
-                w: right - x,
-                h: bottom - y,
-            },
+            extent: Rect::from_edges(left, top, right, bottom),
         }
     };
-    let area = |boxed: &Boxed| boxed.extent.w * boxed.extent.h;
-    let boxes = ring::edges(hull).map(|(a, b)| along((b - a).unit()));
-    boxes.fold(along(Point::new(1.0, 0.0)), |best, other| {
-        if area(&other) < area(&best) - 1e-9 {
-            other
-        } else {
-            best
-        }
+    let along_edges = ring::edges(hull).map(|(a, b)| box_along((b - a).unit()));
+    smallest(box_along(Point::X_AXIS), along_edges, |candidate| {
+        candidate.extent.w * candidate.extent.h
     })
 }
 
-pub(super) fn balanced(art: &Art) -> Boxed {
-    Boxed::search(art, enclosing(&art.mask.hull()), |boxed| {
-        art.ring_iou(&boxed.corners())
+/// The box with the highest IoU found.
+pub(super) fn balanced(art: &Silhouette) -> OrientedBox {
+    OrientedBox::search(art, enclosing(&art.mask.hull()), |candidate| {
+        art.ring_iou(&candidate.corners())
     })
 }

@@ -1,126 +1,100 @@
 //! Concave polygons with holes and islands, within a budget of corners.
+//!
+//! The art's traced outline is simplified down to the budget, and its corners are then nudged to
+//! raise the IoU. Art in many islands is also tried with bridges between them, since every island
+//! takes three corners. The convex polygon is the fallback, so the result is never worse than that.
 
+use super::editor::{PolygonEditor, Rules};
+use super::search::Scored;
 use super::seeds::Seed;
-use super::sketch::{LEAST_CLEARANCE, Rules, Sketch};
-use super::{Art, Fit, hull};
-use crate::geometry::{Polygon, pieces, ring};
-
-/// The IoU that may be given up to be rid of a sliver.
-const SLIVER_PRICE: f64 = 0.01;
+use super::{Fit, Silhouette, hull};
+use crate::geometry::{Point, Polygon, ring};
 
 /// Below this IoU the art is awkward, and further starts are worth their time.
 const GOOD_IOU: f64 = 0.9;
+/// How often the editor tries to move a corner to a better place.
+const RELOCATIONS: usize = 4;
+/// In px². Larger art has no part thinned below a pixel. In smaller art nothing else would fit.
+const TINY_AREA: f64 = 32.0;
 
-pub(super) fn fit(art: &Art, fit: Fit, budget: usize) -> Polygon {
-    match search(art, fit, budget) {
-        awkward if fit == Fit::Balanced && awkward.0 < GOOD_IOU => {
-            better(search(art, Fit::Enclose, budget), awkward).1
-        }
-        best => best.1,
+pub(super) fn fit(art: &Silhouette, fit: Fit, budget: usize) -> Polygon {
+    let found = search(art, fit, budget);
+    // On scattered art, the enclosing search sometimes reaches a better IoU than the balanced one.
+    if fit == Fit::Balanced && found.score < GOOD_IOU {
+        return better(search(art, Fit::Enclose, budget), found).value;
+    }
+    found.value
+}
+
+/// A tie goes to `second`.
+fn better(first: Scored<Polygon>, second: Scored<Polygon>) -> Scored<Polygon> {
+    if first.score > second.score {
+        first
+    } else {
+        second
     }
 }
 
-fn better(first: (f64, Polygon), second: (f64, Polygon)) -> (f64, Polygon) {
-    if first.0 > second.0 { first } else { second }
-}
-
-fn search(art: &Art, fit: Fit, budget: usize) -> (f64, Polygon) {
+fn search(art: &Silhouette, fit: Fit, budget: usize) -> Scored<Polygon> {
     let rules = Rules {
         enclose: fit == Fit::Enclose,
         convex: false,
     };
-    let seed = Seed::new(art.mask, fit);
-    let simplified = |rings| {
-        let mut sketch = Sketch::new(art, rings, rules);
-        sketch.simplify(budget).then_some(sketch)
-    };
-    let mut best = simplified(seed.rings());
-    let falls_short =
-        |best: &Option<Sketch>, iou: f64| best.as_ref().is_none_or(|sketch| sketch.iou() < iou);
-    if falls_short(&best, if rules.enclose { 1.0 } else { GOOD_IOU }) {
-        best = best
-            .into_iter()
-            .chain(seed.bridged(budget / 3).into_iter().filter_map(simplified))
-            .reduce(Sketch::or_better);
-    }
-
-    let refined = |sketch: Sketch<'_>| finish(sketch, budget);
     let hull = art.mask.hull();
-    let convex = || {
+    let from_convex = || {
         let start = if rules.enclose {
             hull::enclosing(&hull, budget)
         } else {
             hull::balanced(art, budget)
         };
-        refined(Sketch::new(art, vec![start], rules))
+        finish(PolygonEditor::new(art, vec![start], rules), budget)
     };
-    match best.map(refined) {
-        Some(best)
-            if best.0 > art.solid / ring::area(&hull) && (rules.enclose || best.0 > GOOD_IOU) =>
-        {
-            best
-        }
-        Some(best) => better(convex(), best),
-        None => convex(),
+    let Some(outline) = simplified_outline(art, Seed::new(art.mask, fit), rules, budget) else {
+        return from_convex();
+    };
+    let from_outline = finish(outline, budget);
+
+    // No enclosing convex polygon beats the exact hull, and a balanced one seldom beats a good IoU.
+    let beats_hull = from_outline.score > art.solid / ring::area(&hull);
+    if beats_hull && (rules.enclose || from_outline.score > GOOD_IOU) {
+        return from_outline;
     }
+    better(from_convex(), from_outline)
 }
 
-/// The refined polygon and its worth: its IoU, less a price if it has slivers.
-fn finish(mut sketch: Sketch, budget: usize) -> (f64, Polygon) {
-    // Parts are not thinned below a pixel, except in art so small that nothing else fits.
-    if sketch.art.solid > 32.0 {
-        sketch.clearance = 1.0;
-    }
-    sketch.refine(budget, 4);
-    let worth = |sketch: &Sketch| {
-        let polygon = Polygon::from_rings(sketch.rings());
-        (
-            sketch.iou() - SLIVER_PRICE * polygon.slivers() as f64,
-            polygon,
-        )
+/// The best of the seed's outlines that can be brought within the budget.
+fn simplified_outline<'a>(
+    art: &'a Silhouette,
+    seed: Seed,
+    rules: Rules,
+    budget: usize,
+) -> Option<PolygonEditor<'a>> {
+    let simplified = |rings: Vec<Vec<Point>>| {
+        let mut editor = PolygonEditor::new(art, rings, rules);
+        editor.simplify(budget).then_some(editor)
     };
-    let mut best = worth(&sketch);
-    for _ in 0..4 {
-        let trials = sliver_cures(&sketch, &best.1)
-            .into_iter()
-            .map(|trial| (worth(&trial), trial));
-        match trials
-            .filter(|((worth, _), _)| *worth > best.0)
-            .max_by(|a, b| a.0.0.total_cmp(&b.0.0))
-        {
-            Some(better) => (best, sketch) = better,
-            None => break,
-        }
+    let unbridged = simplified(seed.rings());
+    // An enclosing polygon cannot drop an island, so there bridges are nearly always worth a try.
+    let good_enough = if rules.enclose { 1.0 } else { GOOD_IOU };
+    if unbridged
+        .as_ref()
+        .is_some_and(|editor| editor.iou() >= good_enough)
+    {
+        return unbridged;
     }
-    best
+    let max_islands = budget / 3;
+    let bridged = seed.bridged(max_islands).into_iter().filter_map(simplified);
+    unbridged
+        .into_iter()
+        .chain(bridged)
+        .reduce(PolygonEditor::or_better)
 }
 
-/// Copies of the sketch with one corner of a sliver dropped or pushed out, the least harmful first.
-fn sliver_cures<'a>(sketch: &Sketch<'a>, polygon: &Polygon) -> Vec<Sketch<'a>> {
-    let thin: Vec<_> = polygon
-        .pieces
-        .iter()
-        .filter(|piece| pieces::is_sliver(piece))
-        .flatten()
-        .collect();
-    let mut cures = Vec::new();
-    for (ring, each) in sketch.loops.iter().enumerate() {
-        for after in (0..each.points.len()).filter(|&after| thin.contains(&&each.at(after + 1))) {
-            let [a, b, c] = [0, 1, 2].map(|step| each.at(after + step));
-            let outward = ((b - a).unit() + (c - b).unit()).unit().outward();
-            let pushes =
-                [0.3, 0.7, -0.3].map(|reach| sketch.edit(ring, after, 1, &[b + outward * reach]));
-            for edit in pushes.into_iter().chain([sketch.edit(ring, after, 1, &[])]) {
-                let mut cure = sketch.clone();
-                cure.clearance = LEAST_CLEARANCE;
-                if cure.try_edit(&edit, -SLIVER_PRICE) {
-                    cure.drop_flat_corners();
-                    cures.push(cure);
-                }
-            }
-        }
+/// The refined polygon. Its score is its IoU, less a price for each sliver.
+fn finish(mut editor: PolygonEditor, budget: usize) -> Scored<Polygon> {
+    if editor.art.solid > TINY_AREA {
+        editor.clearance = 1.0;
     }
-    cures.sort_by(|a, b| b.iou().total_cmp(&a.iou()));
-    cures.truncate(if sketch.corners() <= 48 { 6 } else { 0 });
-    cures
+    editor.refine(budget, RELOCATIONS);
+    editor.into_polygon()
 }

@@ -1,36 +1,89 @@
-//! The outlines from which a polygon is sought: the art's own, and the art with its islands bridged.
+//! The outlines from which a polygon is sought: the art's own, and the art with its islands
+//! bridged.
+//!
+//! The bridges are a minimum spanning tree. All islands grow at once by a breadth-first search, the
+//! places where two meet are the candidates, and Kruskal's method picks among those.
 
 use std::collections::VecDeque;
 
 use super::Fit;
 use crate::geometry::Point;
-use crate::mask::islands::{Islands, Sets};
+use crate::mask::islands::Islands;
 use crate::mask::{Bitmap, Mask, outline};
+use crate::union_find::UnionFind;
 
 /// Simplifying takes time in the square of the corners, so finer art is traced in blocks.
-const MOST_CORNERS: usize = 1600;
-const MOST_CELLS: usize = 640 * 640;
+const MAX_CORNERS: usize = 1600;
+/// Bridging visits every cell, so larger art is traced in blocks too.
+const MAX_CELLS: usize = 640 * 640;
+
+/// A column and a row of the seed.
+type Cell = (usize, usize);
+
+/// The solid cell that a growing island spread from.
+#[derive(Clone, Copy)]
+struct Shore {
+    island: usize,
+    cell: Cell,
+}
+
+/// Bridges order by length, and then by the other fields so that every run agrees.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Bridge {
+    squared_length: usize,
+    islands: [usize; 2],
+    ends: [Cell; 2],
+}
+
+impl Bridge {
+    fn between(a: Shore, b: Shore) -> Self {
+        let dx = a.cell.0.abs_diff(b.cell.0);
+        let dy = a.cell.1.abs_diff(b.cell.1);
+        Self {
+            squared_length: dx * dx + dy * dy,
+            islands: [a.island, b.island],
+            ends: [a.cell, b.cell],
+        }
+    }
+
+    /// Two cells wide, so that it makes no sliver.
+    fn paint(&self, bits: &mut Bitmap) {
+        let [(from_x, from_y), (to_x, to_y)] = self.ends;
+        let steps = from_x.abs_diff(to_x).max(from_y.abs_diff(to_y));
+        for step in 0..=steps {
+            let between =
+                |from: usize, to: usize| (from * (steps - step) + to * step + steps / 2) / steps;
+            let left = between(from_x, to_x);
+            let top = between(from_y, to_y);
+            for y in top..bits.height().min(top + 2) {
+                bits.fill(y, left..bits.width().min(left + 2));
+            }
+        }
+    }
+}
 
 /// The mask within its rect, in square blocks of `block` pixels.
 pub(super) struct Seed {
     cells: Mask,
     block: usize,
+    /// Where the first block lies on the canvas.
     corner: Point,
 }
 
 impl Seed {
+    /// With the smallest blocks that keep within the limits.
     pub(super) fn new(mask: &Mask, fit: Fit) -> Self {
         let bits = mask.bits();
         let mut block = 1;
         loop {
             let area = bits.width().div_ceil(block) * bits.height().div_ceil(block);
-            if area <= MOST_CELLS {
+            if area <= MAX_CELLS {
                 let cells = if block == 1 {
                     bits.clone()
                 } else {
                     coarsen(bits, block, fit)
                 };
-                if count_corners(&cells) <= MOST_CORNERS {
+                if count_corners(&cells) <= MAX_CORNERS {
                     return Self {
                         cells: Mask::from_bitmap(cells),
                         block,
@@ -42,10 +95,12 @@ impl Seed {
         }
     }
 
+    /// The traced outline, on the canvas.
     pub(super) fn rings(&self) -> Vec<Vec<Point>> {
         self.place(outline::trace(self.cells.bits()))
     }
 
+    /// Moves rings from cells to the canvas.
     fn place(&self, mut rings: Vec<Vec<Point>>) -> Vec<Vec<Point>> {
         for point in rings.iter_mut().flatten() {
             *point = self.corner + (self.cells.bounds().corner() + *point) * self.block as f64;
@@ -53,92 +108,88 @@ impl Seed {
         rings
     }
 
-    /// The rings with the nearest islands bridged, for a few island counts from 1 to `most`.
-    pub(super) fn bridged(&self, most: usize) -> Vec<Vec<Vec<Point>>> {
+    /// The rings with the nearest islands bridged. Only a few island counts are tried: 1, 2, 3,
+    /// `max_islands` and half of that.
+    pub(super) fn bridged(&self, max_islands: usize) -> Vec<Vec<Vec<Point>>> {
         let islands = Islands::find(&self.cells, 0);
-        if islands.list.len() < 2 {
+        let mut count = islands.list.len();
+        if count < 2 {
             return Vec::new();
         }
+        let mut bridges = self.candidate_bridges(&islands);
+        bridges.sort_unstable();
+
+        let mut joined = UnionFind::new(count);
         let mut bits = self.cells.bits().clone();
-        let mut left = islands.list.len();
-        let mut seeds = Vec::new();
-        for [from, to] in self.bridges(&islands) {
-            paint_bridge(&mut bits, from, to);
-            left -= 1;
-            if left <= most && (left <= 3 || left == most || left == most / 2) {
-                seeds.push(self.place(outline::trace(&bits)));
+        let mut outlines = Vec::new();
+        for bridge in bridges {
+            if !joined.join(bridge.islands[0], bridge.islands[1]) {
+                continue;
+            }
+            bridge.paint(&mut bits);
+            count -= 1;
+            if count <= max_islands
+                && (count <= 3 || count == max_islands || count == max_islands / 2)
+            {
+                outlines.push(self.place(outline::trace(&bits)));
             }
         }
-        seeds
+        outlines
     }
 
-    /// The shortest bridges that join all islands, shortest first: the islands grow until they meet.
-    fn bridges(&self, islands: &Islands) -> Vec<[(usize, usize); 2]> {
-        let (bounds, width, height) = (
-            self.cells.bounds(),
-            self.cells.bits().width(),
-            self.cells.bits().height(),
-        );
-        let mut nearest: Vec<Option<(u32, (usize, usize))>> = vec![None; width * height];
+    /// Grows the islands until they meet. Each meeting is a bridge between the shores that it came
+    /// from.
+    fn candidate_bridges(&self, islands: &Islands) -> Vec<Bridge> {
+        let bounds = self.cells.bounds();
+        let width = self.cells.bits().width();
+        let height = self.cells.bits().height();
+        let mut nearest: Vec<Option<Shore>> = vec![None; width * height];
         let mut front = VecDeque::new();
-        for ((y, run), &label) in islands.runs.iter().zip(&islands.labels) {
+        for (y, run, island) in islands.labelled_runs() {
+            let y = y as usize - bounds.y as usize;
             for x in run.start..run.end {
-                let cell = (
-                    x as usize - bounds.x as usize,
-                    y as usize - bounds.y as usize,
-                );
-                nearest[cell.1 * width + cell.0] = Some((label, cell));
-                front.push_back((cell, (label, cell)));
+                let x = x as usize - bounds.x as usize;
+                let shore = Shore {
+                    island,
+                    cell: (x, y),
+                };
+                nearest[y * width + x] = Some(shore);
+                front.push_back((shore.cell, shore));
             }
         }
-        let mut meetings = Vec::new();
-        while let Some(((x, y), (label, source))) = front.pop_front() {
-            let around = [
+        let mut bridges = Vec::new();
+        while let Some(((x, y), shore)) = front.pop_front() {
+            let neighbours = [
                 (x + 1, y),
                 (x, y + 1),
                 (x.wrapping_sub(1), y),
                 (x, y.wrapping_sub(1)),
             ];
-            for (x, y) in around.into_iter().filter(|&(x, y)| x < width && y < height) {
+            for (x, y) in neighbours {
+                if x >= width || y >= height {
+                    continue;
+                }
                 match nearest[y * width + x] {
                     None => {
-                        nearest[y * width + x] = Some((label, source));
-                        front.push_back(((x, y), (label, source)));
+                        nearest[y * width + x] = Some(shore);
+                        front.push_back(((x, y), shore));
                     }
-                    Some((other, far)) if other != label => {
-                        let length =
-                            source.0.abs_diff(far.0).pow(2) + source.1.abs_diff(far.1).pow(2);
-                        meetings.push((length, label, other, [source, far]));
+                    Some(other) if other.island != shore.island => {
+                        bridges.push(Bridge::between(shore, other))
                     }
                     Some(_) => {}
                 }
             }
         }
-        meetings.sort_unstable();
-        let mut joined = Sets::new(islands.list.len());
-        meetings
-            .into_iter()
-            .filter(|&(_, a, b, _)| joined.join(a as usize, b as usize))
-            .map(|meeting| meeting.3)
-            .collect()
+        bridges
     }
 }
 
-/// Two cells wide, so that it makes no sliver.
-fn paint_bridge(bits: &mut Bitmap, from: (usize, usize), to: (usize, usize)) {
-    let steps = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1));
-    for step in 0..=steps {
-        let [x, y] = [(from.0, to.0), (from.1, to.1)]
-            .map(|(from, to)| (from * (steps - step) + to * step + steps / 2) / steps);
-        for y in y..bits.height().min(y + 2) {
-            bits.fill(y, x..bits.width().min(x + 2));
-        }
-    }
-}
-
-/// A block is solid if any of its pixels is, to enclose, or else if it is at least half as full as the fullest.
+/// A block is solid if any of its pixels is, to enclose, or else if it is at least half as full as
+/// the fullest.
 fn coarsen(bits: &Bitmap, block: usize, fit: Fit) -> Bitmap {
-    let (width, height) = (bits.width().div_ceil(block), bits.height().div_ceil(block));
+    let width = bits.width().div_ceil(block);
+    let height = bits.height().div_ceil(block);
     let mut counts = vec![0; width * height];
     for y in 0..bits.height() {
         for run in bits.runs(y) {
@@ -148,12 +199,12 @@ fn coarsen(bits: &Bitmap, block: usize, fit: Fit) -> Bitmap {
             }
         }
     }
-    let least = if fit == Fit::Enclose {
+    let min_count = if fit == Fit::Enclose {
         1
     } else {
         counts.iter().max().map_or(1, |fullest| fullest.div_ceil(2))
     };
-    Bitmap::from_fn(width, height, |x, y| counts[y * width + x] >= least)
+    Bitmap::from_fn(width, height, |x, y| counts[y * width + x] >= min_count)
 }
 
 /// Near enough: every end of a run that the row above does not share makes two corners.

@@ -1,17 +1,10 @@
-//! Convex rings: hulls, widths and sums.
+//! Convex rings: hulls, widths and Minkowski differences.
+//!
+//! Hulls are built by Andrew's monotone chain: walk the sorted points down one side and up the
+//! other, dropping each point at which the path fails to turn clockwise. After the sort it takes
+//! linear time.
 
 use super::{Point, ring};
-
-/// The clockwise convex hull of points that come sorted by y, then x. Collinear points are left out.
-pub(crate) fn hull_of_sorted(points: &[Point]) -> Vec<Point> {
-    if points.len() < 3 {
-        return points.to_vec();
-    }
-    let mut hull = Vec::with_capacity(32);
-    add_chain(&mut hull, points.iter().copied());
-    add_chain(&mut hull, points.iter().rev().copied());
-    hull
-}
 
 /// Adds one side of a hull, without its last point, which starts the other side.
 pub(crate) fn add_chain(hull: &mut Vec<Point>, points: impl Iterator<Item = Point>) {
@@ -27,7 +20,8 @@ pub(crate) fn add_chain(hull: &mut Vec<Point>, points: impl Iterator<Item = Poin
     hull.pop();
 }
 
-pub(crate) fn hull(mut points: Vec<Point>) -> Vec<Point> {
+/// The clockwise convex hull. Points on a line between two others are left out.
+fn hull(mut points: Vec<Point>) -> Vec<Point> {
     // Adding zero folds -0 into 0, which `total_cmp` would tell apart.
     points.sort_by(|a, b| {
         (a.y + 0.0)
@@ -35,31 +29,46 @@ pub(crate) fn hull(mut points: Vec<Point>) -> Vec<Point> {
             .then(a.x.total_cmp(&b.x))
     });
     points.dedup();
-    hull_of_sorted(&points)
+    if points.len() < 3 {
+        return points;
+    }
+    let mut hull = Vec::with_capacity(32);
+    add_chain(&mut hull, points.iter().copied());
+    add_chain(&mut hull, points.iter().rev().copied());
+    hull
 }
 
-/// The least and the greatest reach of `points` along `way`.
-pub(crate) fn extent(points: &[Point], way: Point) -> (f64, f64) {
-    points.iter().map(|point| point.dot(way)).fold(
-        (f64::INFINITY, f64::NEG_INFINITY),
-        |(low, high), reach| {
-            (
-                if reach < low { reach } else { low },
-                if reach > high { reach } else { high },
-            )
-        },
-    )
+/// The lowest and the highest projection of `points` on `direction`.
+pub(crate) fn extent(points: &[Point], direction: Point) -> (f64, f64) {
+    let mut low = f64::INFINITY;
+    let mut high = f64::NEG_INFINITY;
+    for point in points {
+        let projection = point.dot(direction);
+        // Comparing is quicker than `min` and `max`, which must look out for NaN.
+        if projection < low {
+            low = projection;
+        }
+        if projection > high {
+            high = projection;
+        }
+    }
+    (low, high)
 }
 
 /// The width of a convex ring where it is narrowest.
 pub(crate) fn thickness(convex: &[Point]) -> f64 {
-    let widths = ring::edges(convex).map(|(a, b)| extent(convex, (b - a).unit().outward()));
-    widths
-        .map(|(low, high)| high - low)
+    // The narrowest width is always across one of the edges.
+    let width_across = |(a, b): (Point, Point)| {
+        let (low, high) = extent(convex, (b - a).unit().outward());
+        high - low
+    };
+    ring::edges(convex)
+        .map(width_across)
         .fold(f64::INFINITY, f64::min)
 }
 
-/// Every `a - b` for points of two convex clockwise rings, which may be a segment or a single point.
+/// The Minkowski difference: every point of `a` less every point of `b`. Each is a convex ring, a
+/// segment or a single point.
 pub(crate) fn difference(a: &[Point], b: &[Point]) -> Vec<Point> {
     let differences = a.iter().flat_map(|&p| b.iter().map(move |&q| p - q));
     hull(differences.collect())

@@ -3,15 +3,18 @@
 //! x runs right and y down, so a ring that runs clockwise on screen has a positive area.
 
 pub(crate) mod convex;
+mod half_edges;
 pub(crate) mod pieces;
 mod point;
+mod polygon;
+mod rect;
 pub(crate) mod ring;
 pub(crate) mod rounded;
 mod shape;
+pub(crate) mod tolerance;
 
 pub use point::Point;
+pub use polygon::{Convex, Outline, Polygon};
+pub use rect::Rect;
 pub(crate) use shape::Primitive;
-pub use shape::{Capsule, Circle, Convex, Outline, Polygon, Rect, Shape, ShapeKind};
-
-/// Shapes within this many px of each other touch: far above rounding error, far below the 1/256 px of a position.
-pub(crate) const TOUCH: f64 = 1e-7;
+pub use shape::{Capsule, Circle, Shape, ShapeKind};

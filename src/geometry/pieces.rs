@@ -1,259 +1,245 @@
-//! Splits a polygon into few convex pieces.
+//! Splits a polygon into a few convex pieces, which is all that physics engines accept.
 //!
-//! Diagonals are added in some order until only triangles remain, then taken out again wherever the pieces stay
-//! convex. The order decides how many pieces and slivers are left, so several orders are tried.
+//! This is the Hertel-Mehlhorn method: add diagonals until only triangles remain, then take out
+//! each one whose two sides make a convex piece together. The order of the diagonals decides how
+//! many pieces and slivers are left, so they are ranked by a cost, and the ranking is shaken and
+//! tried several times. Finding the diagonals takes time in the cube of the corners.
 
+use super::half_edges::HalfEdges;
+use super::tolerance::{MIN_BULGE, ROUNDING};
 use super::{Point, convex, ring};
-use crate::random::Scatter;
+use crate::random::SplitMix64;
 
 /// Box2D's limit, and the lowest among the engines.
 pub(crate) const MAX_CORNERS: usize = 8;
-/// A corner flatter than this many px could turn concave in an engine's 32-bit floats.
-pub(crate) const LEAST_BULGE: f64 = 0.01;
+/// A piece thinner than this many px is a sliver, which an engine may weld away.
+const MIN_THICKNESS: f64 = 1.0 - ROUNDING;
+/// A diagonal that comes nearer than this many px to a third corner passes through it.
+const MIN_CLEARANCE: f64 = 10.0 * ROUNDING;
+
+/// A piece costs about 1, and a sliver more than any number of sound pieces.
+const SLIVER_COST: f64 = 10_000.0;
+
+/// How many diagonals are sorted over all attempts, so that large polygons get fewer attempts.
+const WORK_BUDGET: usize = 20_000;
+/// The attempts that go to finding fewer pieces. Further ones are made only while slivers remain.
+const USUAL_ATTEMPTS: usize = 6;
+const MAX_ATTEMPTS: usize = 48;
+/// Each attempt shakes the costs this much more than the last, for the first few attempts. By then
+/// the noise outweighs the 2 that a diagonal can earn by resolving concave corners.
+const NOISE_PER_ATTEMPT: f64 = 0.4;
+const NOISIEST_ATTEMPT: usize = 8;
 
 pub(crate) fn is_sliver(piece: &[Point]) -> bool {
-    convex::thickness(piece) < 1.0 - 1e-9
+    convex::thickness(piece) < MIN_THICKNESS
 }
 
 /// Convex pieces for rings that are simple and apart, outlines clockwise and holes anticlockwise.
 pub(crate) fn split(rings: &[Vec<Point>]) -> Vec<Vec<Point>> {
-    let outline = Mesh::new(rings);
-    let mut diagonals = outline.diagonals();
-    let tries = (20_000 / (diagonals.len() + 1)).clamp(1, 48);
-    let mut scatter = Scatter::default();
-    let mut best: Option<(f64, Vec<Vec<Point>>)> = None;
-    for attempt in 0..tries {
-        // Further tries are spent only on getting rid of slivers.
-        if attempt >= 6 && best.as_ref().is_some_and(|(cost, _)| *cost < SLIVER_COST) {
+    let outline = HalfEdges::new(rings);
+    let mut diagonals = inner_diagonals(&outline);
+    let attempts = (WORK_BUDGET / (diagonals.len() + 1)).clamp(1, MAX_ATTEMPTS);
+    let mut random = SplitMix64::default();
+    let mut best_pieces = Vec::new();
+    let mut best_cost = f64::INFINITY;
+    for attempt in 0..attempts {
+        if attempt >= USUAL_ATTEMPTS && best_cost < SLIVER_COST {
             break;
         }
-        let noise = attempt.min(8) as f64 * 0.4;
-        diagonals
-            .iter_mut()
-            .for_each(|diagonal| diagonal.rank = diagonal.cost + noise * scatter.fraction());
+        let noise = attempt.min(NOISIEST_ATTEMPT) as f64 * NOISE_PER_ATTEMPT;
+        for diagonal in &mut diagonals {
+            diagonal.rank = diagonal.cost + noise * random.fraction();
+        }
         diagonals.sort_by(|a, b| a.rank.total_cmp(&b.rank));
-        let pieces = outline.clone().split_by(&diagonals);
+
+        let pieces = merge_triangles(triangulate(outline.clone(), &diagonals));
         let cost = pieces.iter().map(|piece| piece_cost(piece)).sum();
-        if best.as_ref().is_none_or(|(least, _)| cost < *least) {
-            best = Some((cost, pieces));
+        if cost < best_cost {
+            best_cost = cost;
+            best_pieces = pieces;
         }
     }
-    best.map(|(_, pieces)| pieces).unwrap_or_default()
+    best_pieces
 }
 
-const SLIVER_COST: f64 = 10_000.0;
-
+/// Fewer pieces cost less. Between equal numbers of pieces or of slivers, thicker ones cost less.
 fn piece_cost(piece: &[Point]) -> f64 {
-    let thickness = convex::thickness(piece).max(1e-9);
-    let thin = if thickness < 1.0 - 1e-9 {
+    let thickness = convex::thickness(piece).max(ROUNDING);
+    let thinness = if thickness < MIN_THICKNESS {
         SLIVER_COST * (1.0 + 0.05 / thickness)
     } else {
         0.1 / thickness
     };
-    1.0 + thin
+    1.0 + thinness
 }
 
 struct Diagonal {
+    /// The indices of its two corners.
     ends: [usize; 2],
     cost: f64,
+    /// The cost with this attempt's noise. The lowest is added first.
     rank: f64,
 }
 
-/// Half-edges with the inside on their right. The first `points.len()` are the boundary; diagonals follow in pairs.
-#[derive(Clone)]
-struct Mesh {
-    points: Vec<Point>,
-    from: Vec<usize>,
-    next: Vec<usize>,
-    previous: Vec<usize>,
-    leaving: Vec<Vec<usize>>,
-}
-
-impl Mesh {
-    fn new(rings: &[Vec<Point>]) -> Self {
-        let (mut next, mut previous) = (Vec::new(), Vec::new());
-        for points in rings {
-            let (start, count) = (next.len(), points.len());
-            next.extend((0..count).map(|i| start + (i + 1) % count));
-            previous.extend((0..count).map(|i| start + (i + count - 1) % count));
-        }
-        let from: Vec<usize> = (0..next.len()).collect();
-        Self {
-            points: rings.concat(),
-            leaving: from.iter().map(|&edge| vec![edge]).collect(),
-            from,
-            next,
-            previous,
-        }
-    }
-
-    fn start(&self, edge: usize) -> Point {
-        self.points[self.from[edge]]
-    }
-
-    /// The points before, at and after the corner where `edge` starts.
-    fn corner(&self, edge: usize) -> [Point; 3] {
-        [self.previous[edge], edge, self.next[edge]].map(|edge| self.start(edge))
-    }
-
-    fn opens_towards(&self, edge: usize, target: Point) -> bool {
-        let [before, at, after] = self.corner(edge);
-        let (past_leaving, past_arriving) = (
-            (after - at).cross(target - at) > 0.0,
-            (at - before).cross(target - at) > 0.0,
-        );
-        if (at - before).cross(after - at) >= 0.0 {
-            past_leaving && past_arriving
-        } else {
-            past_leaving || past_arriving
-        }
-    }
-
-    /// Every diagonal that runs inside. Short ones that leave a concave corner convex on both sides cost least.
-    fn diagonals(&self) -> Vec<Diagonal> {
-        let count = self.points.len();
-        let settles = |vertex: usize, target: Point| {
-            let [before, at, after] = self.corner(vertex);
-            ring::bulge(before, at, after) < 0.0
-                && ring::bulge(before, at, target).min(ring::bulge(target, at, after)) >= 0.0
-        };
-        let mut found = Vec::new();
-        for (u, v) in (0..count).flat_map(|u| (u + 1..count).map(move |v| (u, v))) {
-            let (a, b) = (self.points[u], self.points[v]);
-            if self.next[u] == v
-                || self.next[v] == u
-                || !self.opens_towards(u, b)
-                || !self.opens_towards(v, a)
-            {
-                continue;
-            }
-            if (0..count).any(|edge| {
-                ring::segments_cross(a, b, self.start(edge), self.start(self.next[edge]))
-            }) {
-                continue;
-            }
-            let others = (0..count).filter(|&other| other != u && other != v);
-            let clearance = others
-                .map(|other| self.points[other].distance_to_segment(a, b))
-                .fold(1.0, f64::min);
-            if clearance > 1e-8 {
-                let settled = f64::from(u8::from(settles(u, b)) + u8::from(settles(v, a)));
-                let cost = 0.5 * (b - a).length().ln() - settled - 2.0 * clearance.ln();
-                found.push(Diagonal {
+/// Every diagonal that runs inside the polygon.
+fn inner_diagonals(outline: &HalfEdges) -> Vec<Diagonal> {
+    let count = outline.points.len();
+    let mut diagonals = Vec::new();
+    for u in 0..count {
+        for v in u + 1..count {
+            if let Some(cost) = diagonal_cost(outline, u, v) {
+                diagonals.push(Diagonal {
                     ends: [u, v],
                     cost,
                     rank: cost,
                 });
             }
         }
-        found
+    }
+    diagonals
+}
+
+/// `None` if the line between two corners does not run inside. The best diagonals are short,
+/// resolve concave corners, and keep a pixel away from other corners, where they would leave
+/// slivers.
+fn diagonal_cost(outline: &HalfEdges, u: usize, v: usize) -> Option<f64> {
+    let a = outline.points[u];
+    let b = outline.points[v];
+    if outline.are_consecutive(u, v) || !outline.opens_towards(u, b) || !outline.opens_towards(v, a)
+    {
+        return None;
+    }
+    let count = outline.points.len();
+    if (0..count).any(|edge| ring::segments_cross(a, b, outline.start(edge), outline.end(edge))) {
+        return None;
+    }
+    let clearance = (0..count)
+        .filter(|&other| other != u && other != v)
+        .map(|other| outline.points[other].distance_to_segment(a, b))
+        .fold(1.0, f64::min);
+    if clearance <= MIN_CLEARANCE {
+        return None;
+    }
+    let resolved =
+        u8::from(resolves(outline.corner(u), b)) + u8::from(resolves(outline.corner(v), a));
+    Some(0.5 * (b - a).length().ln() - f64::from(resolved) - 2.0 * clearance.ln())
+}
+
+/// Whether a cut towards `target` turns a concave corner into two convex ones.
+fn resolves([before, at, after]: [Point; 3], target: Point) -> bool {
+    ring::bulge(before, at, after) < 0.0
+        && ring::bulge(before, at, target) >= 0.0
+        && ring::bulge(target, at, after) >= 0.0
+}
+
+/// Adds each diagonal in turn, unless it crosses an earlier one.
+fn triangulate(mut mesh: HalfEdges, diagonals: &[Diagonal]) -> HalfEdges {
+    let mut added: Vec<(Point, Point)> = Vec::new();
+    for diagonal in diagonals {
+        let [u, v] = diagonal.ends;
+        let a = mesh.points[u];
+        let b = mesh.points[v];
+        let crosses = added.iter().any(|&(c, d)| ring::segments_cross(a, b, c, d));
+        if !crosses && mesh.add_diagonal(u, v) {
+            added.push((a, b));
+        }
+    }
+    mesh
+}
+
+/// Takes out every diagonal that can go, the costliest first, and returns the faces that are left.
+fn merge_triangles(mut mesh: HalfEdges) -> Vec<Vec<Point>> {
+    let mut order: Vec<usize> = mesh.diagonals().rev().collect();
+    // Slivers get the first chance to join a neighbour. The sort is stable.
+    order.sort_by_cached_key(|&diagonal| {
+        let borders_sliver =
+            is_sliver(&mesh.corner(diagonal)) || is_sliver(&mesh.corner(diagonal + 1));
+        !borders_sliver
+    });
+    let mut is_done = vec![false; mesh.edge_count()];
+    for diagonal in order {
+        if can_remove(&mesh, diagonal) {
+            mesh.remove_diagonal(diagonal);
+            is_done[diagonal..diagonal + 2].fill(true);
+        }
     }
 
-    fn split_by(mut self, diagonals: &[Diagonal]) -> Vec<Vec<Point>> {
-        let mut added: Vec<(Point, Point)> = Vec::new();
-        for &Diagonal { ends: [u, v], .. } in diagonals {
-            let (a, b) = (self.points[u], self.points[v]);
-            if !added.iter().any(|&(c, d)| ring::segments_cross(a, b, c, d)) && self.add(u, v) {
-                added.push((a, b));
+    let mut pieces = Vec::new();
+    for first in 0..mesh.edge_count() {
+        if is_done[first] {
+            continue;
+        }
+        let mut points = Vec::new();
+        for edge in mesh.face(first) {
+            is_done[edge] = true;
+            points.push(mesh.start(edge));
+        }
+        pieces.push(ring::corners(&points));
+    }
+    pieces.retain(|piece| piece.len() >= 3);
+    pieces
+}
+
+/// Whether the faces on the two sides of a diagonal make a convex piece with few enough corners.
+fn can_remove(mesh: &HalfEdges, diagonal: usize) -> bool {
+    let bulge = |[before, at, after]: [Point; 3]| ring::bulge(before, at, after);
+    let is_corner = |bulge: f64| bulge.abs() > ROUNDING;
+
+    let mut corners = 0;
+    for joint in mesh.joints(diagonal) {
+        let at_joint = bulge(mesh.corner_at(joint));
+        if is_corner(at_joint) {
+            if at_joint < MIN_BULGE {
+                return false;
             }
+            corners += 1;
         }
-        // Slivers get the first chance to join a neighbour.
-        let mut order: Vec<usize> = (self.points.len()..self.from.len())
-            .step_by(2)
-            .rev()
-            .collect();
-        order.sort_by_cached_key(|&edge| {
-            !(is_sliver(&self.corner(edge)) || is_sliver(&self.corner(edge + 1)))
-        });
-        let mut done = vec![false; self.from.len()];
-        for edge in order {
-            if self.remove(edge) {
-                done[edge..edge + 2].fill(true);
-            }
-        }
-        let mut pieces = Vec::new();
-        for first in 0..self.from.len() {
-            if !done[first] {
-                self.face(first).for_each(|edge| done[edge] = true);
-                pieces.push(ring::corners(
-                    &self
-                        .face(first)
-                        .map(|edge| self.start(edge))
-                        .collect::<Vec<_>>(),
-                ));
-            }
-        }
-        pieces.retain(|piece| piece.len() >= 3);
-        pieces
     }
-
-    fn face(&self, first: usize) -> impl Iterator<Item = usize> + '_ {
-        std::iter::successors(Some(first), move |&edge| {
-            Some(self.next[edge]).filter(|&next| next != first)
-        })
+    for side in [diagonal, diagonal + 1] {
+        // A face's first two edges start at the diagonal's ends, which are counted above.
+        let other_edges = mesh.face(side).skip(2);
+        corners += other_edges
+            .filter(|&edge| is_corner(bulge(mesh.corner(edge))))
+            .count();
     }
+    corners <= MAX_CORNERS
+}
 
-    fn link(&mut self, edge: usize, next: usize) {
-        self.next[edge] = next;
-        self.previous[next] = edge;
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    fn add(&mut self, u: usize, v: usize) -> bool {
-        let wedge = |from: usize, to: usize| {
-            self.leaving[from]
-                .iter()
-                .copied()
-                .find(|&edge| self.opens_towards(edge, self.points[to]))
-        };
-        let (Some(at_u), Some(at_v)) = (wedge(u, v), wedge(v, u)) else {
-            return false;
-        };
-        let (there, back) = (self.from.len(), self.from.len() + 1);
-        let (into_u, into_v) = (self.previous[at_u], self.previous[at_v]);
-        self.from.extend([u, v]);
-        self.next.extend([0, 0]);
-        self.previous.extend([0, 0]);
-        for (edge, next) in [(into_u, there), (there, at_v), (into_v, back), (back, at_u)] {
-            self.link(edge, next);
-        }
-        self.leaving[u].push(there);
-        self.leaving[v].push(back);
-        true
-    }
-
-    /// Takes out the diagonal `there` if the joined piece is convex and has few enough corners.
-    fn remove(&mut self, there: usize) -> bool {
-        let back = there + 1;
-        let joints = [
-            (self.previous[there], self.next[back]),
-            (self.previous[back], self.next[there]),
-        ];
-        let bulges = joints.map(|(into, out)| {
-            ring::bulge(
-                self.start(into),
-                self.start(out),
-                self.start(self.next[out]),
-            )
-        });
-        let straight = |bulge: f64| bulge.abs() <= 1e-9;
-        if bulges
+    fn ring_of(corners: &[[i32; 2]]) -> Vec<Point> {
+        corners
             .iter()
-            .any(|&bulge| bulge < LEAST_BULGE && !straight(bulge))
-        {
-            return false;
-        }
-        let turns = |edge: &usize| {
-            let [before, at, after] = self.corner(*edge);
-            !straight(ring::bulge(before, at, after))
-        };
-        let away_from_joints = |first: usize| self.face(first).skip(2).filter(turns).count();
-        let at_joints = bulges.iter().filter(|&&bulge| !straight(bulge)).count();
-        if away_from_joints(there) + away_from_joints(back) + at_joints > MAX_CORNERS {
-            return false;
-        }
-        joints
-            .into_iter()
-            .for_each(|(into, out)| self.link(into, out));
-        true
+            .map(|corner| corner.map(f64::from).into())
+            .collect()
+    }
+
+    fn total_area(pieces: &[Vec<Point>]) -> f64 {
+        pieces.iter().map(|piece| ring::area(piece)).sum()
+    }
+
+    #[test]
+    fn an_l_needs_two_pieces() {
+        let pieces = split(&[ring_of(&[
+            [0, 0],
+            [4, 0],
+            [4, 6],
+            [10, 6],
+            [10, 10],
+            [0, 10],
+        ])]);
+        assert_eq!(pieces.len(), 2);
+        assert_eq!(total_area(&pieces), 64.0);
+    }
+
+    #[test]
+    fn a_square_hole_needs_four_pieces() {
+        let outline = ring_of(&[[0, 0], [9, 0], [9, 9], [0, 9]]);
+        let hole = ring_of(&[[3, 3], [3, 6], [6, 6], [6, 3]]);
+        let pieces = split(&[outline, hole]);
+        assert_eq!(pieces.len(), 4);
+        assert_eq!(total_area(&pieces), 72.0);
     }
 }

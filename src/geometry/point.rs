@@ -1,3 +1,5 @@
+//! Points and vectors in the plane.
+
 use std::ops::{Add, Mul, Neg, Sub};
 
 use serde::{Deserialize, Serialize};
@@ -13,9 +15,16 @@ pub struct Point {
 }
 
 impl Point {
+    pub(crate) const X_AXIS: Self = Self::new(1.0, 0.0);
+    pub(crate) const Y_AXIS: Self = Self::new(0.0, 1.0);
     /// The point at `x`, `y`.
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
+    }
+
+    /// A width and a height as a vector.
+    pub(crate) fn of_size((width, height): (u32, u32)) -> Self {
+        Self::new(width.into(), height.into())
     }
 
     /// The unit vector `radians` clockwise from the x axis.
@@ -24,6 +33,7 @@ impl Point {
         Self::new(cos, sin)
     }
 
+    /// In radians, clockwise from the x axis.
     pub(crate) fn angle(self) -> f64 {
         self.y.atan2(self.x)
     }
@@ -47,7 +57,7 @@ impl Point {
         if length > 0.0 {
             Self::new(self.x / length, self.y / length)
         } else {
-            Self::new(1.0, 0.0)
+            Self::X_AXIS
         }
     }
 
@@ -64,6 +74,16 @@ impl Point {
         )
     }
 
+    /// The opposite of [`Point::turned`].
+    pub(crate) fn turned_back(self, turn: Self) -> Self {
+        self.turned(Self::new(turn.x, -turn.y))
+    }
+
+    /// Each coordinate multiplied by its own factor.
+    pub(crate) fn scaled(self, factors: Self) -> Self {
+        Self::new(self.x * factors.x, self.y * factors.y)
+    }
+
     pub(crate) fn midpoint(self, other: Self) -> Self {
         (self + other) * 0.5
     }
@@ -72,14 +92,15 @@ impl Point {
         (self.nearest_on(a, b) - self).length()
     }
 
+    /// The nearest point of the segment from `a` to `b`.
     pub(crate) fn nearest_on(self, a: Self, b: Self) -> Self {
-        let (edge, reach) = (b - a, self - a);
-        let along = if a == b {
+        let edge = b - a;
+        let share = if a == b {
             0.0
         } else {
-            (reach.dot(edge) / edge.dot(edge)).clamp(0.0, 1.0)
+            ((self - a).dot(edge) / edge.dot(edge)).clamp(0.0, 1.0)
         };
-        a + edge * along
+        a + edge * share
     }
 }
 

@@ -1,8 +1,19 @@
 //! The one form of every convex shape: a convex core grown by a radius.
+//!
+//! A circle is a point grown, a capsule a segment grown, and a box or a hull has radius 0. The
+//! Minkowski difference of two such shapes is another, so one routine finds the offsets at which
+//! any kind overlaps any other.
 
 use std::f64::consts::TAU;
+use std::ops::RangeInclusive;
 
-use super::{Point, Rect, TOUCH, convex, ring};
+use super::tolerance::TOUCH;
+use super::{Point, Rect, convex, ring};
+
+/// Half the width of a circle, at `offset` from its centre. It is 0 beyond the circle.
+pub(crate) fn half_chord(radius: f64, offset: f64) -> f64 {
+    (radius * radius - offset * offset).max(0.0).sqrt()
+}
 
 /// A point, a segment or a clockwise convex ring, grown by `radius`.
 #[derive(Clone, Debug)]
@@ -11,7 +22,25 @@ pub(crate) struct Rounded {
     pub(crate) radius: f64,
 }
 
+/// The arc of an outline round one point of its core.
+#[derive(Clone, Copy)]
+pub(crate) struct Corner {
+    pub(crate) center: Point,
+    /// The angle at which it starts, in radians.
+    pub(crate) start: f64,
+    /// How far it turns clockwise, in radians.
+    pub(crate) sweep: f64,
+}
+
+/// Where a row enters and leaves a shape.
+#[derive(Clone, Copy)]
+struct RowSpan {
+    left: f64,
+    right: f64,
+}
+
 impl Rounded {
+    /// A convex ring as it is, with no radius.
     pub(crate) fn sharp(core: &[Point]) -> Self {
         Self {
             core: core.to_vec(),
@@ -31,49 +60,67 @@ impl Rounded {
         }
     }
 
-    /// Calls `span(y, first, last)` for each row of whole-number points that lie inside by more than [`TOUCH`].
-    pub(crate) fn lattice_rows(&self, mut span: impl FnMut(i32, i32, i32)) {
+    /// Calls `visit(y, first x, last x)` for each row of whole-number points that lie inside by
+    /// more than [`TOUCH`].
+    pub(crate) fn lattice_rows(&self, mut visit: impl FnMut(i32, i32, i32)) {
         let bounds = self.bounds();
         let top = (bounds.y + TOUCH).floor() as i32 + 1;
         let bottom = (bounds.bottom() - TOUCH).ceil() as i32 - 1;
         if top > bottom {
             return;
         }
-        let rows_within =
+        for (y, span) in (top..).zip(self.row_spans(top..=bottom)) {
+            // Points on the outline itself only touch.
+            if span.left < span.right && span.left.floor() + 1.0 < span.right {
+                visit(
+                    y,
+                    span.left.floor() as i32 + 1,
+                    span.right.ceil() as i32 - 1,
+                );
+            }
+        }
+    }
+
+    /// The span of each of `rows` within the shape shrunk by [`TOUCH`]. Each edge and each corner
+    /// of the outline widens the rows that it passes.
+    fn row_spans(&self, rows: RangeInclusive<i32>) -> Vec<RowSpan> {
+        let (top, bottom) = rows.into_inner();
+        let rows_between =
             |low: f64, high: f64| (low.ceil() as i32).max(top)..=(high.floor() as i32).min(bottom);
-        let mut reach = vec![(f64::INFINITY, f64::NEG_INFINITY); (bottom - top + 1) as usize];
-        let grown = self.radius - TOUCH;
+        let empty = RowSpan {
+            left: f64::INFINITY,
+            right: f64::NEG_INFINITY,
+        };
+        let mut spans = vec![empty; (bottom - top + 1) as usize];
+        let radius = self.radius - TOUCH;
         for (a, b) in ring::edges(&self.core) {
-            let shift = (b - a).unit().outward() * grown;
             if a.y != b.y {
-                // Without a radius the edge moves inwards but keeps its rows, so that none is left without an end.
-                let lift = if grown > 0.0 { shift.y } else { 0.0 };
+                let shift = (b - a).unit().outward() * radius;
+                // Without a radius the edge moves inwards. It keeps its rows, or some would have no
+                // end.
+                let lift = if radius > 0.0 { shift.y } else { 0.0 };
                 let slope = (b.x - a.x) / (b.y - a.y);
-                for y in rows_within(a.y.min(b.y) + lift, a.y.max(b.y) + lift) {
+                for y in rows_between(a.y.min(b.y) + lift, a.y.max(b.y) + lift) {
                     let x = a.x + shift.x + (f64::from(y) - a.y - shift.y) * slope;
-                    let row = &mut reach[(y - top) as usize];
+                    let span = &mut spans[(y - top) as usize];
+                    // A clockwise ring runs down its right side.
                     if b.y > a.y {
-                        row.1 = row.1.max(x)
+                        span.right = span.right.max(x);
                     } else {
-                        row.0 = row.0.min(x)
+                        span.left = span.left.min(x);
                     }
                 }
             }
-            if grown > 0.0 {
-                for y in rows_within(a.y - grown, a.y + grown) {
-                    let half = (grown * grown - (f64::from(y) - a.y).powi(2))
-                        .max(0.0)
-                        .sqrt();
-                    let row = &mut reach[(y - top) as usize];
-                    *row = (row.0.min(a.x - half), row.1.max(a.x + half));
+            if radius > 0.0 {
+                for y in rows_between(a.y - radius, a.y + radius) {
+                    let half_width = half_chord(radius, f64::from(y) - a.y);
+                    let span = &mut spans[(y - top) as usize];
+                    span.left = span.left.min(a.x - half_width);
+                    span.right = span.right.max(a.x + half_width);
                 }
             }
         }
-        for (y, (left, right)) in (top..).zip(reach) {
-            if left < right && left.floor() + 1.0 < right {
-                span(y, left.floor() as i32 + 1, right.ceil() as i32 - 1);
-            }
-        }
+        spans
     }
 
     /// The outline as a clockwise ring, with `steps` chords to a full turn.
@@ -82,33 +129,56 @@ impl Rounded {
             return self.core.clone();
         }
         let mut outline = Vec::with_capacity(steps + 2 * self.core.len());
-        for (center, from, sweep) in self.arcs() {
-            let chords = ((sweep / TAU * steps as f64).round() as usize).max(1);
-            let ends = if self.core.len() == 1 {
+        for corner in self.corners() {
+            let chords = ((corner.sweep / TAU * steps as f64).round() as usize).max(1);
+            // A full circle ends where it began.
+            let points = if self.core.len() == 1 {
                 chords
             } else {
                 chords + 1
             };
-            outline.extend((0..ends).map(|i| {
-                center + Point::heading(from + sweep * i as f64 / chords as f64) * self.radius
-            }));
+            for step in 0..points {
+                let angle = corner.start + corner.sweep * step as f64 / chords as f64;
+                outline.push(corner.center + Point::heading(angle) * self.radius);
+            }
         }
         outline
     }
 
-    /// The arc round each core point, as its centre, first angle and clockwise sweep.
-    pub(crate) fn arcs(&self) -> impl Iterator<Item = (Point, f64, f64)> + '_ {
-        let count = self.core.len();
-        self.core.iter().enumerate().map(move |(i, &center)| {
-            let from = (center - self.core[(i + count - 1) % count])
-                .outward()
-                .angle();
-            let to = (self.core[(i + 1) % count] - center).outward().angle();
-            if count == 1 {
-                (center, 0.0, TAU)
-            } else {
-                (center, from, (to - from).rem_euclid(TAU))
+    /// The arc round each point of the core.
+    pub(crate) fn corners(&self) -> impl Iterator<Item = Corner> + '_ {
+        (0..self.core.len()).map(|index| {
+            let [before, center, after] = ring::around(&self.core, index);
+            if self.core.len() == 1 {
+                return Corner {
+                    center,
+                    start: 0.0,
+                    sweep: TAU,
+                };
+            }
+            let start = (center - before).outward().angle();
+            let end = (after - center).outward().angle();
+            Corner {
+                center,
+                start,
+                sweep: (end - start).rem_euclid(TAU),
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_on_the_outline_are_not_inside() {
+        let circle = Rounded {
+            core: vec![Point::default()],
+            radius: 2.0,
+        };
+        let mut rows = Vec::new();
+        circle.lattice_rows(|y, first, last| rows.push([y, first, last]));
+        assert_eq!(rows, [[-1, -1, 1], [0, -1, 1], [1, -1, 1]]);
     }
 }

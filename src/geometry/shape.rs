@@ -1,3 +1,5 @@
+//! The kinds of hitbox, and what every kind can do.
+
 use std::f64::consts::PI;
 use std::fmt;
 use std::str::FromStr;
@@ -5,94 +7,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::rounded::Rounded;
-use super::{Point, convex, pieces, ring};
+use super::{Convex, Point, Polygon, Rect, ring};
 use crate::error::Error;
-
-/// An upright rectangle, in px.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rect {
-    /// The left edge.
-    pub x: f64,
-    /// The top edge.
-    pub y: f64,
-    /// The width.
-    pub w: f64,
-    /// The height.
-    pub h: f64,
-}
-
-impl Rect {
-    /// The right edge.
-    pub fn right(&self) -> f64 {
-        self.x + self.w
-    }
-
-    /// The bottom edge.
-    pub fn bottom(&self) -> f64 {
-        self.y + self.h
-    }
-
-    /// The middle.
-    pub fn center(&self) -> Point {
-        Point::new(self.x + self.w / 2.0, self.y + self.h / 2.0)
-    }
-
-    pub(crate) fn corners(&self) -> [Point; 4] {
-        let (right, bottom) = (self.right(), self.bottom());
-        [
-            [self.x, self.y],
-            [right, self.y],
-            [right, bottom],
-            [self.x, bottom],
-        ]
-        .map(Point::from)
-    }
-
-    pub(crate) fn around(points: &[Point]) -> Self {
-        let (x, right) = convex::extent(points, Point::new(1.0, 0.0));
-        let (y, bottom) = convex::extent(points, Point::new(0.0, 1.0));
-        Self {
-            x,
-            y,
-            w: right - x,
-            h: bottom - y,
-        }
-    }
-
-    pub(crate) fn grown(self, by: f64) -> Self {
-        Self {
-            x: self.x - by,
-            y: self.y - by,
-            w: self.w + 2.0 * by,
-            h: self.h + 2.0 * by,
-        }
-    }
-
-    pub(crate) fn moved(self, by: Point) -> Self {
-        Self {
-            x: self.x + by.x,
-            y: self.y + by.y,
-            ..self
-        }
-    }
-
-    pub(crate) fn union(self, other: Self) -> Self {
-        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self {
-            x,
-            y,
-            w: self.right().max(other.right()) - x,
-            h: self.bottom().max(other.bottom()) - y,
-        }
-    }
-
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        self.x < other.right()
-            && other.x < self.right()
-            && self.y < other.bottom()
-            && other.y < self.bottom()
-    }
-}
 
 /// A circle, in px.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -132,95 +48,24 @@ pub struct Capsule {
 }
 
 impl Capsule {
+    /// In px. A shorter shaft adds nothing that can be seen, and engines would weld its corners.
+    const MIN_SHAFT: f64 = 0.25;
+
+    /// The capsule that is just `circle`.
+    pub(crate) fn round(circle: Circle) -> Self {
+        Self {
+            a: circle.center(),
+            b: circle.center(),
+            r: circle.r,
+        }
+    }
+
     /// The box between the caps, or `None` when the caps as good as coincide.
     pub(crate) fn shaft(&self) -> Option<[Point; 4]> {
-        let side = (self.b - self.a).unit().outward() * self.r;
-        ((self.b - self.a).length() > 0.25).then_some([
-            self.a + side,
-            self.b + side,
-            self.b - side,
-            self.a - side,
-        ])
-    }
-}
-
-/// A convex polygon.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Convex {
-    /// Its corners, clockwise on screen.
-    pub points: Vec<Point>,
-}
-
-impl Convex {
-    /// The same area as pieces of at most 8 corners.
-    pub(crate) fn pieces(&self) -> Vec<Vec<Point>> {
-        if self.points.len() <= pieces::MAX_CORNERS {
-            vec![self.points.clone()]
-        } else {
-            pieces::split(std::slice::from_ref(&self.points))
-        }
-    }
-}
-
-/// One island of a [`Polygon`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Outline {
-    /// The outer ring, clockwise on screen.
-    pub points: Vec<Point>,
-    /// The holes, anticlockwise on screen.
-    pub holes: Vec<Vec<Point>>,
-}
-
-/// A polygon that may be concave and have holes and islands. Its rings are simple and never meet.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Polygon {
-    /// The islands.
-    pub outlines: Vec<Outline>,
-    /// Convex pieces of at most 8 corners that cover the polygon exactly, clockwise on screen.
-    pub pieces: Vec<Vec<Point>>,
-}
-
-impl Polygon {
-    /// From rings that are simple and apart, outlines clockwise and holes anticlockwise.
-    pub(crate) fn from_rings(rings: Vec<Vec<Point>>) -> Self {
-        let pieces = pieces::split(&rings);
-        let (mut outer, holes): (Vec<_>, Vec<_>) = rings
-            .into_iter()
-            .partition(|points| ring::area(points) > 0.0);
-        outer.sort_by(|a, b| ring::area(b).total_cmp(&ring::area(a)));
-        let mut outlines: Vec<Outline> = outer
-            .into_iter()
-            .map(|points| Outline {
-                points,
-                holes: Vec::new(),
-            })
-            .collect();
-        for hole in holes {
-            if let Some(smallest) = outlines
-                .iter_mut()
-                .rfind(|outline| ring::contains(&outline.points, hole[0]))
-            {
-                smallest.holes.push(hole);
-            }
-        }
-        Self { outlines, pieces }
-    }
-
-    pub(crate) fn rings(&self) -> impl Iterator<Item = &Vec<Point>> {
-        self.outlines
-            .iter()
-            .flat_map(|outline| std::iter::once(&outline.points).chain(&outline.holes))
-    }
-
-    /// How many pieces are under 1 px thick. Physics engines may weld such a piece away.
-    pub fn slivers(&self) -> usize {
-        self.pieces
-            .iter()
-            .filter(|piece| pieces::is_sliver(piece))
-            .count()
+        let axis = self.b - self.a;
+        let side = axis.unit().outward() * self.r;
+        let corners = [self.a + side, self.b + side, self.b - side, self.a - side];
+        (axis.length() > Self::MIN_SHAFT).then_some(corners)
     }
 }
 
@@ -256,7 +101,14 @@ impl ShapeKind {
 
     /// The name used in flags and in JSON.
     pub fn name(self) -> &'static str {
-        ["rect", "circle", "capsule", "obb", "hull", "polygon"][self as usize]
+        match self {
+            Self::Rect => "rect",
+            Self::Circle => "circle",
+            Self::Capsule => "capsule",
+            Self::Obb => "obb",
+            Self::Hull => "hull",
+            Self::Polygon => "polygon",
+        }
     }
 }
 
@@ -269,8 +121,11 @@ impl fmt::Display for ShapeKind {
 impl FromStr for ShapeKind {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self, Error> {
-        Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            Error::invalid(format!("\"{text}\" is no shape; choose from rect, circle, capsule, obb, hull and polygon"))
+        let mut kinds = Self::ALL.iter().copied();
+        let named = kinds.find(|kind| kind.name().eq_ignore_ascii_case(text.trim()));
+        named.ok_or_else(|| {
+            Error::invalid(format!("\"{text}\" is no shape"))
+                .with_fix("choose from rect, circle, capsule, obb, hull and polygon")
         })
     }
 }
@@ -294,6 +149,7 @@ pub enum Shape {
     Polygon(Polygon),
 }
 
+/// A part that every physics engine has.
 pub(crate) enum Primitive {
     Circle(Circle),
     Convex(Vec<Point>),
@@ -355,20 +211,22 @@ impl Shape {
         }
     }
 
-    /// The shape as circles and convex polygons of at most 8 corners, which every engine has. They may overlap.
+    /// The shape as circles and convex polygons of at most 8 corners, which every engine has. They
+    /// may overlap.
     pub(crate) fn primitives(&self) -> Vec<Primitive> {
         match self {
             Self::Rect(rect) => vec![Primitive::Convex(rect.corners().into())],
             Self::Circle(circle) => vec![Primitive::Circle(*circle)],
             Self::Capsule(capsule) => {
                 let cap = |center: Point| Primitive::Circle(Circle::at(center, capsule.r));
-                capsule.shaft().map_or(vec![cap(capsule.a)], |shaft| {
-                    vec![
+                match capsule.shaft() {
+                    Some(shaft) => vec![
                         Primitive::Convex(shaft.into()),
                         cap(capsule.a),
                         cap(capsule.b),
-                    ]
-                })
+                    ],
+                    None => vec![cap(capsule.a)],
+                }
             }
             Self::Obb(convex) | Self::Hull(convex) => {
                 convex.pieces().into_iter().map(Primitive::Convex).collect()

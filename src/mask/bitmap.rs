@@ -7,6 +7,7 @@ use std::ops::Range;
 pub(crate) struct Bitmap {
     width: usize,
     height: usize,
+    /// How many words a row takes.
     stride: usize,
     words: Vec<u64>,
 }
@@ -30,8 +31,9 @@ impl Bitmap {
         let mut bitmap = Self::new(width, height);
         for y in 0..height {
             for (word, left) in bitmap.row_mut(y).iter_mut().zip((0..width).step_by(64)) {
-                *word = (left..width.min(left + 64))
-                    .fold(0, |bits, x| bits | u64::from(solid(x, y)) << (x - left));
+                for x in left..width.min(left + 64) {
+                    *word |= u64::from(solid(x, y)) << (x - left);
+                }
             }
         }
         bitmap
@@ -61,22 +63,23 @@ impl Bitmap {
     pub(crate) fn get(&self, x: usize, y: usize) -> bool {
         x < self.width
             && y < self.height
-            && self.words[y * self.stride + x / 64] >> (x % 64) & 1 == 1
+            && (self.words[y * self.stride + x / 64] >> (x % 64)) & 1 == 1
     }
 
     pub(crate) fn set(&mut self, x: usize, y: usize) {
         self.words[y * self.stride + x / 64] |= 1 << (x % 64);
     }
 
+    /// Sets a span of one row.
     pub(crate) fn fill(&mut self, y: usize, span: Range<usize>) {
         if span.is_empty() {
             return;
         }
-        let (first, last) = (span.start / 64, (span.end - 1) / 64);
-        let (head, tail) = (
-            u64::MAX << (span.start % 64),
-            u64::MAX >> (63 - (span.end - 1) % 64),
-        );
+        let first = span.start / 64;
+        let last = (span.end - 1) / 64;
+        // The span's bits in its first word and in its last.
+        let head = u64::MAX << (span.start % 64);
+        let tail = u64::MAX >> (63 - (span.end - 1) % 64);
         let row = self.row_mut(y);
         if first == last {
             row[first] |= head & tail;
@@ -84,6 +87,15 @@ impl Bitmap {
             row[first] |= head;
             row[first + 1..last].fill(u64::MAX);
             row[last] |= tail;
+        }
+    }
+
+    /// Sets in row `to` every bit that is set in the higher row `from`.
+    pub(crate) fn merge_row_down(&mut self, from: usize, to: usize) {
+        let (above, below) = self.words.split_at_mut(to * self.stride);
+        let source = &above[from * self.stride..][..self.stride];
+        for (word, bits) in below.iter_mut().zip(source) {
+            *word |= bits;
         }
     }
 
@@ -101,6 +113,7 @@ impl Bitmap {
         self.width
     }
 
+    /// The stretches of set bits in one row, from left to right.
     pub(crate) fn runs(&self, y: usize) -> impl Iterator<Item = Range<usize>> + '_ {
         let mut end = 0;
         std::iter::from_fn(move || {
@@ -115,10 +128,7 @@ impl Bitmap {
         let row = self.row(y);
         let first = row.iter().position(|&word| word != 0)?;
         let last = row.iter().rposition(|&word| word != 0)?;
-        Some(
-            first * 64 + row[first].trailing_zeros() as usize
-                ..last * 64 + 64 - row[last].leading_zeros() as usize,
-        )
+        Some(span_of_words(first, row[first], last, row[last]))
     }
 
     pub(crate) fn count(&self) -> u64 {
@@ -128,6 +138,7 @@ impl Bitmap {
             .sum()
     }
 
+    /// How many bits are set in both. The two must be of one size.
     pub(crate) fn count_shared(&self, other: &Self) -> u64 {
         self.words
             .iter()
@@ -140,29 +151,31 @@ impl Bitmap {
     pub(crate) fn bounds(&self) -> Option<(Range<usize>, Range<usize>)> {
         let top = self.words.iter().position(|&word| word != 0)? / self.stride;
         let bottom = self.words.iter().rposition(|&word| word != 0)? / self.stride;
-        let any_in = |word: usize| {
-            self.words[top * self.stride + word..]
+        // All the rows' words at one place in the row, merged.
+        let merged = |index: usize| {
+            let column = self.words[top * self.stride + index..]
                 .iter()
-                .step_by(self.stride)
+                .step_by(self.stride);
+            column
                 .take(bottom + 1 - top)
-                .fold(0, |any, bits| any | bits)
+                .fold(0, |merged, bits| merged | bits)
         };
-        let used = |word: usize| Some((word, any_in(word))).filter(|&(_, bits)| bits != 0);
-        let ((first, left), (last, right)) = (
-            (0..self.stride).find_map(used)?,
-            (0..self.stride).rev().find_map(used)?,
-        );
+        let if_used = |index: usize| Some((index, merged(index))).filter(|&(_, bits)| bits != 0);
+        let (first, first_bits) = (0..self.stride).find_map(if_used)?;
+        let (last, last_bits) = (0..self.stride).rev().find_map(if_used)?;
         Some((
-            first * 64 + left.trailing_zeros() as usize
-                ..last * 64 + 64 - right.leading_zeros() as usize,
+            span_of_words(first, first_bits, last, last_bits),
             top..bottom + 1,
         ))
     }
 
     /// The part within `columns` and `rows`, which must not be empty or leave the grid.
     pub(crate) fn cropped(mut self, columns: Range<usize>, rows: Range<usize>) -> Self {
-        let (width, height) = (columns.len(), rows.len());
-        let (first, shift, stride) = (columns.start / 64, columns.start % 64, width.div_ceil(64));
+        let width = columns.len();
+        let height = rows.len();
+        let first = columns.start / 64;
+        let shift = columns.start % 64;
+        let stride = width.div_ceil(64);
         // In place, since fresh memory for a large bitmap costs as much as scanning it.
         let mut source = Vec::with_capacity(self.stride + 1);
         for (target, y) in rows.enumerate() {
@@ -171,7 +184,9 @@ impl Bitmap {
             source.push(0);
             let target = &mut self.words[target * stride..][..stride];
             for ((word, own), following) in target.iter_mut().zip(&source).zip(&source[1..]) {
-                *word = own >> shift | following << 1 << (63 - shift);
+                // Two shifts, since one of 64 would overflow.
+                let carried = (following << 1) << (63 - shift);
+                *word = (own >> shift) | carried;
             }
             target[stride - 1] &= u64::MAX >> (stride * 64 - width);
         }
@@ -185,5 +200,28 @@ impl Bitmap {
             stride,
             words: self.words,
         }
+    }
+}
+
+/// From the lowest set bit of the word at index `first` to the highest of the word at `last`.
+fn span_of_words(first: usize, first_bits: u64, last: usize, last_bits: u64) -> Range<usize> {
+    let start = first * 64 + first_bits.trailing_zeros() as usize;
+    let end = (last + 1) * 64 - last_bits.leading_zeros() as usize;
+    start..end
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_survive_filling_and_cropping_across_words() {
+        let mut bits = Bitmap::new(200, 3);
+        bits.fill(1, 63..129);
+        bits.fill(1, 191..192);
+        assert_eq!(bits.bounds(), Some((63..192, 1..2)));
+
+        let cropped = bits.cropped(63..192, 1..2);
+        assert_eq!(cropped.runs(0).collect::<Vec<_>>(), [0..66, 128..129]);
     }
 }

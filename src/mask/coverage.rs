@@ -1,16 +1,30 @@
 //! The exact solid area inside a shape.
 //!
-//! By Green's theorem it is the sum, along the boundary, of the solid area to the left of each edge or arc. An edge
-//! costs one step a row, and moving a vertex changes only two terms, which is what makes fitting quick.
+//! By Green's theorem it is the sum, along the boundary, of the solid area to the left of each edge
+//! or arc. An edge costs one step a row, and moving a vertex changes only two terms, which is what
+//! makes fitting quick.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::Runs;
 use super::runs::Run;
+use crate::geometry::rounded::{Corner, half_chord};
+use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, Shape, ring};
 
-/// An edge closer than this many px to a solid square's side runs along it and does not cut it.
-const GRAZE: f64 = 1e-9;
+/// A row with more runs than this is searched by bisection.
+const MAX_SCANNED_RUNS: usize = 8;
+
+/// The part of an edge that lies in one row of pixels.
+#[derive(Clone, Copy)]
+struct Crossing<'a> {
+    /// The row's runs.
+    runs: &'a [Run],
+    left: f64,
+    right: f64,
+    /// 1, except in the rows where the edge ends.
+    height: f64,
+}
 
 impl Runs {
     /// The solid area inside `shape`.
@@ -22,12 +36,10 @@ impl Runs {
                 total += self.area_left_of(a + shift, b + shift);
             }
             if part.radius > 0.0 {
-                total += part
-                    .arcs()
-                    .map(|(center, from, sweep)| {
-                        self.area_left_of_arc(center, part.radius, from, sweep)
-                    })
-                    .sum::<f64>();
+                let arcs = part
+                    .corners()
+                    .map(|corner| self.area_left_of_arc(corner, part.radius));
+                total += arcs.sum::<f64>();
             }
         }
         total
@@ -43,40 +55,36 @@ impl Runs {
     /// The solid area to the left of the edge; negative if the edge runs up.
     pub(crate) fn area_left_of(&self, a: Point, b: Point) -> f64 {
         let mut total = 0.0;
-        self.walk(a, b, |row, low, high, height| {
-            total += mean_solid_before(row, low, high) * height;
+        self.walk(a, b, |crossing| {
+            total +=
+                mean_solid_before(crossing.runs, crossing.left, crossing.right) * crossing.height;
             true
         });
         if b.y < a.y { -total } else { total }
     }
 
-    /// Whether the edge passes through the inside of a solid square.
+    /// Whether the edge passes through the inside of a solid square. Running along its side is no
+    /// cut.
     pub(crate) fn is_cut_by(&self, a: Point, b: Point) -> bool {
-        let clear = |row: &[Run], low: f64, high: f64| {
-            let first = row.partition_point(|run| f64::from(run.end) <= low + GRAZE);
-            row.get(first)
-                .is_none_or(|run| f64::from(run.start) >= high - GRAZE)
-        };
-        if (a.y - b.y).abs() <= GRAZE {
-            let inside_row = (a.y - a.y.round()).abs() > GRAZE;
-            return inside_row && !clear(self.row(a.y.floor() as i32), a.x.min(b.x), a.x.max(b.x));
+        if (a.y - b.y).abs() <= ROUNDING {
+            let is_within_row = (a.y - a.y.round()).abs() > ROUNDING;
+            let row = self.row(a.y.floor() as i32);
+            return is_within_row && !is_clear(row, a.x.min(b.x), a.x.max(b.x));
         }
-        !self.walk(a, b, |row, low, high, height| {
-            height <= GRAZE / 2.0 || clear(row, low, high)
-        })
+        let is_all_clear = self.walk(a, b, |crossing| {
+            crossing.height <= ROUNDING / 2.0
+                || is_clear(crossing.runs, crossing.left, crossing.right)
+        });
+        !is_all_clear
     }
 
-    /// Calls `visit(runs, least x, greatest x, height)` for the edge's part in each row, while it returns true.
+    /// Visits the edge's part in each row, from the top. Stops and returns false if `visit` does.
     #[inline]
-    fn walk(
-        &self,
-        a: Point,
-        b: Point,
-        mut visit: impl FnMut(&[Run], f64, f64, f64) -> bool,
-    ) -> bool {
+    fn walk(&self, a: Point, b: Point, mut visit: impl FnMut(Crossing) -> bool) -> bool {
         let (upper, lower) = if a.y < b.y { (a, b) } else { (b, a) };
         let rows = self.rows();
-        let (mut y, end) = (upper.y.max(rows.start.into()), lower.y.min(rows.end.into()));
+        let mut y = upper.y.max(rows.start.into());
+        let end = lower.y.min(rows.end.into());
         let slope = (lower.x - upper.x) / (lower.y - upper.y);
         let mut x = upper.x + (y - upper.y) * slope;
         // Truncation is quicker than `floor`, and the same for a row at or below the top.
@@ -87,36 +95,55 @@ impl Runs {
             let row_end = f64::from(row + 1);
             let next_y = if row_end < end { row_end } else { end };
             let next_x = upper.x + (next_y - upper.y) * slope;
-            let (low, high) = if slope < 0.0 {
+            let (left, right) = if slope < 0.0 {
                 (next_x, x)
             } else {
                 (x, next_x)
             };
-            if !visit(self.row(row), low, high, next_y - y) {
+            let crossing = Crossing {
+                runs: self.row(row),
+                left,
+                right,
+                height: next_y - y,
+            };
+            if !visit(crossing) {
                 return false;
             }
-            (x, y, row) = (next_x, next_y, row + 1);
+            x = next_x;
+            y = next_y;
+            row += 1;
         }
         true
     }
 
-    fn area_left_of_arc(&self, center: Point, radius: f64, from: f64, sweep: f64) -> f64 {
+    /// As [`Runs::area_left_of`], for an arc. It is cut into parts that run only down or only up.
+    fn area_left_of_arc(&self, arc: Corner, radius: f64) -> f64 {
         let mut total = 0.0;
-        // Half turn `k` runs from the top or the bottom of the circle: down its right side, or up its left.
-        let first = ((from + FRAC_PI_2) / PI).floor() as i32;
-        for k in first..first + 3 {
-            let start = f64::from(k) * PI - FRAC_PI_2;
-            let (low, high) = (from.max(start), (from + sweep).min(start + PI));
-            if low < high {
-                let (a, b) = (radius * low.sin(), radius * high.sin());
-                let side = if k % 2 == 0 { 1.0 } else { -1.0 };
-                total += side * self.area_left_of_side(center, radius, side, a.min(b), a.max(b));
+        // Even half turns run from the top down the right side, and odd ones back up the left.
+        let first = ((arc.start + FRAC_PI_2) / PI).floor() as i32;
+        for half_turn in first..first + 3 {
+            let start = f64::from(half_turn) * PI - FRAC_PI_2;
+            let from = arc.start.max(start);
+            let to = (arc.start + arc.sweep).min(start + PI);
+            if from < to {
+                let from_y = radius * from.sin();
+                let to_y = radius * to.sin();
+                let side = if half_turn % 2 == 0 { 1.0 } else { -1.0 };
+                total += side
+                    * self.area_left_of_side(
+                        arc.center,
+                        radius,
+                        side,
+                        from_y.min(to_y),
+                        from_y.max(to_y),
+                    );
             }
         }
         total
     }
 
-    /// For the right (`side` 1) or left (-1) of a circle, between two heights measured from its centre.
+    /// For the right (`side` 1) or left (-1) of a circle, between two heights measured from its
+    /// centre.
     fn area_left_of_side(
         &self,
         center: Point,
@@ -125,33 +152,19 @@ impl Runs {
         top: f64,
         bottom: f64,
     ) -> f64 {
-        let half_chord = |at: f64| (radius * radius - at * at).max(0.0).sqrt();
-        let swept = |t: f64| (t * half_chord(t) + radius * radius * t.atan2(half_chord(t))) / 2.0;
-        // The area between heights `a` and `b` by which the half chord is longer than `x`.
-        let excess = |x: f64, a: f64, b: f64| {
-            let limit = if x > 0.0 { half_chord(x) } else { radius };
-            let (a, b) = (a.max(-limit), b.min(limit));
-            if a < b {
-                swept(b) - swept(a) - x * (b - a)
-            } else {
-                0.0
-            }
-        };
         let mut total = 0.0;
         for (y, run) in self.iter() {
-            let (a, b) = (
-                top.max(f64::from(y) - center.y),
-                bottom.min(f64::from(y + 1) - center.y),
-            );
-            if a < b {
-                let (start, end) = (
-                    f64::from(run.start) - center.x,
-                    f64::from(run.end) - center.x,
-                );
+            let from_y = top.max(f64::from(y) - center.y);
+            let to_y = bottom.min(f64::from(y + 1) - center.y);
+            if from_y < to_y {
+                let start = f64::from(run.start) - center.x;
+                let end = f64::from(run.end) - center.x;
+                let beyond = |x: f64| area_beyond(radius, x, from_y, to_y);
                 total += if side > 0.0 {
-                    excess(start, a, b) - excess(end, a, b)
+                    beyond(start) - beyond(end)
                 } else {
-                    (end - start) * (b - a) + excess(-start, a, b) - excess(-end, a, b)
+                    // The whole run, less what lies right of the circle's left side.
+                    (end - start) * (to_y - from_y) + beyond(-start) - beyond(-end)
                 };
             }
         }
@@ -159,10 +172,39 @@ impl Runs {
     }
 }
 
+/// For a circle about 0,0: the area right of the line at `x` and left of the circle's right side,
+/// between two heights.
+fn area_beyond(radius: f64, x: f64, top: f64, bottom: f64) -> f64 {
+    // The integral of the half chord, from the centre to the height `y`.
+    let integral = |y: f64| {
+        let half_width = half_chord(radius, y);
+        (y * half_width + radius * radius * y.atan2(half_width)) / 2.0
+    };
+    let limit = if x > 0.0 {
+        half_chord(radius, x)
+    } else {
+        radius
+    };
+    let top = top.max(-limit);
+    let bottom = bottom.min(limit);
+    if top < bottom {
+        integral(bottom) - integral(top) - x * (bottom - top)
+    } else {
+        0.0
+    }
+}
+
+/// Whether no run reaches into the stretch from `left` to `right`.
+fn is_clear(row: &[Run], left: f64, right: f64) -> bool {
+    let first = row.partition_point(|run| f64::from(run.end) <= left + ROUNDING);
+    row.get(first)
+        .is_none_or(|run| f64::from(run.start) >= right - ROUNDING)
+}
+
 /// The mean, for x from `low` to `high`, of the solid length left of x.
 #[inline]
 fn mean_solid_before(row: &[Run], low: f64, high: f64) -> f64 {
-    let skipped = if row.len() > 8 {
+    let skipped = if row.len() > MAX_SCANNED_RUNS {
         row.partition_point(|run| f64::from(run.end) <= low)
             .saturating_sub(1)
     } else {
@@ -170,7 +212,8 @@ fn mean_solid_before(row: &[Run], low: f64, high: f64) -> f64 {
     };
     let mut mean = row.get(skipped).map_or(0.0, |run| run.before.into());
     for run in &row[skipped..] {
-        let (start, end) = (f64::from(run.start), f64::from(run.end));
+        let start = f64::from(run.start);
+        let end = f64::from(run.end);
         if start >= high {
             break;
         }
@@ -179,12 +222,36 @@ fn mean_solid_before(row: &[Run], low: f64, high: f64) -> f64 {
         } else if start <= low && high <= end {
             (low + high) * 0.5 - start
         } else {
-            let (from, to) = (
-                if low > start { low } else { start },
-                if high < end { high } else { end },
-            );
-            (((from + to) * 0.5 - start) * (to - from) + (end - start) * (high - to)) / (high - low)
+            // The run's share grows while x is within it, and is its whole length from there on.
+            let from = if low > start { low } else { start };
+            let to = if high < end { high } else { end };
+            let while_within = ((from + to) * 0.5 - start) * (to - from);
+            let once_past = (end - start) * (high - to);
+            (while_within + once_past) / (high - low)
         };
     }
     mean
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Circle;
+    use crate::mask::Mask;
+
+    #[test]
+    fn a_circle_on_a_corner_holds_a_quarter_of_its_area() {
+        let runs = Runs::of(&Mask::from_fn(8, 8, |_, _| true));
+        let circle = Shape::Circle(Circle::at(Point::new(8.0, 0.0), 2.0));
+        assert!((runs.area_inside(&circle) - PI).abs() < ROUNDING);
+    }
+
+    #[test]
+    fn an_edge_along_a_side_or_through_a_corner_cuts_nothing() {
+        let runs = Runs::of(&Mask::from_fn(1, 1, |_, _| true));
+        let cuts = |a: [f64; 2], b: [f64; 2]| runs.is_cut_by(a.into(), b.into());
+        assert!(!cuts([1.0, -1.0], [1.0, 2.0]));
+        assert!(!cuts([0.0, 2.0], [2.0, 0.0]));
+        assert!(cuts([0.0, 1.9], [1.9, 0.0]));
+    }
 }

@@ -1,30 +1,11 @@
 //! Groups of solid pixels. Pixels that meet at a corner are one group.
+//!
+//! This is connected-component labelling on runs: each run is joined with those that it touches in
+//! the row above. It takes time in step with the number of runs.
 
+use super::runs::Run;
 use super::{Bitmap, Mask, Region, Runs};
-
-/// Sets that can be joined. A set is named by its lowest member.
-pub(crate) struct Sets(Vec<u32>);
-
-impl Sets {
-    pub(crate) fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    pub(crate) fn find(&mut self, mut member: usize) -> usize {
-        while self.0[member] as usize != member {
-            self.0[member] = self.0[self.0[member] as usize];
-            member = self.0[member] as usize;
-        }
-        member
-    }
-
-    /// Whether the two were apart.
-    pub(crate) fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b)] = a.min(b) as u32;
-        a != b
-    }
-}
+use crate::union_find::UnionFind;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Island {
@@ -32,10 +13,11 @@ pub(crate) struct Island {
     pub(crate) pixels: u64,
 }
 
+/// A mask's islands, numbered in the order of their first pixels, row by row.
 pub(crate) struct Islands {
-    pub(crate) runs: Runs,
+    runs: Runs,
     /// The island of each run, in the order of [`Runs::iter`].
-    pub(crate) labels: Vec<u32>,
+    labels: Vec<u32>,
     pub(crate) list: Vec<Island>,
 }
 
@@ -49,28 +31,33 @@ impl Islands {
         } else {
             label_within(mask, &runs, gap)
         };
+        // Labels are renumbered without gaps as their islands are first met.
+        const UNMET: u32 = u32::MAX;
+        let label_count = labels
+            .iter()
+            .max()
+            .map_or(0, |&highest| highest as usize + 1);
+        let mut numbers = vec![UNMET; label_count];
         let mut list: Vec<Island> = Vec::new();
-        let mut numbers = vec![u32::MAX; labels.iter().max().map_or(0, |&most| most as usize + 1)];
         for ((y, run), label) in runs.iter().zip(&mut labels) {
-            let bounds = Region {
-                x: run.start as u32,
-                y: y as u32,
-                w: (run.end - run.start) as u32,
-                h: 1,
-            };
+            let bounds = Region::new(run.start as u32, y as u32, run.len() as u32, 1);
             let number = &mut numbers[*label as usize];
-            if *number == u32::MAX {
+            if *number == UNMET {
                 *number = list.len() as u32;
                 list.push(Island { bounds, pixels: 0 });
             }
             *label = *number;
             let island = &mut list[*label as usize];
-            *island = Island {
-                bounds: island.bounds.union(bounds),
-                pixels: island.pixels + u64::from(bounds.w),
-            };
+            island.bounds = island.bounds.union(bounds);
+            island.pixels += u64::from(bounds.w);
         }
         Self { runs, labels, list }
+    }
+
+    /// Every run, with its row and the number of its island.
+    pub(crate) fn labelled_runs(&self) -> impl Iterator<Item = (i32, Run, usize)> + '_ {
+        let pairs = self.runs.iter().zip(&self.labels);
+        pairs.map(|((y, run), &label)| (y, run, label as usize))
     }
 
     /// Each island by itself, on a canvas the size of its bounds.
@@ -80,86 +67,95 @@ impl Islands {
             .iter()
             .map(|island| Bitmap::new(island.bounds.w as usize, island.bounds.h as usize))
             .collect();
-        for ((y, run), &label) in self.runs.iter().zip(&self.labels) {
-            let Region {
-                x: left, y: top, ..
-            } = self.list[label as usize].bounds;
-            let span = run.start as usize - left as usize..run.end as usize - left as usize;
-            bitmaps[label as usize].fill(y as usize - top as usize, span);
+        for (y, run, island) in self.labelled_runs() {
+            paint_run(&mut bitmaps[island], self.list[island].bounds, y, run);
         }
         bitmaps.into_iter().map(Mask::from_bitmap).collect()
     }
 }
 
-/// For each run, the first run of its island.
-fn label(runs: &Runs) -> Vec<u32> {
-    let count = runs.rows().map(|y| runs.row(y).len()).sum();
-    let mut sets = Sets::new(count);
-    let mut first = 0;
-    for y in runs.rows() {
-        let (above, row) = (runs.row(y - 1), runs.row(y));
-        let (mut i, mut j) = (0, 0);
-        while let (Some(a), Some(b)) = (above.get(i), row.get(j)) {
-            if a.start <= b.end && b.start <= a.end {
-                sets.join(first - above.len() + i, first + j);
-            }
-            if a.end < b.end { i += 1 } else { j += 1 }
-        }
-        first += row.len();
-    }
-    (0..count).map(|run| sets.find(run) as u32).collect()
+/// Sets a run, given on the canvas, in a bitmap that covers `bounds`.
+fn paint_run(bits: &mut Bitmap, bounds: Region, y: i32, run: Run) {
+    let left = bounds.x as usize;
+    let span = run.start as usize - left..run.end as usize - left;
+    bits.fill(y as usize - bounds.y as usize, span);
 }
 
-/// Labels by the islands of the mask smeared `gap` px to the right and down.
-fn label_within(mask: &Mask, runs: &Runs, gap: usize) -> Vec<u32> {
-    let (bits, bounds) = (mask.bits(), mask.bounds());
-    let mut smeared = Bitmap::new(bits.width(), bits.height());
-    for y in 0..bits.height() {
-        let mut filled = 0;
-        for run in bits.runs(y) {
-            let end = bits.width().min(run.end + gap);
-            smeared.fill(y, run.start.max(filled)..end);
-            filled = end;
-        }
-    }
-    let mut reached = 0;
-    while reached < gap {
-        let step = (reached + 1).min(gap - reached);
-        for y in (step..bits.height()).rev() {
-            let above = smeared.row(y - step).to_vec();
-            smeared
-                .row_mut(y)
-                .iter_mut()
-                .zip(above)
-                .for_each(|(word, above)| *word |= above);
-        }
-        reached += step;
-    }
-    let wide = Runs::placed(&smeared, bounds.x as i32, bounds.y as i32);
-    let wide_labels = label(&wide);
-    let (mut labels, mut first) = (Vec::new(), 0);
+/// For each run, the index of the first run of its island.
+fn label(runs: &Runs) -> Vec<u32> {
+    let mut sets = UnionFind::new(runs.count());
+    let mut row_start = 0;
     for y in runs.rows() {
-        let row = wide.row(y);
-        labels.extend(
-            runs.row(y)
-                .iter()
-                .map(|run| wide_labels[first + row.partition_point(|wide| wide.end <= run.start)]),
-        );
-        first += row.len();
+        let above = runs.row(y - 1);
+        let row = runs.row(y);
+        let above_start = row_start - above.len();
+        // Both rows are sorted, so they are walked together as in a merge.
+        let mut i = 0;
+        let mut j = 0;
+        while let (Some(upper), Some(lower)) = (above.get(i), row.get(j)) {
+            if upper.start <= lower.end && lower.start <= upper.end {
+                sets.join(above_start + i, row_start + j);
+            }
+            if upper.end < lower.end {
+                i += 1
+            } else {
+                j += 1
+            }
+        }
+        row_start += row.len();
+    }
+    (0..runs.count()).map(|run| sets.find(run) as u32).collect()
+}
+
+/// Labels each run by its island in the dilated mask, where islands within `gap` px have merged.
+fn label_within(mask: &Mask, runs: &Runs, gap: usize) -> Vec<u32> {
+    let bounds = mask.bounds();
+    let dilated = Runs::placed(&dilate(mask.bits(), gap), bounds.x as i32, bounds.y as i32);
+    let dilated_labels = label(&dilated);
+    let mut labels = Vec::new();
+    let mut row_start = 0;
+    for y in runs.rows() {
+        let row = dilated.row(y);
+        for run in runs.row(y) {
+            let holder = row.partition_point(|wide| wide.end <= run.start);
+            labels.push(dilated_labels[row_start + holder]);
+        }
+        row_start += row.len();
     }
     labels
 }
 
-pub(crate) fn without_small(mask: &Mask, least: u64) -> Mask {
-    let (islands, bounds) = (Islands::find(mask, 0), mask.bounds());
+/// Spreads each set bit `gap` px to the right and down.
+fn dilate(bits: &Bitmap, gap: usize) -> Bitmap {
+    let mut dilated = Bitmap::new(bits.width(), bits.height());
+    for y in 0..bits.height() {
+        let mut filled_to = 0;
+        for run in bits.runs(y) {
+            let end = bits.width().min(run.end + gap);
+            dilated.fill(y, run.start.max(filled_to)..end);
+            filled_to = end;
+        }
+    }
+    // Each pass doubles the spread downwards.
+    let mut spread = 0;
+    while spread < gap {
+        let step = (spread + 1).min(gap - spread);
+        for y in (step..bits.height()).rev() {
+            dilated.merge_row_down(y - step, y);
+        }
+        spread += step;
+    }
+    dilated
+}
+
+/// The mask without its islands of fewer than `min_pixels`.
+pub(crate) fn without_small(mask: &Mask, min_pixels: u64) -> Mask {
+    let islands = Islands::find(mask, 0);
+    let bounds = mask.bounds();
     let mut bits = Bitmap::new(bounds.w as usize, bounds.h as usize);
-    for ((y, run), &label) in islands.runs.iter().zip(&islands.labels) {
-        if islands.list[label as usize].pixels >= least {
-            let left = bounds.x as usize;
-            bits.fill(
-                y as usize - bounds.y as usize,
-                run.start as usize - left..run.end as usize - left,
-            );
+    for (y, run, island) in islands.labelled_runs() {
+        if islands.list[island].pixels >= min_pixels {
+            paint_run(&mut bits, bounds, y, run);
         }
     }
     Mask::from_bitmap(bits).on_canvas(mask.size(), bounds.x, bounds.y)

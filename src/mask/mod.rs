@@ -1,9 +1,12 @@
 //! Solid pixels as packed bits.
 
 mod bitmap;
-pub(crate) mod coverage;
+mod coverage;
+mod distance;
+mod hull;
 pub(crate) mod islands;
 pub(crate) mod outline;
+mod region;
 mod runs;
 mod scan;
 mod strips;
@@ -13,66 +16,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::geometry::Point;
 pub(crate) use bitmap::Bitmap;
+pub use region::Region;
 pub(crate) use runs::Runs;
 pub use scan::Solid;
 pub(crate) use strips::Strips;
 pub use transform::Transform;
 pub(crate) use transform::{Lattice, SUBPIXELS, to_subpixels};
-
-use crate::geometry::{Point, Rect, convex};
-
-/// A block of whole pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-pub struct Region {
-    /// The first column.
-    pub x: u32,
-    /// The first row.
-    pub y: u32,
-    /// How many columns.
-    pub w: u32,
-    /// How many rows.
-    pub h: u32,
-}
-
-impl Region {
-    pub(crate) fn whole((w, h): (u32, u32)) -> Self {
-        Self { x: 0, y: 0, w, h }
-    }
-
-    pub(crate) fn right(&self) -> u32 {
-        self.x + self.w
-    }
-
-    pub(crate) fn bottom(&self) -> u32 {
-        self.y + self.h
-    }
-
-    pub(crate) fn corner(&self) -> Point {
-        Point::new(self.x.into(), self.y.into())
-    }
-
-    pub(crate) fn union(self, other: Self) -> Self {
-        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self {
-            x,
-            y,
-            w: self.right().max(other.right()) - x,
-            h: self.bottom().max(other.bottom()) - y,
-        }
-    }
-}
-
-impl From<Region> for Rect {
-    fn from(region: Region) -> Self {
-        Self {
-            x: region.x.into(),
-            y: region.y.into(),
-            w: region.w.into(),
-            h: region.h.into(),
-        }
-    }
-}
 
 /// The outermost solid pixels, each as `[x, y]`. A tie goes to the lowest other coordinate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -87,7 +38,16 @@ pub struct Extremes {
     pub right: [u32; 2],
 }
 
-/// Which pixels of a canvas are solid. Only the part within the rect is stored, and clones share it.
+/// Which pixels of a canvas are solid. Only the part within the rect is stored, and clones share
+/// it.
+///
+/// ```
+/// use spritebounds::{Mask, Region};
+///
+/// let bar = Mask::from_fn(16, 16, |x, y| x >= 4 && y == 9);
+/// assert_eq!(bar.count(), 12);
+/// assert_eq!(bar.rect(), Some(Region { x: 4, y: 9, w: 12, h: 1 }));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mask {
     size: (u32, u32),
@@ -134,11 +94,8 @@ impl Mask {
     /// The same pixels, moved by `x`, `y` onto a canvas of `size` that has room for them.
     pub(crate) fn on_canvas(mut self, size: (u32, u32), x: u32, y: u32) -> Self {
         if !self.is_empty() {
-            self.bounds = Region {
-                x: self.bounds.x + x,
-                y: self.bounds.y + y,
-                ..self.bounds
-            };
+            self.bounds.x += x;
+            self.bounds.y += y;
         }
         Self { size, ..self }
     }
@@ -146,9 +103,9 @@ impl Mask {
     /// Every pixel that is solid in any of `masks`, with their canvases' top-left corners together.
     pub fn union<'a>(masks: impl IntoIterator<Item = &'a Mask>) -> Self {
         let masks: Vec<&Self> = masks.into_iter().collect();
-        let size = masks.iter().fold((0, 0), |(w, h), mask| {
-            (mask.size.0.max(w), mask.size.1.max(h))
-        });
+        let width = masks.iter().map(|mask| mask.size.0).max().unwrap_or(0);
+        let height = masks.iter().map(|mask| mask.size.1).max().unwrap_or(0);
+        let size = (width, height);
         let bounds = masks
             .iter()
             .filter_map(|mask| mask.rect())
@@ -156,14 +113,12 @@ impl Mask {
             .unwrap_or_default();
         let mut bits = Bitmap::new(bounds.w as usize, bounds.h as usize);
         for mask in masks.iter().filter(|mask| !mask.is_empty()) {
-            let (dx, dy) = (
-                (mask.bounds.x - bounds.x) as usize,
-                (mask.bounds.y - bounds.y) as usize,
-            );
+            let dx = (mask.bounds.x - bounds.x) as usize;
+            let dy = (mask.bounds.y - bounds.y) as usize;
             for y in 0..mask.bits.height() {
-                mask.bits
-                    .runs(y)
-                    .for_each(|run| bits.fill(y + dy, run.start + dx..run.end + dx));
+                for run in mask.bits.runs(y) {
+                    bits.fill(y + dy, run.start + dx..run.end + dx);
+                }
             }
         }
         Self {
@@ -189,6 +144,11 @@ impl Mask {
             x.wrapping_sub(self.bounds.x) as usize,
             y.wrapping_sub(self.bounds.y) as usize,
         )
+    }
+
+    /// Whether `point` lies in a solid pixel.
+    pub(crate) fn covers(&self, point: Point) -> bool {
+        point.x >= 0.0 && point.y >= 0.0 && self.get(point.x as u32, point.y as u32)
     }
 
     /// How many pixels are solid.
@@ -226,53 +186,5 @@ impl Mask {
     /// The rect, or a region of size 0.
     pub(crate) fn bounds(&self) -> Region {
         self.bounds
-    }
-
-    /// The clockwise convex hull of the solid squares.
-    pub(crate) fn hull(&self) -> Vec<Point> {
-        let height = self.bits.height();
-        let (mut right, mut left) = (
-            Vec::with_capacity(height + 2),
-            Vec::with_capacity(height + 2),
-        );
-        let corner = |x: usize, y: usize| {
-            self.bounds.corner() + Point::new(x as i32 as f64, y as i32 as f64)
-        };
-        // A row can be on the hull only if it reaches farther than all rows above it, or than all rows below.
-        let rows: Vec<_> = (0..height)
-            .filter_map(|y| Some((y, self.bits.row_extent(y)?)))
-            .collect();
-        let (mut least, mut most) = (usize::MAX, 0);
-        for (y, row) in &rows {
-            if row.end > most {
-                most = row.end;
-                right.push(corner(most, *y));
-            }
-            if row.start < least {
-                least = row.start;
-                left.push(corner(least, *y));
-            }
-        }
-        let (upper_right, upper_left) = (right.len(), left.len());
-        (least, most) = (usize::MAX, 0);
-        for (y, row) in rows.iter().rev() {
-            if row.end > most {
-                most = row.end;
-                right.push(corner(most, y + 1));
-            }
-            if row.start < least {
-                least = row.start;
-                left.push(corner(least, y + 1));
-            }
-        }
-        right[upper_right..].reverse();
-        left[upper_left..].reverse();
-        let mut hull = Vec::with_capacity(right.len() + left.len());
-        convex::add_chain(&mut hull, left.first().into_iter().chain(&right).copied());
-        convex::add_chain(
-            &mut hull,
-            right.last().into_iter().chain(left.iter().rev()).copied(),
-        );
-        hull
     }
 }

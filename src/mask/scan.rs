@@ -1,4 +1,7 @@
 //! From colours to bits.
+//!
+//! This loop sees every pixel of every input, so it packs a word at a time: with AVX2 where the
+//! processor has it, and otherwise in a form that the compiler vectorises.
 
 use image::RgbaImage;
 use serde::{Deserialize, Serialize};
@@ -28,6 +31,13 @@ impl Default for Solid {
     }
 }
 
+impl Solid {
+    /// Whether `pixel` has the colour key.
+    pub(crate) fn is_keyed(&self, [red, green, blue, _]: [u8; 4]) -> bool {
+        self.color_key == Some([red, green, blue])
+    }
+}
+
 impl Mask {
     /// The solid pixels of `image`.
     pub fn from_image(image: &RgbaImage, solid: &Solid) -> Self {
@@ -36,7 +46,8 @@ impl Mask {
 
     /// The solid pixels within `region`, which must lie inside `image`.
     pub(crate) fn from_region(image: &RgbaImage, region: Region, solid: &Solid) -> Self {
-        let (width, threshold) = (region.w as usize, solid.threshold.max(1));
+        let width = region.w as usize;
+        let threshold = solid.threshold.max(1);
         let mut bits = Bitmap::new(width, region.h as usize);
         let pixels = image.as_raw().as_chunks::<4>().0;
         let start = |y: u32| y as usize * image.width() as usize + region.x as usize;
@@ -48,7 +59,8 @@ impl Mask {
             Some([red, green, blue]) => {
                 let key = u32::from_le_bytes([red, green, blue, 0]);
                 pack(rows, |pixel| {
-                    (pixel >> 24 >= threshold.into()) & (pixel & 0xff_ffff != key)
+                    // Not `&&`, whose branch would stop the loop from being vectorised.
+                    (alpha_of(pixel) >= threshold.into()) & (pixel & 0xff_ffff != key)
                 });
             }
         }
@@ -65,27 +77,32 @@ impl Mask {
 trait Rows<'a>: Iterator<Item = (&'a [[u8; 4]], &'a mut [u64])> {}
 impl<'a, I: Iterator<Item = (&'a [[u8; 4]], &'a mut [u64])>> Rows<'a> for I {}
 
-/// Written so that the compiler vectorises it on any processor.
-fn pack<'a>(rows: impl Rows<'a>, solid: impl Fn(u32) -> bool) {
+/// For a pixel's four bytes read as one little-endian number.
+fn alpha_of(pixel: u32) -> u32 {
+    pixel >> 24
+}
+
+/// Makes a byte for each of 64 pixels, and then a bit of each byte.
+fn pack<'a>(rows: impl Rows<'a>, is_solid: impl Fn(u32) -> bool) {
     for (row, words) in rows {
         for (pixels, word) in row.chunks(64).zip(words) {
             let mut flags = [0u8; 64];
-            flags
-                .iter_mut()
-                .zip(pixels)
-                .for_each(|(flag, pixel)| *flag = solid(u32::from_le_bytes(*pixel)).into());
-            // The product gathers the low bit of each of eight bytes into its top byte.
-            let gather = |eight: &[u8; 8]| {
-                u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
-            };
-            *word = flags
-                .as_chunks::<8>()
-                .0
+            for (flag, pixel) in flags.iter_mut().zip(pixels) {
+                *flag = is_solid(u32::from_le_bytes(*pixel)).into();
+            }
+            let (groups, _) = flags.as_chunks::<8>();
+            *word = groups
                 .iter()
                 .rev()
-                .fold(0, |bits, eight| bits << 8 | gather(eight));
+                .fold(0, |bits, group| (bits << 8) | gather_bits(group));
         }
     }
+}
+
+/// Eight bytes of 0 or 1 as eight bits. The product adds up a copy of each byte, shifted so that
+/// its low bit lands in the top byte.
+fn gather_bits(flags: &[u8; 8]) -> u64 {
+    u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
@@ -97,7 +114,7 @@ fn pack_alpha<'a>(rows: impl Rows<'a>, width: usize, threshold: u8) {
         #[allow(unsafe_code)]
         return unsafe { pack_alpha_avx2(rows, threshold) };
     }
-    pack(rows, |pixel| pixel >> 24 >= threshold.into());
+    pack(rows, |pixel| alpha_of(pixel) >= threshold.into());
 }
 
 /// For rows of 32 pixels or more.
@@ -108,17 +125,21 @@ fn pack_alpha_avx2<'a>(rows: impl Rows<'a>, threshold: u8) {
         let (blocks, rest) = row.as_chunks::<32>();
         let (pairs, odd) = blocks.as_chunks::<2>();
         for (word, [low, high]) in words.iter_mut().zip(pairs) {
-            *word = pack_32(low, threshold) | pack_32(high, threshold) << 32;
+            *word = pack_32(low, threshold) | (pack_32(high, threshold) << 32);
         }
         if let [block] = odd {
             words[pairs.len()] = pack_32(block, threshold);
         }
+        // The row's last 32 pixels are packed again, and the bits that are done already shifted
+        // out.
         if let Some(last) = row.last_chunk::<32>().filter(|_| !rest.is_empty()) {
-            words[pairs.len()] |= pack_32(last, threshold) >> (32 - rest.len()) << (32 * odd.len());
+            let bits = pack_32(last, threshold) >> (32 - rest.len());
+            words[pairs.len()] |= bits << (32 * odd.len());
         }
     }
 }
 
+/// A bit for each of 32 pixels: narrows their alphas to bytes, compares, and takes the top bits.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 #[inline]
@@ -132,6 +153,8 @@ fn pack_32(pixels: &[[u8; 4]; 32], threshold: u8) -> u64 {
         _mm256_packus_epi16(first, second),
         _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7),
     );
+    // There is no unsigned comparison, so an alpha is solid if it equals its maximum with the
+    // threshold.
     let solid = _mm256_cmpeq_epi8(
         _mm256_max_epu8(alphas, _mm256_set1_epi8(threshold as i8)),
         alphas,

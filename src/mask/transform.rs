@@ -1,7 +1,11 @@
 //! Flips, scale and rotation.
+//!
+//! A mask is resampled by its nearest neighbour: each pixel of the result is traced back through
+//! the transform to the pixel under its centre.
 
-use super::{Bitmap, Mask};
+use super::{Bitmap, Mask, Region};
 use crate::error::{Error, Result};
+use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, Rect};
 use crate::limits::{self, MAX_COORDINATE};
 
@@ -13,14 +17,16 @@ pub(crate) fn to_subpixels(px: f64) -> i64 {
     (px * SUBPIXELS as f64 + 0.5).floor() as i64
 }
 
-/// How a sprite is turned before it is placed: flips within its canvas, then scale and rotation about its origin.
+/// How a sprite is turned before it is placed: flips within its canvas, then scale and rotation
+/// about its origin.
 ///
-/// Flips, right angles and whole scales move pixels exactly. Any other transform samples the art at the centres of a
-/// pixel lattice laid on the origin.
+/// Flips, right angles and whole scales move pixels exactly. Any other transform samples the art at
+/// the centres of a pixel lattice laid on the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Transform {
-    /// The point that goes to the sprite's position, as fractions of the canvas. The default is the top-left.
+    /// The point that goes to the sprite's position, as fractions of the canvas. The default is the
+    /// top-left.
     pub origin: Point,
     /// Mirrors left and right.
     pub flip_x: bool,
@@ -46,24 +52,16 @@ impl Default for Transform {
 
 impl Transform {
     pub(crate) fn check(&self) -> Result<()> {
-        let Self {
-            origin,
-            scale,
-            rotation,
-            ..
-        } = self;
-        if ![origin.x, origin.y, scale.x, scale.y, *rotation]
-            .iter()
-            .all(|value| value.is_finite())
-        {
+        let Self { origin, scale, .. } = self;
+        let numbers = [origin.x, origin.y, scale.x, scale.y, self.rotation];
+        if !numbers.iter().all(|value| value.is_finite()) {
             return Err(Error::invalid(
                 "origin, scale and rotation must be finite numbers",
             ));
         }
         if scale.x == 0.0 || scale.y == 0.0 {
-            return Err(Error::invalid(
-                "a scale of 0 leaves nothing; use another scale or remove the sprite",
-            ));
+            return Err(Error::invalid("a scale of 0 leaves nothing")
+                .with_fix("use another scale or remove the sprite"));
         }
         Ok(())
     }
@@ -72,9 +70,8 @@ impl Transform {
     fn turn(&self) -> Point {
         let degrees = self.rotation.rem_euclid(360.0);
         if degrees % 90.0 == 0.0 {
-            Point::from(
-                [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]][(degrees / 90.0) as usize % 4],
-            )
+            let quarter_turns = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
+            quarter_turns[(degrees / 90.0) as usize % 4].into()
         } else {
             Point::heading(degrees.to_radians())
         }
@@ -87,77 +84,74 @@ pub(crate) struct Lattice {
     /// The top-left corner, in px from the origin; always a whole number of subpixels.
     pub(crate) corner: Point,
     pub(crate) size: (u32, u32),
-    /// Where the centre of the first pixel falls on the flipped canvas, and the steps to its neighbours.
+    /// Where the centre of the first pixel falls on the flipped canvas, and the steps to its
+    /// neighbours.
     first: Point,
     across: Point,
     down: Point,
-    flips: (bool, bool),
+    flip_x: bool,
+    flip_y: bool,
     canvas: (u32, u32),
 }
 
 impl Lattice {
+    /// Fails if the transform is not valid, or if the result would be too large or too far away.
     pub(crate) fn new(mask: &Mask, transform: &Transform, max_pixels: u64) -> Result<Self> {
         transform.check()?;
-        let (width, height) = (f64::from(mask.size().0), f64::from(mask.size().1));
+        let canvas = Point::of_size(mask.size());
         let snap = |px: f64| to_subpixels(px) as f64 / SUBPIXELS as f64;
-        let origin = Point::new(
-            snap(transform.origin.x * width),
-            snap(transform.origin.y * height),
-        );
-        let (scale, turn) = (transform.scale, transform.turn());
-        let forward = |p: Point| {
-            Point::new((p.x - origin.x) * scale.x, (p.y - origin.y) * scale.y).turned(turn)
-        };
-        let backward = |p: Point| {
-            let upright = p.turned(Point::new(turn.x, -turn.y));
+        let origin = transform.origin.scaled(canvas);
+        let origin = Point::new(snap(origin.x), snap(origin.y));
+        let scale = transform.scale;
+        let turn = transform.turn();
+        let forward = |point: Point| (point - origin).scaled(scale).turned(turn);
+        let backward = |step: Point| {
+            let upright = step.turned_back(turn);
             Point::new(upright.x / scale.x, upright.y / scale.y)
         };
 
         let mut solid = Rect::from(mask.bounds());
-        solid.x = if transform.flip_x {
-            width - solid.right()
+        if transform.flip_x {
+            solid.x = canvas.x - solid.right();
+        }
+        if transform.flip_y {
+            solid.y = canvas.y - solid.bottom();
+        }
+        let covered = Rect::around(&solid.corners().map(forward));
+        // When pixels move exactly, the lattice moves with them. Otherwise it is laid on the
+        // origin.
+        let is_exact = turn.x * turn.y == 0.0 && scale.x.fract() == 0.0 && scale.y.fract() == 0.0;
+        let corner = if is_exact {
+            Point::new(covered.x, covered.y)
         } else {
-            solid.x
+            Point::new(covered.x.floor(), covered.y.floor())
         };
-        solid.y = if transform.flip_y {
-            height - solid.bottom()
-        } else {
-            solid.y
-        };
-        let reach = Rect::around(&solid.corners().map(forward));
-        let exact = turn.x * turn.y == 0.0 && scale.x.fract() == 0.0 && scale.y.fract() == 0.0;
-        let corner = if exact {
-            Point::new(reach.x, reach.y)
-        } else {
-            Point::new(reach.x.floor(), reach.y.floor())
-        };
-        let (columns, rows) = (
-            (reach.right() - corner.x).ceil(),
-            (reach.bottom() - corner.y).ceil(),
-        );
+        let columns = (covered.right() - corner.x).ceil();
+        let rows = (covered.bottom() - corner.y).ceil();
+
         limits::check_pixels(
             "the transformed sprite",
             columns as u64,
             rows as u64,
             max_pixels,
         )?;
-        if ![corner.x, corner.y, corner.x + columns, corner.y + rows]
-            .iter()
-            .all(|edge| edge.abs() <= MAX_COORDINATE)
-        {
-            return Err(Error::limit(format!(
-                "the sprite lies past the limit of {MAX_COORDINATE} px from its origin; the origin is a fraction of the canvas"
-            )));
+        let edges = [corner.x, corner.y, corner.x + columns, corner.y + rows];
+        if !edges.iter().all(|edge| edge.abs() <= MAX_COORDINATE) {
+            let cause =
+                format!("the sprite lies past the limit of {MAX_COORDINATE} px from its origin");
+            return Err(Error::limit(cause).with_fix("the origin is a fraction of the canvas"));
         }
-        // The nudge sends a centre that falls on a pixel's edge the same way, whatever the rounding.
-        let first = backward(corner + Point::new(0.5, 0.5)) + origin + Point::new(1e-9, 1e-9);
+        // The nudge sends a centre that falls on a pixel's edge the same way, whatever the
+        // rounding.
+        let nudge = Point::new(ROUNDING, ROUNDING);
         Ok(Self {
             corner,
             size: (columns as u32, rows as u32),
-            first,
-            across: backward(Point::new(1.0, 0.0)),
-            down: backward(Point::new(0.0, 1.0)),
-            flips: (transform.flip_x, transform.flip_y),
+            first: backward(corner + Point::new(0.5, 0.5)) + origin + nudge,
+            across: backward(Point::X_AXIS),
+            down: backward(Point::Y_AXIS),
+            flip_x: transform.flip_x,
+            flip_y: transform.flip_y,
             canvas: mask.size(),
         })
     }
@@ -172,32 +166,35 @@ impl Lattice {
             (true, true) => side.wrapping_sub(1).wrapping_sub(at as u32),
         };
         (
-            pixel(at.x, self.flips.0, self.canvas.0),
-            pixel(at.y, self.flips.1, self.canvas.1),
+            pixel(at.x, self.flip_x, self.canvas.0),
+            pixel(at.y, self.flip_y, self.canvas.1),
         )
     }
 
     /// The transformed mask, on a canvas that is this lattice.
     pub(crate) fn apply(&self, mask: &Mask) -> Mask {
-        let unturned = (self.across, self.down, self.flips)
-            == (Point::new(1.0, 0.0), Point::new(0.0, 1.0), (false, false));
-        if unturned
-            && self.size == (mask.bounds.w, mask.bounds.h)
-            && self.source(0, 0) == (mask.bounds.x, mask.bounds.y)
-        {
+        if self.only_crops(mask) {
             return Mask {
                 size: self.size,
-                bounds: super::Region::whole(self.size),
+                bounds: Region::whole(self.size),
                 bits: mask.bits.clone(),
             };
         }
-        Mask::from_bitmap(Bitmap::from_fn(
-            self.size.0 as usize,
-            self.size.1 as usize,
-            |x, y| {
-                let (x, y) = self.source(x as u32, y as u32);
-                mask.get(x, y)
-            },
-        ))
+        let (width, height) = self.size;
+        Mask::from_bitmap(Bitmap::from_fn(width as usize, height as usize, |x, y| {
+            let (x, y) = self.source(x as u32, y as u32);
+            mask.get(x, y)
+        }))
+    }
+
+    /// Whether the lattice is just the mask's rect, so that the mask's bits can be shared.
+    fn only_crops(&self, mask: &Mask) -> bool {
+        let Region { x, y, w, h } = mask.bounds;
+        let is_upright = self.across == Point::X_AXIS && self.down == Point::Y_AXIS;
+        is_upright
+            && !self.flip_x
+            && !self.flip_y
+            && self.size == (w, h)
+            && self.source(0, 0) == (x, y)
     }
 }

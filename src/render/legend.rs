@@ -1,43 +1,47 @@
-//! The title above a picture, and the key to its marks.
+//! The title above a picture, and the key to its marks. Lengths here are in picture px.
 
-use super::canvas::{Canvas, Style};
+use super::canvas::Canvas;
+use super::text::Style;
 use super::theme::{self, Color, Pen};
 use crate::geometry::{Point, Rect};
 
 pub(super) const MARGIN: f64 = 20.0;
-pub(super) const LINE: f64 = 24.0;
+pub(super) const LINE_HEIGHT: f64 = 24.0;
 /// Narrower pictures would have no room for their words.
-pub(super) const LEAST_WIDTH: f64 = 760.0;
+pub(super) const MIN_WIDTH: f64 = 760.0;
+/// A sample of a mark is this long, and its words start at the second.
+const SAMPLE_LENGTH: f64 = 28.0;
+pub(super) const SAMPLE_WIDTH: f64 = 36.0;
+const TITLE_HEIGHT: f64 = 30.0;
+const ENTRY_GAP: f64 = 24.0;
 
+/// Something that a picture draws, and its key explains.
 #[derive(Clone, Copy)]
 pub(super) enum Mark {
     Line(Pen),
-    Area(Color, Color),
+    /// Stripes of two colours.
+    Area([Color; 2]),
     Extreme,
 }
-
-pub(super) const SAMPLE_WIDTH: f64 = 36.0;
 
 impl Mark {
     /// Draws a sample at the start of a line of text.
     pub(super) fn draw(self, canvas: &mut Canvas, x: f64, y: f64) {
-        let (x, middle) = (x.round(), (y + 8.0).round());
+        let x = x.round();
+        let middle = (y + Style::BODY.size / 2.0).round();
         match self {
-            Self::Line(pen) => {
-                canvas.line(Point::new(x, middle), Point::new(x + 28.0, middle), pen)
-            }
-            Self::Area(first, second) => canvas.shade(
-                Rect {
-                    x,
-                    y: y + 1.0,
-                    w: 28.0,
-                    h: 14.0,
-                },
-                |x, y| theme::stripes(x, y, first, second),
+            Self::Line(pen) => canvas.line(
+                Point::new(x, middle),
+                Point::new(x + SAMPLE_LENGTH, middle),
+                pen,
             ),
+            Self::Area(colors) => canvas
+                .shade(Rect::new(x, y + 1.0, SAMPLE_LENGTH, 14.0), |x, y| {
+                    theme::stripes(x, y, colors)
+                }),
             Self::Extreme => canvas.arrowhead(
                 Point::new(x + 20.0, middle + 4.0),
-                Point::new(0.0, 1.0),
+                Point::Y_AXIS,
                 8.0,
                 theme::TEXT,
             ),
@@ -45,43 +49,61 @@ impl Mark {
     }
 }
 
-/// The title and the key, as a strip `width` wide.
-pub(super) fn header(width: f64, title: &str, key: &[(Mark, String)]) -> Canvas {
-    let (mut places, mut x, mut y) = (Vec::new(), MARGIN, MARGIN + 30.0);
-    for (_, meaning) in key {
-        let needed = SAMPLE_WIDTH + Style::BODY.width(meaning);
-        if x > MARGIN && x + needed > width - MARGIN {
-            (x, y) = (MARGIN, y + LINE);
+pub(super) struct KeyEntry {
+    mark: Mark,
+    meaning: String,
+}
+
+impl KeyEntry {
+    pub(super) fn new(mark: Mark, meaning: impl Into<String>) -> Self {
+        Self {
+            mark,
+            meaning: meaning.into(),
         }
-        places.push((x, y));
-        x += needed + 24.0;
     }
-    let mut canvas = Canvas::new(width, y + if key.is_empty() { 0.0 } else { LINE + 6.0 });
-    canvas.text(
-        MARGIN,
-        MARGIN - 4.0,
-        Style::TITLE,
-        &Style::TITLE.shortened(title, width - 2.0 * MARGIN),
-    );
-    for ((mark, meaning), (x, y)) in key.iter().zip(places) {
-        mark.draw(&mut canvas, x, y);
+}
+
+/// The title and the key, as a strip `width` wide.
+pub(super) fn header(width: f64, title: &str, key: &[KeyEntry]) -> Canvas {
+    let places = flow(key, width);
+    let height = places
+        .last()
+        .map_or(MARGIN + TITLE_HEIGHT, |last| last.y + LINE_HEIGHT + 6.0);
+    let mut canvas = Canvas::new(width, height);
+    let title = Style::TITLE.shortened(title, width - 2.0 * MARGIN);
+    canvas.text(MARGIN, MARGIN - 4.0, Style::TITLE, &title);
+    for (entry, Point { x, y }) in key.iter().zip(places) {
+        entry.mark.draw(&mut canvas, x, y);
         canvas.text(
             x + SAMPLE_WIDTH,
             y,
             Style::BODY.colored(theme::MUTED),
-            meaning,
+            &entry.meaning,
         );
     }
     canvas
 }
 
+/// Where each entry starts, when they are set like words in lines.
+fn flow(key: &[KeyEntry], width: f64) -> Vec<Point> {
+    let mut places = Vec::new();
+    let mut next = Point::new(MARGIN, MARGIN + TITLE_HEIGHT);
+    for entry in key {
+        let needed = SAMPLE_WIDTH + Style::BODY.width(&entry.meaning);
+        if next.x > MARGIN && next.x + needed > width - MARGIN {
+            next = Point::new(MARGIN, next.y + LINE_HEIGHT);
+        }
+        places.push(next);
+        next.x += needed + ENTRY_GAP;
+    }
+    places
+}
+
 /// The parts one below another.
-pub(super) fn stack(parts: &[&Canvas]) -> Canvas {
-    let sizes = parts.iter().map(|part| part.bounds());
-    let mut page = Canvas::new(
-        sizes.clone().fold(0.0, |widest, size| size.w.max(widest)),
-        sizes.map(|size| size.h).sum(),
-    );
+pub(super) fn stack(parts: &[Canvas]) -> Canvas {
+    let width = parts.iter().map(|part| part.bounds().w).fold(0.0, f64::max);
+    let height = parts.iter().map(|part| part.bounds().h).sum();
+    let mut page = Canvas::new(width, height);
     let mut y = 0.0;
     for part in parts {
         page.paste(part, 0.0, y);

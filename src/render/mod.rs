@@ -1,15 +1,21 @@
 //! Annotated pictures.
+//!
+//! A `Canvas` draws in the picture's pixels, and a `View` draws on it in the art's. Each kind of
+//! picture is put together from those, with a header from `legend`.
 
 mod audit;
 mod canvas;
 mod card;
 mod comparison;
 mod frames;
+mod gallery;
+mod islands;
 mod labels;
 mod legend;
 mod picture;
-mod scatter;
 mod scene;
+mod stroke;
+mod text;
 mod theme;
 mod view;
 

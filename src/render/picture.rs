@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::canvas::Canvas;
-use crate::error::{Error, Result};
+use crate::error::{Error, Phrase, Result, Setting, Warning, WarningKind, phrase};
 use crate::files::{Outputs, encode_png, paths};
 use crate::geometry::Rect;
 
@@ -17,19 +17,33 @@ pub struct PictureOptions {
     pub crop: Option<Rect>,
 }
 
+impl PictureOptions {
+    /// Sets [`PictureOptions::zoom`].
+    pub fn with_zoom(self, zoom: Option<u32>) -> Self {
+        Self { zoom, ..self }
+    }
+
+    /// Sets [`PictureOptions::crop`].
+    pub fn with_crop(self, crop: Option<Rect>) -> Self {
+        Self { crop, ..self }
+    }
+}
+
 /// An annotated picture, as one or more PNG pages of at most 8192 px a side.
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
     pages: Vec<Vec<u8>>,
-    pub(super) notice: Option<String>,
+    /// Its file is filled in by whoever saves the picture.
+    notice: Option<Warning>,
 }
 
 impl Picture {
-    pub(super) fn from_page(page: &Canvas, notice: Option<String>) -> Self {
-        Self {
-            pages: vec![encode_png(&page.0, "")],
-            notice,
-        }
+    pub(super) fn set_notice(&mut self, cause: impl Into<String>, fix: Option<Phrase>) {
+        let notice = Warning::new(WarningKind::Output, "", cause);
+        self.notice = Some(match fix {
+            Some(fix) => notice.with_fix(fix),
+            None => notice,
+        });
     }
 
     pub(super) fn add_page(&mut self, page: &Canvas) {
@@ -43,21 +57,29 @@ impl Picture {
 
     /// What had to be scaled down, paged or left out.
     pub fn notice(&self) -> Option<&str> {
-        self.notice.as_deref()
+        self.notice.as_ref().map(|notice| notice.message.as_str())
+    }
+
+    /// The notice, as a warning about the picture at `path`.
+    pub fn warning(&self, path: &Path) -> Option<Warning> {
+        let mut warning = self.notice.clone()?;
+        warning.file = path.into();
+        Some(warning)
     }
 
     /// Fails unless `path` is a fit name for a PNG file.
     pub fn check_name(path: &Path) -> Result<()> {
-        match paths::extension(path).as_str() {
-            "png" => Ok(()),
-            _ => Err(Error::invalid(
-                "pictures are written as PNG; give -o a name that ends in .png",
-            )
-            .in_file(path)),
+        if paths::extension(path) == "png" {
+            return Ok(());
         }
+        let fix = phrase!["give ", Setting::Output, " a name that ends in .png"];
+        Err(Error::invalid("pictures are written as PNG")
+            .with_fix(fix)
+            .in_file(path))
     }
 
-    /// Writes the first page to `path`, and any others beside it as `NAME-2.png` and so on. Returns their paths.
+    /// Writes the first page to `path`, and any others beside it as `NAME-2.png` and so on. Returns
+    /// their paths.
     ///
     /// No file is replaced until all are whole, and none of `inputs` ever is.
     pub fn save(&self, path: &Path, inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -65,16 +87,21 @@ impl Picture {
         let mut outputs = Outputs::sparing(inputs);
         let mut written = Vec::new();
         for (page, number) in self.pages.iter().zip(1..) {
-            let mut name = path.file_stem().unwrap_or_default().to_os_string();
-            name.push(format!("-{number}.png"));
-            let file = if number == 1 {
-                path.into()
-            } else {
-                path.with_file_name(name)
-            };
+            let file = page_path(path, number);
             outputs.stage(&file, page)?;
             written.push(file);
         }
-        outputs.commit().map(|()| written)
+        outputs.commit()?;
+        Ok(written)
     }
+}
+
+/// Pages are numbered from 1.
+fn page_path(first: &Path, number: usize) -> PathBuf {
+    if number == 1 {
+        return first.into();
+    }
+    let mut name = first.file_stem().unwrap_or_default().to_os_string();
+    name.push(format!("-{number}.png"));
+    first.with_file_name(name)
 }

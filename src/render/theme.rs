@@ -1,5 +1,5 @@
-//! Colours and line styles. The colours follow Okabe and Ito's palette for colour blindness, some brightened for
-//! the dark ground. No two verdicts share a line style.
+//! Colours and line styles. The colours follow Okabe and Ito's palette for colour blindness, some
+//! brightened for the dark ground. No two verdicts share a line style.
 
 use image::Rgba;
 
@@ -9,9 +9,11 @@ use crate::geometry::ShapeKind;
 pub(super) type Color = Rgba<u8>;
 
 const fn rgb(hex: u32) -> Color {
-    Rgba([(hex >> 16) as u8, (hex >> 8) as u8, hex as u8, 255])
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Rgba([red, green, blue, 255])
 }
 
+pub(super) const CLEAR: Color = Rgba([0; 4]);
 pub(super) const PAGE: Color = rgb(0x1a1d24);
 pub(super) const CHECKS: [Color; 2] = [rgb(0x2b303b), rgb(0x313744)];
 pub(super) const PANEL: Color = rgb(0x21252e);
@@ -43,45 +45,32 @@ impl Pen {
         }
     }
 
-    pub(super) fn for_verdict(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Hit => Self::solid(RED, 2.0),
-            Verdict::FalseHit => Self {
-                color: YELLOW,
-                width: 2.0,
-                dashes: &[9.0, 6.0],
-            },
-            Verdict::Touching => Self {
-                color: GREEN,
-                width: 2.0,
-                dashes: &[10.0, 4.0, 2.0, 4.0],
-            },
-            Verdict::MissedHit => Self {
-                color: PINK,
-                width: 2.0,
-                dashes: &[20.0, 4.0],
-            },
-            Verdict::Miss => Self {
-                color: SKY,
-                width: 2.0,
-                dashes: &[2.0, 4.0],
-            },
-        }
-    }
-
-    pub(super) fn for_shape(kind: ShapeKind) -> Self {
-        let (color, dashes): (Color, &[f64]) = match kind {
-            ShapeKind::Rect => (SKY, &[]),
-            ShapeKind::Circle => (ORANGE, &[]),
-            ShapeKind::Capsule => (GREEN, &[12.0, 3.0]),
-            ShapeKind::Obb => (PINK, &[6.0, 3.0]),
-            ShapeKind::Hull => (YELLOW, &[12.0, 3.0, 2.0, 3.0]),
-            ShapeKind::Polygon => (RED, &[]),
-        };
+    const fn dashed(color: Color, dashes: &'static [f64]) -> Self {
         Self {
             color,
             width: 2.0,
             dashes,
+        }
+    }
+
+    pub(super) fn for_verdict(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Hit => Self::solid(RED, 2.0),
+            Verdict::FalseHit => Self::dashed(YELLOW, &[9.0, 6.0]),
+            Verdict::Touching => Self::dashed(GREEN, &[10.0, 4.0, 2.0, 4.0]),
+            Verdict::MissedHit => Self::dashed(PINK, &[20.0, 4.0]),
+            Verdict::Miss => Self::dashed(SKY, &[2.0, 4.0]),
+        }
+    }
+
+    pub(super) fn for_shape(kind: ShapeKind) -> Self {
+        match kind {
+            ShapeKind::Rect => Self::solid(SKY, 2.0),
+            ShapeKind::Circle => Self::solid(ORANGE, 2.0),
+            ShapeKind::Capsule => Self::dashed(GREEN, &[12.0, 3.0]),
+            ShapeKind::Obb => Self::dashed(PINK, &[6.0, 3.0]),
+            ShapeKind::Hull => Self::dashed(YELLOW, &[12.0, 3.0, 2.0, 3.0]),
+            ShapeKind::Polygon => Self::solid(RED, 2.0),
         }
     }
 
@@ -92,10 +81,12 @@ impl Pen {
 }
 
 /// Stripes, so that a tinted area differs from its surroundings by more than colour.
-pub(super) fn stripes(x: u32, y: u32, first: Color, second: Color) -> Color {
+pub(super) fn stripes(x: u32, y: u32, [first, second]: [Color; 2]) -> Color {
     if (x + y) % 8 < 4 { first } else { second }
 }
 
-pub(super) fn faded(color: Color, alpha: u8) -> Color {
-    Rgba([color[0], color[1], color[2], alpha])
+/// The colour with another alpha.
+pub(super) const fn faded(color: Color, alpha: u8) -> Color {
+    let [red, green, blue, _] = color.0;
+    Rgba([red, green, blue, alpha])
 }

@@ -8,6 +8,13 @@ use crate::geometry::{Point, Rect, Shape};
 use crate::mask::Extremes;
 use crate::source::Frame;
 
+/// A tiny sprite is enlarged no more than this, unless the user asks.
+const MAX_SCALE: f64 = 48.0;
+/// A picture pixel of shrunk art is the mean of up to this many samples each way.
+const MAX_SAMPLES: f64 = 3.0;
+/// At a smaller scale, a pixel is too small to draw a frame round.
+const MIN_SCALE_TO_FRAME_PIXELS: f64 = 6.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct View {
     pub(super) scale: f64,
@@ -15,11 +22,12 @@ pub(super) struct View {
     pub(super) origin: Point,
 }
 
-/// The largest scale at which `subject` fits in `width` by `height`: a whole number, unless it must shrink.
+/// The largest scale at which `subject` fits in `width` by `height`: a whole number, unless it must
+/// shrink.
 pub(super) fn scale_to_fit(subject: Rect, width: f64, height: f64) -> f64 {
     let scale = (width / subject.w.max(1.0)).min(height / subject.h.max(1.0));
     if scale >= 1.0 {
-        scale.floor().min(48.0)
+        scale.floor().min(MAX_SCALE)
     } else {
         scale
     }
@@ -35,6 +43,7 @@ impl View {
         }
     }
 
+    /// With `subject` as large as `panel` has room for.
     pub(super) fn fitting(subject: Rect, panel: Rect) -> Self {
         Self::centered(subject, panel, scale_to_fit(subject, panel.w, panel.h))
     }
@@ -73,41 +82,29 @@ impl View {
         area: Rect,
         color: impl Fn(u32, u32) -> [u8; 4],
     ) {
-        let taps = (1.0 / self.scale).ceil().min(3.0) as u32;
-        let at = |point: Point| {
+        let samples = (1.0 / self.scale).ceil().min(MAX_SAMPLES) as u32;
+        let color_at = |point: Point| {
             if point.x < 0.0 || point.y < 0.0 {
                 [0; 4]
             } else {
                 color(point.x as u32, point.y as u32)
             }
         };
+        // In art px, from the centre of a picture pixel.
+        let sample_offset =
+            |step: u32| ((f64::from(step) + 0.5) / f64::from(samples) - 0.5) / self.scale;
         canvas.shade(self.rect(area).grown(0.5), |x, y| {
-            if taps == 1 {
-                return at(self.source(x, y)).into();
+            let center = self.source(x, y);
+            if samples == 1 {
+                return color_at(center).into();
             }
-            let mut sums = [0; 4];
-            for tap in 0..taps * taps {
-                let within =
-                    |step: u32| ((f64::from(step) + 0.5) / f64::from(taps) - 0.5) / self.scale;
-                let [red, green, blue, alpha] =
-                    at(self.source(x, y) + Point::new(within(tap % taps), within(tap / taps)))
-                        .map(u32::from);
-                sums = [
-                    sums[0] + red * alpha,
-                    sums[1] + green * alpha,
-                    sums[2] + blue * alpha,
-                    sums[3] + alpha,
-                ];
-            }
-            Rgba(
-                [
-                    sums[0] / sums[3].max(1),
-                    sums[1] / sums[3].max(1),
-                    sums[2] / sums[3].max(1),
-                    sums[3] / (taps * taps),
-                ]
-                .map(|level| level as u8),
-            )
+            let offsets = (0..samples * samples).map(|index| {
+                Point::new(
+                    sample_offset(index % samples),
+                    sample_offset(index / samples),
+                )
+            });
+            mean_color(offsets.map(|offset| color_at(center + offset)))
         });
     }
 
@@ -116,27 +113,23 @@ impl View {
     }
 
     pub(super) fn ring(&self, canvas: &mut Canvas, points: &[Point], pen: Pen) {
-        canvas.ring(
-            &points
-                .iter()
-                .map(|&point| self.point(point))
-                .collect::<Vec<_>>(),
-            pen,
-        );
+        let points: Vec<Point> = points.iter().map(|&point| self.point(point)).collect();
+        canvas.ring(&points, pen);
     }
 
     /// A polygon's pieces show as faint lines within its outline.
     pub(super) fn shape(&self, canvas: &mut Canvas, shape: &Shape, pen: Pen) {
         if let Shape::Polygon(polygon) = shape {
-            polygon.pieces.iter().for_each(|piece| {
-                self.ring(canvas, piece, Pen::solid(theme::faded(pen.color, 90), 1.0))
-            });
+            for piece in polygon.pieces.iter() {
+                self.ring(canvas, piece, Pen::solid(theme::faded(pen.color, 90), 1.0));
+            }
         }
+        // A chord strays from its arc by the square of its length, so this many keep within a
+        // pixel.
         let steps = (4.0 * (shape.bounds().w * self.scale).sqrt()).clamp(12.0, 1024.0);
-        shape
-            .rings(steps as usize)
-            .iter()
-            .for_each(|points| self.ring(canvas, points, pen));
+        for points in shape.rings(steps as usize).iter() {
+            self.ring(canvas, points, pen);
+        }
     }
 
     /// Points at each extreme pixel from outside the rect, and frames it where it is large enough.
@@ -148,22 +141,15 @@ impl View {
             (extremes.right, [-1.0, 0.0]),
         ];
         for ([x, y], inwards) in sides {
-            let (pixel, inwards) = (
-                self.rect(Rect {
-                    x: x.into(),
-                    y: y.into(),
-                    w: 1.0,
-                    h: 1.0,
-                }),
-                Point::from(inwards),
-            );
+            let pixel = self.rect(Rect::new(x.into(), y.into(), 1.0, 1.0));
+            let inwards = Point::from(inwards);
             canvas.arrowhead(
                 pixel.center() - inwards * (self.scale / 2.0 + 2.0),
                 inwards,
                 length,
                 theme::TEXT,
             );
-            if self.scale >= 6.0 {
+            if self.scale >= MIN_SCALE_TO_FRAME_PIXELS {
                 canvas.ring(&pixel.grown(-1.0).corners(), Pen::solid(theme::TEXT, 2.0));
             } else {
                 canvas.fill(pixel, theme::TEXT);
@@ -173,11 +159,29 @@ impl View {
 
     /// A measuring line between two points of the art.
     pub(super) fn span(&self, canvas: &mut Canvas, [from, to]: [Point; 2], color: Color) {
-        let (from, to) = (self.point(from), self.point(to));
+        let from = self.point(from);
+        let to = self.point(to);
         canvas.line(from, to, Pen::solid(theme::PAGE, 4.0));
         canvas.line(from, to, Pen::solid(color, 2.0));
-        [from, to]
-            .into_iter()
-            .for_each(|end| canvas.dot(end, 3, color));
+        for end in [from, to] {
+            canvas.dot(end, 3, color);
+        }
     }
+}
+
+/// Each colour weighs as much as it is opaque, so that clear pixels do not darken an edge.
+fn mean_color(colors: impl Iterator<Item = [u8; 4]>) -> Color {
+    let mut sums = [0; 3];
+    let mut total_alpha = 0;
+    let mut count = 0;
+    for color in colors {
+        let alpha = u32::from(color[3]);
+        for (sum, level) in sums.iter_mut().zip(color) {
+            *sum += u32::from(level) * alpha;
+        }
+        total_alpha += alpha;
+        count += 1;
+    }
+    let [red, green, blue] = sums.map(|sum| (sum / total_alpha.max(1)) as u8);
+    Rgba([red, green, blue, (total_alpha / count) as u8])
 }

@@ -1,59 +1,32 @@
 //! The HTML report: one page that holds its pictures, its data and its code.
 
 mod data;
+mod options;
+mod packing;
+mod page;
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+pub use options::ReportOptions;
+
 use crate::compare::{Comparison, Contest, Standing, Wears};
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Error, Hint, Result, Warning, WarningKind};
 use crate::files::{Outputs, json};
 use crate::fit::FitOptions;
 use crate::geometry::ShapeKind;
-use crate::source::{Batch, Colors, Frame, ReadOptions, Source};
+use crate::source::{Animation, Batch, Colors, Frame, Source};
 
 /// Beyond these a browser is slow to open the page.
-const MOST_FRAMES: usize = 5000;
-const MOST_BYTES: usize = 60 << 20;
+const MAX_FRAMES: usize = 5000;
+const MAX_BYTES: usize = 60 << 20;
 
-/// In the order in which they need each other.
-const SCRIPTS: [&str; 8] = [
-    include_str!("web/data.js"),
-    include_str!("web/physics.js"),
-    include_str!("web/draw.js"),
-    include_str!("web/overview.js"),
-    include_str!("web/gallery.js"),
-    include_str!("web/detail.js"),
-    include_str!("web/playground.js"),
-    include_str!("web/main.js"),
-];
-
-/// What a report shows.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ReportOptions {
-    /// How the art is read.
-    pub read: ReadOptions,
-    /// How shapes are fitted.
-    pub fit: FitOptions,
-    /// The shapes to measure; all by default. The rect and the circle are always among them.
-    pub shapes: Vec<ShapeKind>,
-    /// The cheapest shape with at most this error is recommended; 0.1 by default.
-    pub max_error: f64,
-}
-
-impl Default for ReportOptions {
-    fn default() -> Self {
-        Self {
-            read: ReadOptions::default(),
-            fit: FitOptions::default(),
-            shapes: ShapeKind::ALL.into(),
-            max_error: 0.1,
-        }
-    }
-}
+/// Frames are measured this many at a time, so that little work is wasted once the page is full.
+const FRAMES_PER_ROUND: usize = 64;
+/// The title names only the first few paths.
+const MAX_TITLE_PATHS: usize = 3;
 
 /// A self-contained HTML page about some art.
 #[derive(Clone, Debug, Default)]
@@ -71,93 +44,48 @@ pub struct Report {
 }
 
 impl Report {
-    /// Reads and measures the art in `paths`, calling `progress(frame count)` as each frame is done.
+    /// Reads and measures the art in `paths`, calling `progress(frame count)` as each frame is
+    /// done.
     pub fn new<P: AsRef<Path>>(
         paths: &[P],
         options: &ReportOptions,
         progress: impl Fn(usize) + Sync,
     ) -> Result<Self> {
-        let contest = Contest::new(
-            &[&options.shapes[..], &[ShapeKind::Rect, ShapeKind::Circle]].concat(),
-            &options.fit,
-            None,
-            Wears::Same,
-        )?;
+        let kinds = [&options.shapes[..], &[ShapeKind::Rect, ShapeKind::Circle]].concat();
+        let contest = Contest::new(&kinds, &options.fit, None, Wears::Same)?;
         let mut report = Self::default();
         let sources = report.read(paths, options);
         let frames: Vec<&Frame> = sources.iter().flat_map(|source| &source.frames).collect();
-        // For each frame that was reached, its place in the page.
-        let mut places: Vec<Option<usize>> = Vec::new();
-        let (mut comparisons, mut records, mut bytes) = (Vec::new(), Vec::new(), 0);
-        let describe = |frame: &&Frame| {
-            let comparison = contest.judge(Frame::clone(frame))?;
-            let record = json::to_line(&data::frame(&comparison, options)?);
-            progress(frames.len().min(MOST_FRAMES));
-            Ok((comparison, record))
-        };
-        for result in frames
-            .chunks(64)
-            .flat_map(|some| some.par_iter().map(describe).collect::<Vec<Result<_>>>())
-            .take(MOST_FRAMES)
-        {
-            match result {
-                Ok((_, record)) if bytes + record.len() > MOST_BYTES => break,
-                Ok((comparison, record)) => {
-                    places.push(Some(records.len()));
-                    bytes += record.len();
-                    comparisons.push(comparison);
-                    records.push(record);
-                }
-                Err(error) => {
-                    places.push(None);
-                    report.errors.push(error);
-                }
-            }
-        }
-        let title = paths
-            .iter()
-            .map(|path| path.as_ref().to_string_lossy())
-            .take(3)
-            .collect::<Vec<_>>()
-            .join(", ");
-        if let Some(next) = frames.get(places.len()) {
-            let message = format!(
-                "the report holds only the first {} of {} frames, to stay within {MOST_FRAMES} frames and {} MB; report on fewer files at a time",
-                places.len(),
-                frames.len(),
-                MOST_BYTES >> 20
+        let shown = report.measure(&frames, &contest, options, progress);
+        if let Some(first_left_out) = frames.get(shown.places.len()) {
+            report.warnings.insert(
+                0,
+                full_warning(first_left_out, shown.places.len(), frames.len()),
             );
-            report
-                .warnings
-                .insert(0, Warning::new(WarningKind::Output, &*next.file, message));
         }
+
+        let named = paths.iter().take(MAX_TITLE_PATHS);
+        let title: Vec<_> = named.map(|path| path.as_ref().to_string_lossy()).collect();
+        let standing = |&kind: &ShapeKind| json!({"kind": kind, "median": Standing::of(kind, &shown.comparisons).median_error});
         let about = json!({
-            "title": title,
+            "title": title.join(", "),
             "maxError": options.max_error,
-            "animations": animations(&sources, &places, &options.fit),
-            "standings": standings(contest.kinds(), &comparisons),
-            "notices": report.warnings.iter().map(|each| json!({"text": each.to_string(), "urgent": each.kind == WarningKind::Output})).collect::<Vec<_>>(),
-            "errors": report.errors.iter().map(Error::to_string).collect::<Vec<_>>(),
+            "animations": animations(&sources, &shown.places, &options.fit),
+            "standings": Value::from_iter(contest.kinds().iter().map(standing)),
+            "notices": Value::from_iter(report.warnings.iter().map(notice)),
+            "errors": Value::from_iter(report.errors.iter().map(error_text)),
         });
-        (report.frames, report.html) = (
-            records.len(),
-            page(&format!(
-                "{{\"about\": {}, \"frames\": [\n{}]}}",
-                json::to_line(&about),
-                records.join(",\n")
-            )),
-        );
+        let about = json::to_line(&about);
+        let records = shown.records.join(",\n");
+        report.frames = shown.records.len();
+        report.html = page::with_data(&format!(
+            "{{\"about\": {about}, \"frames\": [\n{records}]}}"
+        ));
         Ok(report)
     }
 
     fn read<P: AsRef<Path>>(&mut self, paths: &[P], options: &ReportOptions) -> Vec<Source> {
-        let batch = Batch::find(
-            paths,
-            &ReadOptions {
-                colors: Colors::Preview,
-                ..options.read.clone()
-            },
-        );
+        let batch = Batch::find(paths, &options.read.clone().with_colors(Colors::Preview));
         self.files_read = batch.files();
         let mut sources = Vec::new();
         for result in batch.read(|source| source) {
@@ -173,6 +101,43 @@ impl Report {
         sources
     }
 
+    /// Measures frames in order until the page is full.
+    fn measure(
+        &mut self,
+        frames: &[&Frame],
+        contest: &Contest,
+        options: &ReportOptions,
+        progress: impl Fn(usize) + Sync,
+    ) -> ShownFrames {
+        let frames = &frames[..frames.len().min(MAX_FRAMES)];
+        let describe = |frame: &&Frame| -> Result<(Comparison, String)> {
+            let comparison = contest.judge(Frame::clone(frame))?;
+            let record = json::to_line(&data::frame(&comparison, options)?);
+            progress(frames.len());
+            Ok((comparison, record))
+        };
+        let describe_round =
+            |round: &[&Frame]| -> Vec<_> { round.par_iter().map(describe).collect() };
+        let mut shown = ShownFrames::default();
+        let mut bytes = 0;
+        for result in frames.chunks(FRAMES_PER_ROUND).flat_map(describe_round) {
+            match result {
+                Ok((_, record)) if bytes + record.len() > MAX_BYTES => break,
+                Ok((comparison, record)) => {
+                    bytes += record.len();
+                    shown.places.push(Some(shown.records.len()));
+                    shown.comparisons.push(comparison);
+                    shown.records.push(record);
+                }
+                Err(error) => {
+                    shown.places.push(None);
+                    self.errors.push(error);
+                }
+            }
+        }
+        shown
+    }
+
     /// Writes the page, unless `path` is one of the files that were read.
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut outputs = Outputs::sparing(&self.files_read);
@@ -181,56 +146,77 @@ impl Report {
     }
 }
 
-fn standings(kinds: &[ShapeKind], comparisons: &[Comparison]) -> Vec<Value> {
-    kinds
-        .iter()
-        .map(|&kind| json!({"kind": kind, "median": Standing::of(kind, comparisons).median_error}))
-        .collect()
+/// The frames that are in the page.
+#[derive(Default)]
+struct ShownFrames {
+    comparisons: Vec<Comparison>,
+    /// Each one's JSON.
+    records: Vec<String>,
+    /// For each frame that was reached, its index in those two, or `None` if it failed.
+    places: Vec<Option<usize>>,
 }
 
-/// Those whose frames are all in the page.
+fn full_warning(first_left_out: &Frame, reached: usize, total: usize) -> Warning {
+    let limits = format!("{MAX_FRAMES} frames and {} MB", MAX_BYTES >> 20);
+    let cause = format!(
+        "the report holds only the first {reached} of {total} frames, to stay within {limits}"
+    );
+    Warning::new(WarningKind::Output, &*first_left_out.file, cause)
+        .with_fix("report on fewer files at a time")
+}
+
+/// The page gives command lines to copy, so its messages name flags too.
+fn notice(warning: &Warning) -> Value {
+    let text = format!(
+        "{}: {}",
+        warning.file.display(),
+        warning.message_with(Hint::as_flag)
+    );
+    json!({"text": text, "urgent": warning.kind == WarningKind::Output})
+}
+
+fn error_text(error: &Error) -> String {
+    let message = error.message_with(Hint::as_flag);
+    match error.file() {
+        Some(file) => format!("{}: {message}", file.display()),
+        None => message,
+    }
+}
+
+/// The animations whose frames are all in the page.
 fn animations(sources: &[Source], places: &[Option<usize>], fit: &FitOptions) -> Vec<Value> {
-    let (mut found, mut first) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut first_frame = 0;
     for source in sources {
-        for animation in source
-            .animations
-            .iter()
-            .filter(|animation| animation.frames.len() > 1)
-        {
-            let shown: Option<Vec<usize>> = animation
-                .playback()
-                .into_iter()
-                .map(|frame| *places.get(first + frame)?)
-                .collect();
-            let stable = source.union_of(animation).fit(ShapeKind::Rect, fit);
-            found.extend(shown.zip(stable).map(|(frames, rect)| json!({"name": animation.name, "frames": frames, "rect": rect, "jump": source.jump_of(animation)})));
-        }
-        first += source.frames.len();
+        let own_places = places.get(first_frame..).unwrap_or_default();
+        found.extend(
+            source
+                .animations
+                .iter()
+                .filter_map(|each| animation(source, each, own_places, fit)),
+        );
+        first_frame += source.frames.len();
     }
     found
 }
 
-fn page(data: &str) -> String {
-    let parts = [
-        (
-            "<!-- style -->",
-            format!("<style>\n{}</style>", include_str!("web/report.css")),
-        ),
-        (
-            "<!-- script -->",
-            format!("<script>\n\"use strict\";\n{}</script>", SCRIPTS.concat()),
-        ),
-        // With no "<" in it, nothing in the data can end its element. It goes in last, so nothing in it is replaced.
-        (
-            "<!-- data -->",
-            format!(
-                "<script id=\"data\" type=\"application/json\">{}</script>",
-                data.replace('<', "\\u003c")
-            ),
-        ),
-    ];
-    parts.iter().fold(
-        include_str!("web/report.html").into(),
-        |page: String, (place, part)| page.replacen(place, part, 1),
-    )
+fn animation(
+    source: &Source,
+    animation: &Animation,
+    places: &[Option<usize>],
+    fit: &FitOptions,
+) -> Option<Value> {
+    if animation.frames.len() < 2 {
+        return None;
+    }
+    let steps = animation.playback().into_iter();
+    let frames: Vec<usize> = steps
+        .map(|frame| *places.get(frame)?)
+        .collect::<Option<_>>()?;
+    Some(json!({
+        "name": animation.name,
+        "frames": frames,
+        "rect": source.union_of(animation).fit(ShapeKind::Rect, fit)?,
+        "jump": source.jump_of(animation),
+    }))
 }

@@ -1,15 +1,17 @@
 //! Sprites as they are typed on the command line.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::row::{Field, Row, parse_origin};
+use super::field::Field;
+use super::row::{Row, parse_origin};
 use crate::error::{Error, Result};
 use crate::files::paths::{file_and_frame, splits};
 
 /// `FILE[#FRAME][@X,Y[,FIELD[=VALUE]]...]`, where the fields are those of a scene file.
 ///
-/// File names may hold `@` and `#` themselves, so the text is split where that leaves the name of a file that exists.
+/// File names may hold `@` and `#` themselves, so the text is split where that leaves the name of a
+/// file that exists.
 #[derive(Clone, Debug)]
 pub(super) struct SpriteArgument {
     pub(super) file: PathBuf,
@@ -18,40 +20,10 @@ pub(super) struct SpriteArgument {
 
 impl SpriteArgument {
     /// Fails for a malformed position or an unknown field.
-    pub(super) fn parse(text: impl AsRef<OsStr>) -> Result<Self> {
-        let text = text.as_ref();
-        let is_position = |tail: &str| {
-            let numbers = tail
-                .split(',')
-                .take(2)
-                .filter(|part| part.trim().parse::<f64>().is_ok());
-            numbers.count() == 2
-        };
-        let positioned = splits(text, b'@')
-            .find(|(_, tail)| is_position(tail))
-            .filter(|_| !Path::new(text).is_file());
-        let (art, placing) = positioned
-            .clone()
-            .unwrap_or_else(|| (text.into(), "0,0".into()));
-        let found = file_and_frame(&art);
-        if let (None, None, Some((head, tail))) = (&found, &positioned, splits(text, b'@').next())
-            && let Some((file, _)) = file_and_frame(&head)
-        {
-            let message = format!(
-                "\"{tail}\" is no position; write it as X,Y, as in {}@10,-4",
-                head.display()
-            );
-            return Err(Error::invalid(message).in_file(file));
-        }
-        let guessed = || {
-            splits(&art, b'#')
-                .next()
-                .filter(|(head, _)| Path::new(head).extension().is_some())
-        };
-        let (file, frame) = found
-            .or_else(guessed)
-            .unwrap_or((art.clone(), String::new()));
-        let mut row = fields(&placing).map_err(|error| error.in_file(&file))?;
+    pub(super) fn parse(text: &OsStr) -> Result<Self> {
+        let (art, placement) = split_off_placement(text)?;
+        let (file, frame) = split_off_frame(art);
+        let mut row = parse_fields(&placement).map_err(|error| error.in_file(&file))?;
         if !frame.is_empty() {
             row.set(Field::Frame, frame);
         }
@@ -62,8 +34,44 @@ impl SpriteArgument {
     }
 }
 
-fn fields(placing: &str) -> Result<Row<'static>> {
-    let (mut row, mut parts) = (Row::default(), placing.split(',').map(str::trim));
+/// The art, and what follows its `@`.
+fn split_off_placement(text: &OsStr) -> Result<(OsString, String)> {
+    let starts_with_position = |tail: &str| {
+        let parts = tail.split(',').take(2);
+        parts
+            .filter(|part| part.trim().parse::<f64>().is_ok())
+            .count()
+            == 2
+    };
+    if !Path::new(text).is_file()
+        && let Some(split) = splits(text, b'@').find(|(_, tail)| starts_with_position(tail))
+    {
+        return Ok(split);
+    }
+    // If only the part before the `@` is a file, the rest was meant as a position.
+    if file_and_frame(text).is_none()
+        && let Some((head, tail)) = splits(text, b'@').next()
+        && let Some((file, _)) = file_and_frame(&head)
+    {
+        let fix = format!("write it as X,Y, as in {}@10,-4", head.display());
+        return Err(Error::invalid(format!("\"{tail}\" is no position"))
+            .with_fix(fix)
+            .in_file(file));
+    }
+    Ok((text.into(), "0,0".into()))
+}
+
+/// The file, and its frame or nothing. For a file that is missing, the split only shapes the error.
+fn split_off_frame(art: OsString) -> (OsString, String) {
+    let looks_like_a_file = |(head, _): &(OsString, String)| Path::new(head).extension().is_some();
+    let split =
+        file_and_frame(&art).or_else(|| splits(&art, b'#').next().filter(looks_like_a_file));
+    split.unwrap_or((art, String::new()))
+}
+
+fn parse_fields(placement: &str) -> Result<Row<'static>> {
+    let mut row = Row::default();
+    let mut parts = placement.split(',').map(str::trim);
     for field in [Field::X, Field::Y] {
         row.set(field, parts.next().unwrap_or_default().to_string());
     }
@@ -77,22 +85,27 @@ fn fields(placing: &str) -> Result<Row<'static>> {
                 row.set(field, value.to_string())
             }
             None if key == "origin" => {
-                let second = value.parse::<f64>().ok().and_then(|_| parts.next());
-                let origin =
-                    parse_origin(&second.map_or_else(|| value.into(), |y| format!("{value},{y}")))?;
+                // An origin given as two numbers has a comma of its own.
+                let mut written = value.to_string();
+                if value.parse::<f64>().is_ok()
+                    && let Some(y) = parts.next()
+                {
+                    written = format!("{value},{y}");
+                }
+                let origin = parse_origin(&written)?;
                 row.set(Field::OriginX, origin.x.to_string());
                 row.set(Field::OriginY, origin.y.to_string());
             }
-            _ => {
-                let fix = Field::meant_by(key, |_| false).map_or(
-                    "follow X,Y with fields such as rotation=45, scale=2, flip_x".into(),
-                    |field| format!("did you mean {}=VALUE?", field.name()),
-                );
-                return Err(Error::invalid(format!(
-                    "\"{part}\" after the position is not understood; {fix}"
-                )));
-            }
+            _ => return Err(not_understood(part, key)),
         }
     }
     Ok(row)
+}
+
+fn not_understood(part: &str, key: &str) -> Error {
+    let fix = match Field::meant_by(key, |_| false) {
+        Some(field) => format!("did you mean {}=VALUE?", field.name()),
+        None => "follow X,Y with fields such as rotation=45, scale=2, flip_x".into(),
+    };
+    Error::invalid(format!("\"{part}\" after the position is not understood")).with_fix(fix)
 }

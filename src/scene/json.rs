@@ -1,50 +1,59 @@
 //! Scenes as JSON.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::draft::Draft;
+use super::field::Field;
 use super::number::DecimalMark;
-use super::row::{Field, GROUP_SEPARATOR, Row};
+use super::pending::PendingScene;
+use super::row::{GROUP_SEPARATOR, Row};
 use crate::error::{Error, Result};
 use crate::files::json::{self, Members};
+use crate::files::text::LineCounter;
 use crate::geometry::Point;
-use crate::limits::check_count;
+use crate::limits::check_sprite_count;
 
-pub(super) fn read(text: &str, origin: Point, draft: &mut Draft) -> Result<()> {
-    let (mut line, mut counted, mut unknown) = (1, 0, HashSet::new());
+/// Only this many distinct unknown keys are looked at as typos.
+const MAX_UNKNOWN_KEYS: usize = 100;
+
+pub(super) fn read(text: &str, origin: Point, scene: &mut PendingScene) -> Result<()> {
     let sprites = sprites(text)?;
-    check_count(sprites.len())?;
+    check_sprite_count(sprites.len())?;
+    let mut lines = LineCounter::new(text, 1, b'\n');
+    let mut unknown_keys = HashSet::new();
     for sprite in sprites {
-        let start = sprite.get().as_ptr().addr() - text.as_ptr().addr();
-        line += text[counted..start].matches('\n').count();
-        counted = start;
-        let row = serde_json::from_str(sprite.get())
-            .map_err(|_| no_sprite())
-            .and_then(|Members(members)| {
-                let mut row = Row::default();
-                let mut ignored = Vec::new();
-                for (key, value) in members {
-                    let key = key.ok_or_else(no_sprite)?;
-                    match Field::named(&key) {
-                        Some(field) => row.set(field, as_text(field, value)?),
-                        None => ignored.push(key),
-                    }
+        let line = lines.line_at(json::offset_of(text, sprite));
+        let row = parse_sprite(sprite).map(|(row, ignored_keys)| {
+            for key in ignored_keys {
+                if unknown_keys.len() < MAX_UNKNOWN_KEYS && unknown_keys.insert(key.clone()) {
+                    scene.warn_of_typo(&key, line, |field| row.get(field).is_some());
                 }
-                for key in ignored {
-                    if unknown.len() < 100 && unknown.insert(key.clone()) {
-                        draft.warn_of_slip(&key, line, |field| row.get(field).is_some());
-                    }
-                }
-                Ok(row)
-            });
-        if !draft.add_scene_row(row, line, origin, &|| DecimalMark::Point) {
+            }
+            row
+        });
+        if !scene.add_scene_row(row, line, origin, &|| DecimalMark::Point) {
             break;
         }
     }
     Ok(())
+}
+
+/// The sprite's fields, and the keys that are no field.
+fn parse_sprite(sprite: &RawValue) -> Result<(Row<'_>, Vec<String>)> {
+    let Members(members) = serde_json::from_str(sprite.get()).map_err(|_| no_sprite())?;
+    let mut row = Row::default();
+    let mut ignored_keys = Vec::new();
+    for (key, value) in members {
+        let key = key.ok_or_else(no_sprite)?;
+        match Field::named(&key) {
+            Some(field) => row.set(field, as_text(field, value)?),
+            None => ignored_keys.push(key),
+        }
+    }
+    Ok((row, ignored_keys))
 }
 
 fn no_sprite() -> Error {
@@ -53,6 +62,7 @@ fn no_sprite() -> Error {
     )
 }
 
+/// The list of sprites, which is the whole file or its member `sprites`.
 fn sprites(text: &str) -> Result<Vec<&RawValue>> {
     if text.trim_start().starts_with('[') {
         return json::parse(text);
@@ -64,25 +74,24 @@ fn sprites(text: &str) -> Result<Vec<&RawValue>> {
                 .is_some_and(|key| key.eq_ignore_ascii_case(name))
         })
     };
-    member("sprites")
-        .and_then(|(_, list)| serde_json::from_str(list.get()).ok())
-        .ok_or_else(|| {
-            let fix = if member("tilesets").is_some() {
-                "save this Tiled map as .tmx"
-            } else {
-                "write {\"sprites\": [...]}"
-            };
-            Error::invalid(format!("line 1: there is no list of \"sprites\"; {fix}"))
-        })
+    if let Some((_, list)) = member("sprites")
+        && let Ok(sprites) = serde_json::from_str(list.get())
+    {
+        return Ok(sprites);
+    }
+    let fix = if member("tilesets").is_some() {
+        "save this Tiled map as .tmx"
+    } else {
+        "write {\"sprites\": [...]}"
+    };
+    Err(Error::invalid("there is no list of \"sprites\"")
+        .with_fix(fix)
+        .at_line(1))
 }
 
 /// The value as it would stand in CSV.
-fn as_text(field: Field, value: &RawValue) -> Result<std::borrow::Cow<'_, str>> {
-    let plain = |value: &Value| {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), |text| text.trim().into())
-    };
+fn as_text(field: Field, value: &RawValue) -> Result<Cow<'_, str>> {
+    // Numbers and booleans are written the same in both.
     if !value.get().starts_with(['"', '[', '{', 'n']) {
         return Ok(value.get().into());
     }
@@ -90,18 +99,22 @@ fn as_text(field: Field, value: &RawValue) -> Result<std::borrow::Cow<'_, str>> 
         (Ok(Value::Null), _) => Ok("".into()),
         (Ok(Value::String(text)), _) if field.is_number() => Ok(text.trim().to_string().into()),
         (Ok(Value::String(text)), _) => Ok(text.into()),
-        (Ok(Value::Array(groups)), Field::Group) => Ok(groups
-            .iter()
-            .map(plain)
-            .collect::<Vec<_>>()
-            .join(&GROUP_SEPARATOR.to_string())
-            .into()),
+        (Ok(Value::Array(groups)), Field::Group) => Ok(join(&groups, GROUP_SEPARATOR).into()),
         (Ok(Value::Array(pair)), Field::Grid | Field::Margin | Field::Spacing) => {
-            Ok(pair.iter().map(plain).collect::<Vec<_>>().join("x").into())
+            Ok(join(&pair, 'x').into())
         }
         _ => Err(Error::invalid(format!(
             "{} must be a plain number or text",
             field.name()
         ))),
     }
+}
+
+fn join(values: &[Value], separator: char) -> String {
+    let unquoted = |value: &Value| match value {
+        Value::String(text) => text.trim().into(),
+        other => other.to_string(),
+    };
+    let texts: Vec<String> = values.iter().map(unquoted).collect();
+    texts.join(&separator.to_string())
 }

@@ -1,16 +1,23 @@
 //! From sprite arguments and scene files to a [`World`](crate::World).
+//!
+//! Each format's reader adds sprites to a `PendingScene`, and `resolve` then reads the art and
+//! fills the world.
 
 mod argument;
 mod builder;
 mod csv;
-mod draft;
+mod field;
 mod json;
 mod number;
+mod options;
+mod pending;
 mod placed;
+mod resolve;
 mod row;
+mod tile_placement;
 mod tmx;
 
-use argument::SpriteArgument;
-pub use builder::{SceneBuilder, SceneOptions};
+pub use builder::SceneBuilder;
+pub use options::SceneOptions;
 pub use placed::Scene;
 pub use row::parse_origin;

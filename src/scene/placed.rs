@@ -1,6 +1,9 @@
+//! A finished scene.
+
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::draft::Sprite;
+use super::pending::Sprite;
 use crate::collide::{Query, World};
 use crate::error::Warning;
 use crate::source::Frame;
@@ -10,8 +13,10 @@ use crate::source::Frame;
 pub struct Scene {
     pub(super) world: World,
     pub(super) frames: Vec<Frame>,
-    pub(super) look_frames: Vec<u32>,
+    /// For each body, its index in `frames`.
+    pub(super) frame_of_body: Vec<u32>,
     pub(super) sprites: Vec<Sprite>,
+    /// The sprites' own names, end to end.
     pub(super) names: String,
     pub(super) between: Option<[Vec<usize>; 2]>,
     pub(super) files: Vec<PathBuf>,
@@ -26,9 +31,8 @@ impl Scene {
 
     /// The frame that a sprite shows, or `None` if there is no such sprite.
     pub fn frame(&self, sprite: usize) -> Option<&Frame> {
-        self.sprites
-            .get(sprite)
-            .map(|sprite| &self.frames[self.look_frames[sprite.look as usize] as usize])
+        let body = self.sprites.get(sprite)?.body;
+        Some(&self.frames[self.frame_of_body[body as usize] as usize])
     }
 
     /// A sprite's own name, or else its frame's; empty if there is no such sprite.
@@ -39,14 +43,18 @@ impl Scene {
         let start = sprite
             .checked_sub(1)
             .map_or(0, |before| self.sprites[before].name_end);
-        Some(&self.names[start..self.sprites[sprite].name_end])
-            .filter(|own| !own.is_empty())
-            .unwrap_or(&frame.name)
+        let own_name = &self.names[start..self.sprites[sprite].name_end];
+        if own_name.is_empty() {
+            &frame.name
+        } else {
+            own_name
+        }
     }
 
-    /// A way to name each sprite for people: a name that several share is followed by the sprite's index.
+    /// A way to name each sprite for people: a name that several share is followed by the sprite's
+    /// index.
     pub fn labels(&self) -> impl Fn(usize) -> String + '_ {
-        let mut repeated = std::collections::HashMap::new();
+        let mut repeated = HashMap::new();
         for sprite in 0..self.sprites.len() {
             repeated
                 .entry(self.name(sprite))
@@ -59,7 +67,8 @@ impl Scene {
         }
     }
 
-    /// `query`, narrowed to the two groups of [`SceneOptions::between`](super::SceneOptions::between) if it has any.
+    /// `query`, narrowed to the two groups of
+    /// [`SceneOptions::between`](super::SceneOptions::between) if it has any.
     pub fn between(&self, query: Query) -> Query {
         match self.between.clone() {
             Some([first, second]) => query.between(first, second),

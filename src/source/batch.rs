@@ -4,46 +4,84 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
-use super::atlas::Atlas;
-use super::sniff::{self, Content, Reader};
-use super::{Animation, ReadOptions, Slicing, Source, SourceKind, names};
-use crate::error::{Error, Result, contain_panic};
-use crate::files::{paths, png_note};
+use super::{Animation, ReadOptions, Slicing, Source, SourceKind, folder, names, sniff};
+use crate::error::{Error, Result};
+use crate::files::paths;
 
+/// Files differ too much in size to be shared out among threads in long stretches.
+const MAX_JOBS_PER_TASK: usize = 4;
+
+/// What becomes one source.
 enum Job {
+    /// A file that the caller named.
     Named(PathBuf),
-    /// In a folder. It may yet prove to be one of this crate's own pictures.
+    /// A file in a folder. It may yet prove to be one of this crate's own pictures.
     Found(PathBuf),
     /// Numbered files that make one animation.
-    Run(String, Vec<PathBuf>),
+    Run {
+        name: String,
+        files: Vec<PathBuf>,
+    },
     Failed(Error),
+}
+
+impl Job {
+    /// The file, if the job is one file.
+    fn path(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Named(path) | Self::Found(path) => Some(path),
+            Self::Run { .. } | Self::Failed(_) => None,
+        }
+    }
+
+    /// The files that it reads as art. This opens a found file, to see whether it is ours.
+    fn art_files(&self) -> &[PathBuf] {
+        match self {
+            Self::Found(path) if sniff::open(path).is_ok_and(|opened| opened.is_our_picture()) => {
+                &[]
+            }
+            Self::Named(path) | Self::Found(path) => std::slice::from_ref(path),
+            Self::Run { files, .. } => files,
+            Self::Failed(_) => &[],
+        }
+    }
 }
 
 /// The art in some files and folders, ready to be read in parallel.
 ///
-/// Folders are searched recursively, in sorted order. Hidden files, files that are no art, this crate's own output
-/// and images that an atlas there owns are passed over.
+/// Folders are searched recursively, in sorted order. Hidden files, files that are no art, this
+/// crate's own output and images that an atlas there owns are passed over.
+///
+/// ```
+/// use spritebounds::{Batch, ReadOptions};
+///
+/// let batch = Batch::find(&["samples"], &ReadOptions::default());
+/// for name in batch.read(|source| source.frames[0].name.clone()) {
+///     println!("{}", name?);
+/// }
+/// # Ok::<(), spritebounds::Error>(())
+/// ```
 pub struct Batch {
     jobs: Vec<Job>,
     options: ReadOptions,
 }
 
 impl Batch {
-    /// Finds the art in `paths`: files, folders, or single frames as `FILE#FRAME`. Whatever is wrong with one of them shows when the batch is read.
+    /// Finds the art in `paths`: files, folders, or single frames as `FILE#FRAME`. Whatever is
+    /// wrong with one of them shows when the batch is read.
     pub fn find<P: AsRef<Path>>(paths: &[P], options: &ReadOptions) -> Self {
         let mut jobs = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
             if path.is_dir() {
-                jobs.extend(search(path))
+                jobs.extend(folder_jobs(path));
             } else {
                 jobs.push(Job::Named(path.into()))
             }
         }
         if paths.len() > 1 {
             let mut seen = HashSet::new();
-            jobs.retain(|job| !matches!(job, Job::Named(path) | Job::Found(path) if !seen.insert(path.clone())));
+            jobs.retain(|job| job.path().is_none_or(|path| seen.insert(path.clone())));
         }
         if options.numbered_animations && options.slicing == Slicing::Whole {
             jobs = join_numbered(jobs);
@@ -54,6 +92,10 @@ impl Batch {
         }
     }
 
+    pub(crate) fn options(&self) -> &ReadOptions {
+        &self.options
+    }
+
     /// About how many sources there are, for a progress bar.
     pub fn size_hint(&self) -> usize {
         self.jobs.len()
@@ -61,197 +103,102 @@ impl Batch {
 
     /// The files that will be read as art. Atlases lead to further ones.
     pub fn files(&self) -> Vec<PathBuf> {
-        let files = self.jobs.par_iter().flat_map_iter(|job| match job {
-            Job::Found(path) if sniff::open(path).is_ok_and(|opened| is_our_picture(&opened)) => {
-                &[]
-            }
-            Job::Named(path) | Job::Found(path) => std::slice::from_ref(path),
-            Job::Run(_, paths) => paths,
-            Job::Failed(_) => &[],
-        });
-        files.cloned().collect()
+        self.jobs
+            .par_iter()
+            .flat_map_iter(Job::art_files)
+            .cloned()
+            .collect()
     }
 
     /// Reads every source and hands it to `work`, in parallel. The results are in input order.
     ///
     /// Only a few decoded images are in memory at once; `work` decides what is kept of each source.
     pub fn read<T: Send>(&self, work: impl Fn(Source) -> T + Sync) -> Vec<Result<T>> {
-        let read = |job: &Job| match job {
-            Job::Named(path)
-                if path.as_os_str().as_encoded_bytes().contains(&b'#') && !path.exists() =>
-            {
-                vec![Source::read_one(path, &self.options)]
-            }
-            Job::Named(path) => vec![Source::read(path, &self.options)],
-            Job::Found(path) => match sniff::open(path) {
-                Ok(opened) if is_our_picture(&opened) => Vec::new(),
-                opened => {
-                    vec![opened.and_then(|opened| Source::read_opened(path, opened, &self.options))]
-                }
-            },
-            Job::Run(name, paths) => self.read_run(name, paths),
-            Job::Failed(error) => vec![Err(error.clone())],
-        };
-        // Files differ too much in size to be shared out in long stretches.
-        let jobs = self.jobs.par_iter().with_max_len(4);
-        jobs.flat_map_iter(|job| read(job).into_iter().map(|source| source.map(&work)))
-            .collect()
+        let jobs = self.jobs.par_iter().with_max_len(MAX_JOBS_PER_TASK);
+        let sources = jobs.flat_map_iter(|job| self.read_job(job));
+        sources.map(|source| source.map(&work)).collect()
     }
 
+    fn read_job(&self, job: &Job) -> Vec<Result<Source>> {
+        match job {
+            Job::Named(path) if names_a_frame(path) => vec![Source::read_one(path, &self.options)],
+            Job::Named(path) => vec![Source::read(path, &self.options)],
+            Job::Found(path) => match sniff::open(path) {
+                Ok(opened) if opened.is_our_picture() => Vec::new(),
+                Ok(opened) => vec![Source::read_opened(path, opened, &self.options)],
+                Err(error) => vec![Err(error)],
+            },
+            Job::Run { name, files } => self.read_run(name, files),
+            Job::Failed(error) => vec![Err(error.clone())],
+        }
+    }
+
+    /// The still images among `files` as one animation, followed by the others each by itself.
     fn read_run(&self, name: &str, files: &[PathBuf]) -> Vec<Result<Source>> {
-        let mut run = Source::new(
-            paths::or_current(paths::folder_of(&files[0])),
-            SourceKind::Atlas,
-        );
-        let mut others = Vec::new();
-        for result in files
+        let results: Vec<Result<Source>> = files
             .par_iter()
             .map(|file| Source::read(file, &self.options))
-            .collect::<Vec<_>>()
-        {
+            .collect();
+        let folder = paths::or_current(paths::folder_of(&files[0]));
+        let mut run = Source::new(folder, SourceKind::Atlas);
+        let mut sources = Vec::new();
+        for result in results {
             match result {
                 Ok(mut still) if still.kind == SourceKind::Still => {
-                    still
-                        .frames
-                        .iter_mut()
-                        .for_each(|frame| frame.index = run.frames.len());
                     run.frames.append(&mut still.frames);
                     run.warnings.append(&mut still.warnings);
                 }
-                other => others.push(other),
+                other => sources.push(other),
             }
         }
         if !run.frames.is_empty() {
+            run.number_frames();
             run.animations
                 .push(Animation::new(name, 0..run.frames.len()));
-            others.insert(0, Ok(run));
+            sources.insert(0, Ok(run));
         }
-        others
+        sources
     }
 }
 
-fn is_our_picture((_, reader): &(Content, Reader)) -> bool {
-    png_note(reader.buffer()).is_some()
+/// Whether `path` is `FILE#FRAME`, and not a file with a `#` in its name.
+fn names_a_frame(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().contains(&b'#') && !path.exists()
 }
 
-fn search(folder: &Path) -> Vec<Job> {
-    let visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let (mut jobs, mut owned, mut entered) = (Vec::new(), HashSet::new(), HashSet::new());
-    let mut walk = WalkDir::new(folder)
-        .follow_links(true)
+fn folder_jobs(path: &Path) -> Vec<Job> {
+    let found = folder::search(path);
+    if found.is_empty() {
+        let error = Error::invalid("this folder holds no image, animation or atlas")
+            .with_fix("check the path");
+        return vec![Job::Failed(error.in_file(path))];
+    }
+    found
         .into_iter()
-        .filter_entry(visible);
-    while let Some(entry) = walk.next() {
-        match entry {
-            Ok(entry)
-                if entry.file_type().is_dir() && entry.path_is_symlink() && entry.depth() > 0 =>
-            {
-                let real = paths::identity(entry.path());
-                let loops = paths::identity(paths::folder_of(entry.path())).starts_with(&real);
-                jobs.extend(loops.then(|| Job::Failed(link_loop(entry.path()))));
-                // Links can lead to one folder in more ways than there is time to walk.
-                if loops || real.starts_with(paths::identity(folder)) || !entered.insert(real) {
-                    walk.skip_current_dir();
-                }
-            }
-            Ok(entry) if entry.file_type().is_file() && is_art(entry.path(), &mut owned) => {
-                jobs.push(Job::Found(entry.into_path()))
-            }
-            Ok(_) => {}
-            Err(cause) => jobs.extend(walk_failure(&cause, folder).map(Job::Failed)),
-        }
-    }
-    if !owned.is_empty() {
-        jobs.retain(
-            |job| !matches!(job, Job::Found(path) if owned.contains(&paths::identity(path))),
-        );
-    }
-    jobs.sort_by_cached_key(|job| {
-        let path = match job {
-            Job::Named(path) | Job::Found(path) => Some(path.as_path()),
-            Job::Failed(error) => error.file(),
-            Job::Run(..) => None,
-        };
-        // With separators sorting first, the bytes compare as the parts of the path would, only faster.
-        let bytes = path.unwrap_or(folder).as_os_str().as_encoded_bytes().iter();
-        bytes
-            .map(|&byte| {
-                if std::path::is_separator(byte.into()) {
-                    0
-                } else {
-                    byte
-                }
-            })
-            .collect::<Vec<u8>>()
-    });
-    if jobs.is_empty() {
-        jobs.push(Job::Failed(
-            Error::invalid("this folder holds no image, animation or atlas; check the path")
-                .in_file(folder),
-        ));
-    }
-    jobs
+        .map(|entry| entry.map_or_else(Job::Failed, Job::Found))
+        .collect()
 }
 
-fn link_loop(link: &Path) -> Error {
-    Error::limit("this link leads back to a folder above it, and the limit is one visit to each; remove the link")
-        .in_file(link)
-}
-
-fn walk_failure(cause: &walkdir::Error, folder: &Path) -> Option<Error> {
-    let path = cause.path().unwrap_or(folder);
-    match cause.io_error() {
-        None => Some(link_loop(path)),
-        Some(_) if path.is_symlink() && !sniff::is_named_as_picture(path) => None,
-        Some(cause) => Some(Error::reading(path, cause)),
-    }
-}
-
-/// A broken atlas is art, so that its error is reported. The images of a sound one join `owned`.
-fn is_art(path: &Path, owned: &mut HashSet<PathBuf>) -> bool {
-    if sniff::is_named_as_picture(path) {
-        return true;
-    }
-    match sniff::open(path).map(|(content, _)| content) {
-        Ok(Content::Image(_) | Content::Aseprite) => true,
-        Ok(Content::Text) => match contain_panic(|| Atlas::read(path)) {
-            Ok(Some(atlas)) if !atlas.exported => {
-                owned.extend(atlas.pages.iter().map(|page| paths::identity(&page.image)));
-                true
-            }
-            other => other.is_err(),
-        },
-        Ok(Content::Other) | Err(_) => false,
-    }
-}
-
+/// Replaces each run of numbered pictures in one folder by one job, in the place of its first file.
 fn join_numbered(jobs: Vec<Job>) -> Vec<Job> {
-    let files = jobs
-        .iter()
-        .enumerate()
-        .filter_map(|(index, job)| match job {
-            Job::Found(path) if sniff::open(path).is_ok_and(|opened| is_our_picture(&opened)) => {
-                None
-            }
-            Job::Named(path) | Job::Found(path) if sniff::is_named_as_picture(path) => {
-                Some((index, paths::folder_of(path), path.file_name()?.to_str()?))
-            }
-            _ => None,
+    let pictures = jobs.iter().enumerate().filter_map(|(index, job)| {
+        let path = job
+            .art_files()
+            .first()
+            .filter(|path| sniff::is_named_as_picture(path))?;
+        Some((index, paths::folder_of(path), path.file_name()?.to_str()?))
+    });
+    let runs = names::numbered_runs(pictures);
+
+    let mut slots: Vec<Option<Job>> = jobs.into_iter().map(Some).collect();
+    for run in runs {
+        let take_file = |&index: &usize| slots[index].take()?.path().cloned();
+        let files = run.members.iter().filter_map(take_file).collect();
+        let first = run.first();
+        slots[first] = Some(Job::Run {
+            name: run.name,
+            files,
         });
-    let runs = names::numbered_runs(files);
-    let mut jobs: Vec<Option<Job>> = jobs.into_iter().map(Some).collect();
-    for (name, members) in runs {
-        let files = members.iter().filter_map(|&index| {
-            if let Some(Job::Named(path) | Job::Found(path)) = jobs[index].take() {
-                Some(path)
-            } else {
-                None
-            }
-        });
-        let run = Job::Run(name, files.collect());
-        jobs[members.into_iter().min().unwrap_or_default()] = Some(run);
     }
-    jobs.into_iter().flatten().collect()
+    slots.into_iter().flatten().collect()
 }

@@ -1,52 +1,80 @@
 //! Notices a colour that stands in for transparency.
+//!
+//! A colour key surrounds the art, and covers a fair share of the image but not all of it. The less
+//! a colour looks like a key, the more of the border and of the image it must cover to be
+//! suspected.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 
 use image::RgbaImage;
 
-use crate::error::{Warning, WarningKind};
+use crate::error::{Setting, Warning, WarningKind, phrase};
+use crate::format::hex_color;
 
-pub(super) fn warning(file: &Path, [red, green, blue]: [u8; 3]) -> Warning {
-    let key = format!("{red:02x}{green:02x}{blue:02x}");
-    Warning::new(
-        WarningKind::ColorKey,
-        file,
-        format!("it has no clear pixel, but #{key} looks like a colour key; add --color-key {key}"),
-    )
+/// Pure magenta is hardly ever paint, so a little of it anywhere is enough.
+const MAGENTA: [u8; 4] = [255, 0, 255, 255];
+const MAGENTA_SHARE: Range<f64> = 0.02..1.0;
+
+/// For the other colours that old tools used as keys, such as pure green and teal.
+const GARISH_MIN_BORDER_SHARE: f64 = 0.5;
+const GARISH_SHARE: Range<f64> = 0.1..1.0;
+
+/// For any colour, in a file that has no other way to say "clear".
+const PLAIN_MIN_BORDER_SHARE: f64 = 0.8;
+const PLAIN_SHARE: Range<f64> = 0.35..0.97;
+
+pub(super) fn warning(file: &Path, key: [u8; 3]) -> Warning {
+    let key = hex_color(key);
+    let cause = format!("it has no clear pixel, but #{key} looks like a colour key");
+    Warning::new(WarningKind::ColorKey, file, cause)
+        .with_fix(phrase!["add ", Setting::ColorKey.to(key)])
 }
 
 /// The colour that stands for "clear" in an image that has no clear pixel, if one seems to.
 pub(super) fn suspect(image: &RgbaImage, has_alpha: bool) -> Option<[u8; 3]> {
-    const MAGENTA: [u8; 4] = [255, 0, 255, 255];
-    let (pixels, (width, height)) = (image.as_raw().as_chunks::<4>().0, image.dimensions());
-    if pixels.is_empty() || pixels.iter().any(|pixel| pixel[3] < 255) {
+    let (pixels, _) = image.as_raw().as_chunks::<4>();
+    if pixels.is_empty() || pixels.iter().any(|&[.., alpha]| alpha < 255) {
         return None;
     }
-    let share = |color: [u8; 4]| {
-        pixels.iter().filter(|&&pixel| pixel == color).count() as f64 / pixels.len() as f64
+    let covers = |color: [u8; 4], shares: Range<f64>| {
+        let count = pixels.iter().filter(|&&pixel| pixel == color).count();
+        shares.contains(&(count as f64 / pixels.len() as f64))
     };
-    let border = (0..width)
-        .flat_map(|x| [(x, 0), (x, height - 1)])
-        .chain((0..height).flat_map(|y| [(0, y), (width - 1, y)]));
+    let without_alpha = |[red, green, blue, _]: [u8; 4]| [red, green, blue];
+    if covers(MAGENTA, MAGENTA_SHARE) {
+        return Some(without_alpha(MAGENTA));
+    }
+    let (color, border_share) = commonest_on_border(image)?;
+    let is_garish_key =
+        is_garish(color) && border_share >= GARISH_MIN_BORDER_SHARE && covers(color, GARISH_SHARE);
+    let is_plain_key =
+        || !has_alpha && border_share >= PLAIN_MIN_BORDER_SHARE && covers(color, PLAIN_SHARE);
+    (is_garish_key || is_plain_key()).then_some(without_alpha(color))
+}
+
+/// The colour, and its share of the border.
+fn commonest_on_border(image: &RgbaImage) -> Option<([u8; 4], f64)> {
+    let (width, height) = image.dimensions();
+    let top_and_bottom = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]);
+    let left_and_right = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
     let mut counts: HashMap<[u8; 4], u32> = HashMap::new();
-    border.for_each(|(x, y)| *counts.entry(image.get_pixel(x, y).0).or_default() += 1);
-    let (commonest, count) = counts
+    for (x, y) in top_and_bottom.chain(left_and_right) {
+        *counts.entry(image.get_pixel(x, y).0).or_default() += 1;
+    }
+    // The colour itself breaks a tie, so that every run agrees.
+    let (color, count) = counts
         .into_iter()
         .max_by_key(|&(color, count)| (count, color))?;
-    let of_border = f64::from(count) / f64::from(2 * (width + height));
-    let garish = commonest[..3]
-        .iter()
-        .all(|level| matches!(level, 0 | 128 | 255))
-        && commonest[..2] != commonest[1..3];
-    let key = if (0.02..1.0).contains(&share(MAGENTA)) {
-        MAGENTA
-    } else if garish && of_border >= 0.5 && (0.1..1.0).contains(&share(commonest))
-        || !has_alpha && of_border >= 0.8 && (0.35..0.97).contains(&share(commonest))
-    {
-        commonest
-    } else {
-        return None;
-    };
-    Some([key[0], key[1], key[2]])
+    Some((color, f64::from(count) / f64::from(2 * (width + height))))
+}
+
+/// Each channel is off, half or full, and the colour is no grey.
+fn is_garish([red, green, blue, _]: [u8; 4]) -> bool {
+    let is_grey = red == green && green == blue;
+    !is_grey
+        && [red, green, blue]
+            .iter()
+            .all(|level| matches!(level, 0 | 128 | 255))
 }

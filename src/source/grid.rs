@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{ReadOptions, Slicing};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Phrase, Result, Setting, phrase};
 use crate::limits;
 use crate::mask::Region;
 
@@ -37,52 +37,84 @@ pub struct Layout {
     pub runners_up: Vec<Grid>,
 }
 
+impl Layout {
+    /// A layout that was given, not guessed.
+    pub(super) fn declared(size: (u32, u32), grid: Option<Grid>) -> Self {
+        Self {
+            size,
+            grid,
+            confident: true,
+            runners_up: Vec::new(),
+        }
+    }
+}
+
+/// A size as people write it: `16x24`.
+fn written([x, y]: [u32; 2]) -> String {
+    format!("{x}x{y}")
+}
+
 impl Grid {
     /// The grid that `options` spell out for an image of `size`, if they do.
     pub(super) fn declared(size: (u32, u32), options: &ReadOptions) -> Result<Option<Self>> {
-        let (margin, spacing) = (options.margin, options.spacing);
-        match options.slicing {
+        let grid = match options.slicing {
             Slicing::Grid([0, _] | [_, 0]) | Slicing::Cells([0, _] | [_, 0]) => {
-                Err(Error::invalid(
-                    "a grid of size 0 has no cells; give --grid or --cells numbers of 1 or more",
-                ))
+                let fix = phrase![
+                    "give ",
+                    Setting::Grid,
+                    " or ",
+                    Setting::Cells,
+                    " numbers of 1 or more"
+                ];
+                return Err(Error::invalid("a grid of size 0 has no cells").with_fix(fix));
             }
-            Slicing::Grid(cell) => {
-                Self::of_cells(size, cell, margin, spacing, options.max_pixels).map(Some)
-            }
-            Slicing::Cells(counts) => {
-                let room = |axis: usize, side: u32| {
-                    let gaps = i128::from(counts[axis] - 1) * i128::from(spacing[axis])
-                        + 2 * i128::from(margin[axis]);
-                    (i128::from(side) - gaps).max(0) as u32
-                };
-                let room = [room(0, size.0), room(1, size.1)];
-                let cell = [room[0] / counts[0], room[1] / counts[1]];
-                if cell.contains(&0) || room[0] % counts[0] != 0 || room[1] % counts[1] != 0 {
-                    return Err(Error::invalid(format!(
-                        "--cells {}x{} does not divide its {}x{} px evenly; give the cell's size instead, such as --grid {}x{}",
-                        counts[0],
-                        counts[1],
-                        size.0,
-                        size.1,
-                        cell[0].max(1),
-                        cell[1].max(1)
-                    )));
-                }
-                Self {
-                    columns: counts[0],
-                    rows: counts[1],
-                    cell,
-                    margin,
-                    spacing,
-                }
-                .checked(options.max_pixels)
-                .map(Some)
-            }
-            _ => Ok(None),
-        }
+            Slicing::Grid(cell) => Self::of_cells(
+                size,
+                cell,
+                options.margin,
+                options.spacing,
+                options.max_pixels,
+            )?,
+            Slicing::Cells(counts) => Self::of_counts(size, counts, options)?,
+            _ => return Ok(None),
+        };
+        Ok(Some(grid))
     }
 
+    /// So many columns and rows, which must fill the image within its margins exactly.
+    fn of_counts(size: (u32, u32), counts: [u32; 2], options: &ReadOptions) -> Result<Self> {
+        let ReadOptions {
+            margin, spacing, ..
+        } = *options;
+        let sides = <[u32; 2]>::from(size);
+        // What is left of each side for the cells themselves.
+        let room = [0, 1].map(|axis| {
+            let gaps = i128::from(counts[axis] - 1) * i128::from(spacing[axis])
+                + 2 * i128::from(margin[axis]);
+            (i128::from(sides[axis]) - gaps).max(0) as u32
+        });
+        let cell = [0, 1].map(|axis| room[axis] / counts[axis]);
+        if (0..2).any(|axis| cell[axis] == 0 || cell[axis] * counts[axis] != room[axis]) {
+            let cause = phrase![
+                Setting::Cells.to(written(counts)),
+                format!(" does not divide its {} px evenly", written(sides))
+            ];
+            let nearest = Setting::Grid.to(written(cell.map(|side| side.max(1))));
+            return Err(Error::new(crate::ErrorKind::Invalid, cause)
+                .with_fix(phrase!["give the cell's size instead, such as ", nearest]));
+        }
+        let [columns, rows] = counts;
+        Self {
+            columns,
+            rows,
+            cell,
+            margin,
+            spacing,
+        }
+        .checked(options.max_pixels)
+    }
+
+    /// As many cells of one size as fit. As in Tiled, no margin is needed after the last.
     pub(crate) fn of_cells(
         size: (u32, u32),
         cell: [u32; 2],
@@ -99,12 +131,13 @@ impl Grid {
                 (room / (u64::from(cell[axis]) + u64::from(spacing[axis]))) as u32
             }
         };
-        let (columns, rows) = (count(0, size.0), count(1, size.1));
+        let columns = count(0, size.0);
+        let rows = count(1, size.1);
         if columns == 0 || rows == 0 {
-            return Err(Error::invalid(format!(
-                "no {}x{} cell fits in its {}x{} px after a margin of {}x{}; give a smaller grid, or try --grid auto",
-                cell[0], cell[1], size.0, size.1, margin[0], margin[1]
-            )));
+            let [cell, size, margin] = [cell, size.into(), margin].map(written);
+            let cause = format!("no {cell} cell fits in its {size} px after a margin of {margin}");
+            return Err(Error::invalid(cause)
+                .with_fix(phrase!["give a smaller grid, or try ", Setting::AutoGrid]));
         }
         Self {
             columns,
@@ -116,20 +149,19 @@ impl Grid {
         .checked(max_pixels)
     }
 
+    /// Fails if the grid has too many cells, or too many pixels in them.
     pub(super) fn checked(self, max_pixels: u64) -> Result<Self> {
         let count = u64::from(self.columns) * u64::from(self.rows);
-        limits::check_frames(
-            count,
-            count * u64::from(self.cell[0]) * u64::from(self.cell[1]),
-            max_pixels,
-        )
-        .map(|()| self)
+        let [width, height] = self.cell.map(u64::from);
+        limits::check_frames(count, count * width * height, max_pixels)?;
+        Ok(self)
     }
 
     fn start(&self, axis: usize, index: u32) -> u32 {
         self.margin[axis] + index * self.cell[axis] + index * self.spacing[axis]
     }
 
+    /// The cells, in reading order.
     pub(super) fn regions(self) -> impl Iterator<Item = Region> {
         let places =
             (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| (column, row)));
@@ -150,17 +182,22 @@ impl Grid {
 
     /// The flags that cut a sheet this way.
     pub fn flags(&self) -> String {
-        let flag = |name: &str, [x, y]: [u32; 2]| match (x, y) {
-            (0, 0) => String::new(),
-            _ if x == y => format!(" --{name} {x}"),
-            _ => format!(" --{name} {x}x{y}"),
-        };
-        format!(
-            "--grid {}x{}{}{}",
-            self.cell[0],
-            self.cell[1],
-            flag("margin", self.margin),
-            flag("spacing", self.spacing)
-        )
+        self.settings().spelt_with(&Hint::as_flag)
+    }
+
+    /// The settings that cut a sheet this way, for a message.
+    pub(super) fn settings(&self) -> Phrase {
+        let mut settings = phrase![Setting::Grid.to(written(self.cell))];
+        for (setting, [x, y]) in [
+            (Setting::Margin, self.margin),
+            (Setting::Spacing, self.spacing),
+        ] {
+            if x != y {
+                settings = phrase![settings, " ", setting.to(written([x, y]))];
+            } else if x != 0 {
+                settings = phrase![settings, " ", setting.to(x)];
+            }
+        }
+        settings
     }
 }

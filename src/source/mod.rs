@@ -1,87 +1,107 @@
 //! From files to frames. Every format becomes the same [`Frame`].
+//!
+//! `sniff` tells what a file is. An image goes through `decode`, and is then sliced by `still` or
+//! played by its format's reader. An atlas is parsed by its format's file in `atlas`, and then cut.
 
-mod advice;
 mod animated;
+mod animation;
 mod aseprite;
 pub(crate) mod atlas;
 mod batch;
 mod color_key;
+mod contents;
 mod decode;
+mod decoded;
 mod detect;
+mod folder;
 mod frame;
+mod gif_webp;
 mod grid;
+mod lints;
 mod names;
 mod options;
 mod png;
+mod slivers;
 mod sniff;
 mod still;
 pub(crate) mod tiled;
 
 use std::path::Path;
 
+pub use animation::Animation;
+pub(crate) use animation::Direction;
 pub use batch::Batch;
-pub use frame::{Animation, Frame, Source};
-pub(crate) use frame::{SourceKind, Turn};
+pub use contents::Source;
+pub(crate) use contents::SourceKind;
+pub use frame::Frame;
+pub(crate) use frame::Turn;
 pub use grid::{Grid, Layout};
 pub(crate) use names::make_unique;
 pub use options::{Colors, ReadOptions, Slicing, Span, parse_pair};
 
 use crate::error::{Result, WarningKind, contain_panic};
 use crate::files::paths;
-use sniff::{Content, Reader};
+use sniff::{Content, Opened};
 
 impl Source {
     /// Reads an image, an animation or an atlas, known by its content.
+    ///
+    /// ```
+    /// use spritebounds::{ReadOptions, Slicing, Source};
+    ///
+    /// let options = ReadOptions::default().with_slicing(Slicing::Grid([16, 16]));
+    /// let sheet = Source::read("samples/slime-hop.png", &options)?;
+    /// assert_eq!(sheet.frames[2].name, "slime-hop_2");
+    /// # Ok::<(), spritebounds::Error>(())
+    /// ```
     pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        Self::read_opened(path.as_ref(), sniff::open(path.as_ref())?, options)
+        let path = path.as_ref();
+        Self::read_opened(path, sniff::open(path)?, options)
     }
 
-    fn read_opened(path: &Path, opened: (Content, Reader), options: &ReadOptions) -> Result<Self> {
-        let read = || match opened {
-            (Content::Image(format), reader) => decode::read(path, format, reader, options),
-            (Content::Aseprite, reader) => aseprite::read(path, reader, options),
-            (Content::Text, _) => atlas::Atlas::read_named(path)?.cut(path, options),
-            (Content::Other, _) => Err(sniff::no_art(path)),
+    fn read_opened(path: &Path, opened: Opened, options: &ReadOptions) -> Result<Self> {
+        let read = || match opened.content {
+            Content::Image(format) => decode::read(path, format, opened.reader, options),
+            Content::Aseprite => aseprite::read(path, opened.reader, options),
+            Content::Text => atlas::Atlas::read_named(path)?.cut(path, options),
+            Content::Other => Err(sniff::no_art(path)),
         };
         let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
         names::settle(&mut source, options)?;
         Ok(source)
     }
 
-    /// Reads the one frame that `FILE` or `FILE#FRAME` means. Slicing applies only when there is a `#`.
+    /// Reads the one frame that `FILE` or `FILE#FRAME` means. Slicing applies only when there is a
+    /// `#`.
     pub fn read_one(sprite: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let (file, wanted) = paths::file_and_frame(sprite.as_ref().as_os_str())
-            .unwrap_or((sprite.as_ref().into(), String::new()));
-        let slicing = if wanted.is_empty() {
-            Slicing::Whole
-        } else {
-            options.slicing
-        };
-        let mut source = Self::read(
-            file,
-            &ReadOptions {
-                slicing,
-                animations: Vec::new(),
-                ..*options
+        let sprite = sprite.as_ref();
+        let (file, wanted) =
+            paths::file_and_frame(sprite.as_os_str()).unwrap_or((sprite.into(), String::new()));
+        let wanted = (!wanted.is_empty()).then_some(wanted.as_str());
+        let options = ReadOptions {
+            slicing: if wanted.is_some() {
+                options.slicing
+            } else {
+                Slicing::Whole
             },
-        )?;
-        let frame = source
-            .frame(Some(wanted.as_str()).filter(|wanted| !wanted.is_empty()))?
-            .clone();
-        source
-            .warnings
-            .retain(|warning| warning.kind != WarningKind::Empty || frame.mask.is_empty());
-        let kind = if frame.is_whole_file && source.kind == SourceKind::Still {
-            SourceKind::Still
-        } else {
-            SourceKind::Atlas
-        };
-        Ok(Self {
-            frames: vec![frame],
             animations: Vec::new(),
-            layout: None,
-            kind,
-            ..source
-        })
+            ..*options
+        };
+        let mut source = Self::read(file, &options)?;
+        let frame = source.frame(wanted)?.clone();
+
+        // That other frames are empty is of no concern.
+        if !frame.mask.is_empty() {
+            source
+                .warnings
+                .retain(|warning| warning.kind != WarningKind::Empty);
+        }
+        if source.kind != SourceKind::Still {
+            source.kind = SourceKind::Atlas;
+        }
+        source.frames = vec![frame];
+        source.animations.clear();
+        source.layout = None;
+        Ok(source)
     }
 }

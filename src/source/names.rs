@@ -1,22 +1,18 @@
 //! Frames' names, and the animations that names and indices make.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
-use super::{Animation, ReadOptions, Source, SourceKind};
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use super::{Animation, Direction, ReadOptions, Source, SourceKind, Span};
+use crate::error::{Error, ErrorKind, Result, Setting, Warning, WarningKind, list_names, phrase};
 
 /// Numbers the frames, makes names unique and adds the animations that `options` ask for.
 pub(super) fn settle(source: &mut Source, options: &ReadOptions) -> Result<()> {
-    source
-        .frames
-        .iter_mut()
-        .enumerate()
-        .for_each(|(index, frame)| frame.index = index);
+    source.number_frames();
+    if let [only] = &mut source.frames[..] {
+        only.is_whole_file = source.kind != SourceKind::Sheet;
+    }
     if source.frames.len() < 2 {
-        source
-            .frames
-            .iter_mut()
-            .for_each(|only| only.is_whole_file = source.kind != SourceKind::Sheet);
         return Ok(());
     }
     let renamed = make_unique(
@@ -28,63 +24,78 @@ pub(super) fn settle(source: &mut Source, options: &ReadOptions) -> Result<()> {
         "~",
     );
     if !renamed.is_empty() {
-        let message = format!(
-            "some frames share a name, so later ones got a suffix: {}",
-            list_names(renamed.iter().map(String::as_str))
-        );
+        let names = list_names(renamed.iter().map(String::as_str));
+        let message = format!("some frames share a name, so later ones got a suffix: {names}");
         source
             .warnings
             .push(Warning::new(WarningKind::Input, &source.file, message));
     }
+
     for span in &options.animations {
-        let last = source.frames.len() - 1;
-        if span.from.max(span.to) > last {
-            let message = format!(
-                "--animation {}={}-{} runs past its last frame; end it at {last} or before",
-                span.name, span.from, span.to
-            );
-            return Err(Error::invalid(message).in_file(&source.file));
-        }
-        let frames = span.from.min(span.to)..=span.from.max(span.to);
-        source.animations.push(Animation {
-            backwards: span.from > span.to,
-            ..Animation::new(&span.name, frames)
-        });
+        let animation = span_animation(span, source.frames.len() - 1);
+        source
+            .animations
+            .push(animation.map_err(|error| error.in_file(&source.file))?);
     }
     if options.numbered_animations && source.animations.is_empty() {
-        let shown = source
-            .frames
-            .iter()
-            .filter(|frame| !frame.mask.is_empty() || source.layout.is_none());
-        let runs = numbered_runs(shown.map(|frame| (frame.index, (), frame.name.as_str())));
-        source.animations = runs
-            .into_iter()
-            .map(|(name, frames)| Animation::new(name, frames))
-            .collect();
+        source.animations = numbered_animations(source);
     }
     source
         .animations
         .retain(|animation| !animation.frames.is_empty());
-    make_unique(
-        source
-            .animations
-            .iter_mut()
-            .map(|animation| &mut animation.name)
-            .collect(),
-        "~",
-    );
+    let names = source
+        .animations
+        .iter_mut()
+        .map(|animation| &mut animation.name);
+    make_unique(names.collect(), "~");
     Ok(())
 }
 
-/// Gives each repeat of a name `separator` and the lowest number from 2 that is free. Returns the new names.
-pub(crate) fn make_unique(names: Vec<&mut String>, separator: &str) -> Vec<String> {
+fn span_animation(Span { name, from, to }: &Span, last_frame: usize) -> Result<Animation> {
+    let frames = *from.min(to)..=*from.max(to);
+    if *frames.end() > last_frame {
+        let cause = phrase![
+            Setting::Animation.to(format!("{name}={from}-{to}")),
+            " runs past its last frame"
+        ];
+        return Err(Error::new(ErrorKind::Invalid, cause)
+            .with_fix(format!("end it at {last_frame} or before")));
+    }
+    let direction = if from > to {
+        Direction::Reverse
+    } else {
+        Direction::Forward
+    };
+    Ok(Animation {
+        direction,
+        ..Animation::new(name, frames)
+    })
+}
+
+fn numbered_animations(source: &Source) -> Vec<Animation> {
+    // A sheet's empty cells are spare, but an atlas's empty frame is a blink in its animation.
+    let is_sheet = source.layout.is_some();
+    let shown = source
+        .frames
+        .iter()
+        .filter(|frame| !(is_sheet && frame.mask.is_empty()));
+    let runs = numbered_runs(shown.map(|frame| (frame.index, (), frame.name.as_str())));
+    runs.into_iter()
+        .map(|run| Animation::new(run.name, run.members))
+        .collect()
+}
+
+/// Gives each repeat of a name `separator` and the lowest number from 2 that is free. Returns the
+/// new names.
+pub(crate) fn make_unique(mut names: Vec<&mut String>, separator: &str) -> Vec<String> {
     let mut taken: HashSet<&str> = HashSet::with_capacity(names.len());
     let repeats: Vec<usize> = (0..names.len())
         .filter(|&index| !taken.insert(names[index]))
         .collect();
-    let mut next: HashMap<&str, usize> = HashMap::new();
+
+    let mut last_numbers: HashMap<&str, usize> = HashMap::new();
     let free_name = |&index: &usize| {
-        let number = next.entry(names[index]).or_insert(1);
+        let number = last_numbers.entry(names[index]).or_insert(1);
         loop {
             *number += 1;
             let name = format!("{}{separator}{number}", names[index]);
@@ -94,20 +105,36 @@ pub(crate) fn make_unique(names: Vec<&mut String>, separator: &str) -> Vec<Strin
         }
     };
     let renamed: Vec<String> = repeats.iter().map(free_name).collect();
-    let mut names = names;
-    repeats
-        .into_iter()
-        .zip(&renamed)
-        .for_each(|(index, name)| names[index].clone_from(name));
+    for (index, name) in repeats.into_iter().zip(&renamed) {
+        names[index].clone_from(name);
+    }
     renamed
 }
 
-/// Groups of two or more items in one scope whose names differ only in their last number, each in that number's order.
-pub(super) fn numbered_runs<'a, S: Eq + std::hash::Hash>(
-    items: impl Iterator<Item = (usize, S, &'a str)>,
-) -> Vec<(String, Vec<usize>)> {
-    let mut runs: HashMap<_, Vec<(u64, usize)>> = HashMap::new();
-    for (index, scope, name) in items {
+/// Items whose names differ only in their last number.
+pub(super) struct NumberedRun {
+    /// What the names have in common.
+    pub(super) name: String,
+    /// The items' indices, in the order of their numbers.
+    pub(super) members: Vec<usize>,
+}
+
+impl NumberedRun {
+    /// The lowest index.
+    pub(super) fn first(&self) -> usize {
+        self.members.iter().copied().min().unwrap_or_default()
+    }
+}
+
+/// A name such as `walk_03.png` or `walk (3).png`, in parts.
+struct NumberedName<'a> {
+    prefix: &'a str,
+    number: u64,
+    extension: &'a str,
+}
+
+impl<'a> NumberedName<'a> {
+    fn parse(name: &'a str) -> Option<Self> {
         let is_extension = |end: &str| end.chars().all(|letter| letter.is_ascii_alphabetic());
         let (stem, extension) = name
             .rsplit_once('.')
@@ -115,22 +142,66 @@ pub(super) fn numbered_runs<'a, S: Eq + std::hash::Hash>(
             .unwrap_or((name, ""));
         let stem = stem.strip_suffix(')').unwrap_or(stem);
         let prefix = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        if let Ok(number) = stem[prefix.len()..].parse() {
-            runs.entry((scope, prefix, extension))
-                .or_default()
-                .push((number, index));
+        Some(Self {
+            prefix,
+            number: stem[prefix.len()..].parse().ok()?,
+            extension,
+        })
+    }
+}
+
+/// The runs of two or more among `items`, each an index, a scope and a name. No run spans two
+/// scopes.
+pub(super) fn numbered_runs<'a, S: Eq + Hash>(
+    items: impl Iterator<Item = (usize, S, &'a str)>,
+) -> Vec<NumberedRun> {
+    let mut groups: HashMap<_, Vec<(u64, usize)>> = HashMap::new();
+    for (index, scope, name) in items {
+        if let Some(name) = NumberedName::parse(name) {
+            let group = groups
+                .entry((scope, name.prefix, name.extension))
+                .or_default();
+            group.push((name.number, index));
         }
     }
-    let mut found: Vec<(String, Vec<usize>)> = Vec::new();
-    for ((_, prefix, _), mut members) in runs.into_iter().filter(|(_, members)| members.len() > 1) {
-        members.sort_unstable();
-        let name = Some(prefix.trim_end_matches(['_', '-', ' ', '.', '/', ':', '(']))
-            .filter(|name| !name.is_empty());
-        found.push((
-            name.unwrap_or("default").into(),
-            members.into_iter().map(|(_, index)| index).collect(),
-        ));
+    let mut runs = Vec::new();
+    for ((_, prefix, _), mut numbered) in groups {
+        if numbered.len() < 2 {
+            continue;
+        }
+        numbered.sort_unstable();
+        let name = prefix.trim_end_matches(['_', '-', ' ', '.', '/', ':', '(']);
+        runs.push(NumberedRun {
+            name: if name.is_empty() { "default" } else { name }.into(),
+            members: numbered.into_iter().map(|(_, index)| index).collect(),
+        });
     }
-    found.sort_by_key(|(_, members)| members.iter().min().copied());
-    found
+    runs.sort_by_key(NumberedRun::first);
+    runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_suffix_steps_round_names_that_are_taken() {
+        let mut names = ["a", "a", "a~2", "a"].map(String::from);
+        make_unique(names.iter_mut().collect(), "~");
+        assert_eq!(names, ["a", "a~3", "a~2", "a~4"]);
+    }
+
+    #[test]
+    fn runs_follow_their_numbers_and_not_the_alphabet() {
+        let names = ["walk (10).png", "idle_1.png", "walk (9).png"];
+        let runs = numbered_runs(
+            names
+                .into_iter()
+                .enumerate()
+                .map(|(index, name)| (index, (), name)),
+        );
+        assert_eq!(runs.len(), 1);
+        assert_eq!(runs[0].name, "walk");
+        assert_eq!(runs[0].members, [2, 0]);
+    }
 }

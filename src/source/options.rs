@@ -99,21 +99,30 @@ impl Default for ReadOptions {
     }
 }
 
+impl ReadOptions {
+    /// Sets how still images are cut.
+    pub fn with_slicing(self, slicing: Slicing) -> Self {
+        Self { slicing, ..self }
+    }
+
+    /// Sets whether colours are kept.
+    pub fn with_colors(self, colors: Colors) -> Self {
+        Self { colors, ..self }
+    }
+}
+
 /// Reads `16x24`, or `16` for both, as flags and scene files write sizes.
 pub fn parse_pair(text: &str) -> Result<[u32; 2]> {
     let (x, y) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     // Spreadsheets write 16 as 16.0.
     let whole = |part: &str| {
-        part.trim()
-            .parse::<f64>()
-            .ok()
-            .filter(|&value| f64::from(value as u32) == value)
-            .map(|value| value as u32)
+        let value: f64 = part.trim().parse().ok()?;
+        let truncated = value as u32;
+        (f64::from(truncated) == value).then_some(truncated)
     };
     let pair = whole(x).zip(whole(y)).map(|(x, y)| [x, y]);
     pair.ok_or_else(|| {
-        Error::invalid(format!(
-            "\"{text}\" is no size; write whole numbers, such as 16 or 16x24"
-        ))
+        Error::invalid(format!("\"{text}\" is no size"))
+            .with_fix("write whole numbers, such as 16 or 16x24")
     })
 }

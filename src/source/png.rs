@@ -3,26 +3,40 @@
 use std::path::Path;
 
 use image::{GenericImage, Rgba, RgbaImage, imageops};
-use png::{BitDepth, BlendOp, ColorType, DisposeOp, Transformations};
+use png::{BitDepth, BlendOp, ColorType, DisposeOp, FrameControl, Transformations};
 
-use super::animated::Steps;
-use super::decode::{Decoded, damaged};
+use super::animated::FrameCollector;
+use super::decoded::{Decoded, damaged};
 use super::sniff::Reader;
 use super::{ReadOptions, Source};
 use crate::error::Result;
-use crate::limits::{self, Reservation};
+use crate::limits;
+use crate::memory::Reservation;
 
+/// For the decoder's own buffers, which hold a few rows. Its limit leaves out the picture itself.
+const MAX_DECODER_BYTES: usize = 256 << 20;
+
+/// A file whose header has been read.
 pub(super) struct Png(png::Reader<Reader>);
 
 impl Png {
     pub(super) fn open(reader: Reader, max_pixels: u64) -> Result<Self> {
-        let mut decoder = png::Decoder::new_with_limits(reader, png::Limits { bytes: 256 << 20 });
+        let mut decoder = png::Decoder::new_with_limits(
+            reader,
+            png::Limits {
+                bytes: MAX_DECODER_BYTES,
+            },
+        );
         decoder.set_transformations(Transformations::EXPAND | Transformations::ALPHA);
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
         let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
         limits::check_pixels("the image", width.into(), height.into(), max_pixels)?;
         decoder.read_info().map(Self).map_err(damaged)
+    }
+
+    pub(super) fn size(&self) -> (u32, u32) {
+        self.0.info().size()
     }
 
     pub(super) fn frame_count(&self) -> u64 {
@@ -32,14 +46,13 @@ impl Png {
             .map_or(1, |control| control.num_frames.into())
     }
 
-    pub(super) fn still(mut self, check: impl Fn(u32, u32) -> Result<()>) -> Result<Decoded> {
+    /// The first picture.
+    pub(super) fn still(mut self) -> Result<Decoded> {
         let info = self.0.info();
-        check(info.width, info.height)?;
         let has_alpha = info.trns.is_some()
             || matches!(info.color_type, ColorType::Rgba | ColorType::GrayscaleAlpha);
-        let _memory = Reservation::checked(
-            u64::from(info.width) * u64::from(info.height) * self.bytes_per_pixel().max(4) as u64,
-        )?;
+        let pixels = u64::from(info.width) * u64::from(info.height);
+        let _memory = Reservation::checked(pixels * self.bytes_per_pixel().max(4) as u64)?;
         Ok(Decoded {
             image: self.next_picture()?,
             has_alpha,
@@ -54,38 +67,33 @@ impl Png {
     }
 
     fn next_picture(&mut self) -> Result<RgbaImage> {
-        let mut bytes = vec![
-            0;
-            self.0
-                .output_buffer_size()
-                .ok_or_else(|| damaged("its size overflows"))?
-        ];
+        let length = self
+            .0
+            .output_buffer_size()
+            .ok_or_else(|| damaged("its size overflows"))?;
+        let mut bytes = vec![0; length];
         let picture = self.0.next_frame(&mut bytes).map_err(damaged)?;
         bytes.truncate(picture.buffer_size());
         if picture.bit_depth == BitDepth::Sixteen {
-            for index in 0..bytes.len() / 2 {
-                bytes[index] =
-                    ((u32::from(bytes[2 * index]) * 256 + u32::from(bytes[2 * index + 1]) + 128)
-                        / 257) as u8;
-            }
-            bytes.truncate(bytes.len() / 2);
+            narrow_to_8_bits(&mut bytes);
         }
         if picture.color_type == ColorType::GrayscaleAlpha {
-            bytes = bytes
-                .as_chunks::<2>()
-                .0
+            let (pixels, _) = bytes.as_chunks::<2>();
+            let widened: Vec<[u8; 4]> = pixels
                 .iter()
                 .map(|&[grey, alpha]| [grey, grey, grey, alpha])
-                .collect::<Vec<_>>()
-                .into_flattened();
+                .collect();
+            bytes = widened.into_flattened();
         }
         RgbaImage::from_raw(picture.width, picture.height, bytes)
             .ok_or_else(|| damaged("its pixels do not fill it"))
     }
 
+    /// Plays an APNG: each picture is a patch that is drawn on the canvas, shown, and perhaps
+    /// undone.
     pub(super) fn animation(mut self, path: &Path, options: &ReadOptions) -> Result<Source> {
-        let (width, height) = self.0.info().size();
-        let mut steps = Steps::new(path, (width, height), self.frame_count(), options)?;
+        let (width, height) = self.size();
+        let mut collector = FrameCollector::new(path, self.size(), self.frame_count(), options)?;
         // A first picture without frame control is only for viewers that cannot animate.
         if self.0.info().frame_control.is_none() {
             self.next_picture()?;
@@ -94,47 +102,80 @@ impl Png {
         for _ in 0..self.frame_count() {
             let patch = self.next_picture()?;
             let control = self.0.info().frame_control.unwrap_or_default();
-            let (left, top) = (control.x_offset, control.y_offset);
-            let restored = match control.dispose_op {
-                DisposeOp::None => None,
-                DisposeOp::Background => Some(RgbaImage::new(patch.width(), patch.height())),
-                DisposeOp::Previous => Some(
-                    imageops::crop_imm(&canvas, left, top, patch.width(), patch.height())
-                        .to_image(),
-                ),
-            };
-            for (x, y, &pixel) in patch.enumerate_pixels() {
-                if let Some(under) = canvas.get_pixel_mut_checked(left + x, top + y) {
-                    *under = if control.blend_op == BlendOp::Over {
-                        over(pixel, *under)
-                    } else {
-                        pixel
-                    };
-                }
-            }
-            let per_second = if control.delay_den == 0 {
-                100
-            } else {
-                control.delay_den.into()
-            };
-            steps.push(&canvas, u32::from(control.delay_num) * 1000 / per_second);
+            let restored = what_is_restored(&canvas, &patch, &control);
+            draw(&mut canvas, &patch, &control);
+            collector.push(&canvas, milliseconds(&control));
             if let Some(restored) = restored {
-                canvas.copy_from(&restored, left, top).map_err(damaged)?;
+                canvas
+                    .copy_from(&restored, control.x_offset, control.y_offset)
+                    .map_err(damaged)?;
             }
         }
-        Ok(steps.finish(Vec::new()))
+        Ok(collector.finish(Vec::new()))
     }
 }
 
-/// In whole numbers, so that an alpha laid over nothing stays exactly what it was.
-fn over(top: Rgba<u8>, under: Rgba<u8>) -> Rgba<u8> {
-    let (above, below) = (
-        u32::from(top[3]) * 255,
-        u32::from(under[3]) * (255 - u32::from(top[3])),
-    );
-    let mix = |channel: usize| {
-        ((u32::from(top[channel]) * above + u32::from(under[channel]) * below)
-            / (above + below).max(1)) as u8
+/// Rounds big-endian 16-bit samples to the nearest 8-bit ones, in place.
+fn narrow_to_8_bits(bytes: &mut Vec<u8>) {
+    let samples = bytes.len() / 2;
+    for index in 0..samples {
+        let wide = u32::from(u16::from_be_bytes([bytes[2 * index], bytes[2 * index + 1]]));
+        // 65535 is 255 times 257.
+        bytes[index] = ((wide + 128) / 257) as u8;
+    }
+    bytes.truncate(samples);
+}
+
+/// What goes in the patch's place once it has shown, unless it stays.
+fn what_is_restored(
+    canvas: &RgbaImage,
+    patch: &RgbaImage,
+    control: &FrameControl,
+) -> Option<RgbaImage> {
+    let (width, height) = patch.dimensions();
+    match control.dispose_op {
+        DisposeOp::None => None,
+        DisposeOp::Background => Some(RgbaImage::new(width, height)),
+        DisposeOp::Previous => Some(
+            imageops::crop_imm(canvas, control.x_offset, control.y_offset, width, height)
+                .to_image(),
+        ),
+    }
+}
+
+fn draw(canvas: &mut RgbaImage, patch: &RgbaImage, control: &FrameControl) {
+    for (x, y, &pixel) in patch.enumerate_pixels() {
+        if let Some(under) =
+            canvas.get_pixel_mut_checked(control.x_offset + x, control.y_offset + y)
+        {
+            *under = if control.blend_op == BlendOp::Over {
+                over(pixel, *under)
+            } else {
+                pixel
+            };
+        }
+    }
+}
+
+fn milliseconds(control: &FrameControl) -> u32 {
+    // The format defines a denominator of 0 as 100.
+    let per_second = if control.delay_den == 0 {
+        100
+    } else {
+        control.delay_den.into()
     };
-    Rgba([mix(0), mix(1), mix(2), ((above + below + 127) / 255) as u8])
+    u32::from(control.delay_num) * 1000 / per_second
+}
+
+/// Alpha compositing in whole numbers, so that an alpha laid over nothing stays exactly what it
+/// was.
+fn over(top: Rgba<u8>, under: Rgba<u8>) -> Rgba<u8> {
+    let top = top.0.map(u32::from);
+    let under = under.0.map(u32::from);
+    let top_weight = top[3] * 255;
+    let under_weight = under[3] * (255 - top[3]);
+    let total = top_weight + under_weight;
+    let mix =
+        |channel: usize| (top[channel] * top_weight + under[channel] * under_weight) / total.max(1);
+    Rgba([mix(0), mix(1), mix(2), (total + 127) / 255].map(|level| level as u8))
 }

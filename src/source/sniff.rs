@@ -6,10 +6,26 @@ use std::path::Path;
 
 use image::ImageFormat;
 
-use crate::error::{Error, Result};
-use crate::files::{paths, text};
+use crate::error::{Error, Result, Setting, phrase};
+use crate::files::{paths, png_note, text};
 
 pub(super) type Reader = BufReader<File>;
+
+/// Most sprites are smaller than this, and so are read in one call.
+const BUFFER_BYTES: usize = 16 << 10;
+
+/// A file that is ready to be read from its start.
+pub(super) struct Opened {
+    pub(super) content: Content,
+    pub(super) reader: Reader,
+}
+
+impl Opened {
+    /// Whether it is a PNG that this crate wrote.
+    pub(super) fn is_our_picture(&self) -> bool {
+        png_note(self.reader.buffer()).is_some()
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Content {
@@ -30,32 +46,35 @@ pub(super) fn is_named_as_picture(path: &Path) -> bool {
     IMAGE_EXTENSIONS.contains(&extension.as_str()) || extension == "ase" || extension == "aseprite"
 }
 
-pub(super) fn open(path: &Path) -> Result<(Content, Reader)> {
-    let unreadable = |cause| Error::reading(path, &cause);
-    let mut reader = BufReader::with_capacity(16 << 10, File::open(path).map_err(unreadable)?);
+pub(super) fn open(path: &Path) -> Result<Opened> {
+    let unreadable = |cause| Error::reading(path, cause);
+    let mut reader = BufReader::with_capacity(BUFFER_BYTES, File::open(path).map_err(unreadable)?);
     let head = reader.fill_buf().map_err(unreadable)?;
     let content = match image::guess_format(head) {
         // Plenty of text starts with "BM", but no text has zeros where a bitmap's header does.
         Ok(ImageFormat::Bmp) if head.get(16..18) != Some(&[0, 0]) => other_content(path, head),
+        // WAV and AVI files start with "RIFF" too.
         Ok(ImageFormat::WebP) if head.get(8..12) != Some(b"WEBP") => Content::Other,
         Ok(format) if format.reading_enabled() => Content::Image(format),
         _ => other_content(path, head),
     };
-    Ok((content, reader))
+    Ok(Opened { content, reader })
 }
 
 fn other_content(path: &Path, head: &[u8]) -> Content {
-    if head.get(4..6) == Some(&[0xe0, 0xa5]) {
+    const ASEPRITE_MAGIC: &[u8] = &[0xe0, 0xa5];
+    if head.get(4..6) == Some(ASEPRITE_MAGIC) {
         return Content::Aseprite;
     }
     let extension = paths::extension(path);
+    // TGA has no signature.
     if extension == "tga" {
         return Content::Image(ImageFormat::Tga);
     }
     let head = text::decode(head);
     let structured = head.trim_start().starts_with(['{', '<'])
         || extension == "atlas"
-        || super::atlas::looks_like_libgdx(&head);
+        || looks_like_libgdx(&head);
     if structured && !is_named_as_picture(path) {
         Content::Text
     } else {
@@ -63,19 +82,34 @@ fn other_content(path: &Path, head: &[u8]) -> Content {
     }
 }
 
-pub(super) fn no_art(path: &Path) -> Error {
-    let message = match paths::extension(path).as_str() {
-        _ if path.metadata().is_ok_and(|file| file.len() == 0) => {
-            "the file is empty; save it again".into()
-        }
-        "tmx" => "this is a Tiled map; use it as collide --scene, or name its tileset".into(),
-        _ if is_named_as_picture(path) => {
-            "it is no image, or its first bytes are damaged; save it again as PNG".into()
-        }
-        _ => format!(
-            "it is no image, animation or atlas that can be read; use {}, Aseprite or an atlas",
-            IMAGE_EXTENSIONS.join(", ")
-        ),
+/// A libGDX atlas starts with an image's name, and then a page's field.
+fn looks_like_libgdx(head: &str) -> bool {
+    let mut lines = head.lines().map(str::trim).filter(|line| !line.is_empty());
+    let (Some(first), Some(second)) = (lines.next(), lines.next()) else {
+        return false;
     };
-    Error::invalid(message).in_file(path)
+    let page_fields = ["size:", "format:", "filter:"];
+    is_named_as_picture(Path::new(first))
+        && page_fields.iter().any(|field| second.starts_with(field))
+}
+
+/// The error for a file that was named as art and is none.
+pub(super) fn no_art(path: &Path) -> Error {
+    let error = if path.metadata().is_ok_and(|file| file.len() == 0) {
+        Error::invalid("the file is empty").with_fix("save it again")
+    } else if paths::extension(path) == "tmx" {
+        Error::invalid("this is a Tiled map").with_fix(phrase![
+            "use it as ",
+            Setting::Scene,
+            ", or name its tileset"
+        ])
+    } else if is_named_as_picture(path) {
+        Error::invalid("it is no image, or its first bytes are damaged")
+            .with_fix("save it again as PNG")
+    } else {
+        let formats = IMAGE_EXTENSIONS.join(", ");
+        Error::invalid("it is no image, animation or atlas that can be read")
+            .with_fix(format!("use {formats}, Aseprite or an atlas"))
+    };
+    error.in_file(path)
 }

@@ -5,183 +5,215 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use super::advice::Advice;
-use super::decode::Decoded;
+use super::decoded::Decoded;
+use super::lints::ArtLints;
 use super::{Frame, Grid, Layout, ReadOptions, Slicing, Source, SourceKind, color_key, detect};
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
 use crate::files::paths;
 use crate::limits;
 use crate::mask::islands::Islands;
 use crate::mask::{Mask, Region, Solid};
 
+/// In px. The search for a grid takes time in step with a side's length times the cells that it
+/// tries.
+const MAX_SEARCHED_SIDE: u32 = 65536;
+
+/// A part of the image that becomes a frame.
+struct Piece {
+    region: Region,
+    mask: Mask,
+}
+
 /// Refuses a grid that does not suit an image of this size, before the image is decoded.
-pub(super) fn check_size(width: u32, height: u32, options: &ReadOptions) -> Result<()> {
-    const MOST_SEARCHED: u32 = 65536;
-    if options.slicing == Slicing::Auto && width.max(height) > MOST_SEARCHED {
-        return Err(Error::limit(format!(
-            "it is past the limit of {MOST_SEARCHED} px a side for --grid auto; give the cell's size"
-        )));
+pub(super) fn check_size((width, height): (u32, u32), options: &ReadOptions) -> Result<()> {
+    if options.slicing == Slicing::Auto && width.max(height) > MAX_SEARCHED_SIDE {
+        let cause = phrase![
+            format!("it is past the limit of {MAX_SEARCHED_SIDE} px a side for "),
+            Setting::AutoGrid
+        ];
+        return Err(Error::limit(cause).with_fix("give the cell's size"));
     }
-    Grid::declared((width, height), options).map(drop)
+    Grid::declared((width, height), options)?;
+    Ok(())
 }
 
 pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Result<Source> {
-    let (image, solid) = (&decoded.image, &options.solid);
-    let (size, whole) = (image.dimensions(), options.slicing == Slicing::Whole);
+    let image = &decoded.image;
+    let solid = &options.solid;
+    let suspected_key = match solid.color_key {
+        None => color_key::suspect(image, decoded.has_alpha),
+        Some(_) => None,
+    };
+    let layout = find_layout(image, options, suspected_key)?;
+    let is_sheet = layout.is_some();
     let mut source = Source::new(
         path,
-        if whole {
-            SourceKind::Still
-        } else {
+        if is_sheet {
             SourceKind::Sheet
+        } else {
+            SourceKind::Still
         },
     );
-    let suspected_key = if solid.color_key.is_none() {
-        color_key::suspect(image, decoded.has_alpha)
-    } else {
-        None
-    };
-    source.layout = match options.slicing {
-        Slicing::Whole => None,
-        Slicing::Auto => Some(detect::layout(
-            image,
-            &Solid {
-                color_key: solid.color_key.or(suspected_key),
-                ..*solid
-            },
-        )),
-        _ => Some(Layout {
-            size,
-            grid: Grid::declared(size, options)?,
-            confident: true,
-            runners_up: Vec::new(),
-        }),
-    };
-    let scan = |region: Region| (region, Mask::from_region(image, region, solid));
-    let parts = match (
-        options.slicing,
-        source.layout.as_ref().and_then(|layout| layout.grid),
-    ) {
-        (Slicing::Islands(merge), _) => {
-            islands(&Mask::from_image(image, solid), merge, options.max_pixels)?
-        }
-        (_, Some(grid)) => grid
-            .checked(options.max_pixels)?
-            .regions()
-            .map(scan)
-            .collect(),
-        (_, None) => vec![scan(Region::whole(size))],
-    };
 
-    let (file, stem): (Arc<Path>, _) = (path.into(), paths::stem(path));
-    let mut advice = Advice::default();
-    for (index, (region, mask)) in parts.into_iter().enumerate() {
-        let mut frame = Frame::new(
-            &file,
-            if whole {
-                stem.clone()
-            } else {
-                format!("{stem}_{index}")
-            },
-            mask,
-            region,
-        );
+    let file: Arc<Path> = path.into();
+    let stem = paths::stem(path);
+    let mut lints = ArtLints::default();
+    let grid = layout.as_ref().and_then(|layout| layout.grid);
+    for (index, Piece { region, mask }) in pieces(image, grid, options)?.into_iter().enumerate() {
+        let name = if is_sheet {
+            format!("{stem}_{index}")
+        } else {
+            stem.clone()
+        };
+        let mut frame = Frame::new(&file, name, mask, region);
         frame.stored_plainly = decoded.common_format && solid.color_key.is_none();
         frame.keep_colors(image, region, solid, options.colors);
-        advice.inspect(
+        lints.inspect(
             &frame,
             |x, y| image.get_pixel(region.x + x, region.y + y)[3],
             solid,
         );
         source.frames.push(frame);
     }
-    advice.report(&mut source, solid);
+
+    lints.report(&mut source, solid);
     source
         .warnings
         .extend(suspected_key.map(|key| color_key::warning(path, key)));
-    let about_layout = source
-        .layout
-        .iter()
-        .flat_map(|layout| [doubt(layout), leftover(layout, image, solid)])
-        .flatten();
-    source
-        .warnings
-        .extend(about_layout.map(|message| Warning::new(WarningKind::Layout, path, message)));
+    if let Some(layout) = &layout {
+        source.warnings.extend(doubt_warning(path, layout));
+        source
+            .warnings
+            .extend(leftover_warning(path, layout, image, solid));
+    }
+    source.layout = layout;
     Ok(source)
 }
 
-fn doubt(layout: &Layout) -> Option<String> {
-    let grid = layout.grid.filter(|_| !layout.confident)?;
-    let others: String = layout
-        .runners_up
-        .iter()
-        .map(|other| {
-            format!(
-                "{} ({}x{} cells), ",
-                other.flags(),
-                other.columns,
-                other.rows
-            )
-        })
-        .collect();
-    Some(format!(
-        "the layout is in doubt: took {} ({}x{} cells); if that is wrong, try {others}or --islands",
-        grid.flags(),
-        grid.columns,
-        grid.rows
-    ))
-}
-
-fn leftover(layout: &Layout, image: &RgbaImage, solid: &Solid) -> Option<String> {
-    let ([right, bottom], (width, height)) = (layout.grid?.end(), layout.size);
-    let (right, bottom) = (right.min(width), bottom.min(height));
-    let strips = [
-        Region {
-            x: right,
-            y: 0,
-            w: width - right,
-            h: height,
-        },
-        Region {
-            x: 0,
-            y: bottom,
-            w: right,
-            h: height - bottom,
-        },
-    ];
-    let count: u64 = strips
-        .iter()
-        .map(|&strip| Mask::from_region(image, strip, solid).count())
-        .sum();
-    (count > 0).then(|| {
-        format!("{count} solid px lie past the last cell and are in no frame; check --grid, --margin and --spacing")
+/// `None` if the image is one frame.
+fn find_layout(
+    image: &RgbaImage,
+    options: &ReadOptions,
+    suspected_key: Option<[u8; 3]>,
+) -> Result<Option<Layout>> {
+    let size = image.dimensions();
+    Ok(match options.slicing {
+        Slicing::Whole => None,
+        Slicing::Auto => {
+            // Gaps in a colour that is probably a key are gaps all the same.
+            let color_key = options.solid.color_key.or(suspected_key);
+            Some(detect::layout(
+                image,
+                &Solid {
+                    color_key,
+                    ..options.solid
+                },
+            ))
+        }
+        _ => Some(Layout::declared(size, Grid::declared(size, options)?)),
     })
 }
 
-/// In reading order: an island is in a row if they share half the height of the shorter of the two.
-fn islands(mask: &Mask, merge: u32, max_pixels: u64) -> Result<Vec<(Region, Mask)>> {
+fn pieces(image: &RgbaImage, grid: Option<Grid>, options: &ReadOptions) -> Result<Vec<Piece>> {
+    let scan = |region: Region| Piece {
+        region,
+        mask: Mask::from_region(image, region, &options.solid),
+    };
+    let whole = Region::whole(image.dimensions());
+    match (options.slicing, grid) {
+        (Slicing::Islands(merge), _) => islands(&scan(whole).mask, merge, options.max_pixels),
+        (_, Some(grid)) => Ok(grid
+            .checked(options.max_pixels)?
+            .regions()
+            .map(scan)
+            .collect()),
+        (_, None) => Ok(vec![scan(whole)]),
+    }
+}
+
+/// Each island, in reading order.
+fn islands(mask: &Mask, merge: u32, max_pixels: u64) -> Result<Vec<Piece>> {
     let islands = Islands::find(mask, merge);
-    let bounds = islands.list.iter().map(|island| island.bounds);
-    limits::check_frames(
-        bounds.len() as u64,
-        bounds
-            .clone()
-            .map(|each| u64::from(each.w) * u64::from(each.h))
-            .sum(),
-        max_pixels,
-    )?;
-    let mut parts: Vec<(Region, Mask)> = bounds.zip(islands.masks()).collect();
-    let mut rest = &mut parts[..];
-    while let Some(mut band) = rest.first().map(|part| part.0) {
-        let in_row = |part: &&(Region, Mask)| {
-            let joins = 2 * band.bottom().min(part.0.bottom()).saturating_sub(part.0.y)
-                >= band.h.min(part.0.h);
-            band = band.union(part.0);
-            joins
-        };
-        let (row, below) = rest.split_at_mut(rest.iter().take_while(in_row).count());
-        row.sort_by_key(|part| part.0.x);
+    let pixels = islands.list.iter().map(|island| island.bounds.area()).sum();
+    limits::check_frames(islands.list.len() as u64, pixels, max_pixels)?;
+    let with_masks = islands.list.iter().zip(islands.masks());
+    let mut pieces: Vec<Piece> = with_masks
+        .map(|(island, mask)| Piece {
+            region: island.bounds,
+            mask,
+        })
+        .collect();
+
+    // The islands come sorted by their tops, so each row is a stretch of them.
+    let mut rest = &mut pieces[..];
+    while !rest.is_empty() {
+        let (row, below) = rest.split_at_mut(first_row_length(rest));
+        row.sort_by_key(|piece| piece.region.x);
         rest = below;
     }
-    Ok(parts)
+    Ok(pieces)
+}
+
+/// An island is in the row so far if they share half the height of the shorter of the two.
+fn first_row_length(pieces: &[Piece]) -> usize {
+    let mut row = pieces[0].region;
+    for (index, Piece { region, .. }) in pieces.iter().enumerate() {
+        let shared_height = row.bottom().min(region.bottom()).saturating_sub(region.y);
+        if 2 * shared_height < row.h.min(region.h) {
+            return index;
+        }
+        row = row.union(*region);
+    }
+    pieces.len()
+}
+
+fn doubt_warning(path: &Path, layout: &Layout) -> Option<Warning> {
+    let grid = layout.grid.filter(|_| !layout.confident)?;
+    let describe = |grid: &Grid| {
+        phrase![
+            grid.settings(),
+            format!(" ({}x{} cells)", grid.columns, grid.rows)
+        ]
+    };
+    let mut fix = phrase!["if that is wrong, try "];
+    for other in &layout.runners_up {
+        fix = phrase![fix, describe(other), ", "];
+    }
+    let cause = phrase!["the layout is in doubt: took ", describe(&grid)];
+    Some(
+        Warning::about(WarningKind::Layout, path, cause).with_fix(phrase![
+            fix,
+            "or ",
+            Setting::Islands
+        ]),
+    )
+}
+
+fn leftover_warning(
+    path: &Path,
+    layout: &Layout,
+    image: &RgbaImage,
+    solid: &Solid,
+) -> Option<Warning> {
+    let (width, height) = layout.size;
+    let [right, bottom] = layout.grid?.end();
+    let right = right.min(width);
+    let bottom = bottom.min(height);
+    let beside = Region::new(right, 0, width - right, height);
+    let below = Region::new(0, bottom, right, height - bottom);
+    let count = Mask::from_region(image, beside, solid).count()
+        + Mask::from_region(image, below, solid).count();
+    if count == 0 {
+        return None;
+    }
+    let cause = format!("{count} solid px lie past the last cell and are in no frame");
+    let fix = phrase![
+        "check ",
+        Setting::Grid,
+        ", ",
+        Setting::Margin,
+        " and ",
+        Setting::Spacing
+    ];
+    Some(Warning::new(WarningKind::Layout, path, cause).with_fix(fix))
 }

@@ -1,4 +1,5 @@
-//! Fuzzes the part that `FUZZ` names, which is also the folder of its seeds. See docs/architecture.md.
+//! Fuzzes the part that `FUZZ` names, which is also the folder of its seeds. See
+//! docs/architecture.md.
 
 #![no_main]
 
@@ -37,7 +38,8 @@ fn saved(bytes: &[u8]) -> PathBuf {
 /// A low limit keeps honest large inputs from looking like hangs.
 fn reading() -> ReadOptions {
     let mut options = ReadOptions::default();
-    (options.max_pixels, options.numbered_animations) = (1 << 16, true);
+    options.max_pixels = 1 << 16;
+    options.numbered_animations = true;
     options
 }
 
@@ -63,21 +65,20 @@ fn fit(bytes: &[u8]) {
     let [width, budget, block, bits @ ..] = bytes else {
         return;
     };
-    let (width, block) = (u32::from(width % 32) + 1, u32::from(block % 3) + 1);
+    let width = u32::from(width % 32) + 1;
+    let block = u32::from(block % 3) + 1;
     let height = (8 * bits.len() as u32 / width).min(32);
     let mask = Mask::from_fn(width * block, height * block, |x, y| {
         let at = (y / block * width + x / block) as usize;
         bits[at / 8] >> (at % 8) & 1 == 1
     });
     let mut options = FitOptions::default();
-    (options.fit, options.max_vertices) = (
-        if budget & 128 == 0 {
-            Fit::Enclose
-        } else {
-            Fit::Balanced
-        },
-        Some(u32::from(budget % 64) + 3),
-    );
+    options.fit = if budget & 128 == 0 {
+        Fit::Enclose
+    } else {
+        Fit::Balanced
+    };
+    options.max_vertices = Some(u32::from(budget % 64) + 3);
     for shape in ShapeKind::ALL
         .iter()
         .filter_map(|&kind| mask.fit(kind, &options))

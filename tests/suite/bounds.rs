@@ -62,10 +62,8 @@ fn a_faint_speck_sets_the_rect_and_is_warned_of() {
     }));
     image.put_pixel(0, 0, Rgba([0, 0, 0, 1]));
     folder.image("a.png", &image);
-    let (loose, tight) = (
-        folder.json("analyze a.png"),
-        folder.json("analyze a.png --threshold 2"),
-    );
+    let loose = folder.json("analyze a.png");
+    let tight = folder.json("analyze a.png --threshold 2");
     assert_eq!(
         loose["frames"][0]["rect"],
         json!({"x": 0, "y": 0, "w": 5, "h": 5})
@@ -176,7 +174,8 @@ fn a_black_border_is_no_background() {
 #[test]
 fn formats_are_known_by_content_and_refused_when_cut_short() {
     use ImageFormat::*;
-    let (folder, art) = (Folder::new(), disc(40));
+    let folder = Folder::new();
+    let art = disc(40);
     for format in [Png, Gif, WebP, Bmp, Qoi, Tga, Jpeg] {
         let mut bytes = std::io::Cursor::new(Vec::new());
         let image = DynamicImage::from(image_of(&art));
@@ -187,10 +186,8 @@ fn formats_are_known_by_content_and_refused_when_cut_short() {
         }
         .write_to(&mut bytes, format)
         .unwrap();
-        let (name, bytes) = (
-            if format == Tga { "a.TGA" } else { "a.dat" },
-            bytes.into_inner(),
-        );
+        let name = if format == Tga { "a.TGA" } else { "a.dat" };
+        let bytes = bytes.into_inner();
         assert_eq!(
             read(folder.write(name, &bytes)).frames[0].mask,
             if format == Jpeg {
@@ -215,7 +212,8 @@ fn naive_solid(image: &RgbaImage, solid: &Solid) -> Mask {
             .is_some_and(|p| p[3] >= solid.threshold && solid.color_key != Some([p[0], p[1], p[2]]))
     };
     Mask::from_fn(image.width(), image.height(), |x, y| {
-        let (mut island, mut next) = (vec![(x, y)], 0);
+        let mut island = vec![(x, y)];
+        let mut next = 0;
         while next < island.len() && island.len() < solid.min_island as usize {
             for step in 0..9 {
                 let near = (
@@ -240,8 +238,9 @@ fn masks_agree_with_a_naive_scan() {
             Rgba([rng.u8(..3), 0, 7, rng.u8(..)])
         });
         let mut solid = Solid::default();
-        (solid.threshold, solid.color_key, solid.min_island) =
-            (rng.u8(1..), rng.bool().then_some([1, 0, 7]), rng.u32(..5));
+        solid.threshold = rng.u8(1..);
+        solid.color_key = rng.bool().then_some([1, 0, 7]);
+        solid.min_island = rng.u32(..5);
         let mask = Mask::from_image(&image, &solid);
         assert_eq!(mask, naive_solid(&image, &solid));
 
@@ -317,5 +316,10 @@ fn an_animation_on_a_color_key_gets_the_hint_too() {
         })
     };
     let warnings = read(folder.write("a.gif", crate::sheets::gif(&[step(1), step(2)]))).warnings;
-    assert!(warnings.len() == 1 && warnings[0].message.contains("--color-key ff00ff"));
+    assert!(
+        warnings.len() == 1
+            && warnings[0]
+                .message_with(spritebounds::Hint::as_flag)
+                .contains("--color-key ff00ff")
+    );
 }

@@ -59,7 +59,8 @@ fn touching_rects_hit_unless_told_not_to() {
 
 #[test]
 fn tangent_circles_miss_unless_told_not_to() {
-    let (tall, dot) = (block(6, 8), block(1, 1));
+    let tall = block(6, 8);
+    let dot = block(1, 1);
     for offset in [[10.0, 0.0], [0.0, 100.0], [7.0, 8.0]] {
         assert_eq!(classic(&tall, &tall, offset).0, [false; 3]);
     }
@@ -73,7 +74,8 @@ fn tangent_circles_miss_unless_told_not_to() {
 
 #[test]
 fn overlap_is_exact_across_words_and_at_fractions() {
-    let (bar, dot) = (block(64, 1), block(1, 1));
+    let bar = block(64, 1);
+    let dot = block(1, 1);
     assert_eq!(
         [63.0, 64.0, -63.0, -64.0].map(|dx| classic(&bar, &bar, [dx, 0.0]).1),
         [1.0, 0.0, 1.0, 0.0]
@@ -99,7 +101,8 @@ fn scale_and_rotation_act_about_the_origin() {
     let mut centered = Transform::default();
     centered.origin = Point::new(0.5, 0.5);
     let mut turned = centered;
-    (turned.scale, turned.rotation) = (Point::new(4.0, 4.0), 45.0);
+    turned.scale = Point::new(4.0, 4.0);
+    turned.rotation = 45.0;
     let world = world_of(
         &[
             (&block(10, 10), turned, 0.0, 0.0),
@@ -157,17 +160,21 @@ fn random_transform(rng: &mut Rng) -> Transform {
         rng.f64() * 360.0
     };
     transform.origin = Point::new(f64::from(rng.u8(..5)) / 4.0, f64::from(rng.u8(..5)) / 4.0);
-    (transform.flip_x, transform.flip_y) = (rng.bool(), rng.bool());
+    transform.flip_x = rng.bool();
+    transform.flip_y = rng.bool();
     transform
 }
 
 /// The top-left corners of a placed sprite's solid squares, straight from the definitions.
 fn naive_squares(mask: &Mask, t: &Transform, x: f64, y: f64) -> Vec<(f64, f64)> {
-    let (w, h) = (f64::from(mask.size().0), f64::from(mask.size().1));
+    let w = f64::from(mask.size().0);
+    let h = f64::from(mask.size().1);
     let (sin, cos) = t.rotation.to_radians().sin_cos();
-    let (ox, oy) = (t.origin.x * w, t.origin.y * h);
+    let ox = t.origin.x * w;
+    let oy = t.origin.y * h;
     let exact = t.rotation % 90.0 == 0.0 && t.scale.x.fract() == 0.0 && t.scale.y.fract() == 0.0;
-    let (u, v) = (-ox * t.scale.x, -oy * t.scale.y);
+    let u = -ox * t.scale.x;
+    let v = -oy * t.scale.y;
     let phase = if exact {
         (
             u * cos.round() - v * sin.round(),
@@ -185,15 +192,12 @@ fn naive_squares(mask: &Mask, t: &Transform, x: f64, y: f64) -> Vec<(f64, f64)> 
         })
     });
     let is_solid = |&(i, j): &(f64, f64)| {
-        let (cx, cy) = (i + 0.5, j + 0.5);
-        let (sx, sy) = (
-            ((cx * cos + cy * sin) / t.scale.x + ox + 1e-9).floor(),
-            ((cy * cos - cx * sin) / t.scale.y + oy + 1e-9).floor(),
-        );
-        let (sx, sy) = (
-            if t.flip_x { w - 1.0 - sx } else { sx },
-            if t.flip_y { h - 1.0 - sy } else { sy },
-        );
+        let cx = i + 0.5;
+        let cy = j + 0.5;
+        let sx = ((cx * cos + cy * sin) / t.scale.x + ox + 1e-9).floor();
+        let sy = ((cy * cos - cx * sin) / t.scale.y + oy + 1e-9).floor();
+        let sx = if t.flip_x { w - 1.0 - sx } else { sx };
+        let sy = if t.flip_y { h - 1.0 - sy } else { sy };
         sx >= 0.0 && sy >= 0.0 && mask.get(sx as u32, sy as u32)
     };
     let held = |px: f64| (px * 256.0 + 0.5).floor() / 256.0;
@@ -249,7 +253,8 @@ fn transformed_scenes_agree_with_testing_every_square() {
                 .all(|axis| {
                     offsets().any(|d| axis(d) <= 1.0) && offsets().any(|d| axis(d) >= -1.0)
                 });
-            let (p, q) = (world.circle(a).unwrap(), world.circle(b).unwrap());
+            let p = world.circle(a).unwrap();
+            let q = world.circle(b).unwrap();
             let hits = [
                 rect,
                 (p.x - q.x).hypot(p.y - q.y) < p.r + q.r - 1e-7,
@@ -290,7 +295,8 @@ fn wide_masks_share_the_area_that_counting_gives() {
     for _ in 0..300 {
         let [a, b] = [0; 2]
             .map(|_| Mask::from_fn(rng.u32(1..200), rng.u32(1..20), |_, _| rng.u8(..12) == 0));
-        let (dx, dy) = (rng.i32(-150..150), rng.i32(-12..12));
+        let dx = rng.i32(-150..150);
+        let dy = rng.i32(-12..12);
         let shared = solid_pixels(&b)
             .iter()
             .filter(|&&(x, y)| a.get(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)))
@@ -421,10 +427,8 @@ fn a_pile_on_one_spot_is_counted() {
 
 #[test]
 fn bodies_beyond_the_memory_for_pixels_give_the_same_answers() {
-    let (ring, dot) = (
-        Mask::from_fn(2000, 2000, |x, y| x % 1999 == 0 || y % 1999 == 0),
-        block(1, 1),
-    );
+    let ring = Mask::from_fn(2000, 2000, |x, y| x % 1999 == 0 || y % 1999 == 0);
+    let dot = block(1, 1);
     let mut world = world_of(
         &[
             (&dot, Transform::default(), 0.0, 0.0),

@@ -110,7 +110,8 @@ fn hit_counts_match_the_reference() {
         assert!(rows.len() > 580);
         for (row, kind) in rows.iter().flat_map(|row| [(row, "rect"), (row, "circle")]) {
             let frame = by_file(&result, row["file"].as_str().unwrap());
-            let (ours, theirs) = (&frame["shapes"][kind], &row["shapes"][kind]);
+            let ours = &frame["shapes"][kind];
+            let theirs = &row["shapes"][kind];
             assert_eq!(
                 [&frame["true_hits"], &ours["hits"], &ours["false_hits"]],
                 [&row["true_hits"], &theirs["hits"], &theirs["false_hits"]],

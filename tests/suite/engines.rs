@@ -34,7 +34,9 @@ fn art() -> [(&'static str, Mask); 3] {
 
 /// `atlas.json`, with trimmed frames of which the first two may be turned.
 fn with_atlas(turned: bool) -> Folder {
-    let (folder, mut page, mut frames) = (Folder::new(), RgbaImage::new(200, 64), json!({}));
+    let folder = Folder::new();
+    let mut page = RgbaImage::new(200, 64);
+    let mut frames = json!({});
     for ((name, mask), place) in art().into_iter().zip(0..) {
         let r = mask.rect().unwrap();
         let trimmed = imageops::crop_imm(&image_of(&mask), r.x, r.y, r.w, r.h).to_image();
@@ -59,7 +61,8 @@ fn with_atlas(turned: bool) -> Folder {
     folder
 }
 
-/// The engine must draw `mask` with `origin` at its own origin, and hold just the points that the shape holds.
+/// The engine must draw `mask` with `origin` at its own origin, and hold just the points that the
+/// shape holds.
 fn assert_aligned(probe: &Value, mask: &Mask, kind: ShapeKind, origin: [u32; 2], slack: f64) {
     let parts = cores(&mask.fit(kind, &FitOptions::default()).unwrap());
     let cells = ["drawn", "body"].map(|field| probe[field].as_str().unwrap().as_bytes());
@@ -192,9 +195,9 @@ fn phaser_lines_shapes_up_with_sprites() {
         } else {
             0.02
         };
-        art()
-            .iter()
-            .for_each(|(name, mask)| assert_aligned(&probes[name], mask, kind, PIVOT, slack));
+        for (name, mask) in art().iter() {
+            assert_aligned(&probes[name], mask, kind, PIVOT, slack);
+        }
     }
 }
 
@@ -257,7 +260,8 @@ fn tiled_lines_shapes_up_with_tiles() {
                 "export atlas.json --to tiled --shape {kind} -o out/ours.tsx"
             ))
             .ok();
-        // Tiled reads the file and writes it again; its own text is then probed, and its own drawing of each tile.
+        // Tiled reads the file and writes it again; its own text is then probed, and its own
+        // drawing of each tile.
         Run::of(tiled(&folder, "tiled").args([
             "--export-tileset",
             "tsx",
@@ -349,11 +353,9 @@ fn assert_placed_as_tiled_draws(map: &Path) {
     };
     // Tiled draws a copy without the shape objects, so the paths in that must be absolute.
     let mut copy = text.clone();
-    document
-        .descendants()
-        .filter(|&node| is_shape(node))
-        .rev()
-        .for_each(|shape| copy.replace_range(shape.range(), ""));
+    for shape in document.descendants().filter(|&node| is_shape(node)).rev() {
+        copy.replace_range(shape.range(), "");
+    }
     let absolute = |copy: String, name: &str| {
         copy.replace(
             &format!(" {name}=\""),
@@ -392,7 +394,8 @@ fn assert_placed_as_tiled_draws(map: &Path) {
         &hidden,
     );
 
-    // Tiled's picture starts at the first chunk of an infinite map, and makes room for layers' offsets.
+    // Tiled's picture starts at the first chunk of an infinite map, and makes room for layers'
+    // offsets.
     let numbers = |tags: &[&str], name: &str| -> Vec<f64> {
         document
             .descendants()
@@ -431,10 +434,9 @@ fn assert_placed_as_tiled_draws(map: &Path) {
     let mut builder = SceneBuilder::new(&SceneOptions::default());
     builder.add_file(map);
     let mut world = builder.build().unwrap().world().clone();
-    let (sprites, probe) = (
-        world.len(),
-        world.add_body(Body::new(&block(1, 1), &Transform::default(), CircleKind::Min).unwrap()),
-    );
+    let sprites = world.len();
+    let probe =
+        world.add_body(Body::new(&block(1, 1), &Transform::default(), CircleKind::Min).unwrap());
     let is_solid = |x: u32, y: u32| drawn.get_pixel(x, y)[3] > 0;
     let spots = (2..size[1] - 2)
         .step_by(3)
@@ -452,12 +454,9 @@ fn assert_placed_as_tiled_draws(map: &Path) {
     let mut hit = vec![false; spots.len()];
     let query = Query::new(&[Test::Pixel])
         .between((0..sprites).collect(), (sprites..world.len()).collect());
-    world
-        .pairs(&query)
-        .unwrap()
-        .0
-        .iter()
-        .for_each(|pair| hit[pair.sprites().1 - sprites] = true);
+    for pair in world.pairs(&query).unwrap().0.iter() {
+        hit[pair.sprites().1 - sprites] = true;
+    }
     let wrong: Vec<_> = spots
         .iter()
         .zip(&hit)
@@ -487,8 +486,9 @@ fn real_maps_are_placed_as_tiled_draws_them() {
         .filter(|path| path.extension().is_some_and(|extension| extension == "tmx"))
         .collect();
     assert_eq!(maps.len(), 5);
-    maps.iter()
-        .for_each(|map| assert_placed_as_tiled_draws(map));
+    for map in maps.iter() {
+        assert_placed_as_tiled_draws(map);
+    }
 }
 
 #[test]

@@ -116,10 +116,8 @@ fn godot_4_gets_its_own_spelling_of_capsules_and_animations() {
     folder
         .run("export a.gif --to json --shape capsule -o a.json")
         .ok();
-    let (scene, capsule) = (
-        folder.text("game/scenes/a.tscn"),
-        &folder.stored("a.json")["frames"][0]["capsule"],
-    );
+    let scene = folder.text("game/scenes/a.tscn");
+    let capsule = &folder.stored("a.json")["frames"][0]["capsule"];
     let [a, b] = ["a", "b"].map(|end| [0, 1].map(|axis| capsule[end][axis].as_f64().unwrap()));
     let height: f64 = scene
         .lines()
@@ -175,13 +173,15 @@ fn only_our_own_unedited_files_are_replaced() {
 #[test]
 fn equal_and_odd_names_stay_apart_and_stay_text() {
     let folder = Folder::new();
-    [
+    for name in [
         "art/a/hero.png",
         "art/b/hero.png",
         "art/[x] \"é\" <龍> & 'y'.png",
     ]
     .iter()
-    .for_each(|name| drop(folder.png(name, &block(2, 2))));
+    {
+        drop(folder.png(name, &block(2, 2)));
+    }
     let names = ["[x] \"é\" <龍> & 'y'", "a/hero", "b/hero"];
     for format in FORMATS {
         folder
@@ -261,9 +261,9 @@ fn a_tileset_keeps_all_but_its_shapes() {
 #[test]
 fn check_names_what_changed_appeared_or_went() {
     let folder = Folder::new();
-    ["kept", "moved", "lost", "recolored", "broken"]
-        .iter()
-        .for_each(|name| drop(folder.png(format!("game/art/{name}.png"), &mask("##. ##."))));
+    for name in ["kept", "moved", "lost", "recolored", "broken"].iter() {
+        drop(folder.png(format!("game/art/{name}.png"), &mask("##. ##.")));
+    }
     folder
         .run("export game/art --to json --threshold 9 -o game/art/data/hitboxes.json")
         .ok();
@@ -326,10 +326,9 @@ fn hand_made_shapes_are_audited_and_gated() {
     for (objects, expected) in cases {
         folder.write("t.tsx", format!(r#"<tileset name="t" tilewidth="20" tileheight="20"><image source="t.png" width="20" height="20"/><tile id="0"><objectgroup>{objects}</objectgroup></tile></tileset>"#));
         let found = &folder.json("check t.tsx -o audit.png")["frames"][0];
-        ["iou", "overhang", "exposed"]
-            .iter()
-            .zip(expected)
-            .for_each(|(field, value)| assert_near(found[field].as_f64().unwrap(), value, 0.002));
+        for (field, value) in ["iou", "overhang", "exposed"].iter().zip(expected) {
+            assert_near(found[field].as_f64().unwrap(), value, 0.002);
+        }
     }
     let code = |gate: &str| folder.run(&format!("check t.tsx {gate}")).code;
     assert_eq!(

@@ -47,11 +47,9 @@ fn assemble(
             ((w - frame.width()) / 2).into(),
             ((h - frame.height()) / if at_bottom { 1 } else { 2 }).into(),
         );
-        let (left, top, bleed) = (
-            margin + index % columns * (w + spacing),
-            margin + index / columns * (h + spacing),
-            u32::from(gutter == Gutter::Extruded),
-        );
+        let left = margin + index % columns * (w + spacing);
+        let top = margin + index / columns * (h + spacing);
+        let bleed = u32::from(gutter == Gutter::Extruded);
         for (x, y) in (0..h + 2 * bleed).flat_map(|y| (0..w + 2 * bleed).map(move |x| (x, y))) {
             sheet.put_pixel(
                 left + x - bleed,
@@ -64,13 +62,13 @@ fn assemble(
         }
     }
     if gutter == Gutter::Keyed {
-        sheet.pixels_mut().for_each(|pixel| {
+        for pixel in sheet.pixels_mut() {
             *pixel = if pixel[3] < 128 {
                 Rgba([255, 0, 255, 255])
             } else {
                 Rgba([pixel[0], pixel[1], pixel[2], 255])
             }
-        });
+        }
     }
     sheet
 }
@@ -101,16 +99,14 @@ fn score(kind: &str, cases: Vec<(String, RgbaImage, [u32; 2])>, least_right: f64
         .zip(&results)
         .filter(|(case, result)| case.2 != result.0)
         .collect();
-    wrong.iter().for_each(|((name, sheet, truth), result)| {
+    for ((name, sheet, truth), result) in wrong.iter() {
         println!(
             "  {name}: {:?} is {truth:?}, not {result:?}",
             sheet.dimensions()
-        )
-    });
-    let (sure_and_wrong, sure) = (
-        wrong.iter().filter(|(_, result)| result.1).count(),
-        results.iter().filter(|result| result.1).count(),
-    );
+        );
+    }
+    let sure_and_wrong = wrong.iter().filter(|(_, result)| result.1).count();
+    let sure = results.iter().filter(|result| result.1).count();
     println!(
         "{kind}: {} of {} right; {sure} confident, {sure_and_wrong} of them wrong",
         cases.len() - wrong.len(),
@@ -288,7 +284,8 @@ fn touching_tiles_and_thin_smoke_are_found() {
                     rng.u32(2..down.min(1280 / cell))
                 },
             ];
-            let (left, top) = (rng.u32(..=across - counts[0]), rng.u32(..down - counts[1]));
+            let left = rng.u32(..=across - counts[0]);
+            let top = rng.u32(..down - counts[1]);
             let tile = |at: u32| {
                 imageops::crop_imm(
                     &sheet,

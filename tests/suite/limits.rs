@@ -73,7 +73,8 @@ fn oversized_art_is_refused_from_its_headers() {
 fn endless_animations_are_refused() {
     let folder = Folder::new();
     let [one, two] = [1, 2].map(|count| gif(&vec![image_of(&block(1, 1)); count]));
-    let (head, step) = (&one[..one.len() - 1], &two[one.len() - 1..two.len() - 1]);
+    let head = &one[..one.len() - 1];
+    let step = &two[one.len() - 1..two.len() - 1];
     folder.write("many.gif", [head, &step.repeat(1_000_001)].concat());
     refused(&folder, "analyze many.gif", &["1000000"]);
     folder.write(
@@ -214,8 +215,10 @@ fn mangled(rng: &mut Rng, text: &str) -> Vec<u8> {
 
 #[test]
 fn mangled_files_never_panic() {
-    let (folder, mut rng) = (with_pages(), Rng::with_seed(14));
-    let (mut options, mut outcomes) = (ReadOptions::default(), [0; 2]);
+    let folder = with_pages();
+    let mut rng = Rng::with_seed(14);
+    let mut options = ReadOptions::default();
+    let mut outcomes = [0; 2];
     options.max_pixels = 1 << 16;
     for (_, text) in ATLASES.iter().cycle().take(2400) {
         let result = Source::read(folder.write("a.atlas", mangled(&mut rng, text)), &options);

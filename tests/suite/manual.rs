@@ -4,10 +4,8 @@ use crate::support::*;
 
 #[test]
 fn the_readme_commands_run_and_print_what_it_shows() {
-    let (readme, folder) = (
-        std::fs::read_to_string(project("README.md")).unwrap(),
-        Folder::with_samples(),
-    );
+    let readme = std::fs::read_to_string(project("README.md")).unwrap();
+    let folder = Folder::with_samples();
     let blocks = |kind: &'static str| {
         readme
             .split("```")
@@ -23,20 +21,18 @@ fn the_readme_commands_run_and_print_what_it_shows() {
         .map(|line| folder.shell(&line).ok().out)
         .collect();
     assert!(printed.len() >= 6 && folder.path("collisions.png").exists());
-    blocks("text\n").for_each(|shown| {
+    for shown in blocks("text\n") {
         assert!(
             printed.iter().any(|out| out.contains(shown)),
             "no command prints:\n{shown}"
-        )
-    });
+        );
+    }
 }
 
 #[test]
 fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
-    let (folder, manual) = (
-        Folder::new(),
-        std::fs::read_to_string(project("docs/commands.md")).unwrap(),
-    );
+    let folder = Folder::new();
+    let manual = std::fs::read_to_string(project("docs/commands.md")).unwrap();
     for command in [
         "collide",
         "analyze",
@@ -54,7 +50,9 @@ fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
         let flags = help
             .split(|letter: char| !letter.is_ascii_lowercase() && letter != '-')
             .filter(|word| word.starts_with("--") && *word != "--help");
-        flags.for_each(|flag| assert!(manual.contains(flag), "{flag} of {command}"));
+        for flag in flags {
+            assert!(manual.contains(flag), "{flag} of {command}");
+        }
     }
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(

@@ -52,7 +52,9 @@ fn verdicts_show_in_the_picture() {
         );
         [TRUE_HIT, FALSE_HIT].map(|color| pixels_of(&picture, color).count())
     };
-    let (hit, in_hole, apart) = (counts("0,20"), counts("24,22"), counts("90,0"));
+    let hit = counts("0,20");
+    let in_hole = counts("24,22");
+    let apart = counts("90,0");
     assert!(
         hit[0] > 3 * apart[0]
             && hit[1] == apart[1]
@@ -92,7 +94,9 @@ fn many_frames_are_paged() {
 #[test]
 fn every_command_draws_its_art() {
     let folder = Folder::new();
-    (1..=6).for_each(|index| drop(folder.png(format!("art/{index}.png"), &disc(5 * index))));
+    for index in 1..=6 {
+        drop(folder.png(format!("art/{index}.png"), &disc(5 * index)));
+    }
     folder.png("art/clear.png", &mask(".."));
     folder.run("export art --to json -o a.json").ok();
     let commands = [

@@ -41,7 +41,8 @@ fn counts_agree_with_colliding_at_every_offset() {
             )
             .unwrap()
             .0;
-        let (contacts, duel) = (world.contacts(&pairs), Duel::new(a, b).unwrap());
+        let contacts = world.contacts(&pairs);
+        let duel = Duel::new(a, b).unwrap();
         for (kind, test) in [
             (ShapeKind::Rect, Test::Rect),
             (ShapeKind::Circle, Test::Circle),
@@ -83,7 +84,8 @@ fn counts_agree_with_colliding_at_every_offset() {
 fn every_kind_of_shape_is_counted_as_brute_force_counts_it() {
     let mut rng = Rng::with_seed(7);
     for _ in 0..60 {
-        let (a, b) = (random_mask(&mut rng, 7), random_mask(&mut rng, 7));
+        let a = random_mask(&mut rng, 7);
+        let b = random_mask(&mut rng, 7);
         let mut options = FitOptions::default();
         options.fit = if rng.bool() {
             Fit::Enclose
@@ -137,11 +139,10 @@ fn busy_masks_have_the_hits_that_brute_force_finds() {
         &mut |_, _| rng.u8(..6) == 0,
     ];
     for pattern in patterns {
-        let (a, b) = (
-            Mask::from_fn(75, 50, &mut *pattern),
-            Mask::from_fn(61, 66, pattern),
-        );
-        let (mut hit, theirs) = (vec![false; 256 * 256], solid_pixels(&b));
+        let a = Mask::from_fn(75, 50, &mut *pattern);
+        let b = Mask::from_fn(61, 66, pattern);
+        let mut hit = vec![false; 256 * 256];
+        let theirs = solid_pixels(&b);
         for (p, q) in solid_pixels(&a)
             .iter()
             .flat_map(|p| theirs.iter().map(move |q| (p, q)))
@@ -175,11 +176,10 @@ fn areas_agree_with_sampling() {
     options.fit = Fit::Balanced;
     for kind in ShapeKind::ALL.iter().cycle().take(60) {
         // A shape fitted to other art cuts this art anywhere.
-        let (mask, shape) = (
-            random_mask(&mut rng, 8),
-            random_mask(&mut rng, 8).fit(*kind, &options).unwrap(),
-        );
-        let (pixels, parts) = (solid_pixels(&mask), cores(&shape));
+        let mask = random_mask(&mut rng, 8);
+        let shape = random_mask(&mut rng, 8).fit(*kind, &options).unwrap();
+        let pixels = solid_pixels(&mask);
+        let parts = cores(&shape);
         let samples = pixels.iter().flat_map(|&(x, y)| {
             (0..1600).map(move |i| {
                 [

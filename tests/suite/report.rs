@@ -107,7 +107,8 @@ fn verdicts(folder: &Folder, still: &str, moving: &str, at: [i32; 2]) -> Value {
 #[test]
 #[ignore = "needs Chromium and the packages of tests/web"]
 fn the_page_works_in_a_browser() {
-    let (folder, mut rng) = (with_report(), Rng::with_seed(12));
+    let folder = with_report();
+    let mut rng = Rng::with_seed(12);
     let matches = [
         ("ship", "sword", 75, [[67, 0], [-75, 10]]),
         ("portal", "coin", 45, [[60, 5], [18, 18]]),
@@ -116,7 +117,8 @@ fn the_page_works_in_a_browser() {
     ];
     let pairs = matches.map(|(still, moving, reach, chosen)| {
         let offsets: Vec<Value> = (0..60).map(|_| [0; 2].map(|_| rng.i32(-reach..=reach))).chain(chosen).map(|at| verdicts(&folder, still, moving, at)).collect();
-        let shapes = &folder.json(&format!("compare samples/{still}.png --against samples/{moving}.png"))["frames"][0]["shapes"];
+        let shapes = &folder.json(&format!("compare samples/{still}.png --against \
+             samples/{moving}.png"))["frames"][0]["shapes"];
         json!({"still": still, "moving": moving, "offsets": offsets, "worst": {"rect": shapes["rect"]["worst_offset"], "circle": shapes["circle"]["worst_offset"]}})
     });
     let names = |flags: &str| {

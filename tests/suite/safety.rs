@@ -75,7 +75,8 @@ fn a_full_disk_or_a_kill_in_mid_write_leaves_the_old_output_whole() {
         ("export samples --to json --force", "old.json"),
     ] {
         folder.write(file, "precious");
-        // Past the size limit a write fails if the signal is ignored, and otherwise the process is killed.
+        // Past the size limit a write fails if the signal is ignored, and otherwise the process is
+        // killed.
         folder
             .shell(&format!(
                 "trap '' XFSZ; ulimit -f 1; spritebounds {command} -o {file}"
@@ -184,7 +185,9 @@ fn paths_need_not_be_text() {
 #[test]
 fn a_batch_sums_its_warnings_up() {
     let folder = Folder::new();
-    (0..30).for_each(|index| drop(folder.png(format!("{index}.png"), &mask("."))));
+    for index in 0..30 {
+        drop(folder.png(format!("{index}.png"), &mask(".")));
+    }
     let said = folder.run("analyze .").ok().err;
     assert!(
         said.lines().count() == 4 && said.contains("30 in all"),
@@ -206,10 +209,9 @@ fn our_own_output_in_an_art_folder_is_not_taken_for_art() {
         "export . --to tiled -o tiles",
         "report . -o report.html",
     ];
-    commands
-        .iter()
-        .chain(&commands)
-        .for_each(|command| drop(folder.run(command).ok()));
+    for command in commands.iter().chain(&commands) {
+        drop(folder.run(command).ok());
+    }
     assert_eq!(
         folder.json("analyze .")["frames"].as_array().unwrap().len(),
         2

@@ -64,9 +64,9 @@ fn the_text_reads_like_an_answer() {
 #[test]
 fn file_names_may_hold_at_signs_and_hashes() {
     let folder = Folder::new();
-    ["hero@2x.png", "a#1.png", "b@1,2"]
-        .iter()
-        .for_each(|name| drop(folder.png(name, &block(2, 1))));
+    for name in ["hero@2x.png", "a#1.png", "b@1,2"].iter() {
+        drop(folder.png(name, &block(2, 1)));
+    }
     let result =
         folder.json("collide hero@2x.png hero@2x.png@10,-4 a#1.png a#1.png#1@3,3 b@1,2 --grid 1");
     assert_eq!(
@@ -83,7 +83,10 @@ fn file_names_may_hold_at_signs_and_hashes() {
 
 #[test]
 fn an_argument_can_carry_a_transform_a_grid_and_an_origin() {
-    let result = with_art().json("collide art/a.png@0,0,flip_x,scale=2 art/a.png@10,0,rotation=90,origin=0.5,1 art/a.png#1@0,0,grid=1x2,name=it --origin 0,0.5");
+    let result = with_art().json(
+        "collide art/a.png@0,0,flip_x,scale=2 \
+         art/a.png@10,0,rotation=90,origin=0.5,1 art/a.png#1@0,0,grid=1x2,name=it --origin 0,0.5",
+    );
     assert_eq!(
         column(&result, "sprites", "rect"),
         json!([rect(4, -2, 4, 4), rect(10, -2, 2, 2), rect(0, -1, 1, 2)])
@@ -131,8 +134,10 @@ fn scene_files_work_as_people_save_them() {
         json!({"x": 3.5, "y": -2, "w": 2, "h": 2})
     );
     let variants = [
-        "Level 1;;\n\n Name ; Y ; X ; FILE ; Flip X;hp\né;-2;1,5;art\\a.png;YES;3\n;;;;;\nb;0,125;1 200;art/A.PNG;;4\n",
-        "sep=\t\nfile\tx\ty\tname\tflipX\nart/a.png\t1.5\t-2\té\t1\n# a note\nart/a.png\t1,200.0\t.125\tb\t0",
+        "Level 1;;\n\n Name ; Y ; X ; FILE ; Flip \
+         X;hp\né;-2;1,5;art\\a.png;YES;3\n;;;;;\nb;0,125;1 200;art/A.PNG;;4\n",
+        "sep=\t\nfile\tx\ty\tname\tflipX\nart/a.png\t1.5\t-2\té\t1\n# a \
+         note\nart/a.png\t1,200.0\t.125\tb\t0",
         "file, x, y, name, flip_x\rart/a.png,\"1,5\", -2, \"é\", TRUE\r\rart/a.png, 1.2e3,\"0,125\", b\r",
         r#"{"sprites": [{"file": "art/a.png", "x": 1.5, "y": "-2", "name": "é", "flip_x": true}, {"FILE": "art/a.png", "x": 1200, "y": 0.125, "name": "b", "group": null}]}"#,
     ];

@@ -8,7 +8,8 @@ use crate::validity::{assert_encloses, assert_valid, corner_count};
 
 pub fn options(fit: Fit, max_vertices: Option<u32>) -> FitOptions {
     let mut options = FitOptions::default();
-    (options.fit, options.max_vertices) = (fit, max_vertices);
+    options.fit = fit;
+    options.max_vertices = max_vertices;
     options
 }
 

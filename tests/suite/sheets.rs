@@ -110,7 +110,8 @@ fn islands_come_in_reading_order_and_merge() {
     assert_eq!(regions("--merge 2"), json!([rect(0, 0, 8, 6)]));
 }
 
-/// One frame, "f": upright 2x3 with its top-left pixel solid, at 3,1 on an 8x8 canvas. `cw.png` and `acw.png` store it turned.
+/// One frame, "f": upright 2x3 with its top-left pixel solid, at 3,1 on an 8x8 canvas. `cw.png` and
+/// `acw.png` store it turned.
 pub const ATLASES: [(&str, &str); 8] = [
     ("hash.json", r#"{"frames": {"f": {"frame": {"x":0,"y":0,"w":2,"h":3}, "rotated": true, "spriteSourceSize": {"x":3,"y":1,"w":2,"h":3}, "sourceSize": {"w":8,"h":8}}},
         "meta": {"image": "cw.png", "scale": "1"}}"#),
@@ -118,7 +119,8 @@ pub const ATLASES: [(&str, &str); 8] = [
         "spriteSourceSize": {"x":3,"y":1,"w":2,"h":3}, "sourceSize": {"w":8,"h":8}}]}]}"#),
     ("starling.xml", r#"<!-- first --><?xml version="1.0" encoding="UTF-8"?>
         <TextureAtlas imagePath="cw.png"><SubTexture name="f" x="0" y="0" width="3.0" height="2" rotated="true" frameX="-3" frameY="-1" frameWidth="8" frameHeight="8"/></TextureAtlas>"#),
-    ("old.atlas", "\nacw.png\nsize: 3, 2\nformat: RGBA8888\nf\n  rotate: true\n  xy: 0, 0\n  size: 2, 3\n  orig: 8, 8\n  offset: 3, 4\n  index: -1\n"),
+    ("old.atlas", "\nacw.png\nsize: 3, 2\nformat: RGBA8888\nf\n  rotate: true\n  xy: 0, 0\n  \
+         size: 2, 3\n  orig: 8, 8\n  offset: 3, 4\n  index: -1\n"),
     ("new.atlas.txt", "acw.png\nsize:3,2\nf\nbounds:0,0,2,3\noffsets:3,4,8,8\nrotate:90\n"),
     ("spine.atlas", "cw.png\nf\nbounds:0,0,2,3\noffsets:3,4,8,8\nrotate:270\n"),
     ("two.plist", "<!DOCTYPE plist PUBLIC \"a\" \"b\"><plist><dict><key>frames</key><dict><key>f</key><dict><key>frame</key><string>{{0,0},{2,3}}</string>
@@ -333,9 +335,9 @@ fn folders_count_each_picture_once_and_pass_over_the_rest() {
     ] {
         folder.write(name, text);
     }
-    [10, 2]
-        .iter()
-        .for_each(|number| drop(folder.png(format!("sub/walk{number}.PNG"), &block(*number, 1))));
+    for number in [10, 2].iter() {
+        drop(folder.png(format!("sub/walk{number}.PNG"), &block(*number, 1)));
+    }
     let result = folder.json("analyze .");
     assert_eq!(
         [&column(&result, "frames", "name"), &result["warnings"]],
@@ -428,7 +430,8 @@ fn animated_webp(steps: &[(u8, u8)]) -> Vec<u8> {
 #[test]
 fn gif_and_webp_play_as_a_viewer_shows_them() {
     const DISPOSE: u8 = 1;
-    let (folder, steps) = (Folder::new(), ["#....", "#.#..", "#...#"].map(mask));
+    let folder = Folder::new();
+    let steps = ["#....", "#.#..", "#...#"].map(mask);
     for bytes in [
         gif(&steps.each_ref().map(image_of)),
         animated_webp(&[(0, 0), (2, DISPOSE), (4, 0)]),

@@ -30,7 +30,9 @@ pub fn disc(side: u32) -> Mask {
 
 /// Noise, or blobs and bars with bites taken out. Never empty.
 pub fn random_mask(rng: &mut Rng, most: u32) -> Mask {
-    let (width, height, density) = (rng.u32(1..=most), rng.u32(1..=most), rng.f64());
+    let width = rng.u32(1..=most);
+    let height = rng.u32(1..=most);
+    let density = rng.f64();
     let side = f64::from(width.max(height));
     let blobs: Vec<[f64; 4]> = (0..rng.u32(0..7))
         .map(|_| [0; 4].map(|_| rng.f64() * side))

@@ -43,7 +43,8 @@ fn right_of(a: [f64; 2], b: [f64; 2], p: [f64; 2]) -> f64 {
 }
 
 fn to_segment(p: [f64; 2], (a, b): ([f64; 2], [f64; 2])) -> f64 {
-    let (dx, dy) = (b[0] - a[0], b[1] - a[1]);
+    let dx = b[0] - a[0];
+    let dy = b[1] - a[1];
     let along = if a == b {
         0.0
     } else {
@@ -143,7 +144,8 @@ pub fn corner_count(shape: &Shape) -> usize {
     }
 }
 
-/// Convex parts that an engine keeps whole; and for a polygon, simple rings that the pieces cover exactly.
+/// Convex parts that an engine keeps whole; and for a polygon, simple rings that the pieces cover
+/// exactly.
 pub fn assert_valid(shape: &Shape) {
     let parts = cores(shape);
     assert!(shape.area() > 0.0, "{shape:?}");

@@ -1,153 +1,125 @@
-//! Godot scenes: one for each source's animations, and one for each frame that is in none.
+//! Godot scenes: one for each sprite's animations, and one for each frame that is in none.
 
+mod animation;
+mod pose;
 mod scene;
 mod syntax;
+mod textures;
 
 use std::path::{Path, PathBuf};
 
 use super::file::File;
+use super::format::{CENTER, Format, Job, Output, Subject, has_packed_frames};
 use super::naming::{FreePaths, file_name};
-use super::sheets::{self, Sheet};
-use super::{Export, Fitted};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Setting, phrase};
 use crate::files::paths;
-use crate::geometry::Rect;
-use crate::mask::Region;
-use crate::source::{Animation, Frame, Turn};
+use crate::geometry::ShapeKind;
+use scene::ScenePlan;
+use syntax::Version;
 
-/// Where Godot finds a frame's pixels.
-#[derive(Clone)]
-struct Stored {
-    image: PathBuf,
-    region: Region,
-    turn: Turn,
-    /// Where they lie on the canvas.
-    content: Rect,
-}
+pub(super) const GODOT_4: Format = Format {
+    name: "godot",
+    title: "Godot 4",
+    extension: "tscn",
+    shapes: ShapeKind::ALL,
+    default_origin: CENTER,
+    needs_images: Some(has_packed_frames),
+    write: |job, output| write(job, output, Version::Godot4),
+};
 
-/// What one scene holds.
-struct Plan<'a> {
-    name: String,
-    fitted: &'a Fitted,
-    /// The frame that it shows at rest.
-    frame: usize,
-    animated: bool,
-}
+pub(super) const GODOT_3: Format = Format {
+    name: "godot3",
+    title: "Godot 3",
+    write: |job, output| write(job, output, Version::Godot3),
+    ..GODOT_4
+};
 
-pub(super) fn write(export: &Export, output: &Path, is_folder: bool) -> Result<Vec<File>> {
-    let plans: Vec<Vec<Plan>> = export.sources.iter().map(plans).collect();
+fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
+    let plans: Vec<Vec<ScenePlan>> = job.subjects.iter().map(plan_scenes).collect();
     let count: usize = plans.iter().map(Vec::len).sum();
-    if !is_folder && count != 1 {
-        return Err(Error::invalid(format!(
-            "the art makes {count} scenes, which need a file each; give -o a folder"
-        ))
-        .in_file(output));
+    if !job.is_folder && count != 1 {
+        let error = Error::invalid(format!(
+            "the art makes {count} scenes, which need a file each"
+        ));
+        return Err(error
+            .with_fix(phrase!["give ", Setting::Output, " a folder"])
+            .in_file(job.output));
     }
-    let (mut files, mut free) = (Vec::new(), FreePaths::default());
-    for ((fitted, plans), path) in export.sources.iter().zip(&plans).zip(export.source_paths()) {
-        let stem = if is_folder {
-            output.join(path)
+    let mut free_paths = FreePaths::default();
+    for ((subject, plans), path) in job.subjects.iter().zip(&plans).zip(job.subject_paths()) {
+        let stem = if job.is_folder {
+            job.output.join(path)
         } else {
-            output.with_extension("")
+            job.output.with_extension("")
         };
-        let stored = store(&fitted.source.frames, &stem, &mut free, &mut files);
+        let textures = textures::find_or_make(&subject.art.frames, &stem, &mut free_paths, output);
         for plan in plans {
-            let path = match plans.len() {
-                _ if !is_folder => output.into(),
-                1 if plan.animated || fitted.source.frames[plan.frame].is_whole_file => {
-                    free.take(&stem, "tscn")
-                }
-                _ => free.take(&stem.join(file_name(&plan.name)), "tscn"),
+            let path = if job.is_folder {
+                free_paths.take(&scene_stem(plan, plans.len(), &stem), job.format.extension)
+            } else {
+                job.output.into()
             };
-            let text = scene::write(plan, &stored, &export.options, &|image| {
-                resource_path(image, &path)
-            });
-            files.push(File::text(path, text));
+            let text = scene::write(plan, &textures, &path, version, job.options.body);
+            output.files.push(File::text(path, text));
         }
     }
-    Ok(files)
+    Ok(())
 }
 
-fn plans(fitted: &Fitted) -> Vec<Plan<'_>> {
-    let source = &fitted.source;
-    let mut animated = vec![false; source.frames.len()];
-    source
+/// A scene that stands for its whole file takes the file's name. Others go in a folder of that
+/// name.
+fn scene_stem(plan: &ScenePlan, scene_count: usize, stem: &Path) -> PathBuf {
+    let is_whole_file =
+        plan.is_animated || plan.subject.art.frames[plan.resting_frame].is_whole_file;
+    if scene_count == 1 && is_whole_file {
+        stem.into()
+    } else {
+        stem.join(file_name(&plan.name))
+    }
+}
+
+fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {
+    let Subject { art, sprite } = subject;
+    let mut plans = Vec::new();
+    if let Some(first) = sprite.animations.first() {
+        // A run of numbered files has their folder as its file, and is better named by what they
+        // share.
+        let name = if art.file.is_dir() {
+            first.name.clone()
+        } else {
+            paths::stem(&art.file)
+        };
+        plans.push(ScenePlan {
+            name,
+            subject,
+            resting_frame: first.steps[0].frame,
+            is_animated: true,
+        });
+    }
+
+    let mut is_animated = vec![false; art.frames.len()];
+    for &frame in sprite
         .animations
         .iter()
         .flat_map(|animation| &animation.frames)
-        .for_each(|&frame| animated[frame] = true);
-    let name = |first: &Animation| {
-        if source.file.is_dir() {
-            first.name.clone()
-        } else {
-            paths::stem(&source.file)
-        }
-    };
-    let together = source.animations.first().map(|first| Plan {
-        name: name(first),
-        fitted,
-        frame: first.playback()[0],
-        animated: true,
-    });
-    let alone = source.frames.iter().enumerate().filter(|&(index, frame)| {
-        !animated[index] && (!frame.mask.is_empty() || animated.len() == 1)
-    });
-    let alone = alone.map(|(index, frame)| Plan {
-        name: frame
-            .name
-            .strip_suffix(".png")
-            .unwrap_or(&frame.name)
-            .into(),
-        fitted,
-        frame: index,
-        animated: false,
-    });
-    together.into_iter().chain(alone).collect()
-}
-
-/// Frames that Godot cannot draw from their own file go on new sheets, which join `files`.
-fn store(
-    frames: &[Frame],
-    stem: &Path,
-    free: &mut FreePaths,
-    files: &mut Vec<File>,
-) -> Vec<Stored> {
-    let mut stored: Vec<Stored> = frames
-        .iter()
-        .map(|frame| Stored {
-            image: frame.image.as_ref().unwrap_or(&frame.file).to_path_buf(),
-            region: frame.region,
-            turn: frame.turn,
-            content: frame.content.into(),
-        })
-        .collect();
-    let unfit = frames
-        .iter()
-        .enumerate()
-        .filter(|(_, frame)| !frame.stored_plainly);
-    for Sheet { pixels, regions } in sheets::pack(unfit.collect()) {
-        let image = free.take(stem, "frames.png");
-        for (index, region) in regions {
-            stored[index] = Stored {
-                image: image.clone(),
-                region,
-                turn: Turn::Upright,
-                content: Region::whole((region.w, region.h)).into(),
-            };
-        }
-        files.push(File::image(image, &pixels));
-    }
-    stored
-}
-
-/// From the project's root if the scene lies in a project, and otherwise from the scene.
-fn resource_path(image: &Path, scene: &Path) -> String {
-    let folder = paths::identity(paths::folder_of(scene));
-    match folder
-        .ancestors()
-        .find(|folder| folder.join("project.godot").is_file())
     {
-        Some(project) => format!("res://{}", paths::relative(image, project)),
-        None => paths::relative(image, &folder),
+        is_animated[frame] = true;
     }
+    for (index, frame) in art.frames.iter().enumerate() {
+        let is_spare_cell = frame.mask.is_empty() && art.frames.len() > 1;
+        if !is_animated[index] && !is_spare_cell {
+            let name = frame
+                .name
+                .strip_suffix(".png")
+                .unwrap_or(&frame.name)
+                .into();
+            plans.push(ScenePlan {
+                name,
+                subject,
+                resting_frame: index,
+                is_animated: false,
+            });
+        }
+    }
+    plans
 }

@@ -3,19 +3,47 @@
 use std::collections::HashMap;
 
 use crate::files::stamp;
+use crate::format::number;
 use crate::geometry::Point;
-use crate::words;
 
-/// A property's name and its value as written.
-pub(super) type Property = (String, String);
+/// Godot holds these as 32-bit floats, so further decimals would be lost.
+const SCALAR_DECIMALS: usize = 6;
+const VECTOR_DECIMALS: usize = 5;
 
-pub(super) fn property(name: &str, value: impl Into<String>) -> Property {
-    (name.into(), value.into())
+#[derive(Clone, Copy)]
+pub(super) enum Version {
+    Godot3,
+    Godot4,
+}
+
+impl Version {
+    pub(super) fn either<T>(self, godot4: T, godot3: T) -> T {
+        match self {
+            Self::Godot4 => godot4,
+            Self::Godot3 => godot3,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Property {
+    pub(super) name: String,
+    /// As it is written.
+    pub(super) value: String,
+}
+
+impl Property {
+    pub(super) fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            value: value.into(),
+        }
+    }
 }
 
 /// With a fraction, or Godot would read an integer.
 pub(super) fn float(value: f64) -> String {
-    let text = words::number(value, 6);
+    let text = number(value, SCALAR_DECIMALS);
     if text.contains('.') {
         text
     } else {
@@ -23,15 +51,13 @@ pub(super) fn float(value: f64) -> String {
     }
 }
 
+/// A constructor with numbers as its arguments, such as `Rect2(0, 0, 8, 8)`.
 pub(super) fn call(name: &str, values: impl IntoIterator<Item = f64>) -> String {
-    format!(
-        "{name}({})",
-        values
-            .into_iter()
-            .map(|value| words::number(value, 5))
-            .collect::<Vec<_>>()
-            .join(", ")
-    )
+    let arguments: Vec<String> = values
+        .into_iter()
+        .map(|value| number(value, VECTOR_DECIMALS))
+        .collect();
+    format!("{name}({})", arguments.join(", "))
 }
 
 pub(super) fn vector(point: Point) -> String {
@@ -41,10 +67,21 @@ pub(super) fn vector(point: Point) -> String {
 pub(super) fn string(text: &str) -> String {
     let escape = |letter: char| match letter {
         '"' | '\\' => format!("\\{letter}"),
+        // A zero would end the string early, even escaped.
         _ if letter.is_control() => format!("\\u{:04x}", u32::from(letter).max(1)),
         _ => letter.into(),
     };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+    let escaped: String = text.chars().map(escape).collect();
+    format!("\"{escaped}\"")
+}
+
+/// From keys as plain text, and values as they are written.
+pub(super) fn dictionary<'a>(entries: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let lines: Vec<String> = entries
+        .into_iter()
+        .map(|(key, value)| format!("{}: {value}", string(key)))
+        .collect();
+    format!("{{\n{}\n}}", lines.join(",\n"))
 }
 
 /// Without the characters that Godot forbids in the names of nodes and animations.
@@ -56,9 +93,17 @@ pub(super) fn legal_name(name: &str) -> String {
     if legal.is_empty() { "_".into() } else { legal }
 }
 
-#[derive(Default)]
+fn lines(properties: &[Property]) -> String {
+    properties
+        .iter()
+        .map(|Property { name, value }| format!("{name} = {value}\n"))
+        .collect()
+}
+
+/// A scene file's three sections, which can be added to in any order.
 pub(super) struct Document {
-    pub(super) is_godot3: bool,
+    pub(super) version: Version,
+    /// Their paths.
     textures: Vec<String>,
     resources: String,
     /// The reference to each resource, by its text, so that equal ones are shared.
@@ -66,80 +111,70 @@ pub(super) struct Document {
     nodes: String,
 }
 
-fn lines(properties: &[Property]) -> String {
-    properties
-        .iter()
-        .map(|(name, value)| format!("{name} = {value}\n"))
-        .collect()
-}
-
 impl Document {
-    pub(super) fn new(is_godot3: bool) -> Self {
+    pub(super) fn new(version: Version) -> Self {
         Self {
-            is_godot3,
-            ..Self::default()
+            version,
+            textures: Vec::new(),
+            resources: String::new(),
+            references: HashMap::new(),
+            nodes: String::new(),
         }
     }
 
-    pub(super) fn either<T>(&self, godot4: T, godot3: T) -> T {
-        if self.is_godot3 { godot3 } else { godot4 }
-    }
-
     fn id(&self, number: usize) -> String {
-        self.either(format!("\"{number}\""), number.to_string())
+        self.version
+            .either(format!("\"{number}\""), number.to_string())
     }
 
-    /// Returns the reference to it.
+    /// Adds a texture unless it is there, and returns the reference to it.
     pub(super) fn texture(&mut self, path: String) -> String {
-        let index = self
-            .textures
-            .iter()
-            .position(|known| *known == path)
-            .unwrap_or_else(|| {
-                self.textures.push(path);
-                self.textures.len() - 1
-            });
+        let known = self.textures.iter().position(|known| *known == path);
+        let index = known.unwrap_or(self.textures.len());
+        if known.is_none() {
+            self.textures.push(path);
+        }
         format!("ExtResource({})", self.id(index + 1))
     }
 
-    /// Returns the reference to it.
-    pub(super) fn resource(&mut self, kind: &str, properties: &[Property]) -> String {
-        let (body, id) = (lines(properties), self.id(self.references.len() + 1));
+    /// Adds a resource unless an equal one is there, and returns the reference to it.
+    pub(super) fn resource(&mut self, class: &str, properties: &[Property]) -> String {
+        let body = lines(properties);
+        let id = self.id(self.references.len() + 1);
         let reference = self
             .references
-            .entry(format!("{kind}{body}"))
+            .entry(format!("{class}{body}"))
             .or_insert_with(|| {
-                self.resources += &format!("[sub_resource type=\"{kind}\" id={id}]\n{body}\n");
+                self.resources += &format!("[sub_resource type=\"{class}\" id={id}]\n{body}\n");
                 format!("SubResource({id})")
             });
         reference.clone()
     }
 
     /// The first node is the root, and the rest are its children.
-    pub(super) fn node(&mut self, name: &str, kind: &str, properties: &[Property]) {
+    pub(super) fn node(&mut self, name: &str, class: &str, properties: &[Property]) {
+        let name = string(&legal_name(name));
         let parent = if self.nodes.is_empty() {
             ""
         } else {
             " parent=\".\""
         };
-        self.nodes += &format!(
-            "[node name={} type=\"{kind}\"{parent}]\n{}\n",
-            string(&legal_name(name)),
-            lines(properties)
-        );
+        let body = lines(properties);
+        self.nodes += &format!("[node name={name} type=\"{class}\"{parent}]\n{body}\n");
     }
 
+    /// The file's text, with a blank stamp.
     pub(super) fn finish(self) -> String {
         let steps = self.textures.len() + self.references.len() + 1;
+        let format = self.version.either(3, 2);
         let mut text = format!(
-            "[gd_scene load_steps={steps} format={}]\n; {}\n\n",
-            self.either(3, 2),
+            "[gd_scene load_steps={steps} format={format}]\n; {}\n\n",
             stamp::BLANK
         );
+        let class = self.version.either("Texture2D", "Texture");
         for (path, number) in self.textures.iter().zip(1..) {
             text += &format!(
-                "[ext_resource type=\"{}\" path={} id={}]\n",
-                self.either("Texture2D", "Texture"),
+                "[ext_resource type=\"{class}\" path={} id={}]\n",
                 string(path),
                 self.id(number)
             );

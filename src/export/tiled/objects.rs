@@ -1,49 +1,59 @@
 //! A hitbox as Tiled's collision objects.
 
+use crate::format;
 use crate::geometry::{Point, Primitive, Rect, Shape};
-use crate::words;
 
-fn number(value: f64) -> String {
-    words::number(value, 4)
-}
+/// Game libraries read these as 32-bit floats, so further decimals would be lost.
+const DECIMALS: usize = 4;
 
 pub(super) fn object_group(shape: &Shape) -> String {
-    let placed = |Rect { x, y, w, h }: Rect| {
-        format!(
-            "x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"",
-            number(x),
-            number(y),
-            number(w),
-            number(h)
-        )
+    let objects = match shape {
+        Shape::Rect(rect) => vec![format!("{}/>", box_attributes(*rect))],
+        _ => shape.primitives().into_iter().map(primitive).collect(),
     };
-    let object = |part: Primitive| match (part, shape) {
-        (_, Shape::Rect(rect)) => format!("{}/>", placed(*rect)),
-        (Primitive::Circle(circle), _) => {
-            format!(
-                "{}>\n    <ellipse/>\n   </object>",
-                placed(Shape::Circle(circle).bounds())
-            )
-        }
-        (Primitive::Convex(points), _) => {
-            let relative: Vec<String> = points
-                .iter()
-                .map(|&point| point - points[0])
+    let mut group = String::from("<objectgroup draworder=\"index\">\n");
+    for (object, id) in objects.iter().zip(1..) {
+        group += &format!("   <object id=\"{id}\" {object}\n");
+    }
+    group + "  </objectgroup>"
+}
+
+/// An object's text from after its id.
+fn primitive(part: Primitive) -> String {
+    let (attributes, child) = match part {
+        Primitive::Circle(circle) => (
+            box_attributes(Shape::Circle(circle).bounds()),
+            "<ellipse/>".into(),
+        ),
+        Primitive::Convex(points) => {
+            // The points count from the object's position, which is the first of them.
+            let first = points[0];
+            let offsets = points.iter().map(|&point| point - first);
+            let pairs: Vec<String> = offsets
                 .map(|Point { x, y }| format!("{},{}", number(x), number(y)))
                 .collect();
-            format!(
-                "x=\"{}\" y=\"{}\">\n    <polygon points=\"{}\"/>\n   </object>",
-                number(points[0].x),
-                number(points[0].y),
-                relative.join(" ")
+            (
+                position_attributes(first.x, first.y),
+                format!("<polygon points=\"{}\"/>", pairs.join(" ")),
             )
         }
     };
-    let objects: String = shape
-        .primitives()
-        .into_iter()
-        .zip(1..)
-        .map(|(part, id)| format!("   <object id=\"{id}\" {}\n", object(part)))
-        .collect();
-    format!("<objectgroup draworder=\"index\">\n{objects}  </objectgroup>")
+    format!("{attributes}>\n    {child}\n   </object>")
+}
+
+fn position_attributes(x: f64, y: f64) -> String {
+    format!("x=\"{}\" y=\"{}\"", number(x), number(y))
+}
+
+fn box_attributes(rect: Rect) -> String {
+    let position = position_attributes(rect.x, rect.y);
+    format!(
+        "{position} width=\"{}\" height=\"{}\"",
+        number(rect.w),
+        number(rect.h)
+    )
+}
+
+fn number(value: f64) -> String {
+    format::number(value, DECIMALS)
 }

@@ -1,169 +1,167 @@
-//! The title, the key and the table of verdicts.
+//! The title, the key and the table of verdicts. Lengths here are in picture px.
 
-use super::drawing::{Drawing, is_false, rank};
-use crate::collide::{Pair, Test, Verdict};
-use crate::render::canvas::{Canvas, Style};
-use crate::render::legend::{LINE, MARGIN, Mark, SAMPLE_WIDTH};
+use std::cmp::Reverse;
+
+use super::drawing::{Drawing, has_false_hit, rank};
+use crate::collide::{Contact, Pair, Test, Verdict};
+use crate::format::{count, number};
+use crate::render::canvas::Canvas;
+use crate::render::legend::{KeyEntry, LINE_HEIGHT, MARGIN, Mark, SAMPLE_WIDTH};
+use crate::render::text::Style;
 use crate::render::theme::{self, Pen};
-use crate::words;
 
-const MOST_ROWS: usize = 10;
+const MAX_ROWS: usize = 10;
+/// From one test's column to the next, and the room that all three need with their details.
+const COLUMN_WIDTH: f64 = 150.0;
+const VERDICTS_WIDTH: f64 = 500.0;
+/// The column of names, and what of it the plus sign and the gap after them take.
+const MAX_NAMES_WIDTH: f64 = 420.0;
+const NAMES_PADDING: f64 = 44.0;
 
 impl Drawing<'_> {
     pub(super) fn title(&self) -> String {
-        let tally = |test: Test| {
-            let hits = self
-                .pairs
-                .iter()
-                .filter(|pair| pair.hit(test) == Some(true))
-                .count();
-            match self
-                .pairs
-                .iter()
-                .filter(|pair| pair.verdict(test) == Some(Verdict::FalseHit))
-                .count()
-            {
-                0 => format!("{hits} by {}", test.name()),
-                wrong => format!("{hits} by {} ({wrong} false)", test.name()),
-            }
-        };
-        let tallies: Vec<String> = Test::ALL
-            .into_iter()
-            .filter(|&test| self.query.runs(test))
-            .map(tally)
-            .collect();
-        let sprites = words::count(self.sprites.len(), "sprite");
+        let sprites = count(self.sprites.len(), "sprite");
         if self.pairs.is_empty() {
-            format!("{sprites}, no collisions")
-        } else {
-            format!("{sprites}. Hits: {}", tallies.join(", "))
+            return format!("{sprites}, no collisions");
+        }
+        let tallies: Vec<String> = self.tests().map(|test| self.tally(test)).collect();
+        format!("{sprites}. Hits: {}", tallies.join(", "))
+    }
+
+    fn tally(&self, test: Test) -> String {
+        let hits = self
+            .pairs
+            .iter()
+            .filter(|pair| pair.hit(test) == Some(true))
+            .count();
+        let false_hits = self
+            .pairs
+            .iter()
+            .filter(|pair| pair.verdict(test) == Some(Verdict::FalseHit))
+            .count();
+        match false_hits {
+            0 => format!("{hits} by {}", test.name()),
+            _ => format!("{hits} by {} ({false_hits} false)", test.name()),
         }
     }
 
-    pub(super) fn key(&self) -> Vec<(Mark, String)> {
-        let checked = self.query.runs(Test::Pixel);
-        let occurs = |verdict: Verdict| {
-            self.ranks
-                .iter()
-                .flatten()
-                .any(|&other| other == rank(verdict))
+    /// Only the marks that this picture can have.
+    pub(super) fn key(&self) -> Vec<KeyEntry> {
+        let line = |verdict: Verdict, meaning: &str| {
+            KeyEntry::new(Mark::Line(Pen::for_verdict(verdict)), meaning)
         };
-        let lines = [
-            (Verdict::Hit, if checked { "true hit" } else { "hit" }, true),
-            (Verdict::FalseHit, "false hit", checked),
-            (Verdict::Touching, "touching", occurs(Verdict::Touching)),
-            (Verdict::MissedHit, "missed hit", occurs(Verdict::MissedHit)),
-            (Verdict::Miss, "no hit", true),
-        ];
-        let lines = lines.map(|(verdict, meaning, shown)| {
-            (Mark::Line(Pen::for_verdict(verdict)), meaning, shown)
-        });
-        let marks = [
-            (
-                Mark::Area(theme::TEXT, theme::RED),
+        let has_pixel_test = self.query.runs(Test::Pixel);
+        let mut key = if has_pixel_test {
+            vec![
+                line(Verdict::Hit, "true hit"),
+                line(Verdict::FalseHit, "false hit"),
+            ]
+        } else {
+            vec![line(Verdict::Hit, "hit")]
+        };
+        for (rare, meaning) in [
+            (Verdict::Touching, "touching"),
+            (Verdict::MissedHit, "missed hit"),
+        ] {
+            if self.verdicts.as_flattened().contains(&rare) {
+                key.push(line(rare, meaning));
+            }
+        }
+        key.push(line(Verdict::Miss, "no hit"));
+        if has_pixel_test {
+            key.push(KeyEntry::new(
+                Mark::Area([theme::TEXT, theme::RED]),
                 "shared pixels",
-                checked,
-            ),
-            (Mark::Extreme, "extreme pixel", self.sprites.len() <= 100),
-        ];
-        lines
-            .into_iter()
-            .chain(marks)
-            .filter(|entry| entry.2)
-            .map(|(mark, meaning, _)| (mark, meaning.into()))
-            .collect()
+            ));
+        }
+        if !self.is_crowded() {
+            key.push(KeyEntry::new(Mark::Extreme, "extreme pixel"));
+        }
+        key
     }
 
     /// The verdicts of the most telling pairs.
     pub(super) fn table(&self, width: f64) -> Canvas {
-        let mut rows = self.pairs.clone();
-        if rows.len() > MOST_ROWS {
-            rows.sort_by_key(|pair| {
-                std::cmp::Reverse(
-                    Test::ALL
-                        .iter()
-                        .filter_map(|&test| pair.verdict(test))
-                        .map(rank)
-                        .max(),
-                )
-            });
-            // Half the rows are kept for false hits, which true ones would otherwise crowd out.
-            let (wrong, others): (Vec<Pair>, Vec<Pair>) = rows.into_iter().partition(is_false);
-            let room = (MOST_ROWS / 2).max(MOST_ROWS.saturating_sub(wrong.len()));
-            rows = others
-                .into_iter()
-                .take(room)
-                .chain(wrong)
-                .take(MOST_ROWS)
-                .collect();
+        let pairs = self.most_telling_pairs();
+        if pairs.is_empty() {
+            return Canvas::new(width, 0.0);
         }
-        let hidden = self.pairs.len() - rows.len();
-        let lines = if rows.is_empty() {
-            0
-        } else {
-            rows.len() + 1 + usize::from(hidden > 0)
-        };
-        let mut canvas = Canvas::new(
-            width,
-            if lines == 0 {
-                0.0
-            } else {
-                lines as f64 * LINE + MARGIN + 4.0
-            },
-        );
-        let room = (width - 2.0 * MARGIN - 500.0).min(420.0);
-        let name =
-            |sprite: usize| Style::BODY.shortened(&(self.label)(sprite), (room - 44.0) / 2.0);
-        let names: Vec<String> = rows
-            .iter()
-            .map(|pair| format!("{} + {}", name(pair.sprites().0), name(pair.sprites().1)))
-            .collect();
-        let first_column = MARGIN
-            + names
-                .iter()
-                .map(|pair| Style::BODY.width(pair))
-                .fold(0.0, f64::max)
-            + 24.0;
-        let contacts = self.scene.world().contacts(&rows);
-        for (test, x) in Test::ALL
-            .into_iter()
-            .filter(|&test| self.query.runs(test) && lines > 0)
-            .zip((0..).map(|column| first_column + f64::from(column) * 150.0))
-        {
-            canvas.text(x, 14.0, Style::NOTE, test.name());
-            for ((pair, contact), y) in rows
-                .iter()
-                .zip(&contacts)
-                .zip((1..).map(|row| 12.0 + f64::from(row) * LINE))
-            {
+        let hidden = self.pairs.len() - pairs.len();
+        let lines = 1 + pairs.len() + usize::from(hidden > 0);
+        let mut canvas = Canvas::new(width, lines as f64 * LINE_HEIGHT + MARGIN + 4.0);
+        let line_top = |line: usize| 12.0 + line as f64 * LINE_HEIGHT;
+        // Smaller text sits lower, to share the baseline.
+        let note_top = |line: usize| line_top(line) + Style::BODY.size - Style::NOTE.size;
+
+        let mut names_width: f64 = 0.0;
+        for (pair, line) in pairs.iter().zip(1..) {
+            let names = self.pair_names(pair, width);
+            names_width = names_width.max(canvas.text(MARGIN, line_top(line), Style::BODY, &names));
+        }
+        let contacts = self.scene.world().contacts(&pairs);
+        for (column, test) in self.tests().enumerate() {
+            let x = MARGIN + names_width + 24.0 + column as f64 * COLUMN_WIDTH;
+            canvas.text(x, note_top(0), Style::NOTE, test.name());
+            for ((pair, contact), line) in pairs.iter().zip(&contacts).zip(1..) {
                 let verdict = pair.verdict(test).unwrap_or(Verdict::Miss);
-                Mark::Line(Pen::for_verdict(verdict)).draw(&mut canvas, x, y);
-                let detail = match (test, verdict) {
-                    (Test::Pixel, Verdict::Hit) => {
-                        format!(", {} px² shared", words::number(contact.overlap, 2))
-                    }
-                    (Test::Pixel, _) => format!(", {} px apart", words::number(contact.gap, 1)),
-                    _ => String::new(),
-                };
+                Mark::Line(Pen::for_verdict(verdict)).draw(&mut canvas, x, line_top(line));
                 canvas.text(
                     x + SAMPLE_WIDTH,
-                    y,
+                    line_top(line),
                     Style::BODY,
-                    &format!("{verdict}{detail}"),
+                    &describe(test, verdict, contact),
                 );
             }
-        }
-        for (pair, row) in names.iter().zip(1..) {
-            canvas.text(MARGIN, 12.0 + f64::from(row) * LINE, Style::BODY, pair);
         }
         if hidden > 0 {
             canvas.text(
                 MARGIN,
-                14.0 + (lines - 1) as f64 * LINE,
+                note_top(lines - 1),
                 Style::NOTE,
-                &format!("and {}", words::count(hidden, "more pair")),
+                &format!("and {}", count(hidden, "more pair")),
             );
         }
         canvas
+    }
+
+    fn most_telling_pairs(&self) -> Vec<Pair> {
+        let mut pairs = self.pairs.clone();
+        if pairs.len() <= MAX_ROWS {
+            return pairs;
+        }
+        let highest_rank = |pair: &Pair| {
+            Test::ALL
+                .iter()
+                .filter_map(|&test| pair.verdict(test))
+                .map(rank)
+                .max()
+        };
+        pairs.sort_by_key(|pair| Reverse(highest_rank(pair)));
+        // Half the rows are kept for false hits, which true ones would otherwise crowd out.
+        let (false_hits, mut shown): (Vec<Pair>, Vec<Pair>) =
+            pairs.into_iter().partition(has_false_hit);
+        shown.truncate(MAX_ROWS - false_hits.len().min(MAX_ROWS / 2));
+        shown.extend(false_hits);
+        shown.truncate(MAX_ROWS);
+        shown
+    }
+
+    fn pair_names(&self, pair: &Pair, table_width: f64) -> String {
+        let column = (table_width - 2.0 * MARGIN - VERDICTS_WIDTH).min(MAX_NAMES_WIDTH);
+        let name = |sprite: usize| {
+            Style::BODY.shortened(&(self.label)(sprite), (column - NAMES_PADDING) / 2.0)
+        };
+        let (a, b) = pair.sprites();
+        format!("{} + {}", name(a), name(b))
+    }
+}
+
+fn describe(test: Test, verdict: Verdict, contact: &Contact) -> String {
+    match (test, verdict) {
+        (Test::Pixel, Verdict::Hit) => {
+            format!("{verdict}, {} px² shared", number(contact.overlap, 2))
+        }
+        (Test::Pixel, _) => format!("{verdict}, {} px apart", number(contact.gap, 1)),
+        _ => verdict.to_string(),
     }
 }

@@ -1,35 +1,105 @@
 //! What is in view, and each shape's verdict.
 
 use crate::collide::{Pair, Query, Test, Verdict};
+use crate::geometry::{Point, Rect};
+use crate::mask::{Lattice, Mask};
 use crate::render::view::View;
 use crate::scene::Scene;
 
-/// From the least telling to the most. A shape in several pairs shows its most telling verdict.
-pub(super) const RANKED: [Verdict; 5] = [
-    Verdict::Miss,
-    Verdict::Touching,
-    Verdict::FalseHit,
-    Verdict::Hit,
-    Verdict::MissedHit,
-];
+/// Among more sprites than this, details are left out.
+const MAX_UNCROWDED: usize = 100;
 
+/// Higher for a more telling verdict. A shape in several pairs shows its most telling one.
 pub(super) fn rank(verdict: Verdict) -> u8 {
-    RANKED.iter().position(|&each| each == verdict).unwrap_or(0) as u8
+    match verdict {
+        Verdict::Miss => 0,
+        Verdict::Touching => 1,
+        Verdict::FalseHit => 2,
+        Verdict::Hit => 3,
+        Verdict::MissedHit => 4,
+    }
 }
 
-pub(super) fn is_false(pair: &Pair) -> bool {
+/// Whether the verdict says that something overlaps.
+pub(super) fn is_notable(verdict: Verdict) -> bool {
+    rank(verdict) > rank(Verdict::Touching)
+}
+
+pub(super) fn has_false_hit(pair: &Pair) -> bool {
     Test::ALL
         .iter()
         .any(|&test| pair.verdict(test) == Some(Verdict::FalseHit))
+}
+
+/// For each of so many `sprites` and each test, the most telling verdict among `pairs`.
+pub(super) fn most_telling_verdicts(sprites: usize, pairs: &[Pair]) -> Vec<[Verdict; 3]> {
+    let mut verdicts = vec![[Verdict::Miss; 3]; sprites];
+    for pair in pairs {
+        let (a, b) = pair.sprites();
+        for test in Test::ALL {
+            let verdict = pair.verdict(test).unwrap_or(Verdict::Miss);
+            for sprite in [a, b] {
+                let shown = &mut verdicts[sprite][test as usize];
+                *shown = std::cmp::max_by_key(*shown, verdict, |&each| rank(each));
+            }
+        }
+    }
+    verdicts
+}
+
+/// A sprite's transformed pixels, and where their canvas lies in the scene.
+pub(super) struct PlacedPixels {
+    pub(super) lattice: Lattice,
+    pub(super) mask: Mask,
+    pub(super) corner: Point,
 }
 
 pub(super) struct Drawing<'a> {
     pub(super) scene: &'a Scene,
     pub(super) query: &'a Query,
     pub(super) view: View,
+    /// The sprites and the pairs that are in view.
     pub(super) sprites: Vec<usize>,
     pub(super) pairs: Vec<Pair>,
-    /// For each sprite of the scene and each test, an index into [`RANKED`].
-    pub(super) ranks: Vec<[u8; 3]>,
+    /// From [`most_telling_verdicts`], for all the scene's sprites.
+    pub(super) verdicts: Vec<[Verdict; 3]>,
     pub(super) label: &'a dyn Fn(usize) -> String,
+}
+
+impl Drawing<'_> {
+    pub(super) fn is_crowded(&self) -> bool {
+        self.sprites.len() > MAX_UNCROWDED
+    }
+
+    pub(super) fn tests(&self) -> impl Iterator<Item = Test> {
+        Test::ALL.into_iter().filter(|&test| self.query.runs(test))
+    }
+
+    /// A sprite's most telling verdict by any test.
+    pub(super) fn verdict(&self, sprite: usize) -> Verdict {
+        self.verdicts[sprite]
+            .into_iter()
+            .max_by_key(|&verdict| rank(verdict))
+            .unwrap_or(Verdict::Miss)
+    }
+
+    /// A sprite's rect in the picture.
+    pub(super) fn drawn_rect(&self, sprite: usize) -> Rect {
+        self.view
+            .rect(self.scene.world().rect(sprite).unwrap_or_default())
+    }
+
+    pub(super) fn drawn_side(&self, sprite: usize) -> f64 {
+        self.drawn_rect(sprite).longer_side()
+    }
+
+    pub(super) fn pixels(&self, sprite: usize) -> Option<PlacedPixels> {
+        let world = self.scene.world();
+        let (lattice, mask) = world.body_of(sprite)?.turned()?;
+        Some(PlacedPixels {
+            corner: world.position(sprite)? + lattice.corner,
+            lattice,
+            mask,
+        })
+    }
 }

@@ -1,25 +1,40 @@
-//! The picture of a scene's collisions.
+//! The picture of a scene's collisions. Sizes here are in picture px.
 
 mod captions;
 mod drawing;
-mod stage;
+mod sprites;
 
 use super::canvas::Canvas;
-use super::legend::{self, LEAST_WIDTH};
+use super::legend::{self, MIN_WIDTH};
 use super::view::{View, scale_to_fit};
 use super::{Picture, PictureOptions};
-use crate::collide::{Pair, Query, Test};
+use crate::collide::{Pair, Query, Test, World};
+use crate::error::{Setting, phrase};
+use crate::format::number;
 use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PICTURE_SIDE;
 use crate::scene::Scene;
-use crate::words;
-use drawing::{Drawing, rank};
+use drawing::{Drawing, most_telling_verdicts};
 
 /// Room round the sprites, for their names.
 const BORDER: f64 = 44.0;
+/// A scene is enlarged to fill about this much of a screen.
+const PREFERRED_WIDTH: f64 = 1000.0;
+const PREFERRED_HEIGHT: f64 = 720.0;
+/// It is enlarged further until a typical sprite has this size, as long as it stays within the
+/// second.
+const LEGIBLE_SPRITE_SIDE: f64 = 40.0;
+const MAX_ENLARGED_SIDE: f64 = 2400.0;
+/// The typical sprite is the median of the first so many.
+const SAMPLED_SPRITES: usize = 1000;
+/// A scene is shrunk to fit this. One with a zoom or a crop may take all that the header and the
+/// table leave of the largest page.
+const MAX_SIDE: f64 = 4000.0;
+const MAX_ASKED_SIDE: f64 = MAX_PICTURE_SIDE as f64 - 600.0;
 
 impl Picture {
-    /// The sprites of `scene` with their shapes, marked by the `pairs` that `query` found among them.
+    /// The sprites of `scene` with their shapes, marked by the `pairs` that `query` found among
+    /// them.
     pub fn of_scene(
         scene: &Scene,
         query: &Query,
@@ -27,121 +42,116 @@ impl Picture {
         options: &PictureOptions,
     ) -> Self {
         let world = scene.world();
-        let reach = |sprite: usize| {
-            let circle = world
-                .circle(sprite)
-                .filter(|_| query.runs(Test::Circle))
-                .map(|circle| Shape::Circle(circle).bounds());
-            world
-                .rect(sprite)
-                .map(|rect| circle.map_or(rect, |circle| circle.union(rect)))
-        };
-        let crop = options.crop.filter(|crop| {
+        let is_usable = |crop: &Rect| {
             crop.w > 0.0 && crop.h > 0.0 && (crop.right() + crop.bottom()).is_finite()
-        });
-        let in_view = |sprite: usize| {
-            sprite < world.len()
-                && reach(sprite).is_some_and(|reach| crop.is_none_or(|crop| crop.overlaps(&reach)))
         };
-        let sprites: Vec<usize> = (0..world.len()).filter(|&sprite| in_view(sprite)).collect();
-        let pairs: Vec<Pair> = pairs
-            .iter()
-            .copied()
-            .filter(|pair| in_view(pair.sprites().0) && in_view(pair.sprites().1))
+        let crop = options.crop.filter(is_usable);
+        let extent = |sprite: usize| drawn_extent(world, query, sprite);
+        let is_in_view = |sprite: usize| {
+            extent(sprite).is_some_and(|extent| crop.is_none_or(|crop| crop.overlaps(&extent)))
+        };
+        let sprites: Vec<usize> = (0..world.len())
+            .filter(|&sprite| is_in_view(sprite))
             .collect();
-        let subject = crop
-            .or_else(|| {
-                sprites
-                    .iter()
-                    .filter_map(|&sprite| reach(sprite))
-                    .reduce(Rect::union)
-            })
-            .unwrap_or_default();
-        let (scale, notice) = choose_scale(scene, &sprites, subject, options);
+        let both_in_view = |pair: &Pair| {
+            let (a, b) = pair.sprites();
+            is_in_view(a) && is_in_view(b)
+        };
+        let pairs: Vec<Pair> = pairs.iter().copied().filter(both_in_view).collect();
 
-        let border = if crop.is_some() { 0.0 } else { BORDER };
-        let (width, height) = (
-            subject.w * scale + 2.0 * border,
-            subject.h * scale + 2.0 * border,
-        );
-        let mut stage = Canvas::checkered(
-            if crop.is_some() {
-                width
-            } else {
-                width.max(LEAST_WIDTH)
-            },
-            height,
-        );
-        let view = View::centered(subject, stage.bounds(), scale);
-        let mut ranks = vec![[0; 3]; world.len()];
-        for (pair, test) in pairs
-            .iter()
-            .flat_map(|pair| Test::ALL.map(|test| (pair, test)))
-        {
-            for sprite in <[usize; 2]>::from(pair.sprites()) {
-                ranks[sprite][test as usize] =
-                    ranks[sprite][test as usize].max(pair.verdict(test).map_or(0, rank));
-            }
-        }
+        let whole_scene = || {
+            sprites
+                .iter()
+                .filter_map(|&sprite| extent(sprite))
+                .reduce(Rect::union)
+        };
+        let subject = crop.or_else(whole_scene).unwrap_or_default();
+        let mut picture = Self::default();
+        let scale = picture.choose_scale(world, &sprites, subject, options);
+        let mut canvas = match crop {
+            Some(_) => Canvas::checkered(subject.w * scale, subject.h * scale),
+            None => Canvas::checkered(
+                (subject.w * scale + 2.0 * BORDER).max(MIN_WIDTH),
+                subject.h * scale + 2.0 * BORDER,
+            ),
+        };
         let drawing = Drawing {
             scene,
             query,
-            view,
+            view: View::centered(subject, canvas.bounds(), scale),
+            verdicts: most_telling_verdicts(world.len(), &pairs),
             sprites,
             pairs,
-            ranks,
             label: &scene.labels(),
         };
-        drawing.draw(&mut stage);
-        let width = stage.bounds().w.max(LEAST_WIDTH);
-        let page = legend::stack(&[
-            &legend::header(width, &drawing.title(), &drawing.key()),
-            &stage,
-            &drawing.table(width),
-        ]);
-        Self::from_page(&page, notice)
+        drawing.draw(&mut canvas);
+
+        let width = canvas.bounds().w.max(MIN_WIDTH);
+        let header = legend::header(width, &drawing.title(), &drawing.key());
+        picture.add_page(&legend::stack(&[header, canvas, drawing.table(width)]));
+        picture
+    }
+
+    /// Sets the notice if the scene has to be smaller than is wanted.
+    fn choose_scale(
+        &mut self,
+        world: &World,
+        sprites: &[usize],
+        subject: Rect,
+        options: &PictureOptions,
+    ) -> f64 {
+        let wanted = match options.zoom {
+            Some(zoom) => zoom.max(1).into(),
+            None => legible_scale(world, sprites, subject),
+        };
+        let max_side = if options.zoom.is_some() || options.crop.is_some() {
+            MAX_ASKED_SIDE
+        } else {
+            MAX_SIDE
+        };
+        if subject.longer_side() * wanted <= max_side {
+            return wanted;
+        }
+        let scale = scale_to_fit(subject, max_side, max_side);
+        let size = if scale >= 1.0 {
+            format!("zoom {scale}")
+        } else {
+            format!("1:{}", number(1.0 / scale, 1))
+        };
+        let fix = phrase![Setting::Crop.to("X,Y,W,H"), " shows a part at full detail"];
+        self.set_notice(
+            format!("the scene was scaled down to {size} to fit the picture"),
+            Some(fix),
+        );
+        scale
     }
 }
 
-fn choose_scale(
-    scene: &Scene,
-    sprites: &[usize],
-    subject: Rect,
-    options: &PictureOptions,
-) -> (f64, Option<String>) {
-    let mut sides: Vec<f64> = sprites
-        .iter()
-        .take(1000)
-        .filter_map(|&sprite| scene.world().rect(sprite))
-        .map(|rect| rect.w.max(rect.h))
-        .collect();
-    sides.sort_by(f64::total_cmp);
-    let legible = (40.0 / sides.get(sides.len() / 2).unwrap_or(&40.0))
-        .ceil()
-        .min(scale_to_fit(subject, 2400.0, 2400.0));
-    let wanted = options.zoom.map_or_else(
-        || scale_to_fit(subject, 1000.0, 720.0).max(legible).max(1.0),
-        |zoom| zoom.max(1).into(),
-    );
-    // The header and the table need some of the page.
-    let side = if options.zoom.is_some() || options.crop.is_some() {
-        f64::from(MAX_PICTURE_SIDE) - 600.0
-    } else {
-        4000.0
-    };
-    if subject.w.max(subject.h) * wanted <= side {
-        return (wanted, None);
+/// The rect around all that is drawn for a sprite, or `None` if it is empty or not in the world.
+fn drawn_extent(world: &World, query: &Query, sprite: usize) -> Option<Rect> {
+    let rect = world.rect(sprite)?;
+    match world.circle(sprite) {
+        Some(circle) if query.runs(Test::Circle) => {
+            Some(Shape::Circle(circle).bounds().union(rect))
+        }
+        _ => Some(rect),
     }
-    let scale = scale_to_fit(subject, side, side);
-    let size = if scale >= 1.0 {
-        format!("zoom {scale}")
-    } else {
-        format!("1:{}", words::number(1.0 / scale, 1))
-    };
-    (
-        scale,
-        Some(format!(
-            "the scene was scaled down to {size} to fit the picture; --crop X,Y,W,H shows a part at full detail"
-        )),
-    )
+}
+
+fn legible_scale(world: &World, sprites: &[usize], subject: Rect) -> f64 {
+    let rects = sprites
+        .iter()
+        .take(SAMPLED_SPRITES)
+        .filter_map(|&sprite| world.rect(sprite));
+    let mut sides: Vec<f64> = rects.map(|rect| rect.longer_side()).collect();
+    sides.sort_by(f64::total_cmp);
+    let median = sides.get(sides.len() / 2).unwrap_or(&LEGIBLE_SPRITE_SIDE);
+    let for_sprites = (LEGIBLE_SPRITE_SIDE / median).ceil().min(scale_to_fit(
+        subject,
+        MAX_ENLARGED_SIDE,
+        MAX_ENLARGED_SIDE,
+    ));
+    scale_to_fit(subject, PREFERRED_WIDTH, PREFERRED_HEIGHT)
+        .max(for_sprites)
+        .max(1.0)
 }

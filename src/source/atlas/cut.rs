@@ -5,232 +5,260 @@ use std::sync::Arc;
 
 use image::{RgbaImage, imageops};
 
-use super::{Atlas, Entry, frame_place};
+use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, Rect, ring};
 use crate::limits;
 use crate::mask::{Bitmap, Mask, Region, Solid};
-use crate::source::advice::Advice;
+use crate::source::decoded::Decoded;
+use crate::source::lints::ArtLints;
 use crate::source::{Frame, ReadOptions, Source, SourceKind, Turn, color_key, decode};
 
 impl Atlas {
-    pub(crate) fn cut(self, path: &Path, options: &ReadOptions) -> Result<Source> {
+    /// Reads the pages, one at a time, and makes a frame of each entry. `path` is the atlas's own
+    /// file.
+    pub(crate) fn cut(mut self, path: &Path, options: &ReadOptions) -> Result<Source> {
         self.check_sizes(options.max_pixels)?;
-        let mut source = Source::new(
-            path,
-            if self.is_tileset {
-                SourceKind::Tileset
-            } else {
-                SourceKind::Atlas
-            },
-        );
-        let (file, mut advice, mut cropped): (Arc<Path>, _, _) =
-            (path.into(), Advice::default(), Vec::new());
-        let mut by_page: Vec<(usize, &Entry)> = self.entries.iter().enumerate().collect();
-        by_page.sort_by_key(|(_, entry)| entry.page);
-        for entries in by_page.chunk_by(|a, b| a.1.page == b.1.page) {
-            let page = &self.pages[entries[0].1.page];
-            let decoded = decode::page(&page.image, options.max_pixels)
-                .map_err(|error| error.at(frame_place(&entries[0].1.name)))?;
-            let solid = Solid {
-                color_key: page.color_key.or(options.solid.color_key),
-                ..options.solid
-            };
-            if solid.color_key.is_none() && !self.is_tileset {
-                source.warnings.extend(
-                    color_key::suspect(&decoded.image, decoded.has_alpha)
-                        .map(|key| color_key::warning(&page.image, key)),
-                );
-            }
-            let image: Arc<Path> = page.image.as_path().into();
-            for &(index, entry) in entries {
-                let cutting = Cutting::new(entry, &decoded.image)
-                    .map_err(|error| error.at(frame_place(&entry.name)))?;
-                let redrawn = cutting.redrawn(entry, &decoded.image);
-                let (pixels, region) = redrawn
-                    .as_ref()
-                    .map_or((&decoded.image, cutting.stored), |own| (own, cutting.kept));
-                let Region {
-                    x: left, y: top, ..
-                } = cutting.content;
-                let mask =
-                    Mask::from_region(pixels, region, &solid).on_canvas(cutting.canvas, left, top);
-                let mut frame = Frame {
-                    index,
-                    image: Some(image.clone()),
-                    pivot: entry.pivot,
-                    duration: entry.duration,
-                    turn: entry.turn,
-                    content: cutting.content,
-                    stored_plainly: decoded.common_format
-                        && solid.color_key.is_none()
-                        && entry.triangles.is_empty()
-                        && !cutting.cropped,
-                    tile_id: entry.tile_id,
-                    ..Frame::new(&file, entry.name.clone(), mask, cutting.stored)
-                };
-                frame.keep_colors(pixels, region, &solid, options.colors);
-                advice.inspect(
-                    &frame,
-                    |x, y| pixels.get_pixel(region.x + x - left, region.y + y - top)[3],
-                    &solid,
-                );
-                cropped.extend(cutting.cropped.then_some(entry.name.as_str()));
-                source.frames.push(frame);
-            }
+        let kind = if self.is_tileset {
+            SourceKind::Tileset
+        } else {
+            SourceKind::Atlas
+        };
+        let mut cutter = Cutter {
+            source: Source::new(path, kind),
+            file: path.into(),
+            options,
+            lints: ArtLints::default(),
+            cropped: Vec::new(),
+        };
+        let page_of = |&index: &usize| self.entries[index].page;
+        let mut by_page: Vec<usize> = (0..self.entries.len()).collect();
+        by_page.sort_by_key(page_of);
+        for indices in by_page.chunk_by(|a, b| page_of(a) == page_of(b)) {
+            cutter.cut_page(&self, indices)?;
         }
+
+        let Cutter {
+            mut source,
+            lints,
+            cropped,
+            ..
+        } = cutter;
         source.frames.sort_by_key(|frame| frame.index);
-        let cropped = (!cropped.is_empty()).then(|| {
-            format!(
-                "frames that reach past their canvas were cropped to it: {}",
-                list_names(cropped.into_iter())
-            )
-        });
-        source.warnings.extend(
-            self.warnings
-                .into_iter()
-                .chain(cropped)
-                .map(|message| Warning::new(WarningKind::Input, path, message)),
-        );
-        (source.animations, source.layout) = (self.animations, self.layout);
-        advice.report(&mut source, &options.solid);
+        source.animations = self.animations;
+        source.layout = self.layout;
+        source.warnings.append(&mut self.warnings);
+        if !cropped.is_empty() {
+            let names = list_names(cropped.iter().map(String::as_str));
+            let message =
+                format!("frames that reach past their canvas were cropped to it: {names}");
+            source
+                .warnings
+                .push(Warning::new(WarningKind::Input, path, message));
+        }
+        lints.report(&mut source, &options.solid);
         Ok(source)
     }
 
     fn check_sizes(&self, max_pixels: u64) -> Result<()> {
         if self.entries.is_empty() && !self.is_tileset {
-            return Err(Error::invalid("the atlas lists no frames; pack it again"));
+            return Err(Error::invalid("the atlas lists no frames").with_fix("pack it again"));
         }
         let mut pixels = 0u64;
         for entry in &self.entries {
-            let (size, canvas) = (entry.upright_size(), entry.canvas.unwrap_or_default());
+            let size = entry.upright_size();
+            let canvas = entry.canvas.unwrap_or_default();
             let [width, height] =
                 [size.x.max(canvas.x), size.y.max(canvas.y)].map(|side| side as u64);
             limits::check_pixels("its canvas", width, height, max_pixels)
-                .map_err(|error| error.at(frame_place(&entry.name)))?;
+                .map_err(|error| error.at_frame(&entry.name))?;
             pixels = pixels.saturating_add(width * height);
         }
         limits::check_frames(self.entries.len() as u64, pixels, max_pixels)
     }
 }
 
-/// An entry in whole pixels, checked against its page.
-struct Cutting {
-    stored: Region,
-    canvas: (u32, u32),
-    /// The part of the upright content that is on the canvas, and where on the canvas it is.
-    kept: Region,
-    content: Region,
-    cropped: bool,
+/// Collects an atlas's frames, page by page.
+struct Cutter<'a> {
+    source: Source,
+    file: Arc<Path>,
+    options: &'a ReadOptions,
+    lints: ArtLints,
+    /// The names of frames that reach past their canvas.
+    cropped: Vec<String>,
 }
 
-impl Cutting {
-    fn new(entry: &Entry, page: &RgbaImage) -> Result<Self> {
-        let whole = |value: f64| (value + 0.5).floor();
-        let [x, y, w, h] = [
-            entry.stored.x,
-            entry.stored.y,
-            entry.stored.w,
-            entry.stored.h,
-        ]
-        .map(whole);
-        if !([x, y, w, h].iter().all(|&value| value >= 0.0)
-            && x + w <= page.width().into()
-            && y + h <= page.height().into())
+impl Cutter<'_> {
+    /// Cuts the entries at `indices`, which are all on one page.
+    fn cut_page(&mut self, atlas: &Atlas, indices: &[usize]) -> Result<()> {
+        let first = &atlas.entries[indices[0]];
+        let page = &atlas.pages[first.page];
+        let decoded = decode::page(&page.image, self.options.max_pixels)
+            .map_err(|error| error.at_frame(&first.name))?;
+        let mut solid = self.options.solid;
+        solid.color_key = page.color_key.or(solid.color_key);
+        // A tileset states its own colour key, so one that states none has none.
+        if solid.color_key.is_none()
+            && !atlas.is_tileset
+            && let Some(key) = color_key::suspect(&decoded.image, decoded.has_alpha)
         {
-            let (width, height) = page.dimensions();
-            return Err(Error::invalid(format!(
-                "its region {w}x{h} at {x},{y} is outside the {width}x{height} image; pack the atlas again"
-            )));
+            self.source
+                .warnings
+                .push(color_key::warning(&page.image, key));
         }
-        let size = entry.upright_size();
-        let placed = Rect {
-            x: whole(entry.offset.x),
-            y: whole(entry.offset.y),
-            w: whole(size.x),
-            h: whole(size.y),
-        };
-        let canvas = entry.canvas.unwrap_or(size);
-        let canvas = Rect {
-            x: 0.0,
-            y: 0.0,
-            w: whole(canvas.x),
-            h: whole(canvas.y),
-        };
-        let blank = w == 0.0 || h == 0.0;
-        if !(canvas.w >= 0.0 && canvas.h >= 0.0 && (blank || placed.overlaps(&canvas))) {
-            return Err(Error::invalid(format!(
-                "its trim offset {},{} puts it outside its {}x{} canvas; pack the atlas again",
-                placed.x, placed.y, canvas.w, canvas.h
-            )));
+        let image: Arc<Path> = page.image.as_path().into();
+        for &index in indices {
+            let entry = &atlas.entries[index];
+            let mut frame = self
+                .cut_entry(entry, &decoded, &solid)
+                .map_err(|error| error.at_frame(&entry.name))?;
+            frame.index = index;
+            frame.image = Some(image.clone());
+            self.source.frames.push(frame);
         }
-        let (left, top) = (placed.x.max(0.0), placed.y.max(0.0));
-        let (kept_w, kept_h) = (
-            (placed.right().min(canvas.w) - left) as u32,
-            (placed.bottom().min(canvas.h) - top) as u32,
+        Ok(())
+    }
+
+    fn cut_entry(&mut self, entry: &Entry, page: &Decoded, solid: &Solid) -> Result<Frame> {
+        let placement = Placement::new(entry, &page.image)?;
+        let redrawn = placement.redrawn(entry, &page.image);
+        let (pixels, region) = match &redrawn {
+            Some(own_image) => (own_image, placement.kept),
+            None => (&page.image, placement.stored),
+        };
+        let content = placement.content;
+        let mask = Mask::from_region(pixels, region, solid).on_canvas(
+            placement.canvas,
+            content.x,
+            content.y,
         );
-        let at = |x: f64, y: f64| {
-            if blank {
-                Region::default()
-            } else {
-                Region {
-                    x: x as u32,
-                    y: y as u32,
-                    w: kept_w,
-                    h: kept_h,
-                }
-            }
+        let needs_clipping = !entry.triangles.is_empty() || placement.is_cropped;
+        let mut frame = Frame {
+            pivot: entry.pivot,
+            duration: entry.duration,
+            turn: entry.turn,
+            content,
+            stored_plainly: page.common_format && solid.color_key.is_none() && !needs_clipping,
+            tile_id: entry.tile_id,
+            ..Frame::new(&self.file, entry.name.clone(), mask, placement.stored)
         };
-        Ok(Self {
-            stored: Region {
-                x: x as u32,
-                y: y as u32,
-                w: w as u32,
-                h: h as u32,
-            },
+        frame.keep_colors(pixels, region, solid, self.options.colors);
+        let alpha = |x: u32, y: u32| {
+            pixels.get_pixel(region.x + x - content.x, region.y + y - content.y)[3]
+        };
+        self.lints.inspect(&frame, alpha, solid);
+        if placement.is_cropped {
+            self.cropped.push(entry.name.clone());
+        }
+        Ok(frame)
+    }
+}
+
+/// An entry in whole pixels, checked against its page.
+struct Placement {
+    stored: Region,
+    canvas: (u32, u32),
+    /// The part of the upright content that is on the canvas.
+    kept: Region,
+    /// Where on the canvas that part is.
+    content: Region,
+    is_cropped: bool,
+}
+
+impl Placement {
+    fn new(entry: &Entry, page: &RgbaImage) -> Result<Self> {
+        let stored = stored_region(entry, page)?;
+        let size = entry.upright_size();
+        let placed = Rect::new(
+            whole(entry.offset.x),
+            whole(entry.offset.y),
+            whole(size.x),
+            whole(size.y),
+        );
+        let canvas = entry.canvas.unwrap_or(size);
+        let canvas = Rect::new(0.0, 0.0, whole(canvas.x), whole(canvas.y));
+        // Packers store a frame that is all clear as a region of no size, with any offset.
+        let is_blank = stored.area() == 0;
+        let is_sound = canvas.w >= 0.0 && canvas.h >= 0.0 && (is_blank || placed.overlaps(&canvas));
+        if !is_sound {
+            let cause = format!(
+                "its trim offset {},{} puts it outside its {}x{} canvas",
+                placed.x, placed.y, canvas.w, canvas.h
+            );
+            return Err(Error::invalid(cause).with_fix(PACK_AGAIN));
+        }
+
+        let mut placement = Self {
+            stored,
             canvas: (canvas.w as u32, canvas.h as u32),
-            kept: at(left - placed.x, top - placed.y),
-            content: at(left, top),
-            cropped: !blank && (f64::from(kept_w), f64::from(kept_h)) != (placed.w, placed.h),
-        })
+            kept: Region::default(),
+            content: Region::default(),
+            is_cropped: false,
+        };
+        if !is_blank {
+            let left = placed.x.max(0.0);
+            let top = placed.y.max(0.0);
+            let w = (placed.right().min(canvas.w) - left) as u32;
+            let h = (placed.bottom().min(canvas.h) - top) as u32;
+            placement.kept = Region::new((left - placed.x) as u32, (top - placed.y) as u32, w, h);
+            placement.content = Region::new(left as u32, top as u32, w, h);
+            placement.is_cropped = f64::from(w) != placed.w || f64::from(h) != placed.h;
+        }
+        Ok(placement)
     }
 
     /// The upright content as an image of its own, unless it can be read straight from the page.
     fn redrawn(&self, entry: &Entry, page: &RgbaImage) -> Option<RgbaImage> {
-        if entry.turn == Turn::Upright && entry.triangles.is_empty() && !self.cropped {
+        if entry.turn == Turn::Upright && entry.triangles.is_empty() && !self.is_cropped {
             return None;
         }
         let Region { x, y, w, h } = self.stored;
-        let mut own = imageops::crop_imm(page, x, y, w, h).to_image();
+        let mut own_image = imageops::crop_imm(page, x, y, w, h).to_image();
         if !entry.triangles.is_empty() {
             let inside = covered(&entry.triangles, self.stored);
-            own.enumerate_pixels_mut()
-                .filter(|(x, y, _)| !inside.get(*x as usize, *y as usize))
-                .for_each(|(.., pixel)| pixel.0 = [0; 4]);
+            for (x, y, pixel) in own_image.enumerate_pixels_mut() {
+                if !inside.get(x as usize, y as usize) {
+                    pixel.0 = [0; 4];
+                }
+            }
         }
-        Some(entry.turn.undo(own))
+        Some(entry.turn.undo(own_image))
     }
+}
+
+/// The nearest whole number. Halves round up, so that negative offsets move as positive ones do.
+fn whole(value: f64) -> f64 {
+    (value + 0.5).floor()
+}
+
+fn stored_region(entry: &Entry, page: &RgbaImage) -> Result<Region> {
+    let Rect { x, y, w, h } = entry.stored;
+    let [x, y, w, h] = [x, y, w, h].map(whole);
+    let (width, height) = page.dimensions();
+    let is_inside = [x, y, w, h].iter().all(|&value| value >= 0.0)
+        && x + w <= width.into()
+        && y + h <= height.into();
+    if !is_inside {
+        let cause = format!("its region {w}x{h} at {x},{y} is outside the {width}x{height} image");
+        return Err(Error::invalid(cause).with_fix(PACK_AGAIN));
+    }
+    Ok(Region::new(x as u32, y as u32, w as u32, h as u32))
 }
 
 /// The pixels of `region` whose centres lie in or on a triangle.
 fn covered(triangles: &[[Point; 3]], region: Region) -> Bitmap {
     let mut bits = Bitmap::new(region.w as usize, region.h as usize);
-    for triangle in triangles
-        .iter()
-        .map(|triangle| triangle.map(|point| point - region.corner()))
-    {
+    for triangle in triangles {
+        let triangle = triangle.map(|point| point - region.corner());
         let bounds = Rect::around(&triangle);
         for y in bounds.y as usize..bits.height().min(bounds.bottom().ceil() as usize) {
-            let ends = ring::crossings(&triangle, y as f64 + 0.5);
-            let (left, right) = ends
-                .fold((f64::INFINITY, f64::NEG_INFINITY), |(left, right), x| {
-                    (left.min(x), right.max(x))
-                });
-            bits.fill(
-                y,
-                (left - 0.5 - 1e-9).ceil() as usize
-                    ..bits.width().min((right + 0.5 + 1e-9) as usize),
-            );
+            let crossings = || ring::crossings(&triangle, y as f64 + 0.5);
+            let left = crossings().fold(f64::INFINITY, f64::min);
+            let right = crossings().fold(f64::NEG_INFINITY, f64::max);
+            let start = (left - 0.5 - ROUNDING).ceil() as usize;
+            let end = (right + 0.5 + ROUNDING) as usize;
+            bits.fill(y, start..end.min(bits.width()));
         }
     }
     bits

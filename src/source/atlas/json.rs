@@ -1,19 +1,20 @@
-//! TexturePacker's JSON in its hash, array and Phaser multiatlas forms, with Aseprite's and Pixi's additions.
+//! TexturePacker's JSON in its hash, array and Phaser multiatlas forms, with Aseprite's and Pixi's
+//! additions.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Atlas, Entry, frame_place};
+use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, ErrorKind, Result, list_names};
 use crate::files::json::{self, Members};
 use crate::geometry::{Point, Rect};
-use crate::source::{Animation, Turn};
+use crate::source::{Animation, Direction, Turn};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct File<'a> {
+struct AtlasFile<'a> {
     #[serde(borrow)]
     frames: Members<'a>,
     textures: Vec<Texture<'a>>,
@@ -21,6 +22,7 @@ struct File<'a> {
     meta: Meta,
 }
 
+/// One page of a Phaser multiatlas.
 #[derive(Deserialize)]
 struct Texture<'a> {
     image: String,
@@ -36,6 +38,7 @@ struct Meta {
     slices: Vec<Slice>,
 }
 
+/// One of Aseprite's animations.
 #[derive(Deserialize)]
 struct Tag {
     name: String,
@@ -50,15 +53,16 @@ struct Slice {
     keys: Vec<SliceKey>,
 }
 
+/// A slice's place from one frame on. The pivot counts from the slice's corner.
 #[derive(Deserialize)]
 struct SliceKey {
     frame: usize,
     bounds: Rect,
-    pivot: Option<Place>,
+    pivot: Option<Position>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-struct Place {
+struct Position {
     x: f64,
     y: f64,
 }
@@ -69,6 +73,7 @@ struct Size {
     h: f64,
 }
 
+/// Where the trimmed content lies on the canvas.
 #[derive(Deserialize)]
 struct Trim {
     x: f64,
@@ -79,15 +84,15 @@ struct Trim {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Described {
+struct FrameFields {
     filename: Option<serde_json::Value>,
     frame: Rect,
     #[serde(default)]
     rotated: bool,
     sprite_source_size: Option<Trim>,
     source_size: Option<Size>,
-    pivot: Option<Place>,
-    anchor: Option<Place>,
+    pivot: Option<Position>,
+    anchor: Option<Position>,
     duration: Option<f64>,
     #[serde(default, rename = "verticesUV")]
     vertices_uv: Vec<Point>,
@@ -95,33 +100,12 @@ struct Described {
     triangles: Vec<[usize; 3]>,
 }
 
+/// `None` for JSON that is no atlas.
 pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
-    // Other JSON lists "frames" too, such as animation settings and our own results.
-    let has_key = |key: &str, value: char| {
-        text.match_indices(key).any(|(at, _)| {
-            text[at + key.len()..]
-                .trim_start()
-                .trim_start_matches(':')
-                .trim_start()
-                .starts_with(value)
-        })
-    };
-    let lists_frames = text.contains("\"frames\"");
-    let meant = lists_frames && (has_key("\"frame\"", '{') || has_key("\"meta\"", '{'));
-    let file: File = match json::parse::<Members>(text) {
-        Ok(Members(members))
-            if meant
-                && members
-                    .iter()
-                    .any(|(key, _)| matches!(key.as_deref(), Some("frames" | "textures"))) =>
-        {
-            json::parse(text)?
-        }
-        Err(error) if lists_frames || error.kind() == ErrorKind::Limit => return Err(error),
-        _ => return Ok(None),
-    };
-
-    let mut atlas = Atlas::default();
+    if !is_atlas(text)? {
+        return Ok(None);
+    }
+    let file: AtlasFile = json::parse(text)?;
     let textures = if file.textures.is_empty() {
         vec![Texture {
             image: file.meta.image,
@@ -130,160 +114,191 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
     } else {
         file.textures
     };
+
+    let mut atlas = Atlas::default();
     let mut mismatched = Vec::new();
     for texture in &textures {
         let page = atlas.add_page(path, &texture.image, textures.len() == 1);
         for (key, value) in &texture.frames.0 {
-            let broken = |cause| {
-                let place = key
-                    .as_deref()
-                    .map_or_else(|| format!("frame {}", atlas.entries.len()), frame_place);
-                Error::invalid(format!(
-                    "line {}: {place}: {}; pack the atlas again",
-                    json::line_of(text, value),
-                    json::reason(&cause)
-                ))
-            };
-            let described: Described = serde_json::from_str(value.get()).map_err(broken)?;
-            let written = described
-                .filename
-                .as_ref()
-                .map(|name| name.as_str().map_or_else(|| name.to_string(), String::from));
+            let index = atlas.entries.len();
+            let fields: FrameFields = serde_json::from_str(value.get()).map_err(|cause| {
+                broken_frame(cause, key.as_deref(), index).at_line(json::line_of(text, value))
+            })?;
             let name = key
                 .clone()
-                .or(written)
-                .unwrap_or_else(|| atlas.entries.len().to_string());
-            if let Some(Trim {
-                w: Some(w),
-                h: Some(h),
-                ..
-            }) = described.sprite_source_size
-                && (w, h) != (described.frame.w, described.frame.h)
-            {
+                .or_else(|| fields.name())
+                .unwrap_or_else(|| index.to_string());
+            if fields.sizes_disagree() {
                 mismatched.push(name.clone());
             }
-            atlas.entries.push(
-                entry(&name, page, &described).map_err(|error| error.at(frame_place(&name)))?,
-            );
+            let entry = fields
+                .to_entry(&name, page)
+                .map_err(|error| error.at_frame(&name))?;
+            atlas.entries.push(entry);
         }
     }
     if !mismatched.is_empty() {
         let names = list_names(mismatched.iter().map(String::as_str));
-        atlas.warnings.push(format!(
-            "\"frame\" and \"spriteSourceSize\" disagree on the size of {names}; \"frame\" was believed"
-        ));
+        let cause = format!("\"frame\" and \"spriteSourceSize\" disagree on the size of {names}");
+        atlas.warn(path, format!("{cause}; \"frame\" was believed"));
     }
     add_slice_pivots(&mut atlas, &file.meta.slices);
-    add_tags(&mut atlas, file.meta.frame_tags);
-    add_named_lists(&mut atlas, file.animations);
+    add_tags(&mut atlas, file.meta.frame_tags, path);
+    add_named_lists(&mut atlas, file.animations, path);
     Ok(Some(atlas))
 }
 
-fn entry(name: &str, page: usize, described: &Described) -> Result<Entry> {
-    let mut entry = Entry::new(
-        name.into(),
-        page,
-        described.frame,
-        if described.rotated {
-            Turn::Clockwise
-        } else {
-            Turn::Upright
-        },
-    );
-    entry.offset = described
-        .sprite_source_size
-        .as_ref()
-        .map_or(Point::default(), |trim| Point::new(trim.x, trim.y));
-    entry.canvas = Some(
-        described
-            .source_size
-            .as_ref()
-            .map_or(entry.offset + entry.upright_size(), |size| {
-                Point::new(size.w, size.h)
-            }),
-    );
-    entry.pivot = described
-        .pivot
-        .or(described.anchor)
-        .map(|pivot| Point::new(pivot.x, pivot.y));
-    entry.duration = described.duration.map(|milliseconds| milliseconds as u32);
-    entry.clip_to(&described.vertices_uv, &described.triangles)?;
-    Ok(entry)
+/// Broken JSON is an error only if it seems to be meant as an atlas.
+fn is_atlas(text: &str) -> Result<bool> {
+    let mentions_frames = text.contains("\"frames\"");
+    let members = match json::parse(text) {
+        Ok(Members(members)) => members,
+        Err(error) if mentions_frames || error.kind() == ErrorKind::Limit => return Err(error),
+        Err(_) => return Ok(false),
+    };
+    let lists_frames = members
+        .iter()
+        .any(|(key, _)| matches!(key.as_deref(), Some("frames" | "textures")));
+    // Other JSON lists "frames" too, such as animation settings and our own results.
+    let describes_them = has_object(text, "\"frame\"") || has_object(text, "\"meta\"");
+    Ok(mentions_frames && lists_frames && describes_them)
 }
 
+/// Whether `key` has an object as its value anywhere in the text.
+fn has_object(text: &str, key: &str) -> bool {
+    text.match_indices(key).any(|(at, _)| {
+        let after_key = text[at + key.len()..].trim_start();
+        after_key
+            .trim_start_matches(':')
+            .trim_start()
+            .starts_with('{')
+    })
+}
+
+fn broken_frame(cause: serde_json::Error, key: Option<&str>, index: usize) -> Error {
+    let error = Error::invalid(json::reason(&cause))
+        .with_fix(PACK_AGAIN)
+        .caused_by(cause);
+    match key {
+        Some(name) => error.at_frame(name),
+        None => error.at(format!("frame {index}")),
+    }
+}
+
+impl FrameFields {
+    /// Some packers write the name as a number.
+    fn name(&self) -> Option<String> {
+        let name = self.filename.as_ref()?;
+        Some(name.as_str().map_or_else(|| name.to_string(), String::from))
+    }
+
+    fn sizes_disagree(&self) -> bool {
+        let trimmed_size = self
+            .sprite_source_size
+            .as_ref()
+            .and_then(|trim| trim.w.zip(trim.h));
+        trimmed_size.is_some_and(|size| size != (self.frame.w, self.frame.h))
+    }
+
+    fn to_entry(&self, name: &str, page: usize) -> Result<Entry> {
+        let mut entry = Entry::new(
+            name.into(),
+            page,
+            self.frame,
+            Turn::clockwise_if(self.rotated),
+        );
+        if let Some(trim) = &self.sprite_source_size {
+            entry.offset = Point::new(trim.x, trim.y);
+        }
+        entry.canvas = Some(match &self.source_size {
+            Some(size) => Point::new(size.w, size.h),
+            None => entry.offset + entry.upright_size(),
+        });
+        entry.pivot = self
+            .pivot
+            .or(self.anchor)
+            .map(|pivot| Point::new(pivot.x, pivot.y));
+        entry.duration = self.duration.map(|milliseconds| milliseconds as u32);
+        entry.clip_to(&self.vertices_uv, &self.triangles)?;
+        Ok(entry)
+    }
+}
+
+impl SliceKey {
+    /// The pivot as fractions of `canvas`. A key of no width hides the slice.
+    fn pivot_on(&self, canvas: Point) -> Option<Point> {
+        let pivot = self.pivot?;
+        let is_shown = self.bounds.w > 0.0 && canvas.x * canvas.y > 0.0;
+        is_shown.then(|| {
+            Point::new(
+                (self.bounds.x + pivot.x) / canvas.x,
+                (self.bounds.y + pivot.y) / canvas.y,
+            )
+        })
+    }
+}
+
+/// From the first of Aseprite's slices that has a pivot.
 fn add_slice_pivots(atlas: &mut Atlas, slices: &[Slice]) {
-    let pivots = slices
-        .iter()
-        .find(|slice| slice.keys.iter().any(|key| key.pivot.is_some()));
-    for key in pivots.iter().flat_map(|slice| &slice.keys) {
+    let has_pivot = |slice: &&Slice| slice.keys.iter().any(|key| key.pivot.is_some());
+    let Some(slice) = slices.iter().find(has_pivot) else {
+        return;
+    };
+    for key in &slice.keys {
         for entry in atlas.entries.iter_mut().skip(key.frame) {
-            let shown = key
-                .pivot
-                .zip(entry.canvas)
-                .filter(|(_, canvas)| key.bounds.w > 0.0 && canvas.x * canvas.y > 0.0);
-            entry.pivot = shown.map(|(pivot, canvas)| {
-                Point::new(
-                    (key.bounds.x + pivot.x) / canvas.x,
-                    (key.bounds.y + pivot.y) / canvas.y,
-                )
-            });
+            entry.pivot = entry.canvas.and_then(|canvas| key.pivot_on(canvas));
         }
     }
 }
 
-fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>) {
+fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>, path: &Path) {
     let count = atlas.entries.len();
-    for Tag {
-        name,
-        from,
-        to,
-        direction,
-    } in tags
-    {
+    for tag in tags {
+        let Tag { name, from, to, .. } = tag;
         if from > to || to >= count {
-            atlas.warnings.push(format!(
-                "the tag \"{name}\" runs from frame {from} to {to}, of {count}; the frames that exist were kept"
-            ));
+            let cause = format!("the tag \"{name}\" runs from frame {from} to {to}, of {count}");
+            atlas.warn(path, format!("{cause}; the frames that exist were kept"));
         }
-        let (backwards, there_and_back) = (
-            direction.ends_with("reverse"),
-            direction.starts_with("pingpong"),
-        );
+        let direction = match (
+            tag.direction.starts_with("pingpong"),
+            tag.direction.ends_with("reverse"),
+        ) {
+            (false, false) => Direction::Forward,
+            (false, true) => Direction::Reverse,
+            (true, false) => Direction::PingPong,
+            (true, true) => Direction::PingPongReverse,
+        };
+        let frames = from..count.min(to.saturating_add(1));
         atlas.animations.push(Animation {
-            backwards,
-            there_and_back,
-            ..Animation::new(name, from..count.min(to.saturating_add(1)))
+            direction,
+            ..Animation::new(name, frames)
         });
     }
 }
 
-/// Pixi's animations.
-fn add_named_lists(atlas: &mut Atlas, lists: Members) {
-    let indices: HashMap<&str, usize> = atlas
-        .entries
-        .iter()
-        .enumerate()
-        .rev()
-        .map(|(index, entry)| (entry.name.as_str(), index))
-        .collect();
-    for (name, list) in lists.0 {
+/// Pixi's animations, each a list of frames' names. Members of any other form are passed over.
+fn add_named_lists(atlas: &mut Atlas, Members(lists): Members, path: &Path) {
+    if lists.is_empty() {
+        return;
+    }
+    // Of frames that share a name, the first is meant.
+    let mut indices: HashMap<String, usize> = HashMap::new();
+    for (index, entry) in atlas.entries.iter().enumerate() {
+        indices.entry(entry.name.clone()).or_insert(index);
+    }
+    for (name, list) in lists {
         let (Some(name), Ok(frames)) = (name, serde_json::from_str::<Vec<String>>(list.get()))
         else {
             continue;
         };
-        if let Some(missing) = frames
-            .iter()
-            .find(|frame| !indices.contains_key(frame.as_str()))
-        {
-            atlas.warnings.push(format!(
-                "the animation \"{name}\" lists \"{missing}\", which is not in this atlas; the other frames were kept"
-            ));
+        if let Some(missing) = frames.iter().find(|&frame| !indices.contains_key(frame)) {
+            let cause =
+                format!("the animation \"{name}\" lists \"{missing}\", which is not in this atlas");
+            atlas.warn(path, format!("{cause}; the other frames were kept"));
         }
-        atlas.animations.push(Animation::new(
-            name,
-            frames
-                .iter()
-                .filter_map(|frame| indices.get(frame.as_str()).copied()),
-        ));
+        let found = frames
+            .iter()
+            .filter_map(|frame| indices.get(frame).copied());
+        atlas.animations.push(Animation::new(name, found));
     }
 }

@@ -4,12 +4,14 @@ use std::path::Path;
 
 use roxmltree::Node;
 
-use super::{Atlas, Entry, frame_place};
+use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, Result};
+use crate::files::text::finite_number;
 use crate::files::xml;
 use crate::geometry::{Point, Rect};
 use crate::source::Turn;
 
+/// A `dict` element's keys, each with the element that follows it.
 fn members<'a>(dict: Node<'a, 'a>) -> impl Iterator<Item = (&'a str, Node<'a, 'a>)> {
     let keys = dict.children().filter(|node| node.has_tag_name("key"));
     keys.filter_map(|key| Some((key.text().unwrap_or_default(), key.next_sibling_element()?)))
@@ -31,18 +33,19 @@ fn groups<const N: usize>(dict: Node, keys: &[&str]) -> Result<Vec<[f64; N]>> {
     let parts = text
         .split(|letter: char| "{},".contains(letter) || letter.is_whitespace())
         .filter(|part| !part.is_empty());
-    match parts
-        .map(|part| part.parse().ok().filter(|number: &f64| number.is_finite()))
-        .collect::<Option<Vec<f64>>>()
+    let numbers: Option<Vec<f64>> = parts.map(finite_number).collect();
+    if let Some(numbers) = numbers
+        && let (groups, []) = numbers.as_chunks()
     {
-        Some(numbers) if numbers.len() % N == 0 => Ok(numbers.as_chunks().0.to_vec()),
-        _ => Err(Error::invalid(format!(
-            "\"{text}\" should hold {N} numbers; pack the atlas again"
-        ))
-        .at(xml::place(value))),
+        return Ok(groups.to_vec());
     }
+    let cause = format!("\"{text}\" should hold {N} numbers");
+    Err(Error::invalid(cause)
+        .with_fix(PACK_AGAIN)
+        .at(xml::place(value)))
 }
 
+/// `None` for a property list that is no atlas.
 pub(super) fn parse(root: Node, path: &Path) -> Result<Option<Atlas>> {
     let Some(top) = root.first_element_child() else {
         return Ok(None);
@@ -50,40 +53,41 @@ pub(super) fn parse(root: Node, path: &Path) -> Result<Option<Atlas>> {
     let Some(frames) = get(top, &["frames"]).filter(|frames| frames.has_tag_name("dict")) else {
         return Ok(None);
     };
-    let names = ["realTextureFileName", "textureFileName"]
-        .map(|key| get(get(top, &["metadata"])?, &[key])?.text());
+    let metadata = |key: &str| get(get(top, &["metadata"])?, &[key])?.text();
+    let image = metadata("realTextureFileName").or(metadata("textureFileName"));
     let mut atlas = Atlas::default();
-    let page = atlas.add_page(
-        path,
-        names.into_iter().flatten().next().unwrap_or_default(),
-        true,
-    );
+    let page = atlas.add_page(path, image.unwrap_or_default(), true);
     for (name, dict) in members(frames) {
-        let entry = entry(name, dict, page).map_err(|error| error.at(frame_place(name)))?;
-        let aliases = get(dict, &["aliases"])
-            .into_iter()
-            .flat_map(|list| list.children())
-            .filter(Node::is_element)
-            .filter_map(|alias| alias.text());
-        atlas
-            .entries
-            .extend(std::iter::once(name).chain(aliases).map(|name| Entry {
+        let entry = entry(name, dict, page).map_err(|error| error.at_frame(name))?;
+        for name in std::iter::once(name).chain(aliases(dict)) {
+            atlas.entries.push(Entry {
                 name: name.into(),
                 ..entry.clone()
-            }));
+            });
+        }
     }
     Ok(Some(atlas))
 }
 
+/// Further names for a frame. The packer stores equal sprites once.
+fn aliases<'a>(dict: Node<'a, 'a>) -> impl Iterator<Item = &'a str> {
+    let items = get(dict, &["aliases"])
+        .into_iter()
+        .flat_map(|list| list.children());
+    items
+        .filter(Node::is_element)
+        .filter_map(|alias| alias.text())
+}
+
+/// Most fields have one name in formats 1 and 2, and another in format 3.
 fn entry(name: &str, dict: Node, page: usize) -> Result<Entry> {
     let point = |keys: &[&str]| {
         groups::<2>(dict, keys).map(|found| found.first().copied().map(Point::from))
     };
     let &[[x, y, w, h]] = &groups(dict, &["frame", "textureRect"])?[..] else {
-        return Err(Error::invalid(
-            "it has no \"frame\" or \"textureRect\"; pack the atlas as plist format 2 or 3",
-        )
-        .at(xml::place(dict)));
+        return Err(Error::invalid("it has no \"frame\" or \"textureRect\"")
+            .with_fix("pack the atlas as plist format 2 or 3")
+            .at(xml::place(dict)));
     };
     let turned =
         get(dict, &["rotated", "textureRotated"]).is_some_and(|value| value.has_tag_name("true"));
@@ -91,11 +95,7 @@ fn entry(name: &str, dict: Node, page: usize) -> Result<Entry> {
         name.into(),
         page,
         Rect { x, y, w, h },
-        if turned {
-            Turn::Clockwise
-        } else {
-            Turn::Upright
-        },
+        Turn::clockwise_if(turned),
     );
     let canvas = point(&["sourceSize", "spriteSourceSize"])?.unwrap_or(Point::new(w, h));
     // The offset runs from centre to centre, and here y points up.

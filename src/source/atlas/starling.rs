@@ -4,7 +4,7 @@ use std::path::Path;
 
 use roxmltree::Node;
 
-use super::{Atlas, Entry, frame_place};
+use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, Result};
 use crate::files::xml;
 use crate::geometry::{Point, Rect};
@@ -20,7 +20,7 @@ pub(super) fn parse(root: Node, path: &Path) -> Result<Atlas> {
         let name = node
             .attribute("name")
             .map_or_else(|| atlas.entries.len().to_string(), String::from);
-        let entry = entry(node, page).map_err(|error| error.at(frame_place(&name)))?;
+        let entry = entry(node, page).map_err(|error| error.at_frame(&name))?;
         atlas.entries.push(Entry { name, ..entry });
     }
     Ok(atlas)
@@ -29,7 +29,9 @@ pub(super) fn parse(root: Node, path: &Path) -> Result<Atlas> {
 fn entry(node: Node, page: usize) -> Result<Entry> {
     let required = |name: &str| {
         xml::number(node, name)?.ok_or_else(|| {
-            Error::invalid(format!("it has no {name}; pack the atlas again")).at(xml::place(node))
+            Error::invalid(format!("it has no {name}"))
+                .with_fix(PACK_AGAIN)
+                .at(xml::place(node))
         })
     };
     let pair = |x: &str, y: &str| {
@@ -51,16 +53,14 @@ fn entry(node: Node, page: usize) -> Result<Entry> {
     let mut entry = Entry {
         page,
         stored,
-        turn: if turned {
-            Turn::Clockwise
-        } else {
-            Turn::Upright
-        },
+        turn: Turn::clockwise_if(turned),
         ..Entry::default()
     };
     let canvas: Point = pair("frameWidth", "frameHeight")?;
     if canvas.x > 0.0 && canvas.y > 0.0 {
-        (entry.canvas, entry.offset) = (Some(canvas), -pair("frameX", "frameY")?);
+        entry.canvas = Some(canvas);
+        // These give the canvas's corner as seen from the content.
+        entry.offset = -pair("frameX", "frameY")?;
     }
     let size = entry.canvas.unwrap_or(entry.upright_size());
     if (node.has_attribute("pivotX") || node.has_attribute("pivotY")) && size.x * size.y > 0.0 {

@@ -1,328 +1,207 @@
-//! Scores the ways to divide one axis into cells.
+//! Weighs the divisions of one axis against the picture.
+//!
+//! A division earns the evidence of each of its cuts, and more if the picture repeats at its pitch
+//! or has its edges there. Sums over many cuts are scaled by the root of their number, as the
+//! strength of independent evidence is.
 
+use std::collections::HashMap;
+
+use super::cuts::{Cut, CutScorer, MAX_BORDER, PrefixSums};
+use super::division::Division;
+use super::periodicity::Periodicity;
 use super::profile::Profile;
-use super::rhythm::Rhythm;
 
-const SMALLEST_CELL: usize = 6;
-/// Repetition is looked for at pitches up to this.
-const LARGEST_PITCH: usize = 1024;
-/// The most that one cut can earn.
-const CLEAN: f32 = 3.0;
+/// In px. Repetition is looked for at pitches up to this.
+const MAX_PITCH: usize = 1024;
+/// Every division of x is joined with every one of y, so only the best are kept. The limit for each
+/// count of cells keeps near copies of one division from crowding out its rivals.
+const MAX_KEPT: usize = 400;
+const MAX_KEPT_PER_COUNT: u32 = 24;
 
+/// The share of all ink that may lie outside the cells.
+const MAX_STRAY_INK: f32 = 0.001;
+/// A cell with less than this share of the mean cell's ink is empty.
+const MIN_CELL_INK: f32 = 0.0005;
+/// Sheets often end in empty cells, and seldom have a whole empty row or column among the others.
+const EMPTY_END_COST: f32 = 1.5;
+const EMPTY_CELL_COST: f32 = 2.0;
+
+/// Reading the cells as tiles that run into each other costs this much, and in a sparse picture
+/// more.
+const TILES_COST: f32 = 2.0;
+const SPARSE_TILES_COST: f32 = 5.0;
+const REPETITION_WEIGHT: f32 = 4.0;
+/// Frames may well differ, so a picture that does not repeat counts against a pitch only so far.
+const MIN_REPETITION: f32 = -0.5;
+
+/// A division, with what the picture says for it.
 #[derive(Clone, Copy)]
-pub(super) struct Division {
-    pub(super) count: u32,
-    pub(super) cell: u32,
-    pub(super) margin: u32,
-    pub(super) spacing: u32,
-    /// What the picture says for it.
+pub(super) struct Weighed {
+    pub(super) division: Division,
+    /// Before its oddness is taken off.
     pub(super) score: f32,
     /// The mean evidence of its cuts.
-    pub(super) evidence: f32,
-    /// How rare such a margin, spacing or leftover is.
-    pub(super) oddness: f32,
+    pub(super) cut_evidence: f32,
 }
 
 /// The likeliest divisions, the whole length among them.
-pub(super) fn divisions(profile: &Profile) -> Vec<Division> {
-    let (axis, length) = (Axis::new(profile), profile.len());
-    let mut found = Vec::new();
-    for (margin, spacing, oddness) in gutters() {
-        for cell in SMALLEST_CELL..=length.saturating_sub(margin).min(8 * LARGEST_PITCH) {
-            let count = (length - margin + spacing) / (cell + spacing);
-            let leftover = length + spacing - margin - count * (cell + spacing);
-            let oddness = match leftover {
-                _ if count == 1 && (spacing > 0 || margin == 0) => continue,
-                _ if leftover == margin => oddness,
-                _ if leftover == spacing || leftover == 0 => oddness + 0.7,
-                _ if oddness <= 1.5 && count > 1 => {
-                    oddness + if length.is_power_of_two() { 2.5 } else { 5.0 }
-                }
-                _ => continue,
-            };
-            found.extend(
-                axis.weigh(count, cell, margin, spacing)
-                    .map(|division| Division {
-                        oddness,
-                        ..division
-                    }),
-            );
-        }
-    }
-    found.sort_by(|a, b| (b.score - b.oddness).total_cmp(&(a.score - a.oddness)));
-    let mut kept_of_count = std::collections::HashMap::<u32, u32>::new();
-    found.retain(|division| {
-        *kept_of_count
-            .entry(division.count)
-            .and_modify(|kept| *kept += 1)
-            .or_default()
-            < 24
+pub(super) fn divisions(profile: &Profile) -> Vec<Weighed> {
+    let axis = Axis::new(profile);
+    let candidates = Division::candidates(profile.len());
+    let mut found: Vec<Weighed> = candidates
+        .filter_map(|division| axis.weigh(division))
+        .collect();
+    let net_score = |weighed: &Weighed| weighed.score - weighed.division.oddness;
+    found.sort_by(|a, b| net_score(b).total_cmp(&net_score(a)));
+
+    let mut seen_per_count: HashMap<usize, u32> = HashMap::new();
+    found.retain(|weighed| {
+        let seen = seen_per_count.entry(weighed.division.count).or_default();
+        *seen += 1;
+        *seen <= MAX_KEPT_PER_COUNT
     });
-    found.truncate(400);
-    let (cell, score) = (length as u32, size_leaning(length));
-    found.push(Division {
-        count: 1,
-        cell,
-        margin: 0,
-        spacing: 0,
-        score,
-        evidence: 0.0,
-        oddness: 0.0,
+    found.truncate(MAX_KEPT);
+
+    let division = Division::whole(profile.len());
+    found.push(Weighed {
+        division,
+        score: division.size_prior(),
+        cut_evidence: 0.0,
     });
     found
 }
 
-/// Margins and spacings, each with how rare it is.
-fn gutters() -> impl Iterator<Item = (usize, usize, f32)> {
-    const WIDTHS: [usize; 14] = [0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32];
-    WIDTHS
-        .into_iter()
-        .flat_map(|margin| WIDTHS.map(|spacing| (margin, spacing)))
-        .filter_map(|(margin, spacing)| {
-            let usual = margin == 0 || margin == spacing || 2 * margin == spacing;
-            let oddness = match margin.max(spacing) {
-                0 => 0.0,
-                1..=2 => 1.5,
-                3..=4 => 2.5,
-                _ => 3.5,
-            };
-            (usual || spacing == 0 || margin.max(spacing) <= 8).then_some((
-                margin,
-                spacing,
-                oddness + if usual { 0.0 } else { 1.5 },
-            ))
-        })
-}
-
-fn size_leaning(cell: usize) -> f32 {
-    match cell {
-        ..8 => -2.0,
-        8 => 0.0,
-        _ if cell.is_power_of_two() => 1.2,
-        _ if cell.is_multiple_of(8) => 0.6,
-        _ => 0.0,
-    }
-}
-
 struct Axis<'a> {
     profile: &'a Profile,
-    /// Running sums of ink, of flow and of flow squared.
-    sums: Vec<[f64; 3]>,
-    /// For windows of 16, 32, 64 and more boundaries, each half over the next: a step that few there exceed.
-    high_steps: Vec<Vec<f32>>,
-    /// For each boundary, the width of the gap that it lies in, as a share of the usual gap.
-    gap_shares: Vec<f32>,
+    ink: PrefixSums,
+    cuts: CutScorer<'a>,
+    periodicity: Periodicity,
+    /// From [`Profile::mismatches`].
     mismatches: Vec<f32>,
-    rhythm: Rhythm,
 }
 
 impl<'a> Axis<'a> {
     fn new(profile: &'a Profile) -> Self {
-        let mut sums = vec![[0.0; 3]];
-        for (index, (&ink, &flow)) in profile.ink.iter().zip(&profile.flow).enumerate() {
-            let [inks, flows, squares] = sums[index];
-            sums.push([
-                inks + f64::from(ink),
-                flows + f64::from(flow),
-                squares + f64::from(flow * flow),
-            ]);
-        }
-        let high_steps = |window: usize| {
-            let high = |middle: usize| {
-                let around =
-                    &profile.step[middle.saturating_sub(window / 2).max(1).min(profile.len())
-                        ..profile.len().min(middle + window / 2)];
-                let mut steps: Vec<f32> = around.to_vec();
-                steps.sort_by(f32::total_cmp);
-                // Seams come about twice in a window, and the bar stands just below them.
-                steps
-                    .iter()
-                    .rev()
-                    .nth((2 + window / 24).min(steps.len() / 4))
-                    .copied()
-                    .unwrap_or(0.0)
-            };
-            (0..profile.len() + window)
-                .step_by(window / 2)
-                .map(high)
-                .collect()
-        };
+        // A pitch is compared with the shifts up to half as large again.
+        let max_shift = (profile.len() * 3 / 4).min(MAX_PITCH * 3 / 2);
         Self {
             profile,
-            sums,
-            high_steps: (4..12).map(|power| high_steps(1 << power)).collect(),
-            gap_shares: gap_shares(profile),
-            rhythm: Rhythm::of(profile, LARGEST_PITCH),
-            mismatches: profile.mismatches((profile.len() * 3 / 4).min(LARGEST_PITCH * 3 / 2)),
+            ink: PrefixSums::of(profile.ink.iter().copied()),
+            cuts: CutScorer::new(profile),
+            periodicity: Periodicity::of(profile, MAX_PITCH),
+            mismatches: profile.mismatches(max_shift),
         }
-    }
-
-    fn sum(&self, which: usize, from: usize, to: usize) -> f32 {
-        (self.sums[to][which] - self.sums[from][which]) as f32
     }
 
     /// `None` if the division leaves art outside its cells.
-    fn weigh(&self, count: usize, cell: usize, margin: usize, spacing: usize) -> Option<Division> {
-        let (pitch, length) = (cell + spacing, self.profile.len());
-        let (start, end) = (
-            |index: usize| margin + index * pitch,
-            margin + count * pitch - spacing,
-        );
-        let (all_ink, outside) = (
-            self.sum(0, 0, length),
-            self.sum(0, 0, margin) + self.sum(0, end, length),
-        );
-        let ruled = (0..margin)
-            .chain(end..length)
-            .all(|line| self.profile.ruled[line])
-            && margin.max(length - end) <= 4;
-        let extruded = margin > 0
-            && margin <= 4
-            && length - end == margin
-            && self.profile.step[1..=margin]
-                .iter()
-                .chain(&self.profile.step[end..length])
-                .all(|&step| step == 0.0);
-        if outside > 0.001 * all_ink && !ruled && !extruded {
-            return None;
-        }
-        let used = |index: usize| {
-            self.sum(0, start(index), start(index) + cell) > 0.0005 * all_ink / count as f32
-        };
-        let last_used = (0..count).rfind(|&index| used(index))?;
-        let (mut total, mut cuts) = (0.0, 0.0);
-        let mut score = size_leaning(cell) - if last_used + 1 < count { 1.5 } else { 0.0 };
-        for index in 0..last_used {
-            if used(index) {
-                total += self.cut(
-                    start(index) + cell,
-                    spacing,
-                    cell,
-                    extruded && spacing == 2 * margin,
-                );
-                cuts += 1.0;
-            } else {
-                score -= 2.0;
-            }
-        }
-        // Tiny cells find gaps and seams in any texture.
-        let toll = if cell < 8 {
-            2.0
-        } else if cell < 12 {
-            0.8
-        } else {
-            0.3
-        };
-        // Tiles often carry on across a seam, so where edges keep a rhythm, cuts through art count against it only so far.
-        let seams = self
-            .rhythm
-            .seams((1..=last_used).map(|index| start(index) - spacing.div_ceil(2)));
-        let as_tiles = if spacing == 0 || extruded {
-            self.profile.fullness * seams
-                - 2.0
-                - 5.0 * (1.0 - self.profile.fullness) * f32::sqrt(cuts)
-        } else {
-            f32::MIN
-        };
-        score += (total - toll * cuts).max(as_tiles)
-            + 4.0 * self.repetition(pitch) * f32::sqrt(cuts)
-            + self.rhythm.at(pitch);
-        let [count, cell, margin, spacing] =
-            [count, cell, margin, spacing].map(|value| value as u32);
-        Some(Division {
+    fn weigh(&self, division: Division) -> Option<Weighed> {
+        let Division {
             count,
             cell,
             margin,
             spacing,
+            ..
+        } = division;
+        let length = self.profile.len();
+        let all_ink = self.ink.between(0, length);
+        let stray_ink = self.ink.between(0, margin) + self.ink.between(division.end(), length);
+        let is_extruded = self.has_extruded_border(division);
+        if stray_ink > MAX_STRAY_INK * all_ink && !is_extruded && !self.has_ruled_border(division) {
+            return None;
+        }
+
+        let is_used = |index: usize| {
+            let start = division.start_of(index);
+            self.ink.between(start, start + cell) > MIN_CELL_INK * all_ink / count as f32
+        };
+        let last_used = (0..count).rfind(|&index| is_used(index))?;
+        let mut score = division.size_prior();
+        if last_used + 1 < count {
+            score -= EMPTY_END_COST;
+        }
+        let mut evidence = 0.0;
+        let mut cuts = 0.0_f32;
+        for index in 0..last_used {
+            if is_used(index) {
+                let at = division.start_of(index) + cell;
+                let may_be_extruded = is_extruded && spacing == 2 * margin;
+                evidence += self.cuts.score(Cut {
+                    at,
+                    spacing,
+                    cell,
+                    may_be_extruded,
+                });
+                cuts += 1.0;
+            } else {
+                score -= EMPTY_CELL_COST;
+            }
+        }
+
+        let as_sprites = evidence - cost_per_cut(cell) * cuts;
+        let as_tiles = if spacing == 0 || is_extruded {
+            self.score_as_tiles(division, last_used, cuts)
+        } else {
+            f32::MIN
+        };
+        let repetition = REPETITION_WEIGHT * self.repetition(division.pitch()) * cuts.sqrt();
+        score += as_sprites.max(as_tiles) + repetition + self.periodicity.at(division.pitch());
+        Some(Weighed {
+            division,
             score,
-            evidence: total / cuts.max(1.0),
-            oddness: 0.0,
+            cut_evidence: evidence / cuts.max(1.0),
         })
     }
 
-    /// The evidence that a cell ends at `at` and the next starts `spacing` later.
-    fn cut(&self, at: usize, spacing: usize, cell: usize, extruded: bool) -> f32 {
-        let Profile {
-            ink,
-            step,
-            flow,
-            ruled,
-            ..
-        } = self.profile;
-        let usual_flow = |from: usize| {
-            Some(self.sum(2, from + 1, from + cell) / self.sum(1, from + 1, from + cell))
-                .filter(|usual| *usual > 0.0)
-        };
-        let usual = match (usual_flow(at - cell), usual_flow(at + spacing)) {
-            (Some(before), Some(after)) => (before * after).sqrt(),
-            (before, after) => before.or(after).unwrap_or(1.0),
-        };
-        let through_gap = |crossed: f32, at: usize| {
-            let worth = 0.4 + 0.6 * self.gap_shares[at];
-            (CLEAN * if crossed == 0.0 { worth } else { 0.8 } - 5.5 * (crossed / usual).sqrt())
-                .max(-4.0)
-        };
-        let along_seam = |at: usize| {
-            let scale = ((2 * cell).ilog2().clamp(4, 11) - 4) as usize;
-            let bar = self.high_steps[scale][(at + (4 << scale)) / (8 << scale)];
-            (3.0 * ((step[at] + 0.01) / (bar + 0.02 * usual + 0.01)).ln()).clamp(-4.0, CLEAN)
-        };
-        let plain = |at: usize| through_gap(flow[at], at).max(along_seam(at));
-        if spacing == 0 {
-            return plain(at);
-        }
-        let (gutter, middle) = (at..at + spacing, at + spacing / 2);
-        let inked = ink[gutter.clone()].iter().copied().fold(0.0, f32::max);
-        if extruded
-            && inked > 0.0
-            && (at..=at + spacing).all(|boundary| boundary == middle || step[boundary] == 0.0)
-        {
-            return plain(middle).max(0.0) + 0.5;
-        }
-        if spacing <= 4
-            && gutter.clone().all(|line| ruled[line])
-            && step[at].min(step[at + spacing]) > 0.3 * inked
-        {
-            return CLEAN;
-        }
-        // Art that fills its cells right up to the gutter says that the gutter is real.
-        let snug = if inked == 0.0 && ink[at - 1] > 0.0 && ink[at + spacing] > 0.0 {
-            0.3
-        } else {
-            0.0
-        };
-        through_gap(2.0 * inked, middle) + snug
+    /// Whether all that lies outside the cells is a thin drawn line.
+    fn has_ruled_border(&self, division: Division) -> bool {
+        let length = self.profile.len();
+        let mut outside = (0..division.margin).chain(division.end()..length);
+        division.margin.max(length - division.end()) <= MAX_BORDER
+            && outside.all(|line| self.profile.ruled[line])
+    }
+
+    /// Whether both margins are thin copies of the lines next to them.
+    fn has_extruded_border(&self, division: Division) -> bool {
+        let length = self.profile.len();
+        let margin = division.margin;
+        let mut boundaries = (1..=margin).chain(division.end()..length);
+        (1..=MAX_BORDER).contains(&margin)
+            && length - division.end() == margin
+            && boundaries.all(|at| self.profile.step[at] == 0.0)
+    }
+
+    /// Tiles often carry on across a seam, so their cuts may run through art. What speaks for them
+    /// is that, on the whole, more changes at the cuts than elsewhere.
+    fn score_as_tiles(&self, division: Division, last_used: usize, cuts: f32) -> f32 {
+        let seams =
+            (1..=last_used).map(|index| division.start_of(index) - division.spacing.div_ceil(2));
+        let fullness = self.profile.fullness;
+        fullness * self.periodicity.seams(seams)
+            - TILES_COST
+            - SPARSE_TILES_COST * (1.0 - fullness) * cuts.sqrt()
     }
 
     /// How much more like itself the picture is at this pitch than at others near it, up to 1.
     fn repetition(&self, pitch: usize) -> f32 {
-        let reach = (pitch / 2).min(self.mismatches.len().saturating_sub(pitch + 1));
-        if reach == 0 {
+        const SMOOTHING: f32 = 0.01;
+
+        let radius = (pitch / 2).min(self.mismatches.len().saturating_sub(pitch + 1));
+        if radius == 0 {
             return 0.0;
         }
         let mean = |shifts: &[f32]| shifts.iter().sum::<f32>() / shifts.len() as f32;
-        let around = mean(&self.mismatches[pitch - reach..pitch])
-            .min(mean(&self.mismatches[pitch + 1..=pitch + reach]));
-        ((around - self.mismatches[pitch]) / (around + 0.01)).max(-0.5)
+        let below = mean(&self.mismatches[pitch - radius..pitch]);
+        let above = mean(&self.mismatches[pitch + 1..=pitch + radius]);
+        let around = below.min(above);
+        ((around - self.mismatches[pitch]) / (around + SMOOTHING)).max(MIN_REPETITION)
     }
 }
 
-fn gap_shares(profile: &Profile) -> Vec<f32> {
-    let mut widths = vec![0.0; profile.flow.len()];
-    let (mut start, mut sums) = (0, (0.0, 0.0));
-    for stretch in profile.flow.chunk_by(|a, b| (*a == 0.0) == (*b == 0.0)) {
-        let (end, width) = (start + stretch.len(), stretch.len() as f32);
-        if stretch[0] == 0.0 {
-            widths[start..end].fill(width);
-            if start > 0 && end < profile.flow.len() {
-                sums = (sums.0 + width * width, sums.1 + width);
-            }
-        }
-        start = end;
+/// What each cut must earn to be worth making. Tiny cells find gaps and seams in any texture.
+fn cost_per_cut(cell: usize) -> f32 {
+    match cell {
+        ..8 => 2.0,
+        8..12 => 0.8,
+        _ => 0.3,
     }
-    let usual = (sums.0 + 1.0) / (sums.1 + 1.0);
-    widths
-        .into_iter()
-        .map(|width| (2.0 * width / usual).min(1.0))
-        .collect()
 }

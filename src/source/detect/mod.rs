@@ -1,199 +1,197 @@
 //! Finds a sheet's grid from its picture.
 //!
-//! Each axis is scored by itself: a cut earns evidence for running through a gap or along a seam, and a pitch for the
-//! picture repeating at it. The two axes are then joined, with a leaning towards the layouts that artists use.
-//! Scores are roughly log-odds against the picture being one cell.
+//! Each axis is scored by itself: a cut earns evidence for running through a gap or along a seam,
+//! and a pitch for the picture repeating at it. The two axes are then joined, with a leaning
+//! towards the layouts that artists use. Scores are roughly log-odds against the picture being one
+//! cell.
+//!
+//! The weights in this folder are in those units. They were tuned together, so a change to one
+//! should be judged by the `grid_search` and `corpus` tests, whose figures are in
+//! `docs/real-art.md`.
 
 mod axis;
+mod cuts;
+mod division;
+mod overview;
+mod periodicity;
 mod profile;
-mod rhythm;
+
+use std::collections::HashSet;
 
 use image::RgbaImage;
 
 use super::{Grid, Layout};
-use crate::mask::islands::Islands;
 use crate::mask::{Mask, Solid};
-use axis::Division;
+use axis::Weighed;
+use overview::{MAX_ASPECT, Overview};
 
-/// By how much the best layout must lead to be called confident.
-const SURE_LEAD: f32 = 3.0;
+/// To be called confident, the best layout must lead by this much, and its cuts must earn this much
+/// on average.
+const CONFIDENT_LEAD: f32 = 3.0;
+const CONFIDENT_CUT: f32 = 1.0;
+const RUNNERS_UP: usize = 3;
+
+/// Pixel art is looked for enlarged by up to this factor. Larger blocks of one colour are tiles.
+const MAX_ENLARGEMENT: u32 = 6;
+const MAX_BLOCK: u32 = 8;
+
+/// Cells may be oblong up to this log of their sides' ratio, about 1.8 to 1, and then pay this much
+/// for each unit more.
+const FREE_ASPECT: f32 = 0.6;
+const ASPECT_COST: f32 = 1.5;
+/// The cost of being a sheet at all, and the leanings towards squares.
+const SHEET_COST: f32 = 1.0;
+const SQUARE_CELLS_BONUS: f32 = 2.5;
+const SQUARE_SPRITE_BONUS: f32 = 1.0;
+/// For plain tiles of 16 or 32 px, in a picture that looks like terrain.
+const TERRAIN_BONUS: f32 = 2.0;
+
+/// A division of each axis.
+#[derive(Clone, Copy)]
+struct Candidate {
+    across: Weighed,
+    down: Weighed,
+    score: f32,
+}
 
 pub(super) fn layout(image: &RgbaImage, solid: &Solid) -> Layout {
     // The blocks of enlarged pixel art would pass for tiny tiles.
-    let block = block_size(image);
-    if block == 1 {
+    let factor = enlargement(image);
+    if factor == 1 {
         return search(image, solid);
     }
-    let small = RgbaImage::from_fn(image.width() / block, image.height() / block, |x, y| {
-        *image.get_pixel(x * block, y * block)
+    let original = RgbaImage::from_fn(image.width() / factor, image.height() / factor, |x, y| {
+        *image.get_pixel(x * factor, y * factor)
     });
-    let enlarge = |grid: Grid| {
-        let [cell, margin, spacing] =
-            [grid.cell, grid.margin, grid.spacing].map(|pair| pair.map(|px| px * block));
-        Grid {
-            cell,
-            margin,
-            spacing,
-            ..grid
+    let mut layout = search(&original, solid);
+    layout.size = image.dimensions();
+    for grid in layout.grid.iter_mut().chain(&mut layout.runners_up) {
+        for lengths in [&mut grid.cell, &mut grid.margin, &mut grid.spacing] {
+            *lengths = lengths.map(|px| px * factor);
         }
-    };
-    let Layout {
-        grid,
-        confident,
-        runners_up,
-        ..
-    } = search(&small, solid);
-    Layout {
-        size: image.dimensions(),
-        grid: grid.map(enlarge),
-        confident,
-        runners_up: runners_up.into_iter().map(enlarge).collect(),
     }
+    layout
 }
 
-/// The side of the squares of one colour that the picture is made of, unless those are so large that they are tiles.
-fn block_size(image: &RgbaImage) -> u32 {
-    let divides = |block: &u32| {
-        let is_even = |(x, y, pixel): (u32, u32, &image::Rgba<u8>)| {
-            pixel == image.get_pixel(x - x % block, y - y % block)
-        };
-        image.width().is_multiple_of(*block)
-            && image.height().is_multiple_of(*block)
-            && image.enumerate_pixels().all(is_even)
+/// The factor by which the picture was enlarged: the side of the squares of one colour that it is
+/// made of.
+fn enlargement(image: &RgbaImage) -> u32 {
+    let is_made_of = |&block: &u32| {
+        let divides = image.width().is_multiple_of(block) && image.height().is_multiple_of(block);
+        divides
+            && image
+                .enumerate_pixels()
+                .all(|(x, y, pixel)| pixel == image.get_pixel(x - x % block, y - y % block))
     };
-    (2..=8)
-        .rev()
-        .find(divides)
-        .filter(|&block| block <= 6)
+    let largest_block = (2..=MAX_BLOCK).rev().find(is_made_of);
+    largest_block
+        .filter(|&block| block <= MAX_ENLARGEMENT)
         .unwrap_or(1)
 }
 
 fn search(image: &RgbaImage, solid: &Solid) -> Layout {
-    let [across, down] = profile::of(image, solid).map(|profile| axis::divisions(&profile));
-    let mask = Mask::from_image(image, solid);
-    let parts = Parts::of(&mask);
-    let mut ranked: Vec<(f32, [Division; 2])> = Vec::new();
-    for (&x, &y) in across.iter().flat_map(|x| down.iter().map(move |y| (x, y))) {
-        ranked.push((score(x, y, &parts), [x, y]));
-    }
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut seen = std::collections::HashSet::new();
-    ranked.retain(|(_, [x, y])| seen.insert((x.count, y.count)));
-
-    let (best_score, best) = ranked[0];
-    let lead = ranked
-        .get(1)
-        .map_or(f32::INFINITY, |next| best_score - next.0);
-    let confident = lead >= SURE_LEAD && is_convincing(best, &parts, &mask);
-    let runners_up = ranked
-        .iter()
-        .skip(1)
-        .take(if confident { 0 } else { 3 })
-        .map(|&(_, other)| grid(other))
-        .collect();
-    Layout {
-        size: image.dimensions(),
-        grid: Some(grid(best)),
-        confident,
-        runners_up,
-    }
-}
-
-/// The picture's islands, specks aside.
-struct Parts {
-    count: usize,
-    /// The share of the solid area that the largest holds.
-    largest: f32,
-    /// Whether it has the look of tiles cut from one painting, which have no seams to find: a large picture of a round
-    /// size, whose art runs off its edge.
-    like_terrain: bool,
-}
-
-impl Parts {
-    fn of(mask: &Mask) -> Self {
-        let sizes: Vec<u64> = Islands::find(mask, 0)
-            .list
-            .iter()
-            .map(|island| island.pixels)
-            .collect();
-        let largest = sizes.iter().copied().max().unwrap_or(0);
-        let count = sizes.iter().filter(|&&size| size * 16 >= largest).count();
-        let (width, height) = mask.size();
-        let along = |side: u32, solid: &dyn Fn(u32) -> bool| {
-            (0..side).filter(|&at| solid(at)).count() as u32 * 5 > side
-        };
-        let bleeds = [0, height - 1]
-            .iter()
-            .any(|&y| along(width, &|x| mask.get(x, y)))
-            || [0, width - 1]
-                .iter()
-                .any(|&x| along(height, &|y| mask.get(x, y)));
-        let like_terrain = bleeds
-            && width.is_multiple_of(16)
-            && height.is_multiple_of(16)
-            && width.max(height) > 128
-            && width.min(height) > 32;
-        Self {
-            like_terrain,
-            count,
-            largest: (largest + 1) as f32 / (mask.count() + 1) as f32,
+    let [along_x, along_y] = profile::of(image, solid).map(|profile| axis::divisions(&profile));
+    let overview = Overview::of(&Mask::from_image(image, solid));
+    let mut ranked = Vec::new();
+    for &across in &along_x {
+        for &down in &along_y {
+            ranked.push(Candidate {
+                across,
+                down,
+                score: joint_score(across, down, &overview),
+            });
         }
     }
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    // Layouts with the same numbers of cells are no rivals: they cut out the same sprites.
+    let mut seen = HashSet::new();
+    ranked.retain(|each| seen.insert((each.across.division.count, each.down.division.count)));
+
+    let best = ranked[0];
+    let leads = ranked
+        .get(1)
+        .is_none_or(|next| best.score - next.score >= CONFIDENT_LEAD);
+    let confident = leads && best.is_convincing(&overview);
+    let rivals = if confident { &[] } else { &ranked[1..] };
+    Layout {
+        size: image.dimensions(),
+        grid: Some(best.to_grid()),
+        confident,
+        runners_up: rivals
+            .iter()
+            .take(RUNNERS_UP)
+            .map(|rival| rival.to_grid())
+            .collect(),
+    }
 }
 
-fn score(x: Division, y: Division, parts: &Parts) -> f32 {
+fn joint_score(across: Weighed, down: Weighed, overview: &Overview) -> f32 {
+    let x = across.division;
+    let y = down.division;
     let aspect = (x.cell as f32 / y.cell as f32).ln().abs();
-    let mut score = x.score + y.score - x.oddness - y.oddness - 1.5 * (aspect - 0.6).max(0.0);
+    let mut score = across.score + down.score
+        - x.oddness
+        - y.oddness
+        - ASPECT_COST * (aspect - FREE_ASPECT).max(0.0);
+    // The same gutters along both axes are one oddity, not two.
     if x.margin == y.margin && (x.spacing == y.spacing || x.count == 1 || y.count == 1) {
         score += x.oddness.min(y.oddness);
     }
-    if x.count * y.count > 1 {
-        let side = (x.count * x.cell).max(y.count * y.cell) as f32;
-        // A small picture in one piece is most likely one sprite.
-        let in_one_piece = (2.0 * parts.largest - 1.0).max(0.0)
-            * (2.0 + 1.5 * (9.0 - side.log2()).clamp(0.5, 3.0));
-        score += if x.cell == y.cell { 2.5 } else { 0.0 } - 1.0 - in_one_piece;
-        if parts.like_terrain
-            && x.cell == y.cell
-            && matches!(x.cell, 16 | 32)
-            && x.spacing + x.margin == 0
-        {
-            score += 2.0;
-        }
-    } else if x.cell == y.cell {
-        score += 1.0;
+    let is_square = x.cell == y.cell;
+    if x.count * y.count == 1 {
+        return if is_square {
+            score + SQUARE_SPRITE_BONUS
+        } else {
+            score
+        };
+    }
+
+    let longer_side = (x.count * x.cell).max(y.count * y.cell);
+    let square_bonus = if is_square { SQUARE_CELLS_BONUS } else { 0.0 };
+    score += square_bonus - SHEET_COST - one_piece_cost(longer_side, overview);
+    let is_plain_tile = is_square && matches!(x.cell, 16 | 32) && x.spacing + x.margin == 0;
+    if overview.is_like_terrain && is_plain_tile {
+        score += TERRAIN_BONUS;
     }
     score
 }
 
-fn is_convincing([x, y]: [Division; 2], parts: &Parts, mask: &Mask) -> bool {
-    let (width, height) = mask.size();
-    if x.count * y.count == 1 {
-        // Touching tiles whose seams were not seen look like one large, filled sprite.
-        let filled = mask.count() * 10 > u64::from(width) * u64::from(height) * 7;
-        return parts.count <= 3
-            && parts.largest > 0.8
-            && !parts.like_terrain
-            && !(filled && width.max(height) > 128)
-            && width.max(height) < 3 * width.min(height);
-    }
-    [x, y]
-        .iter()
-        .all(|axis| axis.count == 1 || axis.evidence >= 1.0)
-        && x.cell.max(y.cell) < 3 * x.cell.min(y.cell)
+/// What it costs to cut up a picture that is in one piece. A small one is most likely one sprite:
+/// the cost runs from 6.5 at 64 px down to 2.75 at about 360 px.
+fn one_piece_cost(longer_side: usize, overview: &Overview) -> f32 {
+    // From 0, if the largest island holds half the art, to 1 if it holds all.
+    let wholeness = (2.0 * overview.largest_share - 1.0).max(0.0);
+    let halvings_below_512 = (9.0 - (longer_side as f32).log2()).clamp(0.5, 3.0);
+    wholeness * (2.0 + 1.5 * halvings_below_512)
 }
 
-fn grid([x, y]: [Division; 2]) -> Grid {
-    // Along an axis of one cell any spacing will do, so the flags may as well be short.
-    let spacing = [
-        if x.count == 1 { y.spacing } else { x.spacing },
-        if y.count == 1 { x.spacing } else { y.spacing },
-    ];
-    Grid {
-        columns: x.count,
-        rows: y.count,
-        cell: [x.cell, y.cell],
-        margin: [x.margin, y.margin],
-        spacing,
+impl Candidate {
+    /// Whether it looks right in itself, whatever its rivals score.
+    fn is_convincing(self, overview: &Overview) -> bool {
+        let x = self.across.division;
+        let y = self.down.division;
+        if x.count * y.count == 1 {
+            return overview.is_like_one_sprite;
+        }
+        let has_good_cuts =
+            |axis: Weighed| axis.division.count == 1 || axis.cut_evidence >= CONFIDENT_CUT;
+        has_good_cuts(self.across)
+            && has_good_cuts(self.down)
+            && x.cell.max(y.cell) < MAX_ASPECT * x.cell.min(y.cell)
+    }
+
+    fn to_grid(self) -> Grid {
+        let x = self.across.division;
+        let y = self.down.division;
+        // Along an axis of one cell any spacing will do, so the flags may as well be short.
+        let spacing_x = if x.count == 1 { y.spacing } else { x.spacing };
+        let spacing_y = if y.count == 1 { x.spacing } else { y.spacing };
+        Grid {
+            columns: x.count as u32,
+            rows: y.count as u32,
+            cell: [x.cell as u32, y.cell as u32],
+            margin: [x.margin as u32, y.margin as u32],
+            spacing: [spacing_x as u32, spacing_y as u32],
+        }
     }
 }

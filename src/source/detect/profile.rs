@@ -1,15 +1,23 @@
 //! What a picture looks like along one axis. A line is a column for x and a row for y.
+//!
+//! One pass over the pixels sums up both axes. Everything later works on these sums alone, so its
+//! time does not grow with the picture's area.
 
 use image::RgbaImage;
 
 use crate::mask::Solid;
 
-/// The picture is averaged into this many bands to see where it repeats.
+/// Each line is averaged into this many bands to see where the picture repeats. It is a multiple of
+/// 16, which suits SIMD.
 const BANDS: usize = 48;
 /// Colours this far apart, summed over the channels, are a full step.
 const FULL_STEP: u32 = 96;
 
-/// `step` and `flow` at `i` are about the boundary between lines `i - 1` and `i`.
+type Pixel = [u8; 4];
+const CLEAR: Pixel = [0; 4];
+
+/// `step` and `flow` at `i` are about the boundary between lines `i - 1` and `i`. Each list has one
+/// more entry than there are lines.
 pub(super) struct Profile {
     /// Opacity in each line, in pixels.
     pub(super) ink: Vec<f32>,
@@ -25,141 +33,161 @@ pub(super) struct Profile {
     bands: Vec<[u8; BANDS]>,
 }
 
+/// One line's sums, before they are scaled to pixels.
 #[derive(Clone)]
-struct Sums {
+struct LineSums {
     ink: u64,
     step: u64,
     flow: u64,
+    /// The changes from each pixel of the line to the next.
     step_along: u64,
     bands: [u32; BANDS],
 }
 
-pub(super) fn of(image: &RgbaImage, solid: &Solid) -> [Profile; 2] {
-    let (width, height) = (image.width() as usize, image.height() as usize);
-    let blank = Sums {
+impl LineSums {
+    const BLANK: Self = Self {
         ink: 0,
         step: 0,
         flow: 0,
         step_along: 0,
         bands: [0; BANDS],
     };
-    let (mut columns, mut rows) = (vec![blank.clone(); width + 1], vec![blank; height + 1]);
-    let mut above = vec![[0; 4]; width];
-    for (y, line) in image.rows().enumerate() {
-        let mut before = [0; 4];
-        for (x, pixel) in line.enumerate() {
-            let clear = pixel[3] < solid.threshold.max(1)
-                || solid.color_key.is_some_and(|key| pixel.0[..3] == key);
-            let pixel = if clear { [0; 4] } else { pixel.0 };
-            let (left, up) = (
-                std::mem::replace(&mut before, pixel),
-                std::mem::replace(&mut above[x], pixel),
-            );
-            if pixel[3] | left[3] | up[3] == 0 {
+
+    /// `neighbour` is the pixel beside `pixel` in the line before, and `step` their difference.
+    fn add(&mut self, pixel: Pixel, neighbour: Pixel, step: u32) {
+        self.ink += u64::from(pixel[3]);
+        self.step += u64::from(step);
+        self.flow += u64::from(u32::from(pixel[3].min(neighbour[3])) * (FULL_STEP - step));
+    }
+}
+
+/// The profiles along x and along y.
+pub(super) fn of(image: &RgbaImage, solid: &Solid) -> [Profile; 2] {
+    let width = image.width() as usize;
+    let height = image.height() as usize;
+    let mut columns = vec![LineSums::BLANK; width + 1];
+    let mut rows = vec![LineSums::BLANK; height + 1];
+    let mut row_above = vec![CLEAR; width];
+    for (y, pixels) in image.rows().enumerate() {
+        let mut previous = CLEAR;
+        for (x, pixel) in pixels.enumerate() {
+            let is_clear = pixel[3] < solid.threshold.max(1) || solid.is_keyed(pixel.0);
+            let pixel = if is_clear { CLEAR } else { pixel.0 };
+            let left = std::mem::replace(&mut previous, pixel);
+            let above = std::mem::replace(&mut row_above[x], pixel);
+            if pixel[3] == 0 && left[3] == 0 && above[3] == 0 {
                 continue;
             }
-            let (across, down) = (step(left, pixel), step(up, pixel));
-            let brightness =
-                (u32::from(pixel[0]) + 2 * u32::from(pixel[1]) + u32::from(pixel[2]) + 1020)
-                    * u32::from(pixel[3])
-                    / 2040;
-            let sides = [
-                (&mut columns[x], left, across, down, y, height),
-                (&mut rows[y], up, down, across, x, width),
-            ];
-            for (sums, neighbour, step, step_along, along, length) in sides {
-                sums.ink += u64::from(pixel[3]);
-                sums.step += u64::from(step);
-                sums.flow += u64::from(u32::from(pixel[3].min(neighbour[3])) * (FULL_STEP - step));
-                sums.step_along += u64::from(if along > 0 { step_along } else { 0 });
-                sums.bands[along * BANDS / length] += brightness;
+            let step_across = step(left, pixel);
+            let step_down = step(above, pixel);
+            let brightness = brightness(pixel);
+
+            columns[x].add(pixel, left, step_across);
+            columns[x].bands[y * BANDS / height] += brightness;
+            rows[y].add(pixel, above, step_down);
+            rows[y].bands[x * BANDS / width] += brightness;
+            // A line's first pixel has none before it to differ from.
+            if y > 0 {
+                columns[x].step_along += u64::from(step_down);
+            }
+            if x > 0 {
+                rows[y].step_along += u64::from(step_across);
             }
         }
     }
-    [(columns, height), (rows, width)].map(|(sums, length)| Profile::new(&sums, length))
+    [Profile::new(&columns, height), Profile::new(&rows, width)]
 }
 
-fn step(a: [u8; 4], b: [u8; 4]) -> u32 {
+/// How unlike two pixels are, up to [`FULL_STEP`]. Colour counts only as far as both are opaque.
+fn step(a: Pixel, b: Pixel) -> u32 {
     let color: u32 = (0..3)
         .map(|channel| u32::from(a[channel].abs_diff(b[channel])))
         .sum();
-    (color * u32::from(a[3].min(b[3])) / 255 + u32::from(a[3].abs_diff(b[3]))).min(FULL_STEP)
+    let seen_color = color * u32::from(a[3].min(b[3])) / 255;
+    (seen_color + u32::from(a[3].abs_diff(b[3]))).min(FULL_STEP)
+}
+
+/// From 0 to 255. Half of it is for being opaque at all, so that black art differs from no art.
+fn brightness(pixel: Pixel) -> u32 {
+    const WHITE: u32 = 4 * 255;
+    let [red, green, blue, alpha] = pixel.map(u32::from);
+    (red + 2 * green + blue + WHITE) * alpha / (2 * WHITE)
 }
 
 impl Profile {
-    fn new(sums: &[Sums], length: usize) -> Self {
-        let brightest = sums
+    /// `line_length` is in px.
+    fn new(lines: &[LineSums], line_length: usize) -> Self {
+        let total_ink: u64 = lines.iter().map(|line| line.ink).sum();
+        let filled_share = total_ink as f32 / (255 * line_length * lines.len()).max(1) as f32;
+        let brightest = lines
             .iter()
             .flat_map(|line| line.bands)
             .max()
             .unwrap_or(0)
-            .max(1) as f32;
-        let filled = sums.iter().map(|line| line.ink).sum::<u64>() as f32
-            / (255 * length * sums.len()).max(1) as f32;
+            .max(1);
+        // The square root gives sparse bands a say beside full ones.
+        let scale_band = |band: u32| ((band as f32 / brightest as f32).sqrt() * 255.0) as u8;
+        let is_ruled =
+            |line: &LineSums| line.step_along == 0 && line.ink == 255 * line_length as u64;
+        let scaled = |sum: fn(&LineSums) -> u64, unit: u32| {
+            lines
+                .iter()
+                .map(|line| sum(line) as f32 / unit as f32)
+                .collect()
+        };
         Self {
-            fullness: (2.0 * filled).min(1.0),
-            ink: sums.iter().map(|line| line.ink as f32 / 255.0).collect(),
-            step: sums
+            ink: scaled(|line| line.ink, 255),
+            step: scaled(|line| line.step, FULL_STEP),
+            flow: scaled(|line| line.flow, 255 * FULL_STEP),
+            ruled: lines.iter().map(is_ruled).collect(),
+            fullness: (2.0 * filled_share).min(1.0),
+            bands: lines
                 .iter()
-                .map(|line| line.step as f32 / FULL_STEP as f32)
-                .collect(),
-            flow: sums
-                .iter()
-                .map(|line| line.flow as f32 / (255 * FULL_STEP) as f32)
-                .collect(),
-            ruled: sums
-                .iter()
-                .map(|line| line.step_along == 0 && line.ink == 255 * length as u64)
-                .collect(),
-            bands: sums
-                .iter()
-                .map(|line| {
-                    line.bands
-                        .map(|band| ((band as f32 / brightest).sqrt() * 255.0) as u8)
-                })
+                .map(|line| line.bands.map(scale_band))
                 .collect(),
         }
     }
 
+    /// How many lines there are.
     pub(super) fn len(&self) -> usize {
         self.ink.len() - 1
     }
 
-    /// For each shift up to `most`, how unlike itself the picture is when moved by it, from 0 to 1.
-    pub(super) fn mismatches(&self, most: usize) -> Vec<f32> {
-        let used = self
-            .ink
+    /// How many lines there are up to the last one with any art.
+    pub(super) fn used_len(&self) -> usize {
+        self.ink
             .iter()
             .rposition(|&ink| ink > 0.0)
-            .map_or(0, |last| last + 1);
-        let lines = self.bands[..used].as_flattened();
-        let weights: Vec<u64> = self.bands[..used]
+            .map_or(0, |last| last + 1)
+    }
+
+    /// For each shift up to `max_shift`, how unlike itself the picture is when moved by it, from 0
+    /// to 1.
+    pub(super) fn mismatches(&self, max_shift: usize) -> Vec<f32> {
+        let lines = &self.bands[..self.used_len()];
+        let line_sums: Vec<u64> = lines
             .iter()
             .map(|line| line.iter().map(|&band| u64::from(band)).sum())
             .collect();
         let mismatch = |shift: usize| {
-            let weight: u64 = weights
-                .iter()
-                .zip(weights.iter().skip(shift))
-                .map(|(a, b)| a + b)
-                .sum();
-            let moved = lines.get(shift * BANDS..).unwrap_or_default();
-            let blocks = lines
-                .as_chunks::<16>()
-                .0
-                .iter()
-                .zip(moved.as_chunks::<16>().0);
-            let apart: u64 = blocks
-                .map(|(a, b)| {
-                    u64::from((0..16).map(|i| u32::from(a[i].abs_diff(b[i]))).sum::<u32>())
-                })
-                .sum();
-            if weight == 0 {
-                1.0
-            } else {
-                apart as f32 / weight as f32
+            let sum_pairs = line_sums.iter().zip(line_sums.iter().skip(shift));
+            let total: u64 = sum_pairs.map(|(a, b)| a + b).sum();
+            if total == 0 {
+                return 1.0;
             }
+            absolute_difference(lines.as_flattened(), lines[shift..].as_flattened()) as f32
+                / total as f32
         };
-        (0..=most).map(mismatch).collect()
+        (0..=max_shift).map(mismatch).collect()
     }
+}
+
+/// Summed in blocks of 16, each of which the compiler makes one instruction.
+fn absolute_difference(a: &[u8], b: &[u8]) -> u64 {
+    let (a, _) = a.as_chunks::<16>();
+    let (b, _) = b.as_chunks::<16>();
+    let of_block = |(a, b): (&[u8; 16], &[u8; 16])| {
+        (0..16).map(|i| u32::from(a[i].abs_diff(b[i]))).sum::<u32>()
+    };
+    a.iter().zip(b).map(of_block).map(u64::from).sum()
 }

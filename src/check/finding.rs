@@ -1,0 +1,180 @@
+//! How one frame's hitbox stands against its art.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::accuracy::Audit;
+use crate::error::{Error, Result};
+use crate::hitboxes::Part;
+use crate::limits::MAX_COORDINATE;
+use crate::source::{Frame, ReadOptions};
+
+/// The two copies of an unedited polygon differ in IoU by less than this.
+const SAME_IOU: f64 = 1e-5;
+
+/// What a hitbox must meet.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions {
+    /// How a tileset's art is read. A hitbox file records its own options; only `colors` is taken
+    /// from here.
+    pub read: ReadOptions,
+    /// The least IoU that passes.
+    pub min_iou: Option<f64>,
+    /// The most px of overhang, and of exposed art, that pass.
+    pub max_distance: Option<f64>,
+}
+
+/// How a frame stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// Unchanged, and within the gates.
+    Ok,
+    /// Its solid pixels or its canvas have changed.
+    Changed,
+    /// It is in the art and not in the file.
+    New,
+    /// It is in the file and no longer in the art.
+    Gone,
+    /// It fails a gate, or its art cannot be read.
+    Failed,
+}
+
+impl Status {
+    /// The name used in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Changed => "changed",
+            Self::New => "new",
+            Self::Gone => "gone",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+/// One frame's result. A measure is `None` when there is no art or no hitbox to take it from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The frame's file.
+    pub file: PathBuf,
+    /// The frame's name.
+    pub name: String,
+    /// How it stands.
+    pub status: Status,
+    /// The intersection of hitbox and solid area over their union.
+    pub iou: Option<f64>,
+    /// The distance to the art from the hitbox's remotest point, in px.
+    pub overhang: Option<f64>,
+    /// The distance to the hitbox from the art's remotest point, in px.
+    pub exposed: Option<f64>,
+    /// What a picture shows of it.
+    pub(crate) evidence: Option<Evidence>,
+}
+
+/// A frame, and one reading of its hitbox.
+#[derive(Clone, Debug)]
+pub(crate) struct Evidence {
+    pub(crate) frame: Frame,
+    pub(crate) parts: Vec<Part>,
+    /// `None` if the art or the hitbox has no area.
+    pub(crate) audit: Option<Audit>,
+}
+
+impl Evidence {
+    fn new(frame: Frame, parts: Vec<Part>) -> Self {
+        Self {
+            audit: Audit::measure(&frame.mask, &parts),
+            frame,
+            parts,
+        }
+    }
+
+    fn iou(&self) -> f64 {
+        self.audit.map_or(0.0, |audit| audit.iou)
+    }
+
+    fn passes(&self, options: &CheckOptions) -> bool {
+        let distance = self.audit.map_or(f64::INFINITY, |audit| {
+            audit.overhang.distance.max(audit.exposed.distance)
+        });
+        let is_too_unlike = options.min_iou.is_some_and(|min_iou| self.iou() < min_iou);
+        let is_too_far = options
+            .max_distance
+            .is_some_and(|max_distance| distance > max_distance);
+        !is_too_unlike && !is_too_far
+    }
+}
+
+impl Finding {
+    /// For a frame whose art is not there.
+    pub(super) fn without_art(file: &Path, name: &str, status: Status) -> Self {
+        Self {
+            file: file.into(),
+            name: name.into(),
+            status,
+            iou: None,
+            overhang: None,
+            exposed: None,
+            evidence: None,
+        }
+    }
+
+    /// For a frame that has no entry.
+    pub(super) fn of_new_frame(frame: Frame) -> Self {
+        let mut finding = Self::without_art(&frame.file, &frame.name, Status::New);
+        finding.evidence = Some(Evidence::new(frame, Vec::new()));
+        finding
+    }
+
+    /// Judges the worst of a hitbox's `readings`.
+    pub(super) fn measured(
+        frame: Frame,
+        readings: Vec<Vec<Part>>,
+        options: &CheckOptions,
+    ) -> Result<Self> {
+        check_coordinates(&readings).map_err(|error| error.at_frame(&frame.name))?;
+        let mut finding = Self::without_art(&frame.file, &frame.name, Status::Ok);
+        let each_reading = readings
+            .into_iter()
+            .map(|parts| Evidence::new(frame.clone(), parts));
+        let worse = |worst: Evidence, other: Evidence| {
+            if other.iou() < worst.iou() - SAME_IOU {
+                other
+            } else {
+                worst
+            }
+        };
+        let Some(worst) = each_reading.reduce(worse) else {
+            return Ok(finding);
+        };
+
+        // An empty frame with no hitbox is as it should be.
+        if !(frame.mask.is_empty() && worst.parts.is_empty()) {
+            finding.iou = Some(worst.iou());
+            finding.overhang = worst.audit.map(|audit| audit.overhang.distance);
+            finding.exposed = worst.audit.map(|audit| audit.exposed.distance);
+            if !worst.passes(options) {
+                finding.status = Status::Failed;
+            }
+        }
+        finding.evidence = Some(worst);
+        Ok(finding)
+    }
+}
+
+fn check_coordinates(readings: &[Vec<Part>]) -> Result<()> {
+    let rings = readings.iter().flatten().flatten();
+    if rings
+        .flatten()
+        .all(|point| point.x.abs() <= MAX_COORDINATE && point.y.abs() <= MAX_COORDINATE)
+    {
+        return Ok(());
+    }
+    let cause = format!("its hitbox reaches past the limit of ±{MAX_COORDINATE} px");
+    Err(Error::limit(cause).with_fix("correct its numbers"))
+}

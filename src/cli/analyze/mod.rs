@@ -1,0 +1,67 @@
+//! `spritebounds analyze`.
+
+mod json;
+mod tables;
+
+use spritebounds::{Analysis, Batch, Picture, PictureOptions, ShapeKind, Source};
+
+use crate::console::{Console, Format, Stop};
+use crate::{flags, parse};
+
+/// Give the bounds of every frame in images, sheets, atlases and animations
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  spritebounds analyze art/ --csv
+  spritebounds analyze hero.png --grid auto --animation walk=0-7 -o hero-bounds.png
+  spritebounds analyze atlas.json --shapes all --fit balanced --json")]
+pub struct Analyze {
+    /// The shapes to fit
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "rect,circle",
+        value_parser = parse::shape_or("all"),
+        help_heading = "Shapes"
+    )]
+    shapes: Vec<Option<ShapeKind>>,
+    #[command(flatten)]
+    drawing: flags::Drawing,
+    #[command(flatten)]
+    zoom: flags::Zoom,
+    #[command(flatten)]
+    fitting: flags::Fitting,
+    #[command(flatten)]
+    art: flags::Art,
+}
+
+impl Analyze {
+    pub fn run(self, console: &mut Console) -> Result<(), Stop> {
+        let colors = self.drawing.colors()?;
+        let fit = self.fitting.options()?;
+        let batch = Batch::find(&self.art.paths, &self.art.options()?.with_colors(colors));
+        let kinds = parse::kinds(&self.shapes);
+        // Scripts can rely on the rect and the circle being in the JSON.
+        let always = [Some(ShapeKind::Rect), Some(ShapeKind::Circle)];
+        let fitted_kinds = parse::kinds(&[&self.shapes[..], &always].concat());
+
+        let analysis =
+            console.with_progress(|progress| Analysis::new(&batch, &fitted_kinds, &fit, progress));
+        console.collect(&analysis.warnings, &analysis.errors);
+        if !analysis.sources.is_empty() {
+            let mut inputs = batch.files();
+            inputs.extend(analysis.sources.iter().flat_map(Source::files));
+            let options = PictureOptions::default().with_zoom(self.zoom.zoom);
+            self.drawing.save(console, &inputs, || {
+                Picture::of_frames(&analysis.sources, &kinds, &fit, &options)
+            });
+        }
+        match console.format {
+            Format::Json => json::print(&analysis, &fitted_kinds, console)?,
+            Format::Csv => tables::print_csv(&analysis, &kinds, console)?,
+            Format::Text => tables::print_text(&analysis, &kinds, console)?,
+        }
+        Ok(())
+    }
+}

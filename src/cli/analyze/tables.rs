@@ -1,0 +1,138 @@
+//! What `analyze` prints as text and as CSV.
+
+use std::io;
+
+use spritebounds::format::count;
+use spritebounds::{Analysis, AnimationBounds, FrameBounds, Region, Shape, ShapeKind, SlicedSheet};
+
+use crate::console::{BOLD, Console, DIM, PLAIN};
+use crate::shapes;
+use crate::table::{self, Cell};
+
+pub fn print_csv(
+    analysis: &Analysis,
+    kinds: &[ShapeKind],
+    console: &mut Console,
+) -> io::Result<()> {
+    let fixed = [
+        "file", "name", "index", "width", "height", "region_x", "region_y", "region_w", "region_h",
+        "pixels",
+    ];
+    let mut headings = Vec::from(fixed.map(String::from));
+    headings.extend(kinds.iter().flat_map(|&kind| shapes::csv_headings(kind)));
+    let row = |frame: &FrameBounds| {
+        let (width, height) = frame.size;
+        let Region { x, y, w, h } = frame.region;
+        let mut row = vec![
+            table::text(frame.file.display()),
+            table::text(&frame.name),
+            frame.index.to_string(),
+        ];
+        row.extend([width, height, x, y, w, h].map(|value| value.to_string()));
+        row.push(frame.pixels.to_string());
+        for &kind in kinds {
+            row.extend(shapes::csv_cells(kind, shapes::find(&frame.shapes, kind)));
+        }
+        row
+    };
+    // The table has no place for these, so they go to stderr.
+    for sheet in &analysis.sheets {
+        console.note(describe_sheet(sheet));
+    }
+    console.csv(&headings, analysis.frames.iter().map(row))
+}
+
+pub fn print_text(
+    analysis: &Analysis,
+    kinds: &[ShapeKind],
+    console: &mut Console,
+) -> io::Result<()> {
+    let frames = &analysis.frames;
+    // Columns that would say nothing are left blank, and so left out.
+    let is_one_file = frames.len() > 1 && frames.iter().all(|frame| frame.file == frames[0].file);
+    let are_all_loose = frames
+        .iter()
+        .all(|frame| frame.index == 0 && frame.image.is_none());
+
+    let frame_row = |frame: &FrameBounds| {
+        let (width, height) = frame.size;
+        let mut row = vec![
+            Cell::unless(is_one_file, frame.file.display()),
+            Cell::unless(are_all_loose, frame.index),
+            Cell::unless(are_all_loose, &frame.name),
+            format!("{width}x{height}").into(),
+            frame.pixels.to_string().into(),
+        ];
+        row.extend(shape_cells(kinds, &frame.shapes));
+        row
+    };
+    let headings = with_shape_headings(&["file", ">#", "frame", ">size", ">pixels"], kinds);
+    console.table(&headings, frames.iter().map(frame_row))?;
+
+    if !analysis.animations.is_empty() {
+        let animation_row = |bounds: &AnimationBounds| {
+            let mut row = vec![
+                Cell::unless(is_one_file, bounds.file.display()),
+                bounds.animation.name.as_str().into(),
+                bounds.animation.frames.len().to_string().into(),
+                format!("{} px", bounds.jump).into(),
+            ];
+            row.extend(shape_cells(kinds, &bounds.shapes));
+            row
+        };
+        console.blank_line()?;
+        let headings = with_shape_headings(&["file", "animation", ">frames", ">rect jumps"], kinds);
+        console.table(&headings, analysis.animations.iter().map(animation_row))?;
+    }
+    if frames.len() > 1 || !analysis.sheets.is_empty() {
+        print_totals(analysis, console)?;
+    }
+    Ok(())
+}
+
+fn with_shape_headings(first: &[&'static str], kinds: &[ShapeKind]) -> Vec<&'static str> {
+    let of_shapes = kinds.iter().map(|&kind| shapes::heading(kind));
+    first.iter().copied().chain(of_shapes).collect()
+}
+
+fn shape_cells(kinds: &[ShapeKind], fitted: &[Shape]) -> impl Iterator<Item = Cell> {
+    kinds.iter().map(|&kind| match shapes::find(fitted, kind) {
+        Some(shape) => shapes::describe(shape).into(),
+        None => Cell::styled("empty", DIM),
+    })
+}
+
+fn print_totals(analysis: &Analysis, console: &mut Console) -> io::Result<()> {
+    console.blank_line()?;
+    for sheet in &analysis.sheets {
+        console.line(PLAIN, &describe_sheet(sheet))?;
+    }
+    let mut total = count(analysis.frames.len(), "frame");
+    let empty = analysis
+        .frames
+        .iter()
+        .filter(|frame| frame.pixels == 0)
+        .count();
+    if empty > 0 {
+        total += &format!(", {empty} empty");
+    }
+    console.line(BOLD, &total)
+}
+
+fn describe_sheet(sheet: &SlicedSheet) -> String {
+    let file = sheet.file.display();
+    let Some(grid) = sheet.layout.grid else {
+        return format!("{file}: {}", count(sheet.frames, "island"));
+    };
+    let doubt = if sheet.layout.confident {
+        ""
+    } else {
+        " (in doubt)"
+    };
+    format!(
+        "{file}: {}x{} cells{doubt}, {}",
+        grid.columns,
+        grid.rows,
+        grid.flags()
+    )
+}

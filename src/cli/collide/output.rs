@@ -1,0 +1,184 @@
+//! What `collide` found, and how it prints that as JSON and as CSV.
+
+use std::borrow::Cow;
+use std::io;
+
+use serde::Serialize;
+use spritebounds::{Circle, Contact, Pair, Rect, Scene, ShapeCounts, Summary, Test};
+
+use crate::console::Console;
+use crate::table::{self, Streamed};
+
+pub const TESTS: [Test; 3] = [Test::Rect, Test::Circle, Test::Pixel];
+/// Contacts are worked out for this many pairs at a time, so that they are never all in memory.
+const CONTACT_BATCH: usize = 1 << 16;
+
+pub struct Collisions {
+    pub scene: Scene,
+    /// The tests that were run.
+    pub tests: Vec<Test>,
+    pub pairs: Vec<Pair>,
+    pub summary: Summary,
+}
+
+/// What one test found. The pixel test has only hits.
+pub struct TestCounts {
+    pub hits: Option<u64>,
+    pub false_hits: Option<u64>,
+    pub touching: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Fields<S, P> {
+    sprites: S,
+    pairs: P,
+    summary: Summary,
+}
+
+#[derive(Serialize)]
+struct SpriteRecord<'a> {
+    name: &'a str,
+    file: Option<Cow<'a, str>>,
+    x: Option<f64>,
+    y: Option<f64>,
+    rect: Option<Rect>,
+    circle: Option<Circle>,
+}
+
+#[derive(Serialize)]
+struct PairRecord {
+    a: usize,
+    b: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rect: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    circle: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pixel: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overlap: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gap: Option<f64>,
+    touching: Vec<&'static str>,
+}
+
+impl Collisions {
+    fn has_pixel_test(&self) -> bool {
+        self.tests.contains(&Test::Pixel)
+    }
+
+    /// Each pair, with its contact if the pixel test was run.
+    pub fn with_contacts<'a>(
+        &'a self,
+        pairs: &'a [Pair],
+    ) -> impl Iterator<Item = (&'a Pair, Option<Contact>)> {
+        pairs.chunks(CONTACT_BATCH).flat_map(|batch| {
+            let wanted = if self.has_pixel_test() { batch } else { &[] };
+            let mut contacts = self.scene.world().contacts(wanted).into_iter();
+            batch.iter().map(move |pair| (pair, contacts.next()))
+        })
+    }
+
+    pub fn counts(&self, test: Test) -> TestCounts {
+        let for_test = |counts: ShapeCounts| match test {
+            Test::Rect => counts.rect,
+            Test::Circle => counts.circle,
+            _ => None,
+        };
+        TestCounts {
+            hits: self.summary.hits(test),
+            false_hits: self.summary.false_hits.and_then(for_test),
+            touching: for_test(self.summary.touching),
+        }
+    }
+
+    pub fn print_json(&self, console: &mut Console) -> io::Result<()> {
+        let sprites = 0..self.scene.world().len();
+        console.json(&Fields {
+            sprites: Streamed(|| sprites.clone().map(|sprite| self.sprite_record(sprite))),
+            pairs: Streamed(|| self.with_contacts(&self.pairs).map(pair_record)),
+            summary: self.summary,
+        })
+    }
+
+    fn sprite_record(&self, sprite: usize) -> SpriteRecord<'_> {
+        let world = self.scene.world();
+        let position = world.position(sprite);
+        SpriteRecord {
+            name: self.scene.name(sprite),
+            file: self
+                .scene
+                .frame(sprite)
+                .map(|frame| frame.file.to_string_lossy()),
+            x: position.map(|position| position.x),
+            y: position.map(|position| position.y),
+            rect: world.rect(sprite),
+            circle: world.circle(sprite),
+        }
+    }
+
+    pub fn print_csv(&self, console: &mut Console) -> io::Result<()> {
+        let mut headings = vec!["a", "b", "a_name", "b_name"];
+        headings.extend(self.tests.iter().map(|test| test.name()));
+        if self.has_pixel_test() {
+            headings.extend(["overlap", "gap"]);
+        }
+        headings.push("touching");
+        let row = |(pair, contact): (&Pair, Option<Contact>)| {
+            let (a, b) = pair.sprites();
+            let mut row = vec![
+                a.to_string(),
+                b.to_string(),
+                table::text(self.scene.name(a)),
+                table::text(self.scene.name(b)),
+            ];
+            row.extend(self.tests.iter().map(|&test| table::value(pair.hit(test))));
+            if let Some(contact) = contact {
+                row.extend([contact.overlap.to_string(), contact.gap.to_string()]);
+            }
+            row.push(touching(pair).join(" "));
+            row
+        };
+        console.csv(&headings, self.with_contacts(&self.pairs).map(row))
+    }
+
+    pub fn print_summary_csv(&self, console: &mut Console) -> io::Result<()> {
+        let row = |&test: &Test| {
+            let counts = self.counts(test);
+            vec![
+                test.name().into(),
+                self.summary.sprites.to_string(),
+                table::value(counts.hits),
+                table::value(counts.false_hits),
+                table::value(counts.touching),
+            ]
+        };
+        console.csv(
+            &["test", "sprites", "hits", "false_hits", "touching"],
+            self.tests.iter().map(row),
+        )
+    }
+}
+
+fn pair_record((pair, contact): (&Pair, Option<Contact>)) -> PairRecord {
+    let (a, b) = pair.sprites();
+    PairRecord {
+        a,
+        b,
+        rect: pair.hit(Test::Rect),
+        circle: pair.hit(Test::Circle),
+        pixel: pair.hit(Test::Pixel),
+        overlap: contact.map(|contact| contact.overlap),
+        gap: contact.map(|contact| contact.gap),
+        touching: touching(pair),
+    }
+}
+
+/// The names of the tests by which the pair only touches.
+fn touching(pair: &Pair) -> Vec<&'static str> {
+    TESTS
+        .into_iter()
+        .filter(|&test| pair.touches(test))
+        .map(Test::name)
+        .collect()
+}

@@ -1,0 +1,100 @@
+//! What `collide` prints for people.
+
+use std::io;
+
+use spritebounds::format::{count, number, percent};
+use spritebounds::{Contact, Pair, Test, Verdict};
+
+use super::output::Collisions;
+use crate::console::{BAD, BOLD, Console, DIM, DOUBTFUL, GOOD, PLAIN};
+use crate::table::Cell;
+
+/// Nobody reads more in a terminal.
+const MAX_ROWS: usize = 1000;
+
+impl Collisions {
+    pub fn print_text(&self, console: &mut Console) -> io::Result<()> {
+        let label = self.scene.labels();
+        let row = |(pair, contact): (&Pair, Option<Contact>)| {
+            let (a, b) = pair.sprites();
+            let mut row = vec![Cell::from(format!("{} + {}", label(a), label(b)))];
+            row.extend(self.tests.iter().map(|&test| verdict_cell(pair, test)));
+            row.extend(contact.map(|contact| describe_contact(contact).into()));
+            row
+        };
+        let mut headings = vec!["pair"];
+        headings.extend(self.tests.iter().map(|test| test.name()));
+        headings.push("");
+        let (shown, hidden) = self.pairs.split_at(self.pairs.len().min(MAX_ROWS));
+        console.table(&headings, self.with_contacts(shown).map(row))?;
+        if !hidden.is_empty() {
+            let more = count(hidden.len(), "more pair");
+            console.line(DIM, &format!("and {more}; --csv and --json list them all"))?;
+        }
+        if !shown.is_empty() {
+            console.blank_line()?;
+        }
+        self.print_summary_text(console)
+    }
+
+    pub fn print_summary_text(&self, console: &mut Console) -> io::Result<()> {
+        let sprites = count(self.summary.sprites, "sprite");
+        if self
+            .tests
+            .iter()
+            .all(|&test| self.summary.hits(test) == Some(0))
+        {
+            return console.line(GOOD, &format!("No collisions among {sprites}."));
+        }
+        console.line(BOLD, &format!("Among {sprites}:"))?;
+        for &test in &self.tests {
+            console.line(
+                PLAIN,
+                &format!("  {:<7}{}", test.name(), self.describe_counts(test)),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn describe_counts(&self, test: Test) -> String {
+        let counts = self.counts(test);
+        let hits = counts.hits.unwrap_or(0);
+        let mut text = count(hits as usize, "hit");
+        match counts.false_hits.filter(|_| hits > 0) {
+            None => {}
+            Some(0) => text += ", none false",
+            Some(wrong) => {
+                text += &format!(", {wrong} false ({})", percent(wrong as f64 / hits as f64))
+            }
+        }
+        if let Some(touching @ 1..) = counts.touching {
+            text += &format!("; {} only touching", count(touching as usize, "pair"));
+        }
+        text
+    }
+}
+
+fn verdict_cell(pair: &Pair, test: Test) -> Cell {
+    let verdict = pair.verdict(test).unwrap_or(Verdict::Miss);
+    match verdict {
+        Verdict::Touching if pair.hit(test) == Some(true) => Cell::styled("touching (hit)", GOOD),
+        Verdict::Touching => Cell::styled("touching (no hit)", GOOD),
+        Verdict::FalseHit | Verdict::MissedHit => Cell::styled(verdict, DOUBTFUL),
+        Verdict::Hit => Cell::styled(verdict, BAD),
+        _ => Cell::styled(verdict, DIM),
+    }
+}
+
+/// Amounts below 1 get enough decimals to show the least that positions in 256ths of a pixel can
+/// give.
+fn describe_contact(Contact { overlap, gap, .. }: Contact) -> String {
+    if overlap > 0.0 {
+        let decimals = if overlap < 1.0 { 5 } else { 2 };
+        format!("{} px² shared", number(overlap, decimals))
+    } else if gap > 0.0 {
+        let decimals = if gap < 1.0 { 3 } else { 1 };
+        format!("{} px apart", number(gap, decimals))
+    } else {
+        "pixels touch".into()
+    }
+}

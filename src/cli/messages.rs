@@ -1,0 +1,69 @@
+//! Warnings and errors as the terminal shows them, with flags in place of the library's settings.
+
+use std::collections::BTreeMap;
+
+use spritebounds::{Error, Hint, Warning, WarningKind};
+
+/// Of many warnings of one kind, this many are shown.
+const SHOWN_WARNINGS: usize = 3;
+/// Warnings about odd input each say something different, so more of those are worth reading.
+const MAX_INPUT_WARNINGS: usize = 10;
+
+/// Users' text with its control codes spelt out, so that it cannot steer the terminal.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        let changes_direction = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if letter.is_control() || changes_direction {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown
+}
+
+pub fn error_line(error: &Error) -> String {
+    let message = error.message_with(Hint::as_flag);
+    match error.file() {
+        Some(file) => format!("{}: {message}", file.display()),
+        None => message,
+    }
+}
+
+/// A few of each kind, and a count of the rest.
+pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
+    let mut by_kind: BTreeMap<WarningKind, Vec<&Warning>> = BTreeMap::new();
+    for warning in warnings {
+        by_kind.entry(warning.kind).or_default().push(warning);
+    }
+    let mut lines = Vec::new();
+    for (kind, warnings) in by_kind {
+        // A line that counts the rest is not worth it for just one.
+        let max_in_full = if kind == WarningKind::Input {
+            MAX_INPUT_WARNINGS
+        } else {
+            SHOWN_WARNINGS + 1
+        };
+        let total = warnings.len();
+        let shown = if total <= max_in_full {
+            total
+        } else {
+            SHOWN_WARNINGS
+        };
+        for warning in &warnings[..shown] {
+            lines.push(format!(
+                "{}: {}",
+                warning.file.display(),
+                warning.message_with(Hint::as_flag)
+            ));
+        }
+        if shown < total {
+            lines.push(format!(
+                "and {} more like these, {total} in all; --json lists them",
+                total - shown
+            ));
+        }
+    }
+    lines
+}

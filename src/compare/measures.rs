@@ -1,0 +1,92 @@
+//! Shapes with their errors: on one frame, and over many.
+
+use crate::accuracy::{AreaError, PlayError};
+use crate::geometry::{Shape, ShapeKind};
+use crate::recommend::recommend;
+use crate::source::Frame;
+
+/// One shape on one frame, with its errors.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Measured {
+    /// The shape.
+    pub shape: Shape,
+    /// The opponent's shape; `None` for its bare pixels.
+    pub opposing: Option<Shape>,
+    /// The error by area.
+    pub area: AreaError,
+    /// The error by play.
+    pub play: PlayError,
+}
+
+/// One frame's shapes, measured.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The frame.
+    pub frame: Frame,
+    /// At how many offsets its pixels hit the opponent's.
+    pub true_hits: u64,
+    /// Cheapest first; none for an empty frame.
+    pub shapes: Vec<Measured>,
+}
+
+impl Comparison {
+    /// The measures of one kind of shape.
+    pub fn of(&self, kind: ShapeKind) -> Option<&Measured> {
+        self.shapes
+            .iter()
+            .find(|measured| measured.shape.kind() == kind)
+    }
+
+    /// The shape with the lowest error by play; a tie goes to the cheaper one.
+    pub fn best(&self) -> Option<&Measured> {
+        self.recommended(0.0)
+    }
+
+    /// The cheapest shape with at most `max_error`, or else the best.
+    pub(crate) fn recommended(&self, max_error: f64) -> Option<&Measured> {
+        recommend(&self.shapes, |measured| measured.play.error, max_error)
+    }
+
+    /// The frames that are not empty, the one whose best shape is worst first.
+    pub fn worst_first(all: &[Self]) -> Vec<&Self> {
+        let mut ranked: Vec<(f64, &Self)> = all
+            .iter()
+            .filter_map(|each| Some((each.best()?.play.error, each)))
+            .collect();
+        ranked.sort_by(|(a_error, _), (b_error, _)| b_error.total_cmp(a_error));
+        ranked.into_iter().map(|(_, each)| each).collect()
+    }
+}
+
+/// How one kind of shape fares over a batch, empty frames aside.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The median error by play, or `None` if every frame is empty.
+    pub median_error: Option<f64>,
+    /// On how many frames it is the best.
+    pub wins: usize,
+}
+
+impl Standing {
+    /// The standing of `kind` in `all`.
+    pub fn of(kind: ShapeKind, all: &[Comparison]) -> Self {
+        let errors = all
+            .iter()
+            .filter_map(|each| Some(each.of(kind)?.play.error));
+        let winners = all.iter().filter_map(Comparison::best);
+        Self {
+            median_error: median(errors.collect()),
+            wins: winners.filter(|best| best.shape.kind() == kind).count(),
+        }
+    }
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    let upper = values.get(values.len() / 2)?;
+    let lower = values[(values.len() - 1) / 2];
+    Some((upper + lower) / 2.0)
+}

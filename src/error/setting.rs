@@ -1,0 +1,136 @@
+//! The settings that a message can ask the user to change.
+
+use std::fmt;
+
+/// Something that the caller chose, and could choose differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Setting {
+    /// The least alpha that is solid.
+    Threshold,
+    /// The colour that counts as clear.
+    ColorKey,
+    /// The size below which a group of pixels is dropped.
+    MinIsland,
+    /// The limit on an image's size.
+    MaxPixels,
+    /// Slicing a sheet by the size of its cells.
+    Grid,
+    /// Finding a sheet's grid from its pixels.
+    AutoGrid,
+    /// Slicing a sheet by the number of its cells.
+    Cells,
+    /// Slicing a sheet by its groups of solid pixels.
+    Islands,
+    /// The space before a sheet's first cell.
+    Margin,
+    /// The space between a sheet's cells.
+    Spacing,
+    /// A named range of frames.
+    Animation,
+    /// Reading a file as a scene.
+    Scene,
+    /// The two groups of sprites to test against each other.
+    Between,
+    /// Counting pairs without listing them.
+    Summary,
+    /// Whether shapes enclose the art or are balanced on it.
+    Fit,
+    /// The most corners that a shape may have.
+    MaxVertices,
+    /// The format to export to.
+    Target,
+    /// The kind of shape to export.
+    Shape,
+    /// The error by play that is good enough.
+    MaxError,
+    /// The point of a frame that exported shapes are measured from.
+    Origin,
+    /// The part of a scene to draw.
+    Crop,
+    /// Where to write.
+    Output,
+    /// Leave to replace a file that is not ours.
+    Force,
+}
+
+impl Setting {
+    /// This setting at a suggested value.
+    pub(crate) fn to(self, value: impl fmt::Display) -> Hint {
+        Hint {
+            setting: self,
+            value: Some(value.to_string()),
+        }
+    }
+
+    /// What a program calls the setting, and what the command line calls it.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Threshold => ("`Solid::threshold`", "--threshold"),
+            Self::ColorKey => ("`Solid::color_key`", "--color-key"),
+            Self::MinIsland => ("`Solid::min_island`", "--min-island"),
+            Self::MaxPixels => ("`ReadOptions::max_pixels`", "--max-pixels"),
+            Self::Grid => ("`Slicing::Grid`", "--grid"),
+            Self::AutoGrid => ("`Slicing::Auto`", "--grid auto"),
+            Self::Cells => ("`Slicing::Cells`", "--cells"),
+            Self::Islands => ("`Slicing::Islands`", "--islands"),
+            Self::Margin => ("`ReadOptions::margin`", "--margin"),
+            Self::Spacing => ("`ReadOptions::spacing`", "--spacing"),
+            Self::Animation => ("`ReadOptions::animations`", "--animation"),
+            Self::Scene => ("`SceneBuilder::add_file`", "collide --scene"),
+            Self::Between => ("`Scene::between`", "--between"),
+            Self::Summary => ("`World::summary`", "--summary and no -o"),
+            Self::Fit => ("`FitOptions::fit`", "--fit"),
+            Self::MaxVertices => ("`FitOptions::max_vertices`", "--max-vertices"),
+            Self::Target => ("`Target`", "--to"),
+            Self::Shape => ("`ExportOptions::shape`", "--shape"),
+            Self::MaxError => ("`ExportOptions::max_error`", "--max-error"),
+            Self::Origin => ("`ExportOptions::origin`", "--origin"),
+            Self::Crop => ("`PictureOptions::crop`", "--crop"),
+            Self::Output => ("the output", "-o"),
+            Self::Force => ("`force`", "--force"),
+        }
+    }
+}
+
+/// A setting that a message names, perhaps with a value to try.
+///
+/// It displays with the library's name for the setting.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hint {
+    /// The setting.
+    pub setting: Setting,
+    /// The value, as it would be typed.
+    pub value: Option<String>,
+}
+
+impl Hint {
+    /// The hint as the command line spells it, such as `--threshold 16`.
+    pub fn as_flag(&self) -> String {
+        let (_, flag) = self.setting.names();
+        match &self.value {
+            Some(value) => format!("{flag} {value}"),
+            None => flag.into(),
+        }
+    }
+}
+
+impl From<Setting> for Hint {
+    fn from(setting: Setting) -> Self {
+        Self {
+            setting,
+            value: None,
+        }
+    }
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, _) = self.setting.names();
+        match &self.value {
+            Some(value) => write!(out, "{name} = {value}"),
+            None => out.write_str(name),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What an export format must say about itself, and what its writer is given.
+
+use std::path::{Path, PathBuf};
+
+use super::ExportOptions;
+use super::file::File;
+use crate::error::{Result, Warning};
+use crate::geometry::{Point, ShapeKind};
+use crate::hitboxes::{FrameEntry, Sprite};
+use crate::source::{Frame, Source};
+
+pub(super) const TOP_LEFT: Point = Point::new(0.0, 0.0);
+pub(super) const CENTER: Point = Point::new(0.5, 0.5);
+
+/// All that the rest of the crate knows of a format. Each format's module has one.
+pub(super) struct Format {
+    /// As it is typed after `--to`.
+    pub(super) name: &'static str,
+    /// As a message calls it.
+    pub(super) title: &'static str,
+    /// That of its main files.
+    pub(super) extension: &'static str,
+    /// The shapes that it can hold, cheapest first.
+    pub(super) shapes: &'static [ShapeKind],
+    /// Where the engine puts a sprite's origin unless told otherwise, as fractions of the canvas.
+    pub(super) default_origin: Point,
+    /// Whether the engine may need new images of this art, so that its colours must be kept. `None`
+    /// if the format never has images.
+    pub(super) needs_images: Option<fn(&Source) -> bool>,
+    /// Makes the files' contents. It writes nothing to disk.
+    pub(super) write: fn(&Job, &mut Output) -> Result<()>,
+}
+
+impl Format {
+    /// A frame's origin, as fractions of its canvas.
+    pub(super) fn origin_of(&self, frame: &Frame, options: &ExportOptions) -> Point {
+        options
+            .origin
+            .or(frame.pivot)
+            .unwrap_or(self.default_origin)
+    }
+}
+
+/// For [`Format::needs_images`]: whether any frame is other than a whole image file.
+pub(super) fn has_packed_frames(source: &Source) -> bool {
+    !source.frames.iter().all(Frame::is_plain_image)
+}
+
+/// A sprite's hitboxes, beside the art that an engine draws for it.
+pub(super) struct Subject<'a> {
+    pub(super) art: &'a Source,
+    pub(super) sprite: Sprite,
+}
+
+impl Subject<'_> {
+    pub(super) fn frames(&self) -> impl Iterator<Item = (&Frame, &FrameEntry)> {
+        self.art.frames.iter().zip(&self.sprite.frames)
+    }
+}
+
+/// What a writer is asked to write, and where.
+pub(super) struct Job<'a> {
+    pub(super) format: &'static Format,
+    pub(super) options: &'a ExportOptions,
+    /// The paths as the user gave them.
+    pub(super) inputs: &'a [PathBuf],
+    pub(super) subjects: Vec<Subject<'a>>,
+    pub(super) output: &'a Path,
+    pub(super) is_folder: bool,
+}
+
+impl Job<'_> {
+    pub(super) fn frames(&self) -> impl Iterator<Item = (&Frame, &FrameEntry)> {
+        self.subjects.iter().flat_map(Subject::frames)
+    }
+
+    /// The path for a format that has one file.
+    pub(super) fn single_file(&self) -> PathBuf {
+        if self.is_folder {
+            self.output
+                .join("hitboxes")
+                .with_extension(self.format.extension)
+        } else {
+            self.output.into()
+        }
+    }
+}
+
+/// What a writer makes.
+#[derive(Default)]
+pub(super) struct Output {
+    pub(super) files: Vec<File>,
+    /// What could not be honoured.
+    pub(super) warnings: Vec<Warning>,
+}

@@ -1,0 +1,39 @@
+//! Body sizes for Phaser's Arcade physics, which has only upright rects and circles.
+
+use serde_json::{Value, json};
+
+use super::{atlas, bodies};
+use crate::error::Result;
+use crate::export::format::{CENTER, Format, Job, Output};
+use crate::geometry::{Point, Shape, ShapeKind};
+
+pub(in crate::export) const FORMAT: Format = Format {
+    name: "phaser-arcade",
+    title: "Phaser Arcade",
+    extension: "json",
+    shapes: &[ShapeKind::Rect, ShapeKind::Circle],
+    default_origin: CENTER,
+    needs_images: Some(atlas::has_turned_frames),
+    write,
+};
+
+fn write(job: &Job, output: &mut Output) -> Result<()> {
+    bodies::write(job, output, |frame, _, shape| {
+        body(shape, FORMAT.origin_of(frame, job.options))
+    });
+    Ok(())
+}
+
+/// The arguments of `setSize` or `setCircle`, of `setOffset` and of `setOrigin`.
+fn body(shape: &Shape, origin: Point) -> Value {
+    let bounds = shape.bounds();
+    let mut body = match shape {
+        Shape::Circle(circle) => json!({"shape": "circle", "radius": circle.r}),
+        _ => json!({"shape": "rect", "width": bounds.w, "height": bounds.h}),
+    };
+    body["offsetX"] = bounds.x.into();
+    body["offsetY"] = bounds.y.into();
+    body["originX"] = origin.x.into();
+    body["originY"] = origin.y.into();
+    body
+}

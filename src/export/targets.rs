@@ -1,0 +1,38 @@
+//! The list of export formats.
+
+use super::format::Format;
+use super::{Target, godot, hitbox_file, phaser, tiled};
+use crate::geometry::ShapeKind;
+
+impl Target {
+    /// Every format.
+    pub const ALL: &[Self] = &[
+        Self::Json,
+        Self::Godot,
+        Self::Godot3,
+        Self::Tiled,
+        Self::PhaserArcade,
+        Self::PhaserMatter,
+    ];
+
+    pub(super) fn format(self) -> &'static Format {
+        match self {
+            Self::Json => &hitbox_file::FORMAT,
+            Self::Godot => &godot::GODOT_4,
+            Self::Godot3 => &godot::GODOT_3,
+            Self::Tiled => &tiled::FORMAT,
+            Self::PhaserArcade => &phaser::arcade::FORMAT,
+            Self::PhaserMatter => &phaser::matter::FORMAT,
+        }
+    }
+
+    /// The name used in flags.
+    pub fn name(self) -> &'static str {
+        self.format().name
+    }
+
+    /// The shapes that it can hold, cheapest first.
+    pub fn shapes(self) -> &'static [ShapeKind] {
+        self.format().shapes
+    }
+}

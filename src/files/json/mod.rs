@@ -1,0 +1,8 @@
+//! JSON in and out.
+
+mod read;
+mod write;
+
+pub(crate) use read::{Members, line_of, offset_of, or_default, parse, reason};
+pub use write::write_json;
+pub(crate) use write::{to_line, to_string};

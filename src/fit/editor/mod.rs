@@ -1,0 +1,239 @@
+//! A polygon that is improved by small edits.
+//!
+//! Every edit replaces up to two corners by up to two others. The IoU is a sum over edges, so an
+//! edit is priced from the few edges that it touches. Only an edit that pays is then checked
+//! against the whole polygon, whose rings must stay simple and apart.
+
+mod contour;
+mod refine;
+mod simplify;
+mod slivers;
+mod validity;
+
+use super::Silhouette;
+use crate::geometry::tolerance::ROUNDING;
+use crate::geometry::{Point, ring};
+use contour::{Areas, Contour};
+
+/// No corner comes nearer than this many px to an edge that is not its own. It is just under the
+/// 0.35 px that traced outlines keep.
+const MIN_CLEARANCE: f64 = 0.3;
+/// New corners go on a lattice of this many steps to a pixel, which keeps files short.
+const LATTICE_STEPS: f64 = 32.0;
+/// In px². Where solid area comes and goes in whole pixels, this tells one from rounding error.
+const HALF_A_PIXEL: f64 = 0.5;
+
+/// What every edit must keep true.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    /// No solid area may be left out.
+    pub(super) enclose: bool,
+    pub(super) convex: bool,
+}
+
+/// A corner of one contour. Edits change the corners that follow it, and it stays.
+#[derive(Clone, Copy)]
+struct Anchor {
+    contour: usize,
+    corner: usize,
+}
+
+/// Replaces the `removed` corners after the anchor by the first `added` of `points`.
+#[derive(Clone, Copy)]
+struct Edit {
+    anchor: Anchor,
+    removed: usize,
+    points: [Point; 2],
+    added: usize,
+}
+
+impl Edit {
+    fn new_points(&self) -> &[Point] {
+        &self.points[..self.added]
+    }
+}
+
+/// The corners that an edit leaves in a row: the anchor, the new points, and the next one that
+/// stays.
+struct Path {
+    points: [Point; 4],
+    len: usize,
+}
+
+impl Path {
+    fn points(&self) -> &[Point] {
+        &self.points[..self.len]
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (Point, Point)> + '_ {
+        self.points().windows(2).map(|edge| (edge[0], edge[1]))
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct PolygonEditor<'a> {
+    pub(super) art: &'a Silhouette<'a>,
+    /// How near, in px, an edit may bring a corner to another edge.
+    pub(super) clearance: f64,
+    rules: Rules,
+    contours: Vec<Contour>,
+    /// Of all the contours together.
+    areas: Areas,
+}
+
+impl<'a> PolygonEditor<'a> {
+    /// `rings` must be simple and apart, and must keep the rules.
+    pub(super) fn new(art: &'a Silhouette<'a>, rings: Vec<Vec<Point>>, rules: Rules) -> Self {
+        let contours: Vec<Contour> = rings
+            .into_iter()
+            .map(|points| Contour::new(points, &art.runs))
+            .collect();
+        let mut areas = Areas::default();
+        for contour in &contours {
+            areas += contour.areas;
+        }
+        Self {
+            art,
+            clearance: MIN_CLEARANCE,
+            rules,
+            contours,
+            areas,
+        }
+    }
+
+    pub(super) fn to_rings(&self) -> Vec<Vec<Point>> {
+        self.contours
+            .iter()
+            .map(|contour| contour.points.clone())
+            .collect()
+    }
+
+    pub(super) fn iou(&self) -> f64 {
+        self.art.iou(self.areas.solid, self.areas.total)
+    }
+
+    /// The one with the higher IoU; a tie goes to `self`.
+    pub(super) fn or_better(self, other: Self) -> Self {
+        if other.iou() > self.iou() + ROUNDING {
+            other
+        } else {
+            self
+        }
+    }
+
+    fn corner_count(&self) -> usize {
+        self.contours.iter().map(Contour::len).sum()
+    }
+
+    /// Every corner of every contour.
+    fn anchors(&self) -> impl Iterator<Item = Anchor> + '_ {
+        (0..self.contours.len()).flat_map(|contour| self.anchors_of(contour))
+    }
+
+    fn anchors_of(&self, contour: usize) -> impl Iterator<Item = Anchor> + use<> {
+        (0..self.contours[contour].len()).map(move |corner| Anchor { contour, corner })
+    }
+
+    /// The anchor and the corners that follow it.
+    fn window<const N: usize>(&self, anchor: Anchor) -> [Point; N] {
+        self.contours[anchor.contour].window(anchor.corner)
+    }
+
+    fn iou_after(&self, change: Areas) -> f64 {
+        self.art.iou(
+            self.areas.solid + change.solid,
+            self.areas.total + change.total,
+        )
+    }
+
+    /// The edit that replaces the `removed` corners after `anchor` by `new_points`.
+    fn edit(&self, mut anchor: Anchor, removed: usize, new_points: &[Point]) -> Edit {
+        let snap = |value: f64| (value * LATTICE_STEPS + 0.5).floor() / LATTICE_STEPS;
+        let mut points = [Point::default(); 2];
+        for (slot, &point) in points.iter_mut().zip(new_points) {
+            // An enclosing edge must stay flush with the art, which the lattice would not allow.
+            *slot = if self.rules.enclose {
+                point
+            } else {
+                Point::new(snap(point.x), snap(point.y))
+            };
+        }
+        anchor.corner = self.contours[anchor.contour].wrap(anchor.corner);
+        Edit {
+            anchor,
+            removed,
+            points,
+            added: new_points.len(),
+        }
+    }
+
+    fn path(&self, edit: &Edit) -> Path {
+        let contour = &self.contours[edit.anchor.contour];
+        let mut points = [
+            contour.at(edit.anchor.corner),
+            edit.points[0],
+            edit.points[1],
+            Point::default(),
+        ];
+        points[edit.added + 1] = contour.at(edit.anchor.corner + edit.removed + 1);
+        Path {
+            points,
+            len: edit.added + 2,
+        }
+    }
+
+    /// What an edit would add to the areas. `None` if it breaks the rule to enclose, or leaves
+    /// fewer than three corners.
+    fn change(&self, edit: &Edit) -> Option<Areas> {
+        let contour = &self.contours[edit.anchor.contour];
+        if contour.len() + edit.added < edit.removed + 3 {
+            return None;
+        }
+        let mut change = Areas::default();
+        for step in 0..=edit.removed {
+            change -= contour.edge_areas(edit.anchor.corner + step);
+        }
+        for (a, b) in self.path(edit).edges() {
+            if self.rules.enclose && self.art.runs.is_cut_by(a, b) {
+                return None;
+            }
+            change += Areas {
+                solid: self.art.runs.area_left_of(a, b),
+                total: ring::area_left_of(a, b),
+            };
+        }
+        // An edit that cuts no pixel can still pass over whole ones.
+        let loses_pixels = change.solid <= -HALF_A_PIXEL;
+        if self.rules.enclose && loses_pixels {
+            None
+        } else {
+            Some(change)
+        }
+    }
+
+    /// An edit that changes the number of corners leaves its anchor as corner 0.
+    fn apply(&mut self, edit: &Edit, change: Areas) {
+        let contour = &mut self.contours[edit.anchor.contour];
+        contour.replace(
+            edit.anchor.corner,
+            edit.removed,
+            edit.new_points(),
+            &self.art.runs,
+        );
+        contour.areas += change;
+        self.areas += change;
+    }
+
+    /// Makes the edit if it is allowed and raises the IoU by more than `min_gain`, which may be
+    /// negative. Returns whether it did.
+    fn try_edit(&mut self, edit: Edit, min_gain: f64) -> bool {
+        let Some(change) = self.change(&edit) else {
+            return false;
+        };
+        let is_taken = self.iou_after(change) > self.iou() + min_gain && self.allows(&edit, change);
+        if is_taken {
+            self.apply(&edit, change);
+        }
+        is_taken
+    }
+}

@@ -1,0 +1,14 @@
+//! The model of sprites and their hitboxes.
+//!
+//! Every export is written from these types, and the hitbox file is these types as JSON. Its format
+//! is in `docs/hitbox-file.md`. People edit that file, so a field that only informs is forgiven if
+//! it is missing or malformed.
+
+mod file;
+mod geometry;
+mod sprite;
+
+pub use file::Per;
+pub(crate) use file::{HitboxFile, Recipe, ShapeChoice};
+pub(crate) use geometry::{CURVE_STEPS, Geometry, Part};
+pub(crate) use sprite::{AnimationEntry, FrameEntry, Sprite, fingerprint};

@@ -1,0 +1,125 @@
+//! One game object: its frames with their hitboxes, and its animations.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Serialize};
+
+use super::Geometry;
+use crate::files::json::or_default;
+use crate::files::stamp;
+use crate::geometry::{Point, Shape};
+use crate::mask::{Mask, Runs};
+use crate::source::{Animation, Frame, Source};
+
+/// Its frames are in the order of its art's, and its animations refer to them by that index.
+#[derive(Clone, Debug)]
+pub(crate) struct Sprite {
+    pub(crate) frames: Vec<FrameEntry>,
+    pub(crate) animations: Vec<AnimationEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct FrameEntry {
+    /// This and the name say which frame of the art it is.
+    pub(crate) file: String,
+    pub(crate) name: String,
+    #[serde(default, deserialize_with = "or_default")]
+    pub(crate) index: usize,
+    /// The canvas's width and height.
+    #[serde(default, deserialize_with = "or_default")]
+    pub(crate) size: (u32, u32),
+    /// In px on the canvas, as the hitboxes are.
+    #[serde(default, deserialize_with = "or_default")]
+    pub(crate) origin: Point,
+    /// The [`fingerprint`] of the art that the hitboxes were made for.
+    pub(crate) fingerprint: Option<String>,
+    /// The first hitbox's error by play.
+    #[serde(default, deserialize_with = "or_default")]
+    pub(crate) error: Option<f64>,
+    /// The first hitbox's name, if it has one.
+    #[serde(rename = "box", default, deserialize_with = "or_default")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hitbox_name: Option<String>,
+    /// The first hitbox.
+    #[serde(flatten)]
+    pub(crate) hitbox: Geometry,
+    /// Any further ones, by name.
+    #[serde(default, deserialize_with = "or_default")]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) boxes: BTreeMap<String, Geometry>,
+}
+
+impl FrameEntry {
+    /// `origin` is in fractions of the canvas.
+    pub(crate) fn new(
+        frame: &Frame,
+        origin: Point,
+        shape: Option<Shape>,
+        error: Option<f64>,
+    ) -> Self {
+        let size = frame.mask.size();
+        Self {
+            file: frame.file.to_string_lossy().into(),
+            name: frame.name.clone(),
+            index: frame.index,
+            size,
+            origin: origin.scaled(Point::of_size(size)),
+            fingerprint: Some(fingerprint(&frame.mask)),
+            error,
+            hitbox_name: None,
+            hitbox: Geometry::of(shape),
+            boxes: BTreeMap::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct AnimationEntry {
+    pub(crate) file: String,
+    pub(crate) name: String,
+    /// The frames that belong to it, whatever order they play in.
+    pub(crate) frames: Vec<usize>,
+    /// One pass, in the order in which it plays.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) steps: Vec<Step>,
+    /// How many passes it makes, or `None` if it loops for ever.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) repeat: Option<NonZeroU32>,
+}
+
+/// One showing of a frame. A frame may show several times in a pass, each for its own time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Step {
+    pub(crate) frame: usize,
+    /// In milliseconds.
+    pub(crate) duration: u32,
+}
+
+impl AnimationEntry {
+    pub(crate) fn new(source: &Source, animation: &Animation) -> Self {
+        let step = |frame: usize| Step {
+            frame,
+            duration: source.frames[frame].shown_for(),
+        };
+        Self {
+            file: source.file.to_string_lossy().into(),
+            name: animation.name.clone(),
+            frames: animation.frames.clone(),
+            steps: animation.playback().into_iter().map(step).collect(),
+            repeat: None,
+        }
+    }
+}
+
+/// A hash of the canvas's size and of each run of solid pixels. Stored files depend on it, so it
+/// must never change.
+pub(crate) fn fingerprint(mask: &Mask) -> String {
+    let (width, height) = mask.size();
+    let runs = Runs::of(mask);
+    let of_runs = runs
+        .iter()
+        .flat_map(|(y, run)| [y, run.start, run.end].map(|number| number as u32));
+    let numbers = [width, height].into_iter().chain(of_runs);
+    stamp::hash(numbers.flat_map(u32::to_le_bytes))
+}

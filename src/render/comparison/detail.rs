@@ -1,0 +1,253 @@
+//! One frame's errors in full: for each shape, its waste, its map of offsets and its worst false
+//! hit.
+
+use imageproc::pixelops::interpolate;
+
+use crate::accuracy::{Duel, Gaps};
+use crate::compare::{Comparison, Measured};
+use crate::format::{number, percent};
+use crate::geometry::{Point, Rect, Shape, ring};
+use crate::mask::Runs;
+use crate::render::canvas::Canvas;
+use crate::render::labels::Labels;
+use crate::render::legend::{self, KeyEntry, MARGIN, Mark};
+use crate::render::text::Style;
+use crate::render::theme::{self, Color, Pen};
+use crate::render::view::View;
+use crate::source::Frame;
+
+/// A panel's side, the room round its drawing, and the room between panels.
+const PANEL: f64 = 360.0;
+const INSET: f64 = 8.0;
+const GUTTER: f64 = 14.0;
+pub(super) const WIDTH: f64 = 3.0 * PANEL + 2.0 * GUTTER + 2.0 * MARGIN;
+/// Above and below a row of panels.
+const HEADING_HEIGHT: f64 = 30.0;
+const CAPTION_HEIGHT: f64 = 38.0;
+const TEXT_PADDING: f64 = 6.0;
+
+/// False hits fade from this colour to yellow as their gap grows.
+const NEAR_MISS: Color = image::Rgba([122, 92, 20, 255]);
+const WASTE_STRIPES: [Color; 2] = [
+    theme::faded(theme::YELLOW, 110),
+    theme::faded(theme::YELLOW, 40),
+];
+/// Chords to a full turn, for the edge of a tinted area.
+const CURVE_STEPS: usize = 96;
+
+/// A header, then a row of three panels for each shape.
+pub(super) fn draw(comparison: &Comparison, opponent: &Frame) -> Vec<Canvas> {
+    let frame = &comparison.frame;
+    let against = if std::ptr::eq(frame, opponent) {
+        "itself"
+    } else {
+        &opponent.name
+    };
+    let mut title = format!("{} against {against}", frame.name);
+    if comparison.shapes.len() > 1
+        && let Some(best) = comparison.best()
+    {
+        title += &format!(": use the {}", best.shape.kind());
+    }
+    let mut parts = vec![legend::header(WIDTH, &title, &key())];
+    if let Ok(duel) = Duel::new(&frame.mask, &opponent.mask) {
+        parts.extend(
+            comparison
+                .shapes
+                .iter()
+                .map(|measured| row(frame, opponent, &duel, measured)),
+        );
+    }
+    parts
+}
+
+fn key() -> [KeyEntry; 5] {
+    let plain = |color: Color, meaning: &str| KeyEntry::new(Mark::Area([color; 2]), meaning);
+    [
+        KeyEntry::new(Mark::Area(WASTE_STRIPES), "wasted area"),
+        plain(theme::BLUE, "true hit"),
+        plain(NEAR_MISS, "false hit, near"),
+        plain(theme::YELLOW, "false hit, far"),
+        KeyEntry::new(Mark::Area([theme::PINK, theme::PAGE]), "missed"),
+    ]
+}
+
+fn row(frame: &Frame, opponent: &Frame, duel: &Duel, measured: &Measured) -> Canvas {
+    let Measured {
+        shape, area, play, ..
+    } = measured;
+    let mut row = Canvas::new(WIDTH, HEADING_HEIGHT + PANEL + CAPTION_HEIGHT);
+    let name_style = Style {
+        bold: true,
+        ..Style::BODY.colored(Pen::for_shape(shape.kind()).color)
+    };
+    let name_width = row.text(
+        MARGIN,
+        TEXT_PADDING,
+        name_style,
+        &format!("{}: ", shape.kind()),
+    );
+    row.text(
+        MARGIN + name_width,
+        TEXT_PADDING,
+        Style::BODY,
+        &play.to_string(),
+    );
+
+    let panels = [
+        waste_panel(frame, shape),
+        offsets_panel(duel, measured),
+        worst_hit_panel(frame, opponent, measured),
+    ];
+    let captions = [
+        format!(
+            "{} of the shape is empty; IoU {:.3}",
+            percent(area.waste),
+            area.iou
+        ),
+        format!(
+            "Every offset: {} hits, {} false",
+            play.hits, play.false_hits
+        ),
+        match play.worst_offset {
+            Some([x, y]) => format!("The worst false hit, at offset {x},{y}"),
+            None => "No false hit".into(),
+        },
+    ];
+    for (column, (panel, caption)) in panels.iter().zip(&captions).enumerate() {
+        let x = MARGIN + column as f64 * (PANEL + GUTTER);
+        row.paste(panel, x, HEADING_HEIGHT);
+        row.text(
+            x,
+            HEADING_HEIGHT + PANEL + TEXT_PADDING,
+            Style::NOTE,
+            caption,
+        );
+    }
+    row
+}
+
+fn panel_for(subject: Rect) -> (Canvas, View) {
+    let canvas = Canvas::checkered(PANEL, PANEL);
+    let view = View::fitting(subject, canvas.bounds().grown(-INSET));
+    (canvas, view)
+}
+
+/// The rect around a frame's art and its shape.
+fn extent(frame: &Frame, shape: Option<&Shape>) -> Rect {
+    let art = Rect::from(frame.mask.bounds());
+    shape.map_or(art, |shape| art.union(shape.bounds()))
+}
+
+fn waste_panel(frame: &Frame, shape: &Shape) -> Canvas {
+    let (mut canvas, view) = panel_for(extent(frame, Some(shape)));
+    view.frame(&mut canvas, frame);
+    let rings = shape.rings(CURVE_STEPS);
+    canvas.shade(canvas.bounds(), |x, y| {
+        let point = view.source(x, y);
+        let rings_around = rings.iter().filter(|points| ring::contains(points, point));
+        let is_in_shape = rings_around.count() % 2 == 1;
+        match (is_in_shape, frame.mask.covers(point)) {
+            (true, false) => theme::stripes(x, y, WASTE_STRIPES),
+            (false, true) => theme::stripes(x, y, [theme::PINK, theme::faded(theme::PAGE, 120)]),
+            _ => theme::CLEAR,
+        }
+    });
+    view.shape(&mut canvas, shape, Pen::for_shape(shape.kind()));
+    canvas
+}
+
+/// Each offset of the opponent as a dot, coloured by what shapes and pixels say there.
+fn offsets_panel(duel: &Duel, measured: &Measured) -> Canvas {
+    let mut canvas = Canvas::new(PANEL, PANEL);
+    canvas.fill(canvas.bounds(), theme::PANEL);
+    let Ok(claimed) = duel.shape_hits(&measured.shape, measured.opposing.as_ref()) else {
+        return canvas;
+    };
+    let window = claimed.window();
+    // Unlike pixel art, this map need not be scaled by a whole number, so it fills the panel.
+    let view = View::centered(
+        window,
+        canvas.bounds(),
+        (PANEL - 2.0 * INSET) / window.longer_side(),
+    );
+
+    let mut gaps = Gaps::new(duel.pixel_hits(), window);
+    let mut squared_gaps = vec![0; claimed.bits.width()];
+    let mut rows_read = 0;
+    canvas.shade(view.rect(window), |x, y| {
+        let offset = view.source(x, y);
+        let dx = offset.x.floor() as i32;
+        let dy = offset.y.floor() as i32;
+        // The panel is shaded from the top down, which is the order that the gaps come in.
+        while rows_read <= (dy - claimed.top).min(window.h as i32 - 1) {
+            gaps.next_row(&mut squared_gaps);
+            rows_read += 1;
+        }
+        match (claimed.contains(dx, dy), duel.pixel_hits().contains(dx, dy)) {
+            (true, true) => theme::BLUE,
+            (true, false) => {
+                let gap = (squared_gaps[(dx - claimed.left) as usize] as f64).sqrt();
+                let share_of_worst = gap / measured.play.worst_gap.max(1.0);
+                theme::faded(
+                    interpolate(theme::YELLOW, NEAR_MISS, share_of_worst as f32),
+                    255,
+                )
+            }
+            (false, true) => theme::stripes(x, y, [theme::PINK, theme::PAGE]),
+            (false, false) => theme::CLEAR,
+        }
+    });
+
+    if let Some([x, y]) = measured.play.worst_offset {
+        let worst = view.point(Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5));
+        canvas.dot(worst, 6, theme::PAGE);
+        canvas.dot(worst, 4, theme::TEXT);
+        Labels::avoiding(Vec::new()).place(
+            &mut canvas,
+            Rect::at_point(worst),
+            Style::NOTE.colored(theme::TEXT),
+            "worst",
+        );
+    }
+    canvas
+}
+
+fn worst_hit_panel(frame: &Frame, opponent: &Frame, measured: &Measured) -> Canvas {
+    let Some([x, y]) = measured.play.worst_offset else {
+        return Canvas::checkered(PANEL, PANEL);
+    };
+    let offset = Point::new(x.into(), y.into());
+    let opposing = measured.opposing.as_ref();
+    let subject =
+        extent(frame, Some(&measured.shape)).union(extent(opponent, opposing).moved(offset));
+    let (mut canvas, view) = panel_for(subject);
+    let opponent_view = view.moved(offset);
+
+    view.frame(&mut canvas, frame);
+    opponent_view.frame(&mut canvas, opponent);
+    view.shape(
+        &mut canvas,
+        &measured.shape,
+        Pen::for_shape(measured.shape.kind()),
+    );
+    if let Some(shape) = opposing {
+        opponent_view.shape(&mut canvas, shape, Pen::for_shape(shape.kind()));
+    }
+    if let Some([from, to]) = Runs::of(&frame.mask).nearest(&Runs::of(&opponent.mask), offset) {
+        view.span(&mut canvas, [from, to], theme::YELLOW);
+        let art = vec![
+            view.rect(extent(frame, None)),
+            opponent_view.rect(extent(opponent, None)),
+        ];
+        let middle = Rect::at_point(view.point(from.midpoint(to)));
+        let label = format!("{} px apart", number(measured.play.worst_gap, 1));
+        Labels::avoiding(art).place(
+            &mut canvas,
+            middle,
+            Style::BODY.colored(theme::YELLOW),
+            &label,
+        );
+    }
+    canvas
+}

@@ -1,0 +1,277 @@
+//! Cards of one size, in rows and on pages. Lengths here are in picture px.
+
+use rayon::prelude::*;
+
+use super::Picture;
+use super::canvas::Canvas;
+use super::card::Card;
+use super::legend::{self, KeyEntry, MARGIN};
+use super::text::Style;
+use super::theme;
+use super::view::{View, scale_to_fit};
+use crate::geometry::{Point, Rect};
+use crate::limits::MAX_PICTURE_SIDE;
+
+const GUTTER: f64 = 8.0;
+/// Room within a card for arrowheads and line widths.
+const INSET: f64 = 8.0;
+const NAME_HEIGHT: f64 = 22.0;
+const NOTE_HEIGHT: f64 = 17.0;
+/// A card must be this wide for its notes to fit, or else this wide for a short name.
+const MIN_WIDTH_WITH_NOTES: f64 = 196.0;
+const MIN_WIDTH: f64 = 72.0;
+/// Narrower cards have no room to mark extreme pixels, and narrower ones still get smaller text.
+const MIN_WIDTH_FOR_EXTREMES: f64 = 190.0;
+const MIN_WIDTH_FOR_FULL_TEXT: f64 = 120.0;
+
+/// A sheet's cells are not shrunk unless they are larger than this, nor ever zoomed past the
+/// second.
+const MAX_UNSHRUNK_CELL: f64 = 300.0;
+const MAX_ZOOMED_CELL: f64 = 4000.0;
+
+/// A contact sheet aims to be this many times as wide as it is high, up to this width.
+const PAGE_ASPECT: f64 = 1.5;
+const MAX_CONTACT_SHEET_WIDTH: f64 = 3000.0;
+/// Up to this many cards stay in one row.
+const MAX_SINGLE_ROW: usize = 4;
+const MIN_HEADER_WIDTH: f64 = 600.0;
+const MAX_PAGE_HEIGHT: f64 = 6000.0;
+const MAX_PAGES: usize = 40;
+
+#[derive(Default)]
+pub(super) struct Gallery<'a> {
+    pub(super) cards: Vec<Card<'a>>,
+    /// For a sheet, whose frames keep their places and share one scale.
+    pub(super) sheet_columns: Option<usize>,
+    /// Cards to a row, where that has a meaning though they are no sheet.
+    pub(super) row_length: Option<usize>,
+    pub(super) zoom: Option<u32>,
+    pub(super) mark_extremes: bool,
+}
+
+/// What every card shows, if they are all drawn alike.
+#[derive(Clone, Copy)]
+struct SharedView {
+    subject: Rect,
+    scale: f64,
+}
+
+/// The sizes that all of a gallery's cards have.
+struct CardLayout {
+    /// Where the art is drawn.
+    panel: Rect,
+    /// With the caption.
+    height: f64,
+    shared: Option<SharedView>,
+}
+
+impl CardLayout {
+    fn columns_within(&self, width: f64) -> usize {
+        (((width + GUTTER) / (self.panel.w + GUTTER)) as usize).max(1)
+    }
+}
+
+impl<'a> Gallery<'a> {
+    pub(super) fn of(cards: Vec<Card<'a>>) -> Self {
+        Self {
+            cards,
+            ..Self::default()
+        }
+    }
+
+    /// All the cards, for a part of a page that is `width` wide.
+    pub(super) fn strip(&self, width: f64) -> Canvas {
+        let layout = self.card_layout(MIN_WIDTH_WITH_NOTES);
+        self.draw_rows(
+            &self.cards,
+            &layout,
+            layout.columns_within(width - 2.0 * MARGIN),
+        )
+    }
+
+    /// All the cards, on as many pages as they need.
+    pub(super) fn pages(&self, title: &str, key: &[KeyEntry]) -> Picture {
+        let layout = self.card_layout(preferred_side(self.cards.len()));
+        let columns = self.columns(&layout);
+        let rows_per_page = ((MAX_PAGE_HEIGHT / (layout.height + GUTTER)) as usize).max(1);
+        let per_page = columns * rows_per_page;
+        let pages = self.cards.len().div_ceil(per_page).max(1);
+
+        let mut picture = Picture::default();
+        for page in 0..pages.min(MAX_PAGES) {
+            let cards = &self.cards[page * per_page..self.cards.len().min((page + 1) * per_page)];
+            let rows = self.draw_rows(cards, &layout, columns);
+            let title = if pages > 1 {
+                format!("{title}, page {} of {pages}", page + 1)
+            } else {
+                title.into()
+            };
+            let header = legend::header(rows.bounds().w.max(MIN_HEADER_WIDTH), &title, key);
+            picture.add_page(&legend::stack(&[header, rows]));
+        }
+        self.explain(&mut picture, &layout, pages);
+        picture
+    }
+
+    /// Says what was paged, left out or scaled down.
+    fn explain(&self, picture: &mut Picture, layout: &CardLayout, pages: usize) {
+        if pages > MAX_PAGES {
+            let cause = format!("only the first {MAX_PAGES} of {pages} pages were drawn");
+            picture.set_notice(cause, Some("give fewer files at a time".into()));
+        } else if pages > 1 {
+            picture.set_notice(
+                format!("the frames need {pages} pages; the others are numbered from -2"),
+                None,
+            );
+        } else if let Some((zoom, shared)) = self.zoom.zip(layout.shared)
+            && shared.scale < zoom.into()
+        {
+            let cause = format!("zoom {zoom} would pass the limit of {MAX_PICTURE_SIDE} px a side");
+            picture.set_notice(format!("{cause}, so the picture was scaled down"), None);
+        }
+    }
+
+    /// For cards of about `side`, unless they share a scale that calls for another size.
+    fn card_layout(&self, side: f64) -> CardLayout {
+        let notes = self
+            .cards
+            .iter()
+            .map(|card| card.notes.len())
+            .max()
+            .unwrap_or(0);
+        let min_width = if notes > 0 {
+            MIN_WIDTH_WITH_NOTES
+        } else {
+            MIN_WIDTH
+        };
+        let side = side.max(min_width);
+        let shared = self.shared_view(side);
+        let panel = match shared {
+            Some(SharedView { subject, scale }) => {
+                let with_inset = |length: f64| (length * scale + 2.0 * INSET).ceil();
+                Rect::new(
+                    0.0,
+                    0.0,
+                    with_inset(subject.w).max(min_width),
+                    with_inset(subject.h),
+                )
+            }
+            None => Rect::new(0.0, 0.0, side, side),
+        };
+        CardLayout {
+            panel,
+            height: panel.h + NAME_HEIGHT + NOTE_HEIGHT * notes as f64,
+            shared,
+        }
+    }
+
+    fn shared_view(&self, side: f64) -> Option<SharedView> {
+        if self.sheet_columns.is_none() && self.zoom.is_none() {
+            return None;
+        }
+        let subject = self
+            .cards
+            .iter()
+            .map(Card::subject)
+            .reduce(Rect::union)
+            .unwrap_or_default();
+        let scale_within = |side: f64| scale_to_fit(subject, side, side);
+        let scale = match self.zoom {
+            Some(zoom) => f64::from(zoom.max(1)).min(scale_within(MAX_ZOOMED_CELL)),
+            // A scale is rounded down to a whole number, so it may aim a little high.
+            None => scale_within(side * 1.2).max(scale_within(MAX_UNSHRUNK_CELL).min(1.0)),
+        };
+        Some(SharedView { subject, scale })
+    }
+
+    fn columns(&self, layout: &CardLayout) -> usize {
+        let max_columns = layout.columns_within(f64::from(MAX_PICTURE_SIDE) - 2.0 * MARGIN);
+        let count = self.cards.len();
+        match self.sheet_columns.or(self.row_length) {
+            Some(columns) if columns <= max_columns => columns,
+            _ if count <= MAX_SINGLE_ROW => count.clamp(1, max_columns),
+            _ => {
+                let for_aspect = (count as f64 * PAGE_ASPECT * layout.height / layout.panel.w)
+                    .sqrt()
+                    .ceil();
+                (for_aspect as usize).clamp(1, layout.columns_within(MAX_CONTACT_SHEET_WIDTH))
+            }
+        }
+    }
+
+    fn draw_rows(&self, cards: &[Card], layout: &CardLayout, columns: usize) -> Canvas {
+        let pitch = Point::new(layout.panel.w + GUTTER, layout.height + GUTTER);
+        let rows = cards.len().div_ceil(columns);
+        let mut page = Canvas::new(
+            columns as f64 * pitch.x - GUTTER + 2.0 * MARGIN,
+            rows as f64 * pitch.y + MARGIN - GUTTER,
+        );
+        // A row at a time, so that few drawn cards are in memory beside the page.
+        for (row, cards) in cards.chunks(columns).enumerate() {
+            let drawn: Vec<Canvas> = cards
+                .par_iter()
+                .map(|card| self.draw_card(card, layout))
+                .collect();
+            for (column, card) in drawn.iter().enumerate() {
+                page.paste(card, MARGIN + column as f64 * pitch.x, row as f64 * pitch.y);
+            }
+        }
+        page
+    }
+
+    fn draw_card(&self, card: &Card, layout: &CardLayout) -> Canvas {
+        let panel = layout.panel;
+        let view = match layout.shared {
+            Some(shared) => View::centered(shared.subject, panel, shared.scale),
+            None => View::fitting(card.subject(), panel.grown(-INSET)),
+        };
+        let mut canvas = Canvas::new(panel.w, layout.height);
+        canvas.fill(panel, theme::PANEL);
+        canvas.checker(view.rect(card.cell()));
+        card.draw(&mut canvas, view);
+        if self.mark_extremes
+            && panel.w >= MIN_WIDTH_FOR_EXTREMES
+            && let Some(extremes) = card.frame.mask.extremes()
+        {
+            view.extremes(&mut canvas, extremes, 6.0);
+        }
+        draw_caption(&mut canvas, card, panel);
+        canvas
+    }
+}
+
+/// The fewer the cards, the larger each.
+fn preferred_side(cards: usize) -> f64 {
+    match cards {
+        0..=1 => 560.0,
+        2..=6 => 340.0,
+        7..=20 => 256.0,
+        21..=40 => 196.0,
+        41..=200 => 140.0,
+        _ => 104.0,
+    }
+}
+
+fn draw_caption(canvas: &mut Canvas, card: &Card, panel: Rect) {
+    let mut write = |y: f64, style: Style, text: &str| {
+        canvas.text(1.0, y, style, &style.shortened(text, panel.w - 2.0))
+    };
+    let name_style = if card.frame.mask.is_empty() {
+        Style::NOTE
+    } else {
+        Style::BODY
+    };
+    let name_size = if panel.w < MIN_WIDTH_FOR_FULL_TEXT {
+        13.0
+    } else {
+        15.0
+    };
+    write(panel.h + 3.0, name_style.sized(name_size), &card.frame.name);
+    for (line, note) in card.notes.iter().enumerate() {
+        write(
+            panel.h + NAME_HEIGHT - 1.0 + NOTE_HEIGHT * line as f64,
+            Style::NOTE,
+            note,
+        );
+    }
+}

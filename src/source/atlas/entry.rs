@@ -1,0 +1,139 @@
+//! What every atlas format is parsed into.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result, Warning, WarningKind};
+use crate::files::paths;
+use crate::geometry::{Point, Rect};
+use crate::source::sniff::IMAGE_EXTENSIONS;
+use crate::source::{Animation, Layout, Turn};
+
+/// The fix for most faults in an atlas, which people seldom edit by hand.
+pub(super) const PACK_AGAIN: &str = "pack the atlas again";
+
+/// An atlas as its file describes it. Its images are not read yet.
+#[derive(Default)]
+pub(crate) struct Atlas {
+    pub(in crate::source) pages: Vec<Page>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) animations: Vec<Animation>,
+    pub(super) layout: Option<Layout>,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) is_tileset: bool,
+    /// Whether `export` wrote it, from art that lies elsewhere.
+    pub(in crate::source) exported: bool,
+}
+
+impl Atlas {
+    /// Adds the image that the atlas at `path` calls `written`, and returns its page's number.
+    ///
+    /// An atlas and its image are often renamed together. So if the only page is missing, an image
+    /// with the atlas's own name stands in.
+    pub(super) fn add_page(&mut self, path: &Path, written: &str, is_only_page: bool) -> usize {
+        let mut image = paths::resolve(paths::folder_of(path), written);
+        if is_only_page && !image.is_file() {
+            if let Some(namesake) = image_named_like(path) {
+                if !written.is_empty() {
+                    let name = namesake.file_name().unwrap_or_default().display();
+                    let cause =
+                        format!("its image \"{written}\" is missing, so \"{name}\" was read");
+                    self.warnings.push(
+                        Warning::new(WarningKind::Input, path, cause)
+                            .with_fix("correct the name in the atlas"),
+                    );
+                }
+                image = namesake;
+            } else if written.is_empty() {
+                image = path.with_extension("png");
+            }
+        }
+        self.pages.push(Page {
+            image,
+            color_key: None,
+        });
+        self.pages.len() - 1
+    }
+
+    /// Notes something odd in the atlas at `path`.
+    pub(super) fn warn(&mut self, path: &Path, message: String) {
+        self.warnings
+            .push(Warning::new(WarningKind::Input, path, message));
+    }
+}
+
+fn image_named_like(atlas: &Path) -> Option<PathBuf> {
+    let stem = paths::stem(atlas);
+    let with_extension =
+        |extension| paths::resolve(paths::folder_of(atlas), &format!("{stem}.{extension}"));
+    IMAGE_EXTENSIONS
+        .into_iter()
+        .map(with_extension)
+        .find(|image| image.is_file())
+}
+
+/// One of an atlas's images.
+pub(in crate::source) struct Page {
+    pub(in crate::source) image: PathBuf,
+    pub(super) color_key: Option<[u8; 3]>,
+}
+
+/// A frame as its atlas describes it. Nothing here is checked yet.
+#[derive(Clone, Default)]
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) page: usize,
+    /// In the page, as stored.
+    pub(super) stored: Rect,
+    pub(super) turn: Turn,
+    /// From the canvas's top-left to that of the upright content.
+    pub(super) offset: Point,
+    /// `None` if the frame was not trimmed.
+    pub(super) canvas: Option<Point>,
+    pub(super) pivot: Option<Point>,
+    pub(super) duration: Option<u32>,
+    /// In the page. If there are any, only the pixels within them belong to the frame.
+    pub(super) triangles: Vec<[Point; 3]>,
+    pub(super) tile_id: Option<u32>,
+}
+
+impl Entry {
+    /// For formats that give a turned frame's width and height as upright.
+    pub(super) fn new(name: String, page: usize, upright: Rect, turn: Turn) -> Self {
+        let Rect { x, y, w, h } = upright;
+        let stored = if turn.swaps_sides() {
+            Rect::new(x, y, h, w)
+        } else {
+            upright
+        };
+        Self {
+            name,
+            page,
+            stored,
+            turn,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn upright_size(&self) -> Point {
+        let Rect { w, h, .. } = self.stored;
+        if self.turn.swaps_sides() {
+            Point::new(h, w)
+        } else {
+            Point::new(w, h)
+        }
+    }
+
+    /// Sets the mesh of a frame that was packed as a polygon. Each triangle is three indices.
+    pub(super) fn clip_to(&mut self, points: &[Point], triangles: &[[usize; 3]]) -> Result<()> {
+        let point = |index: usize| {
+            let missing = || {
+                Error::invalid("a triangle names a vertex that is not there").with_fix(PACK_AGAIN)
+            };
+            points.get(index).copied().ok_or_else(missing)
+        };
+        for &[a, b, c] in triangles {
+            self.triangles.push([point(a)?, point(b)?, point(c)?]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! What one file holds.
+
+use std::path::{Path, PathBuf};
+
+use super::{Animation, Frame, Layout};
+use crate::error::{Error, Result, Setting, Warning, list_names, phrase};
+use crate::mask::{Mask, Region};
+
+/// How a file stores its frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SourceKind {
+    /// One image that is one frame.
+    Still,
+    /// One image that was sliced.
+    Sheet,
+    /// A GIF, APNG, WebP or Aseprite file.
+    Animated,
+    /// Named frames: those of an atlas, a run of numbered files, or one frame that was picked.
+    Atlas,
+    Tileset,
+}
+
+/// The frames of one file, or of one run of numbered files.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Source {
+    /// The file as it was named; for a run of numbered files, their folder.
+    pub file: PathBuf,
+    /// Its frames, empty ones included.
+    pub frames: Vec<Frame>,
+    /// Its animations.
+    pub animations: Vec<Animation>,
+    /// How it was cut, if it is a sheet.
+    pub layout: Option<Layout>,
+    /// What looks wrong in it.
+    pub warnings: Vec<Warning>,
+    pub(crate) kind: SourceKind,
+}
+
+impl Source {
+    pub(super) fn new(file: &Path, kind: SourceKind) -> Self {
+        Self {
+            file: file.into(),
+            frames: Vec::new(),
+            animations: Vec::new(),
+            layout: None,
+            warnings: Vec::new(),
+            kind,
+        }
+    }
+
+    /// Gives each frame its index.
+    pub(super) fn number_frames(&mut self) {
+        for (index, frame) in self.frames.iter_mut().enumerate() {
+            frame.index = index;
+        }
+    }
+
+    /// Every file that was read for it, an atlas's images included.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files: Vec<&Path> = self
+            .frames
+            .iter()
+            .flat_map(|frame| [Some(&*frame.file), frame.image.as_deref()])
+            .flatten()
+            .collect();
+        files.sort_unstable_by_key(|file| file.as_os_str());
+        files.dedup_by_key(|file| file.as_os_str());
+        files.into_iter().map(Path::to_path_buf).collect()
+    }
+
+    fn masks_of<'a>(&'a self, animation: &'a Animation) -> impl Iterator<Item = &'a Mask> {
+        animation
+            .frames
+            .iter()
+            .filter_map(|&index| self.frames.get(index))
+            .map(|frame| &frame.mask)
+    }
+
+    /// Every pixel that is solid in some frame of `animation`. A shape fitted to it is stable.
+    pub fn union_of(&self, animation: &Animation) -> Mask {
+        Mask::union(self.masks_of(animation))
+    }
+
+    /// The farthest, in px, that an edge of the per-frame rect moves from one frame of `animation`
+    /// to the next, the step from its end to its start included. Empty frames are passed over.
+    pub fn jump_of(&self, animation: &Animation) -> u32 {
+        let edges = |rect: Region| [rect.x, rect.y, rect.right(), rect.bottom()];
+        let rects: Vec<Region> = self.masks_of(animation).filter_map(Mask::rect).collect();
+        // A ping-pong turns back at its end, and never steps from there to its start.
+        let steps = rects
+            .len()
+            .saturating_sub(animation.direction.is_ping_pong().into());
+        let mut jump = 0;
+        for step in 0..steps {
+            let from = edges(rects[step]);
+            let to = edges(rects[(step + 1) % rects.len()]);
+            for (from, to) in from.into_iter().zip(to) {
+                jump = jump.max(from.abs_diff(to));
+            }
+        }
+        jump
+    }
+
+    /// The frame with this name, or else this index, or with `None` the only frame.
+    pub fn frame(&self, wanted: Option<&str>) -> Result<&Frame> {
+        let found = match (wanted, &self.frames[..]) {
+            (Some(wanted), _) => self.find_frame(wanted),
+            (None, [only]) => Some(only),
+            (None, _) => None,
+        };
+        found.ok_or_else(|| self.no_such_frame(wanted).in_file(&self.file))
+    }
+
+    fn find_frame(&self, wanted: &str) -> Option<&Frame> {
+        let by_name = self.frames.iter().find(|frame| frame.name == wanted);
+        let by_index = || {
+            // Spreadsheets write 3 as 3.0.
+            let index: usize = wanted.strip_suffix(".0").unwrap_or(wanted).parse().ok()?;
+            self.frames.get(index)
+        };
+        // Packers often keep the original file's extension in the name.
+        let has_stem = |frame: &&Frame| {
+            frame
+                .name
+                .rsplit_once('.')
+                .is_some_and(|(stem, _)| stem == wanted)
+        };
+        by_name
+            .or_else(by_index)
+            .or_else(|| self.frames.iter().find(has_stem))
+    }
+
+    fn no_such_frame(&self, wanted: Option<&str>) -> Error {
+        let names = list_names(self.frames.iter().map(|frame| frame.name.as_str()));
+        let count = self.frames.len();
+        match wanted {
+            None => Error::invalid(format!("it has {count} frames"))
+                .with_fix(format!("pick one as FILE#NAME or FILE#INDEX from {names}")),
+            Some(wanted) if self.kind == SourceKind::Still => {
+                Error::invalid(format!("it has no frame \"{wanted}\", being one image"))
+                    .with_fix(phrase!["slice it with ", Setting::Grid])
+            }
+            Some(wanted) => Error::invalid(format!("it has no frame \"{wanted}\"")).with_fix(
+                format!("pick an index below {count} or a name from {names}"),
+            ),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! What every image decoder gives: a picture, or the reason that there is none.
+
+use image::RgbaImage;
+
+use crate::error::Error;
+use crate::memory::Reservation;
+
+/// A decoded picture, which holds its share of the memory until it is dropped.
+pub(super) struct Decoded {
+    pub(super) image: RgbaImage,
+    /// Whether the file can say that a pixel is clear.
+    pub(super) has_alpha: bool,
+    /// Whether game engines load the format.
+    pub(super) common_format: bool,
+    pub(super) _memory: Reservation,
+}
+
+/// `cause` is a decoder's error, or a few words of our own.
+pub(super) fn damaged(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+    let cause = cause.into();
+    let text = cause.to_string();
+    let reason = text.trim().trim_end_matches('.');
+    Error::invalid(format!("the image is damaged or cut short ({reason})"))
+        .with_fix("save it again")
+        .caused_by(cause)
+}

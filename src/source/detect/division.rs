@@ -1,0 +1,137 @@
+//! The ways to divide one axis into cells, and how common each is among artists.
+
+/// In px. Smaller cells are not looked for.
+const MIN_CELL: usize = 6;
+const MAX_CELL: usize = 8192;
+/// In px: the margins and spacings that are tried.
+const GUTTERS: [usize; 14] = [0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32];
+/// A margin and a spacing that have nothing to do with each other are tried only up to this size.
+const MAX_UNRELATED_GUTTER: usize = 8;
+
+/// What each oddity costs a division.
+const THIN_GUTTER_COST: f32 = 1.5;
+const MEDIUM_GUTTER_COST: f32 = 2.5;
+const WIDE_GUTTER_COST: f32 = 3.5;
+const UNRELATED_GUTTERS_COST: f32 = 1.5;
+/// The last cell is followed by a spacing or by nothing, in place of a margin.
+const UNEVEN_END_COST: f32 = 0.7;
+/// Some other length is left over. That is common where a sheet was padded to a power of two.
+const PADDED_COST: f32 = 2.5;
+const LEFTOVER_COST: f32 = 5.0;
+
+/// Equal cells along one axis. Lengths are in px.
+#[derive(Clone, Copy)]
+pub(super) struct Division {
+    pub(super) count: usize,
+    pub(super) cell: usize,
+    pub(super) margin: usize,
+    pub(super) spacing: usize,
+    /// How rare such a margin, spacing or leftover is.
+    pub(super) oddness: f32,
+}
+
+impl Division {
+    /// The whole length as one cell.
+    pub(super) fn whole(length: usize) -> Self {
+        Self {
+            count: 1,
+            cell: length,
+            margin: 0,
+            spacing: 0,
+            oddness: 0.0,
+        }
+    }
+
+    /// Every other division of `length` that is worth weighing.
+    pub(super) fn candidates(length: usize) -> impl Iterator<Item = Self> {
+        let gutters = GUTTERS
+            .into_iter()
+            .flat_map(|margin| GUTTERS.map(|spacing| (margin, spacing)));
+        gutters.flat_map(move |(margin, spacing)| {
+            let cells = MIN_CELL..=length.saturating_sub(margin).min(MAX_CELL);
+            cells.filter_map(move |cell| Self::new(length, cell, margin, spacing))
+        })
+    }
+
+    fn new(length: usize, cell: usize, margin: usize, spacing: usize) -> Option<Self> {
+        let gutter_oddness = gutter_oddness(margin, spacing)?;
+        let count = (length - margin + spacing) / (cell + spacing);
+        // A single cell has no spacing, and without a margin it is the whole length.
+        if count == 1 && (spacing > 0 || margin == 0) {
+            return None;
+        }
+        let leftover = length + spacing - margin - count * (cell + spacing);
+        let end_oddness = if leftover == margin {
+            0.0
+        } else if leftover == spacing || leftover == 0 {
+            UNEVEN_END_COST
+        } else if count == 1 || gutter_oddness > THIN_GUTTER_COST {
+            return None;
+        } else if length.is_power_of_two() {
+            PADDED_COST
+        } else {
+            LEFTOVER_COST
+        };
+        Some(Self {
+            count,
+            cell,
+            margin,
+            spacing,
+            oddness: gutter_oddness + end_oddness,
+        })
+    }
+
+    /// From one cell's start to the next one's.
+    pub(super) fn pitch(&self) -> usize {
+        self.cell + self.spacing
+    }
+
+    pub(super) fn start_of(&self, index: usize) -> usize {
+        self.margin + index * self.pitch()
+    }
+
+    /// Where the last cell ends.
+    pub(super) fn end(&self) -> usize {
+        self.start_of(self.count) - self.spacing
+    }
+
+    /// The leaning towards the sizes that artists like.
+    pub(super) fn size_prior(&self) -> f32 {
+        match self.cell {
+            ..8 => -2.0,
+            8 => 0.0,
+            cell if cell.is_power_of_two() => 1.2,
+            cell if cell.is_multiple_of(8) => 0.6,
+            _ => 0.0,
+        }
+    }
+}
+
+/// `None` for a margin and a spacing that are too rare to try.
+fn gutter_oddness(margin: usize, spacing: usize) -> Option<f32> {
+    let widest = margin.max(spacing);
+    let for_width = match widest {
+        0 => 0.0,
+        1..=2 => THIN_GUTTER_COST,
+        3..=4 => MEDIUM_GUTTER_COST,
+        _ => WIDE_GUTTER_COST,
+    };
+    // A border round each cell makes a spacing of twice the margin.
+    if margin == 0 || margin == spacing || 2 * margin == spacing {
+        return Some(for_width);
+    }
+    (spacing == 0 || widest <= MAX_UNRELATED_GUTTER).then_some(for_width + UNRELATED_GUTTERS_COST)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_even_division_is_the_least_odd() {
+        let oddness = |length| Division::new(length, 16, 0, 0).unwrap().oddness;
+        assert_eq!(oddness(48), 0.0);
+        assert_eq!(oddness(50), LEFTOVER_COST);
+        assert_eq!(Division::new(53, 16, 1, 2).unwrap().end(), 53);
+    }
+}
