@@ -11,8 +11,28 @@ use spritebounds::{Body, CircleKind, Mask, Query, Test, Transform, World};
 
 use crate::measure::*;
 
-/// An index into the masks, and a position.
-type Sprite = (usize, i32, i32);
+#[derive(Clone, Copy)]
+struct Sprite {
+    /// An index into the masks.
+    mask: usize,
+    x: i32,
+    y: i32,
+}
+
+/// Sprites of random masks, each where `place` puts it, given its index.
+fn scatter(
+    masks: &[Mask],
+    count: usize,
+    place: impl Fn(&mut Rng, usize) -> [i32; 2],
+) -> Vec<Sprite> {
+    let mut rng = Rng::with_seed(1);
+    let sprite = |index: usize| {
+        let mask = rng.usize(..masks.len());
+        let [x, y] = place(&mut rng, index);
+        Sprite { mask, x, y }
+    };
+    (0..count).map(sprite).collect()
+}
 
 fn masks(art: &Path) -> Vec<Mask> {
     let masks = frames(art).into_iter().map(|frame| cropped(&frame.mask));
@@ -36,11 +56,8 @@ fn side_for(masks: &[Mask], count: usize) -> i32 {
 }
 
 fn spread(masks: &[Mask], count: usize) -> Vec<Sprite> {
-    let mut rng = Rng::with_seed(1);
     let side = side_for(masks, count);
-    (0..count)
-        .map(|_| (rng.usize(..masks.len()), rng.i32(0..side), rng.i32(0..side)))
-        .collect()
+    scatter(masks, count, |rng, _| [rng.i32(0..side), rng.i32(0..side)])
 }
 
 fn world(masks: &[Mask], sprites: &[Sprite]) -> World {
@@ -51,20 +68,20 @@ fn world(masks: &[Mask], sprites: &[Sprite]) -> World {
             world.add_body(Body::new(mask, &Transform::default(), CircleKind::Min).unwrap())
         })
         .collect();
-    for &(mask, x, y) in sprites {
+    for &Sprite { mask, x, y } in sprites {
         world.place(bodies[mask], x.into(), y.into()).unwrap();
     }
     world
 }
 
-fn counting<'a>(world: &'a World, tests: &'a [Test]) -> Contestant<'a> {
+fn counting<'a>(world: &'a World, tests: &'a [Test]) -> Runner<'a> {
     timed(|| world.summary(&Query::new(tests)).hits(tests[0]).unwrap())
 }
 
 /// Builds its tree and counts the pairs, or lists them in order. Copying the boxes, which it
 /// reorders, is not timed.
-fn broccoli(masks: &[Mask], sprites: &[Sprite], lists: bool) -> Contestant<'static> {
-    let boxed = |(&(mask, x, y), index): (&Sprite, u32)| {
+fn broccoli(masks: &[Mask], sprites: &[Sprite], lists: bool) -> Runner<'static> {
+    let boxed = |(&Sprite { mask, x, y }, index): (&Sprite, u32)| {
         BBox::new(
             broccoli::rect(
                 x,
@@ -105,6 +122,18 @@ fn broccoli(masks: &[Mask], sprites: &[Sprite], lists: bool) -> Contestant<'stat
     })
 }
 
+/// Each rect pair for pygame to test: the two masks and their offset, as 32-bit numbers.
+fn pair_records(world: &World, sprites: &[Sprite]) -> Vec<u8> {
+    let (pairs, _) = world.pairs(&Query::new(&[Test::Rect])).unwrap();
+    let mut records = Vec::new();
+    for pair in pairs {
+        let [a, b] = <[usize; 2]>::from(pair.sprites()).map(|index| sprites[index]);
+        let record = [a.mask as i32, b.mask as i32, b.x - a.x, b.y - a.y];
+        records.extend(record.into_iter().flat_map(i32::to_le_bytes));
+    }
+    records
+}
+
 pub fn even_scenes(art: &Path) {
     let masks = masks(art);
     for (count, rounds) in [(100_000, 41), (1_000_000, 9)] {
@@ -112,17 +141,8 @@ pub fn even_scenes(art: &Path) {
         let world = world(&masks, &sprites);
         let rects = Query::new(&[Test::Rect]);
         let folder = saved(&masks);
-        let pairs = world.pairs(&rects).unwrap().0;
-        let rows = pairs
-            .iter()
-            .map(|pair| (sprites[pair.sprites().0], sprites[pair.sprites().1]))
-            .flat_map(|(a, b)| [a.0 as i32, b.0 as i32, b.1 - a.1, b.2 - a.2]);
         let pairs_file = folder.path().join("pairs");
-        std::fs::write(
-            &pairs_file,
-            rows.flat_map(i32::to_le_bytes).collect::<Vec<u8>>(),
-        )
-        .unwrap();
+        std::fs::write(&pairs_file, pair_records(&world, &sprites)).unwrap();
         let [
             counted,
             with_pixels,
@@ -171,62 +191,59 @@ pub fn even_scenes(art: &Path) {
     }
 }
 
+/// A hundred crowds far apart, ten of them with the `huge` mask on top.
+fn clusters(masks: &[Mask], count: usize, huge: usize) -> Vec<Sprite> {
+    const CLUSTERS: usize = 100;
+    let half_side = side_for(masks, count / CLUSTERS) / 2;
+    let centers = scatter(masks, CLUSTERS, |rng, _| {
+        [0; 2].map(|_| rng.i32(0..200_000))
+    });
+    let mut sprites = scatter(masks, count, |rng, index| {
+        let Sprite { x, y, .. } = centers[index % CLUSTERS];
+        // The sum of two throws makes a crowd thickest in its middle.
+        [x, y].map(|start| start + rng.i32(0..half_side) + rng.i32(0..half_side))
+    });
+    for &Sprite { x, y, .. } in &centers[..10] {
+        sprites.push(Sprite {
+            mask: huge,
+            x: x - 1000,
+            y: y - 1000,
+        });
+    }
+    sprites
+}
+
 pub fn awkward_scenes(art: &Path) {
     const COUNT: usize = 200_000;
     // broccoli takes time in the square of a column's length.
     const LINE: usize = 20_000;
+
     let mut masks = masks(art);
-    let mut rng = Rng::with_seed(2);
-    let kinds = masks.len();
-    let side = side_for(&masks, COUNT / 100);
-    let even = spread(&masks, COUNT);
-    masks.push(Mask::from_fn(4000, 4000, |_, _| true));
-    let centers: Vec<(i32, i32)> = (0..100)
-        .map(|_| (rng.i32(0..200_000), rng.i32(0..200_000)))
-        .collect();
-    let mut scatter =
-        |count: usize, place: &dyn Fn(&mut Rng, usize) -> (i32, i32)| -> Vec<Sprite> {
-            (0..count)
-                .map(|index| (rng.usize(..kinds), place(&mut rng, index)))
-                .map(|(mask, (x, y))| (mask, x, y))
-                .collect()
-        };
-    let mut clusters = scatter(COUNT, &|rng, index| {
-        (
-            centers[index % 100].0 + rng.i32(0..side / 2) + rng.i32(0..side / 2),
-            centers[index % 100].1 + rng.i32(0..side / 2) + rng.i32(0..side / 2),
-        )
-    });
-    clusters.extend(
-        centers[..10]
-            .iter()
-            .map(|&(x, y)| (kinds, x - 1000, y - 1000)),
-    );
+    let in_column = |rng: &mut Rng, _| [0, rng.i32(0..700_000)];
+    let in_row = |rng: &mut Rng, _| [rng.i32(0..700_000), 0];
+    let in_either = |rng: &mut Rng, index| match index % 2 {
+        0 => in_column(rng, index),
+        _ => in_row(rng, index),
+    };
+    let outlier = Sprite {
+        mask: 0,
+        x: -7_999_000,
+        y: 7_999_000,
+    };
     let scenes = [
-        ("clusters with huge sprites", clusters),
         (
-            "one tall column",
-            scatter(LINE, &|rng, _| (0, rng.i32(0..700_000))),
+            "clusters with huge sprites",
+            clusters(&masks, COUNT, masks.len()),
         ),
-        (
-            "one long row",
-            scatter(LINE, &|rng, _| (rng.i32(0..700_000), 0)),
-        ),
-        (
-            "a row and a column",
-            scatter(2 * LINE, &|rng, index| {
-                if index % 2 == 0 {
-                    (0, rng.i32(0..700_000))
-                } else {
-                    (rng.i32(0..700_000), 0)
-                }
-            }),
-        ),
+        ("one tall column", scatter(&masks, LINE, in_column)),
+        ("one long row", scatter(&masks, LINE, in_row)),
+        ("a row and a column", scatter(&masks, 2 * LINE, in_either)),
         (
             "one far outlier",
-            [even, vec![(0, -7_999_000, 7_999_000)]].concat(),
+            [spread(&masks, COUNT), vec![outlier]].concat(),
         ),
     ];
+    masks.push(Mask::from_fn(4000, 4000, |_, _| true));
     for (name, sprites) in scenes {
         let world = world(&masks, &sprites);
         let [ours, peer] = race(
@@ -245,7 +262,7 @@ pub fn whole_command(art: &Path) {
     let folder = saved(&masks);
     let command = |name: &str, sprites: &[Sprite], turned: bool| {
         let mut csv = "file,x,y,rotation\n".to_string();
-        for (index, (mask, x, y)) in sprites.iter().enumerate() {
+        for (index, Sprite { mask, x, y }) in sprites.iter().enumerate() {
             writeln!(
                 csv,
                 "{mask:04}.png,{x},{y},{}",
@@ -269,9 +286,7 @@ pub fn whole_command(art: &Path) {
         large.count / 1000,
         large.ms / small.ms
     );
-    let pile: Vec<Sprite> = (0..20_000)
-        .map(|index| (index % masks.len(), 0, 0))
-        .collect();
+    let pile = scatter(&masks, 20_000, |_, _| [0, 0]);
     let [pile, turned] = race(
         1,
         [

@@ -1,4 +1,4 @@
-//! Races contestants in turn, so that a drifting machine slows them alike.
+//! Races runners in turn, so that a drifting machine slows them alike.
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Write};
@@ -8,18 +8,29 @@ use std::time::Instant;
 
 use spritebounds::{Batch, Frame, Mask, ReadOptions};
 
-/// One run gives its seconds and a count by which its answer can be checked.
-pub type Contestant<'a> = Box<dyn FnMut() -> (f64, u64) + 'a>;
+/// One run's time, and a count by which its answer can be checked.
+#[derive(Clone, Copy, Default)]
+pub struct Time {
+    pub ms: f64,
+    pub count: u64,
+}
 
-pub fn timed<'a>(mut run: impl FnMut() -> u64 + 'a) -> Contestant<'a> {
+/// Runs a job once each time it is called.
+pub type Runner<'a> = Box<dyn FnMut() -> Time + 'a>;
+
+pub fn timed<'a>(mut run: impl FnMut() -> u64 + 'a) -> Runner<'a> {
     Box::new(move || {
         let start = Instant::now();
         let count = std::hint::black_box(run());
-        (start.elapsed().as_secs_f64(), count)
+        Time {
+            ms: 1000.0 * start.elapsed().as_secs_f64(),
+            count,
+        }
     })
 }
 
-pub fn python(arguments: &[&dyn AsRef<OsStr>]) -> Contestant<'static> {
+/// A job in `peers.py`. The process stays warm, and runs and times the job for each line it reads.
+pub fn python(arguments: &[&dyn AsRef<OsStr>]) -> Runner<'static> {
     let mut command = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()));
     command
         .arg("benches/peers/peers.py")
@@ -40,7 +51,10 @@ pub fn python(arguments: &[&dyn AsRef<OsStr>]) -> Contestant<'static> {
             .expect("the peer stopped; install benches/requirements.txt")
             .unwrap();
         let (seconds, count) = answer.split_once(' ').unwrap();
-        (seconds.parse().unwrap(), count.parse().unwrap())
+        Time {
+            ms: 1000.0 * seconds.parse::<f64>().unwrap(),
+            count: count.parse().unwrap(),
+        }
     })
 }
 
@@ -59,7 +73,7 @@ impl Drop for Peer {
 }
 
 /// The binary on two threads. Its count is its peak memory in kB.
-pub fn binary(words: &str, paths: &[&Path]) -> Contestant<'static> {
+pub fn binary(words: &str, paths: &[&Path]) -> Runner<'static> {
     let words: Vec<&str> = [
         "command",
         env!("CARGO_BIN_EXE_spritebounds"),
@@ -78,31 +92,22 @@ pub fn binary(words: &str, paths: &[&Path]) -> Contestant<'static> {
     python(&arguments)
 }
 
-#[derive(Clone, Copy)]
-pub struct Time {
-    pub ms: f64,
-    pub count: u64,
-}
-
-/// Each contestant's median, after one round of warming up. The order is shuffled, so that none
+/// Each runner's median, after one round of warming up. The order is shuffled, so that none
 /// always starts cold.
-pub fn race<const N: usize>(rounds: usize, mut contestants: [Contestant; N]) -> [Time; N] {
-    let mut runs = vec![[(0.0, 0); N]; rounds + 1];
+pub fn race<const N: usize>(rounds: usize, mut runners: [Runner; N]) -> [Time; N] {
+    let mut runs = vec![[Time::default(); N]; rounds + 1];
     let mut rng = fastrand::Rng::with_seed(1);
     for round in &mut runs {
         let mut order: Vec<usize> = (0..N).collect();
         rng.shuffle(&mut order);
         for index in order {
-            round[index] = contestants[index]();
+            round[index] = runners[index]();
         }
     }
     std::array::from_fn(|index| {
-        let mut seconds: Vec<f64> = runs[1..].iter().map(|round| round[index].0).collect();
-        seconds.sort_by(f64::total_cmp);
-        Time {
-            ms: 1000.0 * seconds[rounds / 2],
-            count: runs[rounds][index].1,
-        }
+        let mut times: Vec<Time> = runs[1..].iter().map(|round| round[index]).collect();
+        times.sort_by(|a, b| a.ms.total_cmp(&b.ms));
+        times[rounds / 2]
     })
 }
 

@@ -33,7 +33,7 @@ fn analyse(path: &Path, options: &ReadOptions) -> u64 {
         .sum()
 }
 
-pub fn decoding(path: &Path) -> Contestant<'static> {
+pub fn decoding(path: &Path) -> Runner<'static> {
     let files: Vec<PathBuf> = Batch::find(&[path], &ReadOptions::default()).files();
     timed(move || {
         files

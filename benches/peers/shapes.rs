@@ -8,7 +8,7 @@ use spritebounds::{Duel, Fit, FitOptions, Mask, ShapeKind};
 use crate::measure::*;
 use crate::read::decoding;
 
-fn all_pairs(masks: &[Mask]) -> Contestant<'_> {
+fn all_pairs(masks: &[Mask]) -> Runner<'_> {
     timed(|| {
         masks
             .iter()

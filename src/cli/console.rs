@@ -146,7 +146,10 @@ impl Console {
 
     /// The JSON result: `fields`, with the version, the warnings and the errors.
     pub fn json(&mut self, fields: &impl Serialize) -> io::Result<()> {
-        let entry = |file: Option<&Path>, message: String| json!({"file": file.map(Path::to_string_lossy), "message": message});
+        let entry = |file: Option<&Path>, message: String| {
+            let file = file.map(Path::to_string_lossy);
+            json!({"file": file, "message": message})
+        };
         let of_warning =
             |warning: &Warning| entry(Some(&warning.file), warning.message_with(Hint::as_flag));
         let of_error = |error: &Error| entry(error.file(), error.message_with(Hint::as_flag));

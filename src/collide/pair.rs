@@ -12,7 +12,7 @@ pub enum Verdict {
     Miss,
     /// No hit, though the pixels hit.
     MissedHit,
-    /// The shapes only touch. Whether that is a hit depends on [`Touching`].
+    /// The shapes only touch. Whether that is a hit depends on [`Touching`](crate::Touching).
     Touching,
     /// The shapes overlap and the pixels do not.
     FalseHit,

@@ -48,7 +48,7 @@ pub enum Wears {
 pub struct Contest {
     kinds: Vec<ShapeKind>,
     fit: FitOptions,
-    wears: Wears,
+    opponent_has: Wears,
     /// `None` if each frame is its own opponent.
     opponent: Option<Opponent>,
 }
@@ -67,7 +67,7 @@ impl Contest {
         kinds: &[ShapeKind],
         fit: &FitOptions,
         opponent: Option<Frame>,
-        wears: Wears,
+        opponent_has: Wears,
     ) -> Result<Self> {
         let kinds = ShapeKind::ALL
             .iter()
@@ -77,7 +77,7 @@ impl Contest {
         let mut contest = Self {
             kinds,
             fit: *fit,
-            wears,
+            opponent_has,
             opponent: None,
         };
         if let Some(opponent) = opponent {
@@ -102,7 +102,7 @@ impl Contest {
         opponent: &Frame,
         of_kind: impl Fn(ShapeKind) -> Option<Shape>,
     ) -> Vec<Option<Shape>> {
-        match self.wears {
+        match self.opponent_has {
             Wears::Same => self.kinds.iter().map(|&kind| of_kind(kind)).collect(),
             Wears::Shape(kind) => vec![opponent.mask.fit(kind, &self.fit); self.kinds.len()],
             Wears::Pixels => vec![None; self.kinds.len()],

@@ -31,6 +31,10 @@ impl Target {
         self.format().name
     }
 
+    /// The extension of its main files.
+    pub fn extension(self) -> &'static str {
+        self.format().extension
+    }
     /// The shapes that it can hold, cheapest first.
     pub fn shapes(self) -> &'static [ShapeKind] {
         self.format().shapes

@@ -136,8 +136,15 @@ mod tests {
 
     #[test]
     fn named_hitboxes_and_timed_steps_are_kept() {
-        let frame = r#"{"file": "a.png", "name": "a", "index": 0, "size": [8, 8], "origin": [0, 0], "fingerprint": null, "error": null, "box": "body", "shape": null, "boxes": {"attack": {"shape": "circle", "circle": {"x": 1, "y": 2, "r": 3}}}}"#;
-        let animation = r#"{"file": "a.png", "name": "hit", "frames": [0], "steps": [{"frame": 0, "duration": 40}], "repeat": 2}"#;
+        let frame = concat!(
+            r#"{"file": "a.png", "name": "a", "index": 0, "size": [8, 8], "origin": [0, 0], "#,
+            r#""fingerprint": null, "error": null, "box": "body", "shape": null, "#,
+            r#""boxes": {"attack": {"shape": "circle", "circle": {"x": 1, "y": 2, "r": 3}}}}"#,
+        );
+        let animation = concat!(
+            r#"{"file": "a.png", "name": "hit", "frames": [0], "#,
+            r#""steps": [{"frame": 0, "duration": 40}], "repeat": 2}"#,
+        );
         assert_eq!(
             json::to_line(&json::parse::<FrameEntry>(frame).unwrap()),
             frame

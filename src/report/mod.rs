@@ -66,7 +66,10 @@ impl Report {
 
         let named = paths.iter().take(MAX_TITLE_PATHS);
         let title: Vec<_> = named.map(|path| path.as_ref().to_string_lossy()).collect();
-        let standing = |&kind: &ShapeKind| json!({"kind": kind, "median": Standing::of(kind, &shown.comparisons).median_error});
+        let standing = |&kind: &ShapeKind| {
+            let median = Standing::of(kind, &shown.comparisons).median_error;
+            json!({"kind": kind, "median": median})
+        };
         let about = json!({
             "title": title.join(", "),
             "maxError": options.max_error,

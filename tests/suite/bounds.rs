@@ -315,7 +315,7 @@ fn an_animation_on_a_color_key_gets_the_hint_too() {
             Rgba([255, 0, if x + y == at { 0 } else { 255 }, 255])
         })
     };
-    let warnings = read(folder.write("a.gif", crate::sheets::gif(&[step(1), step(2)]))).warnings;
+    let warnings = read(folder.write("a.gif", crate::fixtures::gif(&[step(1), step(2)]))).warnings;
     assert!(
         warnings.len() == 1
             && warnings[0]

@@ -2,21 +2,12 @@
 
 use fastrand::Rng;
 use spritebounds::{
-    Body, CircleKind, Mask, Point, Query, Test, Touching, Transform, Verdict, World,
+    Body, CircleKind, Mask, Point, Query, Rect, Test, Touching, Transform, Verdict, World,
 };
 
 use crate::support::*;
 
 const TESTS: [Test; 3] = [Test::Rect, Test::Circle, Test::Pixel];
-
-pub fn world_of(sprites: &[(&Mask, Transform, f64, f64)], circle: CircleKind) -> World {
-    let mut world = World::new();
-    for (mask, transform, x, y) in sprites {
-        let body = world.add_body(Body::new(mask, transform, circle).unwrap());
-        world.place(body, *x, *y).unwrap();
-    }
-    world
-}
 
 /// Hits by rect, circle and pixel, and the overlap, with `b` at `x`, `y` from `a`.
 fn meet(a: &Mask, b: &Mask, [x, y]: [f64; 2], touching: Touching) -> ([bool; 3], f64) {
@@ -131,9 +122,8 @@ fn the_side_circle_can_miss_a_real_hit() {
 
 #[test]
 fn bad_values_are_errors() {
-    let mut world = world_of(&[], CircleKind::Min);
-    let body =
-        world.add_body(Body::new(&block(1, 1), &Transform::default(), CircleKind::Min).unwrap());
+    let mut world = World::new();
+    let body = plain_body(&mut world, &block(1, 1));
     assert!(
         [f64::NAN, f64::INFINITY, 8_000_001.0]
             .iter()
@@ -166,126 +156,123 @@ fn random_transform(rng: &mut Rng) -> Transform {
 }
 
 /// The top-left corners of a placed sprite's solid squares, straight from the definitions.
-fn naive_squares(mask: &Mask, t: &Transform, x: f64, y: f64) -> Vec<(f64, f64)> {
-    let w = f64::from(mask.size().0);
-    let h = f64::from(mask.size().1);
-    let (sin, cos) = t.rotation.to_radians().sin_cos();
-    let ox = t.origin.x * w;
-    let oy = t.origin.y * h;
-    let exact = t.rotation % 90.0 == 0.0 && t.scale.x.fract() == 0.0 && t.scale.y.fract() == 0.0;
-    let u = -ox * t.scale.x;
-    let v = -oy * t.scale.y;
-    let phase = if exact {
-        (
-            u * cos.round() - v * sin.round(),
-            u * sin.round() + v * cos.round(),
-        )
-    } else {
-        (0.0, 0.0)
+fn naive_squares(mask: &Mask, transform: &Transform, x: f64, y: f64) -> Vec<[f64; 2]> {
+    let Transform {
+        scale, rotation, ..
+    } = *transform;
+    let width = f64::from(mask.size().0);
+    let height = f64::from(mask.size().1);
+    let origin = Point::new(transform.origin.x * width, transform.origin.y * height);
+    let (sin, cos) = rotation.to_radians().sin_cos();
+
+    // Quarter turns and whole scales keep the art's own pixel grid, wherever its origin lies.
+    let mut grid_shift = [0.0; 2];
+    if rotation % 90.0 == 0.0 && scale.x.fract() == 0.0 && scale.y.fract() == 0.0 {
+        let corner = Point::new(-origin.x * scale.x, -origin.y * scale.y);
+        grid_shift[0] = (corner.x * cos.round() - corner.y * sin.round()).fract();
+        grid_shift[1] = (corner.x * sin.round() + corner.y * cos.round()).fract();
+    }
+
+    // A square is solid if its centre, taken back to the art, lies in a solid pixel.
+    let is_solid = |center_x: f64, center_y: f64| {
+        let mut column = ((center_x * cos + center_y * sin) / scale.x + origin.x + 1e-9).floor();
+        let mut row = ((center_y * cos - center_x * sin) / scale.y + origin.y + 1e-9).floor();
+        if transform.flip_x {
+            column = width - 1.0 - column;
+        }
+        if transform.flip_y {
+            row = height - 1.0 - row;
+        }
+        column >= 0.0 && row >= 0.0 && mask.get(column as u32, row as u32)
     };
-    let lattice = (-60..60).flat_map(|j| {
-        (-60..60).map(move |i| {
-            (
-                f64::from(i) + phase.0.fract(),
-                f64::from(j) + phase.1.fract(),
-            )
-        })
-    });
-    let is_solid = |&(i, j): &(f64, f64)| {
-        let cx = i + 0.5;
-        let cy = j + 0.5;
-        let sx = ((cx * cos + cy * sin) / t.scale.x + ox + 1e-9).floor();
-        let sy = ((cy * cos - cx * sin) / t.scale.y + oy + 1e-9).floor();
-        let sx = if t.flip_x { w - 1.0 - sx } else { sx };
-        let sy = if t.flip_y { h - 1.0 - sy } else { sy };
-        sx >= 0.0 && sy >= 0.0 && mask.get(sx as u32, sy as u32)
-    };
-    let held = |px: f64| (px * 256.0 + 0.5).floor() / 256.0;
-    lattice
-        .filter(is_solid)
-        .map(|(i, j)| (i + held(x), j + held(y)))
+    // Positions are held to 1/256 px.
+    let [x, y] = [x, y].map(|px| (px * 256.0 + 0.5).floor() / 256.0);
+    offsets_within(60)
+        .map(|[left, top]| [left + grid_shift[0], top + grid_shift[1]])
+        .filter(|[left, top]| is_solid(left + 0.5, top + 0.5))
+        .map(|[left, top]| [left + x, top + y])
         .collect()
+}
+
+/// What testing every square of one sprite against every square of another gives.
+struct NaiveContact {
+    rects_hit: bool,
+    overlap: f64,
+    gap: f64,
+}
+
+impl NaiveContact {
+    fn of(ours: &[[f64; 2]], theirs: &[[f64; 2]]) -> Self {
+        let mut offsets = Vec::new();
+        for our in ours {
+            offsets.extend(
+                theirs
+                    .iter()
+                    .map(|their| [their[0] - our[0], their[1] - our[1]]),
+            );
+        }
+        let meet_along = |axis: usize| {
+            offsets.iter().any(|offset| offset[axis] <= 1.0)
+                && offsets.iter().any(|offset| offset[axis] >= -1.0)
+        };
+        let shared = |[dx, dy]: &[f64; 2]| (1.0 - dx.abs()).max(0.0) * (1.0 - dy.abs()).max(0.0);
+        let gaps = offsets.iter().map(|&[dx, dy]| square_gap(dx, dy));
+        Self {
+            rects_hit: meet_along(0) && meet_along(1),
+            overlap: offsets.iter().map(shared).sum(),
+            gap: gaps.fold(f64::MAX, f64::min),
+        }
+    }
+}
+
+fn assert_agrees_with_squares(world: &World, squares: &[Vec<[f64; 2]>]) {
+    let (pairs, _) = world.pairs(&Query::default()).unwrap();
+    let mut found = pairs.iter().zip(world.contacts(&pairs));
+    let solid: Vec<usize> = (0..squares.len())
+        .filter(|&index| !squares[index].is_empty())
+        .collect();
+    for (place, &a) in solid.iter().enumerate() {
+        for &b in &solid[place + 1..] {
+            let naive = NaiveContact::of(&squares[a], &squares[b]);
+            let [ours, theirs] = [a, b].map(|index| world.circle(index).unwrap());
+            let distance = (ours.x - theirs.x).hypot(ours.y - theirs.y);
+            let hits = [
+                naive.rects_hit,
+                distance < ours.r + theirs.r - 1e-7,
+                naive.overlap > 0.0,
+            ];
+            if !hits.contains(&true) {
+                continue;
+            }
+            let (pair, contact) = found.next().expect("a pair is missing");
+            assert_eq!(pair.sprites(), (a, b));
+            assert_eq!(TESTS.map(|test| pair.hit(test).unwrap()), hits);
+            assert_eq!(contact.overlap, naive.overlap);
+            assert_near(contact.gap, naive.gap, 1e-9);
+        }
+    }
+    assert!(found.next().is_none(), "a pair is listed that does not hit");
 }
 
 #[test]
 fn transformed_scenes_agree_with_testing_every_square() {
     let mut rng = Rng::with_seed(3);
     for round in 0..25 {
-        let masks: Vec<Mask> = (0..12).map(|_| random_mask(&mut rng, 9)).collect();
-        let spot = |rng: &mut Rng| {
-            if round % 2 == 0 {
-                rng.f64() * 30.0 - 15.0
-            } else {
-                f64::from(rng.i32(-15..15))
-            }
+        let coordinate = |rng: &mut Rng| match round % 2 {
+            0 => rng.f64() * 30.0 - 15.0,
+            _ => f64::from(rng.i32(-15..15)),
         };
-        let sprites: Vec<_> = masks
-            .iter()
-            .map(|mask| {
-                (
-                    mask,
-                    random_transform(&mut rng),
-                    spot(&mut rng),
-                    spot(&mut rng),
-                )
-            })
-            .collect();
-        let squares: Vec<_> = sprites
-            .iter()
-            .map(|(mask, transform, x, y)| naive_squares(mask, transform, *x, *y))
-            .collect();
-        let world = world_of(&sprites, CircleKind::Min);
-        let mut expected = Vec::new();
-        for (a, b) in (0..12)
-            .flat_map(|a| (a + 1..12).map(move |b| (a, b)))
-            .filter(|&(a, b)| !squares[a].is_empty() && !squares[b].is_empty())
-        {
-            let offsets = || {
-                squares[a]
-                    .iter()
-                    .flat_map(|p| squares[b].iter().map(move |q| (q.0 - p.0, q.1 - p.1)))
-            };
-            let overlap: f64 = offsets()
-                .map(|(dx, dy)| (1.0 - dx.abs()).max(0.0) * (1.0 - dy.abs()).max(0.0))
-                .sum();
-            let rect = [|d: (f64, f64)| d.0, |d: (f64, f64)| d.1]
-                .iter()
-                .all(|axis| {
-                    offsets().any(|d| axis(d) <= 1.0) && offsets().any(|d| axis(d) >= -1.0)
-                });
-            let p = world.circle(a).unwrap();
-            let q = world.circle(b).unwrap();
-            let hits = [
-                rect,
-                (p.x - q.x).hypot(p.y - q.y) < p.r + q.r - 1e-7,
-                overlap > 0.0,
-            ];
-            if hits.contains(&true) {
-                expected.push((
-                    (a, b),
-                    hits,
-                    overlap,
-                    offsets()
-                        .map(|(dx, dy)| square_gap(dx, dy))
-                        .fold(f64::MAX, f64::min),
-                ));
-            }
+        let masks: Vec<Mask> = (0..12).map(|_| random_mask(&mut rng, 9)).collect();
+        let mut sprites = Vec::new();
+        let mut squares = Vec::new();
+        for mask in &masks {
+            let transform = random_transform(&mut rng);
+            let x = coordinate(&mut rng);
+            let y = coordinate(&mut rng);
+            squares.push(naive_squares(mask, &transform, x, y));
+            sprites.push((mask, transform, x, y));
         }
-        let pairs = world.pairs(&Query::default()).unwrap().0;
-        assert_eq!(pairs.len(), expected.len());
-        for ((pair, contact), (sprites, hits, overlap, gap)) in
-            pairs.iter().zip(world.contacts(&pairs)).zip(expected)
-        {
-            assert_eq!(
-                (
-                    pair.sprites(),
-                    TESTS.map(|test| pair.hit(test).unwrap()),
-                    contact.overlap
-                ),
-                (sprites, hits, overlap)
-            );
-            assert_near(contact.gap, gap, 1e-9);
-        }
+        assert_agrees_with_squares(&world_of(&sprites, CircleKind::Min), &squares);
     }
 }
 
@@ -306,109 +293,109 @@ fn wide_masks_share_the_area_that_counting_gives() {
     }
 }
 
+/// Ways to spread sprites, each of which is hard for some kind of search.
+#[derive(Clone, Copy, Debug)]
+enum Layout {
+    Even,
+    Row,
+    Column,
+    Corner,
+    FarClusters,
+    GridWithStrays,
+}
+
+impl Layout {
+    fn position(self, rng: &mut Rng, count: u32) -> [f64; 2] {
+        let length = f64::from(count);
+        let side = length.sqrt();
+        match self {
+            Self::Even => [0; 2].map(|_| rng.f64() * side * 12.0),
+            Self::Row => [f64::from(rng.u32(..count)) * 4.0, 0.0],
+            Self::Column => [rng.f64() * 5.0, rng.f64() * length * -4.0],
+            Self::Corner if rng.bool() => [0.0, rng.f64() * length * 2.0],
+            Self::Corner => [rng.f64() * length * 2.0, 0.0],
+            Self::FarClusters => [
+                f64::from(rng.u8(..5)) * 1e6 + rng.f64() * side * 3.0,
+                f64::from(rng.u8(..3)) * -2e6 + rng.f64() * side * 3.0,
+            ],
+            Self::GridWithStrays if rng.u32(..1000) == 0 => [-8e6, 8e6],
+            Self::GridWithStrays => [0; 2].map(|_| f64::from(rng.u32(..side as u32)) * 8.0),
+        }
+    }
+
+    /// Two huge sprites, two empty ones, and the rest small.
+    fn world(self, rng: &mut Rng, count: u32) -> World {
+        let mut world = World::new();
+        let [huge, empty, small @ ..] = [(900, 700), (0, 0), (8, 8), (3, 14), (16, 2), (1, 1)]
+            .map(|(width, height)| plain_body(&mut world, &block(width, height)));
+        for index in 0..count {
+            let [x, y] = self.position(rng, count);
+            let body = match index {
+                0 | 2 => huge,
+                1 | 3 => empty,
+                _ => small[rng.usize(..small.len())],
+            };
+            world.place(body, x, y).unwrap();
+        }
+        world
+    }
+}
+
+fn naive_rect_pairs(world: &World) -> Vec<(usize, usize)> {
+    let mut rects: Vec<(usize, Rect)> = (0..world.len())
+        .filter_map(|index| Some((index, world.rect(index)?)))
+        .collect();
+    // Sorting on a slanted axis spares most pairs, in rows and columns alike.
+    rects.sort_by(|(_, a), (_, b)| (a.x + a.y).total_cmp(&(b.x + b.y)));
+    let mut pairs = Vec::new();
+    for (place, &(first, a)) in rects.iter().enumerate() {
+        for &(second, b) in &rects[place + 1..] {
+            if b.x + b.y > a.right() + a.bottom() {
+                break;
+            }
+            if a.x <= b.right() && b.x <= a.right() && a.y <= b.bottom() && b.y <= a.bottom() {
+                pairs.push((first.min(second), first.max(second)));
+            }
+        }
+    }
+    pairs.sort_unstable();
+    pairs
+}
+
+fn assert_finds_every_pair(world: &World, layout: Layout) {
+    let expected = naive_rect_pairs(world);
+    let query = Query::new(&[Test::Rect]);
+    for threads in [1, 2, 8] {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        let (pairs, summary) = pool.install(|| world.pairs(&query)).unwrap();
+        let found: Vec<_> = pairs.iter().map(|pair| pair.sprites()).collect();
+        assert!(
+            found == expected,
+            "{layout:?}, {} sprites, {threads} threads",
+            world.len()
+        );
+        assert_eq!(summary.rect, Some(expected.len() as u64));
+        assert_eq!(summary, world.summary(&query));
+    }
+
+    let every = |step: usize| (0..world.len()).step_by(step).collect();
+    let between = query.between(every(2), every(3));
+    let is_between = |&&(a, b): &&(usize, usize)| a % 2 + b % 3 == 0 || b % 2 + a % 3 == 0;
+    let kept = expected.iter().filter(is_between).count();
+    assert_eq!(world.summary(&between).rect, Some(kept as u64));
+}
+
 #[test]
 fn the_search_finds_every_pair_in_any_layout_on_any_threads() {
-    type Layout = fn(&mut Rng, f64) -> (f64, f64);
-    let layouts: [Layout; 6] = [
-        |rng, n| (rng.f64() * n.sqrt() * 12.0, rng.f64() * n.sqrt() * 12.0),
-        |rng, n| (f64::from(rng.u32(..n as u32)) * 4.0, 0.0),
-        |rng, n| (rng.f64() * 5.0, rng.f64() * n * -4.0),
-        |rng, n| {
-            if rng.bool() {
-                (0.0, rng.f64() * n * 2.0)
-            } else {
-                (rng.f64() * n * 2.0, 0.0)
-            }
-        },
-        |rng, n| {
-            (
-                f64::from(rng.u8(..5)) * 1e6 + rng.f64() * n.sqrt() * 3.0,
-                f64::from(rng.u8(..3)) * -2e6 + rng.f64() * n.sqrt() * 3.0,
-            )
-        },
-        |rng, n| {
-            if rng.u32(..1000) == 0 {
-                (-8e6, 8e6)
-            } else {
-                (
-                    f64::from(rng.u32(..n.sqrt() as u32)) * 8.0,
-                    f64::from(rng.u32(..n.sqrt() as u32)) * 8.0,
-                )
-            }
-        },
-    ];
+    use Layout::*;
     let mut rng = Rng::with_seed(5);
-    for (layout, count) in layouts
-        .iter()
-        .flat_map(|layout| [40, 3000, 26_000].map(|count| (layout, count)))
-    {
-        let mut world = World::new();
-        let sizes = [(8, 8), (3, 14), (16, 2), (1, 1), (900, 700), (0, 0)];
-        let bodies = sizes.map(|(w, h)| {
-            world.add_body(Body::new(&block(w, h), &Transform::default(), CircleKind::Min).unwrap())
-        });
-        for index in 0..count {
-            let (x, y) = layout(&mut rng, f64::from(count));
-            world
-                .place(
-                    bodies[if index < 4 {
-                        4 + index as usize % 2
-                    } else {
-                        rng.usize(..4)
-                    }],
-                    x,
-                    y,
-                )
-                .unwrap();
+    for layout in [Even, Row, Column, Corner, FarClusters, GridWithStrays] {
+        for count in [40, 3000, 26_000] {
+            assert_finds_every_pair(&layout.world(&mut rng, count), layout);
         }
-        // Sorting on a slanted axis spares the naive twin most pairs, in rows and columns alike.
-        let mut rects: Vec<_> = (0..world.len())
-            .filter_map(|index| Some((index, world.rect(index)?)))
-            .collect();
-        rects.sort_by(|a, b| (a.1.x + a.1.y).total_cmp(&(b.1.x + b.1.y)));
-        let mut expected = Vec::new();
-        for (place, (a, p)) in rects.iter().enumerate() {
-            let near = rects[place + 1..]
-                .iter()
-                .take_while(|(_, q)| q.x + q.y <= p.right() + p.bottom());
-            let hits = near.filter(|(_, q)| {
-                p.x <= q.right() && q.x <= p.right() && p.y <= q.bottom() && q.y <= p.bottom()
-            });
-            expected.extend(hits.map(|(b, _)| (*a.min(b), *a.max(b))));
-        }
-        expected.sort_unstable();
-        for threads in [1, 2, 8] {
-            let pool = rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .unwrap();
-            let (pairs, summary) = pool
-                .install(|| world.pairs(&Query::new(&[Test::Rect])))
-                .unwrap();
-            assert!(
-                pairs
-                    .iter()
-                    .map(|pair| pair.sprites())
-                    .eq(expected.iter().copied()),
-                "{count} sprites, {threads} threads"
-            );
-            assert_eq!(
-                (summary.rect, summary),
-                (
-                    Some(expected.len() as u64),
-                    world.summary(&Query::new(&[Test::Rect]))
-                )
-            );
-        }
-        let between = Query::new(&[Test::Rect]).between(
-            (0..world.len()).step_by(2).collect(),
-            (0..world.len()).step_by(3).collect(),
-        );
-        let kept = expected
-            .iter()
-            .filter(|(a, b)| a % 2 + b % 3 == 0 || b % 2 + a % 3 == 0)
-            .count();
-        assert_eq!(world.summary(&between).rect, Some(kept as u64));
     }
 }
 

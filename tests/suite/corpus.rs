@@ -336,11 +336,15 @@ fn shapes_on_real_art_are_valid_and_tight() {
     assert!(ratio <= 1.0085);
     for fit in [Fit::Enclose, Fit::Balanced] {
         let slivered = mean(&|mask| {
-            f64::from(
-                matches!(mask.fit(ShapeKind::Polygon, &options(fit, None)), Some(Shape::Polygon(p)) if p.slivers() > 0),
-            )
+            f64::from(has_slivers(
+                mask.fit(ShapeKind::Polygon, &options(fit, None)),
+            ))
         });
         println!("{fit:?} polygons with a sliver: {slivered:.4}");
         assert!(slivered < 0.03);
     }
+}
+
+fn has_slivers(shape: Option<Shape>) -> bool {
+    matches!(shape, Some(Shape::Polygon(polygon)) if polygon.slivers() > 0)
 }

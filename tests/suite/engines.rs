@@ -10,9 +10,9 @@ use spritebounds::{
     Transform,
 };
 
-use crate::sheets::gif;
+use crate::fixtures::gif;
 use crate::support::*;
-use crate::validity::{cores, holds};
+use crate::validity::{Part, any_holds};
 
 /// Probes cover this many px each way from the origin.
 const REACH: u32 = 64;
@@ -51,7 +51,9 @@ fn with_atlas(turned: bool) -> Folder {
             3,
         );
         let pivot = json!({"x": f64::from(PIVOT[0]) / 60.0, "y": f64::from(PIVOT[1]) / 48.0});
-        frames[name] = json!({"frame": {"x": 2 + 64 * place, "y": 3, "w": r.w, "h": r.h}, "rotated": turned && place < 2, "trimmed": true, "spriteSourceSize": r, "sourceSize": {"w": 60, "h": 48}, "pivot": pivot});
+        frames[name] = json!({"frame": {"x": 2 + 64 * place, "y": 3, "w": r.w, "h": r.h},
+            "rotated": turned && place < 2, "trimmed": true, "spriteSourceSize": r,
+            "sourceSize": {"w": 60, "h": 48}, "pivot": pivot});
     }
     folder.image("atlas.png", &page);
     folder.write(
@@ -64,7 +66,7 @@ fn with_atlas(turned: bool) -> Folder {
 /// The engine must draw `mask` with `origin` at its own origin, and hold just the points that the
 /// shape holds.
 fn assert_aligned(probe: &Value, mask: &Mask, kind: ShapeKind, origin: [u32; 2], slack: f64) {
-    let parts = cores(&mask.fit(kind, &FitOptions::default()).unwrap());
+    let parts = Part::all_of(&mask.fit(kind, &FitOptions::default()).unwrap());
     let cells = ["drawn", "body"].map(|field| probe[field].as_str().unwrap().as_bytes());
     assert_eq!(cells.map(<[u8]>::len), [(4 * REACH * REACH) as usize; 2]);
     let mut wrong = Vec::new();
@@ -89,10 +91,10 @@ fn assert_aligned(probe: &Value, mask: &Mask, kind: ShapeKind, origin: [u32; 2],
         });
         let agrees = near
             .iter()
-            .any(|&point| parts.iter().any(|part| holds(part, point, 0.0)) == (*held == b'#'));
+            .any(|&point| any_holds(&parts, point, 0.0) == (*held == b'#'));
         let on_seam = parts
             .iter()
-            .filter(|part| holds(part, near[0], 1e-3))
+            .filter(|part| part.holds(near[0], 1e-3))
             .count()
             > 1;
         wrong.extend(
@@ -110,12 +112,6 @@ fn assert_aligned(probe: &Value, mask: &Mask, kind: ShapeKind, origin: [u32; 2],
         wrong.len(),
         wrong[0]
     );
-}
-
-pub fn node(script: &str) -> Command {
-    let mut command = Command::new("node");
-    command.arg(project("tests/web").join(script));
-    command
 }
 
 #[test]
@@ -186,7 +182,9 @@ fn phaser_lines_shapes_up_with_sprites() {
         .map(|name| folder.path(name));
         let job = folder.write(
             "job.json",
-            json!({"engine": engine, "image": image, "atlas": atlas, "hitboxes": hitboxes, "reach": REACH}).to_string(),
+            json!({"engine": engine, "image": image, "atlas": atlas, "hitboxes": hitboxes,
+                "reach": REACH})
+            .to_string(),
         );
         let probes = Run::of(node("phaser.js").arg(job)).ok().json();
         // Matter makes polygons of circles, and Arcade rounds their centres down.
@@ -277,7 +275,10 @@ fn tiled_lines_shapes_up_with_tiles() {
             .zip(art().iter().zip(1..))
         {
             let map = format!(
-                r#"<map version="1.8" orientation="orthogonal" width="1" height="1" tilewidth="128" tileheight="128"><tileset firstgid="1" source="theirs.tsx"/><objectgroup><object gid="{gid}" x="64" y="112" width="60" height="48"/></objectgroup></map>"#
+                r#"<map version="1.8" orientation="orthogonal" width="1" height="1"
+                    tilewidth="128" tileheight="128"><tileset firstgid="1" source="theirs.tsx"/>
+        <objectgroup>
+        <object gid="{gid}" x="64" y="112" width="60" height="48"/></objectgroup></map>"#
             );
             let drawn: String = rasterized(&folder, &folder.write("out/map.tmx", map), &[])
                 .pixels()
@@ -292,7 +293,7 @@ fn tiled_lines_shapes_up_with_tiles() {
                 .map(|index| [index % 128, index / 128].map(|at| f64::from(at) - 63.5));
             let body: String = centers
                 .map(|point| {
-                    if parts.iter().any(|part| holds(part, point, 0.0)) {
+                    if any_holds(&parts, point, 0.0) {
                         '#'
                     } else {
                         '.'
@@ -316,7 +317,7 @@ fn tiled_lines_shapes_up_with_tiles() {
     }
 }
 
-fn tiled_object(object: roxmltree::Node) -> crate::validity::Core {
+fn tiled_object(object: roxmltree::Node) -> Part {
     let [x, y, w, h] = ["x", "y", "width", "height"].map(|name| {
         object
             .attribute(name)
@@ -336,9 +337,9 @@ fn tiled_object(object: roxmltree::Node) -> crate::validity::Core {
         .first_element_child()
         .map(|child| child.attribute("points"))
     {
-        None => (vec![[x, y], [x + w, y], [x + w, y + h], [x, y + h]], 0.0),
-        Some(None) => (vec![[x + w / 2.0, y + h / 2.0]], w / 2.0),
-        Some(Some(points)) => (points.split(' ').map(point).collect(), 0.0),
+        None => Part::rect(x, y, w, h),
+        Some(None) => Part::circle(x + w / 2.0, y + h / 2.0, w / 2.0),
+        Some(Some(points)) => Part::ring(points.split(' ').map(point).collect()),
     }
 }
 
@@ -510,7 +511,8 @@ fn flipped_turned_and_stretched_tiles_are_placed_as_tiled_draws_them() {
         .zip(0..)
         .map(|(gid, i)| {
             format!(
-                r#"<object id="{}" gid="{gid}" x="{}" y="300" width="{}" height="70" rotation="{}"/>"#,
+                r#"<object id="{}" gid="{gid}" x="{}" y="300" width="{}" height="70"
+                    rotation="{}"/>"#,
                 i + 1,
                 70 + 110 * i,
                 50 + 9 * i,
@@ -519,11 +521,19 @@ fn flipped_turned_and_stretched_tiles_are_placed_as_tiled_draws_them() {
         })
         .collect();
     for alignment in ["unspecified", "center", "topright"] {
-        assert_placed_as_tiled_draws(&folder.write("m.tmx", format!(
-            r#"<map version="1.8" orientation="orthogonal" width="8" height="3" tilewidth="120" tileheight="140">
-            <tileset firstgid="1" name="t" tilewidth="60" tileheight="48" tilecount="1" columns="1" objectalignment="{alignment}"><tileoffset x="5" y="-7"/><image source="t.png" width="60" height="48"/></tileset>
-            <group name="g" offsetx="6"><layer name="l" width="8" height="3" offsety="9"><data encoding="csv">{}</data></layer></group><objectgroup name="o">{objects}</objectgroup></map>"#,
-            cells.join(",")
-        )));
+        assert_placed_as_tiled_draws(&folder.write(
+            "m.tmx",
+            format!(
+                r#"<map version="1.8" orientation="orthogonal" width="8" height="3" tilewidth="120"
+                tileheight="140">
+            <tileset firstgid="1" name="t" tilewidth="60" tileheight="48" tilecount="1"
+                columns="1" objectalignment="{alignment}"><tileoffset x="5" y="-7"/>
+        <image source="t.png" width="60" height="48"/></tileset>
+            <group name="g" offsetx="6"><layer name="l" width="8" height="3" offsety="9">
+                <data encoding="csv">{}</data></layer></group>
+                <objectgroup name="o">{objects}</objectgroup></map>"#,
+                cells.join(",")
+            ),
+        ));
     }
 }

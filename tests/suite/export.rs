@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 use spritebounds::Mask;
 
-use crate::scenes::write_map;
-use crate::sheets::{as_saved, column, gif};
+use crate::fixtures::{as_saved, gif, write_map};
 use crate::support::*;
 
 pub const FORMATS: [&str; 6] = [
@@ -180,7 +179,7 @@ fn equal_and_odd_names_stay_apart_and_stay_text() {
     ]
     .iter()
     {
-        drop(folder.png(name, &block(2, 2)));
+        folder.png(name, &block(2, 2));
     }
     let names = ["[x] \"é\" <龍> & 'y'", "a/hero", "b/hero"];
     for format in FORMATS {
@@ -218,7 +217,8 @@ fn a_tileset_keeps_all_but_its_shapes() {
     let folder = Folder::new();
     write_map(
         &folder,
-        r#"objectalignment="top"><!-- mine --><properties><property name="sound" type="file" value="step.wav"/></properties>"#,
+        r#"objectalignment="top"><!-- mine --><properties>
+            <property name="sound" type="file" value="step.wav"/></properties>"#,
         "",
     );
     folder
@@ -250,7 +250,8 @@ fn a_tileset_keeps_all_but_its_shapes() {
     }
     assert_eq!(
         folder.json("check t.tsx")["frames"],
-        json!([{"file": "t.tsx", "name": "t_0", "status": "ok", "iou": 1, "overhang": 0, "exposed": 0}])
+        json!([{"file": "t.tsx", "name": "t_0", "status": "ok", "iou": 1, "overhang": 0,
+            "exposed": 0}])
     );
     assert_eq!(
         column(&folder.json("analyze ."), "frames", "file"),
@@ -262,7 +263,7 @@ fn a_tileset_keeps_all_but_its_shapes() {
 fn check_names_what_changed_appeared_or_went() {
     let folder = Folder::new();
     for name in ["kept", "moved", "lost", "recolored", "broken"].iter() {
-        drop(folder.png(format!("game/art/{name}.png"), &mask("##. ##.")));
+        folder.png(format!("game/art/{name}.png"), &mask("##. ##."));
     }
     folder
         .run("export game/art --to json --threshold 9 -o game/art/data/hitboxes.json")
@@ -307,7 +308,8 @@ fn hand_made_shapes_are_audited_and_gated() {
             [0.75, 5.0, 0.0],
         ),
         (
-            r#"<object x="-3" y="0" width="20" height="5"/><object x="10" y="0" width="10" height="5"/>"#,
+            r#"<object x="-3" y="0" width="20" height="5"/>
+                <object x="10" y="0" width="10" height="5"/>"#,
             [100.0 / 315.0, 3.0, 15.0],
         ),
         (
@@ -324,7 +326,14 @@ fn hand_made_shapes_are_audited_and_gated() {
         ),
     ];
     for (objects, expected) in cases {
-        folder.write("t.tsx", format!(r#"<tileset name="t" tilewidth="20" tileheight="20"><image source="t.png" width="20" height="20"/><tile id="0"><objectgroup>{objects}</objectgroup></tile></tileset>"#));
+        folder.write(
+            "t.tsx",
+            format!(
+                r#"<tileset name="t" tilewidth="20" tileheight="20">
+            <image source="t.png" width="20" height="20"/><tile id="0">
+            <objectgroup>{objects}</objectgroup></tile></tileset>"#
+            ),
+        );
         let found = &folder.json("check t.tsx -o audit.png")["frames"][0];
         for (field, value) in ["iou", "overhang", "exposed"].iter().zip(expected) {
             assert_near(found[field].as_f64().unwrap(), value, 0.002);
@@ -344,12 +353,18 @@ fn hand_made_shapes_are_audited_and_gated() {
 }
 
 /// Written by version 1 of the format. It must open, and pass, in every later release.
-const VERSION_1: &str = r#"{"format": "spritebounds-hitboxes", "version": 1, "checksum": "spritebounds:0000000000000000", "inputs": ["a.png"],
-  "options": {"threshold": 1, "color_key": null, "min_island": 0, "slicing": {"grid": [2, 2]}, "margin": [0, 0], "spacing": [0, 0], "animations": [{"name": "n", "from": 0, "to": 1}],
-    "numbered_animations": false, "max_pixels": 268435456, "fit": "enclose", "circle": "min", "max_vertices": null, "shape": "rect", "max_error": 0.1, "per": "frame", "origin": null},
+const VERSION_1: &str = r#"{"format": "spritebounds-hitboxes", "version": 1,
+    "checksum": "spritebounds:0000000000000000", "inputs": ["a.png"],
+  "options": {"threshold": 1, "color_key": null, "min_island": 0, "slicing": {"grid": [2, 2]},
+      "margin": [0, 0], "spacing": [0, 0], "animations": [{"name": "n", "from": 0, "to": 1}],
+    "numbered_animations": false, "max_pixels": 268435456, "fit": "enclose", "circle": "min",
+        "max_vertices": null, "shape": "rect", "max_error": 0.1, "per": "frame", "origin": null},
   "frames": [
-    {"file": "a.png", "name": "a_0", "index": 0, "size": [2, 2], "origin": [0, 0], "fingerprint": "6ffc2ed12a96e0a4", "error": 0, "shape": "rect", "rect": {"x": 0, "y": 0, "w": 1, "h": 2}},
-    {"file": "a.png", "name": "a_1", "index": 1, "size": [2, 2], "origin": [0, 0], "fingerprint": "a6c82e33918d54e5", "error": null, "shape": null}],
+    {"file": "a.png", "name": "a_0", "index": 0, "size": [2, 2], "origin": [0, 0],
+        "fingerprint": "6ffc2ed12a96e0a4", "error": 0, "shape": "rect", "rect": {"x": 0, "y": 0,
+        "w": 1, "h": 2}},
+    {"file": "a.png", "name": "a_1", "index": 1, "size": [2, 2], "origin": [0, 0],
+        "fingerprint": "a6c82e33918d54e5", "error": null, "shape": null}],
   "animations": [{"file": "a.png", "name": "n", "frames": [0, 1]}]}"#;
 
 #[test]

@@ -17,10 +17,28 @@ enum Gutter {
     Padded,
 }
 
+/// A sheet, and the columns and rows that it has.
+struct Case {
+    name: String,
+    sheet: RgbaImage,
+    counts: [u32; 2],
+}
+
+impl Case {
+    fn single(name: String, sheet: RgbaImage) -> Self {
+        Self {
+            name,
+            sheet,
+            counts: [1, 1],
+        }
+    }
+}
+
+/// Lays frames out on a grid, each in the middle of its cell or at the bottom.
 fn assemble(
     frames: &[&RgbaImage],
     [columns, rows]: [u32; 2],
-    [w, h]: [u32; 2],
+    [width, height]: [u32; 2],
     gutter: Gutter,
     at_bottom: bool,
 ) -> RgbaImage {
@@ -30,36 +48,36 @@ fn assemble(
         _ => (0, 0),
     };
     let side = |count: u32, cell: u32| {
-        Some(2 * margin + count * (cell + spacing) - spacing).map(|side| {
-            if gutter == Gutter::Padded {
-                side + cell / 3
-            } else {
-                side
-            }
-        })
+        let padding = if gutter == Gutter::Padded {
+            cell / 3
+        } else {
+            0
+        };
+        2 * margin + count * (cell + spacing) - spacing + padding
     };
-    let mut sheet = RgbaImage::new(side(columns, w).unwrap(), side(rows, h).unwrap());
+    let mut sheet = RgbaImage::new(side(columns, width), side(rows, height));
     for (frame, index) in frames.iter().zip(0..) {
-        let mut cell = RgbaImage::new(w, h);
+        let mut cell = RgbaImage::new(width, height);
+        let spare_height = height - frame.height();
+        let above = if at_bottom {
+            spare_height
+        } else {
+            spare_height / 2
+        };
         imageops::replace(
             &mut cell,
             *frame,
-            ((w - frame.width()) / 2).into(),
-            ((h - frame.height()) / if at_bottom { 1 } else { 2 }).into(),
+            ((width - frame.width()) / 2).into(),
+            above.into(),
         );
-        let left = margin + index % columns * (w + spacing);
-        let top = margin + index / columns * (h + spacing);
-        let bleed = u32::from(gutter == Gutter::Extruded);
-        for (x, y) in (0..h + 2 * bleed).flat_map(|y| (0..w + 2 * bleed).map(move |x| (x, y))) {
-            sheet.put_pixel(
-                left + x - bleed,
-                top + y - bleed,
-                *cell.get_pixel(
-                    x.saturating_sub(bleed).min(w - 1),
-                    y.saturating_sub(bleed).min(h - 1),
-                ),
-            );
+        let mut left = margin + index % columns * (width + spacing);
+        let mut top = margin + index / columns * (height + spacing);
+        if gutter == Gutter::Extruded {
+            cell = extruded(&cell);
+            left -= 1;
+            top -= 1;
         }
+        imageops::replace(&mut sheet, &cell, left.into(), top.into());
     }
     if gutter == Gutter::Keyed {
         for pixel in sheet.pixels_mut() {
@@ -73,56 +91,66 @@ fn assemble(
     sheet
 }
 
-/// The columns and rows that are found, and whether confidently.
-fn search(sheet: &RgbaImage) -> ([u32; 2], bool) {
+/// With its edge pixels repeated one px outwards.
+fn extruded(cell: &RgbaImage) -> RgbaImage {
+    let (width, height) = cell.dimensions();
+    RgbaImage::from_fn(width + 2, height + 2, |x, y| {
+        *cell.get_pixel(x.clamp(1, width) - 1, y.clamp(1, height) - 1)
+    })
+}
+
+#[derive(Debug, PartialEq)]
+struct Guess {
+    counts: [u32; 2],
+    confident: bool,
+}
+
+fn search(sheet: &RgbaImage) -> Guess {
     let mut options = ReadOptions::default();
     options.slicing = Slicing::Auto;
-    let layout = Source::read(Folder::new().image("sheet.png", sheet), &options)
-        .unwrap()
-        .layout
-        .unwrap();
-    assert!(layout.confident || !layout.runners_up.is_empty() || layout.grid.unwrap().columns == 1);
-    (
-        layout.grid.map(|grid| [grid.columns, grid.rows]).unwrap(),
-        layout.confident,
-    )
+    let source = Source::read(Folder::new().image("sheet.png", sheet), &options).unwrap();
+    let layout = source.layout.unwrap();
+    let grid = layout.grid.unwrap();
+    assert!(layout.confident || !layout.runners_up.is_empty() || grid.columns == 1);
+    Guess {
+        counts: [grid.columns, grid.rows],
+        confident: layout.confident,
+    }
 }
 
 /// Asserts the share that is right, and that at most 1 in 20 is wrong and confident.
-fn score(kind: &str, cases: Vec<(String, RgbaImage, [u32; 2])>, least_right: f64) {
-    let results: Vec<_> = cases
-        .par_iter()
-        .map(|(_, sheet, _)| search(sheet))
-        .collect();
-    let wrong: Vec<_> = cases
-        .iter()
-        .zip(&results)
-        .filter(|(case, result)| case.2 != result.0)
-        .collect();
-    for ((name, sheet, truth), result) in wrong.iter() {
-        println!(
-            "  {name}: {:?} is {truth:?}, not {result:?}",
-            sheet.dimensions()
-        );
+fn score(kind: &str, cases: Vec<Case>, min_right: f64) {
+    let guesses: Vec<Guess> = cases.par_iter().map(|case| search(&case.sheet)).collect();
+    let mut right = 0;
+    let mut sure_and_wrong = 0;
+    for (
+        Case {
+            name,
+            sheet,
+            counts,
+        },
+        guess,
+    ) in cases.iter().zip(&guesses)
+    {
+        if guess.counts == *counts {
+            right += 1;
+        } else {
+            sure_and_wrong += usize::from(guess.confident);
+            println!(
+                "  {name}: {:?} is {counts:?}, not {guess:?}",
+                sheet.dimensions()
+            );
+        }
     }
-    let sure_and_wrong = wrong.iter().filter(|(_, result)| result.1).count();
-    let sure = results.iter().filter(|result| result.1).count();
-    println!(
-        "{kind}: {} of {} right; {sure} confident, {sure_and_wrong} of them wrong",
-        cases.len() - wrong.len(),
-        cases.len()
-    );
-    assert!(
-        wrong.len() as f64 <= (1.0 - least_right) * cases.len() as f64
-            && sure_and_wrong * 20 <= cases.len()
-    );
+    let total = cases.len();
+    let sure = guesses.iter().filter(|guess| guess.confident).count();
+    println!("{kind}: {right} of {total} right; {sure} confident, {sure_and_wrong} of them wrong");
+    assert!(f64::from(right) >= min_right * total as f64);
+    assert!(sure_and_wrong * 20 <= total);
 }
 
-fn random_sheets(
-    packs: &[(String, Vec<RgbaImage>)],
-    count: usize,
-    seed: u64,
-) -> Vec<(String, RgbaImage, [u32; 2])> {
+/// Strips and grids of sprites of like size, taken from each pack in turn. Half have a gutter.
+fn random_sheets(packs: &[(String, Vec<RgbaImage>)], count: usize, seed: u64) -> Vec<Case> {
     let mut rng = Rng::with_seed(seed);
     let sheet = |index: usize| {
         let (name, pack) = &packs[index % packs.len()];
@@ -134,11 +162,11 @@ fn random_sheets(
                 fits(other.width(), lead.width()) && fits(other.height(), lead.height())
             })
             .collect();
-        let most = (1600 / lead.width().max(lead.height())).clamp(3, 10);
+        let max_count = (1600 / lead.width().max(lead.height())).clamp(3, 10);
         let counts = match rng.u8(..8) {
-            0..=2 => [rng.u32(2..=most), 1],
-            3 => [1, rng.u32(3..=most)],
-            _ => [rng.u32(2..=most), rng.u32(2..=most.min(6))],
+            0..=2 => [rng.u32(2..=max_count), 1],
+            3 => [1, rng.u32(3..=max_count)],
+            _ => [rng.u32(2..=max_count), rng.u32(2..=max_count.min(6))],
         };
         let spare = if counts[1] > 1 && rng.bool() {
             rng.u32(..counts[0])
@@ -165,11 +193,11 @@ fn random_sheets(
             .get(rng.usize(..12))
             .copied()
             .unwrap_or(Gutter::None);
-        (
-            format!("{name} {index} {cell:?} {gutter:?}"),
-            assemble(&frames, counts, cell, gutter, rng.bool()),
+        Case {
+            name: format!("{name} {index} {cell:?} {gutter:?}"),
+            sheet: assemble(&frames, counts, cell, gutter, rng.bool()),
             counts,
-        )
+        }
     };
     (0..count).map(sheet).collect()
 }
@@ -206,7 +234,7 @@ fn sheets_of_the_samples_are_found() {
         "single samples",
         images
             .iter()
-            .map(|image| (name.clone(), image.clone(), [1, 1]))
+            .map(|image| Case::single(name.clone(), image.clone()))
             .collect(),
         1.0,
     );
@@ -250,7 +278,7 @@ fn a_real_sprite_is_one_cell() {
     let singles = corpus_packs().into_iter().flat_map(|(name, pack)| {
         pack.into_iter()
             .enumerate()
-            .map(move |(index, image)| (format!("{name} {index}"), image, [1, 1]))
+            .map(move |(index, image)| Case::single(format!("{name} {index}"), image))
     });
     score("single sprites", singles.collect(), 0.97);
 }
@@ -302,17 +330,12 @@ fn touching_tiles_and_thin_smoke_are_found() {
             } else {
                 Gutter::None
             };
-            cases.push((
-                format!("{name} {index} {gutter:?}"),
-                assemble(
-                    &tiles.iter().collect::<Vec<_>>(),
-                    counts,
-                    [cell; 2],
-                    gutter,
-                    false,
-                ),
+            let frames: Vec<&RgbaImage> = tiles.iter().collect();
+            cases.push(Case {
+                name: format!("{name} {index} {gutter:?}"),
+                sheet: assemble(&frames, counts, [cell; 2], gutter, false),
                 counts,
-            ));
+            });
         }
     }
     score("repacked tiles and smoke", cases, 0.88);
@@ -323,5 +346,11 @@ fn terrain_without_seams_is_never_confidently_one_cell() {
     let hill = spritebounds::Mask::from_fn(256, 192, |x, y| {
         f64::from(y) > 110.0 + 50.0 * (f64::from(x) / 47.0).sin()
     });
-    assert_ne!(search(&image_of(&hill)), ([1, 1], true));
+    assert_ne!(
+        search(&image_of(&hill)),
+        Guess {
+            counts: [1, 1],
+            confident: true
+        }
+    );
 }

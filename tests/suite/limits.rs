@@ -3,8 +3,7 @@
 use fastrand::Rng;
 use spritebounds::{Check, CheckOptions, ReadOptions, SceneBuilder, SceneOptions, Source};
 
-use crate::scenes::write_map;
-use crate::sheets::{ATLASES, gif, with_pages};
+use crate::fixtures::{ATLASES, gif, with_pages, write_map};
 use crate::support::*;
 
 #[track_caller]

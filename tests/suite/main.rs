@@ -5,6 +5,7 @@ mod collisions;
 mod corpus;
 mod engines;
 mod export;
+mod fixtures;
 mod golden;
 mod grid_search;
 mod limits;

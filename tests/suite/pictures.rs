@@ -95,7 +95,7 @@ fn many_frames_are_paged() {
 fn every_command_draws_its_art() {
     let folder = Folder::new();
     for index in 1..=6 {
-        drop(folder.png(format!("art/{index}.png"), &disc(5 * index)));
+        folder.png(format!("art/{index}.png"), &disc(5 * index));
     }
     folder.png("art/clear.png", &mask(".."));
     folder.run("export art --to json -o a.json").ok();

@@ -2,80 +2,70 @@
 
 use fastrand::Rng;
 use spritebounds::{
-    AreaError, CircleKind, Duel, Fit, FitOptions, Mask, Query, Shape, ShapeKind, Test, Touching,
-    Transform,
+    AreaError, Body, CircleKind, Duel, Fit, FitOptions, Mask, Query, Rect, Shape, ShapeKind, Test,
+    Touching, Transform,
 };
 
-use crate::collisions::world_of;
 use crate::support::*;
-use crate::validity::{Core, cores, depth, holds};
+use crate::validity::{Part, any_holds};
+
+fn assert_counts_agree_with_colliding(a: &Mask, b: &Mask, circle: CircleKind) {
+    let mut world = world_of(&[(a, Transform::default(), 0.0, 0.0)], circle);
+    let opponent = world.add_body(Body::new(b, &Transform::default(), circle).unwrap());
+    for [x, y] in offsets_within(16) {
+        world.place(opponent, x, y).unwrap();
+    }
+    let query = Query::default()
+        .touching(Touching::Miss)
+        .between(vec![0], (1..world.len()).collect());
+    let (pairs, _) = world.pairs(&query).unwrap();
+    let contacts = world.contacts(&pairs);
+
+    let mut options = FitOptions::default();
+    options.circle = circle;
+    let duel = Duel::new(a, b).unwrap();
+    for (kind, test) in [
+        (ShapeKind::Rect, Test::Rect),
+        (ShapeKind::Circle, Test::Circle),
+    ] {
+        let mut true_hits = 0;
+        let mut false_hits = 0;
+        let mut missed_hits = 0;
+        let mut worst_gap = 0.0f64;
+        for (pair, contact) in pairs.iter().zip(&contacts) {
+            match [test, Test::Pixel].map(|test| pair.hit(test).unwrap()) {
+                [true, true] => true_hits += 1,
+                [true, false] => {
+                    false_hits += 1;
+                    worst_gap = worst_gap.max(contact.gap);
+                }
+                [false, true] => missed_hits += 1,
+                [false, false] => {}
+            }
+        }
+        let [ours, theirs] = [a, b].map(|mask| mask.fit(kind, &options).unwrap());
+        let play = duel.measure(&ours, Some(&theirs)).unwrap();
+        assert_eq!(play.hits, true_hits + false_hits);
+        assert_eq!(play.false_hits, false_hits);
+        assert_eq!(play.missed_hits, missed_hits);
+        assert_eq!(duel.true_hits(), true_hits + missed_hits);
+        assert_near(play.worst_gap, worst_gap, 1e-9);
+    }
+}
 
 #[test]
 fn counts_agree_with_colliding_at_every_offset() {
     let mut rng = Rng::with_seed(6);
     // The blocks have circles that are tangent at whole offsets.
-    let tangent = [
+    let mut cases = vec![
         (block(6, 8), block(6, 8)),
         (block(1, 1), block(1, 1)),
         (block(3, 4), block(4, 3)),
     ];
-    let random: Vec<_> = (0..30)
-        .map(|_| (random_mask(&mut rng, 8), random_mask(&mut rng, 8)))
-        .collect();
-    for ((a, b), circle) in tangent.iter().chain(&random).flat_map(|pair| {
-        [CircleKind::Min, CircleKind::Corners, CircleKind::Side].map(|kind| (pair, kind))
-    }) {
-        let mut options = FitOptions::default();
-        options.circle = circle;
-        let mut world = world_of(&[(a, Transform::default(), 0.0, 0.0)], circle);
-        let opponent =
-            world.add_body(spritebounds::Body::new(b, &Transform::default(), circle).unwrap());
-        for (x, y) in (-16..=16).flat_map(|y| (-16..=16).map(move |x| (x, y))) {
-            world.place(opponent, x.into(), y.into()).unwrap();
-        }
-        let pairs = world
-            .pairs(
-                &Query::default()
-                    .touching(Touching::Miss)
-                    .between(vec![0], (1..world.len()).collect()),
-            )
-            .unwrap()
-            .0;
-        let contacts = world.contacts(&pairs);
-        let duel = Duel::new(a, b).unwrap();
-        for (kind, test) in [
-            (ShapeKind::Rect, Test::Rect),
-            (ShapeKind::Circle, Test::Circle),
-        ] {
-            let count = |shape, pixel| {
-                pairs
-                    .iter()
-                    .filter(|pair| {
-                        (pair.hit(test), pair.hit(Test::Pixel)) == (Some(shape), Some(pixel))
-                    })
-                    .count() as u64
-            };
-            let gaps = pairs
-                .iter()
-                .zip(&contacts)
-                .filter(|(pair, _)| pair.hit(test) == Some(true))
-                .map(|(_, contact)| contact.gap);
-            let play = duel
-                .measure(
-                    &a.fit(kind, &options).unwrap(),
-                    b.fit(kind, &options).as_ref(),
-                )
-                .unwrap();
-            assert_eq!(
-                (
-                    play.hits - play.false_hits,
-                    play.false_hits,
-                    play.missed_hits
-                ),
-                (count(true, true), count(true, false), count(false, true))
-            );
-            assert_eq!(duel.true_hits(), count(true, true) + count(false, true));
-            assert_near(play.worst_gap, gaps.fold(0.0, f64::max), 1e-9);
+    cases.extend((0..30).map(|_| (random_mask(&mut rng, 8), random_mask(&mut rng, 8))));
+    for (a, b) in &cases {
+        for circle in [CircleKind::Min, CircleKind::Corners, CircleKind::Side] {
+            assert_counts_agree_with_colliding(a, b, circle);
         }
     }
 }
@@ -93,39 +83,31 @@ fn every_kind_of_shape_is_counted_as_brute_force_counts_it() {
             Fit::Balanced
         };
         let ours = a.fit(ShapeKind::ALL[rng.usize(..6)], &options).unwrap();
-        let theirs = ShapeKind::ALL
-            .get(rng.usize(..7))
-            .and_then(|&kind| b.fit(kind, &options));
-        let square = |&(x, y): &(u32, u32)| {
-            cores(&Shape::Rect(spritebounds::Rect {
-                x: x.into(),
-                y: y.into(),
-                w: 1.0,
-                h: 1.0,
-            }))
+        // One time in seven the opponent has no shape, and is its pixels.
+        let their_kind = ShapeKind::ALL.get(rng.usize(..7));
+        let theirs = their_kind.and_then(|&kind| b.fit(kind, &options));
+
+        let square = |&(x, y): &(u32, u32)| Part::rect(x.into(), y.into(), 1.0, 1.0);
+        let our_parts = Part::all_of(&ours);
+        let their_parts = match &theirs {
+            Some(shape) => Part::all_of(shape),
+            None => solid_pixels(&b).iter().map(square).collect(),
         };
-        let (own, other): (_, Vec<Core>) = (
-            cores(&ours),
-            theirs
-                .as_ref()
-                .map_or_else(|| solid_pixels(&b).iter().flat_map(square).collect(), cores),
-        );
-        let offsets = (-18..=18).flat_map(|y| (-18..=18).map(move |x| [x, y].map(f64::from)));
-        let hits = offsets
-            .filter(|&offset| {
-                own.iter()
-                    .any(|p| other.iter().any(|q| depth(p, q, offset) > 1e-7))
-            })
-            .count();
-        assert_eq!(
-            Duel::new(&a, &b)
-                .unwrap()
-                .measure(&ours, theirs.as_ref())
-                .unwrap()
-                .hits,
-            hits as u64,
-            "{ours:?} {theirs:?}"
-        );
+        let is_hit = |&offset: &[f64; 2]| {
+            let overlaps = |our: &Part| {
+                their_parts
+                    .iter()
+                    .any(|their| our.depth(their, offset) > 1e-7)
+            };
+            our_parts.iter().any(overlaps)
+        };
+        let hits = offsets_within(18).filter(is_hit).count();
+
+        let play = Duel::new(&a, &b)
+            .unwrap()
+            .measure(&ours, theirs.as_ref())
+            .unwrap();
+        assert_eq!(play.hits, hits as u64, "{ours:?} {theirs:?}");
     }
 }
 
@@ -141,6 +123,7 @@ fn busy_masks_have_the_hits_that_brute_force_finds() {
     for pattern in patterns {
         let a = Mask::from_fn(75, 50, &mut *pattern);
         let b = Mask::from_fn(61, 66, pattern);
+        // A grid of offsets, with 0, 0 at 128, 128.
         let mut hit = vec![false; 256 * 256];
         let theirs = solid_pixels(&b);
         for (p, q) in solid_pixels(&a)
@@ -154,7 +137,7 @@ fn busy_masks_have_the_hits_that_brute_force_finds() {
             duel.true_hits(),
             hit.iter().filter(|&&hit| hit).count() as u64
         );
-        let probe = Shape::Rect(spritebounds::Rect {
+        let probe = Shape::Rect(Rect {
             x: 3.0,
             y: 2.0,
             w: 9.0,
@@ -169,6 +152,26 @@ fn busy_masks_have_the_hits_that_brute_force_finds() {
     }
 }
 
+/// How much of `pixels` the parts cover. The golden ratio spreads the samples evenly over each.
+fn sampled_area(pixels: &[(u32, u32)], parts: &[Part]) -> f64 {
+    const SAMPLES: u32 = 1600;
+    const GOLDEN_RATIO: f64 = 0.618_034;
+
+    let mut inside = 0;
+    for &(x, y) in pixels {
+        for sample in (0..SAMPLES).map(f64::from) {
+            let across = (sample + 0.5) / f64::from(SAMPLES);
+            let down = (sample * GOLDEN_RATIO).fract();
+            inside += u32::from(any_holds(
+                parts,
+                [f64::from(x) + across, f64::from(y) + down],
+                0.0,
+            ));
+        }
+    }
+    f64::from(inside) / f64::from(SAMPLES)
+}
+
 #[test]
 fn areas_agree_with_sampling() {
     let mut rng = Rng::with_seed(9);
@@ -179,19 +182,7 @@ fn areas_agree_with_sampling() {
         let mask = random_mask(&mut rng, 8);
         let shape = random_mask(&mut rng, 8).fit(*kind, &options).unwrap();
         let pixels = solid_pixels(&mask);
-        let parts = cores(&shape);
-        let samples = pixels.iter().flat_map(|&(x, y)| {
-            (0..1600).map(move |i| {
-                [
-                    f64::from(x) + (f64::from(i) + 0.5) / 1600.0,
-                    f64::from(y) + (f64::from(i) * 0.618_034).fract(),
-                ]
-            })
-        });
-        let inside = samples
-            .filter(|&point| parts.iter().any(|part| holds(part, point, 0.0)))
-            .count() as f64
-            / 1600.0;
+        let inside = sampled_area(&pixels, &Part::all_of(&shape));
         let error = AreaError::measure(&mask, &shape);
         assert_near(
             error.iou,
@@ -259,13 +250,13 @@ fn empty_and_oversized_frames_do_not_stop_a_batch() {
 }
 
 #[test]
-fn an_opponent_can_wear_a_fixed_shape() {
+fn an_opponent_can_have_a_fixed_shape() {
     let folder = Folder::new();
     folder.png("square.png", &block(4, 4));
     folder.png("corners.png", &mask("#......... .......... .........#"));
-    let hits = |wears: &str| {
-        folder.json(&format!("compare square.png --against corners.png {wears}"))["frames"][0]["shapes"]["rect"]["hits"]
-            .clone()
+    let hits = |flags: &str| {
+        let result = folder.json(&format!("compare square.png --against corners.png {flags}"));
+        result["frames"][0]["shapes"]["rect"]["hits"].clone()
     };
     assert_eq!([hits(""), hits("--against-shape pixels")], [13 * 6, 32]);
 }

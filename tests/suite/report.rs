@@ -3,8 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::engines::node;
-use crate::sheets::{column, gif};
+use crate::fixtures::gif;
 use crate::support::*;
 
 const HOSTILE: &str = "</script><img src=x onerror=\"window.injected=1\"><!-- 'é' 龍";
@@ -20,8 +19,9 @@ fn with_report() -> Folder {
     folder.png("samples/page.png", &disc(12));
     folder.write(
         "samples/z.json",
-        json!({"frames": {HOSTILE: {"frame": {"x": 0, "y": 0, "w": 12, "h": 9}}}, "meta": {"image": "page.png"}})
-            .to_string(),
+        json!({"frames": {HOSTILE: {"frame": {"x": 0, "y": 0, "w": 12, "h": 9}}},
+            "meta": {"image": "page.png"}})
+        .to_string(),
     );
     folder
         .run("report samples -o report.html")
@@ -101,7 +101,8 @@ fn verdicts(folder: &Folder, still: &str, moving: &str, at: [i32; 2]) -> Value {
             "no hit"
         }
     });
-    json!({"at": at, "hits": hits, "notes": [note("rect"), note("circle")], "overlap": classic["overlap"].as_u64().unwrap_or(0)})
+    json!({"at": at, "hits": hits, "notes": [note("rect"), note("circle")],
+        "overlap": classic["overlap"].as_u64().unwrap_or(0)})
 }
 
 #[test]
@@ -116,10 +117,18 @@ fn the_page_works_in_a_browser() {
         ("crate", "crate", 55, [[44, 0], [44, -44]]),
     ];
     let pairs = matches.map(|(still, moving, reach, chosen)| {
-        let offsets: Vec<Value> = (0..60).map(|_| [0; 2].map(|_| rng.i32(-reach..=reach))).chain(chosen).map(|at| verdicts(&folder, still, moving, at)).collect();
-        let shapes = &folder.json(&format!("compare samples/{still}.png --against \
-             samples/{moving}.png"))["frames"][0]["shapes"];
-        json!({"still": still, "moving": moving, "offsets": offsets, "worst": {"rect": shapes["rect"]["worst_offset"], "circle": shapes["circle"]["worst_offset"]}})
+        let random = (0..60).map(|_| [0; 2].map(|_| rng.i32(-reach..=reach)));
+        let offsets: Vec<Value> = random
+            .chain(chosen)
+            .map(|at| verdicts(&folder, still, moving, at))
+            .collect();
+        let shapes = &folder.json(&format!(
+            "compare samples/{still}.png --against \
+             samples/{moving}.png"
+        ))["frames"][0]["shapes"];
+        json!({"still": still, "moving": moving, "offsets": offsets,
+            "worst": {"rect": shapes["rect"]["worst_offset"],
+            "circle": shapes["circle"]["worst_offset"]}})
     });
     let names = |flags: &str| {
         column(

@@ -43,8 +43,8 @@ fn output_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn an_input_is_never_replaced_and_an_unwritable_output_is_named() {
-    let folder = crate::sheets::with_pages();
-    folder.write("a.json", crate::sheets::ATLASES[0].1);
+    let folder = crate::fixtures::with_pages();
+    folder.write("a.json", crate::fixtures::ATLASES[0].1);
     let before = std::fs::read(folder.path("cw.png")).unwrap();
     for command in [
         "collide cw.png acw.png",
@@ -119,8 +119,9 @@ fn names_are_neither_formulas_nor_control_codes() {
     let name = "=cmd|\u{1b}[2J\u{9b}\r\n,\"x\"";
     folder.write(
         "a.json",
-        serde_json::json!({"frames": {name: {"frame": {"x": 0, "y": 0, "w": 2, "h": 2}}}, "meta": {"image": "a.png"}})
-            .to_string(),
+        serde_json::json!({"frames": {name: {"frame": {"x": 0, "y": 0, "w": 2, "h": 2}}},
+            "meta": {"image": "a.png"}})
+        .to_string(),
     );
     for command in [
         "analyze a.json",
@@ -186,7 +187,7 @@ fn paths_need_not_be_text() {
 fn a_batch_sums_its_warnings_up() {
     let folder = Folder::new();
     for index in 0..30 {
-        drop(folder.png(format!("{index}.png"), &mask(".")));
+        folder.png(format!("{index}.png"), &mask("."));
     }
     let said = folder.run("analyze .").ok().err;
     assert!(
@@ -201,7 +202,7 @@ fn our_own_output_in_an_art_folder_is_not_taken_for_art() {
     let folder = Folder::new();
     folder.write(
         "a.gif",
-        crate::sheets::gif(&[image_of(&disc(8)), image_of(&disc(8))]),
+        crate::fixtures::gif(&[image_of(&disc(8)), image_of(&disc(8))]),
     );
     let commands = [
         "analyze . -o bounds.png",
@@ -210,7 +211,7 @@ fn our_own_output_in_an_art_folder_is_not_taken_for_art() {
         "report . -o report.html",
     ];
     for command in commands.iter().chain(&commands) {
-        drop(folder.run(command).ok());
+        folder.run(command).ok();
     }
     assert_eq!(
         folder.json("analyze .")["frames"].as_array().unwrap().len(),

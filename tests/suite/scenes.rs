@@ -1,9 +1,8 @@
 //! Sprite arguments, scene files and Tiled maps.
 
 use serde_json::json;
-use spritebounds::Mask;
 
-use crate::sheets::{as_saved, column, rect};
+use crate::fixtures::{as_saved, write_map};
 use crate::support::*;
 
 fn with_art() -> Folder {
@@ -18,18 +17,22 @@ fn the_json_has_the_documented_fields() {
     let result = folder.json("collide art/a.png art/a.png@2,0 art/a.png@-1.5,1");
     assert_eq!(
         result["sprites"][2],
-        json!({"name": "a", "file": "art/a.png", "x": -1.5, "y": 1, "rect": {"x": -1.5, "y": 1, "w": 2, "h": 2}, "circle": {"x": -0.5, "y": 2, "r": 2f64.sqrt()}})
+        json!({"name": "a", "file": "art/a.png", "x": -1.5, "y": 1, "rect": {"x": -1.5, "y": 1,
+            "w": 2, "h": 2}, "circle": {"x": -0.5, "y": 2, "r": 2f64.sqrt()}})
     );
     assert_eq!(
         result["pairs"],
         json!([
-            {"a": 0, "b": 1, "rect": true, "circle": true, "pixel": false, "overlap": 0, "gap": 0, "touching": ["rect"]},
-            {"a": 0, "b": 2, "rect": true, "circle": true, "pixel": true, "overlap": 0.5, "gap": 0, "touching": []},
+            {"a": 0, "b": 1, "rect": true, "circle": true, "pixel": false, "overlap": 0, "gap": 0,
+                "touching": ["rect"]},
+            {"a": 0, "b": 2, "rect": true, "circle": true, "pixel": true, "overlap": 0.5,
+                "gap": 0, "touching": []},
         ])
     );
     assert_eq!(
         result["summary"],
-        json!({"sprites": 3, "rect": 2, "circle": 2, "pixel": 1, "false_hits": {"rect": 0, "circle": 1}, "touching": {"rect": 1, "circle": 0}})
+        json!({"sprites": 3, "rect": 2, "circle": 2, "pixel": 1, "false_hits": {"rect": 0,
+            "circle": 1}, "touching": {"rect": 1, "circle": 0}})
     );
     assert_eq!(
         folder.json("collide art/a.png art/a.png --tests rect")["pairs"],
@@ -65,7 +68,7 @@ fn the_text_reads_like_an_answer() {
 fn file_names_may_hold_at_signs_and_hashes() {
     let folder = Folder::new();
     for name in ["hero@2x.png", "a#1.png", "b@1,2"].iter() {
-        drop(folder.png(name, &block(2, 1)));
+        folder.png(name, &block(2, 1));
     }
     let result =
         folder.json("collide hero@2x.png hero@2x.png@10,-4 a#1.png a#1.png#1@3,3 b@1,2 --grid 1");
@@ -139,7 +142,8 @@ fn scene_files_work_as_people_save_them() {
         "sep=\t\nfile\tx\ty\tname\tflipX\nart/a.png\t1.5\t-2\té\t1\n# a \
          note\nart/a.png\t1,200.0\t.125\tb\t0",
         "file, x, y, name, flip_x\rart/a.png,\"1,5\", -2, \"é\", TRUE\r\rart/a.png, 1.2e3,\"0,125\", b\r",
-        r#"{"sprites": [{"file": "art/a.png", "x": 1.5, "y": "-2", "name": "é", "flip_x": true}, {"FILE": "art/a.png", "x": 1200, "y": 0.125, "name": "b", "group": null}]}"#,
+        r#"{"sprites": [{"file": "art/a.png", "x": 1.5, "y": "-2", "name": "é", "flip_x": true},
+            {"FILE": "art/a.png", "x": 1200, "y": 0.125, "name": "b", "group": null}]}"#,
     ];
     for bytes in [CLEAN]
         .iter()
@@ -228,12 +232,6 @@ fn groups_gate_a_level() {
         .refused(&["\"coins\"", "\"coin\", \"enemy\""]);
 }
 
-pub fn write_map(folder: &Folder, tileset: &str, layers: &str) {
-    folder.png("t.png", &Mask::from_fn(16, 16, |x, y| x < 4 && y < 8));
-    folder.write("t.tsx", format!(r#"<tileset name="t" tilewidth="16" tileheight="16" tilecount="1" columns="1" {tileset}<image source="t.png" width="16" height="16"/><tile id="0" type="stone"/></tileset>"#));
-    folder.write("m.tmx", format!(r#"<map version="1.8" orientation="orthogonal" width="4" height="1" tilewidth="16" tileheight="16"><tileset firstgid="1" source="t.tsx"/>{layers}</map>"#));
-}
-
 #[test]
 fn tiled_flags_flip_tiles() {
     use base64::Engine;
@@ -284,15 +282,22 @@ fn tiled_flags_flip_tiles() {
 #[test]
 fn tiled_objects_have_sizes_templates_groups_and_hidden_layers() {
     let folder = Folder::new();
-    folder.write("big.tx", r#"<template><tileset firstgid="1" source="t.tsx"/><object name="big" type="boss" gid="1" width="32" height="32"/></template>"#);
+    folder.write(
+        "big.tx",
+        r#"<template><tileset firstgid="1" source="t.tsx"/>
+        <object name="big" type="boss" gid="1" width="32" height="32"/></template>"#,
+    );
     write_map(
         &folder,
         r#"objectalignment="center"><tileoffset x="1" y="0"/>"#,
         r#"
         <group name="world" offsetx="100"><objectgroup name="things" offsety="50">
-          <object id="1" gid="1" x="0" y="0" width="16" height="16" rotation="90"/><object id="2" template="big.tx" x="0" y="0"/><object id="3" x="0" y="0" width="5" height="5"/>
+          <object id="1" gid="1" x="0" y="0" width="16" height="16" rotation="90"/>
+              <object id="2" template="big.tx" x="0" y="0"/>
+              <object id="3" x="0" y="0" width="5" height="5"/>
         </objectgroup></group>
-        <objectgroup name="secret" visible="0"><object id="4" gid="1" x="95" y="45"/></objectgroup>"#,
+        <objectgroup name="secret" visible="0"><object id="4" gid="1" x="95" y="45"/>
+            </objectgroup>"#,
     );
     let result = folder.json("collide --scene m.tmx");
     assert_eq!(

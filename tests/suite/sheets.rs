@@ -1,23 +1,11 @@
 //! Grids, islands, atlases, animations and folders.
 
 use image::{RgbaImage, imageops};
-use serde_json::{Value, json};
+use serde_json::json;
 use spritebounds::Mask;
 
+use crate::fixtures::*;
 use crate::support::*;
-
-pub fn column(result: &Value, list: &str, field: &str) -> Value {
-    result[list]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|record| record[field].clone())
-        .collect()
-}
-
-pub fn rect(x: i32, y: i32, w: i32, h: i32) -> Value {
-    json!({"x": x, "y": y, "w": w, "h": h})
-}
 
 #[test]
 fn cells_are_counted_as_tiled_counts_them() {
@@ -110,53 +98,6 @@ fn islands_come_in_reading_order_and_merge() {
     assert_eq!(regions("--merge 2"), json!([rect(0, 0, 8, 6)]));
 }
 
-/// One frame, "f": upright 2x3 with its top-left pixel solid, at 3,1 on an 8x8 canvas. `cw.png` and
-/// `acw.png` store it turned.
-pub const ATLASES: [(&str, &str); 8] = [
-    ("hash.json", r#"{"frames": {"f": {"frame": {"x":0,"y":0,"w":2,"h":3}, "rotated": true, "spriteSourceSize": {"x":3,"y":1,"w":2,"h":3}, "sourceSize": {"w":8,"h":8}}},
-        "meta": {"image": "cw.png", "scale": "1"}}"#),
-    ("multi.json", r#"{"textures": [{"image": "cw.png", "frames": [{"filename": "f", "frame": {"x":0,"y":0,"w":2,"h":3}, "rotated": true,
-        "spriteSourceSize": {"x":3,"y":1,"w":2,"h":3}, "sourceSize": {"w":8,"h":8}}]}]}"#),
-    ("starling.xml", r#"<!-- first --><?xml version="1.0" encoding="UTF-8"?>
-        <TextureAtlas imagePath="cw.png"><SubTexture name="f" x="0" y="0" width="3.0" height="2" rotated="true" frameX="-3" frameY="-1" frameWidth="8" frameHeight="8"/></TextureAtlas>"#),
-    ("old.atlas", "\nacw.png\nsize: 3, 2\nformat: RGBA8888\nf\n  rotate: true\n  xy: 0, 0\n  \
-         size: 2, 3\n  orig: 8, 8\n  offset: 3, 4\n  index: -1\n"),
-    ("new.atlas.txt", "acw.png\nsize:3,2\nf\nbounds:0,0,2,3\noffsets:3,4,8,8\nrotate:90\n"),
-    ("spine.atlas", "cw.png\nf\nbounds:0,0,2,3\noffsets:3,4,8,8\nrotate:270\n"),
-    ("two.plist", "<!DOCTYPE plist PUBLIC \"a\" \"b\"><plist><dict><key>frames</key><dict><key>f</key><dict><key>frame</key><string>{{0,0},{2,3}}</string>
-        <key>offset</key><string>{0,1.5}</string><key>rotated</key><true/><key>sourceSize</key><string>{8,8}</string></dict></dict>
-        <key>metadata</key><dict><key>textureFileName</key><string>cw.png</string></dict></dict></plist>"),
-    ("three.plist", "<plist><dict><key>frames</key><dict><key>f</key><dict><key>aliases</key><array/><key>textureRect</key><string>{{0,0},{2,3}}</string>
-        <key>spriteOffset</key><string>{0,1.5}</string><key>textureRotated</key><true/><key>spriteSourceSize</key><string>{8,8}</string></dict></dict>
-        <key>metadata</key><dict><key>realTextureFileName</key><string>cw.png</string></dict></dict></plist>"),
-];
-
-pub fn with_pages() -> Folder {
-    let folder = Folder::new();
-    folder.png("cw.png", &mask("..# ..."));
-    folder.png("acw.png", &mask("... #.."));
-    folder
-}
-
-/// The same text as Windows and old editors save it.
-pub fn as_saved(text: &str) -> [Vec<u8>; 6] {
-    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("{mark}{text}")
-            .encode_utf16()
-            .flat_map(bytes)
-            .collect()
-    };
-    let latin = text.chars().map(|letter| letter as u8).collect();
-    [
-        text.into(),
-        format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
-        utf16("\u{feff}", u16::to_le_bytes),
-        utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
-        latin,
-    ]
-}
-
 #[test]
 fn every_atlas_format_undoes_turn_and_trim_however_it_was_saved() {
     let folder = with_pages();
@@ -187,7 +128,12 @@ fn every_atlas_format_undoes_turn_and_trim_however_it_was_saved() {
 fn a_starling_frame_is_placed_by_its_negated_offset() {
     let folder = Folder::new();
     folder.png("a.png", &block(2, 2));
-    let source = read(folder.write("a.xml", r#"<TextureAtlas imagePath="renamed.png"><SubTexture name="f" x="0" y="0" width="2" height="2" frameX="-3" frameY="-1" frameWidth="8" frameHeight="8"/></TextureAtlas>"#));
+    let source = read(folder.write(
+        "a.xml",
+        r#"<TextureAtlas imagePath="renamed.png">
+        <SubTexture name="f" x="0" y="0" width="2" height="2" frameX="-3" frameY="-1"
+        frameWidth="8" frameHeight="8"/></TextureAtlas>"#,
+    ));
     assert_eq!(
         (
             rect_of(&source.frames[0].mask),
@@ -212,7 +158,8 @@ fn bad_entries_are_named_and_the_batch_goes_on() {
     folder.png("good.png", &block(1, 1));
     let cases = [
         (
-            r#""f": {"frame": {"x":0,"y":0,"w":2,"h":2}, "spriteSourceSize": {"x":4294967294,"y":0}, "sourceSize": {"w":8,"h":8}}"#,
+            r#""f": {"frame": {"x":0,"y":0,"w":2,"h":2},
+                "spriteSourceSize": {"x":4294967294,"y":0}, "sourceSize": {"w":8,"h":8}}"#,
             "frame \"f\"",
         ),
         (
@@ -251,7 +198,8 @@ fn the_frame_size_is_believed_over_the_trim_size() {
     let folder = Folder::new();
     hash_atlas(
         &folder,
-        r#""f": {"frame": {"x":0,"y":0,"w":12,"h":14}, "spriteSourceSize": {"x":0,"y":0,"w":18,"h":29}, "sourceSize": {"w":18,"h":29}}"#,
+        r#""f": {"frame": {"x":0,"y":0,"w":12,"h":14},
+            "spriteSourceSize": {"x":0,"y":0,"w":18,"h":29}, "sourceSize": {"w":18,"h":29}}"#,
         "",
     );
     let result = folder.json("analyze a.json");
@@ -272,7 +220,8 @@ fn polygon_packed_frames_leave_their_neighbours_out() {
     let folder = Folder::new();
     hash_atlas(
         &folder,
-        r#""f": {"frame": {"x":10,"y":10,"w":4,"h":4}, "verticesUV": [[10,10],[14,14],[10,14]], "triangles": [[0,1,2]]}"#,
+        r#""f": {"frame": {"x":10,"y":10,"w":4,"h":4}, "verticesUV": [[10,10],[14,14],[10,14]],
+            "triangles": [[0,1,2]]}"#,
         "",
     );
     assert_eq!(
@@ -336,7 +285,7 @@ fn folders_count_each_picture_once_and_pass_over_the_rest() {
         folder.write(name, text);
     }
     for number in [10, 2].iter() {
-        drop(folder.png(format!("sub/walk{number}.PNG"), &block(*number, 1)));
+        folder.png(format!("sub/walk{number}.PNG"), &block(*number, 1));
     }
     let result = folder.json("analyze .");
     assert_eq!(
@@ -385,48 +334,6 @@ fn apng_steps_are_blended_and_disposed_of() {
     assert_eq!(source.animations[0].frames, [0, 1, 2, 3]);
 }
 
-pub fn gif(frames: &[RgbaImage]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    image::codecs::gif::GifEncoder::new(&mut bytes)
-        .encode_frames(frames.iter().cloned().map(image::Frame::new))
-        .unwrap();
-    bytes
-}
-
-/// Each step is one pixel at an even x, with its flags.
-fn animated_webp(steps: &[(u8, u8)]) -> Vec<u8> {
-    let chunk = |name: &[u8], data: &[u8]| {
-        [
-            name,
-            &(data.len() as u32).to_le_bytes(),
-            data,
-            &vec![0; data.len() % 2],
-        ]
-        .concat()
-    };
-    let mut still = std::io::Cursor::new(Vec::new());
-    image_of(&block(1, 1))
-        .write_to(&mut still, image::ImageFormat::WebP)
-        .unwrap();
-    let mut body = [
-        &b"WEBP"[..],
-        &chunk(b"VP8X", &[0x12, 0, 0, 0, 4, 0, 0, 0, 0, 0]),
-        &chunk(b"ANIM", &[255, 255, 255, 255, 0, 0]),
-    ]
-    .concat();
-    for &(x, flags) in steps {
-        body.extend(chunk(
-            b"ANMF",
-            &[
-                &[x / 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 50, 0, 0, flags],
-                &still.get_ref()[12..],
-            ]
-            .concat(),
-        ));
-    }
-    chunk(b"RIFF", &body)
-}
-
 #[test]
 fn gif_and_webp_play_as_a_viewer_shows_them() {
     const DISPOSE: u8 = 1;
@@ -453,9 +360,48 @@ fn a_tileset_is_cut_with_its_color_key() {
     let mut sheet = RgbaImage::from_pixel(7, 4, [255, 0, 255, 255].into());
     imageops::replace(&mut sheet, &image_of(&block(1, 1)), 5, 2);
     folder.image("a.png", &sheet);
-    folder.write("a.tsx", r#"<tileset name="t" tilewidth="2" tileheight="2" margin="1" spacing="1"><image source="a.png" trans="ff00ff" width="7" height="4"/></tileset>"#);
+    folder.write(
+        "a.tsx",
+        r#"<tileset name="t" tilewidth="2" tileheight="2" margin="1" spacing="1">
+        <image source="a.png" trans="ff00ff" width="7" height="4"/></tileset>"#,
+    );
     assert_eq!(
         column(&folder.json("analyze ."), "frames", "rect"),
         json!([null, rect(1, 1, 1, 1)])
     );
+}
+
+#[test]
+fn an_aseprite_file_gives_its_visible_art_and_its_tags() {
+    let steps = ["#.. ...", ".#. ...", "... ..#"].map(mask);
+    let hop = Tag {
+        name: "hop",
+        frames: 1..=2,
+        direction: 0,
+        repeat: 0,
+    };
+    let source = read(Folder::new().write("a.aseprite", aseprite(&steps, &[hop])));
+
+    let masks: Vec<Mask> = source
+        .frames
+        .iter()
+        .map(|frame| frame.mask.clone())
+        .collect();
+    assert_eq!(masks, steps);
+    assert_eq!(source.frames[2].duration, Some(30));
+    assert_eq!(source.animations[0].name, "hop");
+    assert_eq!(source.animations[0].frames, [1, 2]);
+}
+
+#[test]
+fn an_aseprite_file_that_is_cut_short_anywhere_is_an_error() {
+    let folder = Folder::new();
+    let bytes = aseprite(&[block(2, 2), block(2, 2)], &[]);
+    for length in 6..bytes.len() {
+        let path = folder.write("a.aseprite", &bytes[..length]);
+        assert!(
+            spritebounds::Source::read(path, &Default::default()).is_err(),
+            "{length} bytes"
+        );
+    }
 }

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use fastrand::Rng;
 use image::{Rgba, RgbaImage};
-use serde_json::Value;
-use spritebounds::{Mask, ReadOptions, Source};
+use serde_json::{Value, json};
+use spritebounds::{Body, BodyId, CircleKind, Mask, ReadOptions, Source, Transform, World};
 
 /// Rows of `#` and `.`, parted by spaces.
 pub fn mask(picture: &str) -> Mask {
@@ -29,26 +29,38 @@ pub fn disc(side: u32) -> Mask {
 }
 
 /// Noise, or blobs and bars with bites taken out. Never empty.
-pub fn random_mask(rng: &mut Rng, most: u32) -> Mask {
-    let width = rng.u32(1..=most);
-    let height = rng.u32(1..=most);
+pub fn random_mask(rng: &mut Rng, max_side: u32) -> Mask {
+    let width = rng.u32(1..=max_side);
+    let height = rng.u32(1..=max_side);
     let density = rng.f64();
     let side = f64::from(width.max(height));
-    let blobs: Vec<[f64; 4]> = (0..rng.u32(0..7))
+    let ellipses: Vec<[f64; 4]> = (0..rng.u32(0..7))
         .map(|_| [0; 4].map(|_| rng.f64() * side))
         .collect();
-    let sure = (rng.u32(..width), rng.u32(..height));
+    let always_solid = (rng.u32(..width), rng.u32(..height));
     Mask::from_fn(width, height, |x, y| {
-        let within = |[cx, cy, w, h]: &&[f64; 4]| {
-            ((f64::from(x) - cx) / w).hypot((f64::from(y) - cy) / h) < 0.5
+        if (x, y) == always_solid {
+            return true;
+        }
+        if ellipses.is_empty() {
+            return rng.f64() < density;
+        }
+        let holds_pixel = |[center_x, center_y, w, h]: &&[f64; 4]| {
+            ((f64::from(x) - center_x) / w).hypot((f64::from(y) - center_y) / h) < 0.5
         };
-        (x, y) == sure
-            || if blobs.is_empty() {
-                rng.f64() < density
-            } else {
-                blobs.iter().filter(within).count() % 2 == 1
-            }
+        // Where two ellipses overlap, one bites into the other.
+        ellipses.iter().filter(holds_pixel).count() % 2 == 1
     })
+}
+
+/// Every whole offset up to `reach` each way, row by row.
+pub fn offsets_within(reach: i32) -> impl Iterator<Item = [f64; 2]> {
+    (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| [x, y].map(f64::from)))
+}
+
+/// Adds a mask to a world, as it is.
+pub fn plain_body(world: &mut World, mask: &Mask) -> BodyId {
+    world.add_body(Body::new(mask, &Transform::default(), CircleKind::Min).unwrap())
 }
 
 pub fn solid_pixels(mask: &Mask) -> Vec<(u32, u32)> {
@@ -238,4 +250,34 @@ impl Folder {
     pub fn json(&self, arguments: &str) -> Value {
         self.run(&format!("{arguments} --json")).ok().json()
     }
+}
+
+/// One field of every record in a list.
+pub fn column(result: &Value, list: &str, field: &str) -> Value {
+    result[list]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|record| record[field].clone())
+        .collect()
+}
+
+pub fn rect(x: i32, y: i32, w: i32, h: i32) -> Value {
+    json!({"x": x, "y": y, "w": w, "h": h})
+}
+
+/// A command that runs one of the scripts in `tests/web`.
+pub fn node(script: &str) -> Command {
+    let mut command = Command::new("node");
+    command.arg(project("tests/web").join(script));
+    command
+}
+
+pub fn world_of(sprites: &[(&Mask, Transform, f64, f64)], circle: CircleKind) -> World {
+    let mut world = World::new();
+    for (mask, transform, x, y) in sprites {
+        let body = world.add_body(Body::new(mask, transform, circle).unwrap());
+        world.place(body, *x, *y).unwrap();
+    }
+    world
 }

@@ -1,240 +1,297 @@
-//! Slow, plain geometry to hold fitted shapes against.
+//! Slow, plain geometry to hold fitted shapes against. It shares no code with the library.
 
 use spritebounds::{Mask, Point, Polygon, Shape};
 
-/// A convex ring, a segment or a point, and the radius that it is grown by.
-pub type Core = (Vec<[f64; 2]>, f64);
+use crate::support::solid_pixels;
 
-fn pairs(points: &[Point]) -> Vec<[f64; 2]> {
+pub type Spot = [f64; 2];
+
+/// A convex ring, a segment or a point, grown by a radius. Every shape is a union of these.
+#[derive(Debug)]
+pub struct Part {
+    pub corners: Vec<Spot>,
+    pub radius: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Edge {
+    from: Spot,
+    to: Spot,
+}
+
+impl Edge {
+    fn length(self) -> f64 {
+        (self.to[0] - self.from[0]).hypot(self.to[1] - self.from[1])
+    }
+
+    /// How far a point lies to the right of the edge's line, which is the inside of a ring.
+    fn side(self, [x, y]: Spot) -> f64 {
+        let dx = self.to[0] - self.from[0];
+        let dy = self.to[1] - self.from[1];
+        (dx * (y - self.from[1]) - dy * (x - self.from[0])) / self.length()
+    }
+
+    fn distance_to(self, point: Spot) -> f64 {
+        let [dx, dy] = [0, 1].map(|axis| self.to[axis] - self.from[axis]);
+        let [x, y] = [0, 1].map(|axis| point[axis] - self.from[axis]);
+        let along = if self.from == self.to {
+            0.0
+        } else {
+            ((x * dx + y * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0)
+        };
+        (x - along * dx).hypot(y - along * dy)
+    }
+
+    /// Whether the ends of `other` lie on opposite sides of this edge's line.
+    fn splits(self, other: Self) -> bool {
+        self.side(other.from) * self.side(other.to) < -1e-18
+    }
+
+    fn gap_to(self, other: Self) -> f64 {
+        if self.splits(other) && other.splits(self) {
+            return 0.0;
+        }
+        let ours = other.distance_to(self.from).min(other.distance_to(self.to));
+        let theirs = self.distance_to(other.from).min(self.distance_to(other.to));
+        ours.min(theirs)
+    }
+}
+
+fn edges(ring: &[Spot]) -> impl Iterator<Item = Edge> + '_ {
+    (0..ring.len()).map(|index| Edge {
+        from: ring[index],
+        to: ring[(index + 1) % ring.len()],
+    })
+}
+
+/// Negative for a hole.
+fn area(ring: &[Spot]) -> f64 {
+    let twice: f64 = edges(ring)
+        .map(|Edge { from, to }| from[0] * to[1] - from[1] * to[0])
+        .sum();
+    twice / 2.0
+}
+
+fn spots(points: &[Point]) -> Vec<Spot> {
     points.iter().map(|&point| point.into()).collect()
 }
 
-pub fn cores(shape: &Shape) -> Vec<Core> {
-    match shape {
-        Shape::Rect(r) => vec![(
-            vec![
-                [r.x, r.y],
-                [r.right(), r.y],
-                [r.right(), r.bottom()],
-                [r.x, r.bottom()],
-            ],
-            0.0,
-        )],
-        Shape::Circle(c) => vec![(vec![[c.x, c.y]], c.r)],
-        Shape::Capsule(c) => vec![(pairs(&[c.a, c.b]), c.r)],
-        Shape::Obb(convex) | Shape::Hull(convex) => vec![(pairs(&convex.points), 0.0)],
-        Shape::Polygon(polygon) => polygon
-            .pieces
-            .iter()
-            .map(|piece| (pairs(piece), 0.0))
-            .collect(),
-        other => panic!("{other:?} is new"),
+impl Part {
+    pub fn ring(corners: Vec<Spot>) -> Self {
+        Self {
+            corners,
+            radius: 0.0,
+        }
     }
-}
 
-fn edges(ring: &[[f64; 2]]) -> impl Iterator<Item = ([f64; 2], [f64; 2])> + Clone + '_ {
-    (0..ring.len()).map(|i| (ring[i], ring[(i + 1) % ring.len()]))
-}
-
-/// How far `p` lies to the right of the line from `a` to `b`.
-fn right_of(a: [f64; 2], b: [f64; 2], p: [f64; 2]) -> f64 {
-    ((b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0]))
-        / (b[0] - a[0]).hypot(b[1] - a[1])
-}
-
-fn to_segment(p: [f64; 2], (a, b): ([f64; 2], [f64; 2])) -> f64 {
-    let dx = b[0] - a[0];
-    let dy = b[1] - a[1];
-    let along = if a == b {
-        0.0
-    } else {
-        (((p[0] - a[0]) * dx + (p[1] - a[1]) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0)
-    };
-    (p[0] - a[0] - along * dx).hypot(p[1] - a[1] - along * dy)
-}
-
-fn between_segments(p: ([f64; 2], [f64; 2]), q: ([f64; 2], [f64; 2])) -> f64 {
-    let splits = |p: ([f64; 2], [f64; 2]), q: ([f64; 2], [f64; 2])| {
-        right_of(p.0, p.1, q.0) * right_of(p.0, p.1, q.1) < -1e-18
-    };
-    let ends = [
-        to_segment(p.0, q),
-        to_segment(p.1, q),
-        to_segment(q.0, p),
-        to_segment(q.1, p),
-    ];
-    if splits(p, q) && splits(q, p) {
-        0.0
-    } else {
-        ends.into_iter().fold(f64::MAX, f64::min)
+    pub fn rect(x: f64, y: f64, w: f64, h: f64) -> Self {
+        Self::ring(vec![[x, y], [x + w, y], [x + w, y + h], [x, y + h]])
     }
-}
 
-fn area(ring: &[[f64; 2]]) -> f64 {
-    edges(ring)
-        .map(|(a, b)| a[0] * b[1] - a[1] * b[0])
-        .sum::<f64>()
-        / 2.0
-}
+    pub fn circle(x: f64, y: f64, radius: f64) -> Self {
+        Self {
+            corners: vec![[x, y]],
+            radius,
+        }
+    }
 
-pub fn holds((core, radius): &Core, point: [f64; 2], slack: f64) -> bool {
-    core.len() > 2 && edges(core).all(|(a, b)| right_of(a, b, point) >= 0.0)
-        || edges(core).any(|edge| to_segment(point, edge) <= radius + slack)
-}
+    pub fn all_of(shape: &Shape) -> Vec<Self> {
+        match shape {
+            Shape::Rect(rect) => vec![Self::rect(rect.x, rect.y, rect.w, rect.h)],
+            Shape::Circle(circle) => vec![Self::circle(circle.x, circle.y, circle.r)],
+            Shape::Capsule(capsule) => {
+                vec![Self {
+                    corners: spots(&[capsule.a, capsule.b]),
+                    radius: capsule.r,
+                }]
+            }
+            Shape::Obb(convex) | Shape::Hull(convex) => vec![Self::ring(spots(&convex.points))],
+            Shape::Polygon(polygon) => polygon
+                .pieces
+                .iter()
+                .map(|piece| Self::ring(spots(piece)))
+                .collect(),
+            other => panic!("{other:?} is new"),
+        }
+    }
 
-/// How deeply two parts overlap with the second moved by `offset`; negative if they are apart.
-pub fn depth(first: &Core, second: &Core, [dx, dy]: [f64; 2]) -> f64 {
-    let second = (
-        second
-            .0
+    /// Whether the corners' own ring holds a point, before it is grown.
+    fn ring_holds(&self, point: Spot) -> bool {
+        self.corners.len() > 2 && edges(&self.corners).all(|edge| edge.side(point) >= 0.0)
+    }
+
+    pub fn holds(&self, point: Spot, slack: f64) -> bool {
+        let is_near = |edge: Edge| edge.distance_to(point) <= self.radius + slack;
+        self.ring_holds(point) || edges(&self.corners).any(is_near)
+    }
+
+    /// How deeply two parts overlap with the second moved by an offset; negative if they are apart.
+    pub fn depth(&self, other: &Self, [dx, dy]: Spot) -> f64 {
+        let corners = other
+            .corners
             .iter()
-            .map(|p| [p[0] + dx, p[1] + dy])
-            .collect::<Vec<_>>(),
-        second.1,
-    );
-    if first.1 + second.1 == 0.0 {
-        let reach = |ours: &Core, theirs: &Core| {
-            edges(&ours.0)
-                .map(|(a, b)| {
-                    theirs
-                        .0
-                        .iter()
-                        .map(|&p| right_of(a, b, p))
-                        .fold(f64::MIN, f64::max)
-                })
-                .fold(f64::MAX, f64::min)
+            .map(|[x, y]| [x + dx, y + dy])
+            .collect();
+        let moved = Self::ring(corners);
+        let radii = self.radius + other.radius;
+        if radii == 0.0 {
+            return self
+                .least_intrusion(&moved)
+                .min(moved.least_intrusion(self));
+        }
+        if self.ring_holds(moved.corners[0]) || moved.ring_holds(self.corners[0]) {
+            return radii;
+        }
+        let gaps = edges(&self.corners)
+            .flat_map(|ours| edges(&moved.corners).map(move |theirs| ours.gap_to(theirs)));
+        radii - gaps.fold(f64::MAX, f64::min)
+    }
+
+    /// The separating axis test: how far `other` reaches past the edge that it passes least.
+    fn least_intrusion(&self, other: &Self) -> f64 {
+        let intrusion = |edge: Edge| {
+            let sides = other.corners.iter().map(|&corner| edge.side(corner));
+            sides.fold(f64::MIN, f64::max)
         };
-        return reach(first, &second).min(reach(&second, first));
+        edges(&self.corners).map(intrusion).fold(f64::MAX, f64::min)
     }
-    let nested = holds(&(first.0.clone(), 0.0), second.0[0], 0.0)
-        || holds(&(second.0.clone(), 0.0), first.0[0], 0.0);
-    let apart = edges(&first.0)
-        .flat_map(|p| edges(&second.0).map(move |q| between_segments(p, q)))
-        .fold(f64::MAX, f64::min);
-    first.1 + second.1 - if nested { 0.0 } else { apart }
+
+    fn middle(&self) -> Spot {
+        let count = self.corners.len() as f64;
+        [0, 1].map(|axis| self.corners.iter().map(|corner| corner[axis]).sum::<f64>() / count)
+    }
 }
 
-fn rings(polygon: &Polygon) -> Vec<Vec<[f64; 2]>> {
-    polygon
-        .outlines
-        .iter()
-        .flat_map(|outline| std::iter::once(&outline.points).chain(&outline.holes))
-        .map(|ring| pairs(ring))
-        .collect()
+pub fn any_holds(parts: &[Part], point: Spot, slack: f64) -> bool {
+    parts.iter().any(|part| part.holds(point, slack))
 }
 
-fn in_rings(rings: &[Vec<[f64; 2]>], [x, y]: [f64; 2]) -> bool {
-    let crosses = |(a, b): &([f64; 2], [f64; 2])| {
-        (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])
-    };
+fn rings(polygon: &Polygon) -> Vec<Vec<Spot>> {
+    let mut rings = Vec::new();
+    for outline in &polygon.outlines {
+        rings.push(spots(&outline.points));
+        rings.extend(outline.holes.iter().map(|hole| spots(hole)));
+    }
     rings
-        .iter()
-        .flat_map(|ring| edges(ring))
-        .filter(crosses)
-        .count()
-        % 2
-        == 1
+}
+
+/// By the even-odd rule, with a ray to the right.
+fn in_rings(rings: &[Vec<Spot>], [x, y]: Spot) -> bool {
+    let crosses = |Edge { from, to }: &Edge| {
+        let crossing_x = from[0] + (y - from[1]) / (to[1] - from[1]) * (to[0] - from[0]);
+        (from[1] > y) != (to[1] > y) && x < crossing_x
+    };
+    let crossings = rings.iter().flat_map(|ring| edges(ring)).filter(crosses);
+    crossings.count() % 2 == 1
 }
 
 pub fn corner_count(shape: &Shape) -> usize {
-    if let Shape::Polygon(polygon) = shape {
-        rings(polygon).concat().len()
-    } else {
-        cores(shape)[0].0.len()
+    match shape {
+        Shape::Polygon(polygon) => rings(polygon).concat().len(),
+        _ => Part::all_of(shape)[0].corners.len(),
     }
 }
 
 /// Convex parts that an engine keeps whole; and for a polygon, simple rings that the pieces cover
 /// exactly.
 pub fn assert_valid(shape: &Shape) {
-    let parts = cores(shape);
     assert!(shape.area() > 0.0, "{shape:?}");
-    for (ring, _) in parts.iter().filter(|part| part.1 == 0.0) {
-        for (index, (a, b)) in edges(ring).enumerate() {
-            let others = (2..ring.len()).map(|step| ring[(index + step) % ring.len()]);
+    let parts = Part::all_of(shape);
+    for part in parts.iter().filter(|part| part.radius == 0.0) {
+        assert_strictly_convex(&part.corners);
+    }
+    if let Shape::Polygon(polygon) = shape {
+        assert_holes_lie_inside(polygon);
+        assert_rings_never_meet(polygon);
+        assert_pieces_tile(polygon, &parts);
+        let covered: f64 = parts.iter().map(|piece| area(&piece.corners)).sum();
+        assert!((covered - shape.area()).abs() < 1e-6, "{polygon:?}");
+    }
+}
+
+fn assert_strictly_convex(ring: &[Spot]) {
+    assert!(ring.len() > 2, "{ring:?} has no area");
+    for (index, edge) in edges(ring).enumerate() {
+        assert!(edge.length() > 0.1, "{ring:?} has a tiny edge");
+        for step in 2..ring.len() {
+            let other = ring[(index + step) % ring.len()];
+            assert!(edge.side(other) > 1e-4, "{ring:?} is not strictly convex");
+        }
+    }
+}
+
+fn assert_holes_lie_inside(polygon: &Polygon) {
+    for outline in &polygon.outlines {
+        let outer = [spots(&outline.points)];
+        assert!(area(&outer[0]) > 0.0, "{polygon:?}");
+        for hole in &outline.holes {
+            assert!(area(&spots(hole)) < 0.0, "{polygon:?}");
+            assert!(in_rings(&outer, hole[0].into()), "{polygon:?}");
+        }
+    }
+}
+
+fn assert_rings_never_meet(polygon: &Polygon) {
+    let rings = rings(polygon);
+    let all: Vec<Edge> = rings.iter().flat_map(|ring| edges(ring)).collect();
+    for (index, edge) in all.iter().enumerate() {
+        for &other in &all[..index] {
+            let are_neighbours = edge.from == other.to || edge.to == other.from;
             assert!(
-                to_segment(a, (b, b)) > 0.1
-                    && others.clone().all(|p| right_of(a, b, p) > 1e-4)
-                    && others.count() > 0,
-                "{ring:?} is not strictly convex"
+                are_neighbours || edge.gap_to(other) > 0.01,
+                "rings meet in {polygon:?}"
             );
         }
     }
-    let Shape::Polygon(polygon) = shape else {
-        return;
-    };
-    for outline in &polygon.outlines {
-        let outer = [pairs(&outline.points)];
-        assert!(
-            area(&outer[0]) > 0.0
-                && outline
-                    .holes
-                    .iter()
-                    .all(|hole| area(&pairs(hole)) < 0.0 && in_rings(&outer, hole[0].into())),
-            "{polygon:?}"
-        );
-    }
+}
+
+fn assert_pieces_tile(polygon: &Polygon, pieces: &[Part]) {
     let rings = rings(polygon);
-    let all: Vec<_> = rings.iter().flat_map(|ring| edges(ring)).collect();
-    for (i, j) in (0..all.len()).flat_map(|i| (0..i).map(move |j| (i, j))) {
+    for (index, piece) in pieces.iter().enumerate() {
         assert!(
-            all[i].0 == all[j].1 || all[i].1 == all[j].0 || between_segments(all[i], all[j]) > 0.01,
-            "rings meet in {polygon:?}"
+            piece.corners.len() <= 8,
+            "{piece:?} has too many corners for Box2D"
         );
+        assert!(
+            in_rings(&rings, piece.middle()),
+            "{piece:?} is outside {polygon:?}"
+        );
+        for other in &pieces[..index] {
+            assert!(
+                piece.depth(other, [0.0; 2]) < 1e-7,
+                "pieces overlap in {polygon:?}"
+            );
+        }
     }
-    for (index, piece) in parts.iter().enumerate() {
-        let middle =
-            [0, 1].map(|axis| piece.0.iter().map(|p| p[axis]).sum::<f64>() / piece.0.len() as f64);
-        assert!(
-            piece.0.len() <= 8 && in_rings(&rings, middle),
-            "{piece:?} of {polygon:?}"
-        );
-        assert!(
-            parts[..index]
-                .iter()
-                .all(|other| depth(piece, other, [0.0; 2]) < 1e-7),
-            "pieces overlap in {polygon:?}"
-        );
-    }
-    assert!(
-        (parts.iter().map(|piece| area(&piece.0)).sum::<f64>() - shape.area()).abs() < 1e-6,
-        "{polygon:?}"
-    );
 }
 
 pub fn assert_encloses(mask: &Mask, shape: &Shape) {
-    let parts = cores(shape);
-    for (x, y) in (0..mask.size().1)
-        .flat_map(|y| (0..mask.size().0).map(move |x| (x, y)))
-        .filter(|&(x, y)| mask.get(x, y))
-    {
-        let inner = [
+    const CENTER: [Spot; 1] = [[0.5, 0.5]];
+    const ALL_OVER: [Spot; 7] = [
+        [0.0, 0.0],
+        [1.0, 0.0],
+        [0.0, 1.0],
+        [1.0, 1.0],
+        [0.5, 0.5],
+        [0.5, 0.0],
+        [0.0, 0.5],
+    ];
+
+    let parts = Part::all_of(shape);
+    for (x, y) in solid_pixels(mask) {
+        let neighbours = [
             (x.wrapping_sub(1), y),
             (x + 1, y),
             (x, y.wrapping_sub(1)),
             (x, y + 1),
-        ]
-        .iter()
-        .all(|&(x, y)| mask.get(x, y));
-        let spots: &[[f64; 2]] = if inner {
-            &[[0.5, 0.5]]
-        } else {
-            &[
-                [0.0, 0.0],
-                [1.0, 0.0],
-                [0.0, 1.0],
-                [1.0, 1.0],
-                [0.5, 0.5],
-                [0.5, 0.0],
-                [0.0, 0.5],
-            ]
-        };
-        for point in spots
-            .iter()
-            .map(|spot| [f64::from(x) + spot[0], f64::from(y) + spot[1]])
-        {
+        ];
+        // One probe is enough away from the outline, and keeps the test quick.
+        let is_inner = neighbours.iter().all(|&(x, y)| mask.get(x, y));
+        let probes: &[Spot] = if is_inner { &CENTER } else { &ALL_OVER };
+        for [dx, dy] in probes {
+            let point = [f64::from(x) + dx, f64::from(y) + dy];
             assert!(
-                parts.iter().any(|part| holds(part, point, 1e-7)),
+                any_holds(&parts, point, 1e-7),
                 "{point:?} is outside {shape:?}"
             );
         }

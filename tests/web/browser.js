@@ -4,9 +4,18 @@ import { chromium } from "playwright-core";
 
 /** Opens a page in the Chromium on PATH. Console errors and exceptions go into `problems`. */
 export async function openPage(options = {}) {
-  const executablePath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
+  const executablePath = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find(existsSync);
   if (!executablePath) throw new Error("chromium is not on PATH");
-  const args = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+  ];
   const browser = await chromium.launch({ executablePath, args });
   const page = await browser.newPage(options);
   const problems = [];

@@ -1,52 +1,72 @@
-// The report's data, as report/data.rs writes it. These scripts are joined into one, so they share their names.
+// The report's data, as report/data.rs writes it. The scripts are joined into one, so they share
+// their names.
 
 /** @typedef {{x: number, y: number, w: number, h: number}} Rect */
 /** @typedef {{x: number, y: number, r: number}} Circle */
 /** @typedef {[number, number]} Pair */
 /** For each row, the x at which each run starts and ends, in turn. @typedef {number[][]} Rows */
 /**
- * A shape is its rings of x, y, x, y, grown by `radius`. `counts` are its hits, false hits and missed hits.
- * @typedef {{kind: string, rings: number[][], radius: number, error: number, iou: number, waste: number,
- *   counts: [number, number, number], gap: number, worst: Pair | null, hits: string}} Shape
+ * A shape is its rings of x, y, x, y, grown by `radius`. `counts` are its hits, false hits and
+ * missed hits.
+ * @typedef {{kind: string, rings: number[][], radius: number, error: number, iou: number, waste:
+ *   number, counts: [number, number, number], gap: number, worst: Pair | null, hits: string}} Shape
  */
 /**
- * `rect` and `circle` are those that `collide` tests; `enclosing` says that the shapes of those names are the same.
- * @typedef {{image: string, content: Rect, rect: Rect, circle: Circle, enclosing: boolean, pixels: number,
- *   mask: string, trueHits: number, hits: string, shapes: Shape[], recommended: string, command: string}} Art
+ * `rect` and `circle` are those that `collide` tests; `enclosing` says that the shapes of those
+ * names are the same.
+ * @typedef {{image: string, content: Rect, rect: Rect, circle: Circle, enclosing: boolean, pixels:
+ *   number, mask: string, trueHits: number, hits: string, shapes: Shape[], recommended: string,
+ *   command: string}} Art
  */
 /** @typedef {{name: string, file: string, size: Pair, duration: number, art: Art | null}} Frame */
 /** @typedef {{name: string, frames: number[], rect: Rect, jump: number}} Clip */
 /**
- * @typedef {{title: string, maxError: number, animations: Clip[], standings: {kind: string, median: number | null}[],
- *   notices: {text: string, urgent: boolean}[], errors: string[]}} About
+ * @typedef {{title: string, maxError: number, animations: Clip[], standings: {kind: string, median:
+ *   number | null}[], notices: {text: string, urgent: boolean}[], errors: string[]}} About
  */
 
 /** @type {{about: About, frames: Frame[]}} */
 const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
+/** @type {{name: string, extension: string, shapes: string[]}[]} */
+const EXPORT_FORMATS = JSON.parse(document.getElementById("formats")?.textContent ?? "");
+
 /** The frames that are not empty. */
-const solidFrames = report.frames.flatMap((frame, index) => (frame.art ? [{ frame, art: frame.art, index }] : []));
+const solidFrames = report.frames.flatMap((frame, index) =>
+  frame.art ? [{ frame, art: frame.art, index }] : [],
+);
+
+/** The kinds that are cheapest to test, and that the playground offers. */
+const SIMPLE_KINDS = /** @type {const} */ (["rect", "circle"]);
 
 /** @type {(art: Art, kind: string) => Shape} */
 const shapeOf = (art, kind) => art.shapes.find((shape) => shape.kind === kind) ?? art.shapes[0];
 
-/** @type {(packed: string) => Rows} */
+/**
+ * Undoes report/packing.rs. Each row is a count, then each x as its change from the row above.
+ * Each number is a zigzag varint, as in Protocol Buffers, and the whole is base64.
+ * @type {(packed: string) => Rows}
+ */
 function unpackRows(packed) {
   const bytes = atob(packed);
-  let at = 0;
-  const next = () => {
+  let position = 0;
+  const nextNumber = () => {
     let zigzag = 0;
-    for (let shift = 0, byte = 128; byte >= 128; shift += 7) {
-      byte = bytes.charCodeAt(at++);
-      zigzag |= (byte & 127) << shift;
+    for (let shift = 0; ; shift += 7) {
+      const byte = bytes.charCodeAt(position++);
+      zigzag |= (byte & 0x7f) << shift;
+      // The top bit of a byte says that another follows.
+      if (!(byte & 0x80)) break;
     }
     return (zigzag >>> 1) ^ -(zigzag & 1);
   };
+
   /** @type {Rows} */
   const rows = [];
-  while (at < bytes.length) {
+  while (position < bytes.length) {
     const above = rows.at(-1) ?? [];
-    rows.push(Array.from({ length: next() }, (_, index) => next() + (above[index] ?? 0)));
+    const length = nextNumber();
+    rows.push(Array.from({ length }, (_, index) => nextNumber() + (above[index] ?? 0)));
   }
   return rows;
 }
@@ -63,8 +83,10 @@ function maskOf(art) {
 
 /** @type {(share: number) => string} */
 function percent(share) {
+  // A share that would round to 0% must not read as no error at all.
   if (share > 0 && share < 0.0005) return "<0.1%";
-  return `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`;
+  const decimals = share < 0.1 ? 1 : 0;
+  return `${Number((share * 100).toFixed(decimals))}%`;
 }
 
 /** @type {(px: number) => string} */

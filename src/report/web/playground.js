@@ -3,29 +3,48 @@
 /** @type {(id: string) => Art} */
 const chosenArt = (id) => /** @type {Art} */ (report.frames[Number(control(id).value)].art);
 
-/** @type {(offset: Pair) => void} */
+/** A typed offset is held within this many px, which keeps the search for the gap quick. */
+const MAX_OFFSET = 20000;
+
+/** The room round the still sprite, as a share of the moving one's size. */
+const FIELD_ROOM = 0.9;
+
+/** How many px an arrow key moves the sprite while Shift is held. */
+const LONG_STRIDE = 10;
+
+/** @type {Record<string, Pair | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** Redraws the field for the two sprites that are chosen. @type {(offset: Pair) => void} */
 let showOffset = () => {};
 
 /** @type {() => Pair} */
 function typedOffset() {
-  const [dx, dy] = ["dx", "dy"].map((id) => Math.max(-20000, Math.min(20000, Math.round(Number(control(id).value)))));
-  return [dx, dy];
+  /** @type {(id: string) => number} */
+  const typed = (id) => clamp(Math.round(Number(control(id).value)), -MAX_OFFSET, MAX_OFFSET);
+  return [typed("dx"), typed("dy")];
 }
 
 /** @type {(offset: Pair) => void} */
-function moveSpriteTo(offset) {
-  [control("dx").value, control("dy").value] = offset.map(String);
+function moveSpriteTo([dx, dy]) {
+  control("dx").value = String(dx);
+  control("dy").value = String(dy);
   showOffset(typedOffset());
 }
 
 function buildPlayground() {
-  const repeated = new Set(solidFrames.map(({ frame }) => frame.name)).size < solidFrames.length;
+  const namesRepeat = new Set(solidFrames.map(({ frame }) => frame.name)).size < solidFrames.length;
   for (const id of ["still", "moving"]) {
-    part(id).append(...solidFrames.map(({ frame, index }) => html("option", { value: index }, repeated ? `${frame.name} (${frame.file})` : frame.name)));
+    for (const { frame, index } of solidFrames) {
+      const label = namesRepeat ? `${frame.name} (${frame.file})` : frame.name;
+      part(id).append(html("option", { value: index }, label));
+    }
     part(id).addEventListener("change", setUpField);
   }
-  for (const id of ["dx", "dy"]) part(id).addEventListener("input", () => showOffset(typedOffset()));
-  for (const type of /** @type {const} */ (["pointermove", "pointerdown"])) part("field").addEventListener(type, followPointer);
+  for (const id of ["dx", "dy"])
+    part(id).addEventListener("input", () => showOffset(typedOffset()));
+  part("field").addEventListener("pointermove", followPointer);
+  part("field").addEventListener("pointerdown", followPointer);
   part("playground-view").addEventListener("keydown", followKey);
   part("jump").addEventListener("click", jumpToWorst);
   part("jump-kind").addEventListener("change", jumpToWorst);
@@ -34,7 +53,8 @@ function buildPlayground() {
 
 /** @type {(index: number) => void} */
 function playWith(index) {
-  control("still").value = control("moving").value = String(index);
+  control("still").value = String(index);
+  control("moving").value = String(index);
   setUpField();
 }
 
@@ -49,62 +69,127 @@ function followPointer(event) {
 
 /** @type {(event: KeyboardEvent) => void} */
 function followKey(event) {
-  const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-  if (!way || event.altKey || event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement) return;
+  const direction = ARROWS[event.key];
+  // A control has its own use for the arrows, and with Alt they are the browser's Back and Forward.
+  const inControl =
+    event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+  if (!direction || event.altKey || inControl) return;
   event.preventDefault();
-  const [[dx, dy], stride] = [typedOffset(), event.shiftKey ? 10 : 1];
-  moveSpriteTo([dx + way[0] * stride, dy + way[1] * stride]);
+  const [dx, dy] = typedOffset();
+  const stride = event.shiftKey ? LONG_STRIDE : 1;
+  moveSpriteTo([dx + direction[0] * stride, dy + direction[1] * stride]);
 }
 
 function jumpToWorst() {
-  const worst = solidFrames.length ? worstFalseHit(control("jump-kind").value, chosenArt("still"), chosenArt("moving")) : null;
+  const kind = control("jump-kind").value;
+  const worst = solidFrames.length
+    ? worstFalseHit(kind, chosenArt("still"), chosenArt("moving"))
+    : null;
   part("jump").textContent = worst ? "Jump to the worst false hit" : "There is no false hit";
   if (worst) moveSpriteTo(worst);
 }
 
+/** @typedef {{rect: SVGElement, circle: SVGElement}} Outlines */
+
+/** @type {(art: Art) => Outlines} */
+const simpleOutlines = ({ rect, circle }) => ({
+  rect: rectOutline(rect, "rect"),
+  circle: svg("circle", { cx: circle.x, cy: circle.y, r: circle.r }),
+});
+
+/**
+ * The part of the still sprite's canvas that is in view.
+ * @type {(still: Art, moving: Art) => Rect}
+ */
+function fieldBounds(still, moving) {
+  const { x, y, w, h } = reachOf(still);
+  const roomX = reachOf(moving).w * FIELD_ROOM;
+  const roomY = reachOf(moving).h * FIELD_ROOM;
+  return { x: x - roomX, y: y - roomY, w: w + 2 * roomX, h: h + 2 * roomY };
+}
+
 function setUpField() {
-  const arts = [chosenArt("still"), chosenArt("moving")];
-  const [still, moving] = arts;
-  const outlines = arts.map(({ rect, circle }) => ({
-    rect: rectOutline(rect, "rect"),
-    circle: svg("circle", { cx: circle.x, cy: circle.y, r: circle.r }),
-  }));
-  const sprite = svg("g", {}, spriteImage(moving));
-  const movingOutlines = svg("g", {}, outlines[1].rect, outlines[1].circle);
+  const still = chosenArt("still");
+  const moving = chosenArt("moving");
+  const stillOutlines = simpleOutlines(still);
+  const movingOutlines = simpleOutlines(moving);
+  const movingImage = svg("g", {}, spriteImage(moving));
+  const movingShapes = svg("g", {}, movingOutlines.rect, movingOutlines.circle);
   const findings = svg("g");
-  const [ours, theirs] = arts.map(reachOf);
-  const [roomX, roomY] = [theirs.w * 0.9, theirs.h * 0.9];
-  const field = { x: ours.x - roomX, y: ours.y - roomY, w: ours.w + 2 * roomX, h: ours.h + 2 * roomY };
-  part("field").replaceChildren(drawing(field, spriteImage(still), sprite, findings, outlines[0].rect, outlines[0].circle, movingOutlines));
+  const layers = [
+    spriteImage(still),
+    movingImage,
+    findings,
+    stillOutlines.rect,
+    stillOutlines.circle,
+    movingShapes,
+  ];
+  part("field").replaceChildren(drawing(fieldBounds(still, moving), ...layers));
   part("jump").textContent = "Jump to the worst false hit";
 
   showOffset = (offset) => {
-    for (const group of [sprite, movingOutlines]) group.setAttribute("transform", `translate(${offset})`);
-    const shared = sharedRuns(still, moving, offset);
-    const area = shared.reduce((sum, run) => sum + run.w, 0);
-    let misled = false;
-    for (const kind of /** @type {const} */ (["rect", "circle"])) {
-      const depth = overlapDepth(kind, still, moving, offset);
-      const touching = Math.abs(depth) <= TOUCH;
-      const hit = depth > TOUCH || (touching && kind === "rect");
-      const wrong = area > 0 ? !hit : depth > TOUCH;
-      const note = wrong ? (hit ? "false hit" : "missed hit") : touching ? "touching" : "";
-      const mood = showVerdict(kind, hit, wrong, note);
-      for (const outline of outlines) outline[kind].setAttribute("class", `shape ${kind} ${mood}`);
-      misled ||= hit && area === 0;
-    }
-    const nearest = misled ? nearestPoints(still, moving, offset) : null;
-    showVerdict("pixel", area > 0, false, area > 0 ? `${area} px² shared` : nearest ? `${pixels(nearest.gap)} apart` : "");
-    const lit = svg("path", { class: "shared", d: shared.map(({ x, y, w }) => `M${x} ${y}h${w}v1h${-w}z`).join("") });
-    findings.replaceChildren(nearest ? gapLine(nearest.ends) : lit);
+    movingImage.setAttribute("transform", `translate(${offset})`);
+    movingShapes.setAttribute("transform", `translate(${offset})`);
+    findings.replaceChildren(runTests(still, moving, offset, [stillOutlines, movingOutlines]));
   };
-  moveSpriteTo([still.rect.x + Math.round(still.rect.w * 0.8) - moving.rect.x, still.rect.y + Math.round(still.rect.h * 0.5) - moving.rect.y]);
+  // Start with the rects overlapping at a corner, where a false hit is likely.
+  const startX = still.rect.x + Math.round(still.rect.w * 0.8) - moving.rect.x;
+  const startY = still.rect.y + Math.round(still.rect.h * 0.5) - moving.rect.y;
+  moveSpriteTo([startX, startY]);
 }
 
-/** Returns the class that goes with the verdict. @type {(test: string, hit: boolean, wrong: boolean, note: string) => string} */
-function showVerdict(test, hit, wrong, note) {
+/**
+ * Shows the three verdicts and colours the outlines by them. Returns what to draw between the
+ * sprites: the pixels that they share, or the gap that a shape overlooked.
+ * @type {(still: Art, moving: Art, offset: Pair, outlines: Outlines[]) => SVGElement}
+ */
+function runTests(still, moving, offset, outlines) {
+  const shared = sharedRuns(still, moving, offset);
+  const area = shared.reduce((sum, run) => sum + run.w, 0);
+  let anyShapeHits = false;
+  for (const kind of SIMPLE_KINDS) {
+    const verdict = judge(kind, overlapDepth(kind, still, moving, offset), area > 0);
+    const verdictClass = showVerdict(kind, verdict);
+    for (const outline of outlines)
+      outline[kind].setAttribute("class", `shape ${kind} ${verdictClass}`);
+    anyShapeHits ||= verdict.hit;
+  }
+
+  if (anyShapeHits && area === 0) {
+    const nearest = nearestPoints(still, moving, offset);
+    showVerdict("pixel", { hit: false, wrong: false, note: `${pixels(nearest.gap)} apart` });
+    return gapLine(nearest.ends);
+  }
+  showVerdict("pixel", { hit: area > 0, wrong: false, note: area > 0 ? `${area} px² shared` : "" });
+  const path = shared.map(({ x, y, w }) => `M${x} ${y}h${w}v1h${-w}z`).join("");
+  return svg("path", { class: "shared", d: path });
+}
+
+/** @typedef {{hit: boolean, wrong: boolean, note: string}} Verdict */
+
+/**
+ * As in the library, rects that only touch hit and circles do not, and a touch is no false hit.
+ * @type {(kind: string, depth: number, pixelsHit: boolean) => Verdict}
+ */
+function judge(kind, depth, pixelsHit) {
+  const overlapping = depth > TOUCH;
+  const touching = Math.abs(depth) <= TOUCH;
+  const hit = overlapping || (touching && kind === "rect");
+  if (pixelsHit && !hit) return { hit, wrong: true, note: "missed hit" };
+  if (!pixelsHit && overlapping) return { hit, wrong: true, note: "false hit" };
+  return { hit, wrong: false, note: touching ? "touching" : "" };
+}
+
+/**
+ * Returns the class that goes with the verdict.
+ * @type {(test: string, verdict: Verdict) => string}
+ */
+function showVerdict(test, { hit, wrong, note }) {
   const box = part(`verdict-${test}`);
-  box.className = wrong ? "false" : hit ? "hit" : "";
-  [box.children[1].textContent, box.children[2].textContent] = [hit ? "hit" : "no hit", note];
+  const [, answer, remark] = box.children;
+  answer.textContent = hit ? "hit" : "no hit";
+  remark.textContent = note;
+  if (wrong) box.className = "false";
+  else box.className = hit ? "hit" : "";
   return box.className;
 }
