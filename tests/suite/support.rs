@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use crate::validity::solid_pixels;
 use fastrand::Rng;
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
@@ -61,14 +62,6 @@ pub fn offsets_within(reach: i32) -> impl Iterator<Item = [f64; 2]> {
 /// Adds a mask to a world, as it is.
 pub fn plain_body(world: &mut World, mask: &Mask) -> BodyId {
     world.add_body(Body::new(mask, &Transform::default(), CircleKind::Min).unwrap())
-}
-
-pub fn solid_pixels(mask: &Mask) -> Vec<(u32, u32)> {
-    let (width, height) = mask.size();
-    (0..height)
-        .flat_map(|y| (0..width).map(move |x| (x, y)))
-        .filter(|&(x, y)| mask.get(x, y))
-        .collect()
 }
 
 /// The distance between two unit squares whose corners are `dx`, `dy` apart.

@@ -1,8 +1,6 @@
-//! Slow, plain geometry to hold fitted shapes against. It shares no code with the library.
+//! Slow, plain geometry to hold fitted shapes against. The fuzzer uses it too.
 
 use spritebounds::{Mask, Point, Polygon, Shape};
-
-use crate::support::solid_pixels;
 
 pub type Spot = [f64; 2];
 
@@ -296,4 +294,12 @@ pub fn assert_encloses(mask: &Mask, shape: &Shape) {
             );
         }
     }
+}
+
+pub fn solid_pixels(mask: &Mask) -> Vec<(u32, u32)> {
+    let (width, height) = mask.size();
+    (0..height)
+        .flat_map(|y| (0..width).map(move |x| (x, y)))
+        .filter(|&(x, y)| mask.get(x, y))
+        .collect()
 }
