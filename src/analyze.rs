@@ -9,7 +9,7 @@ use crate::error::{Error, Warning};
 use crate::fit::FitOptions;
 use crate::geometry::{Shape, ShapeKind};
 use crate::mask::{Extremes, Mask, Region};
-use crate::source::{Animation, Batch, Colors, Frame, Layout, Source};
+use crate::source::{Animation, Batch, Colors, Frame, Layout, Source, Step};
 
 /// What is known of a frame once its pixels are dropped.
 #[derive(Clone, Debug)]
@@ -43,6 +43,8 @@ pub struct AnimationBounds {
     pub file: PathBuf,
     /// Its name and its frames.
     pub animation: Animation,
+    /// As in [`Source::steps_of`].
+    pub steps: Vec<Step>,
     /// One of each kind that was asked for, or none if every frame is empty.
     pub shapes: Vec<Shape>,
     /// As in [`Source::jump_of`].
@@ -137,6 +139,7 @@ impl Analysis {
         let of_animation = |animation: &Animation| AnimationBounds {
             file: source.file.clone(),
             animation: animation.clone(),
+            steps: source.steps_of(animation),
             shapes: fit_all(&source.union_of(animation)),
             jump: source.jump_of(animation),
         };

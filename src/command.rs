@@ -39,6 +39,9 @@ pub(crate) fn export(frame: &Frame, read: &ReadOptions, fit: &FitOptions) -> Str
     if let Some(max_vertices) = fit.max_vertices {
         words.push(format!("--max-vertices {max_vertices}"));
     }
+    if let Some(thickness) = fit.min_thickness {
+        words.push(format!("--min-thickness {}", thickness.px()));
+    }
     format!("spritebounds export {}", words.join(" "))
 }
 

@@ -75,7 +75,7 @@ pub use compare::{Comparison, Comparisons, Contest, Measured, Standing, Wears};
 pub use error::{Error, ErrorKind, Fix, Hint, Result, Setting, Warning, WarningKind};
 pub use export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Target};
 pub use files::write_json;
-pub use fit::{CircleKind, Fit, FitOptions};
+pub use fit::{CircleKind, Fit, FitOptions, Thickness};
 pub use geometry::{Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind};
 pub use hitboxes::Per;
 pub use image;
@@ -84,5 +84,6 @@ pub use render::{Picture, PictureOptions};
 pub use report::{Report, ReportOptions};
 pub use scene::{Scene, SceneBuilder, SceneOptions, parse_origin};
 pub use source::{
-    Animation, Batch, Colors, Frame, Grid, Layout, ReadOptions, Slicing, Source, Span, parse_pair,
+    Animation, Batch, Colors, Frame, Grid, Layout, ReadOptions, Slicing, Source, Span, Step,
+    parse_pair,
 };

@@ -56,6 +56,14 @@ pub(crate) fn check_frames(count: u64, pixels: u64, max_pixels: u64) -> Result<(
     Ok(())
 }
 
+/// Refuses to keep the colours of more pixels from one file than the largest image has.
+pub(crate) fn check_kept_pixels(pixels: u64, max_pixels: u64) -> Result<()> {
+    if pixels > max_pixels {
+        let cause = format!("its frames are past the limit of {max_pixels} pixels held in colour");
+        return Err(Error::limit(cause).with_fix(phrase!["split it or raise ", Setting::MaxPixels]));
+    }
+    Ok(())
+}
 pub(crate) fn check_position(x: f64, y: f64) -> Result<()> {
     if !(x.is_finite() && y.is_finite()) {
         return Err(Error::invalid("a position must be two finite numbers"));

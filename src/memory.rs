@@ -28,6 +28,26 @@ pub(crate) fn check_available(bytes: u64) -> Result<()> {
     Ok(())
 }
 
+/// Watches memory that is taken a little at a time and kept.
+#[derive(Default)]
+pub(crate) struct Tally {
+    unchecked_bytes: u64,
+}
+
+impl Tally {
+    /// Fails once the system has too little left for the work to go on.
+    pub(crate) fn add(&mut self, bytes: u64) -> Result<()> {
+        self.unchecked_bytes += bytes;
+        if self.unchecked_bytes > MAX_UNCHECKED_BYTES {
+            self.unchecked_bytes = 0;
+            if check_available(BUDGET_BYTES).is_err() {
+                let cause = "its frames are past the limit of the memory available";
+                return Err(Error::limit(cause).with_fix("split it or shrink it"));
+            }
+        }
+        Ok(())
+    }
+}
 /// A share of the budget, held until it is dropped. A job larger than the budget runs alone.
 ///
 /// The holder must not call into rayon or reserve again: a stolen job could then wait on its own

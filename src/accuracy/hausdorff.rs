@@ -2,9 +2,11 @@
 //!
 //! It may lie anywhere, even deep inside, as over the hole of a ring. So the figure is walked along
 //! its edges and along closely spaced rows, and the farthest point found is then followed uphill.
-//! Distance changes no faster than position, so a near point rules out a stretch after it.
+//! Distance changes no faster than position, so a near point rules out a stretch after it, and a
+//! patch of the rows below. The more so, the better the best point so far. So a large figure is
+//! first walked at wider pitches.
 
-use std::f64::consts::PI;
+use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
 use crate::geometry::{Point, Rect, ring};
 use crate::mask::Runs;
@@ -13,6 +15,11 @@ use crate::mask::Runs;
 const MIN_PITCH: f64 = 0.25;
 /// The pitch grows on a huge figure, so that it has no more rows than this.
 const MAX_ROWS: f64 = 65536.0;
+/// The first walk has at least this many rows, and each later one four times as many.
+const MIN_ROWS: f64 = 16.0;
+const REFINEMENT: f64 = 4.0;
+/// Patches are noted for strips of this many pitches' width.
+const PITCHES_PER_STRIP: f64 = 4.0;
 /// The last climb tries 16 directions at each of these steps, which shrink to 1/500 of the pitch.
 const CLIMB_ROUNDS: i32 = 40;
 const CLIMB_DECAY: f64 = 0.85;
@@ -55,18 +62,28 @@ impl Figure<'_> {
         }
     }
 
-    /// The stretches of the line at `y` that lie in the figure.
+    /// The stretches of the line at `y` that lie in the figure, from left to right.
     fn spans(&self, y: f64) -> Vec<Span> {
         match self {
             Self::Pixels(runs, _) => {
                 // A line between two rows belongs to both.
                 let rows = y.ceil() as i32 - 1..=y.floor() as i32;
-                let runs = rows.flat_map(|row| runs.row(row));
-                runs.map(|run| Span {
-                    left: run.start.into(),
-                    right: run.end.into(),
-                })
-                .collect()
+                let mut runs: Vec<_> = rows.flat_map(|row| runs.row(row)).collect();
+                runs.sort_by_key(|run| run.start);
+                let mut spans: Vec<Span> = Vec::new();
+                for run in runs {
+                    let span = Span {
+                        left: run.start.into(),
+                        right: run.end.into(),
+                    };
+                    match spans.last_mut() {
+                        Some(last) if last.right >= span.left => {
+                            last.right = last.right.max(span.right)
+                        }
+                        _ => spans.push(span),
+                    }
+                }
+                spans
             }
             Self::Rings(rings) => {
                 let mut crossings: Vec<f64> = rings
@@ -84,9 +101,20 @@ impl Figure<'_> {
     }
 
     fn contains(&self, point: Point) -> bool {
-        self.spans(point.y)
-            .iter()
-            .any(|span| span.contains(point.x))
+        match self {
+            Self::Pixels(runs, _) => {
+                let holds_x = |row: i32| {
+                    let row = runs.row(row);
+                    let next = row.get(row.partition_point(|run| f64::from(run.end) < point.x));
+                    next.is_some_and(|run| f64::from(run.start) <= point.x)
+                };
+                (point.y.ceil() as i32 - 1..=point.y.floor() as i32).any(holds_x)
+            }
+            Self::Rings(_) => self
+                .spans(point.y)
+                .iter()
+                .any(|span| span.contains(point.x)),
+        }
     }
 
     /// The figure's nearest point to one outside it.
@@ -112,28 +140,26 @@ impl Figure<'_> {
 
     pub(super) fn farthest_from(&self, other: &Self) -> Stray {
         let bounds = self.bounds();
-        let pitch = MIN_PITCH.max(bounds.longer_side() / MAX_ROWS);
+        let finest_pitch = MIN_PITCH.max(bounds.longer_side() / MAX_ROWS);
         let mut search = Search {
             other,
-            pitch,
+            pitch: finest_pitch,
             distance: 0.0,
             point: Point::default(),
+            ruled_out: RuledOut::new(bounds, finest_pitch),
         };
         if let Self::Rings(rings) = self {
             for (a, b) in rings.iter().flat_map(|points| ring::edges(points)) {
-                search.walk(a, b, &[]);
+                search.walk_edge(a, b);
             }
         }
-        for row in 0..=(bounds.h / pitch) as u32 {
-            let y = bounds.y + f64::from(row) * pitch;
-            let covered = other.spans(y);
-            for span in self.spans(y) {
-                search.walk(
-                    Point::new(span.left, y),
-                    Point::new(span.right, y),
-                    &covered,
-                );
-            }
+        while search.pitch * REFINEMENT * MIN_ROWS <= bounds.h {
+            search.pitch *= REFINEMENT;
+        }
+        search.walk_rows(self, bounds);
+        while search.pitch > finest_pitch {
+            search.pitch /= REFINEMENT;
+            search.walk_rows(self, bounds);
         }
         search.climb_within(self);
         Stray {
@@ -144,12 +170,69 @@ impl Figure<'_> {
     }
 }
 
+/// For each upright strip of a figure, how far down no point can be farther than the best.
+struct RuledOut {
+    left: f64,
+    strip_width: f64,
+    strips: Vec<Patch>,
+}
+
+/// The bottom and the right of a patch that covers a strip's whole width.
+#[derive(Clone, Copy)]
+struct Patch {
+    bottom: f64,
+    right: f64,
+}
+
+impl RuledOut {
+    fn new(bounds: Rect, pitch: f64) -> Self {
+        let strip_width = pitch * PITCHES_PER_STRIP;
+        let nothing = Patch {
+            bottom: f64::NEG_INFINITY,
+            right: f64::NEG_INFINITY,
+        };
+        let strips = vec![nothing; (bounds.w / strip_width) as usize + 1];
+        Self {
+            left: bounds.x,
+            strip_width,
+            strips,
+        }
+    }
+
+    /// Where `x` is, counted in strips.
+    fn place_of(&self, x: f64) -> f64 {
+        (x - self.left) / self.strip_width
+    }
+
+    /// Notes the lower half of the square within a circle.
+    fn add(&mut self, center: Point, radius: f64) {
+        let reach = radius * FRAC_1_SQRT_2;
+        let patch = Patch {
+            bottom: center.y + reach,
+            right: center.x + reach,
+        };
+        let first = self.place_of(center.x - reach).ceil() as usize;
+        let end = self.place_of(patch.right) as usize;
+        for strip in self.strips.iter_mut().take(end).skip(first) {
+            if patch.bottom > strip.bottom {
+                *strip = patch;
+            }
+        }
+    }
+
+    /// If `point` lies in a patch, the x at which that ends.
+    fn end_of_patch(&self, point: Point) -> Option<f64> {
+        let patch = self.strips.get(self.place_of(point.x) as usize)?;
+        (point.y <= patch.bottom).then_some(patch.right)
+    }
+}
 /// The farthest point from `other` that has been found so far.
 struct Search<'a> {
     other: &'a Figure<'a>,
     pitch: f64,
     distance: f64,
     point: Point,
+    ruled_out: RuledOut,
 }
 
 impl Search<'_> {
@@ -163,26 +246,51 @@ impl Search<'_> {
         distance
     }
 
-    /// Visits points along a segment. For a level one, `covered` is where it lies in the other
-    /// figure.
-    fn walk(&mut self, from: Point, to: Point, covered: &[Span]) {
+    fn walk_edge(&mut self, from: Point, to: Point) {
         let length = (to - from).length();
         let direction = (to - from).unit();
         let mut along = 0.0;
         loop {
-            let point = from + direction * along;
-            // How far on no point can be farther than the best.
-            let safe_step = match covered.iter().find(|span| span.contains(point.x)) {
-                Some(span) => span.right - point.x + self.distance,
-                None => {
-                    let distance = self.visit(point);
-                    self.distance - distance
-                }
-            };
+            let distance = self.visit(from + direction * along);
             if along >= length {
                 break;
             }
-            along = length.min(along + safe_step.max(self.pitch));
+            along = length.min(along + self.pitch.max(self.distance - distance));
+        }
+    }
+
+    fn walk_rows(&mut self, figure: &Figure, bounds: Rect) {
+        self.ruled_out = RuledOut::new(bounds, self.pitch);
+        for row in 0..=(bounds.h / self.pitch) as u32 {
+            let y = bounds.y + f64::from(row) * self.pitch;
+            let covered = self.other.spans(y);
+            for span in figure.spans(y) {
+                self.walk_span(span, y, &covered);
+            }
+        }
+    }
+
+    /// `covered` is where the row lies in the other figure, from left to right.
+    fn walk_span(&mut self, span: Span, y: f64, covered: &[Span]) {
+        let mut x = span.left;
+        loop {
+            let point = Point::new(x, y);
+            let next_cover = covered.get(covered.partition_point(|cover| cover.right < x));
+            // Up to here, no point can be farther than the best.
+            let safe_until = if let Some(cover) = next_cover.filter(|cover| cover.contains(x)) {
+                cover.right + self.distance
+            } else if let Some(end) = self.ruled_out.end_of_patch(point) {
+                end
+            } else {
+                let distance = self.visit(point);
+                let margin = self.distance - distance;
+                self.ruled_out.add(point, margin);
+                x + margin
+            };
+            if x >= span.right {
+                break;
+            }
+            x = span.right.min(safe_until.max(x + self.pitch));
         }
     }
 

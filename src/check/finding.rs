@@ -26,6 +26,12 @@ pub struct CheckOptions {
     pub max_distance: Option<f64>,
 }
 
+impl CheckOptions {
+    /// Whether any hitbox can fail for how it fits.
+    pub fn has_gate(&self) -> bool {
+        self.min_iou.is_some() || self.max_distance.is_some()
+    }
+}
 /// How a frame stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -111,6 +117,10 @@ impl Evidence {
 }
 
 impl Finding {
+    /// Whether it passed although its hitbox and its art share no area at all.
+    pub fn passed_without_overlap(&self) -> bool {
+        self.status == Status::Ok && self.iou == Some(0.0)
+    }
     /// For a frame whose art is not there.
     pub(super) fn without_art(file: &Path, name: &str, status: Status) -> Self {
         Self {

@@ -10,7 +10,7 @@ use std::path::Path;
 pub use finding::{CheckOptions, Finding, Status};
 pub use result::Check;
 
-use crate::error::{Error, Result, Setting, phrase};
+use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::files::text;
 
 impl Check {
@@ -28,6 +28,33 @@ impl Check {
         };
         let mut check = check.map_err(|error| error.in_file(path))?;
         check.files.push(path.into());
+        if !options.has_gate() {
+            check
+                .warnings
+                .extend(no_overlap_warning(&check.findings, path));
+        }
         Ok(check)
     }
+}
+
+fn no_overlap_warning(findings: &[Finding], path: &Path) -> Option<Warning> {
+    let apart = findings
+        .iter()
+        .filter(|finding| finding.passed_without_overlap());
+    let names: Vec<&str> = apart.map(|finding| finding.name.as_str()).collect();
+    if names.is_empty() {
+        return None;
+    }
+    let cause = format!(
+        "the hitbox and the art do not overlap at all in {}",
+        list_names(names.into_iter())
+    );
+    let fix = phrase![
+        "set ",
+        Setting::MinIou,
+        " or ",
+        Setting::MaxDistance,
+        " to fail on that"
+    ];
+    Some(Warning::new(WarningKind::Shape, path, cause).with_fix(fix))
 }

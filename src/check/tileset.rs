@@ -8,6 +8,7 @@ use tiled::{ObjectData, ObjectShape};
 
 use super::{Check, CheckOptions, Finding};
 use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
+use crate::files::mentioned_files;
 use crate::format;
 use crate::geometry::{Capsule, Point, Rect, Shape};
 use crate::hitboxes::{CURVE_STEPS, Part};
@@ -19,7 +20,7 @@ pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
     let tileset = load_tileset(path)?;
     let source = Atlas::from_tileset(&tileset, path)?.cut(path, &options.read)?;
     let mut check = Check {
-        files: source.files(),
+        files: [source.files(), mentioned_files(path)].concat(),
         ..Check::default()
     };
     let mut drawn = Vec::new();

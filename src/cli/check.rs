@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use spritebounds::format::{count, number};
 use spritebounds::{CheckOptions, Finding, Picture, Status};
 
-use crate::console::{BAD, Console, DIM, Format, GOOD, Stop};
+use crate::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD, Stop};
 use crate::table::{self, Cell};
 use crate::{flags, parse};
 
@@ -59,7 +59,7 @@ impl Check {
                 let headings = ["file", "name", "status", "iou", "overhang", "exposed"];
                 console.csv(&headings, check.findings.iter().map(csv_row))?;
             }
-            Format::Text => print_text(&check, console)?,
+            Format::Text => print_text(&check, options.has_gate(), console)?,
         }
         Ok(())
     }
@@ -114,7 +114,11 @@ fn csv_row(finding: &Finding) -> Vec<String> {
     ]
 }
 
-fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<()> {
+fn print_text(
+    check: &spritebounds::Check,
+    has_gate: bool,
+    console: &mut Console,
+) -> io::Result<()> {
     let mut ranked = check.worst_first();
     let hidden = count_of(check, Status::Ok).saturating_sub(MAX_OK_ROWS);
     ranked.truncate(ranked.len() - hidden);
@@ -126,11 +130,23 @@ fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<
             &format!("and {hidden} more that are ok; --csv and --json list them all"),
         )?;
     }
-    if check.passes() && check.errors.is_empty() {
-        console.blank_line()?;
+    if !check.passes() || !check.errors.is_empty() {
+        return Ok(());
+    }
+    console.blank_line()?;
+    let frames = count(check.findings.len(), "frame");
+    if has_gate || !check.findings.iter().any(Finding::passed_without_overlap) {
+        console.line(GOOD, &format!("{frames} checked, all ok."))?;
+    } else {
         console.line(
-            GOOD,
-            &format!("{} checked, all ok.", count(check.findings.len(), "frame")),
+            DOUBTFUL,
+            &format!("{frames} checked, and some hitboxes miss their art."),
+        )?;
+    }
+    if !has_gate {
+        console.line(
+            DIM,
+            "Nothing was judged by its fit: no --min-iou or --max-distance is set.",
         )?;
     }
     Ok(())

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::builder::TypedValueParser;
 use clap::{Args, ColorChoice, value_parser};
 use spritebounds::{
-    CircleKind, Colors, Error, Fit, FitOptions, Picture, ReadOptions, Slicing, Span, parse_pair,
+    CircleKind, Colors, Error, Fit, FitOptions, Picture, ReadOptions, Slicing, Span, Thickness,
+    parse_pair,
 };
 
 use crate::console::{Console, Format};
@@ -202,10 +203,16 @@ pub struct Fitting {
     /// The most corners of a hull [default: 8] or a polygon [default: 16]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(3..=1024))]
     max_vertices: Option<u32>,
+    /// The least thickness of a convex piece, for engines that weld near corners
+    #[arg(long, value_name = "PX", value_parser = thickness)]
+    min_thickness: Option<Thickness>,
     #[command(flatten)]
     circle: Circle,
 }
 
+fn thickness(text: &str) -> Result<Thickness, String> {
+    Thickness::new(parse::distance(text)?).map_err(|error| error.message().into())
+}
 fn fit() -> impl TypedValueParser<Value = Fit> {
     choice(vec![("enclose", Fit::Enclose), ("balanced", Fit::Balanced)])
 }
@@ -221,6 +228,7 @@ impl Fitting {
         options.fit = self.fit;
         options.circle = self.circle.circle;
         options.max_vertices = self.max_vertices;
+        options.min_thickness = self.min_thickness;
         Ok(options)
     }
 }

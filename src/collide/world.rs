@@ -1,6 +1,7 @@
 //! Placed sprites, and the searches over them.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use rayon::prelude::*;
 
@@ -18,9 +19,15 @@ use crate::mask::{SUBPIXELS, to_subpixels};
 /// them.
 const KEPT_BYTES: usize = 128 << 20;
 
+/// Each body that any world takes gets the next of these, by which a world knows its own. A clone
+/// of a world shares the bodies so far.
+static NEXT_SERIAL: AtomicU32 = AtomicU32::new(0);
 /// A [`Body`] that a [`World`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct BodyId(u32);
+pub struct BodyId {
+    index: u32,
+    serial: u32,
+}
 
 /// How near the pixels of two sprites are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +43,8 @@ pub struct Contact {
 #[derive(Clone, Debug, Default)]
 pub struct World {
     bodies: Vec<Body>,
+    /// Each body's number from [`NEXT_SERIAL`].
+    serials: Vec<u32>,
     items: Vec<Item>,
     /// The memory that the bodies' pixels take.
     kept_bytes: usize,
@@ -59,8 +68,13 @@ impl World {
         } else {
             body.pixels = None;
         }
+        let id = BodyId {
+            index: self.bodies.len() as u32,
+            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+        };
         self.bodies.push(body);
-        BodyId(self.bodies.len() as u32 - 1)
+        self.serials.push(id.serial);
+        id
     }
 
     /// Adds a sprite with its origin at `x`, `y`, held to 1/256 px, and returns its index.
@@ -68,10 +82,10 @@ impl World {
     /// Fails past ±8,000,000 px, past 10,000,000 sprites, and for a body that this world does not
     /// hold.
     pub fn place(&mut self, body: BodyId, x: f64, y: f64) -> Result<usize> {
-        let held = self
-            .bodies
-            .get(body.0 as usize)
-            .ok_or_else(|| Error::invalid("the body belongs to another world"))?;
+        if self.serials.get(body.index as usize) != Some(&body.serial) {
+            return Err(Error::invalid("the body belongs to another world"));
+        }
+        let held = &self.bodies[body.index as usize];
         check_position(x, y)?;
         check_sprite_count(self.items.len() + 1)?;
         let at = [
@@ -90,7 +104,7 @@ impl World {
         self.has_empty |= held.is_empty();
         self.items.push(Item {
             at: at.map(|at| at as i32),
-            body: body.0,
+            body: body.index,
             tag: Tag::new(self.items.len()),
         });
         Ok(self.items.len() - 1)

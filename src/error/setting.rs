@@ -38,6 +38,12 @@ pub enum Setting {
     Fit,
     /// The most corners that a shape may have.
     MaxVertices,
+    /// The least thickness of a convex piece.
+    MinThickness,
+    /// The least IoU that passes a check.
+    MinIou,
+    /// The most overhang or exposed art that passes a check.
+    MaxDistance,
     /// The format to export to.
     Target,
     /// The kind of shape to export.
@@ -82,6 +88,9 @@ impl Setting {
             Self::Summary => ("`World::summary`", "--summary and no -o"),
             Self::Fit => ("`FitOptions::fit`", "--fit"),
             Self::MaxVertices => ("`FitOptions::max_vertices`", "--max-vertices"),
+            Self::MinThickness => ("`FitOptions::min_thickness`", "--min-thickness"),
+            Self::MinIou => ("`CheckOptions::min_iou`", "--min-iou"),
+            Self::MaxDistance => ("`CheckOptions::max_distance`", "--max-distance"),
             Self::Target => ("`Target`", "--to"),
             Self::Shape => ("`ExportOptions::shape`", "--shape"),
             Self::MaxError => ("`ExportOptions::max_error`", "--max-error"),

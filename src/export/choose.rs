@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 
 use super::ExportOptions;
+use super::format::Format;
 use crate::accuracy::Duel;
 use crate::error::{Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::format::percent;
@@ -35,15 +36,12 @@ pub struct Fitted {
     pub source: Source,
     /// In the order of the source's frames.
     pub hitboxes: Vec<Hitbox>,
+    pub(super) is_pixel_art: bool,
 }
 
 impl Fitted {
-    /// `allowed` is the kinds that the target can hold, cheapest first.
-    pub(super) fn new(
-        source: Source,
-        options: &ExportOptions,
-        allowed: &[ShapeKind],
-    ) -> Result<Self> {
+    pub(super) fn new(source: Source, options: &ExportOptions, format: &Format) -> Result<Self> {
+        let allowed = format.shapes;
         let kinds = options.shape.as_ref().map_or(allowed, std::slice::from_ref);
         let groups = groups(&source);
         let choose = |indices: &Vec<usize>| {
@@ -58,7 +56,11 @@ impl Fitted {
             }
         }
 
-        let mut fitted = Self { source, hitboxes };
+        let mut fitted = Self {
+            source,
+            hitboxes,
+            is_pixel_art: false,
+        };
         let shapes = fitted
             .frames()
             .filter_map(|(frame, hitbox)| Some((frame, hitbox.shape.as_ref()?)));
@@ -170,7 +172,13 @@ impl<'a> Group<'a> {
     }
 
     fn fit(&self, kind: ShapeKind) -> Vec<Hitbox> {
-        let fit = |mask: &Mask| mask.fit(kind, &self.options.fit);
+        let adapt = self.options.target.format().adapt;
+        let fit = |mask: &Mask| {
+            Some(adapt(
+                mask.fit(kind, &self.options.fit)?,
+                self.options.fit.fit,
+            ))
+        };
         let shared = self.union.as_ref().and_then(fit);
         let hitbox = |(frame, duel): (&&Frame, &Option<Duel>)| {
             let shape = shared.clone().or_else(|| fit(&frame.mask));

@@ -5,13 +5,22 @@ use std::path::PathBuf;
 use image::RgbaImage;
 
 use crate::error::{Error, Result, Setting, phrase};
-use crate::files::{Outputs, encode_png, paths, png_note, stamp};
+use crate::files::{Outputs, Purpose, encode_stamped_png, is_unedited_png, paths, png_note, stamp};
 
 pub(super) struct File {
     pub(super) path: PathBuf,
     pub(super) content: Vec<u8>,
-    /// Whether it is a new version of the input at the same path.
-    pub(super) in_place: bool,
+    pub(super) role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// What the user asked for.
+    Main,
+    /// A new version of the input at the same path.
+    Update,
+    /// Art that a main file needs, under a name of our choosing.
+    Companion,
 }
 
 impl File {
@@ -20,50 +29,53 @@ impl File {
         Self {
             path,
             content: stamp::seal(text).into_bytes(),
-            in_place: false,
+            role: Role::Main,
         }
     }
 
     pub(super) fn image(path: PathBuf, image: &RgbaImage) -> Self {
         Self {
             path,
-            content: encode_png(image, &image_stamp(image)),
-            in_place: false,
+            content: encode_stamped_png(image, Purpose::Art),
+            role: Role::Companion,
         }
     }
 
-    /// Fails if writing it would lose something that the user made.
-    fn check_replaceable(&self) -> Result<()> {
-        if self.in_place {
+    /// Fails if writing it would lose something that the user made and did not mean to give up.
+    fn check_replaceable(&self, force: bool) -> Result<()> {
+        if force && self.role != Role::Companion {
+            return Ok(());
+        }
+        if self.role == Role::Update {
             let fix = phrase!["add ", Setting::Force, " to update its shapes in place"];
             return Err(Error::invalid("this tileset is the input")
                 .with_fix(fix)
                 .in_file(&self.path));
         }
-        match std::fs::read(&self.path) {
-            Ok(old) if !old.is_empty() && !is_as_written(&old) => {
-                let fix = phrase![
-                    "add ",
-                    Setting::Force,
-                    " to replace it, or give ",
-                    Setting::Output,
-                    " another name"
-                ];
-                Err(
-                    Error::invalid("it was not written by spritebounds, or was edited since")
-                        .with_fix(fix)
-                        .in_file(&self.path),
-                )
-            }
-            Err(cause) if self.path.is_file() => Err(Error::reading(&self.path, cause)),
-            _ => Ok(()),
+        if !self.path.is_file() {
+            return Ok(());
         }
+        let old = std::fs::read(&self.path).map_err(|cause| Error::reading(&self.path, cause))?;
+        let rename = phrase!["or give ", Setting::Output, " another name"];
+        let error = if old.is_empty() || is_as_written(&old) {
+            return Ok(());
+        } else if self.role == Role::Companion && !was_ours(&old) {
+            // The user named only the main file, so forcing says nothing about this one.
+            Error::invalid("the export needs this name for its art, and the file is not ours")
+                .with_fix(phrase!["move it, ", rename])
+        } else if force {
+            return Ok(());
+        } else {
+            Error::invalid("it was not written by spritebounds, or was edited since")
+                .with_fix(phrase!["add ", Setting::Force, " to replace it, ", rename])
+        };
+        Err(error.in_file(&self.path))
     }
 }
 
 /// Writes all of `files`, or none if any may not be written.
 pub(super) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Result<()> {
-    let updated = files.iter().filter(|file| file.in_place);
+    let updated = files.iter().filter(|file| file.role == Role::Update);
     let updated: Vec<PathBuf> = updated.map(|file| paths::identity(&file.path)).collect();
     let mut outputs = Outputs::sparing(
         inputs
@@ -72,28 +84,23 @@ pub(super) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Resul
     );
     for file in files {
         outputs.check(&file.path)?;
-        if !force {
-            file.check_replaceable()?;
-        }
+        file.check_replaceable(force)?;
     }
     for file in files {
-        let folder = paths::or_current(paths::folder_of(&file.path));
+        let folder = paths::identity(paths::folder_of(&file.path));
         std::fs::create_dir_all(folder).map_err(|cause| Error::writing(&file.path, cause))?;
         outputs.stage(&file.path, &file.content)?;
     }
     outputs.commit()
 }
 
-/// A hash of the pixels, not of the file, since the file holds the stamp.
-fn image_stamp(image: &RgbaImage) -> String {
-    format!(" {}", stamp::hash(image.iter().copied()))
-}
-
 /// Whether a file is one of ours that nobody has edited.
 fn is_as_written(content: &[u8]) -> bool {
-    match png_note(content) {
-        Some(note) => image::load_from_memory(content)
-            .is_ok_and(|image| note.starts_with(image_stamp(&image.into_rgba8()).as_bytes())),
-        None => std::str::from_utf8(content).is_ok_and(stamp::is_intact),
-    }
+    is_unedited_png(content, Purpose::Art)
+        || std::str::from_utf8(content).is_ok_and(stamp::is_intact)
+}
+
+/// Whether a file bears our mark, edited or not.
+fn was_ours(content: &[u8]) -> bool {
+    png_note(content).is_some() || std::str::from_utf8(content).is_ok_and(stamp::is_present)
 }

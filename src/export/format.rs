@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::ExportOptions;
 use super::file::File;
-use crate::error::{Result, Warning};
-use crate::geometry::{Point, ShapeKind};
+use crate::error::{Result, Warning, WarningKind};
+use crate::files::paths;
+use crate::fit::Fit;
+use crate::format::count;
+use crate::geometry::{Point, Shape, ShapeKind};
 use crate::hitboxes::{FrameEntry, Sprite};
-use crate::source::{Frame, Source};
+use crate::source::{Frame, Source, Unread};
 
 pub(super) const TOP_LEFT: Point = Point::new(0.0, 0.0);
 pub(super) const CENTER: Point = Point::new(0.5, 0.5);
@@ -22,6 +25,8 @@ pub(super) struct Format {
     pub(super) extension: &'static str,
     /// The shapes that it can hold, cheapest first.
     pub(super) shapes: &'static [ShapeKind],
+    /// The nearest shape that the engine can collide with, which encloses the art if it must.
+    pub(super) adapt: fn(Shape, Fit) -> Shape,
     /// Where the engine puts a sprite's origin unless told otherwise, as fractions of the canvas.
     pub(super) default_origin: Point,
     /// Whether the engine may need new images of this art, so that its colours must be kept. `None`
@@ -41,6 +46,10 @@ impl Format {
     }
 }
 
+/// For [`Format::adapt`], in an engine that takes any numbers.
+pub(super) fn as_fitted(shape: Shape, _: Fit) -> Shape {
+    shape
+}
 /// For [`Format::needs_images`]: whether any frame is other than a whole image file.
 pub(super) fn has_packed_frames(source: &Source) -> bool {
     !source.frames.iter().all(Frame::is_plain_image)
@@ -50,9 +59,20 @@ pub(super) fn has_packed_frames(source: &Source) -> bool {
 pub(super) struct Subject<'a> {
     pub(super) art: &'a Source,
     pub(super) sprite: Sprite,
+    pub(super) is_pixel_art: bool,
 }
 
 impl Subject<'_> {
+    /// Each frame's file, as a path from `folder`.
+    pub(super) fn files_from(&self, folder: &Path) -> Vec<String> {
+        let mut files = Vec::new();
+        // Working a path out takes system calls, and most frames share their file.
+        for frames in self.art.frames.chunk_by(|a, b| a.file == b.file) {
+            let file = paths::relative(&frames[0].file, folder);
+            files.extend(std::iter::repeat_n(file, frames.len()));
+        }
+        files
+    }
     pub(super) fn frames(&self) -> impl Iterator<Item = (&Frame, &FrameEntry)> {
         self.art.frames.iter().zip(&self.sprite.frames)
     }
@@ -65,6 +85,10 @@ pub(super) struct Job<'a> {
     /// The paths as the user gave them.
     pub(super) inputs: &'a [PathBuf],
     pub(super) subjects: Vec<Subject<'a>>,
+    /// The files of art that gave no subject, as [`paths::identity`] spells them.
+    pub(super) failed_art: Vec<PathBuf>,
+    /// The earlier output's entries for these must be kept.
+    pub(super) unread: Unread,
     pub(super) output: &'a Path,
     pub(super) is_folder: bool,
 }
@@ -92,4 +116,18 @@ pub(super) struct Output {
     pub(super) files: Vec<File>,
     /// What could not be honoured.
     pub(super) warnings: Vec<Warning>,
+}
+
+impl Output {
+    /// Says that the file at `path` keeps so many earlier `entries`, if it keeps any.
+    pub(super) fn note_kept(&mut self, path: &Path, entries: usize) {
+        if entries > 0 {
+            let frames = count(entries, "frame");
+            let cause =
+                format!("kept the earlier hitboxes of {frames} whose art could not be read");
+            let warning = Warning::new(WarningKind::Output, path, cause);
+            self.warnings
+                .push(warning.with_fix("mend that art and export again"));
+        }
+    }
 }

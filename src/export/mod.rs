@@ -8,21 +8,25 @@ mod file;
 mod format;
 mod godot;
 mod hitbox_file;
+mod keys;
 mod naming;
 mod options;
 mod phaser;
+mod pixel_art;
 mod sheets;
 mod targets;
 mod tiled;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use choose::{Fitted, Hitbox};
 pub use options::{ExportOptions, GodotBody, Target};
 
 use crate::error::{Error, Result, Setting, Warning, phrase};
+use crate::files::paths;
 use crate::hitboxes::{AnimationEntry, FrameEntry, Sprite};
-use crate::source::{Batch, Colors, Frame, Source};
+use crate::source::{Batch, Colors, Frame, Source, Unread};
 use format::{Job, Output, Subject};
 
 /// Art with a hitbox chosen for each frame, ready to be written for an engine.
@@ -45,7 +49,7 @@ pub struct Export {
     errors: Vec<Error>,
     options: ExportOptions,
     inputs: Vec<PathBuf>,
-    files_read: Vec<PathBuf>,
+    batch: Batch,
 }
 
 impl Export {
@@ -65,8 +69,9 @@ impl Export {
             Colors::Drop
         };
         let batch = Batch::find(paths, &options.read.clone().with_colors(colors));
-        let files_read = batch.files();
+
         let fit = |mut source: Source| {
+            let is_pixel_art = pixel_art::is_pixel_art(&source);
             if format
                 .needs_images
                 .is_some_and(|needs_images| !needs_images(&source))
@@ -75,9 +80,12 @@ impl Export {
                     frame.colors = None;
                 }
             }
-            let fitted = Fitted::new(source, options, format.shapes);
-            progress(files_read.len());
-            fitted
+            let fitted = Fitted::new(source, options, format);
+            progress(batch.size_hint());
+            fitted.map(|fitted| Fitted {
+                is_pixel_art,
+                ..fitted
+            })
         };
         let results = batch.read(fit);
 
@@ -86,14 +94,11 @@ impl Export {
             errors: Vec::new(),
             options: options.clone(),
             inputs: paths.iter().map(|path| path.as_ref().into()).collect(),
-            files_read,
+            batch,
         };
         for result in results {
             match result.flatten() {
-                Ok(fitted) => {
-                    export.files_read.extend(fitted.source.files());
-                    export.sources.push(fitted);
-                }
+                Ok(fitted) => export.sources.push(fitted),
                 Err(error) => export.errors.push(error),
             }
         }
@@ -116,29 +121,56 @@ impl Export {
     /// A file that this crate did not write, or that was edited since, is replaced only with
     /// `force`, which also lets a Tiled tileset be updated in place. No other input is ever
     /// replaced.
+    ///
+    /// An earlier output is carried on from: frames keep their keys and tile ids, and the entries
+    /// of art that could not be read stay.
     pub fn write(&self, output: &Path, force: bool) -> Result<(Vec<PathBuf>, Vec<Warning>)> {
-        if self.sources.is_empty() {
+        let Some(job) = self.job(output) else {
             return Ok(Default::default());
-        }
-        let job = Job {
-            format: self.options.target.format(),
-            options: &self.options,
-            inputs: &self.inputs,
-            subjects: self
-                .sources
-                .iter()
-                .map(|fitted| self.subject(fitted))
-                .collect(),
-            output,
-            is_folder: names_a_folder(output),
         };
         let mut made = Output::default();
         (job.format.write)(&job, &mut made)?;
-        file::save_all(&made.files, &self.files_read, force)?;
+        file::save_all(&made.files, &self.batch.inputs(), force)?;
         let written = made.files.into_iter().map(|file| file.path).collect();
         Ok((written, made.warnings))
     }
 
+    /// `None` if there is nothing to write.
+    fn job<'a>(&'a self, output: &'a Path) -> Option<Job<'a>> {
+        // An animation that has lost a step must not replace one that is whole.
+        let has_earlier_output = output.is_file()
+            || output
+                .read_dir()
+                .is_ok_and(|mut files| files.next().is_some());
+        let is_usable = |fitted: &&Fitted| !(fitted.source.is_incomplete && has_earlier_output);
+        let usable = self.sources.iter().filter(is_usable);
+        let subjects: Vec<Subject> = usable.map(|fitted| self.subject(fitted)).collect();
+        if subjects.is_empty() {
+            return None;
+        }
+
+        let read: Vec<PathBuf> = subjects
+            .iter()
+            .flat_map(|subject| subject.art.files())
+            .collect();
+        let is_read: HashSet<&PathBuf> = read.iter().collect();
+        let has_failed = |file: &&PathBuf| !is_read.contains(file) && file.is_file();
+        let art_files = self.batch.files();
+        Some(Job {
+            format: self.options.target.format(),
+            options: &self.options,
+            inputs: &self.inputs,
+            subjects,
+            failed_art: art_files
+                .iter()
+                .filter(has_failed)
+                .map(|file| paths::identity(file))
+                .collect(),
+            unread: Unread::new(&self.inputs, &read, &self.errors),
+            output,
+            is_folder: names_a_folder(output),
+        })
+    }
     fn subject<'a>(&self, fitted: &'a Fitted) -> Subject<'a> {
         let art = &fitted.source;
         let entry = |(frame, hitbox): (&Frame, &Hitbox)| {
@@ -153,7 +185,11 @@ impl Export {
                 .map(|animation| AnimationEntry::new(art, animation))
                 .collect(),
         };
-        Subject { art, sprite }
+        Subject {
+            art,
+            sprite,
+            is_pixel_art: fitted.is_pixel_art,
+        }
     }
 }
 

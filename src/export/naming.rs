@@ -1,11 +1,10 @@
 //! Names for exported frames and files that do not clash.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::format::Job;
 use crate::files::paths;
-use crate::source::make_unique;
 
 impl Job<'_> {
     /// Each subject's path without its extension, from the deepest folder that holds them all.
@@ -15,36 +14,14 @@ impl Job<'_> {
             .iter()
             .map(|subject| paths::identity(&subject.art.file))
             .collect();
-        let folders = files.iter().map(|file| paths::folder_of(file));
+        // Art that failed counts too, or the others' outputs would move while it is broken.
+        let folders = files
+            .iter()
+            .chain(&self.failed_art)
+            .map(|file| paths::folder_of(file));
         let common = folders.reduce(common_folder).unwrap_or(Path::new(""));
         let shorten = |file: &PathBuf| file.strip_prefix(common).unwrap_or(file).with_extension("");
         files.iter().map(shorten).collect()
-    }
-
-    /// A key for each frame: its name, led by its subject's path if another frame has that name
-    /// too. No key is `reserved`.
-    pub(super) fn frame_keys(&self, reserved: &str) -> Vec<String> {
-        let mut uses: HashMap<&str, usize> = HashMap::new();
-        for (frame, _) in self.frames() {
-            *uses.entry(&frame.name).or_default() += 1;
-        }
-        let mut keys = vec![reserved.to_string()];
-        for (subject, path) in self.subjects.iter().zip(self.subject_paths()) {
-            let path = paths::with_slashes(&path);
-            let frames = &subject.art.frames;
-            for frame in frames {
-                // A lone image is named after its file, so its path says it all.
-                let is_lone_image =
-                    frame.is_whole_file && frame.image.is_none() && frames.len() == 1;
-                keys.push(match uses[frame.name.as_str()] {
-                    1 => frame.name.clone(),
-                    _ if is_lone_image => path.clone(),
-                    _ => format!("{path}/{}", frame.name),
-                });
-            }
-        }
-        make_unique(keys.iter_mut().collect(), "~");
-        keys.split_off(1)
     }
 }
 
@@ -81,6 +58,10 @@ pub(super) struct FreePaths {
 }
 
 impl FreePaths {
+    /// Keeps `path` from being handed out.
+    pub(super) fn reserve(&mut self, path: &Path) {
+        self.taken.insert(path.to_string_lossy().to_lowercase());
+    }
     /// `stem` with `extension` added, and with a number if that is taken.
     pub(super) fn take(&mut self, stem: &Path, extension: &str) -> PathBuf {
         let mut suffix = format!(".{extension}");

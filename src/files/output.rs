@@ -1,13 +1,13 @@
 //! Writing files so that nothing is lost.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::{self, Write};
+
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use super::paths;
+use super::temporary::Workplaces;
 use crate::error::{Error, Result, Setting, phrase};
 
 /// Files to be written together. Each goes to a temporary file first, and none takes its place
@@ -18,6 +18,7 @@ pub(crate) struct Outputs {
     inputs: HashSet<PathBuf>,
     /// Each temporary file, and the place that it will take.
     staged: Vec<(TempPath, PathBuf)>,
+    workplaces: Workplaces,
 }
 
 impl Outputs {
@@ -28,35 +29,31 @@ impl Outputs {
             .map(|input| paths::identity(input.as_ref()));
         Self {
             inputs: identities.collect(),
-            staged: Vec::new(),
+            ..Self::default()
         }
     }
 
     /// Fails if `path` is an input, or is something other than a file.
     pub(crate) fn check(&self, path: &Path) -> Result<()> {
+        let target = paths::identity(path);
         let is_read_only = || {
             path.metadata()
                 .is_ok_and(|old| old.permissions().readonly())
         };
-        let error =
-            if self.inputs.contains(&paths::identity(path)) {
-                Error::invalid("this is one of the inputs, which are never replaced")
-                    .with_fix(phrase!["give ", Setting::Output, " another name"])
-            } else if path.exists() && !path.is_file() {
-                Error::invalid("this is a folder or a device").with_fix(phrase![
-                    "give ",
-                    Setting::Output,
-                    " the name of a file"
-                ])
-            } else if is_read_only() {
-                Error::invalid("this file is read-only").with_fix(phrase![
-                    "make it writable, or give ",
-                    Setting::Output,
-                    " another name"
-                ])
-            } else {
-                return Ok(());
-            };
+        let rename = phrase!["give ", Setting::Output, " another name"];
+        let error = if self.inputs.contains(&target) {
+            Error::invalid("this is one of the inputs, which are never replaced").with_fix(rename)
+        } else if target.is_symlink() {
+            Error::invalid("this link leads round in a loop").with_fix(rename)
+        } else if path.exists() && !path.is_file() {
+            let fix = phrase!["give ", Setting::Output, " the name of a file"];
+            Error::invalid("this is a folder or a device").with_fix(fix)
+        } else if is_read_only() {
+            Error::invalid("this file is read-only")
+                .with_fix(phrase!["make it writable, or ", rename])
+        } else {
+            return Ok(());
+        };
         Err(error.in_file(path))
     }
 
@@ -65,7 +62,10 @@ impl Outputs {
         self.check(path)?;
         // A link stays a link: the file behind it is the one replaced.
         let target = paths::identity(path);
-        let staged = write_beside(&target, content).map_err(|cause| Error::writing(path, cause))?;
+        let staged = self
+            .workplaces
+            .write_beside(&target, content)
+            .map_err(|cause| Error::writing(path, cause))?;
         self.staged.push((staged, target));
         Ok(())
     }
@@ -79,19 +79,4 @@ impl Outputs {
         }
         Ok(())
     }
-}
-
-/// A temporary file in the folder of `target`, so that a rename can put it in place in one step.
-fn write_beside(target: &Path, content: &[u8]) -> io::Result<TempPath> {
-    // Opened by hand for the usual permissions: a temporary file's are its owner's alone.
-    let create = |name: &Path| fs::File::create_new(name);
-    let mut file = tempfile::Builder::new()
-        .prefix(".spritebounds-")
-        .make_in(paths::folder_of(target), create)?;
-    file.as_file_mut().write_all(content)?;
-    if let Ok(old) = fs::metadata(target) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_data()?;
-    Ok(file.into_temp_path())
 }

@@ -3,6 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
+use super::any_case;
+
+/// A chain of more links than this is a loop. It is Linux's own limit.
+const MAX_LINKS: usize = 40;
 /// The file that `written` means in `folder`. Paths that work only on Windows are forgiven their
 /// backslashes and their case.
 pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
@@ -11,7 +15,7 @@ pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
         return exact;
     }
     let slashed = folder.join(written.replace('\\', "/"));
-    find_in_any_case(&slashed).unwrap_or(slashed)
+    any_case::find(&slashed).unwrap_or(slashed)
 }
 
 /// As [`resolve`], for a path that another crate has already joined to its folder.
@@ -20,28 +24,6 @@ pub(crate) fn resolve_joined(path: &Path) -> PathBuf {
         Some(written) => resolve(Path::new(""), written),
         None => path.into(),
     }
-}
-
-fn find_in_any_case(path: &Path) -> Option<PathBuf> {
-    let mut found = PathBuf::new();
-    for part in path.components() {
-        if found.join(part).exists() {
-            found.push(part);
-        } else {
-            let name = entry_in_any_case(&found, part.as_os_str())?;
-            found.push(name);
-        }
-    }
-    Some(found)
-}
-
-/// If several entries match, the first by name is taken, so that every run agrees.
-fn entry_in_any_case(folder: &Path, name: &OsStr) -> Option<OsString> {
-    let lower_case = |name: &OsStr| name.to_string_lossy().to_lowercase();
-    let wanted = lower_case(name);
-    let entries = std::fs::read_dir(or_current(folder)).ok()?;
-    let names = entries.flatten().map(|entry| entry.file_name());
-    names.filter(|name| lower_case(name) == wanted).min()
 }
 
 /// The folder that holds `file`; empty for the current one.
@@ -74,15 +56,31 @@ pub(crate) fn extension(file: &Path) -> String {
         .to_lowercase()
 }
 
-/// One spelling for a file or folder, even if its last parts do not exist yet.
+/// One spelling for a file or folder, even if its last parts do not exist yet. A link stands for
+/// what it points to, even if that does not exist yet.
 pub(crate) fn identity(path: &Path) -> PathBuf {
+    let mut links_left = MAX_LINKS;
+    follow_links(path, &mut links_left)
+}
+
+fn follow_links(path: &Path, links_left: &mut usize) -> PathBuf {
     if let Ok(canonical) = or_current(path).canonicalize() {
         return canonical;
     }
-    match path.components().next_back() {
-        Some(Component::Normal(name)) => identity(folder_of(path)).join(name),
-        Some(Component::ParentDir) => folder_of(&identity(folder_of(path))).into(),
-        _ => path.into(),
+    let name = match path.components().next_back() {
+        Some(Component::Normal(name)) => name,
+        Some(Component::ParentDir) => {
+            return folder_of(&follow_links(folder_of(path), links_left)).into();
+        }
+        _ => return path.into(),
+    };
+    let folder = follow_links(folder_of(path), links_left);
+    match folder.join(name).read_link() {
+        Ok(target) if *links_left > 0 => {
+            *links_left -= 1;
+            follow_links(&folder.join(target), links_left)
+        }
+        _ => folder.join(name),
     }
 }
 

@@ -1,5 +1,6 @@
 //! PNG files that this crate writes.
 
+use super::stamp;
 use image::RgbaImage;
 
 /// Each file has a comment that starts with this, so that a later run knows it as ours.
@@ -24,6 +25,42 @@ pub(crate) fn encode_png(image: &RgbaImage, note: &str) -> Vec<u8> {
     if written.is_ok() { bytes } else { Vec::new() }
 }
 
+/// Why a PNG file is written. One is replaced unasked only by another for the same purpose.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// A page of an annotated picture.
+    Picture,
+    /// Art for an engine.
+    Art,
+}
+
+/// As [`encode_png`], with a note by which [`is_unedited_png`] knows it.
+pub(crate) fn encode_stamped_png(image: &RgbaImage, purpose: Purpose) -> Vec<u8> {
+    encode_png(image, &stamp_of(image, purpose))
+}
+
+/// A hash of the pixels, not of the file, since the file holds the stamp.
+fn stamp_of(image: &RgbaImage, purpose: Purpose) -> String {
+    let hash = stamp::hash(image.iter().copied());
+    match purpose {
+        Purpose::Picture => format!(" picture {hash}"),
+        Purpose::Art => format!(" {hash}"),
+    }
+}
+
+/// Whether this crate wrote `content` for `purpose`, and nobody has drawn on it since.
+pub(crate) fn is_unedited_png(content: &[u8], purpose: Purpose) -> bool {
+    let Some(note) = png_note(content) else {
+        return false;
+    };
+    let Ok(image) = image::load_from_memory(content) else {
+        return false;
+    };
+    let image = image.into_rgba8();
+    // The pictures of release 0.1.0 have no stamp, but come out the same when packed again.
+    note.starts_with(stamp_of(&image, purpose).as_bytes())
+        || (purpose == Purpose::Picture && encode_png(&image, "") == content)
+}
 /// If `head` starts a file from [`encode_png`], what follows the mark: its note, and then the rest
 /// of `head`.
 pub(crate) fn png_note(head: &[u8]) -> Option<&[u8]> {

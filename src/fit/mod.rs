@@ -11,12 +11,14 @@ mod rect;
 mod search;
 mod seeds;
 mod silhouette;
+mod thickness;
 
 use serde::{Deserialize, Serialize};
 
 pub use circle::CircleKind;
+pub use thickness::Thickness;
 
-use crate::geometry::{Convex, Shape, ShapeKind};
+use crate::geometry::{Convex, Shape, ShapeKind, pieces};
 use crate::mask::Mask;
 use silhouette::Silhouette;
 
@@ -52,6 +54,23 @@ pub struct FitOptions {
     /// The most corners of a hull (8 if `None`) or of all a polygon's rings (16 if `None`). Held to
     /// 3..=1024.
     pub max_vertices: Option<u32>,
+    /// No convex piece of a rotated box, a hull or a polygon is thinner than this, even if the shape
+    /// must grow for it. If `None`, pieces under 1 px are only avoided where that costs little.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_thickness: Option<Thickness>,
+}
+
+impl FitOptions {
+    /// The most corners that a shape of this kind may have.
+    fn budget(&self, kind: ShapeKind) -> usize {
+        let default = match kind {
+            ShapeKind::Polygon => DEFAULT_POLYGON_CORNERS,
+            _ => DEFAULT_HULL_CORNERS,
+        };
+        self.max_vertices
+            .unwrap_or(default)
+            .clamp(MIN_CORNERS, MAX_CORNERS) as usize
+    }
 }
 
 impl Mask {
@@ -66,12 +85,21 @@ impl Mask {
     /// assert_eq!(area(ShapeKind::Hull), 543.5);
     /// ```
     pub fn fit(&self, kind: ShapeKind, options: &FitOptions) -> Option<Shape> {
+        match (kind, options.min_thickness) {
+            (ShapeKind::Obb | ShapeKind::Hull | ShapeKind::Polygon, Some(least)) => {
+                thickness::fit(self, kind, options, least.px())
+            }
+            _ => self.fit_freely(kind, options),
+        }
+    }
+
+    /// As [`Mask::fit`], except that a piece may come out thinner than was asked.
+    fn fit_freely(&self, kind: ShapeKind, options: &FitOptions) -> Option<Shape> {
         let bounds = self.rect()?;
-        let budget = |default: u32| {
-            let wanted = options.max_vertices.unwrap_or(default);
-            wanted.clamp(MIN_CORNERS, MAX_CORNERS) as usize
-        };
-        let hull_budget = budget(DEFAULT_HULL_CORNERS);
+        let budget = options.budget(kind);
+        let min_thickness = options
+            .min_thickness
+            .map_or(pieces::MIN_THICKNESS, Thickness::px);
         let art = || Silhouette::new(self);
         let convex = |points| Convex { points };
         Some(match (kind, options.fit) {
@@ -88,13 +116,11 @@ impl Mask {
             }
             (ShapeKind::Obb, Fit::Balanced) => Shape::Obb(convex(obb::balanced(&art()).corners())),
             (ShapeKind::Hull, Fit::Enclose) => {
-                Shape::Hull(convex(hull::enclosing(&self.hull(), hull_budget)))
+                Shape::Hull(convex(hull::enclosing(&self.hull(), budget)))
             }
-            (ShapeKind::Hull, Fit::Balanced) => {
-                Shape::Hull(convex(hull::balanced(&art(), hull_budget)))
-            }
+            (ShapeKind::Hull, Fit::Balanced) => Shape::Hull(convex(hull::balanced(&art(), budget))),
             (ShapeKind::Polygon, fit) => {
-                Shape::Polygon(polygon::fit(&art(), fit, budget(DEFAULT_POLYGON_CORNERS)))
+                Shape::Polygon(polygon::fit(&art(), fit, budget, min_thickness))
             }
         })
     }

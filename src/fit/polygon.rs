@@ -17,11 +17,11 @@ const RELOCATIONS: usize = 4;
 /// In px². Larger art has no part thinned below a pixel. In smaller art nothing else would fit.
 const TINY_AREA: f64 = 32.0;
 
-pub(super) fn fit(art: &Silhouette, fit: Fit, budget: usize) -> Polygon {
-    let found = search(art, fit, budget);
+pub(super) fn fit(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64) -> Polygon {
+    let found = search(art, fit, budget, min_thickness);
     // On scattered art, the enclosing search sometimes reaches a better IoU than the balanced one.
     if fit == Fit::Balanced && found.score < GOOD_IOU {
-        return better(search(art, Fit::Enclose, budget), found).value;
+        return better(search(art, Fit::Enclose, budget, min_thickness), found).value;
     }
     found.value
 }
@@ -35,7 +35,7 @@ fn better(first: Scored<Polygon>, second: Scored<Polygon>) -> Scored<Polygon> {
     }
 }
 
-fn search(art: &Silhouette, fit: Fit, budget: usize) -> Scored<Polygon> {
+fn search(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64) -> Scored<Polygon> {
     let rules = Rules {
         enclose: fit == Fit::Enclose,
         convex: false,
@@ -47,12 +47,16 @@ fn search(art: &Silhouette, fit: Fit, budget: usize) -> Scored<Polygon> {
         } else {
             hull::balanced(art, budget)
         };
-        finish(PolygonEditor::new(art, vec![start], rules), budget)
+        finish(
+            PolygonEditor::new(art, vec![start], rules),
+            budget,
+            min_thickness,
+        )
     };
     let Some(outline) = simplified_outline(art, Seed::new(art.mask, fit), rules, budget) else {
         return from_convex();
     };
-    let from_outline = finish(outline, budget);
+    let from_outline = finish(outline, budget, min_thickness);
 
     // No enclosing convex polygon beats the exact hull, and a balanced one seldom beats a good IoU.
     let beats_hull = from_outline.score > art.solid / ring::area(&hull);
@@ -91,10 +95,10 @@ fn simplified_outline<'a>(
 }
 
 /// The refined polygon. Its score is its IoU, less a price for each sliver.
-fn finish(mut editor: PolygonEditor, budget: usize) -> Scored<Polygon> {
+fn finish(mut editor: PolygonEditor, budget: usize, min_thickness: f64) -> Scored<Polygon> {
     if editor.art.solid > TINY_AREA {
         editor.clearance = 1.0;
     }
     editor.refine(budget, RELOCATIONS);
-    editor.into_polygon()
+    editor.into_polygon(min_thickness)
 }

@@ -207,14 +207,27 @@ fn coarsen(bits: &Bitmap, block: usize, fit: Fit) -> Bitmap {
     Bitmap::from_fn(width, height, |x, y| counts[y * width + x] >= min_count)
 }
 
-/// Near enough: every end of a run that the row above does not share makes two corners.
+/// Near enough: each start or end of a run makes two corners, unless the row above has the like.
 fn count_corners(bits: &Bitmap) -> usize {
-    let is_end = |x: usize, y: usize| bits.get(x, y) != bits.get(x.wrapping_sub(1), y);
+    // The two pixels on either side of `x`, which tell a start from an end.
+    let across = |x: usize, y: usize| [bits.get(x.wrapping_sub(1), y), bits.get(x, y)];
     let new_ends = |y: usize| {
         bits.runs(y)
             .flat_map(|run| [run.start, run.end])
-            .filter(|&x| !is_end(x, y.wrapping_sub(1)))
+            .filter(|&x| across(x, y) != across(x, y.wrapping_sub(1)))
             .count()
     };
     2 * (0..bits.height()).map(new_ends).sum::<usize>()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkerboard_is_traced_in_blocks() {
+        let dither = Mask::from_fn(100, 100, |x, y| (x + y) % 2 == 0);
+        let corners = Seed::new(&dither, Fit::Enclose).rings().concat().len();
+        assert_eq!(corners, 4);
+    }
 }

@@ -21,7 +21,7 @@ pub(crate) fn add_chain(hull: &mut Vec<Point>, points: impl Iterator<Item = Poin
 }
 
 /// The clockwise convex hull. Points on a line between two others are left out.
-fn hull(mut points: Vec<Point>) -> Vec<Point> {
+pub(crate) fn hull(mut points: Vec<Point>) -> Vec<Point> {
     // Adding zero folds -0 into 0, which `total_cmp` would tell apart.
     points.sort_by(|a, b| {
         (a.y + 0.0)

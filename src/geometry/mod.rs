@@ -2,6 +2,7 @@
 //!
 //! x runs right and y down, so a ring that runs clockwise on screen has a positive area.
 
+pub(crate) mod common;
 pub(crate) mod convex;
 mod half_edges;
 pub(crate) mod pieces;

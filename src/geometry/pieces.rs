@@ -12,8 +12,9 @@ use crate::random::SplitMix64;
 
 /// Box2D's limit, and the lowest among the engines.
 pub(crate) const MAX_CORNERS: usize = 8;
-/// A piece thinner than this many px is a sliver, which an engine may weld away.
-const MIN_THICKNESS: f64 = 1.0 - ROUNDING;
+/// Unless the user says otherwise, a piece thinner than this many px is a sliver, which an engine
+/// may weld away.
+pub(crate) const MIN_THICKNESS: f64 = 1.0;
 /// A diagonal that comes nearer than this many px to a third corner passes through it.
 const MIN_CLEARANCE: f64 = 10.0 * ROUNDING;
 
@@ -30,12 +31,12 @@ const MAX_ATTEMPTS: usize = 48;
 const NOISE_PER_ATTEMPT: f64 = 0.4;
 const NOISIEST_ATTEMPT: usize = 8;
 
-pub(crate) fn is_sliver(piece: &[Point]) -> bool {
-    convex::thickness(piece) < MIN_THICKNESS
+pub(crate) fn is_sliver(piece: &[Point], min_thickness: f64) -> bool {
+    convex::thickness(piece) < min_thickness - ROUNDING
 }
 
 /// Convex pieces for rings that are simple and apart, outlines clockwise and holes anticlockwise.
-pub(crate) fn split(rings: &[Vec<Point>]) -> Vec<Vec<Point>> {
+pub(crate) fn split(rings: &[Vec<Point>], min_thickness: f64) -> Vec<Vec<Point>> {
     let outline = HalfEdges::new(rings);
     let mut diagonals = inner_diagonals(&outline);
     let attempts = (WORK_BUDGET / (diagonals.len() + 1)).clamp(1, MAX_ATTEMPTS);
@@ -52,8 +53,11 @@ pub(crate) fn split(rings: &[Vec<Point>]) -> Vec<Vec<Point>> {
         }
         diagonals.sort_by(|a, b| a.rank.total_cmp(&b.rank));
 
-        let pieces = merge_triangles(triangulate(outline.clone(), &diagonals));
-        let cost = pieces.iter().map(|piece| piece_cost(piece)).sum();
+        let pieces = merge_triangles(triangulate(outline.clone(), &diagonals), min_thickness);
+        let cost = pieces
+            .iter()
+            .map(|piece| piece_cost(piece, min_thickness))
+            .sum();
         if cost < best_cost {
             best_cost = cost;
             best_pieces = pieces;
@@ -63,9 +67,9 @@ pub(crate) fn split(rings: &[Vec<Point>]) -> Vec<Vec<Point>> {
 }
 
 /// Fewer pieces cost less. Between equal numbers of pieces or of slivers, thicker ones cost less.
-fn piece_cost(piece: &[Point]) -> f64 {
+fn piece_cost(piece: &[Point], min_thickness: f64) -> f64 {
     let thickness = convex::thickness(piece).max(ROUNDING);
-    let thinness = if thickness < MIN_THICKNESS {
+    let thinness = if thickness < min_thickness - ROUNDING {
         SLIVER_COST * (1.0 + 0.05 / thickness)
     } else {
         0.1 / thickness
@@ -148,13 +152,12 @@ fn triangulate(mut mesh: HalfEdges, diagonals: &[Diagonal]) -> HalfEdges {
 }
 
 /// Takes out every diagonal that can go, the costliest first, and returns the faces that are left.
-fn merge_triangles(mut mesh: HalfEdges) -> Vec<Vec<Point>> {
+fn merge_triangles(mut mesh: HalfEdges, min_thickness: f64) -> Vec<Vec<Point>> {
     let mut order: Vec<usize> = mesh.diagonals().rev().collect();
     // Slivers get the first chance to join a neighbour. The sort is stable.
     order.sort_by_cached_key(|&diagonal| {
-        let borders_sliver =
-            is_sliver(&mesh.corner(diagonal)) || is_sliver(&mesh.corner(diagonal + 1));
-        !borders_sliver
+        let mut sides = [diagonal, diagonal + 1].into_iter();
+        !sides.any(|side| is_sliver(&mesh.corner(side), min_thickness))
     });
     let mut is_done = vec![false; mesh.edge_count()];
     for diagonal in order {
@@ -222,14 +225,17 @@ mod tests {
 
     #[test]
     fn an_l_needs_two_pieces() {
-        let pieces = split(&[ring_of(&[
-            [0, 0],
-            [4, 0],
-            [4, 6],
-            [10, 6],
-            [10, 10],
-            [0, 10],
-        ])]);
+        let pieces = split(
+            &[ring_of(&[
+                [0, 0],
+                [4, 0],
+                [4, 6],
+                [10, 6],
+                [10, 10],
+                [0, 10],
+            ])],
+            MIN_THICKNESS,
+        );
         assert_eq!(pieces.len(), 2);
         assert_eq!(total_area(&pieces), 64.0);
     }
@@ -238,7 +244,7 @@ mod tests {
     fn a_square_hole_needs_four_pieces() {
         let outline = ring_of(&[[0, 0], [9, 0], [9, 9], [0, 9]]);
         let hole = ring_of(&[[3, 3], [3, 6], [6, 6], [6, 3]]);
-        let pieces = split(&[outline, hole]);
+        let pieces = split(&[outline, hole], MIN_THICKNESS);
         assert_eq!(pieces.len(), 4);
         assert_eq!(total_area(&pieces), 72.0);
     }

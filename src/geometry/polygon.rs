@@ -18,7 +18,7 @@ impl Convex {
         if self.points.len() <= pieces::MAX_CORNERS {
             vec![self.points.clone()]
         } else {
-            pieces::split(std::slice::from_ref(&self.points))
+            pieces::split(std::slice::from_ref(&self.points), pieces::MIN_THICKNESS)
         }
     }
 }
@@ -52,8 +52,8 @@ pub struct Polygon {
 
 impl Polygon {
     /// From rings that are simple and apart, outlines clockwise and holes anticlockwise.
-    pub(crate) fn from_rings(rings: Vec<Vec<Point>>) -> Self {
-        let pieces = pieces::split(&rings);
+    pub(crate) fn from_rings(rings: Vec<Vec<Point>>, min_thickness: f64) -> Self {
+        let pieces = pieces::split(&rings, min_thickness);
         let (mut outer, holes): (Vec<_>, Vec<_>) = rings
             .into_iter()
             .partition(|points| ring::area(points) > 0.0);
@@ -83,7 +83,7 @@ impl Polygon {
     pub fn slivers(&self) -> usize {
         self.pieces
             .iter()
-            .filter(|piece| pieces::is_sliver(piece))
+            .filter(|piece| pieces::is_sliver(piece, pieces::MIN_THICKNESS))
             .count()
     }
 }

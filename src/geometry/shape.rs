@@ -211,6 +211,26 @@ impl Shape {
         }
     }
 
+    pub(crate) fn moved(mut self, by: Point) -> Self {
+        let mut points: Vec<&mut Point> = Vec::new();
+        match &mut self {
+            Self::Rect(rect) => *rect = rect.moved(by),
+            Self::Circle(circle) => *circle = Circle::at(circle.center() + by, circle.r),
+            Self::Capsule(capsule) => points.extend([&mut capsule.a, &mut capsule.b]),
+            Self::Obb(convex) | Self::Hull(convex) => points.extend(&mut convex.points),
+            Self::Polygon(polygon) => {
+                points.extend(polygon.pieces.iter_mut().flatten());
+                for outline in &mut polygon.outlines {
+                    points.extend(&mut outline.points);
+                    points.extend(outline.holes.iter_mut().flatten());
+                }
+            }
+        }
+        for point in points {
+            *point = *point + by;
+        }
+        self
+    }
     /// The shape as circles and convex polygons of at most 8 corners, which every engine has. They
     /// may overlap.
     pub(crate) fn primitives(&self) -> Vec<Primitive> {

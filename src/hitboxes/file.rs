@@ -137,7 +137,8 @@ mod tests {
     #[test]
     fn named_hitboxes_and_timed_steps_are_kept() {
         let frame = concat!(
-            r#"{"file": "a.png", "name": "a", "index": 0, "size": [8, 8], "origin": [0, 0], "#,
+            r#"{"key": "a.png", "file": "a.png", "name": "a", "index": 0, "size": [8, 8], "#,
+            r#""origin": [0, 0], "#,
             r#""fingerprint": null, "error": null, "box": "body", "shape": null, "#,
             r#""boxes": {"attack": {"shape": "circle", "circle": {"x": 1, "y": 2, "r": 3}}}}"#,
         );

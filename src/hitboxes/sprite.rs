@@ -10,7 +10,7 @@ use crate::files::json::or_default;
 use crate::files::stamp;
 use crate::geometry::{Point, Shape};
 use crate::mask::{Mask, Runs};
-use crate::source::{Animation, Frame, Source};
+use crate::source::{Animation, Frame, Source, Step};
 
 /// Its frames are in the order of its art's, and its animations refer to them by that index.
 #[derive(Clone, Debug)]
@@ -21,6 +21,9 @@ pub(crate) struct Sprite {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FrameEntry {
+    /// Unique in its file, and the same whatever other art comes and goes.
+    #[serde(default, deserialize_with = "or_default")]
+    pub(crate) key: String,
     /// This and the name say which frame of the art it is.
     pub(crate) file: String,
     pub(crate) name: String,
@@ -60,6 +63,7 @@ impl FrameEntry {
     ) -> Self {
         let size = frame.mask.size();
         Self {
+            key: String::new(),
             file: frame.file.to_string_lossy().into(),
             name: frame.name.clone(),
             index: frame.index,
@@ -81,33 +85,21 @@ pub(crate) struct AnimationEntry {
     /// The frames that belong to it, whatever order they play in.
     pub(crate) frames: Vec<usize>,
     /// One pass, in the order in which it plays.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, deserialize_with = "or_default")]
     pub(crate) steps: Vec<Step>,
     /// How many passes it makes, or `None` if it loops for ever.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "or_default")]
     pub(crate) repeat: Option<NonZeroU32>,
-}
-
-/// One showing of a frame. A frame may show several times in a pass, each for its own time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Step {
-    pub(crate) frame: usize,
-    /// In milliseconds.
-    pub(crate) duration: u32,
 }
 
 impl AnimationEntry {
     pub(crate) fn new(source: &Source, animation: &Animation) -> Self {
-        let step = |frame: usize| Step {
-            frame,
-            duration: source.frames[frame].shown_for(),
-        };
         Self {
             file: source.file.to_string_lossy().into(),
             name: animation.name.clone(),
             frames: animation.frames.clone(),
-            steps: animation.playback().into_iter().map(step).collect(),
-            repeat: None,
+            steps: source.steps_of(animation),
+            repeat: animation.repeat,
         }
     }
 }

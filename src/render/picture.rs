@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::canvas::Canvas;
 use crate::error::{Error, Phrase, Result, Setting, Warning, WarningKind, phrase};
-use crate::files::{Outputs, encode_png, paths};
+use crate::files::{Outputs, Purpose, encode_stamped_png, is_unedited_png, paths};
 use crate::geometry::Rect;
 
 /// How a picture is drawn.
@@ -47,7 +47,8 @@ impl Picture {
     }
 
     pub(super) fn add_page(&mut self, page: &Canvas) {
-        self.pages.push(encode_png(&page.0, ""));
+        self.pages
+            .push(encode_stamped_png(&page.0, Purpose::Picture));
     }
 
     /// Each page as a PNG file's bytes.
@@ -81,13 +82,17 @@ impl Picture {
     /// Writes the first page to `path`, and any others beside it as `NAME-2.png` and so on. Returns
     /// their paths.
     ///
-    /// No file is replaced until all are whole, and none of `inputs` ever is.
+    /// No file is replaced until all are whole, and none of `inputs` ever is. A later page replaces
+    /// only a page of an earlier picture, since the caller did not name it.
     pub fn save(&self, path: &Path, inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
         Self::check_name(path)?;
         let mut outputs = Outputs::sparing(inputs);
         let mut written = Vec::new();
         for (page, number) in self.pages.iter().zip(1..) {
             let file = page_path(path, number);
+            if number > 1 {
+                check_is_earlier_page(&file, number)?;
+            }
             outputs.stage(&file, page)?;
             written.push(file);
         }
@@ -104,4 +109,17 @@ fn page_path(first: &Path, number: usize) -> PathBuf {
     let mut name = first.file_stem().unwrap_or_default().to_os_string();
     name.push(format!("-{number}.png"));
     first.with_file_name(name)
+}
+
+fn check_is_earlier_page(file: &Path, number: usize) -> Result<()> {
+    if !file.is_file() {
+        return Ok(());
+    }
+    let content = std::fs::read(file).map_err(|cause| Error::reading(file, cause))?;
+    if is_unedited_png(&content, Purpose::Picture) {
+        return Ok(());
+    }
+    let cause = format!("page {number} would replace it, and it is no page of an earlier picture");
+    let fix = phrase!["move it, or give ", Setting::Output, " another name"];
+    Err(Error::invalid(cause).with_fix(fix).in_file(file))
 }

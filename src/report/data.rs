@@ -27,7 +27,6 @@ pub(super) fn frame(comparison: &Comparison, options: &ReportOptions) -> Result<
         "name": frame.name,
         "file": frame.file.to_string_lossy(),
         "size": frame.mask.size(),
-        "duration": frame.shown_for(),
         "art": art(comparison, options)?,
     }))
 }
@@ -47,7 +46,7 @@ fn art(comparison: &Comparison, options: &ReportOptions) -> Result<Option<Value>
     let shapes: Vec<Value> = shapes.collect::<Result<_>>()?;
     Ok(Some(json!({
         "image": frame.colors.as_ref().map(|colors| BASE64.encode(encode_png(colors, ""))),
-        "content": frame.content,
+        "content": frame.colored,
         "rect": mask.rect(),
         "circle": mask.circle(options.fit.circle),
         "enclosing": options.fit.fit == Fit::Enclose,

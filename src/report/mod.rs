@@ -40,7 +40,7 @@ pub struct Report {
     pub warnings: Vec<Warning>,
     /// Files and frames that failed. The page lists these too.
     pub errors: Vec<Error>,
-    files_read: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
 }
 
 impl Report {
@@ -89,12 +89,11 @@ impl Report {
 
     fn read<P: AsRef<Path>>(&mut self, paths: &[P], options: &ReportOptions) -> Vec<Source> {
         let batch = Batch::find(paths, &options.read.clone().with_colors(Colors::Preview));
-        self.files_read = batch.files();
+        self.inputs = batch.inputs();
         let mut sources = Vec::new();
         for result in batch.read(|source| source) {
             match result {
                 Ok(mut source) => {
-                    self.files_read.extend(source.files());
                     self.warnings.append(&mut source.warnings);
                     sources.push(source);
                 }
@@ -143,7 +142,7 @@ impl Report {
 
     /// Writes the page, unless `path` is one of the files that were read.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let mut outputs = Outputs::sparing(&self.files_read);
+        let mut outputs = Outputs::sparing(&self.inputs);
         outputs.stage(path, self.html.as_bytes())?;
         outputs.commit()
     }
@@ -212,13 +211,14 @@ fn animation(
     if animation.frames.len() < 2 {
         return None;
     }
-    let steps = animation.playback().into_iter();
+    let steps = source.steps_of(animation);
     let frames: Vec<usize> = steps
-        .map(|frame| *places.get(frame)?)
+        .iter()
+        .map(|step| *places.get(step.frame)?)
         .collect::<Option<_>>()?;
     Some(json!({
         "name": animation.name,
-        "frames": frames,
+        "frames": frames, "durations": Value::from_iter(steps.iter().map(|step| step.duration)),
         "rect": source.union_of(animation).fit(ShapeKind::Rect, fit)?,
         "jump": source.jump_of(animation),
     }))

@@ -90,6 +90,10 @@ impl Sources {
             if index == jobs.len() {
                 jobs.push((&art.file, options));
             }
+            let (_, options) = &mut jobs[index];
+            options
+                .wanted_frames
+                .insert(art.frame.as_deref().unwrap_or_default().into());
             indices.push(index);
         }
         let read = jobs

@@ -1,5 +1,7 @@
 //! One sprite's fields, and what they mean.
 
+use std::collections::HashSet;
+
 use std::borrow::Cow;
 
 use super::field::{Field, normalise};
@@ -42,6 +44,7 @@ impl Cut {
             margin: self.margin.unwrap_or(options.margin),
             spacing: self.spacing.unwrap_or(options.spacing),
             animations: Vec::new(),
+            wanted_frames: HashSet::new(),
             ..*options
         }
     }

@@ -13,7 +13,7 @@ use super::pending::{ArtRef, Labels, PendingScene, SourceLocation};
 use super::row::GROUP_SEPARATOR;
 use super::tile_placement::{BOTTOM_LEFT, ShownTile, anchor};
 use crate::error::{Error, Result, Warning, WarningKind};
-use crate::files::paths;
+use crate::files::{mentioned_files, paths};
 use crate::geometry::Point;
 use crate::limits::check_position;
 use crate::source::atlas::Atlas;
@@ -55,6 +55,10 @@ pub(super) fn read(path: &Path, options: &SceneOptions, scene: &mut PendingScene
             .warnings
             .push(Warning::new(WarningKind::Input, path, message));
     }
+    // Hidden layers, image layers and unused tilesets name files that were not read.
+    scene
+        .files
+        .extend(files.iter().flat_map(|file| mentioned_files(file)));
     scene.files.extend(files);
     Ok(())
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::lints::ArtLints;
-use super::{Animation, Frame, ReadOptions, Source, SourceKind, color_key};
+use super::{Animation, Colors, Direction, Frame, ReadOptions, Source, SourceKind, color_key};
 use crate::error::Result;
 use crate::files::paths;
 use crate::limits;
-use crate::mask::{Mask, Region};
-use crate::memory::Reservation;
+use crate::mask::{Mask, Region, Solid};
+use crate::memory::{Reservation, Tally};
 
 /// A decoder holds up to three canvases of 4 bytes a pixel: the one shown, the patch that is drawn
 /// on it, and what the patch covers.
@@ -23,6 +23,9 @@ pub(super) struct FrameCollector<'a> {
     file: Arc<Path>,
     lints: ArtLints,
     options: &'a ReadOptions,
+    /// The pixels whose colours the frames keep.
+    kept_pixels: u64,
+    kept_memory: Tally,
     _memory: Reservation,
 }
 
@@ -47,18 +50,33 @@ impl<'a> FrameCollector<'a> {
             file: path.into(),
             lints: ArtLints::default(),
             options,
+            kept_pixels: 0,
+            kept_memory: Tally::default(),
             _memory: Reservation::checked(WORKING_BYTES_PER_PIXEL * pixels)?,
         })
     }
 
     /// Adds the canvas as it shows for `milliseconds`, which is 0 if the file does not say.
-    pub(super) fn push(&mut self, canvas: &RgbaImage, milliseconds: u32) {
+    pub(super) fn push(&mut self, canvas: &RgbaImage, milliseconds: u32) -> Result<()> {
         let region = Region::whole(canvas.dimensions());
         let solid = &self.options.solid;
-        let name = format!("{}_{}", paths::stem(&self.file), self.source.frames.len());
+        let index = self.source.frames.len();
+        let name = format!("{}_{index}", paths::stem(&self.file));
+        if !self.options.wants_frame(index, &name) {
+            // It only holds its place, so that the others keep their indices.
+            let blank = Mask::from_fn(0, 0, |_, _| false);
+            self.source
+                .frames
+                .push(Frame::new(&self.file, name, blank, region));
+            return Ok(());
+        }
+
         let mut frame = Frame::new(&self.file, name, Mask::from_image(canvas, solid), region);
         frame.duration = (milliseconds > 0).then_some(milliseconds);
-        frame.keep_colors(canvas, region, solid, self.options.colors);
+        self.kept_memory.add(frame.mask.bounds().area() / 8)?;
+        if self.options.colors != Colors::Drop {
+            self.keep_colors(&mut frame, canvas)?;
+        }
         self.lints
             .inspect(&frame, |x, y| canvas.get_pixel(x, y)[3], solid);
         self.source.frames.push(frame);
@@ -72,17 +90,42 @@ impl<'a> FrameCollector<'a> {
                 .warnings
                 .push(color_key::warning(&self.file, key));
         }
+        Ok(())
     }
 
-    /// Without `tags`, all the frames are one animation.
-    pub(super) fn finish(mut self, tags: Vec<Animation>) -> Source {
+    /// Keeps only the part that is not clear, since an animation's canvas is often mostly empty.
+    fn keep_colors(&mut self, frame: &mut Frame, canvas: &RgbaImage) -> Result<()> {
+        let ReadOptions {
+            solid,
+            colors,
+            max_pixels,
+            ..
+        } = *self.options;
+        let not_clear = Solid {
+            color_key: solid.color_key,
+            ..Solid::default()
+        };
+        let visible = Mask::from_image(canvas, &not_clear).bounds();
+        frame.colored = visible;
+        frame.keep_colors(canvas, visible, &solid, colors);
+
+        let bytes = frame.colors.as_ref().map_or(0, |kept| kept.len() as u64);
+        self.kept_pixels += bytes / 4;
+        limits::check_kept_pixels(self.kept_pixels, max_pixels)?;
+        self.kept_memory.add(bytes)
+    }
+
+    /// Without `tags`, all the frames are one animation, which `plays` so often or, if 0, for ever.
+    pub(super) fn finish(mut self, tags: Vec<Animation>, plays: u32) -> Source {
         let stem = paths::stem(&self.file);
         let count = self.source.frames.len();
         self.source.animations = tags;
         if let [only] = &mut self.source.frames[..] {
             only.name = stem;
         } else if self.source.animations.is_empty() && count > 1 {
-            self.source.animations.push(Animation::new(stem, 0..count));
+            self.source
+                .animations
+                .push(Animation::new(stem, 0..count).playing(Direction::Forward, plays));
         }
         self.lints.report(&mut self.source, &self.options.solid);
         self.source

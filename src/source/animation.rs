@@ -1,5 +1,22 @@
 //! Frames that play in turn.
 
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Serialize};
+
+/// A ping-pong that plays a set number of times is spelt out step by step, up to this many steps.
+/// One that is longer is as good as endless.
+const MAX_SPELT_OUT_STEPS: usize = 10_000;
+
+/// One showing of a frame. A frame may show several times in a pass, each for its own time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// An index into its source's frames.
+    pub frame: usize,
+    /// In milliseconds.
+    pub duration: u32,
+}
 /// The order in which an animation's frames play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Direction {
@@ -13,6 +30,16 @@ pub(crate) enum Direction {
 }
 
 impl Direction {
+    /// From the name that Aseprite's JSON gives it.
+    pub(super) fn named(name: &str) -> Self {
+        match (name.starts_with("pingpong"), name.ends_with("reverse")) {
+            (false, false) => Self::Forward,
+            (false, true) => Self::Reverse,
+            (true, false) => Self::PingPong,
+            (true, true) => Self::PingPongReverse,
+        }
+    }
+
     pub(super) fn is_ping_pong(self) -> bool {
         matches!(self, Self::PingPong | Self::PingPongReverse)
     }
@@ -24,9 +51,16 @@ impl Direction {
 pub struct Animation {
     /// Unique within its [`Source`](super::Source).
     pub name: String,
-    /// Indices into its source's frames.
+    /// Indices into its source's frames. [`Source::steps_of`](super::Source::steps_of) gives the
+    /// order in which they play.
     pub frames: Vec<usize>,
+    /// How many passes it makes, or `None` if it loops for ever.
+    pub repeat: Option<NonZeroU32>,
     pub(crate) direction: Direction,
+    /// How many steps a ping-pong makes before it stops, if it does.
+    step_count: Option<usize>,
+    /// Each step's own time in milliseconds. Empty if the steps take their frames' durations.
+    pub(super) durations: Vec<u32>,
 }
 
 impl Animation {
@@ -35,11 +69,27 @@ impl Animation {
         Self {
             name: name.into(),
             frames: frames.into_iter().collect(),
+            repeat: None,
             direction: Direction::Forward,
+            step_count: None,
+            durations: Vec::new(),
         }
     }
 
-    /// The frames of one loop, in the order in which they show.
+    /// Sets how it plays. `plays` is 0 for ever. As in Aseprite, each leg of a ping-pong is a play.
+    pub(super) fn playing(mut self, direction: Direction, plays: u32) -> Self {
+        self.direction = direction;
+        self.repeat = NonZeroU32::new(plays);
+        if direction.is_ping_pong() && plays > 0 && self.frames.len() > 1 {
+            let steps_after_first = (self.frames.len() - 1).saturating_mul(plays as usize);
+            let ends = steps_after_first < MAX_SPELT_OUT_STEPS;
+            self.step_count = ends.then(|| steps_after_first + 1);
+            self.repeat = ends.then_some(NonZeroU32::MIN);
+        }
+        self
+    }
+
+    /// The frames of one pass, in the order in which they show.
     pub(crate) fn playback(&self) -> Vec<usize> {
         let mut order = self.frames.clone();
         if matches!(
@@ -54,7 +104,10 @@ impl Animation {
             let way_back: Vec<usize> = between_the_ends.iter().rev().copied().collect();
             order.extend(way_back);
         }
-        order
+        match self.step_count {
+            Some(count) => order.into_iter().cycle().take(count).collect(),
+            None => order,
+        }
     }
 }
 
@@ -64,13 +117,7 @@ mod tests {
 
     #[test]
     fn ping_pong_shows_each_end_once() {
-        let played = |direction| {
-            Animation {
-                direction,
-                ..Animation::new("a", 0..4)
-            }
-            .playback()
-        };
+        let played = |direction| Animation::new("a", 0..4).playing(direction, 0).playback();
         assert_eq!(played(Direction::PingPong), [0, 1, 2, 3, 2, 1]);
         assert_eq!(played(Direction::PingPongReverse), [3, 2, 1, 0, 1, 2]);
     }

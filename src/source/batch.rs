@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Animation, ReadOptions, Slicing, Source, SourceKind, folder, names, sniff};
+use super::{Animation, ReadOptions, Slicing, Source, SourceKind, atlas, folder, names, sniff};
 use crate::error::{Error, Result};
 use crate::files::paths;
 
@@ -13,6 +13,7 @@ use crate::files::paths;
 const MAX_JOBS_PER_TASK: usize = 4;
 
 /// What becomes one source.
+#[derive(Debug)]
 enum Job {
     /// A file that the caller named.
     Named(PathBuf),
@@ -62,6 +63,7 @@ impl Job {
 /// }
 /// # Ok::<(), spritebounds::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Batch {
     jobs: Vec<Job>,
     options: ReadOptions,
@@ -101,7 +103,7 @@ impl Batch {
         self.jobs.len()
     }
 
-    /// The files that will be read as art. Atlases lead to further ones.
+    /// The files that will be read as art. Atlases lead to further ones, which [`Batch::inputs`] adds.
     pub fn files(&self) -> Vec<PathBuf> {
         self.jobs
             .par_iter()
@@ -110,6 +112,27 @@ impl Batch {
             .collect()
     }
 
+    /// The art, and every file that it names, whether or not it can be read. No output may replace
+    /// these.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let with_named_files = |art: PathBuf| {
+            let file =
+                paths::file_and_frame(art.as_os_str()).map_or(art, |(file, _frame)| file.into());
+            let is_image = sniff::is_named_as_picture(&file)
+                || sniff::open(&file).is_ok_and(|opened| opened.is_picture());
+            let mut files = if is_image {
+                Vec::new()
+            } else {
+                atlas::named_files(&file)
+            };
+            files.push(file);
+            files
+        };
+        self.files()
+            .into_par_iter()
+            .flat_map_iter(with_named_files)
+            .collect()
+    }
     /// Reads every source and hands it to `work`, in parallel. The results are in input order.
     ///
     /// Only a few decoded images are in memory at once; `work` decides what is kept of each source.
@@ -152,6 +175,7 @@ impl Batch {
             }
         }
         if !run.frames.is_empty() {
+            run.is_incomplete = sources.iter().any(Result::is_err);
             run.number_frames();
             run.animations
                 .push(Animation::new(name, 0..run.frames.len()));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Animation, Frame, Layout};
+use super::{Animation, Frame, Layout, Step};
 use crate::error::{Error, Result, Setting, Warning, list_names, phrase};
 use crate::mask::{Mask, Region};
 
@@ -35,6 +35,10 @@ pub struct Source {
     /// What looks wrong in it.
     pub warnings: Vec<Warning>,
     pub(crate) kind: SourceKind,
+    /// All the images that an atlas names, whether or not a frame is taken from them.
+    pub(super) pages: Vec<PathBuf>,
+    /// Whether it is a run of numbered files of which some could not be read.
+    pub(crate) is_incomplete: bool,
 }
 
 impl Source {
@@ -46,6 +50,8 @@ impl Source {
             layout: None,
             warnings: Vec::new(),
             kind,
+            pages: Vec::new(),
+            is_incomplete: false,
         }
     }
 
@@ -56,13 +62,14 @@ impl Source {
         }
     }
 
-    /// Every file that was read for it, an atlas's images included.
+    /// Every file that it is made from, all of an atlas's images included.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files: Vec<&Path> = self
             .frames
             .iter()
             .flat_map(|frame| [Some(&*frame.file), frame.image.as_deref()])
             .flatten()
+            .chain(self.pages.iter().map(PathBuf::as_path))
             .collect();
         files.sort_unstable_by_key(|file| file.as_os_str());
         files.dedup_by_key(|file| file.as_os_str());
@@ -77,6 +84,25 @@ impl Source {
             .map(|frame| &frame.mask)
     }
 
+    /// One pass of `animation`, in the order in which it plays. A step whose file gives it no
+    /// duration lasts a tenth of a second.
+    pub fn steps_of(&self, animation: &Animation) -> Vec<Step> {
+        let step = |(place, frame): (usize, usize)| {
+            let own = animation
+                .durations
+                .get(place)
+                .copied()
+                .filter(|&duration| duration > 0);
+            let duration = own.unwrap_or(self.frames.get(frame)?.shown_for());
+            Some(Step { frame, duration })
+        };
+        animation
+            .playback()
+            .into_iter()
+            .enumerate()
+            .filter_map(step)
+            .collect()
+    }
     /// Every pixel that is solid in some frame of `animation`. A shape fitted to it is stable.
     pub fn union_of(&self, animation: &Animation) -> Mask {
         Mask::union(self.masks_of(animation))

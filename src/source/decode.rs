@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::decoded::{Decoded, damaged};
 use super::png::Png;
@@ -29,9 +29,9 @@ pub(super) fn read(
         check_size(png.size())?;
         png.still()?
     } else {
-        let count = gif_webp::frame_count(format, &mut reader);
-        if count > 1 {
-            return gif_webp::read(path, format, reader, count, options);
+        let survey = gif_webp::survey(format, &mut reader)?;
+        if survey.frames > 1 {
+            return gif_webp::read(path, format, reader, survey, options);
         }
         other_still(format, reader, options.max_pixels, check_size)?
     };
@@ -49,6 +49,10 @@ pub(super) fn page(path: &Path, max_pixels: u64) -> Result<Decoded> {
     decoded.map_err(|error| error.in_file(path))
 }
 
+/// As [`page`], for a caller that keeps the picture only briefly.
+pub(crate) fn first_picture(path: &Path, max_pixels: u64) -> Result<RgbaImage> {
+    page(path, max_pixels).map(|decoded| decoded.image)
+}
 /// An image's width and height, from its header alone.
 pub(super) fn dimensions(path: &Path) -> Result<(u32, u32)> {
     let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);

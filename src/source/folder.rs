@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::atlas::Atlas;
+use super::atlas::{self, Atlas};
 use super::sniff::{self, Content};
 use crate::error::{Error, Result, contain_panic};
 use crate::files::paths;
@@ -102,7 +102,7 @@ impl Search<'_> {
         !is_walked_anyway && self.linked_folders.insert(target)
     }
 
-    /// A broken atlas counts as art, so that its error is reported.
+    /// A broken or unreadable atlas counts as art, so that its error is reported.
     fn is_art(&mut self, path: &Path) -> bool {
         if sniff::is_named_as_picture(path) {
             return true;
@@ -115,25 +115,39 @@ impl Search<'_> {
                     self.atlas_images.extend(images);
                     true
                 }
-                other => other.is_err(),
+                Ok(_) => false,
+                Err(_) => true,
             },
-            Ok(Content::Other) | Err(_) => false,
+            Ok(Content::Other) => is_emptied_atlas(path),
+            Err(_) => sniff::is_named_as_atlas(path),
         }
     }
 }
 
+/// What a failed save leaves: an empty file, beside an image of its name.
+fn is_emptied_atlas(path: &Path) -> bool {
+    sniff::is_named_as_atlas(path)
+        && path.metadata().is_ok_and(|file| file.len() == 0)
+        && atlas::image_named_like(path).is_some()
+}
 fn link_loop(link: &Path) -> Error {
     Error::limit("this link leads back to a folder above it, and the limit is one visit to each")
         .with_fix("remove the link")
         .in_file(link)
 }
 
-/// `None` for a broken link that does not claim to be a picture.
+/// `None` for a broken link that does not claim to be art.
 fn walk_failure(cause: walkdir::Error, folder: &Path) -> Option<Error> {
     let path = cause.path().unwrap_or(folder).to_path_buf();
     match cause.into_io_error() {
         None => Some(link_loop(&path)),
-        Some(_) if path.is_symlink() && !sniff::is_named_as_picture(&path) => None,
+        Some(_)
+            if path.is_symlink()
+                && !sniff::is_named_as_picture(&path)
+                && paths::extension(&path) != "atlas" =>
+        {
+            None
+        }
         Some(cause) => Some(Error::reading(&path, cause)),
     }
 }

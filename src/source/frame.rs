@@ -51,7 +51,9 @@ pub struct Frame {
     pub(crate) turn: Turn,
     /// Where the stored pixels lie on the canvas, once upright.
     pub(crate) content: Region,
-    /// The content's colours, perhaps scaled down.
+    /// The part of the canvas that `colors` covers. The rest is clear.
+    pub(crate) colored: Region,
+    /// Perhaps scaled down.
     pub(crate) colors: Option<Arc<RgbaImage>>,
     /// Whether an engine that draws `region` of the image shows this frame and nothing else.
     pub(crate) stored_plainly: bool,
@@ -69,6 +71,7 @@ impl Frame {
             name,
             index: 0,
             content: Region::whole(mask.size()),
+            colored: Region::whole(mask.size()),
             mask,
             region,
             image: None,
@@ -82,7 +85,7 @@ impl Frame {
         }
     }
 
-    /// Keeps as much of `region` of `image` as `colors` asks, as the colours of the content.
+    /// Keeps as much of `region` of `image` as `colors` asks, as the colours of `colored`.
     pub(super) fn keep_colors(
         &mut self,
         image: &RgbaImage,
@@ -132,9 +135,9 @@ impl Frame {
                 CLEAR
             };
         };
-        let x = x.wrapping_sub(self.content.x);
-        let y = y.wrapping_sub(self.content.y);
-        if x >= self.content.w || y >= self.content.h {
+        let x = x.wrapping_sub(self.colored.x);
+        let y = y.wrapping_sub(self.colored.y);
+        if x >= self.colored.w || y >= self.colored.h {
             return CLEAR;
         }
         let scaled = |at: u32, kept: u32, full: u32| {
@@ -144,17 +147,19 @@ impl Frame {
                 (u64::from(at) * u64::from(kept) / u64::from(full)) as u32
             }
         };
-        let x = scaled(x, colors.width(), self.content.w);
-        let y = scaled(y, colors.height(), self.content.h);
+        let x = scaled(x, colors.width(), self.colored.w);
+        let y = scaled(y, colors.height(), self.colored.h);
         colors.get_pixel(x, y).0
     }
 
-    /// The whole canvas in colour.
-    pub(crate) fn picture(&self) -> RgbaImage {
-        let (width, height) = self.mask.size();
-        RgbaImage::from_fn(width.max(1), height.max(1), |x, y| {
-            self.color_at(x, y).into()
-        })
+    /// A part of the canvas in colour, and at least one pixel.
+    pub(crate) fn picture(&self, part: Region) -> RgbaImage {
+        let color = |x: u32, y: u32| self.color_at(part.x + x, part.y + y).into();
+        RgbaImage::from_fn(part.w.max(1), part.h.max(1), color)
+    }
+
+    pub(crate) fn canvas(&self) -> Region {
+        Region::whole(self.mask.size())
     }
 }
 

@@ -1,9 +1,9 @@
 //! Animated GIF and WebP.
 //!
 //! Neither states its number of frames, so their blocks are walked first. A file of too many is
-//! then refused before any is decoded.
+//! then refused before any is decoded, and so is one that is cut short.
 
-use std::io::{self, Read, Seek};
+use std::io::{self, BufRead, Read, Seek};
 use std::path::Path;
 
 use image::codecs::gif::GifDecoder;
@@ -17,12 +17,14 @@ use super::{ReadOptions, Source};
 use crate::error::Result;
 use crate::limits::MAX_FRAMES;
 
-/// `count` comes from [`frame_count`].
 pub(super) fn read(
     path: &Path,
     format: ImageFormat,
     reader: Reader,
-    count: u64,
+    Survey {
+        frames: count,
+        plays,
+    }: Survey,
     options: &ReadOptions,
 ) -> Result<Source> {
     let (size, frames) = if format == ImageFormat::Gif {
@@ -44,22 +46,34 @@ pub(super) fn read(
     for frame in frames.take(count as usize) {
         let frame = frame.map_err(damaged)?;
         let (numerator, denominator) = frame.delay().numer_denom_ms();
-        collector.push(frame.buffer(), numerator / denominator.max(1));
+        collector.push(frame.buffer(), numerator / denominator.max(1))?;
     }
-    Ok(collector.finish(Vec::new()))
+    Ok(collector.finish(Vec::new(), plays))
 }
 
-/// Counts frames from their headers, up to one past the limit, and rewinds. Damage is left for the
-/// decoder to report.
-pub(super) fn frame_count(format: ImageFormat, reader: &mut Reader) -> u64 {
-    let mut count = 0;
-    let _ = match format {
-        ImageFormat::Gif => count_gif(reader, &mut count),
-        ImageFormat::WebP => count_webp(reader, &mut count),
-        _ => return 1,
+/// What a file's blocks say, before any is decoded.
+pub(super) struct Survey {
+    /// Up to one past the limit.
+    pub(super) frames: u64,
+    /// 0 is for ever.
+    plays: u32,
+}
+
+/// Walks the blocks, and rewinds. Damage within them is left for the decoder to report.
+pub(super) fn survey(format: ImageFormat, reader: &mut Reader) -> Result<Survey> {
+    let survey = match format {
+        ImageFormat::Gif => survey_gif(reader),
+        ImageFormat::WebP => survey_webp(reader),
+        _ => Ok(Survey {
+            frames: 1,
+            plays: 1,
+        }),
     };
-    let _ = reader.rewind();
-    count
+    reader.rewind().map_err(damaged)?;
+    survey.map_err(|cause| match cause.kind() {
+        io::ErrorKind::UnexpectedEof => damaged("it ends too soon"),
+        _ => damaged(cause),
+    })
 }
 
 fn read_bytes<const N: usize>(reader: &mut Reader) -> io::Result<[u8; N]> {
@@ -68,29 +82,61 @@ fn read_bytes<const N: usize>(reader: &mut Reader) -> io::Result<[u8; N]> {
     Ok(bytes)
 }
 
-fn count_gif(reader: &mut Reader, count: &mut u64) -> io::Result<()> {
+fn survey_gif(reader: &mut Reader) -> io::Result<Survey> {
     const IMAGE: u8 = b',';
     const EXTENSION: u8 = b'!';
+    const FRAME_CONTROL: u8 = 0xf9;
+    const APPLICATION: u8 = 0xff;
 
     let [.., flags, _background, _aspect_ratio] = read_bytes::<13>(reader)?;
     reader.seek_relative(gif_palette_bytes(flags))?;
-    while *count <= MAX_FRAMES {
+    let mut survey = Survey {
+        frames: 0,
+        plays: 1,
+    };
+    let mut awaits_image = true;
+    while survey.frames <= MAX_FRAMES {
+        // Some writers leave out the byte that ends the file, and nothing is lost by that.
+        if !awaits_image && reader.fill_buf()?.is_empty() {
+            break;
+        }
         match read_bytes(reader)? {
             [IMAGE] => {
-                *count += 1;
+                survey.frames += 1;
+                awaits_image = false;
                 let [.., flags] = read_bytes::<9>(reader)?;
-                reader.seek_relative(gif_palette_bytes(flags))?;
+                let code_size_bytes = 1;
+                reader.seek_relative(gif_palette_bytes(flags) + code_size_bytes)?;
             }
-            [EXTENSION] => {}
+            [EXTENSION] => match read_bytes(reader)? {
+                [FRAME_CONTROL] => awaits_image = true,
+                [APPLICATION] => survey.plays = gif_plays(reader)?.unwrap_or(survey.plays),
+                _ => {}
+            },
             _ => break,
         }
-        // Both kinds go on with one byte, and then with blocks that each start with their length.
-        reader.seek_relative(1)?;
+        // Both kinds go on with blocks that each start with their length.
         while let [length @ 1..=255] = read_bytes(reader)? {
             reader.seek_relative(length.into())?;
         }
     }
-    Ok(())
+    Ok(survey)
+}
+
+/// How often the file plays, if the application block ahead says. The reader stays where it is.
+fn gif_plays(reader: &mut Reader) -> io::Result<Option<u32>> {
+    let mut ahead = Vec::new();
+    let length = reader.by_ref().take(16).read_to_end(&mut ahead)?;
+    reader.seek_relative(-(length as i64))?;
+    let count = ahead
+        .strip_prefix(b"\x0bNETSCAPE2.0\x03\x01")
+        .or_else(|| ahead.strip_prefix(b"\x0bANIMEXTS1.0\x03\x01"));
+    // The count is of repeats after the first play, and 0 is for ever.
+    Ok(match count {
+        Some([0, 0]) => Some(0),
+        Some(&[low, high]) => Some(u32::from(u16::from_le_bytes([low, high])) + 1),
+        _ => None,
+    })
 }
 
 /// The top bit of `flags` says whether a palette follows, and the low three give its size.
@@ -103,17 +149,33 @@ fn gif_palette_bytes(flags: u8) -> i64 {
     3 * colors
 }
 
-fn count_webp(reader: &mut Reader, count: &mut u64) -> io::Result<()> {
-    const RIFF_HEADER_BYTES: i64 = 12;
+fn survey_webp(reader: &mut Reader) -> io::Result<Survey> {
+    const CHUNK_HEADER_BYTES: i64 = 8;
 
-    reader.seek_relative(RIFF_HEADER_BYTES)?;
-    while *count <= MAX_FRAMES {
-        if &read_bytes(reader)? == b"ANMF" {
-            *count += 1;
-        }
+    let _riff = read_bytes::<4>(reader)?;
+    let file_length = u32::from_le_bytes(read_bytes(reader)?);
+    let webp = read_bytes::<4>(reader)?;
+    let mut bytes_left = i64::from(file_length) - webp.len() as i64;
+    let mut survey = Survey {
+        frames: 0,
+        plays: 0,
+    };
+    while bytes_left >= CHUNK_HEADER_BYTES && survey.frames <= MAX_FRAMES {
+        let name = read_bytes(reader)?;
         // A chunk is padded to an even length.
         let length = i64::from(u32::from_le_bytes(read_bytes(reader)?));
-        reader.seek_relative(length + length % 2)?;
+        let mut unread = length + length % 2;
+        bytes_left -= CHUNK_HEADER_BYTES + unread;
+        match &name {
+            b"ANMF" => survey.frames += 1,
+            b"ANIM" => {
+                let fields @ [.., low, high] = read_bytes::<6>(reader)?;
+                survey.plays = u16::from_le_bytes([low, high]).into();
+                unread -= fields.len() as i64;
+            }
+            _ => {}
+        }
+        reader.seek_relative(unread.max(0))?;
     }
-    Ok(())
+    Ok(survey)
 }

@@ -25,19 +25,22 @@ mod slivers;
 mod sniff;
 mod still;
 pub(crate) mod tiled;
+mod unread;
 
 use std::path::Path;
 
-pub use animation::Animation;
 pub(crate) use animation::Direction;
+pub use animation::{Animation, Step};
 pub use batch::Batch;
 pub use contents::Source;
 pub(crate) use contents::SourceKind;
+pub(crate) use decode::first_picture;
 pub use frame::Frame;
 pub(crate) use frame::Turn;
 pub use grid::{Grid, Layout};
 pub(crate) use names::make_unique;
 pub use options::{Colors, ReadOptions, Slicing, Span, parse_pair};
+pub(crate) use unread::Unread;
 
 use crate::error::{Result, WarningKind, contain_panic};
 use crate::files::paths;
@@ -85,6 +88,7 @@ impl Source {
                 Slicing::Whole
             },
             animations: Vec::new(),
+            wanted_frames: wanted.map(String::from).into_iter().collect(),
             ..*options
         };
         let mut source = Self::read(file, &options)?;

@@ -12,9 +12,23 @@ pub(super) fn settle(source: &mut Source, options: &ReadOptions) -> Result<()> {
     if let [only] = &mut source.frames[..] {
         only.is_whole_file = source.kind != SourceKind::Sheet;
     }
-    if source.frames.len() < 2 {
-        return Ok(());
+    // A one-frame file is never given animations, so that flags meant for sheets pass it by.
+    if source.frames.len() > 1 {
+        rename_repeats(source);
+        add_animations(source, options)?;
     }
+    source
+        .animations
+        .retain(|animation| !animation.frames.is_empty());
+    let names = source
+        .animations
+        .iter_mut()
+        .map(|animation| &mut animation.name);
+    make_unique(names.collect(), "~");
+    Ok(())
+}
+
+fn rename_repeats(source: &mut Source) {
     let renamed = make_unique(
         source
             .frames
@@ -30,7 +44,9 @@ pub(super) fn settle(source: &mut Source, options: &ReadOptions) -> Result<()> {
             .warnings
             .push(Warning::new(WarningKind::Input, &source.file, message));
     }
+}
 
+fn add_animations(source: &mut Source, options: &ReadOptions) -> Result<()> {
     for span in &options.animations {
         let animation = span_animation(span, source.frames.len() - 1);
         source
@@ -40,14 +56,6 @@ pub(super) fn settle(source: &mut Source, options: &ReadOptions) -> Result<()> {
     if options.numbered_animations && source.animations.is_empty() {
         source.animations = numbered_animations(source);
     }
-    source
-        .animations
-        .retain(|animation| !animation.frames.is_empty());
-    let names = source
-        .animations
-        .iter_mut()
-        .map(|animation| &mut animation.name);
-    make_unique(names.collect(), "~");
     Ok(())
 }
 
@@ -66,10 +74,7 @@ fn span_animation(Span { name, from, to }: &Span, last_frame: usize) -> Result<A
     } else {
         Direction::Forward
     };
-    Ok(Animation {
-        direction,
-        ..Animation::new(name, frames)
-    })
+    Ok(Animation::new(name, frames).playing(direction, 0))
 }
 
 fn numbered_animations(source: &Source) -> Vec<Animation> {

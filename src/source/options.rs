@@ -1,6 +1,7 @@
 //! How files are read.
 
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 
 use crate::error::{Error, Result};
 use crate::limits::DEFAULT_MAX_PIXELS;
@@ -82,6 +83,9 @@ pub struct ReadOptions {
     /// Whether colours are kept.
     #[serde(skip)]
     pub colors: Colors,
+    /// If any are named, by name or by index, an animation's other frames may be left empty.
+    #[serde(skip)]
+    pub(crate) wanted_frames: HashSet<String>,
 }
 
 impl Default for ReadOptions {
@@ -95,6 +99,7 @@ impl Default for ReadOptions {
             numbered_animations: false,
             max_pixels: DEFAULT_MAX_PIXELS,
             colors: Colors::Drop,
+            wanted_frames: HashSet::new(),
         }
     }
 }
@@ -108,6 +113,16 @@ impl ReadOptions {
     /// Sets whether colours are kept.
     pub fn with_colors(self, colors: Colors) -> Self {
         Self { colors, ..self }
+    }
+
+    /// Whether [`Source::frame`](super::Source::frame) may give this frame for one that is wanted.
+    pub(super) fn wants_frame(&self, index: usize, name: &str) -> bool {
+        let is_its_index = |wanted: &String| wanted.parse() == Ok(index as f64);
+        // The first is what a name that matches no better falls back on.
+        self.wanted_frames.is_empty()
+            || index == 0
+            || self.wanted_frames.contains(name)
+            || self.wanted_frames.iter().any(is_its_index)
     }
 }
 

@@ -104,14 +104,19 @@ impl Png {
             let control = self.0.info().frame_control.unwrap_or_default();
             let restored = what_is_restored(&canvas, &patch, &control);
             draw(&mut canvas, &patch, &control);
-            collector.push(&canvas, milliseconds(&control));
+            collector.push(&canvas, milliseconds(&control))?;
             if let Some(restored) = restored {
                 canvas
                     .copy_from(&restored, control.x_offset, control.y_offset)
                     .map_err(damaged)?;
             }
         }
-        Ok(collector.finish(Vec::new()))
+        let plays = self
+            .0
+            .info()
+            .animation_control
+            .map_or(0, |control| control.num_plays);
+        Ok(collector.finish(Vec::new(), plays))
     }
 }
 

@@ -21,8 +21,11 @@ impl Warning {
             "thin art forces polygon pieces under 1 px thick in {names}, which an engine may drop"
         );
         Some(
-            Self::new(WarningKind::Sliver, file, cause)
-                .with_fix(phrase!["use a hull or fewer ", Setting::MaxVertices]),
+            Self::new(WarningKind::Sliver, file, cause).with_fix(phrase![
+                "set ",
+                Setting::MinThickness.to(1),
+                ", or use a hull"
+            ]),
         )
     }
 }

@@ -21,6 +21,9 @@ pub(super) struct Opened {
 }
 
 impl Opened {
+    pub(super) fn is_picture(&self) -> bool {
+        matches!(self.content, Content::Image(_) | Content::Aseprite)
+    }
     /// Whether it is a PNG that this crate wrote.
     pub(super) fn is_our_picture(&self) -> bool {
         png_note(self.reader.buffer()).is_some()
@@ -46,6 +49,12 @@ pub(super) fn is_named_as_picture(path: &Path) -> bool {
     IMAGE_EXTENSIONS.contains(&extension.as_str()) || extension == "ase" || extension == "aseprite"
 }
 
+/// Whether an atlas could have this name. Plenty of other files do too.
+pub(super) fn is_named_as_atlas(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_lowercase();
+    let endings = [".json", ".xml", ".plist", ".tsx", ".atlas", ".atlas.txt"];
+    endings.iter().any(|ending| name.ends_with(ending))
+}
 pub(super) fn open(path: &Path) -> Result<Opened> {
     let unreadable = |cause| Error::reading(path, cause);
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, File::open(path).map_err(unreadable)?);

@@ -16,7 +16,7 @@ use roxmltree::Node;
 use crate::error::{Error, Result, contain_panic};
 use crate::files::xml::{self, Edit};
 use crate::files::{paths, text};
-use crate::limits;
+use crate::{limits, memory};
 
 /// A file that is asked for more often than this is in a loop of templates.
 const MAX_READS: usize = 10;
@@ -25,6 +25,8 @@ const BYTES_PER_TILE: usize = 4;
 /// sprites.
 const CELLS_PER_SPRITE: usize = 4;
 
+/// The crate's own record of a cell, in a list that grows by doubling, and the unpacked text.
+const WORKING_BYTES_PER_CELL: u64 = 64;
 type Loader = tiled::Loader<tiled::DefaultResourceCache, CheckingReader>;
 
 pub(crate) fn load_tileset(path: &Path) -> Result<tiled::Tileset> {
@@ -131,6 +133,7 @@ impl CheckingReader {
         let cells = whole_number(sized, "width")?.saturating_mul(whole_number(sized, "height")?);
         self.cells = self.cells.saturating_add(cells);
         limits::check_sprite_count(self.cells / CELLS_PER_SPRITE)?;
+        memory::check_available(self.cells as u64 * WORKING_BYTES_PER_CELL)?;
 
         let written = content.text().unwrap_or_default().trim();
         let tiles = if data.attribute("encoding") == Some("base64") {

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::num::NonZeroU32;
 
 use serde::{Serialize, Serializer};
 use spritebounds::{
     Analysis, AnimationBounds, Extremes, FrameBounds, Grid, Region, Shape, ShapeKind, SlicedSheet,
+    Step,
 };
 
 use crate::console::Console;
@@ -56,6 +58,8 @@ struct AnimationRecord<'a> {
     file: Cow<'a, str>,
     name: &'a str,
     frames: &'a [usize],
+    steps: &'a [Step],
+    repeat: Option<NonZeroU32>,
     #[serde(flatten)]
     shapes: ShapesByKind<'a>,
     jump: u32,
@@ -138,6 +142,8 @@ fn animation_record<'a>(
         file: bounds.file.to_string_lossy(),
         name: &bounds.animation.name,
         frames: &bounds.animation.frames,
+        steps: &bounds.steps,
+        repeat: bounds.animation.repeat,
         shapes: ShapesByKind {
             kinds,
             shapes: &bounds.shapes,

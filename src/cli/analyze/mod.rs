@@ -3,7 +3,7 @@
 mod json;
 mod tables;
 
-use spritebounds::{Analysis, Batch, Picture, PictureOptions, ShapeKind, Source};
+use spritebounds::{Analysis, Batch, Picture, PictureOptions, ShapeKind};
 
 use crate::console::{Console, Format, Stop};
 use crate::{flags, parse};
@@ -50,8 +50,7 @@ impl Analyze {
             console.with_progress(|progress| Analysis::new(&batch, &fitted_kinds, &fit, progress));
         console.collect(&analysis.warnings, &analysis.errors);
         if !analysis.sources.is_empty() {
-            let mut inputs = batch.files();
-            inputs.extend(analysis.sources.iter().flat_map(Source::files));
+            let inputs = batch.inputs();
             let options = PictureOptions::default().with_zoom(self.zoom.zoom);
             self.drawing.save(console, &inputs, || {
                 Picture::of_frames(&analysis.sources, &kinds, &fit, &options)

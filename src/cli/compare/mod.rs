@@ -88,8 +88,7 @@ impl Compare {
         }
         // Listing the batch's files opens each one, so it is done only for a picture.
         if self.drawing.output.is_some() && !judged.frames.is_empty() {
-            let mut inputs = judged.files;
-            inputs.extend(batch.files());
+            let mut inputs = batch.inputs();
             inputs.extend(opponent.iter().flat_map(Source::files));
             self.drawing.save(console, &inputs, || {
                 Picture::of_comparisons(&contest, &judged.frames)

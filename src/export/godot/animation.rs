@@ -1,12 +1,13 @@
 //! The `AnimationPlayer` that steps a sprite and its shapes together.
 
-use std::collections::BTreeMap;
-
 use super::pose::{Pose, node_name};
 use super::syntax::{Document, Property, Version, call, dictionary, float, legal_name, string};
 use crate::hitboxes::AnimationEntry;
 use crate::source::make_unique;
 
+/// Godot has no count of repeats, so the passes are spelt out, up to this many keys to a track. An
+/// animation that is longer is as good as endless.
+const MAX_SPELT_OUT_KEYS: usize = 10_000;
 /// An animation's name, and the reference to its resource.
 pub(super) struct Clip {
     name: String,
@@ -15,32 +16,33 @@ pub(super) struct Clip {
 
 /// One property of one node, as indices into a [`Pose`].
 #[derive(Clone, Copy)]
-struct Track {
-    node: usize,
+pub(super) struct Track {
+    pub(super) node: usize,
     property: usize,
 }
 
 impl Track {
-    fn in_pose(self, pose: &Pose) -> &Property {
+    pub(super) fn in_pose(self, pose: &Pose) -> &Property {
         &pose.nodes[self.node][self.property]
     }
 }
 
-/// Adds a resource for each animation. `poses` has those of all their frames.
+/// Adds a resource for each animation. `poses` has those of each one's steps.
 pub(super) fn add_clips(
     document: &mut Document,
     animations: &[AnimationEntry],
-    poses: &BTreeMap<usize, Pose>,
+    poses: &[Vec<Pose>],
+    tracks: &[Track],
 ) -> Vec<Clip> {
     let mut names: Vec<String> = animations
         .iter()
         .map(|animation| legal_name(&animation.name))
         .collect();
     make_unique(names.iter_mut().collect(), "_");
-    let tracks = changing_properties(poses);
+
     let mut clips = Vec::new();
-    for (animation, name) in animations.iter().zip(names) {
-        let properties = clip_properties(&name, animation, &tracks, poses, document.version);
+    for ((animation, poses), name) in animations.iter().zip(poses).zip(names) {
+        let properties = clip_properties(&name, animation, tracks, poses, document.version);
         let resource = document.resource("Animation", &properties);
         clips.push(Clip { name, resource });
     }
@@ -49,16 +51,17 @@ pub(super) fn add_clips(
 
 /// Whatever differs between any two poses has a track in every clip, so that no clip inherits a
 /// value from the one that played before.
-fn changing_properties(poses: &BTreeMap<usize, Pose>) -> Vec<Track> {
+pub(super) fn changing_properties(poses: &[Vec<Pose>]) -> Vec<Track> {
     let mut tracks = Vec::new();
-    let Some(first) = poses.values().next() else {
+    let Some(first) = poses.iter().flatten().next() else {
         return tracks;
     };
     for (node, properties) in first.nodes.iter().enumerate() {
         for property in 0..properties.len() {
             let track = Track { node, property };
             if poses
-                .values()
+                .iter()
+                .flatten()
                 .any(|pose| track.in_pose(pose) != track.in_pose(first))
             {
                 tracks.push(track);
@@ -72,15 +75,22 @@ fn clip_properties(
     name: &str,
     animation: &AnimationEntry,
     tracks: &[Track],
-    poses: &BTreeMap<usize, Pose>,
+    poses: &[Pose],
     version: Version,
 ) -> Vec<Property> {
     const NEAREST_INTERPOLATION: &str = "0";
     const DISCRETE_UPDATES: &str = "1";
 
+    let steps = animation.steps.len();
+    let total_keys = animation
+        .repeat
+        .map(|passes| steps.saturating_mul(passes.get() as usize));
+    let total_keys = total_keys.filter(|&keys| keys <= MAX_SPELT_OUT_KEYS.max(steps));
+    let keys = total_keys.unwrap_or(steps);
+
     let mut start_times = Vec::new();
     let mut seconds = 0.0;
-    for step in &animation.steps {
+    for step in animation.steps.iter().cycle().take(keys) {
         start_times.push(seconds);
         seconds += f64::from(step.duration) / 1000.0;
     }
@@ -91,16 +101,19 @@ fn clip_properties(
     let mut properties = vec![
         Property::new("resource_name", string(name)),
         Property::new("length", float(seconds)),
-        version.either(
+    ];
+    if total_keys.is_none() {
+        properties.push(version.either(
             Property::new("loop_mode", "1"),
             Property::new("loop", "true"),
-        ),
-    ];
+        ));
+    }
     for (number, track) in tracks.iter().enumerate() {
-        let keyed: Vec<&Property> = animation
-            .steps
+        let keyed: Vec<&Property> = poses
             .iter()
-            .map(|step| track.in_pose(&poses[&step.frame]))
+            .cycle()
+            .take(keys)
+            .map(|pose| track.in_pose(pose))
             .collect();
         let values: Vec<&str> = keyed
             .iter()

@@ -1,15 +1,17 @@
 //! Godot scenes: one for each sprite's animations, and one for each frame that is in none.
 
 mod animation;
+mod collider;
 mod pose;
 mod scene;
+mod slots;
 mod syntax;
 mod textures;
 
 use std::path::{Path, PathBuf};
 
 use super::file::File;
-use super::format::{CENTER, Format, Job, Output, Subject, has_packed_frames};
+use super::format::{CENTER, Format, Job, Output, Subject, as_fitted, has_packed_frames};
 use super::naming::{FreePaths, file_name};
 use crate::error::{Error, Result, Setting, phrase};
 use crate::files::paths;
@@ -22,6 +24,7 @@ pub(super) const GODOT_4: Format = Format {
     title: "Godot 4",
     extension: "tscn",
     shapes: ShapeKind::ALL,
+    adapt: as_fitted,
     default_origin: CENTER,
     needs_images: Some(has_packed_frames),
     write: |job, output| write(job, output, Version::Godot4),
@@ -52,7 +55,8 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
         } else {
             job.output.with_extension("")
         };
-        let textures = textures::find_or_make(&subject.art.frames, &stem, &mut free_paths, output);
+        let textures =
+            textures::find_or_make(&subject.art.frames, &stem, job, &mut free_paths, output)?;
         for plan in plans {
             let path = if job.is_folder {
                 free_paths.take(&scene_stem(plan, plans.len(), &stem), job.format.extension)
@@ -79,7 +83,7 @@ fn scene_stem(plan: &ScenePlan, scene_count: usize, stem: &Path) -> PathBuf {
 }
 
 fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {
-    let Subject { art, sprite } = subject;
+    let Subject { art, sprite, .. } = subject;
     let mut plans = Vec::new();
     if let Some(first) = sprite.animations.first() {
         // A run of numbered files has their folder as its file, and is better named by what they

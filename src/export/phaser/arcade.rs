@@ -5,18 +5,32 @@ use serde_json::{Value, json};
 use super::{atlas, bodies};
 use crate::error::Result;
 use crate::export::format::{CENTER, Format, Job, Output};
-use crate::geometry::{Point, Shape, ShapeKind};
+use crate::fit::Fit;
+use crate::geometry::tolerance::ROUNDING;
+use crate::geometry::{Circle, Point, Shape, ShapeKind};
 
 pub(in crate::export) const FORMAT: Format = Format {
     name: "phaser-arcade",
     title: "Phaser Arcade",
     extension: "json",
     shapes: &[ShapeKind::Rect, ShapeKind::Circle],
+    adapt: with_whole_radius,
     default_origin: CENTER,
     needs_images: Some(atlas::has_turned_frames),
     write,
 };
 
+/// Arcade rounds a radius down, which would shrink the circle and shift it up and left.
+fn with_whole_radius(shape: Shape, fit: Fit) -> Shape {
+    let Shape::Circle(circle) = shape else {
+        return shape;
+    };
+    let radius = match fit {
+        Fit::Enclose => (circle.r - ROUNDING).ceil(),
+        Fit::Balanced => circle.r.round(),
+    };
+    Shape::Circle(Circle::at(circle.center(), radius.max(1.0)))
+}
 fn write(job: &Job, output: &mut Output) -> Result<()> {
     bodies::write(job, output, |frame, _, shape| {
         body(shape, FORMAT.origin_of(frame, job.options))

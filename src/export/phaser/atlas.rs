@@ -6,10 +6,10 @@ use std::path::Path;
 use serde_json::{Map, json};
 
 use crate::error::{Warning, WarningKind};
-use crate::export::file::File;
+use crate::export::file::{File, Role};
 use crate::export::format::{Job, Output};
 use crate::export::naming::FreePaths;
-use crate::export::sheets::{self, Sheet};
+use crate::export::sheets::{self, Packed, Sheet};
 use crate::files::{json, paths, stamp};
 use crate::source::{Source, Turn};
 
@@ -34,7 +34,7 @@ pub(super) fn write_upright_copies(job: &Job, output: &mut Output) {
             paths::stem(&bodies),
             paths::stem(&source.file)
         ));
-        for sheet in sheets::pack(&source.frames) {
+        for sheet in sheets::pack(&Vec::from_iter(&source.frames)) {
             let image = free_paths.take(&stem, "png");
             let atlas = image.with_extension("json");
             let fix = format!(
@@ -47,9 +47,11 @@ pub(super) fn write_upright_copies(job: &Job, output: &mut Output) {
                 "Phaser cannot draw its turned frames",
             );
             output.warnings.push(warning.with_fix(fix));
-            output
-                .files
-                .push(File::text(atlas, describe(&sheet, &image)));
+            let description = File::text(atlas, describe(&sheet, &image));
+            output.files.push(File {
+                role: Role::Companion,
+                ..description
+            });
             output.files.push(File::image(image, &sheet.draw()));
         }
     }
@@ -58,8 +60,18 @@ pub(super) fn write_upright_copies(job: &Job, output: &mut Output) {
 /// The sheet as TexturePacker's JSON hash.
 fn describe(sheet: &Sheet, image: &Path) -> String {
     let mut frames = Map::new();
-    for (frame, region) in &sheet.frames {
-        let entry = json!({"frame": region, "sourceSize": {"w": region.w, "h": region.h}});
+    for Packed {
+        frame,
+        part,
+        region,
+    } in &sheet.frames
+    {
+        let (w, h) = frame.mask.size();
+        let mut entry = json!({"frame": region, "sourceSize": {"w": w, "h": h}});
+        if *part != frame.canvas() {
+            entry["trimmed"] = true.into();
+            entry["spriteSourceSize"] = json!(part);
+        }
         frames.insert(frame.name.clone(), entry);
     }
     let image_name = image.file_name().map(OsStr::to_string_lossy);

@@ -1,10 +1,12 @@
 //! PhysicsEditor's JSON, for Phaser's Matter physics.
 
 use serde_json::{Value, json};
+use std::f64::consts::PI;
 
 use super::{atlas, bodies};
 use crate::error::Result;
-use crate::export::format::{CENTER, Format, Job, Output};
+use crate::export::format::{CENTER, Format, Job, Output, as_fitted};
+use crate::fit::Fit;
 use crate::geometry::{Point, Primitive, Shape, ShapeKind, ring};
 use crate::hitboxes::FrameEntry;
 
@@ -13,6 +15,7 @@ pub(in crate::export) const FORMAT: Format = Format {
     title: "Phaser Matter",
     extension: "json",
     shapes: ShapeKind::ALL,
+    adapt: as_fitted,
     default_origin: CENTER,
     needs_images: Some(atlas::has_turned_frames),
     write,
@@ -23,19 +26,28 @@ pub(in crate::export) const FORMAT: Format = Format {
 const SYMMETRY_TOLERANCE: f64 = 1e-4;
 
 fn write(job: &Job, output: &mut Output) -> Result<()> {
-    bodies::write(job, output, |_, entry, shape| body(entry, shape));
+    bodies::write(job, output, |_, entry, shape| {
+        body(entry, shape, job.options.fit.fit)
+    });
     Ok(())
 }
 
-fn body(entry: &FrameEntry, shape: &Shape) -> Value {
+fn body(entry: &FrameEntry, shape: &Shape, fit: Fit) -> Value {
     let center = center_of_mass(shape);
-    let offset = render_offset(shape, center, Point::of_size(entry.size));
-    let fixtures: Vec<Value> = shape.primitives().into_iter().map(fixture).collect();
+    let canvas = Point::of_size(entry.size);
+    let offset = render_offset(shape, center, canvas);
+    let fixtures: Vec<Value> = shape
+        .primitives()
+        .into_iter()
+        .map(|part| fixture(part, fit))
+        .collect();
     json!({
         "type": "fromPhysicsEditor",
         "label": entry.name,
         "render": {"sprite": {"xOffset": offset.x, "yOffset": offset.y}},
         "originOffset": vector(center - entry.origin),
+        "originX": center.x / canvas.x,
+        "originY": center.y / canvas.y,
         "fixtures": fixtures,
     })
 }
@@ -69,10 +81,22 @@ fn center_of_mass(shape: &Shape) -> Point {
     center
 }
 
-fn fixture(part: Primitive) -> Value {
+/// Matter makes a circle a polygon with its corners on the circle. With this radius, that polygon's
+/// sides clear a circle of the given one.
+fn circumscribing_radius(radius: f64) -> f64 {
+    // Matter gives it a side for each px of radius, within these bounds.
+    let sides = radius.clamp(10.0, 25.0);
+    radius / (PI / sides).cos()
+}
+
+fn fixture(part: Primitive, fit: Fit) -> Value {
     match part {
         Primitive::Circle(circle) => {
-            json!({"circle": {"x": circle.x, "y": circle.y, "radius": circle.r}})
+            let radius = match fit {
+                Fit::Enclose => circumscribing_radius(circle.r),
+                Fit::Balanced => circle.r,
+            };
+            json!({"circle": {"x": circle.x, "y": circle.y, "radius": radius}})
         }
         Primitive::Convex(points) => {
             let vertices: Vec<Value> = points.into_iter().map(vector).collect();

@@ -3,24 +3,28 @@
 //! A tileset that is given as art is updated, and a sheet becomes a tileset of its own. All other
 //! frames share one collection of images.
 
+mod animations;
 mod collection;
+mod earlier;
 mod objects;
 mod sheet;
 mod syntax;
 mod update;
 
-use super::format::{Format, Job, Output, TOP_LEFT, has_packed_frames};
+use super::format::{Format, Job, Output, TOP_LEFT, as_fitted, has_packed_frames};
 use super::naming::FreePaths;
 use crate::error::{Error, Result, Setting, phrase};
 use crate::geometry::ShapeKind;
 use crate::source::SourceKind;
 use collection::Member;
+use earlier::EarlierTileset;
 
 pub(super) const FORMAT: Format = Format {
     name: "tiled",
     title: "Tiled",
     extension: "tsx",
     shapes: ShapeKind::ALL,
+    adapt: as_fitted,
     default_origin: TOP_LEFT,
     needs_images: Some(has_packed_frames),
     write,
@@ -36,23 +40,25 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
         }
     };
     let can_have_own_file = job.is_folder || job.subjects.len() == 1;
-    let mut all_keys = job.frame_keys("").into_iter();
+    // A sheet that is left alone in a collection must not get new tile ids.
+    let is_collection = !job.is_folder
+        && EarlierTileset::read(job.output, &collection::image_folder(job.output)).is_collection;
     let mut members = Vec::new();
     for (subject, stem) in job.subjects.iter().zip(job.subject_paths()) {
-        let keys = all_keys.by_ref().take(subject.art.frames.len()).collect();
         if subject.art.kind == SourceKind::Tileset {
             let updated = if can_have_own_file {
-                update::update(subject, file_for(&stem))
+                update::update(subject, file_for(&stem), output)
             } else {
                 Err(needs_a_folder())
             };
-            output
-                .files
-                .push(updated.map_err(|error| error.in_file(&subject.art.file))?);
-        } else if can_have_own_file && let Some(sheet) = sheet::Sheet::of(subject) {
+            updated.map_err(|error| error.in_file(&subject.art.file))?;
+        } else if can_have_own_file
+            && !is_collection
+            && let Some(sheet) = sheet::Sheet::of(subject)
+        {
             sheet.write(job, file_for(&stem), output);
         } else {
-            members.push(Member { subject, keys });
+            members.push(Member { subject, stem });
         }
     }
     if !members.is_empty() {

@@ -7,15 +7,18 @@ use crate::geometry::{Point, Primitive, Rect, Shape};
 const DECIMALS: usize = 4;
 
 pub(super) fn object_group(shape: &Shape) -> String {
+    let objects = objects(shape, 1..).join("\n   ");
+    format!("<objectgroup draworder=\"index\">\n   {objects}\n  </objectgroup>")
+}
+
+/// The elements of a shape's objects, which take `ids` in turn.
+pub(super) fn objects(shape: &Shape, ids: impl Iterator<Item = u32>) -> Vec<String> {
     let objects = match shape {
         Shape::Rect(rect) => vec![format!("{}/>", box_attributes(*rect))],
         _ => shape.primitives().into_iter().map(primitive).collect(),
     };
-    let mut group = String::from("<objectgroup draworder=\"index\">\n");
-    for (object, id) in objects.iter().zip(1..) {
-        group += &format!("   <object id=\"{id}\" {object}\n");
-    }
-    group + "  </objectgroup>"
+    let element = |(object, id): (&String, u32)| format!("<object id=\"{id}\" {object}");
+    objects.iter().zip(ids).map(element).collect()
 }
 
 /// An object's text from after its id.

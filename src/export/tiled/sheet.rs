@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::syntax::{alignment, image, tile_content, tileset};
+use super::animations::animation_elements;
+use super::syntax::{alignment, image, shapes, tileset};
 use crate::export::format::{Job, Output, Subject};
 use crate::files::paths;
 use crate::source::Grid;
@@ -35,12 +36,13 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn write(&self, job: &Job, path: PathBuf, output: &mut Output) {
-        let Subject { art, sprite } = self.subject;
+        let Subject { art, sprite, .. } = self.subject;
         let color_key = job.options.read.solid.color_key;
         let mut content = format!(" {}", image(&art.file, self.size, color_key, &path));
         let count = sprite.frames.len();
-        for id in 0..count {
-            let tile = tile_content(sprite, id, 0);
+        let animations = animation_elements(sprite, &Vec::from_iter(0..count), &path, output);
+        for (id, (entry, animation)) in sprite.frames.iter().zip(animations).enumerate() {
+            let tile = shapes(entry) + &animation;
             if !tile.is_empty() {
                 content += &format!(" <tile id=\"{id}\">\n{tile} </tile>\n");
             }

@@ -10,8 +10,9 @@ use crate::files::xml::{self, DECLARATION};
 use crate::files::{paths, stamp};
 use crate::format::hex_color;
 use crate::geometry::Point;
-use crate::hitboxes::Sprite;
+use crate::hitboxes::FrameEntry;
 use crate::source::Frame;
+use roxmltree::Node;
 
 /// The places where a tileset's origin can be, row by row.
 const ALIGNMENTS: [[&str; 3]; 3] = [
@@ -51,28 +52,31 @@ pub(super) fn image(
     format!("<image source=\"{source}\"{key} width=\"{width}\" height=\"{height}\"/>\n")
 }
 
-/// A frame's shapes, and the animation that starts with it. `first_id` is the tile id of its
-/// sprite's first frame.
-pub(super) fn tile_content(sprite: &Sprite, frame: usize, first_id: usize) -> String {
-    let mut content = String::new();
-    if let Some(shape) = sprite.frames[frame].hitbox.shape() {
-        content += &format!("  {}\n", object_group(shape));
+/// A frame's collision shapes, or nothing if it has none.
+pub(super) fn shapes(entry: &FrameEntry) -> String {
+    let group = entry.hitbox.shape().map(object_group);
+    group
+        .map(|group| format!("  {group}\n"))
+        .unwrap_or_default()
+}
+
+/// Names and values as custom properties, or nothing if there are none.
+pub(super) fn properties(indent: &str, fields: &[(String, &str)]) -> String {
+    if fields.is_empty() {
+        return String::new();
     }
-    let mut animations = sprite.animations.iter();
-    if let Some(animation) =
-        animations.find(|animation| animation.frames.len() > 1 && animation.frames[0] == frame)
-    {
-        content += "  <animation>\n";
-        for step in &animation.steps {
-            content += &format!(
-                "   <frame tileid=\"{}\" duration=\"{}\"/>\n",
-                first_id + step.frame,
-                step.duration
-            );
-        }
-        content += "  </animation>\n";
+    let mut list = format!("{indent}<properties>\n");
+    for (name, value) in fields {
+        list += &format!(
+            "{indent} <property name=\"{name}\" value=\"{}\"/>\n",
+            xml::escape(value)
+        );
     }
-    content
+    format!("{list}{indent}</properties>\n")
+}
+
+pub(super) fn child<'a>(element: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
+    element.children().find(|child| child.has_tag_name(name))
 }
 
 /// The attribute that gives the tileset at `path` its frames' origin, or nothing if they have none.

@@ -1,24 +1,27 @@
 //! New shapes for a tileset that exists.
 //!
 //! The tileset is the user's work, and may hold much that we know nothing of. So its own text is
-//! kept, and only the parts that must change are edited.
+//! kept, and only the parts that must change are edited. Of a tile's collision objects, only plain
+//! areas are replaced: one with a name, a class or properties means more than a hitbox can.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use roxmltree::{Attribute, Node};
 
-use super::objects::object_group;
-use crate::error::Result;
-use crate::export::file::File;
-use crate::export::format::Subject;
+use super::objects::{object_group, objects};
+use super::syntax::child;
+use crate::error::{Result, Warning, WarningKind, list_names};
+use crate::export::file::{File, Role};
+use crate::export::format::{Output, Subject};
 use crate::files::xml::{self, DECLARATION, Edit};
 use crate::files::{paths, stamp, text};
+use crate::format::count;
 use crate::geometry::Shape;
 
 /// The tileset, to be saved at `path`: with its shapes replaced and, if it moves, its paths
 /// corrected.
-pub(super) fn update(subject: &Subject, path: PathBuf) -> Result<File> {
+pub(super) fn update(subject: &Subject, path: PathBuf, output: &mut Output) -> Result<()> {
     let input = &subject.art.file;
     let text = xml::without_declaration(text::read(input)?);
     let document = xml::parse(&text)?;
@@ -26,6 +29,7 @@ pub(super) fn update(subject: &Subject, path: PathBuf) -> Result<File> {
         root: document.root_element(),
         edits: Vec::new(),
         replaced: Vec::new(),
+        kept_beside: Vec::new(),
     };
     let shapes = subject
         .frames()
@@ -33,6 +37,7 @@ pub(super) fn update(subject: &Subject, path: PathBuf) -> Result<File> {
     editor.set_shapes(shapes.collect());
     editor.move_references(paths::folder_of(input), paths::folder_of(&path));
     editor.remove_stamps();
+    output.warnings.extend(editor.account(&path));
 
     // The user's own tileset gets no stamp, which would mark it as a copy.
     let in_place = paths::identity(input) == paths::identity(&path);
@@ -46,18 +51,23 @@ pub(super) fn update(subject: &Subject, path: PathBuf) -> Result<File> {
         path,
         format!("{DECLARATION}\n{stamp}{}", edited.trim_start()),
     );
-    Ok(File { in_place, ..file })
+    let role = if in_place { Role::Update } else { Role::Main };
+    output.files.push(File { role, ..file });
+    Ok(())
 }
 
 struct Editor<'a> {
     root: Node<'a, 'a>,
     edits: Vec<Edit>,
-    /// The elements that are replaced whole, within which nothing more may be edited.
-    replaced: Vec<Node<'a, 'a>>,
+    /// For each tile whose objects were replaced by others, its id and how many they were.
+    replaced: Vec<(u32, usize)>,
+    /// The tiles that got a shape beside an area that had to be kept.
+    kept_beside: Vec<u32>,
 }
 
 impl<'a> Editor<'a> {
-    /// `shapes` is by tile id, with `None` for an empty tile.
+    /// `shapes` is by tile id, with `None` for an empty tile. That is left alone: a shape on it is an
+    /// unseen wall.
     fn set_shapes(&mut self, mut shapes: BTreeMap<u32, Option<&Shape>>) {
         let elements = self
             .root
@@ -67,8 +77,8 @@ impl<'a> Editor<'a> {
             .filter_map(|tile| Some((tile.attribute("id")?.parse().ok()?, tile)))
             .collect();
         for &(id, tile) in &tiles {
-            if let Some(shape) = shapes.remove(&id) {
-                self.set_tile_shape(tile, shape);
+            if let Some(Some(shape)) = shapes.remove(&id) {
+                self.set_tile_shape(id, tile, shape);
             }
         }
         // A sheet's tile has no element until there is something to say about it.
@@ -80,17 +90,70 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn set_tile_shape(&mut self, tile: Node<'a, 'a>, shape: Option<&Shape>) {
-        let new_group = shape.map(object_group);
-        if let Some(old_group) = child(tile, "objectgroup") {
-            self.replaced.push(old_group);
-            self.edits.push(Edit::replace(
-                old_group.range(),
-                new_group.unwrap_or_default(),
-            ));
-        } else if let Some(new_group) = new_group {
-            self.edits.push(append(tile, &format!(" {new_group}\n ")));
+    fn set_tile_shape(&mut self, id: u32, tile: Node, shape: &Shape) {
+        let Some(group) = child(tile, "objectgroup") else {
+            self.edits
+                .push(append(tile, &format!(" {}\n ", object_group(shape))));
+            return;
+        };
+        let all = group.children().filter(|node| node.has_tag_name("object"));
+        let (plain, kept): (Vec<Node>, Vec<Node>) = all.partition(|&object| is_plain_area(object));
+        if kept.iter().any(|&object| has_area(object)) {
+            self.kept_beside.push(id);
         }
+        let taken: HashSet<u32> = kept
+            .iter()
+            .filter_map(|object| object.attribute("id")?.parse().ok())
+            .collect();
+        let new_objects = objects(shape, (1..).filter(|id| !taken.contains(id)));
+        let text = self.root.document().input_text();
+        if plain
+            .iter()
+            .map(|object| &text[object.range()])
+            .eq(&new_objects)
+        {
+            return;
+        }
+
+        let new_text = new_objects.join("\n   ");
+        let Some((first, others)) = plain.split_first() else {
+            self.edits.push(append(group, &format!(" {new_text}\n  ")));
+            return;
+        };
+        self.replaced.push((id, plain.len()));
+        self.edits.push(Edit::replace(first.range(), new_text));
+        for object in others {
+            let with_indent = text[..object.range().start].trim_end().len()..object.range().end;
+            self.edits.push(Edit::replace(with_indent, String::new()));
+        }
+    }
+
+    /// Says what was replaced, and what was not.
+    fn account(&self, path: &Path) -> Vec<Warning> {
+        let tiles = |ids: Vec<u32>| {
+            let ids: Vec<String> = ids.iter().map(u32::to_string).collect();
+            format!(
+                "{} ({})",
+                count(ids.len(), "tile"),
+                list_names(ids.iter().map(String::as_str))
+            )
+        };
+        let mut warnings = Vec::new();
+        if !self.replaced.is_empty() {
+            let (ids, counts): (Vec<u32>, Vec<usize>) = self.replaced.iter().copied().unzip();
+            let shapes = count(counts.iter().sum(), "collision shape");
+            let message = format!("replaced {shapes} on {}", tiles(ids));
+            warnings.push(Warning::new(WarningKind::Output, path, message));
+        }
+        if !self.kept_beside.is_empty() {
+            let cause = format!(
+                "shapes with a name, a class or properties were kept, and the fitted ones added beside them, on {}",
+                tiles(self.kept_beside.clone())
+            );
+            let warning = Warning::new(WarningKind::Output, path, cause);
+            warnings.push(warning.with_fix("delete in Tiled whichever you do not want"));
+        }
+        warnings
     }
 
     /// Tiles go in the order of their ids, and before the terrain sets.
@@ -112,10 +175,7 @@ impl<'a> Editor<'a> {
             let Some(reference) = file_reference(node) else {
                 continue;
             };
-            let is_replaced = node
-                .ancestors()
-                .any(|ancestor| self.replaced.contains(&ancestor));
-            if !is_replaced && !reference.value().is_empty() {
+            if !reference.value().is_empty() {
                 let moved = paths::relative(&paths::resolve(from, reference.value()), to);
                 self.edits
                     .push(Edit::replace(reference.range_value(), xml::escape(&moved)));
@@ -132,8 +192,29 @@ impl<'a> Editor<'a> {
     }
 }
 
-fn child<'a>(element: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
-    element.children().find(|child| child.has_tag_name(name))
+/// Whether an object is a rect, an ellipse, a capsule or a polygon, and not a point, a line or text.
+fn has_area(object: Node) -> bool {
+    let has_size = ["width", "height"]
+        .iter()
+        .all(|&side| object.has_attribute(side));
+    let is_other = child(object, "text").is_some() || object.has_attribute("gid");
+    child(object, "polygon").is_some() || (has_size && !is_other)
+}
+
+/// Whether an object is an area and says nothing more.
+fn is_plain_area(object: Node) -> bool {
+    const ATTRIBUTES: [&str; 6] = ["id", "x", "y", "width", "height", "rotation"];
+    const ELEMENTS: [&str; 3] = ["ellipse", "capsule", "polygon"];
+
+    let says_nothing = |attribute: Attribute| {
+        ATTRIBUTES.contains(&attribute.name())
+            || matches!(
+                (attribute.name(), attribute.value()),
+                (_, "") | ("visible", "1")
+            )
+    };
+    let is_geometry = |node: Node| node.is_text() || ELEMENTS.contains(&node.tag_name().name());
+    has_area(object) && object.attributes().all(says_nothing) && object.children().all(is_geometry)
 }
 
 /// The attribute in which `node` names a file, if it has one.

@@ -18,13 +18,13 @@ const MAX_CORNERS: usize = 48;
 
 impl PolygonEditor<'_> {
     /// The finished polygon. Its score is its IoU, less a price for each sliver.
-    pub(in crate::fit) fn into_polygon(mut self) -> Scored<Polygon> {
-        let mut best = self.to_polygon();
+    pub(in crate::fit) fn into_polygon(mut self, min_thickness: f64) -> Scored<Polygon> {
+        let mut best = self.to_polygon(min_thickness);
         for _ in 0..MAX_ROUNDS {
             let trials = self
-                .sliver_cures(&best.value)
+                .sliver_cures(&best.value, min_thickness)
                 .into_iter()
-                .map(|trial| (trial.to_polygon(), trial));
+                .map(|trial| (trial.to_polygon(min_thickness), trial));
             let winner = trials
                 .filter(|(polygon, _)| polygon.score > best.score)
                 .max_by(|(a, _), (b, _)| a.score.total_cmp(&b.score));
@@ -37,23 +37,27 @@ impl PolygonEditor<'_> {
         best
     }
 
-    fn to_polygon(&self) -> Scored<Polygon> {
-        let polygon = Polygon::from_rings(self.to_rings());
+    fn to_polygon(&self, min_thickness: f64) -> Scored<Polygon> {
+        let polygon = Polygon::from_rings(self.to_rings(), min_thickness);
+        let slivers = polygon
+            .pieces
+            .iter()
+            .filter(|piece| pieces::is_sliver(piece, min_thickness));
         Scored {
-            score: self.iou() - SLIVER_PRICE * polygon.slivers() as f64,
+            score: self.iou() - SLIVER_PRICE * slivers.count() as f64,
             value: polygon,
         }
     }
 
     /// Copies with one corner of a sliver pushed or dropped, the least harmful first.
-    fn sliver_cures(&self, polygon: &Polygon) -> Vec<Self> {
+    fn sliver_cures(&self, polygon: &Polygon, min_thickness: f64) -> Vec<Self> {
         if self.corner_count() > MAX_CORNERS {
             return Vec::new();
         }
         let slivers = polygon
             .pieces
             .iter()
-            .filter(|piece| pieces::is_sliver(piece));
+            .filter(|piece| pieces::is_sliver(piece, min_thickness));
         let sliver_corners: Vec<Point> = slivers.flatten().copied().collect();
         let mut cures = Vec::new();
         for anchor in self.anchors() {

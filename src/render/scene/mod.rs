@@ -53,11 +53,12 @@ impl Picture {
         let sprites: Vec<usize> = (0..world.len())
             .filter(|&sprite| is_in_view(sprite))
             .collect();
-        let both_in_view = |pair: &Pair| {
+        // A sprite is hit even if what hits it is out of view.
+        let concerns_the_view = |pair: &Pair| {
             let (a, b) = pair.sprites();
-            is_in_view(a) && is_in_view(b)
+            a.max(b) < world.len() && (is_in_view(a) || is_in_view(b))
         };
-        let pairs: Vec<Pair> = pairs.iter().copied().filter(both_in_view).collect();
+        let pairs: Vec<Pair> = pairs.iter().copied().filter(concerns_the_view).collect();
 
         let whole_scene = || {
             sprites

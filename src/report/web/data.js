@@ -18,8 +18,8 @@
  *   number, mask: string, trueHits: number, hits: string, shapes: Shape[], recommended: string,
  *   command: string}} Art
  */
-/** @typedef {{name: string, file: string, size: Pair, duration: number, art: Art | null}} Frame */
-/** @typedef {{name: string, frames: number[], rect: Rect, jump: number}} Clip */
+/** @typedef {{name: string, file: string, size: Pair, art: Art | null}} Frame */
+/** @typedef {{name: string, frames: number[], durations: number[], rect: Rect, jump: number}} Clip */
 /**
  * @typedef {{title: string, maxError: number, animations: Clip[], standings: {kind: string, median:
  *   number | null}[], notices: {text: string, urgent: boolean}[], errors: string[]}} About

@@ -103,7 +103,7 @@ function animationCard(clip) {
     const poses = frames.map(poseOf);
     const subject = frames.reduce((all, { art }) => (art ? around(all, art.rect) : all), clip.rect);
     stage.append(drawing(subject, svg("g", {}, ...poses), rectOutline(clip.rect, "stable")));
-    play(poses, frames);
+    play(poses, clip.durations);
   });
 }
 
@@ -116,8 +116,8 @@ function poseOf({ art }) {
 /** A step lasts at least this many ms, so that durations of 0 do not keep the page busy. */
 const MIN_STEP_DURATION = 20;
 
-/** Shows the poses in turn, for good. @type {(poses: SVGElement[], frames: Frame[]) => void} */
-function play(poses, frames) {
+/** Shows the poses in turn, for good. @type {(poses: SVGElement[], durations: number[]) => void} */
+function play(poses, durations) {
   for (const pose of poses.slice(1)) pose.setAttribute("visibility", "hidden");
   let step = 0;
   const advance = () => {
@@ -126,7 +126,7 @@ function play(poses, frames) {
       step = (step + 1) % poses.length;
       poses[step].removeAttribute("visibility");
     }
-    setTimeout(advance, Math.max(frames[step].duration, MIN_STEP_DURATION));
+    setTimeout(advance, Math.max(durations[step], MIN_STEP_DURATION));
   };
-  setTimeout(advance, frames[0].duration);
+  setTimeout(advance, durations[0]);
 }

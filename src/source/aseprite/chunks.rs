@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use crate::error::Result;
 use crate::limits;
+use crate::source::Direction;
 use crate::source::decoded::damaged;
 
 const FILE_HEADER_BYTES: usize = 128;
@@ -51,11 +52,20 @@ struct Block {
     stream_start: Option<usize>,
 }
 
-pub(super) fn prepare(bytes: &mut [u8], header: &Header, max_pixels: u64) -> Result<()> {
+/// How a tag plays, which the reader does not tell in full.
+pub(super) struct Playback {
+    pub(super) direction: Direction,
+    /// 0 is for ever.
+    pub(super) plays: u32,
+}
+
+/// Returns how each tag plays.
+pub(super) fn prepare(bytes: &mut [u8], header: &Header, max_pixels: u64) -> Result<Vec<Playback>> {
+    let mut tags = Vec::new();
     let bytes_per_pixel = word(bytes, 12)? as u64 / 8;
     let mut offset = FILE_HEADER_BYTES;
     let mut pixels = 0;
-    for _ in 0..header.frames {
+    for frame in 0..header.frames {
         // Newer files count their chunks in a wider field.
         let old_count = word(bytes, offset + 6)?;
         let new_count = double_word(bytes, offset + 12)?;
@@ -67,6 +77,10 @@ pub(super) fn prepare(bytes: &mut [u8], header: &Header, max_pixels: u64) -> Res
                 .get_mut(offset..offset.saturating_add(length))
                 .ok_or_else(cut_short)?;
             patch(chunk)?;
+            // The reader takes the tags from the first frame.
+            if frame == 0 && word(chunk, CHUNK_TYPE)? == TAGS {
+                tags = take_playbacks(chunk)?;
+            }
             if let Some(block) = block_in(chunk, bytes_per_pixel)? {
                 pixels += check_block(chunk, &block, max_pixels)?;
             }
@@ -75,7 +89,7 @@ pub(super) fn prepare(bytes: &mut [u8], header: &Header, max_pixels: u64) -> Res
         }
     }
     bytes.get_mut(PIXEL_RATIO).ok_or_else(cut_short)?.fill(1);
-    Ok(())
+    Ok(tags)
 }
 
 fn patch(chunk: &mut [u8]) -> Result<()> {
@@ -89,26 +103,34 @@ fn patch(chunk: &mut [u8]) -> Result<()> {
         LAYER if word(chunk, CHUNK_DATA)? & REFERENCE_LAYER != 0 => {
             chunk[CHUNK_DATA] &= !VISIBLE_LAYER
         }
-        TAGS => patch_tags(chunk)?,
+
         _ => {}
     }
     Ok(())
 }
 
-/// The reader does not know the reversed ping-pong, so it becomes the plain one.
-fn patch_tags(chunk: &mut [u8]) -> Result<()> {
+/// The reader refuses a reversed ping-pong, so every tag is left as playing forward.
+fn take_playbacks(chunk: &mut [u8]) -> Result<Vec<Playback>> {
     const FIRST_TAG: usize = 16;
     const DIRECTION: usize = 4;
+    const REPEAT: usize = 5;
     const NAME_LENGTH: usize = 17;
-    const PING_PONG: u8 = 2;
 
+    let mut playbacks = Vec::new();
     let mut tag = FIRST_TAG;
     for _ in 0..word(chunk, CHUNK_DATA)? {
         let name_length = word(chunk, tag + NAME_LENGTH)?;
-        chunk[tag + DIRECTION] = chunk[tag + DIRECTION].min(PING_PONG);
+        let direction = match std::mem::take(&mut chunk[tag + DIRECTION]) {
+            0 => Direction::Forward,
+            1 => Direction::Reverse,
+            3 => Direction::PingPongReverse,
+            _ => Direction::PingPong,
+        };
+        let plays = word(chunk, tag + REPEAT)? as u32;
+        playbacks.push(Playback { direction, plays });
         tag += NAME_LENGTH + 2 + name_length;
     }
-    Ok(())
+    Ok(playbacks)
 }
 
 fn block_in(chunk: &[u8], bytes_per_pixel: u64) -> Result<Option<Block>> {

@@ -5,12 +5,12 @@ mod chunks;
 use std::io::Read;
 use std::path::Path;
 
-use ah_asefile::{AnimationDirection, AsepriteFile};
+use ah_asefile::AsepriteFile;
 
 use super::animated::FrameCollector;
 use super::decoded::damaged;
 use super::sniff::Reader;
-use super::{Animation, Direction, Frame, ReadOptions, Source};
+use super::{Animation, Frame, ReadOptions, Source};
 use crate::error::Result;
 use crate::geometry::Point;
 
@@ -19,19 +19,19 @@ pub(super) fn read(path: &Path, mut reader: Reader, options: &ReadOptions) -> Re
     reader.read_to_end(&mut bytes).map_err(damaged)?;
     let header = chunks::Header::read(&bytes)?;
     let mut collector = FrameCollector::new(path, header.size, header.frames as u64, options)?;
-    chunks::prepare(&mut bytes, &header, options.max_pixels)?;
+    let playbacks = chunks::prepare(&mut bytes, &header, options.max_pixels)?;
 
     let file = AsepriteFile::read(&bytes[..]).map_err(damaged)?;
     for index in 0..file.num_frames() {
         let frame = file.frame(index);
-        collector.push(&frame.image(), frame.duration());
+        collector.push(&frame.image(), frame.duration())?;
     }
     set_pivots(
         &file,
         &mut collector.source.frames,
         Point::of_size(header.size),
     );
-    Ok(collector.finish(tags(&file, header.frames)))
+    Ok(collector.finish(tags(&file, &playbacks), 0))
 }
 
 /// From the first slice that has a pivot. A key holds from its frame until the next key.
@@ -58,22 +58,14 @@ fn set_pivots(file: &AsepriteFile, frames: &mut [Frame], canvas: Point) {
 }
 
 /// Each tag as an animation of those of its frames that exist.
-fn tags(file: &AsepriteFile, frame_count: usize) -> Vec<Animation> {
+fn tags(file: &AsepriteFile, playbacks: &[chunks::Playback]) -> Vec<Animation> {
     let mut animations = Vec::new();
-    for index in 0..file.num_tags() {
+    for (index, playback) in (0..file.num_tags()).zip(playbacks) {
         let tag = file.tag(index);
-        let first = tag.from_frame() as usize;
-        let end = frame_count.min(tag.to_frame() as usize + 1);
-        let direction = match tag.animation_direction() {
-            AnimationDirection::Forward => Direction::Forward,
-            AnimationDirection::Reverse => Direction::Reverse,
-            _ => Direction::PingPong,
-        };
-        if first < frame_count {
-            animations.push(Animation {
-                direction,
-                ..Animation::new(tag.name(), first..end)
-            });
+        let end = file.num_frames().min(tag.to_frame() + 1);
+        if tag.from_frame() < file.num_frames() {
+            let animation = Animation::new(tag.name(), tag.from_frame() as usize..end as usize);
+            animations.push(animation.playing(playback.direction, playback.plays));
         }
     }
     animations

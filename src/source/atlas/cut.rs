@@ -48,6 +48,7 @@ impl Atlas {
         source.frames.sort_by_key(|frame| frame.index);
         source.animations = self.animations;
         source.layout = self.layout;
+        source.pages = self.pages.into_iter().map(|page| page.image).collect();
         source.warnings.append(&mut self.warnings);
         if !cropped.is_empty() {
             let names = list_names(cropped.iter().map(String::as_str));
@@ -139,6 +140,7 @@ impl Cutter<'_> {
             duration: entry.duration,
             turn: entry.turn,
             content,
+            colored: content,
             stored_plainly: page.common_format && solid.color_key.is_none() && !needs_clipping,
             tile_id: entry.tile_id,
             ..Frame::new(&self.file, entry.name.clone(), mask, placement.stored)

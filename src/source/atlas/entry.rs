@@ -61,7 +61,7 @@ impl Atlas {
     }
 }
 
-fn image_named_like(atlas: &Path) -> Option<PathBuf> {
+pub(in crate::source) fn image_named_like(atlas: &Path) -> Option<PathBuf> {
     let stem = paths::stem(atlas);
     let with_extension =
         |extension| paths::resolve(paths::folder_of(atlas), &format!("{stem}.{extension}"));

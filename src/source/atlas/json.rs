@@ -46,6 +46,8 @@ struct Tag {
     to: usize,
     #[serde(default)]
     direction: String,
+    #[serde(default)]
+    repeat: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -259,20 +261,17 @@ fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>, path: &Path) {
             let cause = format!("the tag \"{name}\" runs from frame {from} to {to}, of {count}");
             atlas.warn(path, format!("{cause}; the frames that exist were kept"));
         }
-        let direction = match (
-            tag.direction.starts_with("pingpong"),
-            tag.direction.ends_with("reverse"),
-        ) {
-            (false, false) => Direction::Forward,
-            (false, true) => Direction::Reverse,
-            (true, false) => Direction::PingPong,
-            (true, true) => Direction::PingPongReverse,
-        };
-        let frames = from..count.min(to.saturating_add(1));
-        atlas.animations.push(Animation {
-            direction,
-            ..Animation::new(name, frames)
-        });
+        // Aseprite writes the count as text.
+        let plays = tag
+            .repeat
+            .to_string()
+            .trim_matches('"')
+            .parse()
+            .unwrap_or(0);
+        let animation = Animation::new(name, from..count.min(to.saturating_add(1)));
+        atlas
+            .animations
+            .push(animation.playing(Direction::named(&tag.direction), plays));
     }
 }
 

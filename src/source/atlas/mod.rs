@@ -8,16 +8,17 @@ mod plist;
 mod starling;
 mod tileset;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
 pub(crate) use entry::Atlas;
+pub(super) use entry::image_named_like;
 
 use super::sniff::no_art;
 use super::tiled;
-use crate::error::{ErrorKind, Result};
-use crate::files::{self, paths, stamp, text, xml};
+use crate::error::{ErrorKind, Result, contain_panic};
+use crate::files::{self, mentioned_files, paths, stamp, text, xml};
 
 impl Atlas {
     /// `None` for text that is no atlas at all.
@@ -82,6 +83,19 @@ impl Atlas {
     }
 }
 
+/// Every file that the atlas at `path` names, even if it is broken.
+pub(super) fn named_files(path: &Path) -> Vec<PathBuf> {
+    match contain_panic(|| Atlas::read(path)) {
+        // A tileset's properties can name files too.
+        Ok(Some(atlas)) if !atlas.is_tileset => {
+            atlas.pages.into_iter().map(|page| page.image).collect()
+        }
+        _ => mentioned_files(path)
+            .into_iter()
+            .chain(image_named_like(path))
+            .collect(),
+    }
+}
 /// For XML that does not parse. A Tiled map holds tilesets, but is no atlas.
 fn looks_like_xml_atlas(text: &str) -> bool {
     let tags = ["<TextureAtlas", "<key>frames<", "<tileset"];

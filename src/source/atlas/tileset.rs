@@ -102,17 +102,18 @@ impl Atlas {
 
     /// Steps that name a tile that is not there are left out.
     fn add_tile_animation(&mut self, name: String, steps: &[tiled::Frame]) {
-        let mut frames = Vec::new();
+        let mut animation = Animation::new(name, []);
         for step in steps {
             if let Ok(index) = self
                 .entries
                 .binary_search_by_key(&Some(step.tile_id), |entry| entry.tile_id)
             {
                 self.entries[index].duration = Some(step.duration);
-                frames.push(index);
+                animation.frames.push(index);
+                animation.durations.push(step.duration);
             }
         }
-        self.animations.push(Animation::new(name, frames));
+        self.animations.push(animation);
     }
 
     /// Returns the page's number and its true size. Tiles in a row that share an image share a

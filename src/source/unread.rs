@@ -1,0 +1,56 @@
+//! Tells art that could not be read from art that is gone.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::error::Error;
+use crate::files::paths;
+
+/// What came of reading some inputs. All its paths are [`paths::identity`]s.
+#[derive(Debug, Default)]
+pub(crate) struct Unread {
+    inputs: HashSet<PathBuf>,
+    read: HashSet<PathBuf>,
+    /// Files and folders.
+    failed: HashSet<PathBuf>,
+}
+
+impl Unread {
+    /// `read` is the files of the sources that were read.
+    pub(crate) fn new(inputs: &[PathBuf], read: &[PathBuf], errors: &[Error]) -> Self {
+        let identity = |input: &Path| match paths::file_and_frame(input.as_os_str()) {
+            Some((file, _frame)) => paths::identity(file.as_ref()),
+            None => paths::identity(input),
+        };
+        Self {
+            inputs: inputs.iter().map(|input| identity(input)).collect(),
+            read: read.iter().map(|file| paths::identity(file)).collect(),
+            failed: errors
+                .iter()
+                .filter_map(Error::file)
+                .map(identity)
+                .collect(),
+        }
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        !self.failed.is_empty()
+    }
+    /// Whether an error names the file or a folder above it.
+    pub(crate) fn has_error_for(&self, file: &Path) -> bool {
+        is_within(&paths::identity(file), &self.failed)
+    }
+
+    /// Whether `file` should have given frames and gave none. It may have no error of its own: its
+    /// image may be what failed, or it may be too damaged to be known as art.
+    pub(crate) fn contains(&self, file: &Path) -> bool {
+        let identity = paths::identity(file);
+        let is_gone = matches!(file.try_exists(), Ok(false));
+        let is_expected = is_within(&identity, &self.inputs) && !is_gone;
+        !self.read.contains(&identity) && (is_expected || is_within(&identity, &self.failed))
+    }
+}
+
+fn is_within(file: &Path, places: &HashSet<PathBuf>) -> bool {
+    file.ancestors().any(|place| places.contains(place))
+}
