@@ -23,7 +23,7 @@ pub(super) fn with_data(data: &str) -> String {
     let style = format!("<style>\n{}</style>", include_str!("web/report.css"));
     let script = format!("<script>\n\"use strict\";\n{}</script>", SCRIPTS.concat());
     let data =
-        json_element("formats", &export_formats().to_string()) + "\n" + &json_element("data", data);
+        json_element("data", data) + "\n" + &json_element("formats", &export_formats().to_string());
     include_str!("web/report.html")
         .replacen("<!-- style -->", &style, 1)
         .replacen("<!-- script -->", &script, 1)

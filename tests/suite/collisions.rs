@@ -435,3 +435,12 @@ fn bodies_beyond_the_memory_for_pixels_give_the_same_answers() {
         (Some(1), 10.0)
     );
 }
+
+#[test]
+fn a_world_refuses_the_body_of_another() {
+    let [mut ours, mut theirs] = [World::new(), World::new()];
+    let own = plain_body(&mut ours, &block(2, 2));
+    let foreign = plain_body(&mut theirs, &block(9, 9));
+    assert!(ours.place(foreign, 0.0, 0.0).is_err());
+    assert!(ours.clone().place(own, 0.0, 0.0).is_ok());
+}

@@ -133,7 +133,7 @@ fn godot_4_gets_its_own_spelling_of_capsules_and_animations() {
         "path=\"res://scenes/a.frames.png\"",
         "AnimationLibrary",
         "NodePath(\"Sprite2D:region_rect\")",
-        "NodePath(\"CollisionShape2D:shape\")",
+        "NodePath(\"CollisionShape2D:shape:height\")",
         "autoplay = \"a\"",
     ];
     assert!(parts.iter().all(|part| scene.contains(part)), "{scene}");
@@ -155,10 +155,15 @@ fn only_our_own_unedited_files_are_replaced() {
             folder.run(&command).ok();
             let ours = std::fs::read(folder.path(file)).unwrap();
             if file.ends_with("png") {
-                folder.png(file, &block(9, 9))
-            } else {
-                folder.write(file, [&ours[..], b" "].concat())
-            };
+                // Art saved anew has lost our mark, and is then the user's own.
+                folder.png(file, &block(9, 9));
+                folder
+                    .run(&format!("{command} --force"))
+                    .refused(&[file, "not ours"]);
+                folder.write(file, &ours);
+                continue;
+            }
+            folder.write(file, [&ours[..], b" "].concat());
             folder.run(&command).refused(&[file, "--force"]);
             folder.run(&format!("{command} --force")).ok();
             assert_eq!(std::fs::read(folder.path(file)).unwrap(), ours);

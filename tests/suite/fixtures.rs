@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use image::RgbaImage;
+use image::codecs::gif::{GifEncoder, Repeat};
 use spritebounds::Mask;
 
 use crate::support::*;
@@ -193,11 +194,15 @@ pub fn as_saved(text: &str) -> [Vec<u8>; 6] {
     ]
 }
 
+/// It loops for ever.
 pub fn gif(frames: &[RgbaImage]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    image::codecs::gif::GifEncoder::new(&mut bytes)
+    let mut encoder = GifEncoder::new(&mut bytes);
+    encoder.set_repeat(Repeat::Infinite).unwrap();
+    encoder
         .encode_frames(frames.iter().cloned().map(image::Frame::new))
         .unwrap();
+    drop(encoder);
     bytes
 }
 

@@ -1,6 +1,8 @@
 //! Every integration test, in one program so that it links once.
 
+mod animations;
 mod bounds;
+mod checking;
 mod collisions;
 mod corpus;
 mod engines;
@@ -9,6 +11,7 @@ mod fixtures;
 mod golden;
 mod grid_search;
 mod limits;
+mod loss;
 mod manual;
 mod pictures;
 mod play;

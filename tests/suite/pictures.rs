@@ -115,3 +115,19 @@ fn every_command_draws_its_art() {
         );
     }
 }
+
+#[test]
+fn a_sprite_keeps_its_verdict_when_its_partner_is_cropped_away() {
+    let folder = Folder::new();
+    folder.png("long.png", &block(100, 10));
+    let true_hit_pixels = |partner_x: u32| {
+        let sprites = format!("long.png long.png@{partner_x},0");
+        let (picture, _) = drawn(
+            &folder,
+            &format!("collide {sprites} --crop 0,0,20,10 --zoom 8"),
+        );
+        pixels_of(&picture, TRUE_HIT).count()
+    };
+    // The legend has the colour too.
+    assert!(true_hit_pixels(90) > true_hit_pixels(300) + 200);
+}

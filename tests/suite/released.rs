@@ -55,7 +55,9 @@ fn assert_keeps(now: &Value, then: &Value) {
 fn assert_same_results(part: &str, command: &str) {
     for folder in releases() {
         for name in names_in(&folder, part) {
-            let then = folder.stored(&format!("results/{name}.json"));
+            let mut then = folder.stored(&format!("results/{name}.json"));
+            // A later release may have more to warn of.
+            then.as_object_mut().unwrap().remove("warnings");
             assert_keeps(&folder.json(&format!("{command} {part}/{name}")), &then);
         }
     }

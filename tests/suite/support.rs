@@ -207,6 +207,13 @@ impl Folder {
         serde_json::from_str(&self.text(name)).unwrap()
     }
 
+    /// Changes the JSON in a file, as a user would by hand.
+    pub fn edit(&self, name: &str, change: impl FnOnce(&mut Value)) {
+        let mut value = self.stored(name);
+        change(&mut value);
+        self.write(name, value.to_string());
+    }
+
     pub fn png(&self, name: impl AsRef<Path>, mask: &Mask) -> PathBuf {
         self.image(name, &image_of(mask))
     }

@@ -1,83 +1,103 @@
-// Loads an export in Phaser, as docs/exports.md says to, and probes it: node phaser.js JOB.json.
-// Prints, for each frame, what Phaser draws and what its body holds at each pixel centre around it.
+// Plays exports in Phaser, with the code in docs/exports.md: node phaser.js PACKAGE JOB.json.
+// For each case and step, prints what Phaser draws at each pixel around the sprite, and whether a
+// tiny body there overlaps the sprite's.
 import { readFileSync } from "node:fs";
 import { openPage } from "./browser.js";
 
-const job = JSON.parse(readFileSync(process.argv[2], "utf8"));
-const read = (file) => JSON.parse(readFileSync(file, "utf8"));
+const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
+const [packageName, jobFile] = process.argv.slice(2);
+const job = readJson(jobFile);
+
+/** The manual's blocks of code that define a function. */
+function manualFunctions() {
+  const manual = readFileSync(new URL("../../docs/exports.md", import.meta.url), "utf8");
+  const blocks = [...manual.matchAll(/```js\n(function .*?)```/gs)];
+  return blocks.map(([, code]) => code).join("\n");
+}
+
+/** This runs in the page. */
+async function probeCase({ engine, frames, reach, probeSize, image, atlas, hitboxes }) {
+  const side = 2 * reach;
+  const picture = new Image();
+  picture.src = `data:image/png;base64,${image}`;
+  await picture.decode();
+  const scene = await new Promise((resolve) => {
+    new Phaser.Game({
+      type: Phaser.CANVAS,
+      antialias: false,
+      width: side,
+      height: side,
+      transparent: true,
+      banner: false,
+      audio: { noAudio: true },
+      physics: { default: engine, matter: { gravity: { y: 0 } }, arcade: {} },
+      scene: {
+        create() {
+          resolve(this);
+        },
+      },
+    });
+  });
+  const { game } = scene;
+  scene.textures.addAtlas("art", picture, atlas);
+  scene.cache.json.add("hitboxes", hitboxes);
+
+  // The game is stepped by hand, so that a slow machine skips no frame of the animation.
+  const TICK = 1000 / 60;
+  game.loop.sleep();
+  let time = game.loop.now;
+  const tick = () => game.step((time += TICK), TICK);
+
+  const add = engine === "arcade" ? window.addArcadeSprite : window.addMatterSprite;
+  const sprite = add(scene, reach, reach, "art", frames[0]);
+  const arcadeProbe = scene.physics?.add.body(0, 0, probeSize, probeSize);
+  const overlapsAt = (x, y) => {
+    if (engine === "arcade") {
+      arcadeProbe.position.set(x, y);
+      arcadeProbe.updateCenter();
+      return scene.physics.overlap(sprite.body, arcadeProbe);
+    }
+    const probe = scene.matter.bodies.rectangle(x, y, probeSize, probeSize);
+    return scene.matter.overlap(probe, [sprite.body]);
+  };
+  const cells = (test) =>
+    Array.from({ length: side * side }, (_, at) => (test(at) ? "#" : ".")).join("");
+  const probe = () => {
+    const { data } = game.context.getImageData(0, 0, side, side);
+    return {
+      drawn: cells((at) => data[4 * at + 3] > 127),
+      held: cells((at) => overlapsAt((at % side) + 0.5, Math.floor(at / side) + 0.5)),
+    };
+  };
+
+  tick();
+  const probes = [probe()];
+  const steps = frames.map((frame) => ({ key: "art", frame }));
+  scene.anims.create({ key: "play", frames: steps, frameRate: 10, repeat: -1 });
+  sprite.play("play");
+  for (const frame of [...frames, ...frames]) {
+    do tick();
+    while (sprite.frame.name !== frame);
+    probes.push(probe());
+  }
+  game.destroy(true);
+  return probes;
+}
+
 const { browser, page, problems } = await openPage();
 try {
-  await page.addScriptTag({
-    path: new URL("node_modules/phaser/dist/phaser.min.js", import.meta.url).pathname,
-  });
-  const inputs = {
-    ...job,
-    image: readFileSync(job.image, "base64"),
-    atlas: read(job.atlas),
-    hitboxes: read(job.hitboxes),
-  };
-  const probes = await page.evaluate(async ({ engine, image, atlas, hitboxes, reach }) => {
-    const picture = new Image();
-    picture.src = `data:image/png;base64,${image}`;
-    await picture.decode();
-    const scene = await new Promise(
-      (resolve) =>
-        new Phaser.Game({
-          type: Phaser.CANVAS,
-          antialias: false,
-          width: 2 * reach,
-          height: 2 * reach,
-          transparent: true,
-          banner: false,
-          audio: { noAudio: true },
-          physics: { default: engine, matter: { gravity: { y: 0 } }, arcade: {} },
-          scene: {
-            create() {
-              resolve(this);
-            },
-          },
-        }),
-    );
-    scene.textures.addAtlas("art", picture, atlas);
-    const results = {};
-    for (const name of scene.textures
-      .get("art")
-      .getFrameNames()
-      .filter((name) => hitboxes[name])) {
-      const box = hitboxes[name];
-      let sprite;
-      if (engine === "arcade") {
-        sprite = scene.physics.add
-          .sprite(reach, reach, "art", name)
-          .setOrigin(box.originX, box.originY);
-        if (box.shape === "circle") sprite.body.setCircle(box.radius, box.offsetX, box.offsetY);
-        else sprite.body.setSize(box.width, box.height, false).setOffset(box.offsetX, box.offsetY);
-      } else {
-        sprite = scene.matter.add.sprite(
-          reach + box.originOffset.x,
-          reach + box.originOffset.y,
-          "art",
-          name,
-          { shape: box },
-        );
-      }
-      for (let frame = 0; frame < 3; frame++)
-        await new Promise((resolve) => scene.game.events.once("postrender", resolve));
-      const { data } = scene.game.context.getImageData(0, 0, 2 * reach, 2 * reach);
-      const holds = (x, y) =>
-        engine === "arcade"
-          ? sprite.body.hitTest(x, y)
-          : scene.matter.containsPoint(sprite.body, x, y);
-      const cells = (test) =>
-        Array.from({ length: 4 * reach * reach }, (_, at) => (test(at) ? "#" : ".")).join("");
-      results[name] = {
-        drawn: cells((at) => data[4 * at + 3] > 127),
-        body: cells((at) => holds((at % (2 * reach)) + 0.5, Math.floor(at / (2 * reach)) + 0.5)),
-      };
-      sprite.destroy();
-    }
-    return results;
-  }, inputs);
+  const phaser = new URL(`node_modules/${packageName}/dist/phaser.min.js`, import.meta.url);
+  await page.addScriptTag({ path: phaser.pathname });
+  await page.addScriptTag({ content: manualFunctions() });
+  const probes = [];
+  for (const { image, atlas, hitboxes } of job.cases) {
+    const files = {
+      image: readFileSync(image, "base64"),
+      atlas: readJson(atlas),
+      hitboxes: readJson(hitboxes),
+    };
+    probes.push(await page.evaluate(probeCase, { ...job, ...files }));
+  }
   if (problems.length) throw new Error(problems.join("\n"));
   console.log(JSON.stringify(probes));
 } finally {

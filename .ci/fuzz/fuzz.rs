@@ -1,10 +1,12 @@
 //! Fuzzes the part that `FUZZ` names, which is also the folder of its seeds. See
 //! docs/architecture.md.
+//!
+//! It lies in a hidden folder, where `cargo install --git` does not look for packages.
 
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../suite/validity.rs"]
+#[path = "../../tests/suite/validity.rs"]
 mod validity;
 
 use std::path::PathBuf;

@@ -1,0 +1,194 @@
+//! Exported scenes as Godot 4 and Godot 3 draw and play them. The probes are in `tests/godot`.
+
+use serde_json::Value;
+
+use super::*;
+use crate::fixtures::gif;
+
+/// The picture of a scene has this many pixels to one of the art, so that blur shows.
+const ZOOM: u32 = 3;
+const TARGETS: [&str; 2] = ["godot", "godot3"];
+
+/// A project that exports go into.
+struct Game {
+    folder: Folder,
+    target: &'static str,
+}
+
+impl Game {
+    fn new(folder: Folder, target: &'static str) -> Self {
+        let version = if target == "godot" { 5 } else { 4 };
+        folder.write("game/project.godot", format!("config_version={version}\n"));
+        Self { folder, target }
+    }
+
+    /// Returns the scenes that were written, as Godot names them.
+    fn export(&self, arguments: &str) -> Vec<String> {
+        let result = self
+            .folder
+            .json(&format!("export --to {} {arguments}", self.target));
+        let files = result["written"].as_array().unwrap().iter();
+        let paths = files.map(|file| file.as_str().unwrap().replacen("game/", "res://", 1));
+        paths.filter(|path| path.ends_with(".tscn")).collect()
+    }
+
+    fn run_godot(&self, arguments: &str) -> Run {
+        let program = match self.target {
+            "godot" => "godot4 --rendering-driver opengl3",
+            _ => "godot3 --video-driver GLES2",
+        };
+        self.folder.shell(&format!(
+            "export HOME=$PWD; cd game; xvfb-run -a timeout 200 {program} --audio-driver Dummy {arguments}"
+        ))
+    }
+
+    /// Does a job of the probe script, whose first lines say what one holds.
+    fn probe(&self, mut job: Value) -> Value {
+        job["reach"] = REACH.into();
+        job["zoom"] = ZOOM.into();
+        self.folder.write("game/job.json", job.to_string());
+        let script = project(&format!("tests/godot/{}.gd", self.target));
+        self.folder
+            .write("game/probe.gd", std::fs::read(script).unwrap());
+        if self.target == "godot" {
+            self.run_godot("--headless --import").ok();
+        }
+        let run = self.run_godot("--fixed-fps 60 -s probe.gd");
+        let has_ended = self.folder.path("game/results.json").exists();
+        let complains = run.err.contains("res://");
+        assert!(has_ended && !complains, "{}{}", run.out, run.err);
+        self.folder.stored("game/results.json")
+    }
+
+    /// Each pixel of the art must be drawn as a crisp square.
+    #[track_caller]
+    fn assert_drawn(&self, pose: &Value, mask: &Mask, origin: [i32; 2]) {
+        let file = self
+            .folder
+            .path("game")
+            .join(pose["picture"].as_str().unwrap());
+        let picture = image::open(file).unwrap().into_rgba8();
+        let alpha_at = |x: u32, y: u32| picture.get_pixel(x, y)[3];
+        for (x, y, pixel) in picture.enumerate_pixels() {
+            let of_corner = alpha_at(x - x % ZOOM, y - y % ZOOM);
+            assert!(
+                pixel[3] == of_corner && [0, 255].contains(&of_corner),
+                "blurred at {x},{y}"
+            );
+        }
+        let cells =
+            probed_pixels([REACH; 2]).map(|[x, y]| alpha_at(x as u32 * ZOOM, y as u32 * ZOOM) > 0);
+        assert_drawn(&probe_of(cells), mask, origin);
+    }
+}
+
+#[test]
+#[ignore = "needs Godot 4, Godot 3 and Xvfb"]
+fn shapes_line_up_with_sprites_at_every_step() {
+    for target in TARGETS {
+        // The atlas lies outside the project, so it must be copied in.
+        let game = Game::new(with_atlas(true), target);
+        game.folder
+            .write("play.gif", gif(&art().map(|(_, mask)| image_of(&mask))));
+        let export = |kind| {
+            game.export(&format!(
+                "atlas.json play.gif --shape {kind} -o game/{kind}"
+            ))
+        };
+        let scenes: Vec<String> = ShapeKind::ALL.iter().flat_map(export).collect();
+        let results = game.probe(json!({"poses": scenes, "steps": 3}));
+
+        for (&kind, scenes) in ShapeKind::ALL.iter().zip(scenes.chunks(4)) {
+            for (index, (_, mask)) in art().iter().enumerate() {
+                let still = (&results[&scenes[index]][0], PIVOT);
+                let playing = (&results[&scenes[3]][index], [30, 24]);
+                for (pose, origin) in [still, playing] {
+                    println!("{target}, {kind}, frame {index}");
+                    game.assert_drawn(pose, mask, origin);
+                    let held = pose["held"]["."].as_str().unwrap();
+                    assert_held(held, &fitted_parts(mask, kind), origin, 0.0);
+                }
+            }
+        }
+    }
+}
+
+/// A blob that wobbles, so that its polygon is cut into other pieces at each step.
+fn wobble(step: u32) -> Mask {
+    Mask::from_fn(48, 48, |x, y| {
+        let [dx, dy] = [x, y].map(|at| f64::from(at) - 23.5);
+        let lobes = (3.0 * dy.atan2(dx) + f64::from(step)).sin();
+        dx.hypot(dy) < 13.0 + f64::from(step % 3) + 7.0 * lobes
+    })
+}
+
+#[test]
+#[ignore = "needs Godot 4, Godot 3 and Xvfb"]
+fn a_body_at_rest_in_an_animated_scene_enters_once() {
+    for target in TARGETS {
+        let game = Game::new(Folder::new(), target);
+        let frames: Vec<_> = (0..6).map(|step| image_of(&wobble(step))).collect();
+        game.folder.write("blob.gif", gif(&frames));
+        let mut scenes = Vec::new();
+        for kind in ShapeKind::ALL {
+            for body in ["area", "static"] {
+                let flags = format!("--shape {kind} --body {body} -o game/{kind}-{body}.tscn");
+                scenes.extend(game.export(&format!("blob.gif {flags}")));
+            }
+        }
+        let spots = [[0, 0], [3, 1], [-2, -3], [-3, 3]];
+        let results = game.probe(json!({"rests": scenes, "spots": spots}));
+        for scene in &scenes {
+            // Each of the two instances has a visitor at each spot.
+            let once = json!({"entered": 1, "exited": 0});
+            assert_eq!(
+                results[scene],
+                json!(vec![once; 2 * spots.len()]),
+                "{target}, {scene}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Godot 4, Godot 3 and Xvfb"]
+fn art_that_godot_would_not_import_is_still_drawn() {
+    for target in TARGETS {
+        let game = Game::new(Folder::new(), target);
+        let mask = &art()[0].1;
+        let files = [
+            "outside.png",
+            "game/raw/ignored.png",
+            "game/misnamed.jpg",
+            "game/plain.png",
+        ];
+        for file in files {
+            game.folder.png(file, mask);
+        }
+        game.folder.write("game/raw/.gdignore", "");
+        let scenes = game.export(&format!("{} -o game/out", files.join(" ")));
+        let results = game.probe(json!({"poses": scenes}));
+        assert_eq!(scenes.len(), files.len());
+        for scene in &scenes {
+            game.assert_drawn(&results[scene][0], mask, [30, 24]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Godot 4, Godot 3 and Xvfb"]
+fn a_cell_does_not_bleed_into_the_next() {
+    for target in TARGETS {
+        let game = Game::new(Folder::new(), target);
+        let is_in_dot = |x: u32, y: u32| (3..5).contains(&x) && (3..5).contains(&y);
+        let sheet = Mask::from_fn(24, 8, |x, y| x / 8 != 1 || is_in_dot(x - 8, y));
+        game.folder.png("game/sheet.png", &sheet);
+        let scenes = game.export("game/sheet.png --grid 8 -o game/out");
+        let results = game.probe(json!({"poses": scenes}));
+        game.assert_drawn(
+            &results[&scenes[1]][0],
+            &Mask::from_fn(8, 8, is_in_dot),
+            [4, 4],
+        );
+    }
+}
