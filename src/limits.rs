@@ -1,6 +1,7 @@
 //! The largest inputs that are accepted. Each is checked before memory is spent on it.
 
 use crate::error::{Error, Result, Setting, phrase};
+use crate::memory::check_available;
 
 /// The largest texture that common graphics cards hold. It takes 1 GB once decoded.
 pub(crate) const DEFAULT_MAX_PIXELS: u64 = 16384 * 16384;
@@ -25,6 +26,8 @@ pub(crate) const MAX_TEXT_BYTES: u64 = 2 << 30;
 /// of the largest image.
 const IMAGES_PER_FILE: u64 = 16;
 
+/// About what a command holds for a frame and its results, however few pixels it has.
+const BYTES_PER_FRAME: u64 = 2048;
 /// Refuses an image of `width` by `height`. `what` names it in the message.
 pub(crate) fn check_pixels(what: &str, width: u64, height: u64, max_pixels: u64) -> Result<()> {
     if width.saturating_mul(height) > max_pixels {
@@ -53,7 +56,7 @@ pub(crate) fn check_frames(count: u64, pixels: u64, max_pixels: u64) -> Result<(
             format!("its frames hold {pixels} pixels, past the limit of {allowed} for one file");
         return Err(Error::limit(cause).with_fix(phrase!["split it or raise ", Setting::MaxPixels]));
     }
-    Ok(())
+    check_available(count * BYTES_PER_FRAME)
 }
 
 /// Refuses to keep the colours of more pixels from one file than the largest image has.

@@ -20,7 +20,7 @@ fn main() {
         .num_threads(2)
         .build_global()
         .unwrap();
-    let parts: [(&str, &dyn Fn()); 9] = [
+    let parts: [(&str, &dyn Fn()); 10] = [
         ("analyze", &|| read::analysis(&art, &sheet)),
         ("scan", &read::scan),
         ("files", &|| read::more_files(&art)),
@@ -30,6 +30,7 @@ fn main() {
         ("layouts", &|| collide::awkward_scenes(&art)),
         ("scene", &|| collide::whole_command(&art)),
         ("growth", &|| read::growth(&art)),
+        ("awkward", &read::awkward_art),
     ];
     let wanted: Vec<String> = std::env::args()
         .skip(1)

@@ -201,3 +201,50 @@ pub fn growth(art: &Path) {
     );
     print_growth("report", race(1, writing("report -o", "report.html")));
 }
+
+/// Art that makes a naive method slow, at two sizes. The larger has ten times the pixels or frames.
+pub fn awkward_art() {
+    let hollow = |side: u32| Mask::from_fn(side, side, |x, y| x.min(y) < 4 || x.max(y) >= side - 4);
+    let dithered = |side: u32| Mask::from_fn(side, side, |x, y| (x + y).is_multiple_of(2));
+    let cases = [
+        (
+            "a hollow frame",
+            [600, 1897].map(|side| saved(&[hollow(side)])),
+        ),
+        (
+            "a dithered overlay",
+            [400, 1265].map(|side| saved(&[dithered(side)])),
+        ),
+        ("a long animation", [30, 300].map(saved_animation)),
+    ];
+    for (name, folders) in &cases {
+        let outputs = [0; 2].map(|_| tempfile::tempdir().unwrap());
+        let files = outputs
+            .each_ref()
+            .map(|output| output.path().join("hitboxes.json"));
+        let export = |size: usize| {
+            binary(
+                "export --shape polygon --to json -o",
+                &[&files[size], folders[size].path()],
+            )
+        };
+        print_growth(&format!("export, {name}"), race(1, [0, 1].map(export)));
+        let check = |size: usize| binary("check --json", &[&files[size]]);
+        print_growth(&format!("check, {name}"), race(1, [0, 1].map(check)));
+    }
+}
+
+/// A GIF of a ball that crosses a large canvas.
+fn saved_animation(steps: u32) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let file = std::fs::File::create(folder.path().join("ball.gif")).unwrap();
+    let mut encoder = image::codecs::gif::GifEncoder::new(std::io::BufWriter::new(file));
+    for step in 0..steps {
+        let canvas = image::RgbaImage::from_fn(640, 360, |x, y| {
+            let is_ball = x.abs_diff(20 + 2 * step).pow(2) + y.abs_diff(180).pow(2) < 400;
+            [255 * u8::from(is_ball); 4].into()
+        });
+        encoder.encode_frame(image::Frame::new(canvas)).unwrap();
+    }
+    folder
+}

@@ -1,6 +1,7 @@
 //! `check` says only what it knows.
 
 use serde_json::json;
+use spritebounds::{Check, CheckOptions};
 
 use crate::fixtures::{ATLASES, with_pages};
 use crate::support::*;
@@ -99,4 +100,44 @@ fn namesakes_have_keys_of_their_own_that_last() {
     folder.png("art/big/coin.png", &disc(16));
     folder.run("export art --to json -o h.json").ok();
     assert_eq!(keys(), json!(["art/big/coin.png", "art/coin.png"]));
+}
+
+#[test]
+fn distances_agree_with_a_search_of_every_point() {
+    let folder = exported();
+    let mut rng = fastrand::Rng::with_seed(5);
+    for _ in 0..25 {
+        let mask = random_mask(&mut rng, 24);
+        let [x, y, w, h] = [-8..16, -8..16, 1..40, 1..40].map(|range| rng.i32(range));
+        folder.png("art/coin.png", &mask);
+        folder.edit("h.json", |file| {
+            file["frames"][0]["rect"] = rect(x, y, w, h)
+        });
+        let check = Check::run(folder.path("h.json"), &CheckOptions::default()).unwrap();
+
+        let pixels = solid_pixels(&mask);
+        let pixels: Vec<[f64; 2]> = pixels.iter().map(|&(x, y)| [x, y].map(f64::from)).collect();
+        let to_box = |[px, py]: [f64; 2], [x, y, w, h]: [f64; 4]| {
+            (px - px.clamp(x, x + w)).hypot(py - py.clamp(y, y + h))
+        };
+        let to_art = |point| {
+            let distances = pixels.iter().map(|&[x, y]| to_box(point, [x, y, 1.0, 1.0]));
+            distances.fold(f64::MAX, f64::min)
+        };
+        let quarters =
+            |from: i32, length: i32| (4 * from..=4 * (from + length)).map(|at| f64::from(at) / 4.0);
+        let in_hitbox = quarters(y, h).flat_map(|py| quarters(x, w).map(move |px| [px, py]));
+        let overhang = in_hitbox.map(to_art).fold(0.0, f64::max);
+        assert_near(check.findings[0].overhang.unwrap(), overhang, 0.2);
+
+        let corners = pixels
+            .iter()
+            .flat_map(|&[x, y]| [[x, y], [x + 1.0, y], [x, y + 1.0], [x + 1.0, y + 1.0]]);
+        let to_hitbox = |point| to_box(point, [x, y, w, h].map(f64::from));
+        assert_near(
+            check.findings[0].exposed.unwrap(),
+            corners.map(to_hitbox).fold(0.0, f64::max),
+            0.01,
+        );
+    }
 }

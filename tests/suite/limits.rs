@@ -259,3 +259,49 @@ fn mangled_files_never_panic() {
     }
     assert!(outcomes.iter().all(|&count| count > 200), "{outcomes:?}");
 }
+
+/// A GIF of one dot on a canvas of `side` px, which shows for so many steps.
+#[cfg(target_os = "linux")]
+fn long_gif(side: u16, steps: usize) -> Vec<u8> {
+    let [one, two] = [1, 2].map(|count| gif(&vec![image_of(&block(1, 1)); count]));
+    let step = &two[one.len() - 1..two.len() - 1];
+    let size = side.to_le_bytes().repeat(2);
+    [
+        &one[..6],
+        &size,
+        &one[10..one.len() - 1],
+        &step.repeat(steps - 1),
+        b";",
+    ]
+    .concat()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_long_animation_takes_memory_only_for_what_it_shows() {
+    let folder = Folder::new();
+    // Its canvases would take 600 MB in colour.
+    folder.write("long.gif", long_gif(1000, 150));
+    for command in [
+        "collide long.gif#3 long.gif#4 -o out.png",
+        "export long.gif --to godot -o out",
+    ] {
+        folder
+            .shell(&format!(
+                "ulimit -v 500000; spritebounds {command} --threads 2"
+            ))
+            .ok();
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn more_islands_or_cells_than_memory_holds_are_refused() {
+    let folder = Folder::new();
+    let dots = spritebounds::Mask::from_fn(2000, 2000, |x, y| x % 2 == 0 && y % 2 == 0);
+    folder.png("dots.png", &dots);
+    refused(&folder, "analyze dots.png --islands", &["memory"]);
+    let layer = r#"<layer width="6300" height="6300"><data encoding="csv">0</data></layer>"#;
+    write_map(&folder, ">", layer);
+    refused(&folder, "collide --scene m.tmx", &["memory"]);
+}

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use spritebounds::{AreaError, Fit, FitOptions, Mask, Polygon, Shape, ShapeKind};
 
 use crate::support::*;
-use crate::validity::{assert_encloses, assert_valid, corner_count};
+use crate::validity::{Part, assert_encloses, assert_valid, corner_count};
 
 pub fn options(fit: Fit, max_vertices: Option<u32>) -> FitOptions {
     let mut options = FitOptions::default();
@@ -174,6 +174,24 @@ fn large_and_noisy_masks_are_fitted_too() {
             .flat_map(|kind| [(kind, Fit::Enclose), (kind, Fit::Balanced)])
         {
             assert!(checked(&mask, kind, fit, budget).1 > 0.45);
+        }
+    }
+}
+
+#[test]
+fn no_piece_is_thinner_than_was_asked_and_the_art_stays_inside() {
+    let mut rng = Rng::with_seed(21);
+    for _ in 0..40 {
+        let mask = random_mask(&mut rng, 24);
+        let least = 1.0 + 3.0 * rng.f64();
+        let mut options = FitOptions::default();
+        options.min_thickness = Some(spritebounds::Thickness::new(least).unwrap());
+        for kind in [ShapeKind::Obb, ShapeKind::Hull, ShapeKind::Polygon] {
+            let shape = mask.fit(kind, &options).unwrap();
+            for part in Part::all_of(&shape) {
+                assert!(part.thickness() > least - 1e-6, "{kind} {least} {part:?}");
+            }
+            assert_encloses(&mask, &shape);
         }
     }
 }

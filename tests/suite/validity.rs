@@ -118,6 +118,17 @@ impl Part {
         self.corners.len() > 2 && edges(&self.corners).all(|edge| edge.side(point) >= 0.0)
     }
 
+    /// The least width of its ring.
+    pub fn thickness(&self) -> f64 {
+        let height_over = |edge: Edge| {
+            let heights = self.corners.iter().map(|&corner| edge.side(corner));
+            heights.fold(0.0, f64::max)
+        };
+        edges(&self.corners)
+            .map(height_over)
+            .fold(f64::MAX, f64::min)
+    }
+
     pub fn holds(&self, point: Spot, slack: f64) -> bool {
         let is_near = |edge: Edge| edge.distance_to(point) <= self.radius + slack;
         self.ring_holds(point) || edges(&self.corners).any(is_near)
