@@ -1,15 +1,17 @@
 //! The bounds and the shapes of every frame in a batch.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::error::{Error, Warning};
+use crate::error::{Error, Result, Warning};
 use crate::fit::FitOptions;
-use crate::geometry::{Shape, ShapeKind};
+use crate::geometry::{Compound, Shape, ShapeKind};
+use crate::input::Batch;
 use crate::mask::{Extremes, Mask, Region};
-use crate::source::{Animation, Batch, Colors, Frame, Layout, Source, Step};
+use crate::source::{Animation, Colors, Frame, Layout, Source, Step};
 
 /// What is known of a frame once its pixels are dropped.
 #[derive(Clone, Debug)]
@@ -33,6 +35,10 @@ pub struct FrameBounds {
     pub extremes: Option<Extremes>,
     /// One of each kind that was asked for, or none for an empty frame.
     pub shapes: Vec<Shape>,
+    /// Its hitbox from a hitbox file, or the one that was picked by name.
+    pub hitbox: Option<Compound>,
+    /// As in [`Frame::boxes`], if it comes from a hitbox file or has slices.
+    pub boxes: BTreeMap<String, Compound>,
 }
 
 /// The shapes that hold all of an animation's frames.
@@ -107,16 +113,17 @@ impl Analysis {
         };
         let keeps_art = batch.options().colors != Colors::Drop;
         let results = batch.read(|source| {
-            let mut analysis = Self::of_source(&source, &fit_all);
-            if keeps_art {
-                analysis.sources.push(source);
-            }
+            let analysis = Self::of_source(&source, &fit_all);
             progress(batch.size_hint());
-            analysis
+            let sources = Vec::from_iter(keeps_art.then_some(source));
+            Ok(Self {
+                sources,
+                ..analysis?
+            })
         });
         let mut all = Self::default();
         for result in results {
-            match result {
+            match result.flatten() {
                 Ok(analysis) => all.append(analysis),
                 Err(error) => all.errors.push(error),
             }
@@ -124,17 +131,21 @@ impl Analysis {
         all
     }
 
-    fn of_source(source: &Source, fit_all: &(impl Fn(&Mask) -> Vec<Shape> + Sync)) -> Self {
-        let of_frame = |frame: &Frame| FrameBounds {
-            file: frame.file.clone(),
-            name: frame.name.clone(),
-            index: frame.index,
-            size: frame.mask.size(),
-            region: frame.region,
-            image: frame.image.clone(),
-            pixels: frame.mask.count(),
-            extremes: frame.mask.extremes(),
-            shapes: fit_all(&frame.mask),
+    fn of_source(source: &Source, fit_all: &(impl Fn(&Mask) -> Vec<Shape> + Sync)) -> Result<Self> {
+        let of_frame = |frame: &Frame| {
+            Ok(FrameBounds {
+                file: frame.file.clone(),
+                name: frame.name.clone(),
+                index: frame.index,
+                size: frame.mask.size(),
+                region: frame.region,
+                image: frame.image.clone(),
+                pixels: frame.mask.count(),
+                extremes: frame.mask.extremes(),
+                shapes: fit_all(&frame.mask),
+                hitbox: frame.requested_hitbox()?,
+                boxes: frame.requested_boxes()?,
+            })
         };
         let of_animation = |animation: &Animation| AnimationBounds {
             file: source.file.clone(),
@@ -148,20 +159,21 @@ impl Analysis {
             layout: layout.clone(),
             frames: source.frames.len(),
         };
-        let frames: Vec<FrameBounds> = source.frames.par_iter().map(of_frame).collect();
+        let frames: Vec<Result<FrameBounds>> = source.frames.par_iter().map(of_frame).collect();
+        let frames: Vec<FrameBounds> = frames.into_iter().collect::<Result<_>>()?;
 
         let fitted = source.frames.iter().zip(&frames);
         let shapes = fitted
             .flat_map(|(frame, bounds)| bounds.shapes.iter().map(move |shape| (frame, shape)));
         let mut warnings = source.warnings.clone();
         warnings.extend(Warning::of_slivers(shapes));
-        Self {
+        Ok(Self {
             sheets: source.layout.iter().map(of_sheet).collect(),
             animations: source.animations.par_iter().map(of_animation).collect(),
             frames,
             warnings,
             ..Self::default()
-        }
+        })
     }
 
     fn append(&mut self, other: Self) {

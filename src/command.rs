@@ -2,59 +2,129 @@
 
 use crate::fit::{CircleKind, Fit, FitOptions};
 use crate::format::hex_color;
+use crate::geometry::ShapeKind;
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::source::{Frame, ReadOptions, Slicing};
 
-/// The command that places `opponent` at the offset `x`, `y` from `frame`.
+/// The hitbox that a sprite has in a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Worn {
+    Fitted(ShapeKind),
+    Stored,
+    Pixels,
+}
+
+/// The command that places the second sprite at the offset `x`, `y` from the first.
 pub(crate) fn collide(
-    frame: &Frame,
-    opponent: &Frame,
+    sprites: [(&Frame, Worn); 2],
     [x, y]: [i32; 2],
     read: &ReadOptions,
     fit: &FitOptions,
 ) -> String {
+    let [(frame, ours), (opponent, theirs)] = sprites;
+    // The default tests show enclosing rects and circles, each against its own kind.
+    let needs_hitbox_test = ours != theirs
+        || fit.fit != Fit::Enclose
+        || !matches!(ours, Worn::Fitted(ShapeKind::Rect | ShapeKind::Circle));
+    let argument = |frame: &Frame, worn: Worn, position: &str| {
+        let field = if needs_hitbox_test {
+            hitbox_field(frame, worn)
+        } else {
+            String::new()
+        };
+        quote(&format!("{}@{position}{field}", stored_argument(frame)))
+    };
     let mut words = vec![
-        quote(&format!("{}@0,0", sprite_argument(frame))),
-        quote(&format!("{}@{x},{y}", sprite_argument(opponent))),
+        argument(frame, ours, "0,0"),
+        argument(opponent, theirs, &format!("{x},{y}")),
     ];
-    if !(frame.is_whole_file && opponent.is_whole_file) {
+    if needs_hitbox_test {
+        words.push("--tests hitbox,pixel".into());
+    }
+    let needs_slicing = |frame: &Frame| !frame.is_whole_file && frame.entry().is_none();
+    if needs_slicing(frame) || needs_slicing(opponent) {
         words.extend(slicing_flags(read));
     }
     words.extend(solid_flags(read));
-    words.extend(circle_flag(fit));
+    if needs_hitbox_test {
+        words.extend(fit_flags(fit));
+    } else {
+        words.extend(circle_flag(fit));
+    }
     format!("spritebounds collide {}", words.join(" "))
 }
 
-/// The command that exports one frame. It ends before `--shape`, `--to` and `-o`.
+/// The command that fits and exports one frame. It ends before `--shape`, `--to` and `-o`.
 pub(crate) fn export(frame: &Frame, read: &ReadOptions, fit: &FitOptions) -> String {
-    let mut words = vec![quote(&sprite_argument(frame))];
+    let read = frame.entry().map_or(read, |entry| &entry.read);
+    let mut words = vec![quote(&art_argument(frame))];
     if !frame.is_whole_file {
         words.extend(slicing_flags(read));
     }
     words.extend(solid_flags(read));
-    words.extend(circle_flag(fit));
-    if fit.fit == Fit::Balanced {
-        words.push("--fit balanced".into());
-    }
-    if let Some(max_vertices) = fit.max_vertices {
-        words.push(format!("--max-vertices {max_vertices}"));
-    }
-    if let Some(thickness) = fit.min_thickness {
-        words.push(format!("--min-thickness {}", thickness.px()));
-    }
+    words.extend(fit_flags(fit));
     format!("spritebounds export {}", words.join(" "))
 }
 
-/// `FILE` or `FILE#FRAME`.
-fn sprite_argument(frame: &Frame) -> String {
-    let file = frame.file.to_string_lossy();
-    // A name that starts with a dash would be taken for a flag.
-    let prefix = if file.starts_with('-') { "./" } else { "" };
-    if frame.is_whole_file {
-        format!("{prefix}{file}")
-    } else {
-        format!("{prefix}{file}#{}", frame.name)
+/// The command that exports one frame's stored hitbox, if `export` would take it. It ends before
+/// `--to` and `-o`.
+pub(crate) fn export_stored(frame: &Frame) -> Option<String> {
+    let name = frame.measured_name();
+    let mut words = vec![quote(&stored_argument(frame))];
+    words.extend(name.map(|name| quote(&format!("--box={name}"))));
+    (frame.entry().is_some() || name.is_some())
+        .then(|| format!("spritebounds export {}", words.join(" ")))
+}
+
+/// What follows a sprite's position to give it this hitbox.
+fn hitbox_field(frame: &Frame, worn: Worn) -> String {
+    match (worn, frame.measured_name()) {
+        (Worn::Fitted(kind), _) => format!(",shape={kind}"),
+        (Worn::Pixels, _) => ",shape=pixels".into(),
+        (Worn::Stored, Some(name)) => format!(",box={name}"),
+        (Worn::Stored, None) => String::new(),
     }
+}
+
+/// The frame as its hitbox file has it, if it comes from one.
+fn stored_argument(frame: &Frame) -> String {
+    match frame.entry() {
+        Some(entry) => not_as_flag(format!("{}#{}", entry.file.display(), entry.key)),
+        None => art_argument(frame),
+    }
+}
+
+/// `FILE` or `FILE#FRAME`.
+fn art_argument(frame: &Frame) -> String {
+    let file = frame.file.display();
+    not_as_flag(if frame.is_whole_file {
+        file.to_string()
+    } else {
+        format!("{file}#{}", frame.name)
+    })
+}
+
+/// A path that starts with a dash would be taken for a flag.
+fn not_as_flag(path: String) -> String {
+    if path.starts_with('-') {
+        format!("./{path}")
+    } else {
+        path
+    }
+}
+
+fn fit_flags(fit: &FitOptions) -> Vec<String> {
+    let mut flags = Vec::from_iter(circle_flag(fit));
+    if fit.fit == Fit::Balanced {
+        flags.push("--fit balanced".into());
+    }
+    if let Some(max_vertices) = fit.max_vertices {
+        flags.push(format!("--max-vertices {max_vertices}"));
+    }
+    if let Some(thickness) = fit.min_thickness {
+        flags.push(format!("--min-thickness {}", thickness.px()));
+    }
+    flags
 }
 
 fn circle_flag(fit: &FitOptions) -> Option<String> {
@@ -103,7 +173,7 @@ fn solid_flags(read: &ReadOptions) -> Vec<String> {
 }
 
 fn quote(word: &str) -> String {
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_-./@,+:".contains(letter);
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_-./@,+:=".contains(letter);
     if word.chars().all(is_plain) {
         word.into()
     } else {

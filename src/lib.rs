@@ -54,6 +54,7 @@ mod fit;
 pub mod format;
 mod geometry;
 mod hitboxes;
+mod input;
 mod limits;
 mod mask;
 mod memory;
@@ -69,21 +70,24 @@ pub use accuracy::{AreaError, Duel, PlayError};
 pub use analyze::{Analysis, AnimationBounds, FrameBounds, SlicedSheet};
 pub use check::{Check, CheckOptions, Finding, Status};
 pub use collide::{
-    Body, BodyId, Contact, Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict, World,
+    Body, BodyId, Contact, MissedHits, Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict,
+    World,
 };
 pub use compare::{Comparison, Comparisons, Contest, Measured, Standing, Wears};
 pub use error::{Error, ErrorKind, Fix, Hint, Result, Setting, Warning, WarningKind};
 pub use export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Target};
 pub use files::write_json;
 pub use fit::{CircleKind, Fit, FitOptions, Thickness};
-pub use geometry::{Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind};
+pub use geometry::{
+    Capsule, Circle, Compound, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind,
+};
 pub use hitboxes::Per;
 pub use image;
+pub use input::Batch;
 pub use mask::{Extremes, Mask, Region, Solid, Transform};
 pub use render::{Picture, PictureOptions};
 pub use report::{Report, ReportOptions};
-pub use scene::{Scene, SceneBuilder, SceneOptions, parse_origin};
+pub use scene::{HitboxOptions, Scene, SceneBuilder, SceneOptions, parse_origin};
 pub use source::{
-    Animation, Batch, Colors, Frame, Grid, Layout, ReadOptions, Slicing, Source, Span, Step,
-    parse_pair,
+    Animation, Colors, Frame, Grid, Layout, ReadOptions, Slicing, Source, Span, Step, parse_pair,
 };

@@ -15,6 +15,8 @@ pub(crate) const MAX_COORDINATE: f64 = 8_000_000.0;
 pub(crate) const MAX_PAIRS: usize = 20_000_000;
 /// In px. Error by play looks at four times as many offsets as the frame has pixels.
 pub(crate) const MAX_PLAY_SIDE: u32 = 4096;
+/// Of one shape. Splitting a polygon into pieces takes time in the cube of its corners.
+pub(crate) const MAX_CORNERS: u32 = 1024;
 /// In px. Image viewers struggle with more.
 pub(crate) const MAX_PICTURE_SIDE: u32 = 8192;
 /// Levels of JSON or XML. The parsers recurse, so deeper files could overflow the stack.

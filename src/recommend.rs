@@ -1,5 +1,9 @@
 //! Which shape a user should take. Every command that gives that advice asks here.
 
+use crate::accuracy::Duel;
+use crate::fit::FitOptions;
+use crate::geometry::{Shape, ShapeKind};
+use crate::mask::Mask;
 /// The error by play that is good enough, unless the user says otherwise: one wrong hit in ten.
 pub(crate) const DEFAULT_MAX_ERROR: f64 = 0.1;
 
@@ -28,6 +32,17 @@ pub(crate) fn recommend<T>(
     best
 }
 
+/// The shape that a frame gets when nothing else is said, or `None` if it is empty.
+pub(crate) fn recommended_shape(mask: &Mask, fit: &FitOptions) -> Option<Shape> {
+    let Ok(duel) = Duel::new(mask, mask) else {
+        return mask.fit(ShapeKind::Rect, fit);
+    };
+    let error = |shape: &Shape| duel.error(shape, Some(shape)).unwrap_or(1.0);
+    let shapes = ShapeKind::ALL
+        .iter()
+        .filter_map(|&kind| mask.fit(kind, fit));
+    recommend(shapes, error, DEFAULT_MAX_ERROR)
+}
 #[cfg(test)]
 mod tests {
     use super::*;

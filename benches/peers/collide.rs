@@ -34,7 +34,7 @@ fn scatter(
     (0..count).map(sprite).collect()
 }
 
-fn masks(art: &Path) -> Vec<Mask> {
+pub fn masks(art: &Path) -> Vec<Mask> {
     let masks = frames(art).into_iter().map(|frame| cropped(&frame.mask));
     masks
         .filter(|mask| {
@@ -46,7 +46,7 @@ fn masks(art: &Path) -> Vec<Mask> {
 }
 
 /// The side of the square in which `count` sprites make about two rect pairs each.
-fn side_for(masks: &[Mask], count: usize) -> i32 {
+pub fn side_for(masks: &[Mask], count: usize) -> i32 {
     let overlaps = masks.iter().flat_map(|a| {
         masks
             .iter()

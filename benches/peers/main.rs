@@ -5,6 +5,7 @@
 //! the interpreter.
 
 mod collide;
+mod hitboxes;
 mod measure;
 mod read;
 mod shapes;
@@ -20,7 +21,7 @@ fn main() {
         .num_threads(2)
         .build_global()
         .unwrap();
-    let parts: [(&str, &dyn Fn()); 10] = [
+    let parts: [(&str, &dyn Fn()); 11] = [
         ("analyze", &|| read::analysis(&art, &sheet)),
         ("scan", &read::scan),
         ("files", &|| read::more_files(&art)),
@@ -28,6 +29,7 @@ fn main() {
         ("fit", &|| shapes::fitting(&art)),
         ("pairs", &|| collide::even_scenes(&art)),
         ("layouts", &|| collide::awkward_scenes(&art)),
+        ("hitboxes", &|| hitboxes::mixed_shapes(&art)),
         ("scene", &|| collide::whole_command(&art)),
         ("growth", &|| read::growth(&art)),
         ("awkward", &read::awkward_art),

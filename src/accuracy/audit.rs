@@ -3,12 +3,10 @@
 //! The distances are the two halves of the Hausdorff distance: how far the hitbox sticks out from
 //! the art, and how far the art sticks out from the hitbox.
 
-use i_overlay::core::fill_rule::FillRule;
-use i_overlay::float::simplify::SimplifyShape;
-
 use super::AreaError;
 use super::hausdorff::{Figure, Stray};
 use crate::format::round_to;
+use crate::geometry::overlay::union;
 use crate::geometry::{Point, Rect, ring};
 use crate::mask::{Mask, Runs};
 
@@ -56,26 +54,4 @@ impl Audit {
             exposed: rounded(art.farthest_from(&hitbox)),
         })
     }
-}
-
-/// Clockwise outlines and anticlockwise holes, from rings that may overlap, twist or run either
-/// way.
-fn union(parts: &[Vec<Vec<Point>>]) -> Vec<Vec<Point>> {
-    // Within one part, a ring inside another is a hole whichever way it runs. Between parts,
-    // overlaps must add up. So each part is first wound properly by itself.
-    let mut wound = Vec::new();
-    for rings in parts {
-        let contours: Vec<Vec<[f64; 2]>> = rings.iter().map(|points| convert(points)).collect();
-        wound.extend(contours.simplify_shape(FillRule::EvenOdd));
-    }
-    let merged = wound.simplify_shape(FillRule::NonZero);
-    merged
-        .iter()
-        .flatten()
-        .map(|contour| convert(contour))
-        .collect()
-}
-
-fn convert<A: Copy, B: From<A>>(points: &[A]) -> Vec<B> {
-    points.iter().copied().map(B::from).collect()
 }

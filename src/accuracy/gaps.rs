@@ -37,7 +37,11 @@ pub(crate) struct Gaps {
 impl Gaps {
     /// `window` must hold `hits` with one offset to spare all round.
     pub(crate) fn new(hits: &OffsetSet, window: Rect) -> Self {
-        let touching = hits.within(window, 1).bits;
+        Self::from_set(hits.within(window, 1).bits)
+    }
+
+    /// Gives each offset's distance to the nearest one of `touching`.
+    pub(crate) fn from_set(touching: Bitmap) -> Self {
         let unknown = vec![-FAR; touching.width()];
         Self {
             touching,

@@ -1,7 +1,5 @@
 //! Error by play: counts over every whole-pixel offset of one sprite against another.
 
-use std::collections::HashMap;
-
 use serde::Serialize;
 
 use super::{Gaps, OffsetSet};
@@ -10,7 +8,7 @@ use crate::format::{percent, two_figures};
 use crate::geometry::rounded::Rounded;
 use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PLAY_SIDE;
-use crate::mask::{Bitmap, Mask, Runs};
+use crate::mask::{Bitmap, Mask};
 
 /// In px. Offsets within this fit in an `i32` with room to spare.
 const MAX_SHAPE_DISTANCE: f64 = 1e8;
@@ -53,6 +51,52 @@ pub struct PlayError {
     pub worst_gap: f64,
     /// Where the opponent's canvas lies at the worst false hit, if there is a false hit.
     pub worst_offset: Option<[i32; 2]>,
+    /// How far in px the sprites can sink into each other while their shapes miss: the shortest move
+    /// that would part their pixels again.
+    pub worst_depth: f64,
+    /// Where the opponent's canvas lies at the worst missed hit, if there is a missed hit.
+    pub worst_missed_offset: Option<[i32; 2]>,
+}
+
+impl PlayError {
+    /// The most px by which a player can see the shape to be wrong, as a gap or as a depth.
+    pub fn worst_distance(&self) -> f64 {
+        self.worst_gap.max(self.worst_depth)
+    }
+
+    /// What a player would notice, and then how often.
+    ///
+    /// For instance: "hits across a gap of up to 5.1 px (18% of its hits are false)".
+    pub fn as_seen(&self) -> String {
+        let share = |part: u64, whole: u64| percent(part as f64 / whole as f64);
+        let mut faults = Vec::new();
+        if self.false_hits > 0 {
+            let when = match self.worst_gap {
+                0.0 => "hits a little early, but only with the sprites touching".into(),
+                gap => format!("hits across a gap of up to {} px", two_figures(gap)),
+            };
+            faults.push(format!(
+                "{when} ({} of its hits are false)",
+                share(self.false_hits, self.hits)
+            ));
+        }
+        if self.missed_hits > 0 {
+            let real_hits = self.hits - self.false_hits + self.missed_hits;
+            faults.push(format!(
+                "lets art sink in by up to {} px ({} of real hits are missed)",
+                two_figures(self.worst_depth),
+                share(self.missed_hits, real_hits)
+            ));
+        }
+        if self.worst_depth > self.worst_gap {
+            faults.reverse();
+        }
+        if faults.is_empty() {
+            "hits exactly when the pixels do".into()
+        } else {
+            faults.join("; ")
+        }
+    }
 }
 
 impl std::fmt::Display for PlayError {
@@ -149,37 +193,45 @@ impl Duel {
     pub fn measure(&self, shape: &Shape, opposing: Option<&Shape>) -> Result<PlayError> {
         let claimed = self.shape_hits(shape, opposing)?;
         let real = self.hits.within(claimed.window(), 0).bits;
-        let hits = claimed.bits.count();
-        let agreed = claimed.bits.count_shared(&real);
+        let mut play = self.count(&claimed.bits, &real);
+        if play.false_hits > 0 {
+            let gaps = Gaps::new(&self.hits, claimed.window());
+            let worst = worst_offset(&claimed, gaps, &claimed.bits, &real);
+            play.worst_gap = worst.distance();
+            play.worst_offset = Some(worst.offset);
+        }
+        if play.missed_hits > 0 {
+            let clear = Bitmap::from_fn(real.width(), real.height(), |x, y| !real.get(x, y));
+            let worst = worst_offset(&claimed, Gaps::from_set(clear), &real, &claimed.bits);
+            play.worst_depth = worst.distance();
+            play.worst_missed_offset = Some(worst.offset);
+        }
+        Ok(play)
+    }
+
+    /// [`PlayError::error`] alone, which is quicker to find.
+    pub(crate) fn error(&self, shape: &Shape, opposing: Option<&Shape>) -> Result<f64> {
+        let claimed = self.shape_hits(shape, opposing)?;
+        let real = self.hits.within(claimed.window(), 0).bits;
+        Ok(self.count(&claimed.bits, &real).error)
+    }
+
+    /// All but the worst cases. The two sets of offsets have one window.
+    fn count(&self, claimed: &Bitmap, real: &Bitmap) -> PlayError {
+        let hits = claimed.count();
+        let agreed = claimed.count_shared(real);
         let false_hits = hits - agreed;
         let missed_hits = self.true_hits() - agreed;
-        let worst = (false_hits > 0).then(|| self.worst_false_hit(&claimed, &real));
-        Ok(PlayError {
+        PlayError {
             hits,
             false_hits,
             missed_hits,
             error: (false_hits + missed_hits) as f64 / (hits + missed_hits) as f64,
-            worst_gap: worst.map_or(0.0, |worst| (worst.squared_gap as f64).sqrt()),
-            worst_offset: worst.map(|worst| worst.offset),
-        })
-    }
-
-    /// The false hit with the widest gap; of several, the last. `real` is in the window of
-    /// `claimed`.
-    fn worst_false_hit(&self, claimed: &OffsetSet, real: &Bitmap) -> FalseHit {
-        let mut gaps = Gaps::new(&self.hits, claimed.window());
-        let mut squared_gaps = vec![0; real.width()];
-        let mut worst = FalseHit::default();
-        for y in 0..real.height() {
-            gaps.next_row(&mut squared_gaps);
-            for x in claimed.bits.runs(y).flatten() {
-                if squared_gaps[x] >= worst.squared_gap && !real.get(x, y) {
-                    worst.squared_gap = squared_gaps[x];
-                    worst.offset = [claimed.left + x as i32, claimed.top + y as i32];
-                }
-            }
+            worst_gap: 0.0,
+            worst_offset: None,
+            worst_depth: 0.0,
+            worst_missed_offset: None,
         }
-        worst
     }
 
     pub(crate) fn pixel_hits(&self) -> &OffsetSet {
@@ -205,17 +257,53 @@ impl Duel {
             return Err(Error::limit(
                 "the shape is no finite shape near its sprite, so its error by play \
                  cannot be counted",
-            ));
+            )
+            .with_fix("correct its numbers"));
         }
-        let their_parts = opposing.map_or_else(|| blocks(&self.opponent), Shape::parts);
+        let as_part = |block: Rect| Rounded::sharp(&block.corners());
+        let their_parts = match opposing {
+            Some(shape) => shape.parts(),
+            None => self.opponent.blocks().into_iter().map(as_part).collect(),
+        };
         Ok(OffsetSet::of_parts(&shape.parts(), &their_parts, window))
     }
 }
 
 #[derive(Clone, Copy, Default)]
-struct FalseHit {
+struct WorstOffset {
     offset: [i32; 2],
-    squared_gap: u64,
+    squared_distance: u64,
+}
+
+impl WorstOffset {
+    fn distance(self) -> f64 {
+        (self.squared_distance as f64).sqrt()
+    }
+}
+
+/// Of the offsets that are `among` one set and `not_in` another, the one with the greatest of
+/// `distances`; of several, the last. All three have the window of `frame_of_reference`.
+fn worst_offset(
+    frame_of_reference: &OffsetSet,
+    mut distances: Gaps,
+    among: &Bitmap,
+    not_in: &Bitmap,
+) -> WorstOffset {
+    let mut squared = vec![0; among.width()];
+    let mut worst = WorstOffset::default();
+    for y in 0..among.height() {
+        distances.next_row(&mut squared);
+        for x in among.runs(y).flatten() {
+            if squared[x] >= worst.squared_distance && !not_in.get(x, y) {
+                worst.squared_distance = squared[x];
+                worst.offset = [
+                    frame_of_reference.left + x as i32,
+                    frame_of_reference.top + y as i32,
+                ];
+            }
+        }
+    }
+    worst
 }
 
 /// A caller's shape may hold any numbers. NaN fails every one of these tests.
@@ -225,27 +313,4 @@ fn is_well_formed(shape: &Shape) -> bool {
         && bounds.w >= 0.0
         && bounds.x.abs() < MAX_SHAPE_DISTANCE
         && bounds.y.abs() < MAX_SHAPE_DISTANCE
-}
-
-/// The solid pixels as rectangles: runs, joined with equal runs below them.
-fn blocks(mask: &Mask) -> Vec<Rounded> {
-    let mut rects: Vec<Rect> = Vec::new();
-    // For each start and end, the last rect that has them.
-    let mut latest: HashMap<(i32, i32), usize> = HashMap::new();
-    for (y, run) in Runs::of(mask).iter() {
-        match latest
-            .get(&(run.start, run.end))
-            .map(|&index| &mut rects[index])
-        {
-            Some(rect) if rect.bottom() == f64::from(y) => rect.h += 1.0,
-            _ => {
-                latest.insert((run.start, run.end), rects.len());
-                rects.push(Rect::new(run.start.into(), y.into(), run.len().into(), 1.0));
-            }
-        }
-    }
-    rects
-        .iter()
-        .map(|rect| Rounded::sharp(&rect.corners()))
-        .collect()
 }

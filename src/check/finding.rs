@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::readings::Part;
 use crate::accuracy::Audit;
 use crate::error::{Error, Result};
-use crate::hitboxes::Part;
+
 use crate::limits::MAX_COORDINATE;
 use crate::source::{Frame, ReadOptions};
 
@@ -17,19 +18,29 @@ const SAME_IOU: f64 = 1e-5;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CheckOptions {
-    /// How a tileset's art is read. A hitbox file records its own options; only `colors` is taken
-    /// from here.
+    /// How a tileset's art is read. A hitbox file records its own options; only `colors` and `hitbox`
+    /// are taken from here.
     pub read: ReadOptions,
     /// The least IoU that passes.
     pub min_iou: Option<f64>,
     /// The most px of overhang, and of exposed art, that pass.
     pub max_distance: Option<f64>,
+    /// The most px of overhang that pass, in place of `max_distance`.
+    pub max_overhang: Option<f64>,
+    /// The most px of exposed art that pass, in place of `max_distance`.
+    pub max_exposed: Option<f64>,
 }
 
 impl CheckOptions {
     /// Whether any hitbox can fail for how it fits.
     pub fn has_gate(&self) -> bool {
-        self.min_iou.is_some() || self.max_distance.is_some()
+        let gates = [
+            self.min_iou,
+            self.max_distance,
+            self.max_overhang,
+            self.max_exposed,
+        ];
+        gates.iter().any(Option::is_some)
     }
 }
 /// How a frame stands.
@@ -105,14 +116,21 @@ impl Evidence {
     }
 
     fn passes(&self, options: &CheckOptions) -> bool {
-        let distance = self.audit.map_or(f64::INFINITY, |audit| {
-            audit.overhang.distance.max(audit.exposed.distance)
-        });
-        let is_too_unlike = options.min_iou.is_some_and(|min_iou| self.iou() < min_iou);
-        let is_too_far = options
-            .max_distance
-            .is_some_and(|max_distance| distance > max_distance);
-        !is_too_unlike && !is_too_far
+        let (overhang, exposed) = match self.audit {
+            Some(audit) => (audit.overhang.distance, audit.exposed.distance),
+            // A hitbox that is missing sticks out nowhere, and art that is missing is not exposed.
+            None if self.parts.is_empty() => (0.0, f64::INFINITY),
+            None if self.frame.mask.is_empty() => (f64::INFINITY, 0.0),
+            None => (f64::INFINITY, f64::INFINITY),
+        };
+        let is_within = |distance: f64, own_gate: Option<f64>| {
+            own_gate
+                .or(options.max_distance)
+                .is_none_or(|most| distance <= most)
+        };
+        options.min_iou.is_none_or(|min_iou| self.iou() >= min_iou)
+            && is_within(overhang, options.max_overhang)
+            && is_within(exposed, options.max_exposed)
     }
 }
 
@@ -121,6 +139,7 @@ impl Finding {
     pub fn passed_without_overlap(&self) -> bool {
         self.status == Status::Ok && self.iou == Some(0.0)
     }
+
     /// For a frame whose art is not there.
     pub(super) fn without_art(file: &Path, name: &str, status: Status) -> Self {
         Self {

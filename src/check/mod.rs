@@ -1,6 +1,7 @@
 //! Checks stored hitboxes against the art as it is now.
 
 mod finding;
+mod readings;
 mod result;
 mod stored;
 mod tileset;

@@ -1,35 +1,36 @@
 //! Checks a hitbox file: reads its inputs again, and pairs each frame with its entry.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::readings::readings;
 use super::{Check, CheckOptions, Finding, Status};
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::error::{Result, Warning, WarningKind, list_names};
 use crate::files::paths;
-use crate::hitboxes::{FrameEntry, HitboxFile, fingerprint};
-use crate::source::{Batch, Frame, Source, Unread};
+use crate::geometry::Compound;
+use crate::hitboxes::{Entries, FrameEntry, HitboxFile};
+use crate::input::{Batch, Unread};
+use crate::source::{Frame, Source, unknown_hitbox};
 
 pub(super) fn check(path: &Path, text: &str, options: &CheckOptions) -> Result<Check> {
     let stored = HitboxFile::parse(text)?;
+    check_hitbox_name(&stored, options)?;
     let folder = paths::folder_of(path);
     let mut check = Check::default();
     let (frames, unread) = read_art(&stored, folder, options, &mut check);
 
-    let mut entries = Entries::new(&stored.frames, folder);
-    let pairs: Vec<(Option<&FrameEntry>, Frame)> = frames
-        .into_iter()
-        .map(|frame| (entries.take(&frame), frame))
-        .collect();
-    let findings: Vec<Result<Finding>> = pairs
+    let (entries, unmatched) = match_entries(&frames, &stored.frames, folder);
+    let findings: Vec<Result<Finding>> = frames
         .into_par_iter()
-        .map(|(entry, frame)| judge(frame, entry, options))
+        .zip(entries)
+        .map(|(frame, entry)| judge(frame, entry, options))
         .collect();
     check.findings = findings.into_iter().collect::<Result<_>>()?;
 
     let mut explained = HashSet::new();
-    for entry in entries.into_unmatched() {
+    for entry in unmatched {
         let file = paths::resolve(folder, &entry.file);
         let status = if unread.contains(&file) {
             Status::Failed
@@ -41,7 +42,7 @@ pub(super) fn check(path: &Path, text: &str, options: &CheckOptions) -> Result<C
             && !unread.has_error_for(&file)
             && explained.insert(file.clone())
         {
-            let error = Source::read(&file, &stored.options.read).err();
+            let error = Source::read_art(&file, &stored.options.read).err();
             check
                 .errors
                 .extend(error.filter(|error| !check.errors.contains(error)));
@@ -51,37 +52,75 @@ pub(super) fn check(path: &Path, text: &str, options: &CheckOptions) -> Result<C
             .push(Finding::without_art(&file, &entry.name, status));
         check.files.push(file);
     }
-    check_shape_fields(&stored.frames, path, &mut check);
+    for entry in &stored.frames {
+        check_shapes(entry, path, &mut check);
+    }
+    check
+        .warnings
+        .extend(mislabelled_warning(&stored.frames, path));
     Ok(check)
 }
 
-/// A game finds a frame's hitbox in the field that its `shape` names, so that field must be there.
-fn check_shape_fields(entries: &[FrameEntry], path: &Path, check: &mut Check) {
-    let mut mislabelled = Vec::new();
-    for entry in entries {
-        let Some(kind) = entry.hitbox.kind else {
-            continue;
-        };
-        if entry.hitbox.shapes.is_empty() {
-            let error = Error::invalid(format!(
-                "its \"shape\" is \"{kind}\", but it has no \"{kind}\" field"
-            ))
-            .with_fix("correct the field's spelling, or set \"shape\" to null");
-            check.errors.push(error.at_frame(&entry.name).in_file(path));
-        } else if entry.hitbox.shapes.iter().all(|shape| shape.kind() != kind) {
-            mislabelled.push(entry.name.as_str());
+fn check_hitbox_name(stored: &HitboxFile, options: &CheckOptions) -> Result<()> {
+    let names = stored.frames.iter().flat_map(FrameEntry::hitbox_names);
+    let known: BTreeSet<String> = names.cloned().collect();
+    match &options.read.hitbox {
+        Some(name) if !known.contains(name) => Err(unknown_hitbox(name, &known)),
+        _ => Ok(()),
+    }
+}
+
+/// Whether the hitbox cannot even be audited.
+fn check_auditable(hitbox: &Compound) -> Result<()> {
+    hitbox.check_kind()?;
+    hitbox.check_signs()
+}
+
+/// A shape that can be audited, but that other commands would refuse, gets a warning.
+fn check_shapes(entry: &FrameEntry, path: &Path, check: &mut Check) {
+    let further = entry
+        .boxes
+        .iter()
+        .map(|(name, hitbox)| (Some(name.as_str()), hitbox));
+    for (name, hitbox) in [(entry.hitbox_name.as_deref(), &entry.hitbox)]
+        .into_iter()
+        .chain(further)
+    {
+        if let Err(error) = check_auditable(hitbox) {
+            check
+                .errors
+                .push(error.at_hitbox(&entry.name, name).in_file(path));
+        } else if let Err(error) = hitbox.validated() {
+            let error = error.at_hitbox(&entry.name, name);
+            check.warnings.push(Warning::from_error(error, path));
         }
     }
-    if !mislabelled.is_empty() {
-        let cause = format!(
-            "\"shape\" names a field that is not there in {}",
-            list_names(mislabelled.into_iter())
-        );
-        let warning = Warning::new(WarningKind::Input, path, cause);
-        check
-            .warnings
-            .push(warning.with_fix("set it to the kind that the frame has"));
+}
+
+/// A game finds a frame's hitbox in the field that its `shape` names.
+fn mislabelled_warning(entries: &[FrameEntry], path: &Path) -> Option<Warning> {
+    let is_mislabelled = |entry: &&FrameEntry| {
+        let Compound { kind, shapes, .. } = &entry.hitbox;
+        kind.is_some()
+            && !shapes.is_empty()
+            && shapes.iter().all(|shape| Some(shape.kind()) != *kind)
+    };
+    let names: Vec<&str> = entries
+        .iter()
+        .filter(is_mislabelled)
+        .map(|entry| entry.name.as_str())
+        .collect();
+    if names.is_empty() {
+        return None;
     }
+    let cause = format!(
+        "\"shape\" names a field that is not there in {}",
+        list_names(names.into_iter())
+    );
+    Some(
+        Warning::new(WarningKind::Input, path, cause)
+            .with_fix("set it to the kind that the frame has"),
+    )
 }
 
 /// The frames of the file's inputs as they are now. Errors and the files read go to `check`.
@@ -106,7 +145,9 @@ fn read_art(
     let is_empty_folder =
         |file: &Path| file.read_dir().is_ok() && inputs.iter().any(|input| input == file);
 
-    let read = stored.options.read.clone().with_colors(options.read.colors);
+    let mut read = stored.options.read.clone().with_colors(options.read.colors);
+    // The file holds what it took from the slices, and one that has gone since is no error here.
+    read.slices.clear();
     let batch = Batch::find(&inputs, &read);
     check.files = batch.inputs();
     let mut files_read = Vec::new();
@@ -124,63 +165,35 @@ fn read_art(
     (frames, Unread::new(&inputs, &files_read, &check.errors))
 }
 
-/// A file's entries, each of which can be matched with one frame.
-struct Entries<'a> {
+/// Each frame's entry, and then the entries that no frame has. No entry serves two frames.
+fn match_entries<'a>(
+    frames: &[Frame],
     all: &'a [FrameEntry],
-    folder: &'a Path,
-    /// Indices into `all`, by file and name. A frame that was exported twice has two.
-    unmatched: HashMap<(String, String), VecDeque<usize>>,
-    /// Each file of the art as an entry would spell it. Working that out takes system calls.
-    spellings: HashMap<PathBuf, String>,
-}
-
-impl<'a> Entries<'a> {
-    fn new(all: &'a [FrameEntry], folder: &'a Path) -> Self {
-        let mut unmatched: HashMap<_, VecDeque<usize>> = HashMap::new();
-        // People and their tools write `./`, backslashes, another case or the whole path.
-        let mut respelt: HashMap<&str, String> = HashMap::new();
-        for (index, entry) in all.iter().enumerate() {
-            let file = respelt
-                .entry(&entry.file)
-                .or_insert_with(|| paths::relative(&paths::resolve(folder, &entry.file), folder));
-            let key = (file.clone(), entry.name.clone());
-            unmatched.entry(key).or_default().push_back(index);
-        }
-        Self {
-            all,
-            folder,
-            unmatched,
-            spellings: HashMap::new(),
+    folder: &Path,
+) -> (Vec<Option<&'a FrameEntry>>, Vec<&'a FrameEntry>) {
+    let index = Entries::new(all, folder);
+    let mut unmatched: Vec<Option<&FrameEntry>> = all.iter().map(Some).collect();
+    let mut matched = Vec::new();
+    for of_one_file in frames.chunk_by(|a, b| a.file == b.file) {
+        let art = index.of_file(&of_one_file[0].file);
+        for frame in of_one_file {
+            let candidates = art.map_or(&[][..], |art| art.entries_named(&frame.name));
+            matched.push(candidates.iter().find_map(|&entry| unmatched[entry].take()));
         }
     }
-
-    fn take(&mut self, frame: &Frame) -> Option<&'a FrameEntry> {
-        let spelling = self.spellings.entry(frame.file.to_path_buf());
-        let file = spelling.or_insert_with(|| paths::relative(&frame.file, self.folder));
-        let indices = self
-            .unmatched
-            .get_mut(&(file.clone(), frame.name.clone()))?;
-        Some(&self.all[indices.pop_front()?])
-    }
-
-    /// In the file's order.
-    fn into_unmatched(self) -> impl Iterator<Item = &'a FrameEntry> {
-        let mut indices: Vec<usize> = self.unmatched.into_values().flatten().collect();
-        indices.sort_unstable();
-        indices.into_iter().map(move |index| &self.all[index])
-    }
+    (matched, unmatched.into_iter().flatten().collect())
 }
 
 fn judge(frame: Frame, entry: Option<&FrameEntry>, options: &CheckOptions) -> Result<Finding> {
     let Some(entry) = entry else {
         return Ok(Finding::of_new_frame(frame));
     };
-    let has_changed = entry
-        .fingerprint
-        .as_ref()
-        .is_some_and(|old| *old != fingerprint(&frame.mask));
-    let mut finding = Finding::measured(frame, entry.hitbox.readings(), options)?;
-    if entry.hitbox.kind.is_some() && entry.hitbox.shapes.is_empty() {
+    let has_changed = entry.is_outdated_by(&frame.mask);
+    let hitbox = entry.hitbox_named(options.read.hitbox.as_deref());
+    // A frame may go without a named hitbox, and then there is nothing to measure.
+    let readings = hitbox.map(readings).unwrap_or_default();
+    let mut finding = Finding::measured(frame, readings, options)?;
+    if hitbox.is_some_and(|hitbox| check_auditable(hitbox).is_err()) {
         finding.status = Status::Failed;
     } else if has_changed {
         finding.status = Status::Changed;

@@ -32,6 +32,14 @@ pub struct Check {
     /// Fail a hitbox that reaches farther than this past the art, or the art past it
     #[arg(long, value_name = "PX", value_parser = parse::distance)]
     max_distance: Option<f64>,
+    /// Fail a hitbox that reaches farther than this past the art
+    #[arg(long, value_name = "PX", value_parser = parse::distance)]
+    max_overhang: Option<f64>,
+    /// Fail a hitbox that leaves art farther out than this
+    #[arg(long, value_name = "PX", value_parser = parse::distance)]
+    max_exposed: Option<f64>,
+    #[command(flatten)]
+    named: flags::NamedHitbox,
     #[command(flatten)]
     drawing: flags::Drawing,
     #[command(flatten)]
@@ -44,6 +52,9 @@ impl Check {
         options.read = self.solid.options().with_colors(self.drawing.colors()?);
         options.min_iou = self.min_iou;
         options.max_distance = self.max_distance;
+        options.max_overhang = self.max_overhang;
+        options.max_exposed = self.max_exposed;
+        options.read.hitbox = self.named.hitbox;
         let check = spritebounds::Check::run(&self.file, &options)?;
         console.collect(&check.warnings, &check.errors);
         self.drawing
@@ -146,7 +157,7 @@ fn print_text(
     if !has_gate {
         console.line(
             DIM,
-            "Nothing was judged by its fit: no --min-iou or --max-distance is set.",
+            "Nothing was judged by its fit: set a gate such as --max-overhang or --min-iou.",
         )?;
     }
     Ok(())

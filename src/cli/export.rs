@@ -15,15 +15,13 @@ use crate::parse::{self, choice};
 use crate::table::{self, Cell};
 use crate::{flags, shapes};
 
-/// `None` is "auto". The alias keeps clap from taking the flag to be optional.
-type KindOrAuto = Option<ShapeKind>;
-
-/// Fit a hitbox to every frame and write it for an engine
+/// Fit a hitbox to every frame, or take a hitbox file's, and write it for an engine
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   spritebounds export art/ --to json -o hitboxes.json
   spritebounds export hero.aseprite --to godot --body character -o game/hero.tscn
+  spritebounds export hitboxes.json --to godot -o game/hitboxes/
   spritebounds export tiles.tsx --to tiled --shape polygon --fit balanced -o tiles.tsx --force")]
 pub struct Export {
     /// The format to write
@@ -39,7 +37,7 @@ pub struct Export {
         default_value = "auto",
         value_parser = parse::shape_or("auto")
     )]
-    shape: KindOrAuto,
+    shape: parse::KindOrAuto,
     /// The most error that auto accepts, as a share of hits
     #[arg(long, value_name = "SHARE", default_value = "0.1", value_parser = parse::share)]
     max_error: f64,
@@ -124,7 +122,7 @@ impl Export {
             Format::Text => {
                 let is_one_file = export.sources().len() == 1;
                 let rows = frames.map(|(frame, hitbox)| text_row(frame, hitbox, is_one_file));
-                console.table(&["file", "frame", "shape", ">error", ""], rows)?;
+                console.table(&["file", "frame", "shape", ">error", "", "also"], rows)?;
             }
         }
         Ok(())
@@ -149,13 +147,17 @@ fn kind(hitbox: &Hitbox) -> Option<ShapeKind> {
 }
 
 fn json_record((frame, hitbox): (&Frame, &Hitbox)) -> Value {
-    json!({
+    let mut record = json!({
         "file": frame.file.to_string_lossy(),
         "name": frame.name,
         "index": frame.index,
         "shape": kind(hitbox),
         "error": hitbox.error,
-    })
+    });
+    if !hitbox.boxes.is_empty() {
+        record["boxes"] = json!(hitbox.boxes);
+    }
+    record
 }
 
 fn csv_row((frame, hitbox): (&Frame, &Hitbox)) -> Vec<String> {
@@ -172,8 +174,21 @@ fn text_row(frame: &Frame, hitbox: &Hitbox, is_one_file: bool) -> Vec<Cell> {
     vec![
         Cell::unless(is_one_file, frame.file.display()),
         frame.name.as_str().into(),
-        kind(hitbox).map_or(Cell::styled("empty", DIM), |kind| kind.name().into()),
+        kind(hitbox).map_or(
+            Cell::styled(
+                if frame.mask.is_empty() {
+                    "empty"
+                } else {
+                    "none"
+                },
+                DIM,
+            ),
+            |kind| kind.name().into(),
+        ),
         table::value(hitbox.error.map(percent)).into(),
         table::value(hitbox.shape.as_ref().map(shapes::describe)).into(),
+        Vec::from_iter(hitbox.boxes.keys().map(String::as_str))
+            .join(", ")
+            .into(),
     ]
 }

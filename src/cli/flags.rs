@@ -85,6 +85,12 @@ impl Solid {
 }
 
 #[derive(Args)]
+pub struct NamedHitbox {
+    /// Use the stored hitbox of this name, in place of each frame's first
+    #[arg(long = "box", value_name = "NAME", help_heading = "Stored hitboxes")]
+    pub hitbox: Option<String>,
+}
+#[derive(Args)]
 #[command(next_help_heading = "Sheets")]
 pub struct Reading {
     /// Cut still images into cells of this size, or find the grid with "auto"
@@ -105,6 +111,16 @@ pub struct Reading {
     /// Keep islands together that are up to PX apart
     #[arg(long, value_name = "PX")]
     merge: Option<u32>,
+    /// Take these Aseprite slices as named hitboxes, or "all"
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        help_heading = "Stored hitboxes"
+    )]
+    slices: Vec<String>,
+    #[command(flatten)]
+    named: NamedHitbox,
     #[command(flatten)]
     solid: Solid,
 }
@@ -128,6 +144,8 @@ impl Reading {
             .unwrap_or_default();
         options.margin = self.margin.unwrap_or_default();
         options.spacing = self.spacing.unwrap_or_default();
+        options.slices = self.slices.clone();
+        options.hitbox = self.named.hitbox.clone();
         Ok(options)
     }
 
@@ -148,7 +166,7 @@ impl Reading {
 /// The art that a command works on.
 #[derive(Args)]
 pub struct Art {
-    /// Images, atlases, animations and folders, or single frames as FILE#FRAME
+    /// Images, atlases, animations, hitbox files and folders, or single frames as FILE#FRAME
     #[arg(required = true, value_name = "PATH", help_heading = None)]
     pub paths: Vec<PathBuf>,
     /// Name frames FROM to TO as an animation, or join numbered names with "auto". Repeatable

@@ -5,6 +5,8 @@ use spritebounds::{Rect, ShapeKind, Span, parse_pair};
 
 type Parsed<T> = Result<T, &'static str>;
 
+/// `None` is "auto". The alias keeps clap from taking the flag to be optional.
+pub type KindOrAuto = Option<ShapeKind>;
 /// In px. A crop must be able to span a whole scene, which is 16,000,000 wide.
 const MAX_CROP_NUMBER: f64 = 2e7;
 

@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::error::Result;
+use super::collider::Collider;
+use super::item::Bounds;
+use crate::error::{Error, Result};
 use crate::fit::CircleKind;
-use crate::geometry::Circle;
-use crate::limits::DEFAULT_MAX_PIXELS;
+use crate::geometry::{Circle, Compound, Point, Shape};
+use crate::limits::{DEFAULT_MAX_PIXELS, MAX_COORDINATE};
 use crate::mask::{Lattice, Mask, Runs, SUBPIXELS, Strips, Transform, to_subpixels};
 
 /// A mask under one [`Transform`], ready to be placed any number of times.
@@ -19,6 +21,12 @@ pub struct Body {
     pub(super) circle: Circle,
     /// `None` for an empty body, and when the world has no room for them.
     pub(super) pixels: Option<Arc<Pixels>>,
+    /// From the rect's top-left corner. It has no parts if the body has no hitbox.
+    pub(super) collider: Collider,
+    /// The box around the collider.
+    pub(super) hitbox_bounds: Option<Bounds>,
+    /// The hitbox on the canvas.
+    hitbox: Option<Arc<Compound>>,
     /// What the pixels can be worked out from again.
     source: Mask,
     transform: Transform,
@@ -80,12 +88,74 @@ impl Body {
             size: [bounds.w, bounds.h],
             circle: circle.unwrap_or_default(),
             pixels: circle.map(|_| Arc::new(Pixels::new(turned))),
+            collider: Collider::default(),
+            hitbox_bounds: None,
+            hitbox: None,
             source: mask.clone(),
             transform: *transform,
         })
     }
 
-    /// Whether no pixel is solid after the transform. An empty body hits nothing.
+    /// Gives it a hitbox for [`Test::Hitbox`](crate::Test::Hitbox), in px on the mask's canvas. The
+    /// hitbox is flipped, scaled and rotated with the mask.
+    ///
+    /// Fails if the hitbox then lies over 4,000,000 px from the art.
+    ///
+    /// ```
+    /// use spritebounds::{Body, CircleKind, Compound, Mask, Query, Rect, Shape, Test, Transform, World};
+    ///
+    /// let art = Mask::from_fn(8, 8, |_, _| true);
+    /// let core = Compound::new([Shape::Rect(Rect { x: 2.0, y: 2.0, w: 4.0, h: 4.0 })])?;
+    /// let body = Body::new(&art, &Transform::default(), CircleKind::Min)?.with_hitbox(core)?;
+    ///
+    /// let mut world = World::new();
+    /// let body = world.add_body(body);
+    /// world.place(body, 0.0, 0.0)?;
+    /// world.place(body, 6.0, 0.0)?;
+    /// let summary = world.summary(&Query::new(&[Test::Hitbox, Test::Pixel]));
+    /// assert_eq!((summary.pixel, summary.hitbox), (Some(1), Some(0)));
+    /// # Ok::<(), spritebounds::Error>(())
+    /// ```
+    pub fn with_hitbox(mut self, hitbox: impl Into<Arc<Compound>>) -> Result<Self> {
+        /// In px. The bounds must fit in 32 bits of subpixels, with room to be placed.
+        const MAX_REACH: f64 = MAX_COORDINATE / 2.0;
+
+        // One that was deserialised has not been looked at.
+        let hitbox = hitbox.into();
+        self.hitbox = Some(if hitbox.is_validated() {
+            hitbox
+        } else {
+            hitbox.validated()?.into()
+        });
+        let placed = self.placed_hitbox(Point::default()).unwrap_or_default();
+        self.hitbox_bounds = None;
+        if let Some(bounds) = placed.bounds() {
+            let edges = [bounds.x, bounds.y, bounds.right(), bounds.bottom()];
+            if !edges.iter().all(|edge| edge.abs() <= MAX_REACH) {
+                let cause =
+                    format!("its hitbox lies past the limit of {MAX_REACH} px from its art");
+                return Err(Error::limit(cause).with_fix("correct its numbers or the scale"));
+            }
+            self.hitbox_bounds = Some(Bounds::around(bounds));
+        }
+        self.collider = Collider::new(&placed);
+        Ok(self)
+    }
+
+    /// The transformed hitbox, when the rect's top-left corner is at `corner`.
+    pub(super) fn placed_hitbox(&self, corner: Point) -> Option<Compound> {
+        let own_corner = Point::from(self.corner.map(|value| f64::from(value) / SUBPIXELS as f64));
+        let place = |shape: &Shape| {
+            let from_origin = self.transform.apply_to_shape(shape, self.source.size());
+            from_origin.moved(corner - own_corner)
+        };
+        Some(Compound::of(
+            self.hitbox.as_ref()?.shapes().iter().map(place),
+        ))
+    }
+
+    /// Whether no pixel is solid after the transform. An empty body hits nothing, except by its
+    /// hitbox.
     pub fn is_empty(&self) -> bool {
         self.size[0] == 0
     }

@@ -1,5 +1,8 @@
 //! What the stages of a search hand each other.
 
+use crate::geometry::Rect;
+use crate::mask::SUBPIXELS;
+
 /// A placed sprite. It is kept to 16 bytes, since a search copies millions of them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Item {
@@ -75,6 +78,32 @@ pub(super) struct Bounds {
     pub(super) high: [i32; 2],
 }
 
+impl Bounds {
+    /// Around `rect`, which is in px, and around whatever only touches it.
+    pub(super) fn around(rect: Rect) -> Self {
+        /// In subpixels: one for rounding towards zero, and one for shapes that only touch.
+        const MARGIN: i64 = 2;
+
+        let in_subpixels = |px: f64| (px * SUBPIXELS as f64) as i64;
+        Self {
+            low: [rect.x, rect.y].map(|px| (in_subpixels(px) - MARGIN) as i32),
+            high: [rect.right(), rect.bottom()].map(|px| (in_subpixels(px) + MARGIN) as i32),
+        }
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        Self {
+            low: [0, 1].map(|axis| self.low[axis].min(other.low[axis])),
+            high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])),
+        }
+    }
+
+    /// How far its farthest edge is from 0.
+    pub(super) fn farthest(self) -> i64 {
+        let edges = self.low.into_iter().chain(self.high);
+        edges.map(|edge| i64::from(edge).abs()).max().unwrap_or(0)
+    }
+}
 /// Takes the pairs that one thread of the broad phase finds.
 pub(super) trait PairSink: Send + Sync + Sized {
     /// An empty sink for another thread.

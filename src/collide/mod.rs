@@ -1,4 +1,4 @@
-//! Which placed sprites collide, by rect, by circle and by pixel.
+//! Which placed sprites collide, by rect, by circle, by hitbox and by pixel.
 //!
 //! A [`World`] holds the sprites. In a search, the broad phase finds the pairs whose boxes meet,
 //! and hands them in batches to the narrow phase, which tests them while they are still in the
@@ -6,6 +6,7 @@
 
 mod body;
 mod broad;
+mod collider;
 mod item;
 mod narrow;
 mod outcome;
@@ -19,5 +20,5 @@ mod world;
 pub use body::Body;
 pub use pair::{Pair, Verdict};
 pub use query::{Query, Test, Touching};
-pub use summary::{ShapeCounts, Summary};
+pub use summary::{MissedHits, ShapeCounts, Summary};
 pub use world::{BodyId, Contact, World};

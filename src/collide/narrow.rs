@@ -1,18 +1,19 @@
-//! The narrow phase: the three tests, on the pairs that the broad phase finds.
+//! The narrow phase: the tests, on the pairs that the broad phase finds.
 //!
 //! The rect test is exact in whole subpixels. The circle test allows for rounding. The pixel test
-//! runs only where the rects overlap. The loop is compiled once for each set of tests, so a test
-//! that is not asked for costs nothing.
+//! runs only where the rects overlap. The loop is compiled once for each set of those three, so a test
+//! that is not asked for costs nothing, and once more for searches with the hitbox test.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::body::{Body, PixelCache};
+use super::collider::Meeting;
 use super::item::{Bounds, Item, PairSink};
 use super::outcome::{Outcome, Overlaps};
 use super::pair::Pair;
 use super::query::{Query, Test};
-use crate::geometry::Point;
 use crate::geometry::tolerance::TOUCH;
+use crate::geometry::{Point, Rect};
 use crate::limits::MAX_PAIRS;
 use crate::mask::SUBPIXELS;
 
@@ -21,21 +22,19 @@ pub(super) const BINS: usize = 256;
 
 /// The box within which a body can hit under `query`, from its rect's corner.
 pub(super) fn reach(body: &Body, query: &Query) -> Bounds {
-    /// In subpixels: one for rounding towards zero, and one for circles that only touch.
-    const MARGIN: i64 = 2;
-
-    let mut low = [0; 2];
-    let mut high = body.size_in_subpixels();
+    let mut reach = Bounds {
+        low: [0; 2],
+        high: body.size_in_subpixels().map(|side| side as i32),
+    };
     if query.runs(Test::Circle) {
-        let in_subpixels = |px: f64| (px * SUBPIXELS as f64) as i64;
-        for (axis, center) in [body.circle.x, body.circle.y].into_iter().enumerate() {
-            low[axis] = low[axis].min(in_subpixels(center - body.circle.r) - MARGIN);
-            high[axis] = high[axis].max(in_subpixels(center + body.circle.r) + MARGIN);
-        }
+        reach = reach.union(Bounds::around(
+            Rect::at_point(body.circle.center()).grown(body.circle.r),
+        ));
     }
-    Bounds {
-        low: low.map(|value| value as i32),
-        high: high.map(|value| value as i32),
+    match body.hitbox_bounds.filter(|_| query.runs(Test::Hitbox)) {
+        Some(hitbox) if query.tests_art() => reach.union(hitbox),
+        Some(hitbox) => hitbox,
+        None => reach,
     }
 }
 
@@ -105,12 +104,15 @@ impl<'a> SearchContext<'a> {
     fn circle_gap(&self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> f64 {
         let ours = &self.body(a).circle;
         let theirs = &self.body(b).circle;
-        let between_corners = Point::new(dx as f64, dy as f64) * (1.0 / SUBPIXELS as f64);
-        let between_centers = between_corners + (theirs.center() - ours.center());
+        let between_centers = in_pixels([dx, dy]) + (theirs.center() - ours.center());
         between_centers.length() - (ours.r + theirs.r)
     }
 }
 
+#[inline]
+pub(super) fn in_pixels([x, y]: [i64; 2]) -> Point {
+    Point::new(x as f64, y as f64) * (1.0 / SUBPIXELS as f64)
+}
 /// One thread's share of the tests, and what it has found.
 pub(super) struct NarrowPhase<'a> {
     context: &'a SearchContext<'a>,
@@ -149,6 +151,29 @@ impl<'a> NarrowPhase<'a> {
     }
 
     #[inline]
+    fn test_pair_with_hitboxes(&mut self, a: &Item, b: &Item) -> Overlaps {
+        let query = self.context.query;
+        let ours = self.context.body(a);
+        let theirs = self.context.body(b);
+        // An empty body is here for its hitbox alone.
+        let mut overlaps = if !query.tests_art() || ours.is_empty() || theirs.is_empty() {
+            Overlaps::default()
+        } else if query.runs(Test::Pixel) {
+            self.test_pair::<true, true>(a, b)
+        } else {
+            self.test_pair::<true, false>(a, b)
+        };
+        let meeting = ours
+            .collider
+            .meeting(&theirs.collider, in_pixels(a.offset_to(b)));
+        overlaps.record(
+            Test::Hitbox,
+            meeting == Meeting::Overlapping,
+            meeting == Meeting::Touching,
+        );
+        overlaps
+    }
+    #[inline]
     fn pixels_hit(&mut self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> bool {
         match (&self.context.body(a).pixels, &self.context.body(b).pixels) {
             (Some(ours), Some(theirs)) => ours.strips.hits(&theirs.strips, dx, dy),
@@ -165,11 +190,11 @@ impl<'a> NarrowPhase<'a> {
             .is_some_and(|(ours, theirs)| ours.strips.hits(&theirs.strips, dx, dy))
     }
 
-    fn test_batch<const CIRCLE: bool, const PIXEL: bool>(
+    fn test_batch(
         &mut self,
         items: &[Item],
-        firsts: &[u32],
-        seconds: &[u32],
+        [firsts, seconds]: [&[u32]; 2],
+        test_pair: impl Fn(&mut Self, &Item, &Item) -> Overlaps,
     ) {
         let context = self.context;
         let only_between_groups = context.query.between.is_some();
@@ -181,7 +206,7 @@ impl<'a> NarrowPhase<'a> {
             if only_between_groups && !a.tag.opposes(b.tag) {
                 continue;
             }
-            let overlaps = self.test_pair::<CIRCLE, PIXEL>(a, b);
+            let overlaps = test_pair(self, a, b);
             self.counts[overlaps.index()] += 1;
 
             let outcome = context.outcomes[overlaps.index()];
@@ -214,11 +239,15 @@ impl PairSink for NarrowPhase<'_> {
 
     fn take(&mut self, items: &[Item], firsts: &[u32], seconds: &[u32]) {
         let query = self.context.query;
+        let pairs = [firsts, seconds];
+        if query.runs(Test::Hitbox) {
+            return self.test_batch(items, pairs, Self::test_pair_with_hitboxes);
+        }
         match (query.runs(Test::Circle), query.runs(Test::Pixel)) {
-            (false, false) => self.test_batch::<false, false>(items, firsts, seconds),
-            (false, true) => self.test_batch::<false, true>(items, firsts, seconds),
-            (true, false) => self.test_batch::<true, false>(items, firsts, seconds),
-            (true, true) => self.test_batch::<true, true>(items, firsts, seconds),
+            (false, false) => self.test_batch(items, pairs, Self::test_pair::<false, false>),
+            (false, true) => self.test_batch(items, pairs, Self::test_pair::<false, true>),
+            (true, false) => self.test_batch(items, pairs, Self::test_pair::<true, false>),
+            (true, true) => self.test_batch(items, pairs, Self::test_pair::<true, true>),
         }
     }
 

@@ -2,19 +2,19 @@
 
 use super::query::{Query, Test, Touching};
 
-/// Some of the three tests, a bit for each.
+/// Some of the tests, a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct TestSet(u8);
 
 impl TestSet {
-    const BITS: u32 = 3;
+    const BITS: u32 = Test::ALL.len() as u32;
 
     fn from_fn(holds: impl Fn(Test) -> bool) -> Self {
         let bits = Test::ALL.map(|test| u8::from(holds(test)) << test as u8);
         Self(bits.iter().sum())
     }
 
-    /// From the lowest three of `bits`.
+    /// From the lowest four of `bits`.
     #[inline]
     fn from_bits(bits: u16) -> Self {
         Self(bits as u8 % (1 << Self::BITS))
@@ -33,17 +33,16 @@ impl TestSet {
 pub(super) struct Overlaps(u8);
 
 impl Overlaps {
-    /// Three bits for overlapping, and two for touching, which pixels never do.
-    pub(super) const COUNT: usize = 1 << 5;
+    /// Each test has a bit for overlapping, and one for touching.
+    pub(super) const COUNT: usize = 1 << (2 * TestSet::BITS);
 
     pub(super) fn from_index(index: usize) -> Self {
         Self(index as u8)
     }
 
-    /// Always below [`Overlaps::COUNT`], in a way that lets the compiler drop a bounds check.
     #[inline]
     pub(super) fn index(self) -> usize {
-        usize::from(self.0) % Self::COUNT
+        self.0.into()
     }
 
     #[inline]

@@ -10,10 +10,14 @@ pub enum Test {
     Circle,
     /// Their solid pixels, which hit when they share area.
     Pixel,
+    /// Their own hitboxes, of any kind. See [`Body::with_hitbox`](crate::Body::with_hitbox).
+    Hitbox,
 }
 
 impl Test {
-    pub(crate) const ALL: [Self; 3] = [Self::Rect, Self::Circle, Self::Pixel];
+    pub(crate) const ALL: [Self; 4] = [Self::Rect, Self::Circle, Self::Pixel, Self::Hitbox];
+    /// Those that need nothing but the art.
+    const OF_ART: [Self; 3] = [Self::Rect, Self::Circle, Self::Pixel];
 
     /// The name used in flags and in JSON.
     pub fn name(self) -> &'static str {
@@ -21,6 +25,7 @@ impl Test {
             Self::Rect => "rect",
             Self::Circle => "circle",
             Self::Pixel => "pixel",
+            Self::Hitbox => "hitbox",
         }
     }
 }
@@ -29,16 +34,16 @@ impl Test {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Touching {
-    /// Touching rects hit and touching circles miss.
+    /// Touching rects hit. Touching circles and hitboxes miss.
     #[default]
     Classic,
-    /// Both hit.
+    /// All hit.
     Hit,
-    /// Both miss.
+    /// All miss.
     Miss,
 }
 
-/// Which tests to run, and on which pairs. The default is all three tests on every pair.
+/// Which tests to run, and on which pairs. The default is rect, circle and pixel, on every pair.
 ///
 /// ```
 /// use spritebounds::{Query, Test};
@@ -50,14 +55,14 @@ pub enum Touching {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Query {
-    tests: [bool; 3],
+    tests: [bool; Test::ALL.len()],
     pub(super) touching: Touching,
     pub(super) between: Option<[Vec<usize>; 2]>,
 }
 
 impl Default for Query {
     fn default() -> Self {
-        Self::new(&Test::ALL)
+        Self::new(&Test::OF_ART)
     }
 }
 
@@ -88,5 +93,11 @@ impl Query {
     /// Whether `test` is run.
     pub fn runs(&self, test: Test) -> bool {
         self.tests[test as usize]
+    }
+
+    /// Whether any test other than the hitbox's is run.
+    #[inline]
+    pub(crate) fn tests_art(&self) -> bool {
+        Test::OF_ART.iter().any(|&test| self.runs(test))
     }
 }

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::body::{Body, PixelCache};
 use super::broad;
 use super::item::{Bounds, Item, PairSink, Tag};
-use super::narrow::{self, BINS, NarrowPhase, SearchContext};
-use super::{Pair, Query, Summary};
+use super::narrow::{self, BINS, NarrowPhase, SearchContext, in_pixels};
+use super::{Pair, Query, Summary, Test};
 use crate::error::{Error, Result, Setting, phrase};
-use crate::geometry::{Circle, Point, Rect};
+use crate::geometry::{Circle, Compound, Point, Rect};
 use crate::limits::{MAX_COORDINATE, MAX_PAIRS, check_position, check_sprite_count};
 use crate::mask::{SUBPIXELS, to_subpixels};
 
@@ -22,6 +22,7 @@ const KEPT_BYTES: usize = 128 << 20;
 /// Each body that any world takes gets the next of these, by which a world knows its own. A clone
 /// of a world shares the bodies so far.
 static NEXT_SERIAL: AtomicU32 = AtomicU32::new(0);
+
 /// A [`Body`] that a [`World`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BodyId {
@@ -92,9 +93,10 @@ impl World {
             to_subpixels(x) + i64::from(held.corner[0]),
             to_subpixels(y) + i64::from(held.corner[1]),
         ];
-        // Twice the body's size leaves room for its circle within 32 bits.
-        let room =
-            i64::from(i32::MAX) - 2 * held.size_in_subpixels().into_iter().sum::<i64>() - SUBPIXELS;
+        // Its circle and its hitbox must fit in 32 bits too. Twice its size holds the circle.
+        let circle_reach = 2 * held.size_in_subpixels().into_iter().sum::<i64>();
+        let reach = circle_reach.max(held.hitbox_bounds.map_or(0, Bounds::farthest));
+        let room = i64::from(i32::MAX) - reach - SUBPIXELS;
         if at.iter().any(|at| at.abs() > room) {
             return Err(Error::limit(format!(
                 "the sprite reaches past the limit of ±{MAX_COORDINATE} px"
@@ -163,6 +165,12 @@ impl World {
         })
     }
 
+    /// A sprite's hitbox in the world, or `None` if its body was given none or there is no such
+    /// sprite.
+    pub fn hitbox(&self, sprite: usize) -> Option<Compound> {
+        let body = self.body_of(sprite)?;
+        body.placed_hitbox(in_pixels(self.items[sprite].at.map(i64::from)))
+    }
     /// Counts the hits, in memory that does not grow with their number.
     pub fn summary(&self, query: &Query) -> Summary {
         let context = SearchContext::counting(&self.bodies, query);
@@ -184,8 +192,8 @@ impl World {
         Ok((merge_bins(&found.bins), summary))
     }
 
-    /// The overlap and the gap of each pair. The gap is infinite for a pair that is not of this
-    /// world.
+    /// The overlap and the gap of each pair. The gap is infinite if a sprite has no solid pixel, or
+    /// the pair is not of this world.
     pub fn contacts(&self, pairs: &[Pair]) -> Vec<Contact> {
         let nowhere = Contact {
             overlap: 0.0,
@@ -246,18 +254,15 @@ impl World {
             items.retain(|item| item.tag.is_in_any_group());
         }
         if self.has_empty {
+            let can_hit = |body: &Body| {
+                !body.is_empty() || (query.runs(Test::Hitbox) && body.hitbox_bounds.is_some())
+            };
             items
                 .to_mut()
-                .retain(|item| !self.bodies[item.body as usize].is_empty());
+                .retain(|item| can_hit(&self.bodies[item.body as usize]));
         }
         items
     }
-}
-
-fn in_pixels(subpixels: [i64; 2]) -> Point {
-    subpixels
-        .map(|value| value as f64 / SUBPIXELS as f64)
-        .into()
 }
 
 /// All the pairs in order, from one set of [`BINS`] after another. The bins are in order already,

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::{Comparison, Contest};
 use crate::error::{Error, Result, Warning};
-use crate::source::{Batch, Source};
+use crate::input::Batch;
+use crate::source::Source;
 
 /// The result of [`Contest::judge_all`].
 #[derive(Clone, Debug, Default)]
@@ -66,7 +67,10 @@ impl Contest {
             .collect();
         for result in results {
             match result {
-                Ok(comparison) => judged.frames.push(comparison),
+                Ok(mut comparison) => {
+                    judged.warnings.extend(comparison.warning.take());
+                    judged.frames.push(comparison);
+                }
                 Err(error) => judged.errors.push(error),
             }
         }

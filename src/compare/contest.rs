@@ -1,10 +1,12 @@
 //! Fits some kinds of shape to a frame, and measures each against an opponent.
 
+use std::sync::OnceLock;
+
 use super::{Comparison, Measured};
 use crate::accuracy::{AreaError, Duel};
-use crate::command;
-use crate::error::{Error, Result};
-use crate::fit::{Fit, FitOptions};
+use crate::command::{self, Worn};
+use crate::error::{Error, Result, Warning};
+use crate::fit::FitOptions;
 use crate::geometry::{Shape, ShapeKind};
 use crate::source::{Frame, ReadOptions};
 
@@ -22,7 +24,8 @@ use crate::source::{Frame, ReadOptions};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Wears {
-    /// The same kind of shape as the one being judged.
+    /// The same kind of shape as the one being judged. An opponent from a hitbox file has its
+    /// stored hitbox.
     #[default]
     Same,
     /// This kind, whatever is being judged.
@@ -56,8 +59,10 @@ pub struct Contest {
 #[derive(Clone, Debug)]
 struct Opponent {
     frame: Frame,
-    /// Its shape against each of the kinds.
-    shapes: Vec<Option<Shape>>,
+    /// Its stored hitbox, if it has that whatever is being judged.
+    stored: Option<Shape>,
+    /// Its shape of each of [`ShapeKind::ALL`], fitted when it is first needed.
+    fitted: Vec<OnceLock<Option<Shape>>>,
 }
 
 impl Contest {
@@ -86,26 +91,44 @@ impl Contest {
                     .at(format!("the opponent \"{}\"", opponent.name))
                     .in_file(&opponent.file)
             })?;
-            let shapes = contest.opposing_shapes(&opponent, |kind| opponent.mask.fit(kind, fit));
+            let stored = match opponent_has {
+                Wears::Same => stored_shape_of_opponent(&opponent)?,
+                _ => None,
+            };
+            let fitted = vec![OnceLock::new(); ShapeKind::ALL.len()];
             contest.opponent = Some(Opponent {
                 frame: opponent,
-                shapes,
+                stored,
+                fitted,
             });
         }
         Ok(contest)
     }
 
-    /// The opponent's shape against each kind, or `None` for its pixels. `of_kind` gives its own
-    /// fitted shape of a kind.
-    fn opposing_shapes(
-        &self,
-        opponent: &Frame,
-        of_kind: impl Fn(ShapeKind) -> Option<Shape>,
-    ) -> Vec<Option<Shape>> {
-        match self.opponent_has {
-            Wears::Same => self.kinds.iter().map(|&kind| of_kind(kind)).collect(),
-            Wears::Shape(kind) => vec![opponent.mask.fit(kind, &self.fit); self.kinds.len()],
-            Wears::Pixels => vec![None; self.kinds.len()],
+    /// The hitbox that the opponent has against `shape`.
+    fn opponent_wears(&self, shape: &Shape, is_stored: bool) -> Worn {
+        match (self.opponent_has, &self.opponent) {
+            (Wears::Pixels, _) => Worn::Pixels,
+            (Wears::Shape(kind), _) => Worn::Fitted(kind),
+            (Wears::Same, None) if is_stored => Worn::Stored,
+            (Wears::Same, Some(opponent)) if opponent.stored.is_some() => Worn::Stored,
+            (Wears::Same, _) => Worn::Fitted(shape.kind()),
+        }
+    }
+
+    /// That hitbox as a shape, or `None` for the opponent's pixels.
+    fn opposing_shape(&self, frame: &Frame, shape: &Shape, is_stored: bool) -> Option<Shape> {
+        match (self.opponent_wears(shape, is_stored), &self.opponent) {
+            (Worn::Pixels, _) => None,
+            (Worn::Stored, Some(opponent)) => opponent.stored.clone(),
+            (Worn::Fitted(kind), Some(opponent)) => {
+                let fit = || opponent.frame.mask.fit(kind, &self.fit);
+                opponent.fitted[kind as usize].get_or_init(fit).clone()
+            }
+            (Worn::Fitted(kind), None) if is_stored || kind != shape.kind() => {
+                frame.mask.fit(kind, &self.fit)
+            }
+            (_, None) => Some(shape.clone()),
         }
     }
 
@@ -122,65 +145,103 @@ impl Contest {
     }
 
     /// The `collide` command line that shows the worst false hit of `measured`, whose frame was
-    /// read with `read`.
-    ///
-    /// `None` if it has no false hit, or if `collide` cannot test those shapes.
+    /// read with `read`. `None` if it has no false hit.
     pub fn reproduce(
         &self,
         frame: &Frame,
         measured: &Measured,
         read: &ReadOptions,
     ) -> Option<String> {
-        let kind = measured.shape.kind();
-        // `collide` tests enclosing rects and circles, each against its own kind.
-        let is_testable = matches!(kind, ShapeKind::Rect | ShapeKind::Circle)
-            && self.fit.fit == Fit::Enclose
-            && measured.opposing.as_ref().map(Shape::kind) == Some(kind);
-        let offset = measured.play.worst_offset?;
-        is_testable.then(|| command::collide(frame, self.opponent(frame), offset, read, &self.fit))
+        Some(self.command(frame, measured, measured.play.worst_offset?, read))
     }
 
-    /// Fits and measures every shape. An empty frame gets none. Fails, by name, for an oversized
-    /// frame.
+    /// As [`Contest::reproduce`], for the worst missed hit.
+    pub fn reproduce_missed(
+        &self,
+        frame: &Frame,
+        measured: &Measured,
+        read: &ReadOptions,
+    ) -> Option<String> {
+        Some(self.command(frame, measured, measured.play.worst_missed_offset?, read))
+    }
+
+    fn command(
+        &self,
+        frame: &Frame,
+        measured: &Measured,
+        offset: [i32; 2],
+        read: &ReadOptions,
+    ) -> String {
+        let ours = if measured.is_stored {
+            Worn::Stored
+        } else {
+            Worn::Fitted(measured.shape.kind())
+        };
+        let theirs = self.opponent_wears(&measured.shape, measured.is_stored);
+        command::collide(
+            [(frame, ours), (self.opponent(frame), theirs)],
+            offset,
+            read,
+            &self.fit,
+        )
+    }
+
+    /// Fits and measures every shape, and the frame's stored hitbox. An empty frame gets none.
+    /// Fails, by name, for an oversized frame and for a stored hitbox that makes no sense.
     pub fn judge(&self, frame: Frame) -> Result<Comparison> {
+        let (stored, warning) = match frame.hitbox_named(frame.measured_name()) {
+            Ok(stored) => (stored.and_then(|stored| stored.merged()), None),
+            Err(error) if frame.has_requested_hitbox() => return Err(error),
+            Err(error) => (None, Some(Warning::from_error(error, &*frame.file))),
+        };
         if frame.mask.is_empty() {
             return Ok(Comparison {
                 frame,
                 true_hits: 0,
                 shapes: Vec::new(),
+                hitbox: None,
+                warning,
             });
         }
-        let named = |error: Error| error.at_frame(&frame.name).in_file(&frame.file);
+        let named = |error: Error| error.at_frame(&frame.name).in_file(frame.hitbox_file());
         let duel = Duel::new(&frame.mask, &self.opponent(&frame).mask).map_err(named)?;
-        let fitted: Vec<Shape> = self
-            .kinds
-            .iter()
-            .filter_map(|&kind| frame.mask.fit(kind, &self.fit))
-            .collect();
-        let opposing = match &self.opponent {
-            Some(opponent) => opponent.shapes.clone(),
-            None => self.opposing_shapes(&frame, |kind| {
-                fitted.iter().find(|shape| shape.kind() == kind).cloned()
-            }),
-        };
-        let measure = |(shape, opposing): (Shape, Option<Shape>)| {
-            let play = duel.measure(&shape, opposing.as_ref()).map_err(named)?;
+        let measure = |shape: Shape, is_stored: bool| {
+            let opposing = self.opposing_shape(&frame, &shape, is_stored);
             Ok(Measured {
+                play: duel.measure(&shape, opposing.as_ref()).map_err(named)?,
                 area: AreaError::measure(&frame.mask, &shape),
-                play,
                 shape,
                 opposing,
+                is_stored,
             })
         };
-        let shapes = fitted
-            .into_iter()
-            .zip(opposing)
-            .map(measure)
-            .collect::<Result<_>>()?;
+        let fitted = self
+            .kinds
+            .iter()
+            .filter_map(|&kind| frame.mask.fit(kind, &self.fit));
         Ok(Comparison {
             true_hits: duel.true_hits(),
-            shapes,
+            shapes: fitted
+                .map(|shape| measure(shape, false))
+                .collect::<Result<_>>()?,
+            hitbox: stored.map(|shape| measure(shape, true)).transpose()?,
             frame,
+            warning,
         })
     }
+}
+
+/// `None` unless the user asked for it. Fails if the frame goes without.
+fn stored_shape_of_opponent(opponent: &Frame) -> Result<Option<Shape>> {
+    let Some(hitbox) = opponent.requested_hitbox()? else {
+        return Ok(None);
+    };
+    let missing = || {
+        let error = Error::invalid("it has no such hitbox, so nothing can hit it")
+            .with_fix("pick another frame as the opponent");
+        error
+            .at_hitbox(&opponent.name, opponent.picked_name())
+            .in_file(opponent.hitbox_file())
+    };
+    hitbox.merged().ok_or_else(missing).map(Some)
 }

@@ -1,6 +1,7 @@
 //! Shapes with their errors: on one frame, and over many.
 
 use crate::accuracy::{AreaError, PlayError};
+use crate::error::Warning;
 use crate::geometry::{Shape, ShapeKind};
 use crate::recommend::recommend;
 use crate::source::Frame;
@@ -17,6 +18,19 @@ pub struct Measured {
     pub area: AreaError,
     /// The error by play.
     pub play: PlayError,
+    /// Whether the shape is the frame's stored hitbox, and not a fitted one.
+    pub is_stored: bool,
+}
+
+impl Measured {
+    /// `hitbox` for a stored shape, and otherwise its kind: the name used in JSON.
+    pub fn name(&self) -> &'static str {
+        if self.is_stored {
+            "hitbox"
+        } else {
+            self.shape.kind().name()
+        }
+    }
 }
 
 /// One frame's shapes, measured.
@@ -29,6 +43,10 @@ pub struct Comparison {
     pub true_hits: u64,
     /// Cheapest first; none for an empty frame.
     pub shapes: Vec<Measured>,
+    /// Its stored hitbox, if it has one. Several shapes are measured as one polygon.
+    pub hitbox: Option<Measured>,
+    /// Why a hitbox that nobody asked for was left out.
+    pub(crate) warning: Option<Warning>,
 }
 
 impl Comparison {
@@ -39,7 +57,16 @@ impl Comparison {
             .find(|measured| measured.shape.kind() == kind)
     }
 
-    /// The shape with the lowest error by play; a tie goes to the cheaper one.
+    /// The stored hitbox if there is one, and then the fitted shapes.
+    pub fn all(&self) -> impl Iterator<Item = &Measured> {
+        self.hitbox.iter().chain(&self.shapes)
+    }
+
+    /// What a game would use: the stored hitbox, or else the best shape.
+    pub fn in_use(&self) -> Option<&Measured> {
+        self.hitbox.as_ref().or_else(|| self.best())
+    }
+    /// The fitted shape with the lowest error by play; a tie goes to the cheaper one.
     pub fn best(&self) -> Option<&Measured> {
         self.recommended(0.0)
     }
@@ -49,6 +76,14 @@ impl Comparison {
         recommend(&self.shapes, |measured| measured.play.error, max_error)
     }
 
+    /// The frames that are not empty, ranked by the px by which a player can see
+    /// [`Comparison::in_use`] to be wrong, the most first.
+    pub fn most_noticeable_first(all: &[Self]) -> Vec<&Self> {
+        let distance = |each: &Self| each.in_use().map_or(0.0, |used| used.play.worst_distance());
+        let mut ranked = Self::worst_first(all);
+        ranked.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+        ranked
+    }
     /// The frames that are not empty, the one whose best shape is worst first.
     pub fn worst_first(all: &[Self]) -> Vec<&Self> {
         let mut ranked: Vec<(f64, &Self)> = all
@@ -81,6 +116,20 @@ impl Standing {
             median_error: median(errors.collect()),
             wins: winners.filter(|best| best.shape.kind() == kind).count(),
         }
+    }
+
+    /// The standing of the stored hitboxes in `all`, or `None` if there are none. One wins where no
+    /// fitted shape has a lower error.
+    pub fn of_stored(all: &[Comparison]) -> Option<Self> {
+        let error = |each: &Comparison| Some(each.hitbox.as_ref()?.play.error);
+        let wins = |each: &&Comparison| {
+            error(each).is_some_and(|own| each.shapes.iter().all(|fitted| own <= fitted.play.error))
+        };
+        let median_error = median(all.iter().filter_map(error).collect())?;
+        Some(Self {
+            median_error: Some(median_error),
+            wins: all.iter().filter(wins).count(),
+        })
     }
 }
 

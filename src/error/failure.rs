@@ -164,12 +164,22 @@ impl Error {
         self.at(format_args!("frame \"{name}\""))
     }
 
+    /// `name` is the hitbox's, if it has one.
+    pub(crate) fn at_hitbox(self, frame: &str, name: Option<&str>) -> Self {
+        match name {
+            Some(name) => self.at(format_args!("frame \"{frame}\", box \"{name}\"")),
+            None => self.at_frame(frame),
+        }
+    }
     fn reworded(mut self, change: impl FnOnce(&mut Explanation)) -> Self {
         change(&mut self.0.explanation);
         self.0.message = self.0.explanation.message();
         self
     }
 
+    pub(super) fn into_explanation(self) -> Explanation {
+        self.0.explanation
+    }
     /// The cause, for programs to act on.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

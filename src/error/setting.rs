@@ -58,6 +58,12 @@ pub enum Setting {
     Output,
     /// Leave to replace a file that is not ours.
     Force,
+    /// The Aseprite slices to take as hitboxes.
+    Slices,
+    /// Which of a frame's named hitboxes to use.
+    Hitbox,
+    /// The hitbox file for a scene's sprites.
+    Hitboxes,
 }
 
 impl Setting {
@@ -98,6 +104,9 @@ impl Setting {
             Self::Crop => ("`PictureOptions::crop`", "--crop"),
             Self::Output => ("the output", "-o"),
             Self::Force => ("`force`", "--force"),
+            Self::Slices => ("`ReadOptions::slices`", "--slices"),
+            Self::Hitbox => ("`ReadOptions::hitbox`", "--box"),
+            Self::Hitboxes => ("`HitboxOptions::file`", "--hitboxes"),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::explanation::Explanation;
-use super::{Fix, Hint, Phrase};
+use super::{Error, Fix, Hint, Phrase};
 
 /// What a [`Warning`] is about, so that a batch can sum its warnings up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +28,8 @@ pub enum WarningKind {
     Sliver,
     /// An output was thinned, scaled or split.
     Output,
+    /// An Aseprite file has slices that were not taken as hitboxes.
+    Slices,
 }
 
 /// Something that the user should know, though the work went on.
@@ -64,6 +66,15 @@ impl Warning {
         }
     }
 
+    /// For a fault in `file` that the work can do without.
+    pub(crate) fn from_error(error: Error, file: impl Into<PathBuf>) -> Self {
+        Self {
+            kind: WarningKind::Input,
+            file: file.into(),
+            message: error.message().into(),
+            explanation: error.into_explanation(),
+        }
+    }
     /// Says what the user can do about it.
     pub(crate) fn with_fix(mut self, fix: impl Into<Phrase>) -> Self {
         self.explanation.fix = Some(Fix(fix.into()));

@@ -3,14 +3,17 @@
 //! Frames that share an animation get the same kind of shape, so that a hitbox does not change its
 //! nature in mid-stride. The kind is judged by the worst of those frames.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use super::ExportOptions;
+use super::convert::{Converter, error_of};
 use super::format::Format;
 use crate::accuracy::Duel;
 use crate::error::{Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::format::percent;
-use crate::geometry::{Shape, ShapeKind};
+use crate::geometry::{Compound, Shape, ShapeKind};
 use crate::hitboxes::Per;
 use crate::mask::Mask;
 use crate::recommend::recommend;
@@ -21,11 +24,15 @@ use crate::union_find::UnionFind;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Hitbox {
-    /// `None` for an empty frame.
+    /// `None` for an empty frame. A stored hitbox of several shapes is given as one polygon.
     pub shape: Option<Shape>,
     /// Its error by play against itself; `None` for an empty frame, and for one too large to
     /// measure.
     pub error: Option<f64>,
+    /// The frame's further hitboxes, by name.
+    pub boxes: BTreeMap<String, Compound>,
+    /// What is exported in place of `shape`, if that was not fitted.
+    pub(super) stored: Option<Compound>,
 }
 
 /// A source with a hitbox for each frame.
@@ -43,16 +50,31 @@ impl Fitted {
     pub(super) fn new(source: Source, options: &ExportOptions, format: &Format) -> Result<Self> {
         let allowed = format.shapes;
         let kinds = options.shape.as_ref().map_or(allowed, std::slice::from_ref);
+        let mut converter = Converter::new(format, options);
+        let stored = source.frames.iter().map(|frame| converter.hitbox(frame));
+        let mut hitboxes: Vec<Hitbox> = stored.collect::<Result<_>>()?;
+        let conversion_warnings = converter.warnings();
+        hitboxes
+            .par_iter_mut()
+            .zip(&source.frames)
+            .for_each(|(hitbox, frame)| {
+                hitbox.error = hitbox
+                    .shape
+                    .as_ref()
+                    .and_then(|shape| error_of(frame, shape));
+            });
+
         let groups = groups(&source);
         let choose = |indices: &Vec<usize>| {
             let frames = indices.iter().map(|&index| &source.frames[index]);
             Ok(Group::new(frames.collect(), options)?.choose(kinds))
         };
         let chosen: Vec<Result<Vec<Hitbox>>> = groups.par_iter().map(choose).collect();
-        let mut hitboxes = vec![Hitbox::default(); source.frames.len()];
+
         for (indices, chosen) in groups.iter().zip(chosen) {
             for (&index, hitbox) in indices.iter().zip(chosen?) {
-                hitboxes[index] = hitbox;
+                hitboxes[index].shape = hitbox.shape;
+                hitboxes[index].error = hitbox.error;
             }
         }
 
@@ -62,7 +84,7 @@ impl Fitted {
             is_pixel_art: false,
         };
         let shapes = fitted
-            .frames()
+            .fitted_frames()
             .filter_map(|(frame, hitbox)| Some((frame, hitbox.shape.as_ref()?)));
         let warnings = [
             Warning::of_slivers(shapes),
@@ -71,7 +93,7 @@ impl Fitted {
         fitted
             .source
             .warnings
-            .extend(warnings.into_iter().flatten());
+            .extend(warnings.into_iter().flatten().chain(conversion_warnings));
         Ok(fitted)
     }
 
@@ -81,7 +103,7 @@ impl Fitted {
             return None;
         }
         let is_over = |(_, hitbox): &(&Frame, &Hitbox)| hitbox.error > Some(options.max_error);
-        let over: Vec<(&Frame, &Hitbox)> = self.frames().filter(is_over).collect();
+        let over: Vec<(&Frame, &Hitbox)> = self.fitted_frames().filter(is_over).collect();
         let worst = over
             .iter()
             .filter_map(|(_, hitbox)| hitbox.error)
@@ -102,13 +124,16 @@ impl Fitted {
         Some(Warning::about(WarningKind::Shape, &self.source.file, cause).with_fix(fix))
     }
 
+    fn fitted_frames(&self) -> impl Iterator<Item = (&Frame, &Hitbox)> {
+        self.frames().filter(|(_, hitbox)| hitbox.stored.is_none())
+    }
     /// Each frame with its hitbox.
     pub fn frames(&self) -> impl Iterator<Item = (&Frame, &Hitbox)> {
         self.source.frames.iter().zip(&self.hitboxes)
     }
 }
 
-/// The indices of the frames that are not empty, with those that share an animation together.
+/// The indices of the frames to be fitted, with those that share an animation together.
 fn groups(source: &Source) -> Vec<Vec<usize>> {
     let mut sets = UnionFind::new(source.frames.len());
     for animation in &source.animations {
@@ -118,7 +143,7 @@ fn groups(source: &Source) -> Vec<Vec<usize>> {
     }
     let mut groups = vec![Vec::new(); source.frames.len()];
     for (index, frame) in source.frames.iter().enumerate() {
-        if !frame.mask.is_empty() {
+        if !frame.mask.is_empty() && !frame.has_requested_hitbox() {
             groups[sets.find(index)].push(index);
         }
     }
@@ -182,13 +207,12 @@ impl<'a> Group<'a> {
         let shared = self.union.as_ref().and_then(fit);
         let hitbox = |(frame, duel): (&&Frame, &Option<Duel>)| {
             let shape = shared.clone().or_else(|| fit(&frame.mask));
-            let play = duel
-                .as_ref()
-                .zip(shape.as_ref())
-                .and_then(|(duel, shape)| duel.measure(shape, Some(shape)).ok());
+            let measurable = duel.as_ref().zip(shape.as_ref());
+            let error = measurable.and_then(|(duel, shape)| duel.error(shape, Some(shape)).ok());
             Hitbox {
                 shape,
-                error: play.map(|play| play.error),
+                error,
+                ..Hitbox::default()
             }
         };
         self.frames

@@ -10,7 +10,8 @@ use crate::fit::Fit;
 use crate::format::count;
 use crate::geometry::{Point, Shape, ShapeKind};
 use crate::hitboxes::{FrameEntry, Sprite};
-use crate::source::{Frame, Source, Unread};
+use crate::input::{HitboxInput, Unread};
+use crate::source::{Frame, Source};
 
 pub(super) const TOP_LEFT: Point = Point::new(0.0, 0.0);
 pub(super) const CENTER: Point = Point::new(0.5, 0.5);
@@ -25,6 +26,8 @@ pub(super) struct Format {
     pub(super) extension: &'static str,
     /// The shapes that it can hold, cheapest first.
     pub(super) shapes: &'static [ShapeKind],
+    /// Whether one hitbox may have several of them.
+    pub(super) unites_shapes: bool,
     /// The nearest shape that the engine can collide with, which encloses the art if it must.
     pub(super) adapt: fn(Shape, Fit) -> Shape,
     /// Where the engine puts a sprite's origin unless told otherwise, as fractions of the canvas.
@@ -50,6 +53,7 @@ impl Format {
 pub(super) fn as_fitted(shape: Shape, _: Fit) -> Shape {
     shape
 }
+
 /// For [`Format::needs_images`]: whether any frame is other than a whole image file.
 pub(super) fn has_packed_frames(source: &Source) -> bool {
     !source.frames.iter().all(Frame::is_plain_image)
@@ -84,6 +88,8 @@ pub(super) struct Job<'a> {
     pub(super) options: &'a ExportOptions,
     /// The paths as the user gave them.
     pub(super) inputs: &'a [PathBuf],
+    /// The hitbox files among them.
+    pub(super) hitbox_files: Vec<&'a HitboxInput>,
     pub(super) subjects: Vec<Subject<'a>>,
     /// The files of art that gave no subject, as [`paths::identity`] spells them.
     pub(super) failed_art: Vec<PathBuf>,

@@ -1,23 +1,25 @@
 //! Writes this crate's own hitbox file.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::ExportOptions;
 use super::file::File;
 use super::format::{Format, Job, Output, TOP_LEFT, as_fitted};
 use super::keys::source_of;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{json, paths, text};
 use crate::geometry::ShapeKind;
 use crate::hitboxes::{HitboxFile, Recipe, ShapeChoice};
-use crate::source::make_unique;
+use crate::input::HitboxInput;
+use crate::source::{ReadOptions, make_unique};
 
 pub(super) const FORMAT: Format = Format {
     name: "json",
     title: "The hitbox file",
     extension: "json",
     shapes: ShapeKind::ALL,
+    unites_shapes: true,
     adapt: as_fitted,
     default_origin: TOP_LEFT,
     needs_images: None,
@@ -27,8 +29,9 @@ pub(super) const FORMAT: Format = Format {
 fn write(job: &Job, output: &mut Output) -> Result<()> {
     let path = job.single_file();
     let folder = paths::folder_of(&path);
-    let inputs = job.inputs.iter().map(|input| relative_input(input, folder));
-    let mut file = HitboxFile::new(inputs.collect(), recipe(job.options));
+    let inputs = art_inputs(job)?;
+    let inputs = inputs.iter().map(|input| relative_input(input, folder));
+    let mut file = HitboxFile::new(inputs.collect(), shared_recipe(job)?);
     for subject in &job.subjects {
         let mut sprite = subject.sprite.clone();
         let frames = subject.art.frames.iter().zip(subject.files_from(folder));
@@ -83,9 +86,7 @@ fn keep_unread(mut earlier: HitboxFile, file: &mut HitboxFile, job: &Job, folder
     let mut previous = None;
     for mut entry in earlier.frames {
         if unread.contains(&entry.file) {
-            if entry.key.is_empty() {
-                entry.key = format!("{}#{}", entry.file, entry.name);
-            }
+            entry.key = entry.key_or_default();
             kept_after.entry(previous.clone()).or_default().push(entry);
         } else if still_there.contains(&entry.file) {
             previous = Some(entry.file);
@@ -103,6 +104,69 @@ fn keep_unread(mut earlier: HitboxFile, file: &mut HitboxFile, job: &Job, folder
     file.frames = frames;
     file.frames.len() - new_frames
 }
+
+/// The hitbox file that `input` names, if it names one, and the frame of it or nothing.
+fn as_hitbox_file<'a>(input: &Path, job: &Job<'a>) -> Option<(&'a HitboxInput, String)> {
+    let (file, frame) = paths::file_and_frame(input.as_os_str())?;
+    let found = job
+        .hitbox_files
+        .iter()
+        .find(|each| *each.path == *Path::new(&file))?;
+    Some((found, frame))
+}
+
+/// The inputs, with each hitbox file replaced by the art that it is for.
+fn art_inputs(job: &Job) -> Result<Vec<PathBuf>> {
+    let mut inputs = Vec::new();
+    for input in job.inputs {
+        match as_hitbox_file(input, job) {
+            None => inputs.push(input.clone()),
+            Some((hitboxes, frame)) if frame.is_empty() => {
+                let folder = paths::folder_of(&hitboxes.path);
+                inputs.extend(
+                    hitboxes
+                        .file
+                        .inputs
+                        .iter()
+                        .map(|own| paths::resolve(folder, own)),
+                );
+            }
+            Some((hitboxes, frame)) => {
+                let entry = hitboxes.entry(Some(&frame))?;
+                let mut art = hitboxes.art_of(entry).into_os_string();
+                art.push(format!("#{}", entry.name));
+                inputs.push(art.into());
+            }
+        }
+    }
+    Ok(inputs)
+}
+
+/// A hitbox file has one way to read all its art, so the inputs must agree on that.
+fn shared_recipe(job: &Job) -> Result<Recipe> {
+    let of_input = |input: &PathBuf| match as_hitbox_file(input, job) {
+        None => recipe(job.options),
+        Some((hitboxes, _)) => {
+            let mut stored = hitboxes.file.options.clone();
+            stored.read = ReadOptions::clone(&hitboxes.read);
+            stored.choice.origin = job.options.origin.or(stored.choice.origin);
+            stored
+        }
+    };
+    let mut recipes = job.inputs.iter().map(of_input);
+    let first = recipes.next().unwrap_or_default();
+    let reading = json::to_line(&first.read);
+    match job.hitbox_files.first() {
+        Some(hitboxes) if recipes.any(|other| json::to_line(&other.read) != reading) => {
+            let error = Error::invalid("its art is read with other options than the other inputs");
+            Err(error
+                .with_fix("give each a hitbox file of its own")
+                .in_file(&hitboxes.path))
+        }
+        _ => Ok(first),
+    }
+}
+
 /// An input may be `FILE#FRAME`, of which only the file is a path.
 fn relative_input(input: &Path, folder: &Path) -> String {
     match paths::file_and_frame(input.as_os_str()) {

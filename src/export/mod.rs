@@ -1,9 +1,11 @@
 //! Hitboxes for engines.
 //!
-//! `choose` fits each frame's hitbox. The result becomes the model in `hitboxes`, a format's writer
-//! turns that into the contents of files, and `file` puts those on disk.
+//! `choose` fits each frame's hitbox, or `convert` takes its stored one. The result becomes the model
+//! in `hitboxes`, a format's writer turns that into the contents of files, and `file` puts those on
+//! disk.
 
 mod choose;
+mod convert;
 mod file;
 mod format;
 mod godot;
@@ -23,10 +25,12 @@ use std::path::{Path, PathBuf};
 pub use choose::{Fitted, Hitbox};
 pub use options::{ExportOptions, GodotBody, Target};
 
-use crate::error::{Error, Result, Setting, Warning, phrase};
+use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
 use crate::files::paths;
+use crate::geometry::{Compound, ShapeKind};
 use crate::hitboxes::{AnimationEntry, FrameEntry, Sprite};
-use crate::source::{Batch, Colors, Frame, Source, Unread};
+use crate::input::{Batch, Unread};
+use crate::source::{Colors, Frame, Source};
 use format::{Job, Output, Subject};
 
 /// Art with a hitbox chosen for each frame, ready to be written for an engine.
@@ -54,6 +58,7 @@ pub struct Export {
 
 impl Export {
     /// Reads the art in `paths` and fits it, calling `progress(file count)` as each source is done.
+    /// A hitbox file's shapes are taken as they stand.
     ///
     /// Fails only if the target has no use for the shape that was asked for.
     pub fn fit<P: AsRef<Path>>(
@@ -129,6 +134,7 @@ impl Export {
             return Ok(Default::default());
         };
         let mut made = Output::default();
+        made.warnings.extend(unheeded_shape_warning(&job));
         (job.format.write)(&job, &mut made)?;
         file::save_all(&made.files, &self.batch.inputs(), force)?;
         let written = made.files.into_iter().map(|file| file.path).collect();
@@ -156,26 +162,39 @@ impl Export {
         let is_read: HashSet<&PathBuf> = read.iter().collect();
         let has_failed = |file: &&PathBuf| !is_read.contains(file) && file.is_file();
         let art_files = self.batch.files();
+        let hitbox_files = self.batch.hitbox_files();
+        let mut expected = self.inputs.clone();
+        expected.extend(hitbox_files.iter().flat_map(|file| file.art_files()));
         Some(Job {
             format: self.options.target.format(),
             options: &self.options,
             inputs: &self.inputs,
+            hitbox_files,
             subjects,
             failed_art: art_files
                 .iter()
                 .filter(has_failed)
                 .map(|file| paths::identity(file))
                 .collect(),
-            unread: Unread::new(&self.inputs, &read, &self.errors),
+            unread: Unread::new(&expected, &read, &self.errors),
             output,
             is_folder: names_a_folder(output),
         })
     }
+
     fn subject<'a>(&self, fitted: &'a Fitted) -> Subject<'a> {
         let art = &fitted.source;
         let entry = |(frame, hitbox): (&Frame, &Hitbox)| {
             let origin = self.options.target.format().origin_of(frame, &self.options);
-            FrameEntry::new(frame, origin, hitbox.shape.clone(), hitbox.error)
+            let first = hitbox
+                .stored
+                .clone()
+                .unwrap_or_else(|| Compound::of(hitbox.shape.clone()));
+            FrameEntry {
+                hitbox_name: frame.hitbox_name().map(String::from),
+                boxes: hitbox.boxes.clone(),
+                ..FrameEntry::new(frame, origin, first, hitbox.error)
+            }
         };
         let sprite = Sprite {
             frames: fitted.frames().map(entry).collect(),
@@ -211,6 +230,19 @@ fn check_shape(options: &ExportOptions) -> Result<()> {
     Err(Error::invalid(format!("{} has no {kind}", format.title)).with_fix(fix))
 }
 
+/// In a format that lacks some kinds, the kind that was asked for does stand in for those.
+fn unheeded_shape_warning(job: &Job) -> Option<Warning> {
+    let kind = job
+        .options
+        .shape
+        .filter(|_| job.format.shapes == ShapeKind::ALL)?;
+    let cause = phrase![
+        Setting::Shape.to(kind),
+        " does not change its stored shapes"
+    ];
+    let warning = Warning::about(WarningKind::Shape, &*job.hitbox_files.first()?.path, cause);
+    Some(warning.with_fix("to fit new ones, export the art itself"))
+}
 /// A path that does not exist yet is a folder if it ends in a slash or has no extension.
 fn names_a_folder(path: &Path) -> bool {
     let last_byte = path.as_os_str().as_encoded_bytes().last();

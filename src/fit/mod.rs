@@ -19,6 +19,7 @@ pub use circle::CircleKind;
 pub use thickness::Thickness;
 
 use crate::geometry::{Convex, Shape, ShapeKind, pieces};
+use crate::limits::MAX_CORNERS;
 use crate::mask::Mask;
 use silhouette::Silhouette;
 
@@ -27,8 +28,6 @@ const DEFAULT_HULL_CORNERS: u32 = 8;
 /// Enough to follow most sprites closely, and few enough to edit by hand.
 const DEFAULT_POLYGON_CORNERS: u32 = 16;
 const MIN_CORNERS: u32 = 3;
-/// Splitting a polygon into pieces takes time in the cube of its corners.
-const MAX_CORNERS: u32 = 1024;
 
 /// What a shape is fitted for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,8 +3,10 @@
 //! x runs right and y down, so a ring that runs clockwise on screen has a positive area.
 
 pub(crate) mod common;
+mod compound;
 pub(crate) mod convex;
 mod half_edges;
+pub(crate) mod overlay;
 pub(crate) mod pieces;
 mod point;
 mod polygon;
@@ -14,6 +16,7 @@ pub(crate) mod rounded;
 mod shape;
 pub(crate) mod tolerance;
 
+pub use compound::Compound;
 pub use point::Point;
 pub use polygon::{Convex, Outline, Polygon};
 pub use rect::Rect;

@@ -54,6 +54,11 @@ impl Polygon {
     /// From rings that are simple and apart, outlines clockwise and holes anticlockwise.
     pub(crate) fn from_rings(rings: Vec<Vec<Point>>, min_thickness: f64) -> Self {
         let pieces = pieces::split(&rings, min_thickness);
+        Self::with_pieces(rings, pieces)
+    }
+
+    /// As [`Polygon::from_rings`], for rings whose pieces are known.
+    pub(crate) fn with_pieces(rings: Vec<Vec<Point>>, pieces: Vec<Vec<Point>>) -> Self {
         let (mut outer, holes): (Vec<_>, Vec<_>) = rings
             .into_iter()
             .partition(|points| ring::area(points) > 0.0);

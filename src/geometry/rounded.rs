@@ -15,6 +15,16 @@ pub(crate) fn half_chord(radius: f64, offset: f64) -> f64 {
     (radius * radius - offset * offset).max(0.0).sqrt()
 }
 
+/// How many chords to a full turn keep within 1/256 px of a curve of this radius, which is as finely
+/// as sprites are placed. A radius over 50 px gets no more than that one.
+pub(crate) fn steps_for(radius: f64) -> usize {
+    const MAX_STRAY: f64 = 1.0 / 256.0;
+
+    // A chord strays from its arc by about the radius times an eighth of its angle squared.
+    let steps = TAU * (radius / (8.0 * MAX_STRAY)).sqrt();
+    // A multiple of four puts a corner at each end of both axes.
+    (steps.clamp(16.0, 256.0) as usize).next_multiple_of(4)
+}
 /// A point, a segment or a clockwise convex ring, grown by `radius`.
 #[derive(Clone, Debug)]
 pub(crate) struct Rounded {

@@ -188,7 +188,7 @@ impl Shape {
             .unwrap_or_default()
     }
 
-    /// Convex parts that cover the shape without overlapping.
+    /// Convex parts that cover the shape.
     pub(crate) fn parts(&self) -> Vec<Rounded> {
         match self {
             Self::Rect(rect) => vec![Rounded::sharp(&rect.corners())],
@@ -212,24 +212,35 @@ impl Shape {
     }
 
     pub(crate) fn moved(mut self, by: Point) -> Self {
-        let mut points: Vec<&mut Point> = Vec::new();
         match &mut self {
             Self::Rect(rect) => *rect = rect.moved(by),
             Self::Circle(circle) => *circle = Circle::at(circle.center() + by, circle.r),
-            Self::Capsule(capsule) => points.extend([&mut capsule.a, &mut capsule.b]),
-            Self::Obb(convex) | Self::Hull(convex) => points.extend(&mut convex.points),
-            Self::Polygon(polygon) => {
-                points.extend(polygon.pieces.iter_mut().flatten());
-                for outline in &mut polygon.outlines {
-                    points.extend(&mut outline.points);
-                    points.extend(outline.holes.iter_mut().flatten());
-                }
+            Self::Capsule(capsule) => {
+                capsule.a = capsule.a + by;
+                capsule.b = capsule.b + by;
             }
+            Self::Obb(_) | Self::Hull(_) | Self::Polygon(_) => {}
         }
-        for point in points {
+        for point in self.rings_mut().into_iter().flatten() {
             *point = *point + by;
         }
         self
+    }
+
+    /// Every list of corners that it holds, a polygon's pieces included.
+    pub(crate) fn rings_mut(&mut self) -> Vec<&mut Vec<Point>> {
+        match self {
+            Self::Rect(_) | Self::Circle(_) | Self::Capsule(_) => Vec::new(),
+            Self::Obb(convex) | Self::Hull(convex) => vec![&mut convex.points],
+            Self::Polygon(polygon) => {
+                let mut rings = Vec::from_iter(&mut polygon.pieces);
+                for outline in &mut polygon.outlines {
+                    rings.push(&mut outline.points);
+                    rings.extend(&mut outline.holes);
+                }
+                rings
+            }
+        }
     }
     /// The shape as circles and convex polygons of at most 8 corners, which every engine has. They
     /// may overlap.

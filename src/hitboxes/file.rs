@@ -16,7 +16,7 @@ const FORMAT: &str = "spritebounds-hitboxes";
 const VERSION: u32 = 1;
 
 /// Sprites with their hitboxes, and how to make those again. Paths in it are relative to the file.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct HitboxFile {
     #[serde(flatten)]
     header: Header,
@@ -33,7 +33,7 @@ pub(crate) struct HitboxFile {
 }
 
 /// What says that a file is ours. It takes any values, so that other JSON gets a plain answer.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Header {
     format: Value,
@@ -41,7 +41,7 @@ struct Header {
 }
 
 /// How the art was read, and how its hitboxes were chosen.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Recipe {
     #[serde(flatten)]
     pub(crate) read: ReadOptions,
@@ -50,7 +50,7 @@ pub(crate) struct Recipe {
 }
 
 /// These are as in [`ExportOptions`](crate::ExportOptions).
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct ShapeChoice {
     #[serde(flatten)]
@@ -94,6 +94,15 @@ impl HitboxFile {
         self.animations.extend(sprite.animations);
     }
 
+    /// Whether `text` is meant as a hitbox file, even if it is broken. An atlas may mention the
+    /// format's name, but not as the value of `format`.
+    pub(crate) fn is_meant_by(text: &str) -> bool {
+        let follows_format_key = |(at, _): (usize, &str)| {
+            let before = text[..at].trim_end_matches(['"', ':', ' ', '\t', '\r', '\n']);
+            before.ends_with("\"format")
+        };
+        text.trim_start().starts_with('{') && text.match_indices(FORMAT).any(follows_format_key)
+    }
     /// The header is read first by itself, since the rest may have any form in another version.
     pub(crate) fn parse(text: &str) -> Result<Self> {
         json::parse::<Header>(text)?.check()?;

@@ -4,11 +4,11 @@
 //! is in `docs/hitbox-file.md`. People edit that file, so a field that only informs is forgiven if
 //! it is missing or malformed.
 
+mod entries;
 mod file;
-mod geometry;
 mod sprite;
 
+pub(crate) use entries::Entries;
 pub use file::Per;
 pub(crate) use file::{HitboxFile, Recipe, ShapeChoice};
-pub(crate) use geometry::{CURVE_STEPS, Geometry, Part};
-pub(crate) use sprite::{AnimationEntry, FrameEntry, Sprite, fingerprint};
+pub(crate) use sprite::{AnimationEntry, FrameEntry, Sprite};

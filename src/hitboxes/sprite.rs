@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
-use super::Geometry;
 use crate::files::json::or_default;
 use crate::files::stamp;
-use crate::geometry::{Point, Shape};
+use crate::geometry::{Compound, Point};
 use crate::mask::{Mask, Runs};
 use crate::source::{Animation, Frame, Source, Step};
 
@@ -46,21 +46,60 @@ pub(crate) struct FrameEntry {
     pub(crate) hitbox_name: Option<String>,
     /// The first hitbox.
     #[serde(flatten)]
-    pub(crate) hitbox: Geometry,
+    pub(crate) hitbox: Compound,
     /// Any further ones, by name.
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "named_hitboxes")]
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) boxes: BTreeMap<String, Geometry>,
+    pub(crate) boxes: BTreeMap<String, Compound>,
 }
 
+/// A file from before there were named hitboxes may use `boxes` for something else, and must still
+/// open. So one that is malformed keeps only its kind, and fails when it is used.
+fn named_hitboxes<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, Compound>, D::Error> {
+    let read = |(name, value): (String, Value)| {
+        let malformed = |_| Compound::malformed(Deserialize::deserialize(&value["shape"]).ok());
+        let hitbox = Compound::deserialize(&value).unwrap_or_else(malformed);
+        (name, hitbox)
+    };
+    let members: BTreeMap<String, Value> = or_default(deserializer)?;
+    Ok(members.into_iter().map(read).collect())
+}
 impl FrameEntry {
+    /// Its key, or what stands for one in a file that has none.
+    pub(crate) fn key_or_default(&self) -> String {
+        if self.key.is_empty() {
+            format!("{}#{}", self.file, self.name)
+        } else {
+            self.key.clone()
+        }
+    }
+
+    /// Whether the art is other than what the hitboxes were made for.
+    pub(crate) fn is_outdated_by(&self, mask: &Mask) -> bool {
+        self.fingerprint
+            .as_ref()
+            .is_some_and(|old| *old != fingerprint(mask))
+    }
+
+    pub(crate) fn has_any_hitbox(&self) -> bool {
+        !self.hitbox.is_empty() || self.boxes.values().any(|hitbox| !hitbox.is_empty())
+    }
+    /// The names of its hitboxes, the first one's included if it has one.
+    pub(crate) fn hitbox_names(&self) -> impl Iterator<Item = &String> {
+        self.hitbox_name.iter().chain(self.boxes.keys())
+    }
+
+    /// The hitbox with this name, or with `None` the first.
+    pub(crate) fn hitbox_named(&self, name: Option<&str>) -> Option<&Compound> {
+        match name {
+            Some(name) if self.hitbox_name.as_deref() != Some(name) => self.boxes.get(name),
+            _ => Some(&self.hitbox),
+        }
+    }
     /// `origin` is in fractions of the canvas.
-    pub(crate) fn new(
-        frame: &Frame,
-        origin: Point,
-        shape: Option<Shape>,
-        error: Option<f64>,
-    ) -> Self {
+    pub(crate) fn new(frame: &Frame, origin: Point, hitbox: Compound, error: Option<f64>) -> Self {
         let size = frame.mask.size();
         Self {
             key: String::new(),
@@ -72,7 +111,7 @@ impl FrameEntry {
             fingerprint: Some(fingerprint(&frame.mask)),
             error,
             hitbox_name: None,
-            hitbox: Geometry::of(shape),
+            hitbox,
             boxes: BTreeMap::new(),
         }
     }
@@ -106,7 +145,7 @@ impl AnimationEntry {
 
 /// A hash of the canvas's size and of each run of solid pixels. Stored files depend on it, so it
 /// must never change.
-pub(crate) fn fingerprint(mask: &Mask) -> String {
+fn fingerprint(mask: &Mask) -> String {
     let (width, height) = mask.size();
     let runs = Runs::of(mask);
     let of_runs = runs

@@ -29,6 +29,13 @@ struct Crossing<'a> {
 impl Runs {
     /// The solid area inside `shape`.
     pub(crate) fn area_inside(&self, shape: &Shape) -> f64 {
+        // The pieces of a hand-made polygon may overlap, and its rings never do.
+        if let Shape::Polygon(polygon) = shape {
+            return polygon
+                .rings()
+                .map(|points| self.area_inside_ring(points))
+                .sum();
+        }
         let mut total = 0.0;
         for part in shape.parts() {
             for (a, b) in ring::edges(&part.core) {

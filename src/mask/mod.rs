@@ -11,6 +11,7 @@ mod runs;
 mod scan;
 mod strips;
 mod transform;
+mod transform_shape;
 
 use std::sync::Arc;
 

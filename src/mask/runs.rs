@@ -1,5 +1,8 @@
 //! Solid pixels as horizontal runs.
 
+use crate::geometry::Rect;
+use std::collections::HashMap;
+
 use super::{Bitmap, Mask};
 
 /// A stretch of solid pixels in one row, from `start` up to but not including `end`.
@@ -79,5 +82,27 @@ impl Runs {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (i32, Run)> + '_ {
         self.rows()
             .flat_map(|y| self.row(y).iter().map(move |&run| (y, run)))
+    }
+}
+
+impl Mask {
+    /// The solid pixels as rectangles: runs, joined with equal runs below them.
+    pub(crate) fn blocks(&self) -> Vec<Rect> {
+        let mut rects: Vec<Rect> = Vec::new();
+        // For each start and end, the last rect that has them.
+        let mut latest: HashMap<(i32, i32), usize> = HashMap::new();
+        for (y, run) in Runs::of(self).iter() {
+            match latest
+                .get(&(run.start, run.end))
+                .map(|&index| &mut rects[index])
+            {
+                Some(rect) if rect.bottom() == f64::from(y) => rect.h += 1.0,
+                _ => {
+                    latest.insert((run.start, run.end), rects.len());
+                    rects.push(Rect::new(run.start.into(), y.into(), run.len().into(), 1.0));
+                }
+            }
+        }
+        rects
     }
 }

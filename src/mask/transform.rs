@@ -66,8 +66,15 @@ impl Transform {
         Ok(())
     }
 
+    /// The origin in px on a canvas of this size, as a whole number of subpixels.
+    pub(super) fn origin_on(&self, canvas: Point) -> Point {
+        let snap = |px: f64| to_subpixels(px) as f64 / SUBPIXELS as f64;
+        let origin = self.origin.scaled(canvas);
+        Point::new(snap(origin.x), snap(origin.y))
+    }
+
     /// The unit vector of the rotation, exact for quarter turns.
-    fn turn(&self) -> Point {
+    pub(super) fn turn(&self) -> Point {
         let degrees = self.rotation.rem_euclid(360.0);
         if degrees % 90.0 == 0.0 {
             let quarter_turns = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
@@ -99,9 +106,7 @@ impl Lattice {
     pub(crate) fn new(mask: &Mask, transform: &Transform, max_pixels: u64) -> Result<Self> {
         transform.check()?;
         let canvas = Point::of_size(mask.size());
-        let snap = |px: f64| to_subpixels(px) as f64 / SUBPIXELS as f64;
-        let origin = transform.origin.scaled(canvas);
-        let origin = Point::new(snap(origin.x), snap(origin.y));
+        let origin = transform.origin_on(canvas);
         let scale = transform.scale;
         let turn = transform.turn();
         let forward = |point: Point| (point - origin).scaled(scale).turned(turn);

@@ -19,6 +19,8 @@ pub(super) struct Span {
 pub(super) struct Card<'a> {
     pub(super) frame: &'a Frame,
     pub(super) shapes: Vec<Shape>,
+    /// The frame's stored hitboxes, and the pen for each.
+    pub(super) stored: Vec<(Shape, Pen)>,
     /// Outlines that are no shape of ours.
     pub(super) rings: Vec<Vec<Point>>,
     pub(super) spans: Vec<Span>,
@@ -31,6 +33,7 @@ impl<'a> Card<'a> {
         Self {
             frame,
             shapes,
+            stored: Vec::new(),
             rings: Vec::new(),
             spans: Vec::new(),
             notes,
@@ -44,7 +47,8 @@ impl<'a> Card<'a> {
 
     /// The canvas and everything drawn on it.
     pub(super) fn subject(&self) -> Rect {
-        let of_shapes = self.shapes.iter().map(Shape::bounds);
+        let stored = self.stored.iter().map(|(shape, _)| shape);
+        let of_shapes = self.shapes.iter().chain(stored).map(Shape::bounds);
         let rings = self.rings.iter().filter(|points| !points.is_empty());
         let of_rings = rings.map(|points| Rect::around(points));
         of_shapes.chain(of_rings).fold(self.cell(), Rect::union)
@@ -63,6 +67,9 @@ impl<'a> Card<'a> {
         view.frame(canvas, self.frame);
         for shape in &self.shapes {
             view.shape(canvas, shape, to_scale(Pen::for_shape(shape.kind())));
+        }
+        for (shape, pen) in &self.stored {
+            view.shape(canvas, shape, to_scale(*pen));
         }
         for points in &self.rings {
             view.ring(canvas, points, to_scale(Pen::solid(theme::SKY, 2.0)));

@@ -1,5 +1,7 @@
 //! The picture of some frames and their shapes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use rayon::prelude::*;
 
 use super::card::Card;
@@ -40,6 +42,7 @@ impl Picture {
         let key_entry =
             |&kind: &ShapeKind| KeyEntry::new(Mark::Line(Pen::for_shape(kind)), kind.name());
         let mut key: Vec<KeyEntry> = kinds.iter().map(key_entry).collect();
+        key.extend(add_stored_hitboxes(&mut gallery.cards));
         let mut title = count(frames.len(), "frame");
 
         if let [source] = sources {
@@ -55,7 +58,9 @@ impl Picture {
                 return gallery.pages(&format!("{title}, {}", grid.flags()), &key);
             }
         }
-        if kinds.len() > MAX_SHAPES_TOGETHER && frames.len() <= MAX_FRAMES_SPREAD_OUT {
+        let has_stored = gallery.cards.iter().any(|card| !card.stored.is_empty());
+        if kinds.len() > MAX_SHAPES_TOGETHER && !has_stored && frames.len() <= MAX_FRAMES_SPREAD_OUT
+        {
             gallery.cards = gallery
                 .cards
                 .into_iter()
@@ -70,6 +75,39 @@ impl Picture {
     }
 }
 
+/// Gives each card its frame's stored hitboxes, and returns the key to them.
+fn add_stored_hitboxes(cards: &mut [Card]) -> Vec<KeyEntry> {
+    let boxes: Vec<_> = cards
+        .iter()
+        .map(|card| card.frame.requested_boxes().unwrap_or_default())
+        .collect();
+    let names: BTreeSet<&String> = boxes.iter().flat_map(BTreeMap::keys).collect();
+    let pens: BTreeMap<&String, Pen> = names.into_iter().zip((0..).map(Pen::for_named)).collect();
+    let mut first_name = None;
+    for (card, boxes) in cards.iter_mut().zip(&boxes) {
+        let first = card
+            .frame
+            .requested_hitbox()
+            .ok()
+            .flatten()
+            .unwrap_or_default();
+        if !first.is_empty() {
+            first_name.get_or_insert(card.frame.hitbox_name().unwrap_or("hitbox"));
+        }
+        let further = boxes.iter().map(|(name, hitbox)| (hitbox, pens[name]));
+        for (hitbox, pen) in further.chain([(&first, Pen::STORED)]) {
+            card.stored
+                .extend(hitbox.shapes().iter().map(|shape| (shape.clone(), pen)));
+        }
+    }
+    let further = pens.iter().map(|(name, &pen)| (name.as_str(), pen));
+    let all = first_name
+        .map(|name| (name, Pen::STORED))
+        .into_iter()
+        .chain(further);
+    all.map(|(name, pen)| KeyEntry::new(Mark::Line(pen), name))
+        .collect()
+}
 fn card_for_each_shape(Card { frame, shapes, .. }: Card<'_>) -> impl Iterator<Item = Card<'_>> {
     shapes.into_iter().map(|shape| {
         let iou = AreaError::measure(&frame.mask, &shape).iou;

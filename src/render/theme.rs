@@ -74,6 +74,18 @@ impl Pen {
         }
     }
 
+    /// A stored hitbox, whatever its kind.
+    pub(super) const STORED: Self = Self::solid(TEXT, 2.0);
+    /// For the further hitbox that comes at this place among the names in a picture.
+    pub(super) fn for_named(place: usize) -> Self {
+        const PENS: [Pen; 4] = [
+            Pen::solid(RED, 2.0),
+            Pen::dashed(GREEN, &[6.0, 2.0]),
+            Pen::dashed(YELLOW, &[12.0, 3.0]),
+            Pen::dashed(PINK, &[3.0, 2.0]),
+        ];
+        PENS[place % PENS.len()]
+    }
     /// For small drawings, where a line must not hide the art.
     pub(super) fn thin(self) -> Self {
         Self { width: 1.0, ..self }

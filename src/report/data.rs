@@ -39,10 +39,7 @@ fn art(comparison: &Comparison, options: &ReportOptions) -> Result<Option<Value>
     let frame = &comparison.frame;
     let mask = &frame.mask;
     let duel = Duel::new(mask, mask)?;
-    let shapes = comparison
-        .shapes
-        .iter()
-        .map(|measured| shape(measured, &duel));
+    let shapes = comparison.all().map(|measured| shape(measured, &duel));
     let shapes: Vec<Value> = shapes.collect::<Result<_>>()?;
     Ok(Some(json!({
         "image": frame.colors.as_ref().map(|colors| BASE64.encode(encode_png(colors, ""))),
@@ -57,6 +54,7 @@ fn art(comparison: &Comparison, options: &ReportOptions) -> Result<Option<Value>
         "shapes": shapes,
         "recommended": recommended.shape.kind(),
         "command": command::export(frame, &options.read, &options.fit),
+        "storedCommand": comparison.hitbox.as_ref().and_then(|_| command::export_stored(frame)),
     })))
 }
 
@@ -73,7 +71,7 @@ fn shape(measured: &Measured, duel: &Duel) -> Result<Value> {
         }
     };
     Ok(json!({
-        "kind": shape.kind(),
+        "kind": measured.name(),
         "rings": rings,
         "radius": round_to(radius, LENGTH_STEPS),
         "error": round_to(play.error, ERROR_STEPS),

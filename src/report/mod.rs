@@ -17,7 +17,8 @@ use crate::error::{Error, Hint, Result, Warning, WarningKind};
 use crate::files::{Outputs, json};
 use crate::fit::FitOptions;
 use crate::geometry::ShapeKind;
-use crate::source::{Animation, Batch, Colors, Frame, Source};
+use crate::input::Batch;
+use crate::source::{Animation, Colors, Frame, Source};
 
 /// Beyond these a browser is slow to open the page.
 const MAX_FRAMES: usize = 5000;
@@ -70,11 +71,14 @@ impl Report {
             let median = Standing::of(kind, &shown.comparisons).median_error;
             json!({"kind": kind, "median": median})
         };
+        let stored = Standing::of_stored(&shown.comparisons);
+        let stored =
+            stored.map(|standing| json!({"kind": "hitbox", "median": standing.median_error}));
         let about = json!({
             "title": title.join(", "),
             "maxError": options.max_error,
             "animations": animations(&sources, &shown.places, &options.fit),
-            "standings": Value::from_iter(contest.kinds().iter().map(standing)),
+            "standings": Value::from_iter(stored.into_iter().chain(contest.kinds().iter().map(standing))),
             "notices": Value::from_iter(report.warnings.iter().map(notice)),
             "errors": Value::from_iter(report.errors.iter().map(error_text)),
         });
@@ -125,7 +129,8 @@ impl Report {
         for result in frames.chunks(FRAMES_PER_ROUND).flat_map(describe_round) {
             match result {
                 Ok((_, record)) if bytes + record.len() > MAX_BYTES => break,
-                Ok((comparison, record)) => {
+                Ok((mut comparison, record)) => {
+                    self.warnings.extend(comparison.warning.take());
                     bytes += record.len();
                     shown.places.push(Some(shown.records.len()));
                     shown.comparisons.push(comparison);

@@ -32,7 +32,7 @@ impl SceneBuilder {
     pub fn new(options: &SceneOptions) -> Self {
         Self {
             options: options.clone(),
-            pending: PendingScene::default(),
+            pending: PendingScene::new(options.hitboxes.is_some()),
         }
     }
 

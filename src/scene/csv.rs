@@ -35,7 +35,7 @@ struct Table<'a> {
 }
 
 pub(super) fn read(text: &str, origin: Point, scene: &mut PendingScene) -> Result<()> {
-    let table = Table::find(text)?;
+    let table = Table::find(text, scene.has_hitboxes)?;
     table.check_length()?;
     for (heading, field) in table.headings.iter().zip(&table.fields) {
         if field.is_none() {
@@ -93,7 +93,7 @@ fn cell(written: &str) -> &str {
 impl<'a> Table<'a> {
     /// The header is the first line that, split by some delimiter, names the most of the required
     /// fields.
-    fn find(text: &'a str) -> Result<Self> {
+    fn find(text: &'a str, has_hitboxes: bool) -> Result<Self> {
         let mut best = None;
         let mut most_found = 0;
         let mut offset = 0;
@@ -103,7 +103,8 @@ impl<'a> Table<'a> {
             .take(2 * MAX_LINES_ABOVE_HEADER)
         {
             for delimiter in DELIMITERS {
-                let Some(table) = Self::with_header(text, offset, line, delimiter) else {
+                let Some(table) = Self::with_header(text, offset, line, delimiter, has_hitboxes)
+                else {
                     continue;
                 };
                 let found = Field::REQUIRED
@@ -129,12 +130,21 @@ impl<'a> Table<'a> {
     }
 
     /// The table if `line`, at `offset` in `text`, were its header. `None` if that names no field.
-    fn with_header(text: &'a str, offset: usize, line: &str, delimiter: u8) -> Option<Self> {
+    fn with_header(
+        text: &'a str,
+        offset: usize,
+        line: &str,
+        delimiter: u8,
+        has_hitboxes: bool,
+    ) -> Option<Self> {
         if line.len() >= MAX_HEADER_BYTES {
             return None;
         }
         let headings = reader(line, delimiter).into_records().next()?.ok()?;
-        let fields: Vec<Option<Field>> = headings.iter().map(Field::named).collect();
+        let fields: Vec<Option<Field>> = headings
+            .iter()
+            .map(|heading| Field::in_file(heading, has_hitboxes))
+            .collect();
         fields.iter().any(Option::is_some).then(|| Self {
             text: &text[offset..],
             first_line: text::line_at(text, offset),

@@ -19,10 +19,12 @@ pub(super) enum Field {
     FlipY,
     OriginX,
     OriginY,
+    Shape,
+    Box,
 }
 
 impl Field {
-    pub(super) const ALL: [Self; 17] = [
+    pub(super) const ALL: [Self; 19] = [
         Self::File,
         Self::X,
         Self::Y,
@@ -40,6 +42,8 @@ impl Field {
         Self::FlipY,
         Self::OriginX,
         Self::OriginY,
+        Self::Shape,
+        Self::Box,
     ];
     pub(super) const REQUIRED: [Self; 3] = [Self::File, Self::X, Self::Y];
 
@@ -62,6 +66,8 @@ impl Field {
             Self::FlipY => "flip_y",
             Self::OriginX => "origin_x",
             Self::OriginY => "origin_y",
+            Self::Shape => "shape",
+            Self::Box => "box",
         }
     }
 
@@ -96,6 +102,16 @@ impl Field {
         )
     }
 
+    /// Scenes are older than these fields, and may use their names for something else. So they
+    /// count only when the sprites get hitboxes.
+    pub(super) fn is_for_hitboxes(self) -> bool {
+        matches!(self, Self::Shape | Self::Box)
+    }
+
+    /// As [`Field::named`], for a scene file.
+    pub(super) fn in_file(written: &str, has_hitboxes: bool) -> Option<Self> {
+        Self::named(written).filter(|field| has_hitboxes || !field.is_for_hitboxes())
+    }
     /// Forgives case, spaces and hyphens.
     pub(super) fn named(written: &str) -> Option<Self> {
         // The exact name is tried first, since that needs no allocation.

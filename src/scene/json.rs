@@ -26,7 +26,7 @@ pub(super) fn read(text: &str, origin: Point, scene: &mut PendingScene) -> Resul
     let mut unknown_keys = HashSet::new();
     for sprite in sprites {
         let line = lines.line_at(json::offset_of(text, sprite));
-        let row = parse_sprite(sprite).map(|(row, ignored_keys)| {
+        let row = parse_sprite(sprite, scene.has_hitboxes).map(|(row, ignored_keys)| {
             for key in ignored_keys {
                 if unknown_keys.len() < MAX_UNKNOWN_KEYS && unknown_keys.insert(key.clone()) {
                     scene.warn_of_typo(&key, line, |field| row.get(field).is_some());
@@ -42,13 +42,13 @@ pub(super) fn read(text: &str, origin: Point, scene: &mut PendingScene) -> Resul
 }
 
 /// The sprite's fields, and the keys that are no field.
-fn parse_sprite(sprite: &RawValue) -> Result<(Row<'_>, Vec<String>)> {
+fn parse_sprite(sprite: &RawValue, has_hitboxes: bool) -> Result<(Row<'_>, Vec<String>)> {
     let Members(members) = serde_json::from_str(sprite.get()).map_err(|_| no_sprite())?;
     let mut row = Row::default();
     let mut ignored_keys = Vec::new();
     for (key, value) in members {
         let key = key.ok_or_else(no_sprite)?;
-        match Field::named(&key) {
+        match Field::in_file(&key, has_hitboxes) {
             Some(field) => row.set(field, as_text(field, value)?),
             None => ignored_keys.push(key),
         }

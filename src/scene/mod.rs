@@ -4,9 +4,11 @@
 //! fills the world.
 
 mod argument;
+mod art;
 mod builder;
 mod csv;
 mod field;
+mod hitbox;
 mod json;
 mod number;
 mod options;
@@ -18,6 +20,6 @@ mod tile_placement;
 mod tmx;
 
 pub use builder::SceneBuilder;
-pub use options::SceneOptions;
+pub use options::{HitboxOptions, SceneOptions};
 pub use placed::Scene;
 pub use row::parse_origin;

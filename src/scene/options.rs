@@ -1,7 +1,9 @@
 //! How a scene is read.
 
-use crate::fit::CircleKind;
-use crate::geometry::Point;
+use std::path::PathBuf;
+
+use crate::fit::{CircleKind, FitOptions};
+use crate::geometry::{Point, ShapeKind};
 use crate::source::ReadOptions;
 
 /// How a scene is read. A sprite's own fields override these.
@@ -17,4 +19,19 @@ pub struct SceneOptions {
     /// Two groups that must exist; see [`Scene::between`](super::Scene::between). A hidden layer of
     /// a Tiled map counts only if named here.
     pub between: Option<[String; 2]>,
+    /// Gives the sprites hitboxes, for [`Test::Hitbox`](crate::Test::Hitbox). Without it they have
+    /// none, and the fields `shape` and `box` are passed over in scene files.
+    pub hitboxes: Option<HitboxOptions>,
+}
+
+/// Where a scene's sprites get their hitboxes. Each has its stored one, or else one that is fitted.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct HitboxOptions {
+    /// A hitbox file, with the stored hitboxes of some or all of the art.
+    pub file: Option<PathBuf>,
+    /// The kind to fit, or `None` for the recommended one.
+    pub shape: Option<ShapeKind>,
+    /// How shapes are fitted.
+    pub fit: FitOptions,
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::field::Field;
 use super::number::DecimalMark;
-use super::row::{Cut, GROUP_SEPARATOR, Placement, Row};
+use super::row::{Cut, GROUP_SEPARATOR, HitboxChoice, Placement, Row};
 use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::geometry::Point;
@@ -49,11 +49,20 @@ pub(super) enum ArtRef {
     Loaded(Box<Frame>),
 }
 
+impl ArtRef {
+    pub(super) fn named(&self) -> Option<&NamedArt> {
+        match self {
+            Self::Named(art) => Some(art),
+            Self::Loaded(_) => None,
+        }
+    }
+}
 /// A frame that is still to be read.
 pub(super) struct NamedArt {
     pub(super) file: PathBuf,
     pub(super) frame: Option<String>,
     pub(super) cut: Cut,
+    pub(super) hitbox: HitboxChoice,
     /// Where it was first named.
     pub(super) location: SourceLocation,
 }
@@ -126,6 +135,8 @@ pub(super) struct PendingScene {
     pub(super) declared_groups: BTreeSet<String>,
     pub(super) warnings: Vec<Warning>,
     pub(super) errors: Vec<Error>,
+    /// Whether the sprites will get hitboxes.
+    pub(super) has_hitboxes: bool,
     art_ids: HashMap<Vec<u8>, u32>,
     transformed_ids: HashMap<TransformKey, u32>,
     /// The latest row's key into `art_ids`, kept for its memory.
@@ -133,6 +144,12 @@ pub(super) struct PendingScene {
 }
 
 impl PendingScene {
+    pub(super) fn new(has_hitboxes: bool) -> Self {
+        Self {
+            has_hitboxes,
+            ..Self::default()
+        }
+    }
     /// The index of the scene file that is being added.
     pub(super) fn current_file(&self) -> u32 {
         self.files.len() as u32 - 1
@@ -183,7 +200,14 @@ impl PendingScene {
         self.art_key
             .extend(location.file().unwrap_or(u32::MAX).to_le_bytes());
         self.art_key.extend(file.as_os_str().as_encoded_bytes());
-        for field in [Field::Frame, Field::Grid, Field::Margin, Field::Spacing] {
+        for field in [
+            Field::Frame,
+            Field::Grid,
+            Field::Margin,
+            Field::Spacing,
+            Field::Shape,
+            Field::Box,
+        ] {
             self.art_key.push(0);
             self.art_key
                 .extend(row.get(field).unwrap_or_default().as_bytes());
@@ -202,6 +226,7 @@ impl PendingScene {
             file,
             frame: row.get(Field::Frame).map(String::from),
             cut: row.cut()?,
+            hitbox: row.hitbox_choice()?,
             location,
         };
         let art = self.add_art(ArtRef::Named(named));
@@ -274,7 +299,9 @@ impl PendingScene {
         line: usize,
         present: impl Fn(Field) -> bool,
     ) {
-        if let Some(field) = Field::meant_by(unknown, present)
+        let is_ruled_out =
+            |field: Field| present(field) || (field.is_for_hitboxes() && !self.has_hitboxes);
+        if let Some(field) = Field::meant_by(unknown, is_ruled_out)
             && let Some(file) = self.files.last()
         {
             let cause = format!("line {line}: the field \"{unknown}\" is ignored");

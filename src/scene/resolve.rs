@@ -1,18 +1,20 @@
 //! Turns a gathered scene into a world: reads its art, makes a body for each transformed frame, and
 //! places the sprites.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::pending::{ArtRef, MAX_ERRORS, NamedArt, PendingScene, TransformedFrame};
+use super::pending::{MAX_ERRORS, PendingScene, TransformedFrame};
 use super::row::GROUP_SEPARATOR;
-use super::{Scene, SceneOptions};
+use super::{Scene, SceneOptions, art, hitbox};
 use crate::collide::{Body, BodyId, World};
 use crate::error::{Error, ErrorKind, Result, Setting, Warning, WarningKind, list_names, phrase};
-use crate::files::paths;
-use crate::source::{Frame, ReadOptions, Source};
+use crate::files::text;
+use crate::geometry::Compound;
+use crate::input::HitboxInput;
+use crate::source::{Frame, ReadOptions, Slicing};
 
 /// Bodies are made this many to a thread at a time, so that the world can drop pixels that it has
 /// no room for before many more are made.
@@ -23,11 +25,30 @@ pub(super) fn resolve(
     options: &SceneOptions,
 ) -> Result<Scene, Vec<Error>> {
     pending.close();
-    let frames = read_frames(&mut pending, &options.read);
+    let hitbox_file = open_hitbox_file(options).map_err(|error| vec![error])?;
+    let arts = std::mem::take(&mut pending.arts);
+    let mut found = art::read(
+        &arts,
+        &mut pending,
+        &read_options(options, hitbox_file.as_ref()),
+    );
     pending.check()?;
+    pending
+        .files
+        .extend(hitbox_file.iter().map(|file| file.path.to_path_buf()));
+    let hitboxes = hitbox::choose(
+        &arts,
+        &mut found,
+        hitbox_file.as_ref(),
+        &mut pending,
+        options,
+    );
+    pending.check()?;
+    let frames = found.frames;
 
     let mut world = World::new();
-    let bodies = add_bodies(&pending, &frames, options, &mut world).map_err(first_few)?;
+    let bodies =
+        add_bodies(&pending, &frames, &hitboxes, options, &mut world).map_err(first_few)?;
     place(&mut pending, &bodies, &mut world).map_err(|error| vec![error])?;
     let between = options
         .between
@@ -65,100 +86,31 @@ fn first_few(mut errors: Vec<Error>) -> Vec<Error> {
     errors
 }
 
-/// The files that a scene names, each read once for each way that it is cut.
-struct Sources {
-    read: Vec<Result<Source>>,
-    /// For each [`ArtRef::Named`] in turn, its index in `read`.
-    indices: Vec<usize>,
+fn open_hitbox_file(options: &SceneOptions) -> Result<Option<HitboxInput>> {
+    let path = options
+        .hitboxes
+        .as_ref()
+        .and_then(|hitboxes| hitboxes.file.as_ref());
+    path.map(|path| HitboxInput::parse(path, &text::read(path)?, &options.read))
+        .transpose()
 }
 
-impl Sources {
-    fn read(arts: &[ArtRef], options: &ReadOptions) -> Self {
-        let mut jobs: Vec<(&PathBuf, ReadOptions)> = Vec::new();
-        let mut known = HashMap::new();
-        let mut indices = Vec::new();
-        for art in arts {
-            let ArtRef::Named(art) = art else { continue };
-            let options = art.cut.applied(options, art.frame.is_some());
-            let key = (
-                paths::identity(&art.file),
-                options.slicing,
-                options.margin,
-                options.spacing,
-            );
-            let index = *known.entry(key).or_insert(jobs.len());
-            if index == jobs.len() {
-                jobs.push((&art.file, options));
-            }
-            let (_, options) = &mut jobs[index];
-            options
-                .wanted_frames
-                .insert(art.frame.as_deref().unwrap_or_default().into());
-            indices.push(index);
-        }
-        let read = jobs
-            .par_iter()
-            .map(|(file, options)| Source::read(file, options))
-            .collect();
-        Self { read, indices }
+/// Sheets are cut as they were for the hitbox file, unless the caller says how.
+fn read_options(options: &SceneOptions, hitbox_file: Option<&HitboxInput>) -> ReadOptions {
+    let mut read = options.read.clone();
+    if let Some(file) = hitbox_file.filter(|_| read.slicing == Slicing::Whole) {
+        read.slicing = file.read.slicing;
+        read.margin = file.read.margin;
+        read.spacing = file.read.spacing;
     }
-}
-
-/// The frame of each art, if no error is added.
-fn read_frames(pending: &mut PendingScene, options: &ReadOptions) -> Vec<Frame> {
-    let arts = std::mem::take(&mut pending.arts);
-    let mut sources = Sources::read(&arts, options);
-    for source in sources.read.iter_mut().flatten() {
-        pending.files.extend(source.files());
-        // Of a file's many frames, only those in use are worth a warning when they are empty.
-        if source.frames.len() != 1 {
-            source
-                .warnings
-                .retain(|warning| warning.kind != WarningKind::Empty);
-        }
-        pending.warnings.append(&mut source.warnings);
-    }
-
-    let mut frames = Vec::new();
-    let mut indices = sources.indices.into_iter();
-    for art in arts {
-        match art {
-            ArtRef::Loaded(frame) => frames.push(*frame),
-            ArtRef::Named(art) => {
-                let source = &sources.read[indices.next().unwrap_or_default()];
-                match pick_frame(source, &art, &mut pending.warnings) {
-                    Ok(frame) => frames.push(frame),
-                    Err(error) => pending.errors.push(pending.locate(error, art.location)),
-                }
-            }
-        }
-    }
-    frames
-}
-
-fn pick_frame(
-    source: &Result<Source>,
-    art: &NamedArt,
-    warnings: &mut Vec<Warning>,
-) -> Result<Frame> {
-    let source = source.as_ref().map_err(Error::clone)?;
-    let frame = source.frame(art.frame.as_deref())?;
-    if frame.mask.is_empty() && source.frames.len() > 1 {
-        let cause = format!("the frame \"{}\" is empty, so it hits nothing", frame.name);
-        let fix = phrase!["check its index and ", Setting::Threshold];
-        warnings.push(Warning::new(WarningKind::Empty, &art.file, cause).with_fix(fix));
-    }
-    // The source may have been read under another spelling of the file.
-    Ok(Frame {
-        file: art.file.as_path().into(),
-        ..frame.clone()
-    })
+    read
 }
 
 /// The body of each transformed frame.
 fn add_bodies(
     pending: &PendingScene,
     frames: &[Frame],
+    hitboxes: &[Option<Arc<Compound>>],
     options: &SceneOptions,
     world: &mut World,
 ) -> Result<Vec<BodyId>, Vec<Error>> {
@@ -170,6 +122,10 @@ fn add_bodies(
             options.circle,
             options.read.max_pixels,
         );
+        let body = match &hitboxes[transformed.art as usize] {
+            Some(hitbox) => body.and_then(|body| body.with_hitbox(hitbox.clone())),
+            None => body,
+        };
         body.map_err(|error| pending.locate(error.in_file(&frame.file), transformed.location))
     };
     let mut bodies = Vec::with_capacity(pending.transformed.len());

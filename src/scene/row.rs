@@ -1,14 +1,13 @@
 //! One sprite's fields, and what they mean.
 
-use std::collections::HashSet;
-
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::field::{Field, normalise};
 use super::number::{self, DecimalMark};
 use crate::error::{Error, Result};
 use crate::files::text::finite_number;
-use crate::geometry::Point;
+use crate::geometry::{Point, ShapeKind};
 use crate::limits::check_position;
 use crate::mask::Transform;
 use crate::source::{ReadOptions, Slicing, parse_pair};
@@ -45,11 +44,22 @@ impl Cut {
             spacing: self.spacing.unwrap_or(options.spacing),
             animations: Vec::new(),
             wanted_frames: HashSet::new(),
-            ..*options
+            ..options.clone()
         }
     }
 }
 
+/// Which hitbox one sprite has.
+#[derive(Clone, Debug, Default)]
+pub(super) enum HitboxChoice {
+    /// Whichever the scene's options say.
+    #[default]
+    Usual,
+    Fitted(ShapeKind),
+    /// Its solid pixels themselves.
+    Pixels,
+    Named(String),
+}
 /// One sprite's fields as written. A blank one is absent.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Row<'a>([Cow<'a, str>; Field::ALL.len()]);
@@ -87,6 +97,24 @@ impl<'a> Row<'a> {
         })
     }
 
+    pub(super) fn hitbox_choice(&self) -> Result<HitboxChoice> {
+        let parse_shape = |text: &str| match text {
+            "pixels" => Ok(HitboxChoice::Pixels),
+            _ => text.parse().map(HitboxChoice::Fitted),
+        };
+        match (
+            self.parsed(Field::Shape, parse_shape)?,
+            self.get(Field::Box),
+        ) {
+            (None, None) => Ok(HitboxChoice::Usual),
+            (Some(fitted), None) => Ok(fitted),
+            (None, Some(name)) => Ok(HitboxChoice::Named(name.into())),
+            (Some(_), Some(_)) => Err(Error::invalid(
+                "shape fits a hitbox, and box picks a stored one",
+            )
+            .with_fix("give only one of them")),
+        }
+    }
     /// The position and the transform; `origin` holds where the row has none.
     pub(super) fn placement(
         &self,

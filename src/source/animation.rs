@@ -61,11 +61,13 @@ pub struct Animation {
     step_count: Option<usize>,
     /// Each step's own time in milliseconds. Empty if the steps take their frames' durations.
     pub(super) durations: Vec<u32>,
+    /// The frame of each step, if a file spells them out. Otherwise it is empty.
+    order: Vec<usize>,
 }
 
 impl Animation {
     /// One that plays forward.
-    pub(super) fn new(name: impl Into<String>, frames: impl IntoIterator<Item = usize>) -> Self {
+    pub(crate) fn new(name: impl Into<String>, frames: impl IntoIterator<Item = usize>) -> Self {
         Self {
             name: name.into(),
             frames: frames.into_iter().collect(),
@@ -73,6 +75,7 @@ impl Animation {
             direction: Direction::Forward,
             step_count: None,
             durations: Vec::new(),
+            order: Vec::new(),
         }
     }
 
@@ -89,8 +92,20 @@ impl Animation {
         self
     }
 
+    /// Makes it play just these `steps` in each pass.
+    pub(crate) fn with_steps(self, steps: &[Step], repeat: Option<NonZeroU32>) -> Self {
+        Self {
+            order: steps.iter().map(|step| step.frame).collect(),
+            durations: steps.iter().map(|step| step.duration).collect(),
+            repeat,
+            ..self
+        }
+    }
     /// The frames of one pass, in the order in which they show.
     pub(crate) fn playback(&self) -> Vec<usize> {
+        if !self.order.is_empty() {
+            return self.order.clone();
+        }
         let mut order = self.frames.clone();
         if matches!(
             self.direction,

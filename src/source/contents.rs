@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Animation, Frame, Layout, Step};
-use crate::error::{Error, Result, Setting, Warning, list_names, phrase};
+use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::mask::{Mask, Region};
 
 /// How a file stores its frames.
@@ -36,13 +36,15 @@ pub struct Source {
     pub warnings: Vec<Warning>,
     pub(crate) kind: SourceKind,
     /// All the images that an atlas names, whether or not a frame is taken from them.
-    pub(super) pages: Vec<PathBuf>,
+    pub(crate) pages: Vec<PathBuf>,
     /// Whether it is a run of numbered files of which some could not be read.
     pub(crate) is_incomplete: bool,
+    /// The names of all its Aseprite slices, whether or not they were taken as hitboxes.
+    pub(crate) slice_names: Vec<String>,
 }
 
 impl Source {
-    pub(super) fn new(file: &Path, kind: SourceKind) -> Self {
+    pub(crate) fn new(file: &Path, kind: SourceKind) -> Self {
         Self {
             file: file.into(),
             frames: Vec::new(),
@@ -52,22 +54,62 @@ impl Source {
             kind,
             pages: Vec::new(),
             is_incomplete: false,
+            slice_names: Vec::new(),
         }
     }
 
     /// Gives each frame its index.
-    pub(super) fn number_frames(&mut self) {
+    pub(crate) fn number_frames(&mut self) {
         for (index, frame) in self.frames.iter_mut().enumerate() {
             frame.index = index;
         }
     }
 
-    /// Every file that it is made from, all of an atlas's images included.
+    /// Takes on the frames and animations of `other`, after its own.
+    pub(crate) fn append(&mut self, mut other: Self) {
+        let shift = self.frames.len();
+        for animation in &other.animations {
+            let mut steps = other.steps_of(animation);
+            for step in &mut steps {
+                step.frame += shift;
+            }
+            let frames = animation.frames.iter().map(|frame| frame + shift);
+            self.animations
+                .push(Animation::new(&animation.name, frames).with_steps(&steps, animation.repeat));
+        }
+        for mut frame in other.frames {
+            frame.index = self.frames.len();
+            self.frames.push(frame);
+        }
+        self.warnings.append(&mut other.warnings);
+        self.pages.append(&mut other.pages);
+    }
+    /// Leaves it with only `frames`, which are some of its own, and with no animations.
+    pub(crate) fn reduce_to(&mut self, frames: Vec<Frame>) {
+        // That other frames are empty is of no concern.
+        if !frames.iter().any(|frame| frame.mask.is_empty()) {
+            self.warnings
+                .retain(|warning| warning.kind != WarningKind::Empty);
+        }
+        if self.kind != SourceKind::Still {
+            self.kind = SourceKind::Atlas;
+        }
+        self.frames = frames;
+        self.animations.clear();
+        self.layout = None;
+    }
+    /// Every file that it is made from, all of an atlas's images and its hitbox file included.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files: Vec<&Path> = self
             .frames
             .iter()
-            .flat_map(|frame| [Some(&*frame.file), frame.image.as_deref()])
+            .flat_map(|frame| {
+                [
+                    Some(&*frame.file),
+                    frame.image.as_deref(),
+                    Some(frame.hitbox_file()),
+                ]
+            })
             .flatten()
             .chain(self.pages.iter().map(PathBuf::as_path))
             .collect();

@@ -14,7 +14,7 @@ use crate::files::paths;
 ///
 /// Hidden files, files that are no art, exported atlases and the images of other atlases are left
 /// out.
-pub(super) fn search(folder: &Path) -> Vec<Result<PathBuf>> {
+pub(crate) fn search(folder: &Path) -> Vec<Result<PathBuf>> {
     let mut search = Search {
         root: folder,
         found: Vec::new(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use image::{RgbaImage, imageops};
 
-use super::Colors;
+use super::{Colors, Stored};
 use crate::geometry::Point;
 use crate::mask::{Mask, Region, Solid};
 
@@ -61,6 +61,8 @@ pub struct Frame {
     pub(crate) tile_id: Option<u32>,
     /// Whether its file means this frame without a `#`.
     pub(crate) is_whole_file: bool,
+    /// The hitboxes that came with it.
+    pub(crate) stored: Option<Arc<Stored>>,
 }
 
 impl Frame {
@@ -82,6 +84,7 @@ impl Frame {
             stored_plainly: false,
             tile_id: None,
             is_whole_file: false,
+            stored: None,
         }
     }
 

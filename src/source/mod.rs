@@ -7,31 +7,32 @@ mod animated;
 mod animation;
 mod aseprite;
 pub(crate) mod atlas;
-mod batch;
+
 mod color_key;
 mod contents;
 mod decode;
 mod decoded;
 mod detect;
-mod folder;
+pub(crate) mod folder;
 mod frame;
 mod gif_webp;
 mod grid;
 mod lints;
-mod names;
+pub(crate) mod names;
 mod options;
 mod png;
+mod slices;
 mod slivers;
-mod sniff;
+pub(crate) mod sniff;
 mod still;
+mod stored;
 pub(crate) mod tiled;
-mod unread;
 
 use std::path::Path;
 
 pub(crate) use animation::Direction;
 pub use animation::{Animation, Step};
-pub use batch::Batch;
+
 pub use contents::Source;
 pub(crate) use contents::SourceKind;
 pub(crate) use decode::first_picture;
@@ -40,29 +41,19 @@ pub(crate) use frame::Turn;
 pub use grid::{Grid, Layout};
 pub(crate) use names::make_unique;
 pub use options::{Colors, ReadOptions, Slicing, Span, parse_pair};
-pub(crate) use unread::Unread;
+pub(crate) use slices::ALL_SLICES;
+pub(crate) use stored::{EntryRef, Stored, unknown_hitbox};
 
-use crate::error::{Result, WarningKind, contain_panic};
-use crate::files::paths;
+use crate::error::{Result, contain_panic};
 use sniff::{Content, Opened};
 
 impl Source {
     /// Reads an image, an animation or an atlas, known by its content.
-    ///
-    /// ```
-    /// use spritebounds::{ReadOptions, Slicing, Source};
-    ///
-    /// let options = ReadOptions::default().with_slicing(Slicing::Grid([16, 16]));
-    /// let sheet = Source::read("samples/slime-hop.png", &options)?;
-    /// assert_eq!(sheet.frames[2].name, "slime-hop_2");
-    /// # Ok::<(), spritebounds::Error>(())
-    /// ```
-    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let path = path.as_ref();
+    pub(crate) fn read_art(path: &Path, options: &ReadOptions) -> Result<Self> {
         Self::read_opened(path, sniff::open(path)?, options)
     }
 
-    fn read_opened(path: &Path, opened: Opened, options: &ReadOptions) -> Result<Self> {
+    pub(crate) fn read_opened(path: &Path, opened: Opened, options: &ReadOptions) -> Result<Self> {
         let read = || match opened.content {
             Content::Image(format) => decode::read(path, format, opened.reader, options),
             Content::Aseprite => aseprite::read(path, opened.reader, options),
@@ -71,41 +62,6 @@ impl Source {
         };
         let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
         names::settle(&mut source, options)?;
-        Ok(source)
-    }
-
-    /// Reads the one frame that `FILE` or `FILE#FRAME` means. Slicing applies only when there is a
-    /// `#`.
-    pub fn read_one(sprite: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let sprite = sprite.as_ref();
-        let (file, wanted) =
-            paths::file_and_frame(sprite.as_os_str()).unwrap_or((sprite.into(), String::new()));
-        let wanted = (!wanted.is_empty()).then_some(wanted.as_str());
-        let options = ReadOptions {
-            slicing: if wanted.is_some() {
-                options.slicing
-            } else {
-                Slicing::Whole
-            },
-            animations: Vec::new(),
-            wanted_frames: wanted.map(String::from).into_iter().collect(),
-            ..*options
-        };
-        let mut source = Self::read(file, &options)?;
-        let frame = source.frame(wanted)?.clone();
-
-        // That other frames are empty is of no concern.
-        if !frame.mask.is_empty() {
-            source
-                .warnings
-                .retain(|warning| warning.kind != WarningKind::Empty);
-        }
-        if source.kind != SourceKind::Still {
-            source.kind = SourceKind::Atlas;
-        }
-        source.frames = vec![frame];
-        source.animations.clear();
-        source.layout = None;
         Ok(source)
     }
 }

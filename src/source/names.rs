@@ -117,16 +117,16 @@ pub(crate) fn make_unique(mut names: Vec<&mut String>, separator: &str) -> Vec<S
 }
 
 /// Items whose names differ only in their last number.
-pub(super) struct NumberedRun {
+pub(crate) struct NumberedRun {
     /// What the names have in common.
-    pub(super) name: String,
+    pub(crate) name: String,
     /// The items' indices, in the order of their numbers.
-    pub(super) members: Vec<usize>,
+    pub(crate) members: Vec<usize>,
 }
 
 impl NumberedRun {
     /// The lowest index.
-    pub(super) fn first(&self) -> usize {
+    pub(crate) fn first(&self) -> usize {
         self.members.iter().copied().min().unwrap_or_default()
     }
 }
@@ -157,7 +157,7 @@ impl<'a> NumberedName<'a> {
 
 /// The runs of two or more among `items`, each an index, a scope and a name. No run spans two
 /// scopes.
-pub(super) fn numbered_runs<'a, S: Eq + Hash>(
+pub(crate) fn numbered_runs<'a, S: Eq + Hash>(
     items: impl Iterator<Item = (usize, S, &'a str)>,
 ) -> Vec<NumberedRun> {
     let mut groups: HashMap<_, Vec<(u64, usize)>> = HashMap::new();

@@ -80,6 +80,12 @@ pub struct ReadOptions {
     pub numbered_animations: bool,
     /// The most pixels in one image, canvas or transformed sprite.
     pub max_pixels: u64,
+    /// The Aseprite slices to take as hitboxes, by name; `all` takes every one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub slices: Vec<String>,
+    /// Which of a frame's named hitboxes to use, in place of its first.
+    #[serde(skip)]
+    pub hitbox: Option<String>,
     /// Whether colours are kept.
     #[serde(skip)]
     pub colors: Colors,
@@ -98,6 +104,8 @@ impl Default for ReadOptions {
             animations: Vec::new(),
             numbered_animations: false,
             max_pixels: DEFAULT_MAX_PIXELS,
+            slices: Vec::new(),
+            hitbox: None,
             colors: Colors::Drop,
             wanted_frames: HashSet::new(),
         }

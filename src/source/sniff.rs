@@ -15,17 +15,21 @@ pub(super) type Reader = BufReader<File>;
 const BUFFER_BYTES: usize = 16 << 10;
 
 /// A file that is ready to be read from its start.
-pub(super) struct Opened {
+pub(crate) struct Opened {
     pub(super) content: Content,
     pub(super) reader: Reader,
 }
 
 impl Opened {
-    pub(super) fn is_picture(&self) -> bool {
+    pub(crate) fn is_picture(&self) -> bool {
         matches!(self.content, Content::Image(_) | Content::Aseprite)
     }
+
+    pub(crate) fn is_text(&self) -> bool {
+        self.content == Content::Text
+    }
     /// Whether it is a PNG that this crate wrote.
-    pub(super) fn is_our_picture(&self) -> bool {
+    pub(crate) fn is_our_picture(&self) -> bool {
         png_note(self.reader.buffer()).is_some()
     }
 }
@@ -44,7 +48,7 @@ pub(super) const IMAGE_EXTENSIONS: [&str; 9] = [
 ];
 
 /// Whether the name alone promises a picture, so that anything else in the file is an error.
-pub(super) fn is_named_as_picture(path: &Path) -> bool {
+pub(crate) fn is_named_as_picture(path: &Path) -> bool {
     let extension = paths::extension(path);
     IMAGE_EXTENSIONS.contains(&extension.as_str()) || extension == "ase" || extension == "aseprite"
 }
@@ -55,7 +59,8 @@ pub(super) fn is_named_as_atlas(path: &Path) -> bool {
     let endings = [".json", ".xml", ".plist", ".tsx", ".atlas", ".atlas.txt"];
     endings.iter().any(|ending| name.ends_with(ending))
 }
-pub(super) fn open(path: &Path) -> Result<Opened> {
+
+pub(crate) fn open(path: &Path) -> Result<Opened> {
     let unreadable = |cause| Error::reading(path, cause);
     let mut reader = BufReader::with_capacity(BUFFER_BYTES, File::open(path).map_err(unreadable)?);
     let head = reader.fill_buf().map_err(unreadable)?;

@@ -86,6 +86,27 @@ fn tags_chunk(tags: &[Tag]) -> Vec<u8> {
 /// An RGBA file in which frame n lasts 10(n + 1) ms. Above the art lie a hidden layer and a
 /// reference layer, both solid all over.
 pub fn aseprite(frames: &[Mask], tags: &[Tag]) -> Vec<u8> {
+    aseprite_with_slices(frames, tags, &[])
+}
+
+/// A name, and for each key its frame, x, y, width and height.
+pub type Slice<'a> = (&'a str, &'a [[i32; 5]]);
+
+fn slice_chunk((name, keys): &Slice) -> Vec<u8> {
+    let numbers = |values: &[i32]| {
+        values
+            .iter()
+            .flat_map(|value| value.to_le_bytes())
+            .collect()
+    };
+    let header = numbers(&[keys.len() as i32, 0, 0]);
+    aseprite_block(
+        0x2022,
+        &[header, aseprite_string(name), numbers(keys.as_flattened())],
+    )
+}
+
+pub fn aseprite_with_slices(frames: &[Mask], tags: &[Tag], slices: &[Slice]) -> Vec<u8> {
     const VISIBLE: u16 = 1;
     const REFERENCE: u16 = 64;
     const BITS_PER_PIXEL: u16 = 32;
@@ -104,6 +125,7 @@ pub fn aseprite(frames: &[Mask], tags: &[Tag]) -> Vec<u8> {
         if index == 0 {
             chunks.extend([VISIBLE, 0, VISIBLE | REFERENCE].map(layer_chunk));
             chunks.push(tags_chunk(tags));
+            chunks.extend(slices.iter().map(slice_chunk));
         }
         chunks.push(cel_chunk(0, mask));
         chunks.extend([1, 2].map(|layer| cel_chunk(layer, &block(width, height))));

@@ -1,13 +1,14 @@
 //! What `analyze --json` prints.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZeroU32;
 
 use serde::{Serialize, Serializer};
 use spritebounds::{
-    Analysis, AnimationBounds, Extremes, FrameBounds, Grid, Region, Shape, ShapeKind, SlicedSheet,
-    Step,
+    Analysis, AnimationBounds, Compound, Extremes, FrameBounds, Grid, Region, Shape, ShapeKind,
+    SlicedSheet, Step,
 };
 
 use crate::console::Console;
@@ -51,6 +52,10 @@ struct FrameRecord<'a> {
     extremes: Option<Extremes>,
     #[serde(flatten)]
     shapes: ShapesByKind<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hitbox: Option<&'a Compound>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    boxes: &'a BTreeMap<String, Compound>,
 }
 
 #[derive(Serialize)]
@@ -127,6 +132,8 @@ fn frame_record<'a>(frame: &'a FrameBounds, kinds: &'a [ShapeKind]) -> FrameReco
         image: frame.image.as_ref().map(|image| image.to_string_lossy()),
         pixels: frame.pixels,
         extremes: frame.extremes,
+        hitbox: frame.hitbox.as_ref(),
+        boxes: &frame.boxes,
         shapes: ShapesByKind {
             kinds,
             shapes: &frame.shapes,

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::TypedValueParser;
 use serde_json::json;
 use spritebounds::{
-    Colors, Error, Picture, PictureOptions, Point, Query, Rect, Scene, SceneBuilder, SceneOptions,
-    Test, Touching, Warning, WarningKind, parse_origin,
+    Colors, Error, HitboxOptions, Picture, PictureOptions, Point, Query, ReadOptions, Rect, Scene,
+    SceneBuilder, SceneOptions, Test, Touching, Warning, WarningKind, parse_origin,
 };
 
 use crate::console::{Console, Format, Stop};
@@ -20,16 +20,17 @@ use crate::parse::{self, choice};
 use output::{Collisions, TESTS};
 use spritebounds::format::count;
 
-/// Say which placed sprites collide by rect, by circle and by pixel
+/// Say which placed sprites collide by rect, by circle, by pixel and by their own hitboxes
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   spritebounds collide ship.png@20,30 asteroid.png@70,48 -o collisions.png
   spritebounds collide 'hero.png#3@0,0,grid=32x32,flip_x' sword.png@20,8,rotation=45,origin=center
-  spritebounds collide --scene level.tmx --between coins,walls --fail-on pixel")]
+  spritebounds collide --scene level.tmx --between coins,walls --fail-on pixel
+  spritebounds collide --scene level.csv --hitboxes hitboxes.json --tests hitbox,pixel")]
 pub struct Collide {
-    /// FILE[#FRAME][@X,Y[,FIELD=VALUE]...], with fields such as rotation, scale, flip_x, origin and
-    /// grid
+    /// FILE[#FRAME][@X,Y[,FIELD=VALUE]...], with fields such as rotation, scale, flip_x, origin,
+    /// grid, shape and box
     #[arg(value_name = "SPRITE")]
     sprites: Vec<OsString>,
     /// Read sprites from a CSV, JSON or Tiled .tmx file; "-" is stdin
@@ -47,7 +48,7 @@ pub struct Collide {
     /// Keep only pairs with one sprite from each of two groups
     #[arg(long, value_name = "A,B", value_parser = parse::groups)]
     between: Option<[String; 2]>,
-    /// Whether shapes that only touch hit; classic is yes for rects and no for circles
+    /// Whether shapes that only touch hit; classic is yes for rects and no for the others
     #[arg(long, value_name = "RULE", default_value = "classic", value_parser = choice(vec![
         ("classic", Touching::Classic), ("hit", Touching::Hit), ("miss", Touching::Miss),
     ]))]
@@ -75,8 +76,14 @@ pub struct Collide {
         help_heading = "Picture"
     )]
     crop: Option<Rect>,
+    /// Take the hitbox test's shapes from this hitbox file
+    #[arg(long, value_name = "FILE", help_heading = "Stored hitboxes")]
+    hitboxes: Option<PathBuf>,
+    /// The hitbox to fit to sprites without a stored one [default: the recommended one]
+    #[arg(long, value_name = "KIND", value_parser = parse::shape_or("auto"), help_heading = "Shapes")]
+    shape: Option<parse::KindOrAuto>,
     #[command(flatten)]
-    circle: flags::Circle,
+    fitting: flags::Fitting,
     #[command(flatten)]
     reading: flags::Reading,
 }
@@ -88,7 +95,13 @@ fn test() -> impl TypedValueParser<Value = Test> {
 impl Collide {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let draws = self.drawing.is_wanted()?;
-        let scene = match self.read_scene(draws, console) {
+        let is_run = |test: &Test| self.tests.contains(test) || self.fail_on == Some(*test);
+        let tests: Vec<Test> = TESTS.into_iter().filter(is_run).collect();
+        let options = self.scene_options(draws, tests.contains(&Test::Hitbox));
+        let scene = options
+            .map_err(|error| vec![error])
+            .and_then(|options| self.read_scene(&options, console));
+        let scene = match scene {
             Ok(scene) => scene,
             Err(errors) => {
                 console.collect(&[], &errors);
@@ -98,8 +111,6 @@ impl Collide {
                 return Ok(());
             }
         };
-        let is_run = |test: &Test| self.tests.contains(test) || self.fail_on == Some(*test);
-        let tests: Vec<Test> = TESTS.into_iter().filter(is_run).collect();
         let query = scene.between(Query::new(&tests).touching(self.touching));
         let (pairs, summary) = if self.summary && !draws {
             (Vec::new(), scene.world().summary(&query))
@@ -136,20 +147,47 @@ impl Collide {
         Ok(())
     }
 
-    fn read_scene(&self, draws: bool, console: &mut Console) -> Result<Scene, Vec<Error>> {
+    fn scene_options(&self, draws: bool, tests_hitboxes: bool) -> Result<SceneOptions, Error> {
         // A scene can be zoomed into, so previews would not do.
         let colors = if draws { Colors::Full } else { Colors::Drop };
         let mut options = SceneOptions::default();
-        options.read = self
-            .reading
-            .scene_options()
-            .map_err(|error| vec![error])?
-            .with_colors(colors);
-        options.circle = self.circle.circle;
+        options.read = self.reading.scene_options()?.with_colors(colors);
         options.origin = self.origin.unwrap_or_default();
         options.between = self.between.clone();
 
-        let mut builder = SceneBuilder::new(&options);
+        let mut hitboxes = HitboxOptions::default();
+        hitboxes.file = self.hitboxes.clone();
+        hitboxes.shape = self.shape.flatten();
+        hitboxes.fit = self.fitting.options()?;
+        options.circle = hitboxes.fit.circle;
+        if tests_hitboxes {
+            options.hitboxes = Some(hitboxes);
+        } else if let Some(flag) = self.hitbox_flag(&options.read) {
+            return Err(Error::invalid(format!(
+                "{flag} is for the hitbox test; add --tests hitbox,pixel"
+            )));
+        }
+        Ok(options)
+    }
+
+    /// A flag that was given, and that only the hitbox test heeds.
+    fn hitbox_flag(&self, read: &ReadOptions) -> Option<&'static str> {
+        let flags = [
+            ("--hitboxes", self.hitboxes.is_some()),
+            ("--shape", self.shape.is_some()),
+            ("--box", read.hitbox.is_some()),
+        ];
+        flags
+            .into_iter()
+            .find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
+    fn read_scene(
+        &self,
+        options: &SceneOptions,
+        console: &mut Console,
+    ) -> Result<Scene, Vec<Error>> {
+        let mut builder = SceneBuilder::new(options);
         for sprite in &self.sprites {
             builder.add_sprite(sprite);
         }

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::io;
 
 use serde::Serialize;
-use spritebounds::{Circle, Contact, Pair, Rect, Scene, ShapeCounts, Summary, Test};
+use spritebounds::{Circle, Compound, Contact, Pair, Rect, Scene, ShapeCounts, Summary, Test};
 
 use crate::console::Console;
 use crate::table::{self, Streamed};
 
-pub const TESTS: [Test; 3] = [Test::Rect, Test::Circle, Test::Pixel];
+pub const TESTS: [Test; 4] = [Test::Rect, Test::Circle, Test::Hitbox, Test::Pixel];
 /// Contacts are worked out for this many pairs at a time, so that they are never all in memory.
 const CONTACT_BATCH: usize = 1 << 16;
 
@@ -25,6 +25,7 @@ pub struct Collisions {
 pub struct TestCounts {
     pub hits: Option<u64>,
     pub false_hits: Option<u64>,
+    pub missed_hits: Option<u64>,
     pub touching: Option<u64>,
 }
 
@@ -43,6 +44,8 @@ struct SpriteRecord<'a> {
     y: Option<f64>,
     rect: Option<Rect>,
     circle: Option<Circle>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hitbox: Option<Compound>,
 }
 
 #[derive(Serialize)]
@@ -54,6 +57,8 @@ struct PairRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
     circle: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    hitbox: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pixel: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     overlap: Option<f64>,
@@ -63,7 +68,7 @@ struct PairRecord {
 }
 
 impl Collisions {
-    fn has_pixel_test(&self) -> bool {
+    pub fn has_pixel_test(&self) -> bool {
         self.tests.contains(&Test::Pixel)
     }
 
@@ -83,11 +88,17 @@ impl Collisions {
         let for_test = |counts: ShapeCounts| match test {
             Test::Rect => counts.rect,
             Test::Circle => counts.circle,
+            Test::Hitbox => counts.hitbox,
             _ => None,
         };
         TestCounts {
             hits: self.summary.hits(test),
             false_hits: self.summary.false_hits.and_then(for_test),
+            missed_hits: self
+                .summary
+                .missed_hits
+                .filter(|_| test == Test::Hitbox)
+                .map(|missed| missed.hitbox),
             touching: for_test(self.summary.touching),
         }
     }
@@ -114,6 +125,7 @@ impl Collisions {
             y: position.map(|position| position.y),
             rect: world.rect(sprite),
             circle: world.circle(sprite),
+            hitbox: world.hitbox(sprite),
         }
     }
 
@@ -143,20 +155,25 @@ impl Collisions {
     }
 
     pub fn print_summary_csv(&self, console: &mut Console) -> io::Result<()> {
+        let mut headings = vec!["test", "sprites", "hits", "false_hits", "touching"];
+        headings.extend(self.summary.missed_hits.map(|_| "missed_hits"));
         let row = |&test: &Test| {
             let counts = self.counts(test);
-            vec![
+            let mut row = vec![
                 test.name().into(),
                 self.summary.sprites.to_string(),
                 table::value(counts.hits),
                 table::value(counts.false_hits),
                 table::value(counts.touching),
-            ]
+            ];
+            row.extend(
+                self.summary
+                    .missed_hits
+                    .map(|_| table::value(counts.missed_hits)),
+            );
+            row
         };
-        console.csv(
-            &["test", "sprites", "hits", "false_hits", "touching"],
-            self.tests.iter().map(row),
-        )
+        console.csv(&headings, self.tests.iter().map(row))
     }
 }
 
@@ -167,6 +184,7 @@ fn pair_record((pair, contact): (&Pair, Option<Contact>)) -> PairRecord {
         b,
         rect: pair.hit(Test::Rect),
         circle: pair.hit(Test::Circle),
+        hitbox: pair.hit(Test::Hitbox),
         pixel: pair.hit(Test::Pixel),
         overlap: contact.map(|contact| contact.overlap),
         gap: contact.map(|contact| contact.gap),

@@ -53,6 +53,12 @@ impl Collisions {
                 &format!("  {:<7}{}", test.name(), self.describe_counts(test)),
             )?;
         }
+        if self.tests.contains(&Test::Hitbox) && !self.has_pixel_test() {
+            console.line(
+                DIM,
+                "Add pixel to --tests to see the false hits and the missed ones.",
+            )?;
+        }
         Ok(())
     }
 
@@ -66,6 +72,14 @@ impl Collisions {
             Some(wrong) => {
                 text += &format!(", {wrong} false ({})", percent(wrong as f64 / hits as f64))
             }
+        }
+        if let Some(missed @ 1..) = counts.missed_hits {
+            let share = missed as f64 / self.summary.pixel.unwrap_or(missed) as f64;
+            text += &format!(
+                "; misses {} ({})",
+                count(missed as usize, "real hit"),
+                percent(share)
+            );
         }
         if let Some(touching @ 1..) = counts.touching {
             text += &format!("; {} only touching", count(touching as usize, "pair"));
@@ -91,6 +105,8 @@ fn describe_contact(Contact { overlap, gap, .. }: Contact) -> String {
     if overlap > 0.0 {
         let decimals = if overlap < 1.0 { 5 } else { 2 };
         format!("{} px² shared", number(overlap, decimals))
+    } else if gap.is_infinite() {
+        "no pixels".into()
     } else if gap > 0.0 {
         let decimals = if gap < 1.0 { 3 } else { 1 };
         format!("{} px apart", number(gap, decimals))

@@ -21,12 +21,21 @@ use output::Results;
 Examples:
   spritebounds compare ship.png -o ship-error.png
   spritebounds compare art/ --shapes all --sort error
-  spritebounds compare enemies.json --against bullet.png --against-shape circle")]
+  spritebounds compare enemies.json --against bullet.png --against-shape circle
+  spritebounds compare hitboxes.json --box hurt --against 'hitboxes.json#bullet'")]
 pub struct Compare {
     /// The opponent, as FILE or FILE#FRAME [default: each frame itself]
     #[arg(long, value_name = "SPRITE")]
     against: Option<PathBuf>,
-    /// The opponent's hitbox [default: the shape being judged]
+    /// The opponent's stored hitbox of this name, in place of its first
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "against",
+        conflicts_with = "against_shape"
+    )]
+    against_box: Option<String>,
+    /// The opponent's hitbox [default: its stored one, or else the shape being judged]
     #[arg(long, value_name = "KIND", value_parser = opponent_shape())]
     against_shape: Option<Wears>,
     /// List the worst first: by the best shape's error, gap, waste or IoU, or by one shape's error;
@@ -63,10 +72,12 @@ impl Compare {
         if let Some(Order::Shape(kind)) = self.sort {
             kinds.push(kind);
         }
+        let mut read_opponent = read.clone();
+        read_opponent.hitbox = self.against_box.clone();
         let opponent = self
             .against
             .as_ref()
-            .map(|sprite| Source::read_one(sprite, &read))
+            .map(|sprite| Source::read_one(sprite, &read_opponent))
             .transpose()?;
         let opponent_frame = opponent.as_ref().map(|source| source.frames[0].clone());
         let opponent_shape = self.against_shape.unwrap_or_default();
@@ -98,6 +109,7 @@ impl Compare {
         let results = Results {
             contest,
             read,
+            has_stored: judged.frames.iter().any(|each| each.hitbox.is_some()),
             all: judged.frames,
         };
         match console.format {

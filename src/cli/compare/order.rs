@@ -5,7 +5,7 @@ use spritebounds::{Comparison, Measured, ShapeKind};
 #[derive(Clone, Copy)]
 pub enum Order {
     Name,
-    /// By one measure of each frame's best shape, the highest first.
+    /// By one measure of each frame's stored hitbox or else its best shape, the highest first.
     Best(fn(&Measured) -> f64),
     /// By the error of one kind of shape, the highest first.
     Shape(ShapeKind),
@@ -31,7 +31,7 @@ impl Order {
     pub fn sort(self, all: &mut [Comparison]) {
         match self {
             Self::Name => all.sort_by(|a, b| a.frame.name.cmp(&b.frame.name)),
-            Self::Best(measure) => sort_worst_first(all, |each| each.best().map(measure)),
+            Self::Best(measure) => sort_worst_first(all, |each| each.in_use().map(measure)),
             Self::Shape(kind) => sort_worst_first(all, |each| Some(each.of(kind)?.play.error)),
         }
     }

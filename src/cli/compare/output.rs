@@ -32,6 +32,8 @@ const MEASURES: [Measure; 8] = [
     Measure::new("worst_gap", |shape| shape.play.worst_gap),
 ];
 
+/// What a stored hitbox is called, where a fitted shape has its kind.
+pub const STORED: &str = "hitbox";
 #[derive(Serialize)]
 struct Fields<F> {
     frames: F,
@@ -42,18 +44,19 @@ pub struct Results {
     pub contest: Contest,
     pub read: ReadOptions,
     pub all: Vec<Comparison>,
+    /// Whether any frame has a stored hitbox.
+    pub has_stored: bool,
 }
 
 impl Results {
-    pub fn reproduce(&self, comparison: &Comparison, measured: &Measured) -> Option<String> {
-        self.contest
-            .reproduce(&comparison.frame, measured, &self.read)
-    }
-
     pub fn print_json(&self, console: &mut Console) -> io::Result<()> {
+        let mut summary = self.by_kind(|kind| json!(Standing::of(kind, &self.all)));
+        if let Some(standing) = Standing::of_stored(&self.all) {
+            summary.insert(STORED.into(), json!(standing));
+        }
         console.json(&Fields {
             frames: Streamed(|| self.all.iter().map(|each| self.frame_record(each))),
-            summary: self.by_kind(|kind| json!(Standing::of(kind, &self.all))),
+            summary,
         })
     }
 
@@ -65,30 +68,46 @@ impl Results {
     }
 
     fn frame_record(&self, comparison: &Comparison) -> Value {
+        let frame = &comparison.frame;
         let shape_record = |measured: &Measured| {
             let mut record: Value = MEASURES
                 .iter()
                 .map(|measure| (measure.name, (measure.value)(measured)))
                 .collect();
             record["worst_offset"] = json!(measured.play.worst_offset);
-            record["reproduce"] = json!(self.reproduce(comparison, measured));
+            record["reproduce"] = json!(self.contest.reproduce(frame, measured, &self.read));
+            record["worst_depth"] = json!(measured.play.worst_depth);
+            record["worst_missed_offset"] = json!(measured.play.worst_missed_offset);
+            record["reproduce_missed"] =
+                json!(self.contest.reproduce_missed(frame, measured, &self.read));
+            if measured.is_stored {
+                record["shape"] = json!(measured.shape.kind());
+            }
             record
         };
+        let mut shapes = self.by_kind(|kind| comparison.of(kind).map(shape_record).into());
+        if self.has_stored {
+            shapes.insert(
+                STORED.into(),
+                comparison.hitbox.as_ref().map(shape_record).into(),
+            );
+        }
         json!({
             "file": comparison.frame.file.to_string_lossy(),
             "name": comparison.frame.name,
             "index": comparison.frame.index,
             "true_hits": comparison.true_hits,
             "best": comparison.best().map(|best| best.shape.kind()),
-            "shapes": self.by_kind(|kind| comparison.of(kind).map(shape_record).into()),
+            "shapes": shapes,
         })
     }
 
     pub fn print_csv(&self, console: &mut Console) -> io::Result<()> {
         let mut headings =
             Vec::from(["file", "name", "index", "true_hits", "best"].map(String::from));
-        for kind in self.contest.kinds() {
-            headings.extend(MEASURES.map(|measure| format!("{kind}_{}", measure.name)));
+        let kinds = self.contest.kinds().iter().map(|kind| kind.name());
+        for name in kinds.chain(self.has_stored.then_some(STORED)) {
+            headings.extend(MEASURES.map(|measure| format!("{name}_{}", measure.name)));
         }
         console.csv(&headings, self.all.iter().map(csv_row))
     }
@@ -103,7 +122,7 @@ fn csv_row(comparison: &Comparison) -> Vec<String> {
         comparison.true_hits.to_string(),
         table::value(comparison.best().map(|best| best.shape.kind())),
     ];
-    for measured in &comparison.shapes {
+    for measured in comparison.shapes.iter().chain(&comparison.hitbox) {
         row.extend(MEASURES.map(|measure| (measure.value)(measured).to_string()));
     }
     row

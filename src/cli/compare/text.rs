@@ -5,7 +5,7 @@ use std::io;
 use spritebounds::format::{count, number, percent};
 use spritebounds::{Comparison, Measured, Standing};
 
-use super::output::Results;
+use super::output::{Results, STORED};
 use crate::console::{BOLD, Console, DIM, GOOD, PLAIN};
 use crate::table::Cell;
 
@@ -13,6 +13,7 @@ use crate::table::Cell;
 const MAX_FRAMES_IN_SENTENCES: usize = 4;
 /// With more kinds than this, the table has no room for their gaps.
 const MAX_KINDS_WITH_GAPS: usize = 3;
+const MAX_SHAPES_WITH_COMMANDS: usize = 2;
 const WORST_SHOWN: usize = 5;
 
 impl Results {
@@ -28,7 +29,7 @@ impl Results {
                 self.print_sentences(comparison, console)?;
             }
         }
-        let ranked = Comparison::worst_first(&self.all);
+        let ranked = Comparison::most_noticeable_first(&self.all);
         if self.all.len() > 1 && !ranked.is_empty() {
             self.print_standings(ranked.len(), console)?;
         }
@@ -50,110 +51,165 @@ impl Results {
             &opponent.name
         };
         console.line(BOLD, &format!("{title} against {against}"))?;
-        for Measured {
-            shape, play, area, ..
-        } in &comparison.shapes
-        {
-            console.line(
-                PLAIN,
-                &format!("  {}: {play} (IoU {:.3})", shape.kind(), area.iou),
-            )?;
+        for measured in comparison.all() {
+            let Measured { play, area, .. } = measured;
+            let line = format!(
+                "  {}: {}; IoU {:.3}",
+                label(measured),
+                play.as_seen(),
+                area.iou
+            );
+            console.line(PLAIN, &line)?;
         }
         if comparison.shapes.len() > 1 {
             console.line(GOOD, &format!("  Best: {}", best.shape.kind()))?;
         }
-        for measured in &comparison.shapes {
-            self.print_command(comparison, measured, console)?;
+        // Six shapes' commands would bury the rest. The JSON has them all.
+        let has_few_shapes = comparison.all().count() <= MAX_SHAPES_WITH_COMMANDS;
+        let in_use = comparison.in_use().map(Measured::name);
+        for measured in comparison
+            .all()
+            .filter(|each| has_few_shapes || Some(each.name()) == in_use)
+        {
+            self.print_commands(comparison, measured, console)?;
         }
         Ok(())
     }
 
-    /// The command that shows a shape's worst false hit, if there is one.
-    fn print_command(
+    /// The commands that show a shape's worst false hit and worst missed hit, if it has them.
+    fn print_commands(
         &self,
         comparison: &Comparison,
         measured: &Measured,
         console: &mut Console,
     ) -> io::Result<()> {
-        let Some(command) = self.reproduce(comparison, measured) else {
-            return Ok(());
-        };
-        console.line(
-            DIM,
-            &format!("  To see the {}'s worst false hit:", measured.shape.kind()),
-        )?;
-        console.line(PLAIN, &format!("    {command}"))
+        let frame = &comparison.frame;
+        let commands = [
+            ("false", self.contest.reproduce(frame, measured, &self.read)),
+            (
+                "missed",
+                self.contest.reproduce_missed(frame, measured, &self.read),
+            ),
+        ];
+        for (fault, command) in commands {
+            if let Some(command) = command {
+                console.line(
+                    DIM,
+                    &format!("  To see the {}'s worst {fault} hit:", measured.name()),
+                )?;
+                console.line(PLAIN, &format!("    {command}"))?;
+            }
+        }
+        Ok(())
     }
 
     fn print_table(&self, console: &mut Console) -> io::Result<()> {
+        let kinds = self.contest.kinds().iter().map(|kind| kind.name());
+        let names: Vec<&str> = self
+            .has_stored
+            .then_some(STORED)
+            .into_iter()
+            .chain(kinds)
+            .collect();
         let mut headings = vec!["frame".to_string()];
-        for kind in self.contest.kinds() {
-            headings.extend([format!(">{kind} error"), ">from".into()]);
+        for name in &names {
+            headings.extend([format!(">{name} off by"), format!(">{name} error")]);
         }
         headings.push("best".into());
-        console.table(&headings, self.all.iter().map(|each| self.table_row(each)))
-    }
-
-    fn table_row(&self, comparison: &Comparison) -> Vec<Cell> {
-        let kinds = self.contest.kinds();
-        let mut row = vec![Cell::from(title(comparison))];
-        for &kind in kinds {
-            let Some(Measured { play, .. }) = comparison.of(kind) else {
-                row.extend(["".into(), "".into()]);
-                continue;
-            };
-            let gap = format!("{} px", number(play.worst_gap, 0));
-            row.push(percent(play.error).into());
-            row.push(Cell::unless(kinds.len() > MAX_KINDS_WITH_GAPS, gap));
-        }
-        row.push(match comparison.best() {
-            Some(best) => Cell::styled(best.shape.kind(), GOOD),
-            None => Cell::styled("empty", DIM),
-        });
-        row
+        console.table(
+            &headings,
+            self.all.iter().map(|each| table_row(each, &names)),
+        )?;
+        let off_by = "\"Off by\" is the widest gap at a hit, or the deepest overlap at a miss. ";
+        let off_by = if names.len() > MAX_KINDS_WITH_GAPS {
+            ""
+        } else {
+            off_by
+        };
+        console.line(
+            DIM,
+            &format!("{off_by}\"Error\" is the share of hits that are wrong."),
+        )
     }
 
     fn print_standings(&self, frames: usize, console: &mut Console) -> io::Result<()> {
         console.blank_line()?;
         console.line(BOLD, &format!("Over {}:", count(frames, "frame")))?;
-        for &kind in self.contest.kinds() {
-            let standing = Standing::of(kind, &self.all);
+        let stored = Standing::of_stored(&self.all).map(|standing| (STORED, standing));
+        let kinds = self.contest.kinds().iter();
+        let fitted = kinds.map(|&kind| (kind.name(), Standing::of(kind, &self.all)));
+        for (name, standing) in stored.into_iter().chain(fitted) {
             let median = number(100.0 * standing.median_error.unwrap_or(0.0), 1);
+            let wins = if name == STORED {
+                "as good as any on"
+            } else {
+                "best on"
+            };
             console.line(
                 PLAIN,
-                &format!(
-                    "  {kind}: median error {median}%, best on {}",
-                    standing.wins
-                ),
+                &format!("  {name}: median error {median}%, {wins} {}", standing.wins),
             )?;
         }
         Ok(())
     }
 
     fn print_worst(&self, ranked: &[&Comparison], console: &mut Console) -> io::Result<()> {
-        let with_best = ranked.iter().filter_map(|&each| Some((each, each.best()?)));
-        let flawed = with_best.filter(|(_, best)| best.play.error > 0.0);
-        let worst: Vec<(&Comparison, &Measured)> = flawed.take(WORST_SHOWN).collect();
-        let Some(&(very_worst, its_best)) = worst.first() else {
+        let with_shape = ranked
+            .iter()
+            .filter_map(|&each| Some((each, each.in_use()?)));
+        let noticeable = with_shape.filter(|(_, used)| used.play.worst_distance() > 0.0);
+        let worst: Vec<(&Comparison, &Measured)> = noticeable.take(WORST_SHOWN).collect();
+        let Some(&(very_worst, its_shape)) = worst.first() else {
             return Ok(());
         };
         console.blank_line()?;
-        console.line(BOLD, "The worst, even with their best shape:")?;
-        for (comparison, best) in worst {
+        let with = if self.has_stored {
+            ""
+        } else {
+            ", even with the best shape"
+        };
+        console.line(BOLD, &format!("What a player would notice most{with}:"))?;
+        for (comparison, used) in worst {
             console.line(
                 PLAIN,
                 &format!(
                     "  {}, {}: {}",
                     title(comparison),
-                    best.shape.kind(),
-                    best.play
+                    label(used),
+                    used.play.as_seen()
                 ),
             )?;
         }
-        self.print_command(very_worst, its_best, console)
+        self.print_commands(very_worst, its_shape, console)
     }
 }
 
+fn table_row(comparison: &Comparison, names: &[&str]) -> Vec<Cell> {
+    let mut row = vec![Cell::from(title(comparison))];
+    for &name in names {
+        let Some(Measured { play, .. }) = comparison.all().find(|each| each.name() == name) else {
+            row.extend(["".into(), "".into()]);
+            continue;
+        };
+        let distance = format!("{} px", number(play.worst_distance(), 0));
+        row.push(Cell::unless(names.len() > MAX_KINDS_WITH_GAPS, distance));
+        row.push(percent(play.error).into());
+    }
+    row.push(match comparison.best() {
+        Some(best) => Cell::styled(best.shape.kind(), GOOD),
+        None => Cell::styled("empty", DIM),
+    });
+    row
+}
+
+fn label(measured: &Measured) -> String {
+    let kind = measured.shape.kind();
+    if measured.is_stored {
+        format!("{STORED} ({kind})")
+    } else {
+        kind.to_string()
+    }
+}
 /// `FILE#FRAME`, or the file alone where that says it all.
 fn title(comparison: &Comparison) -> String {
     let frame = &comparison.frame;

@@ -1,13 +1,17 @@
 //! The `AnimationPlayer` that steps a sprite and its shapes together.
 
-use super::pose::{Pose, node_name};
-use super::syntax::{Document, Property, Version, call, dictionary, float, legal_name, string};
+use super::pose::Pose;
+use super::syntax::{
+    Document, NodePath, Property, Version, call, dictionary, float, legal_name, string,
+};
 use crate::hitboxes::AnimationEntry;
 use crate::source::make_unique;
 
 /// Godot has no count of repeats, so the passes are spelt out, up to this many keys to a track. An
 /// animation that is longer is as good as endless.
 const MAX_SPELT_OUT_KEYS: usize = 10_000;
+pub(super) const PLAYER: &str = "AnimationPlayer";
+
 /// An animation's name, and the reference to its resource.
 pub(super) struct Clip {
     name: String,
@@ -16,12 +20,13 @@ pub(super) struct Clip {
 
 /// One property of one node, as indices into a [`Pose`].
 #[derive(Clone, Copy)]
-pub(super) struct Track {
+pub(super) struct Track<'a> {
+    path: &'a NodePath,
     pub(super) node: usize,
     property: usize,
 }
 
-impl Track {
+impl Track<'_> {
     pub(super) fn in_pose(self, pose: &Pose) -> &Property {
         &pose.nodes[self.node][self.property]
     }
@@ -51,14 +56,21 @@ pub(super) fn add_clips(
 
 /// Whatever differs between any two poses has a track in every clip, so that no clip inherits a
 /// value from the one that played before.
-pub(super) fn changing_properties(poses: &[Vec<Pose>]) -> Vec<Track> {
+pub(super) fn changing_properties<'a>(
+    poses: &[Vec<Pose>],
+    paths: &'a [NodePath],
+) -> Vec<Track<'a>> {
     let mut tracks = Vec::new();
     let Some(first) = poses.iter().flatten().next() else {
         return tracks;
     };
     for (node, properties) in first.nodes.iter().enumerate() {
         for property in 0..properties.len() {
-            let track = Track { node, property };
+            let track = Track {
+                path: &paths[node],
+                node,
+                property,
+            };
             if poses
                 .iter()
                 .flatten()
@@ -119,7 +131,7 @@ fn clip_properties(
             .iter()
             .map(|property| property.value.as_str())
             .collect();
-        let path = format!("{}:{}", node_name(track.node, version), keyed[0].name);
+        let path = format!("{}:{}", track.path, keyed[0].name);
         let keys = dictionary([
             ("times", times.as_str()),
             ("transitions", &transitions),
@@ -163,5 +175,5 @@ pub(super) fn add_player(document: &mut Document, clips: &[Clip]) {
         }
     };
     properties.push(Property::new("autoplay", string(&first.name)));
-    document.node("AnimationPlayer", "AnimationPlayer", &properties);
+    document.node(&NodePath::new(PLAYER), PLAYER, &properties);
 }

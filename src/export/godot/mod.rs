@@ -24,6 +24,7 @@ pub(super) const GODOT_4: Format = Format {
     title: "Godot 4",
     extension: "tscn",
     shapes: ShapeKind::ALL,
+    unites_shapes: true,
     adapt: as_fitted,
     default_origin: CENTER,
     needs_images: Some(has_packed_frames),
@@ -109,8 +110,9 @@ fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {
     {
         is_animated[frame] = true;
     }
-    for (index, frame) in art.frames.iter().enumerate() {
-        let is_spare_cell = frame.mask.is_empty() && art.frames.len() > 1;
+    for (index, (frame, entry)) in subject.frames().enumerate() {
+        let is_spare_cell =
+            frame.mask.is_empty() && !entry.has_any_hitbox() && art.frames.len() > 1;
         if !is_animated[index] && !is_spare_cell {
             let name = frame
                 .name

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use super::syntax::{Property, Version, call, float, vector};
+use super::syntax::{Property, call, float, vector};
 use super::textures::TextureRegion;
 use crate::geometry::Point;
 use crate::source::Turn;
@@ -10,25 +10,6 @@ use crate::source::Turn;
 /// The properties of the sprite, and then of each shape node.
 pub(super) struct Pose {
     pub(super) nodes: Vec<Vec<Property>>,
-}
-
-/// The class of the node at `index` in a pose.
-pub(super) fn node_class(index: usize, version: Version) -> &'static str {
-    if index == 0 {
-        version.either("Sprite2D", "Sprite")
-    } else {
-        "CollisionShape2D"
-    }
-}
-
-/// Nodes are named as Godot's editor would: by class, and with a number from the second on.
-pub(super) fn node_name(index: usize, version: Version) -> String {
-    let class = node_class(index, version);
-    if index < 2 {
-        class.into()
-    } else {
-        format!("{class}{index}")
-    }
 }
 
 /// The sprite is centred on its stored pixels, so a turn needs no further shift. `reference` is how

@@ -1,16 +1,18 @@
-//! One scene: a body, its sprite, its shape nodes, and the player that steps them together.
+//! One scene: a body, its sprite, its shape nodes, an area for each further hitbox, and the player
+//! that steps them together.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use super::animation::{Track, add_clips, add_player, changing_properties};
-use super::pose::{Pose, node_class, node_name, sprite_properties};
+use super::animation::{PLAYER, Track, add_clips, add_player, changing_properties};
+use super::pose::{Pose, sprite_properties};
 use super::slots::{Colliders, OF_SHAPE, Slot};
-use super::syntax::{Document, Property, Version, dictionary, string};
+use super::syntax::{Document, NodePath, Property, Version, dictionary, legal_name, string};
 use super::textures::{TextureRegion, resource_path};
 use crate::export::GodotBody;
 use crate::export::format::Subject;
 use crate::hitboxes::FrameEntry;
+use crate::source::make_unique;
 
 /// In Godot 3 the filter is a setting of the imported image, which is the user's. This samples each
 /// texel at its middle, whatever that setting is.
@@ -27,6 +29,70 @@ pub(super) struct ScenePlan<'a> {
     pub(super) is_animated: bool,
 }
 
+const SHAPE_CLASS: &str = "CollisionShape2D";
+
+/// The shape nodes of one hitbox.
+struct HitboxNodes<'a> {
+    /// `None` for the first hitbox, whose nodes are the root's own.
+    name: Option<&'a str>,
+    slots: Vec<Slot>,
+    /// Its colliders at each step of each sequence.
+    colliders: Vec<Vec<Colliders>>,
+}
+
+impl<'a> HitboxNodes<'a> {
+    /// For the first hitbox, and then for each further one that some step has.
+    fn for_all(sequences: &[Vec<usize>], entries: &'a [FrameEntry], version: Version) -> Vec<Self> {
+        let shown = sequences.iter().flatten().map(|&frame| &entries[frame]);
+        let further: BTreeSet<&String> = shown.flat_map(|entry| entry.boxes.keys()).collect();
+        let names = [None]
+            .into_iter()
+            .chain(further.into_iter().map(|name| Some(name.as_str())));
+        let nodes_of = |name: Option<&'a str>| {
+            let colliders_of = |sequence: &Vec<usize>| {
+                let frames: Vec<&FrameEntry> =
+                    sequence.iter().map(|&frame| &entries[frame]).collect();
+                Colliders::of_animation(&frames, name, version)
+            };
+            let colliders: Vec<Vec<Colliders>> = sequences.iter().map(colliders_of).collect();
+            Self {
+                name,
+                slots: Slot::for_all(colliders.iter().flatten()),
+                colliders,
+            }
+        };
+        names.map(nodes_of).collect()
+    }
+}
+
+/// The path of each node of a pose. Nodes are named as Godot's editor would: by class, and with a
+/// number from the second on. An area is named after its hitbox.
+fn node_paths(hitboxes: &[HitboxNodes], sprite_class: &str) -> Vec<NodePath> {
+    let shape_name = |place: usize| match place {
+        0 => SHAPE_CLASS.into(),
+        _ => format!("{SHAPE_CLASS}{}", place + 1),
+    };
+    let mut taken = vec![sprite_class.to_string(), PLAYER.into()];
+    taken.extend((0..hitboxes[0].slots.len()).map(shape_name));
+    let mut areas: Vec<Option<String>> = hitboxes
+        .iter()
+        .map(|hitbox| hitbox.name.map(legal_name))
+        .collect();
+    make_unique(
+        taken.iter_mut().chain(areas.iter_mut().flatten()).collect(),
+        "_",
+    );
+
+    let mut paths = vec![NodePath::new(sprite_class)];
+    for (hitbox, area) in hitboxes.iter().zip(areas) {
+        let path = |place: usize| NodePath {
+            parent: area.clone(),
+            name: shape_name(place),
+        };
+        paths.extend((0..hitbox.slots.len()).map(path));
+    }
+    paths
+}
 /// The text of the scene that is to be saved at `path`.
 pub(super) fn write(
     plan: &ScenePlan,
@@ -51,27 +117,53 @@ pub(super) fn write(
     }
 
     let mut document = Document::new(version);
-    let (slots, poses) = poses(&sequences, &sprite.frames, textures, &mut document, path);
-    let tracks = changing_properties(&poses);
+    let sprite_class = version.either("Sprite2D", "Sprite");
+    let hitboxes = HitboxNodes::for_all(&sequences, &sprite.frames, version);
+    let paths = node_paths(&hitboxes, sprite_class);
+    let poses = poses(
+        &sequences,
+        &sprite.frames,
+        &hitboxes,
+        textures,
+        &mut document,
+        path,
+    );
+    let tracks = changing_properties(&poses, &paths);
     let resting = &poses[0][0];
 
     let mut nodes = vec![resting.nodes[0].clone()];
     nodes[0].extend(drawing_properties(plan.subject.is_pixel_art, &mut document));
-    for (slot, node) in slots.iter().zip(1..) {
-        nodes.push(shape_node(slot, node, resting, &tracks, &mut document));
+    for (slot, node) in hitboxes.iter().flat_map(|hitbox| &hitbox.slots).zip(1..) {
+        nodes.push(shape_node(
+            slot,
+            node,
+            &paths[node],
+            resting,
+            &tracks,
+            &mut document,
+        ));
     }
     let clips = add_clips(&mut document, animations, &poses, &tracks);
 
     document.node(
-        &plan.name,
+        &NodePath::new(&plan.name),
         root_class(body, version),
         &[name_metadata(&plan.name, version)],
     );
-    for (index, mut properties) in nodes.into_iter().enumerate() {
+    for (index, (mut properties, path)) in nodes.into_iter().zip(&paths).enumerate() {
+        if let Some(area) = &path.parent
+            && path.parent != paths[index - 1].parent
+        {
+            document.node(&NodePath::new(area), "Area2D", &[]);
+        }
         properties.retain(|property| !is_default(property));
         document.node(
-            &node_name(index, version),
-            node_class(index, version),
+            path,
+            if index == 0 {
+                sprite_class
+            } else {
+                SHAPE_CLASS
+            },
             &properties,
         );
     }
@@ -79,38 +171,34 @@ pub(super) fn write(
     document.finish()
 }
 
-/// The shape nodes that the scene needs, and a pose for each step of each sequence.
+/// A pose for each step of each sequence.
 fn poses(
     sequences: &[Vec<usize>],
     entries: &[FrameEntry],
+    hitboxes: &[HitboxNodes],
     textures: &[TextureRegion],
     document: &mut Document,
     scene: &Path,
-) -> (Vec<Slot>, Vec<Vec<Pose>>) {
-    let version = document.version;
-    let colliders_of = |sequence: &Vec<usize>| {
-        let frames: Vec<&FrameEntry> = sequence.iter().map(|&frame| &entries[frame]).collect();
-        Colliders::of_animation(&frames, version)
-    };
-    let colliders: Vec<Vec<Colliders>> = sequences.iter().map(colliders_of).collect();
-    let slots = Slot::for_all(colliders.iter().flatten());
-
+) -> Vec<Vec<Pose>> {
     let mut references: HashMap<&Path, String> = HashMap::new();
     let mut poses = Vec::new();
-    for (sequence, steps) in sequences.iter().zip(&colliders) {
+    for (sequence, frames) in sequences.iter().enumerate() {
         let mut own_poses = Vec::new();
-        for (&frame, step) in sequence.iter().zip(steps) {
+        for (step, &frame) in frames.iter().enumerate() {
             let texture = &textures[frame];
             let reference = references
                 .entry(&texture.image)
                 .or_insert_with(|| document.texture(resource_path(&texture.image, scene)));
             let mut nodes = vec![sprite_properties(texture, entries[frame].origin, reference)];
-            nodes.extend(slots.iter().map(|slot| slot.properties(step)));
+            for hitbox in hitboxes {
+                let colliders = &hitbox.colliders[sequence][step];
+                nodes.extend(hitbox.slots.iter().map(|slot| slot.properties(colliders)));
+            }
             own_poses.push(Pose { nodes });
         }
         poses.push(own_poses);
     }
-    (slots, poses)
+    poses
 }
 
 /// Keeps the sprite from bleeding in from the next cell, and pixel art from blurring.
@@ -138,6 +226,7 @@ fn drawing_properties(is_pixel_art: bool, document: &mut Document) -> Vec<Proper
 fn shape_node(
     slot: &Slot,
     node: usize,
+    path: &NodePath,
     resting: &Pose,
     tracks: &[Track],
     document: &mut Document,
@@ -155,7 +244,7 @@ fn shape_node(
     if tracks.iter().any(changes_shape) {
         // Each instance needs its own copy, since they play out of step. So does each node, and
         // the name keeps theirs apart.
-        let name = string(&node_name(node, document.version));
+        let name = string(&path.to_string());
         of_shape.insert(0, Property::new("resource_local_to_scene", "true"));
         of_shape.insert(1, Property::new("resource_name", name));
     }

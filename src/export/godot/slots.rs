@@ -11,7 +11,7 @@
 use super::collider::{Collider, colliders, primitive};
 use super::syntax::{Property, Version, float, vector};
 use crate::geometry::common::common_pieces;
-use crate::geometry::{Point, Primitive, Shape};
+use crate::geometry::{Compound, Point, Primitive, Shape};
 use crate::hitboxes::FrameEntry;
 
 /// What comes before the name of a property of a node's shape.
@@ -28,38 +28,41 @@ struct Role {
 pub(super) struct Colliders(Vec<(Role, Collider)>);
 
 impl Colliders {
-    /// For each of the `frames` of one animation.
-    pub(super) fn of_animation(frames: &[&FrameEntry], version: Version) -> Vec<Self> {
-        let core = core_of(frames);
-        let of_frame = |entry: &&FrameEntry| {
-            let Some(shape) = entry.hitbox.shape() else {
-                return Self(Vec::new());
+    /// For each of the `frames` of one animation, those of the hitbox with this name, or with `None`
+    /// of the first.
+    pub(super) fn of_animation(
+        frames: &[&FrameEntry],
+        name: Option<&str>,
+        version: Version,
+    ) -> Vec<Self> {
+        let hitboxes: Vec<&[Shape]> = frames.iter().map(|entry| shapes_of(entry, name)).collect();
+        let core = core_of(frames, &hitboxes);
+        let of_frame = |(entry, shapes): (&&FrameEntry, &[Shape])| {
+            let with_role = |collider: Collider, is_core: bool| {
+                (
+                    Role {
+                        class: collider.class,
+                        is_core,
+                    },
+                    collider,
+                )
             };
             let mut all = Vec::new();
-            for mut collider in colliders(shape, entry.origin, version) {
+            for mut collider in shapes
+                .iter()
+                .flat_map(|shape| colliders(shape, entry.origin, version))
+            {
                 collider.center = collider.center - entry.origin;
-                all.push((
-                    Role {
-                        class: collider.class,
-                        is_core: false,
-                    },
-                    collider,
-                ));
+                all.push(with_role(collider, false));
             }
-            for piece in &core {
+            for piece in core.iter().filter(|_| !shapes.is_empty()) {
                 let collider =
                     primitive(Primitive::Convex(piece.clone()), Point::default(), version);
-                all.push((
-                    Role {
-                        class: collider.class,
-                        is_core: true,
-                    },
-                    collider,
-                ));
+                all.push(with_role(collider, true));
             }
             Self(all)
         };
-        frames.iter().map(of_frame).collect()
+        frames.iter().zip(hitboxes).map(of_frame).collect()
     }
 
     fn in_role(&self, role: Role) -> impl Iterator<Item = &Collider> {
@@ -70,16 +73,23 @@ impl Colliders {
     }
 }
 
+fn shapes_of<'a>(entry: &'a FrameEntry, name: Option<&str>) -> &'a [Shape] {
+    let hitbox = name.map_or(Some(&entry.hitbox), |name| entry.boxes.get(name));
+    hitbox.map_or(&[], Compound::shapes)
+}
+
 /// About the origin. It is empty if no body could pass between pieces.
-fn core_of(frames: &[&FrameEntry]) -> Vec<Vec<Point>> {
+fn core_of(frames: &[&FrameEntry], hitboxes: &[&[Shape]]) -> Vec<Vec<Point>> {
     let mut shapes: Vec<Shape> = Vec::new();
-    for entry in frames {
-        if let Some(shape @ (Shape::Hull(_) | Shape::Polygon(_))) = entry.hitbox.shape() {
-            shapes.push(shape.clone().moved(-entry.origin));
-        }
+    for (entry, hitbox) in frames.iter().zip(hitboxes) {
+        // The core must lie within every frame's hitbox, whatever its kind.
+        let merged = Compound::of(hitbox.iter().cloned()).merged();
+        shapes.extend(merged.map(|shape| shape.moved(-entry.origin)));
     }
     shapes.dedup();
-    let has_seams = shapes.iter().any(|shape| shape.primitives().len() > 1);
+    let has_seams = shapes.iter().any(|shape| {
+        matches!(shape, Shape::Hull(_) | Shape::Polygon(_)) && shape.primitives().len() > 1
+    });
     if shapes.len() < 2 || !has_seams {
         return Vec::new();
     }

@@ -100,6 +100,30 @@ fn lines(properties: &[Property]) -> String {
         .collect()
 }
 
+/// A node, and the child of the root that it is under, if any.
+#[derive(Clone)]
+pub(super) struct NodePath {
+    pub(super) parent: Option<String>,
+    pub(super) name: String,
+}
+
+impl NodePath {
+    pub(super) fn new(name: impl Into<String>) -> Self {
+        Self {
+            parent: None,
+            name: name.into(),
+        }
+    }
+}
+
+impl std::fmt::Display for NodePath {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.parent {
+            Some(parent) => write!(out, "{parent}/{}", self.name),
+            None => out.write_str(&self.name),
+        }
+    }
+}
 /// A scene file's three sections, which can be added to in any order.
 pub(super) struct Document {
     pub(super) version: Version,
@@ -151,13 +175,13 @@ impl Document {
         reference.clone()
     }
 
-    /// The first node is the root, and the rest are its children.
-    pub(super) fn node(&mut self, name: &str, class: &str, properties: &[Property]) {
-        let name = string(&legal_name(name));
+    /// `path` leads from the root to the node. The first node is the root itself.
+    pub(super) fn node(&mut self, path: &NodePath, class: &str, properties: &[Property]) {
+        let name = string(&legal_name(&path.name));
         let parent = if self.nodes.is_empty() {
-            ""
+            String::new()
         } else {
-            " parent=\".\""
+            format!(" parent={}", string(path.parent.as_deref().unwrap_or(".")))
         };
         let body = lines(properties);
         self.nodes += &format!("[node name={name} type=\"{class}\"{parent}]\n{body}\n");

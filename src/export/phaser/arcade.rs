@@ -14,6 +14,7 @@ pub(in crate::export) const FORMAT: Format = Format {
     title: "Phaser Arcade",
     extension: "json",
     shapes: &[ShapeKind::Rect, ShapeKind::Circle],
+    unites_shapes: false,
     adapt: with_whole_radius,
     default_origin: CENTER,
     needs_images: Some(atlas::has_turned_frames),
@@ -31,9 +32,10 @@ fn with_whole_radius(shape: Shape, fit: Fit) -> Shape {
     };
     Shape::Circle(Circle::at(circle.center(), radius.max(1.0)))
 }
+
 fn write(job: &Job, output: &mut Output) -> Result<()> {
-    bodies::write(job, output, |frame, _, shape| {
-        body(shape, FORMAT.origin_of(frame, job.options))
+    bodies::write(job, output, |frame, _, hitbox| {
+        body(&hitbox.shapes()[0], FORMAT.origin_of(frame, job.options))
     });
     Ok(())
 }

@@ -9,18 +9,19 @@ use crate::export::file::File;
 use crate::export::format::{Job, Output};
 use crate::export::keys::{Applicant, EarlierEntry, RESERVED_KEY, Succession, applicants};
 use crate::files::{json, paths, stamp, text};
-use crate::geometry::Shape;
+use crate::geometry::Compound;
 use crate::hitboxes::FrameEntry;
 use crate::source::Frame;
 
 /// The field of a body that says which frame it is for.
 const SOURCE: &str = "source";
 
-/// Writes a line for each frame, with `null` for one that has no hitbox.
+/// Writes a line for each frame, with `null` for one that has no hitbox. `body` is never asked for
+/// an empty one.
 pub(super) fn write(
     job: &Job,
     output: &mut Output,
-    body: impl Fn(&Frame, &FrameEntry, &Shape) -> Value,
+    body: impl Fn(&Frame, &FrameEntry, &Compound) -> Value,
 ) {
     let path = job.single_file();
     let folder = paths::folder_of(&path);
@@ -29,9 +30,15 @@ pub(super) fn write(
         .flat_map(|(subject, stem)| applicants(subject, &stem, folder))
         .collect();
     let body_of = |((frame, entry), applicant): ((&Frame, &FrameEntry), &Applicant)| {
-        let mut body = body(frame, entry, entry.hitbox.shape()?);
-        body[SOURCE] = applicant.source.as_str().into();
-        Some(body)
+        let mut record = match &entry.hitbox {
+            hitbox if !hitbox.is_empty() => body(frame, entry, hitbox),
+            _ => entry.has_any_hitbox().then(Map::new)?.into(),
+        };
+        for (name, hitbox) in entry.boxes.iter().filter(|(_, hitbox)| !hitbox.is_empty()) {
+            record["boxes"][name] = body(frame, entry, hitbox);
+        }
+        record[SOURCE] = applicant.source.as_str().into();
+        Some(record)
     };
     let bodies: Vec<Value> = job
         .frames()

@@ -7,7 +7,7 @@ use super::{atlas, bodies};
 use crate::error::Result;
 use crate::export::format::{CENTER, Format, Job, Output, as_fitted};
 use crate::fit::Fit;
-use crate::geometry::{Point, Primitive, Shape, ShapeKind, ring};
+use crate::geometry::{Compound, Point, Primitive, Rect, Shape, ShapeKind, ring};
 use crate::hitboxes::FrameEntry;
 
 pub(in crate::export) const FORMAT: Format = Format {
@@ -15,6 +15,7 @@ pub(in crate::export) const FORMAT: Format = Format {
     title: "Phaser Matter",
     extension: "json",
     shapes: ShapeKind::ALL,
+    unites_shapes: true,
     adapt: as_fitted,
     default_origin: CENTER,
     needs_images: Some(atlas::has_turned_frames),
@@ -26,19 +27,26 @@ pub(in crate::export) const FORMAT: Format = Format {
 const SYMMETRY_TOLERANCE: f64 = 1e-4;
 
 fn write(job: &Job, output: &mut Output) -> Result<()> {
-    bodies::write(job, output, |_, entry, shape| {
-        body(entry, shape, job.options.fit.fit)
+    bodies::write(job, output, |frame, entry, hitbox| {
+        // Only a shape that was fitted here has its radius adjusted to keep enclosing the art.
+        let fit = if frame.has_requested_hitbox() {
+            Fit::Balanced
+        } else {
+            job.options.fit.fit
+        };
+        body(entry, hitbox, fit)
     });
     Ok(())
 }
 
-fn body(entry: &FrameEntry, shape: &Shape, fit: Fit) -> Value {
-    let center = center_of_mass(shape);
+fn body(entry: &FrameEntry, hitbox: &Compound, fit: Fit) -> Value {
+    let center = center_of_mass(hitbox);
     let canvas = Point::of_size(entry.size);
-    let offset = render_offset(shape, center, canvas);
-    let fixtures: Vec<Value> = shape
-        .primitives()
-        .into_iter()
+    let offset = render_offset(hitbox.bounds().unwrap_or_default(), center, canvas);
+    let fixtures: Vec<Value> = hitbox
+        .shapes()
+        .iter()
+        .flat_map(Shape::primitives)
         .map(|part| fixture(part, fit))
         .collect();
     json!({
@@ -54,8 +62,7 @@ fn body(entry: &FrameEntry, shape: &Shape, fit: Fit) -> Value {
 
 /// Phaser draws the sprite from the centre of mass, except that it takes a symmetric body to be in
 /// the middle of its frame. This offset, in fractions of the canvas, makes up for that.
-fn render_offset(shape: &Shape, center: Point, canvas: Point) -> Point {
-    let bounds = shape.bounds();
+fn render_offset(bounds: Rect, center: Point, canvas: Point) -> Point {
     let off_middle = center - bounds.center();
     let seems_symmetric = (off_middle.x / bounds.w).abs() < SYMMETRY_TOLERANCE
         && (off_middle.y / bounds.h).abs() < SYMMETRY_TOLERANCE;
@@ -66,27 +73,42 @@ fn render_offset(shape: &Shape, center: Point, canvas: Point) -> Point {
     }
 }
 
-fn center_of_mass(shape: &Shape) -> Point {
-    let pieces = match shape {
-        Shape::Hull(hull) => std::slice::from_ref(&hull.points),
-        Shape::Polygon(polygon) => &polygon.pieces,
-        Shape::Rect(_) | Shape::Circle(_) | Shape::Capsule(_) | Shape::Obb(_) => {
-            return shape.bounds().center();
-        }
-    };
-    let mut center = Point::default();
-    for piece in pieces {
-        center = center + ring::centroid(piece) * (ring::area(piece) / shape.area());
+/// As Matter works it out: each fixture weighs its area, even where fixtures overlap.
+fn center_of_mass(hitbox: &Compound) -> Point {
+    if let [symmetric @ (Shape::Rect(_) | Shape::Circle(_) | Shape::Capsule(_) | Shape::Obb(_))] =
+        hitbox.shapes()
+    {
+        return symmetric.bounds().center();
     }
-    center
+    let mut moment = Point::default();
+    let mut total_area = 0.0;
+    for part in hitbox.shapes().iter().flat_map(Shape::primitives) {
+        let (center, area) = match part {
+            Primitive::Convex(points) => (ring::centroid(&points), ring::area(&points)),
+            Primitive::Circle(circle) => {
+                // Matter rounds the number of sides up to an even one.
+                let sides = (least_sides(circle.r) / 2.0).ceil() * 2.0;
+                (
+                    circle.center(),
+                    sides / 2.0 * (2.0 * PI / sides).sin() * circle.r * circle.r,
+                )
+            }
+        };
+        moment = moment + center * area;
+        total_area += area;
+    }
+    moment * (1.0 / total_area)
 }
 
-/// Matter makes a circle a polygon with its corners on the circle. With this radius, that polygon's
-/// sides clear a circle of the given one.
+/// Matter makes a circle a polygon, with a side for each px of radius, within bounds.
+fn least_sides(radius: f64) -> f64 {
+    radius.clamp(10.0, 25.0)
+}
+
+/// That polygon has its corners on the circle. With this radius, its sides clear a circle of the
+/// given one.
 fn circumscribing_radius(radius: f64) -> f64 {
-    // Matter gives it a side for each px of radius, within these bounds.
-    let sides = radius.clamp(10.0, 25.0);
-    radius / (PI / sides).cos()
+    radius / (PI / least_sides(radius)).cos()
 }
 
 fn fixture(part: Primitive, fit: Fit) -> Value {

@@ -41,7 +41,7 @@ pub(super) fn write(job: &Job, members: &[Member], path: PathBuf, output: &mut O
         .flat_map(|member| applicants(member.subject, &member.stem, folder))
         .collect();
     let likeness = |tile: usize, frame: usize| {
-        let group = frames[frame].1.hitbox.shape().map(object_group);
+        let group = object_group(frames[frame].1);
         usize::from(group.is_some_and(|group| earlier.tiles[tile].text.contains(&group)))
     };
     let succession = Succession::new(job, folder, &earlier.entries, &applicants, likeness);

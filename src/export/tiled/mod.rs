@@ -24,6 +24,7 @@ pub(super) const FORMAT: Format = Format {
     title: "Tiled",
     extension: "tsx",
     shapes: ShapeKind::ALL,
+    unites_shapes: true,
     adapt: as_fitted,
     default_origin: TOP_LEFT,
     needs_images: Some(has_packed_frames),

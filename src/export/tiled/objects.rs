@@ -1,24 +1,47 @@
 //! A hitbox as Tiled's collision objects.
 
+use crate::files::xml;
 use crate::format;
 use crate::geometry::{Point, Primitive, Rect, Shape};
+use crate::hitboxes::FrameEntry;
+use crate::source::atlas::FURTHER_HITBOX_CLASS;
 
 /// Game libraries read these as 32-bit floats, so further decimals would be lost.
 const DECIMALS: usize = 4;
 
-pub(super) fn object_group(shape: &Shape) -> String {
-    let objects = objects(shape, 1..).join("\n   ");
-    format!("<objectgroup draworder=\"index\">\n   {objects}\n  </objectgroup>")
+/// `None` for a frame without any hitbox.
+pub(super) fn object_group(entry: &FrameEntry) -> Option<String> {
+    let objects = objects(entry, 1..).join("\n   ");
+    let group = format!("<objectgroup draworder=\"index\">\n   {objects}\n  </objectgroup>");
+    entry.has_any_hitbox().then_some(group)
 }
 
-/// The elements of a shape's objects, which take `ids` in turn.
-pub(super) fn objects(shape: &Shape, ids: impl Iterator<Item = u32>) -> Vec<String> {
-    let objects = match shape {
-        Shape::Rect(rect) => vec![format!("{}/>", box_attributes(*rect))],
-        _ => shape.primitives().into_iter().map(primitive).collect(),
-    };
+/// The elements of a frame's objects, which take `ids` in turn. Those of a further hitbox bear its
+/// name.
+pub(super) fn objects(entry: &FrameEntry, ids: impl Iterator<Item = u32>) -> Vec<String> {
+    let mut objects: Vec<String> = entry
+        .hitbox
+        .shapes()
+        .iter()
+        .flat_map(shape_objects)
+        .collect();
+    for (name, hitbox) in &entry.boxes {
+        let label = format!(
+            "name=\"{}\" type=\"{FURTHER_HITBOX_CLASS}\"",
+            xml::escape(name)
+        );
+        let own = hitbox.shapes().iter().flat_map(shape_objects);
+        objects.extend(own.map(|object| format!("{label} {object}")));
+    }
     let element = |(object, id): (&String, u32)| format!("<object id=\"{id}\" {object}");
     objects.iter().zip(ids).map(element).collect()
+}
+
+fn shape_objects(shape: &Shape) -> Vec<String> {
+    match shape {
+        Shape::Rect(rect) => vec![format!("{}/>", box_attributes(*rect))],
+        _ => shape.primitives().into_iter().map(primitive).collect(),
+    }
 }
 
 /// An object's text from after its id.

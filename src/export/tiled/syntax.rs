@@ -54,7 +54,7 @@ pub(super) fn image(
 
 /// A frame's collision shapes, or nothing if it has none.
 pub(super) fn shapes(entry: &FrameEntry) -> String {
-    let group = entry.hitbox.shape().map(object_group);
+    let group = object_group(entry);
     group
         .map(|group| format!("  {group}\n"))
         .unwrap_or_default()

@@ -17,7 +17,8 @@ use crate::export::format::{Output, Subject};
 use crate::files::xml::{self, DECLARATION, Edit};
 use crate::files::{paths, stamp, text};
 use crate::format::count;
-use crate::geometry::Shape;
+use crate::hitboxes::FrameEntry;
+use crate::source::atlas::FURTHER_HITBOX_CLASS;
 
 /// The tileset, to be saved at `path`: with its shapes replaced and, if it moves, its paths
 /// corrected.
@@ -33,7 +34,8 @@ pub(super) fn update(subject: &Subject, path: PathBuf, output: &mut Output) -> R
     };
     let shapes = subject
         .frames()
-        .filter_map(|(frame, entry)| Some((frame.tile_id?, entry.hitbox.shape())));
+        .filter(|(_, entry)| entry.has_any_hitbox())
+        .filter_map(|(frame, entry)| Some((frame.tile_id?, entry)));
     editor.set_shapes(shapes.collect());
     editor.move_references(paths::folder_of(input), paths::folder_of(&path));
     editor.remove_stamps();
@@ -66,9 +68,8 @@ struct Editor<'a> {
 }
 
 impl<'a> Editor<'a> {
-    /// `shapes` is by tile id, with `None` for an empty tile. That is left alone: a shape on it is an
-    /// unseen wall.
-    fn set_shapes(&mut self, mut shapes: BTreeMap<u32, Option<&Shape>>) {
+    /// `shapes` is by tile id. An empty tile is not among them: a shape on it is an unseen wall.
+    fn set_shapes(&mut self, mut shapes: BTreeMap<u32, &FrameEntry>) {
         let elements = self
             .root
             .children()
@@ -77,27 +78,34 @@ impl<'a> Editor<'a> {
             .filter_map(|tile| Some((tile.attribute("id")?.parse().ok()?, tile)))
             .collect();
         for &(id, tile) in &tiles {
-            if let Some(Some(shape)) = shapes.remove(&id) {
-                self.set_tile_shape(id, tile, shape);
+            if let Some(entry) = shapes.remove(&id) {
+                self.set_tile_shape(id, tile, entry);
             }
         }
         // A sheet's tile has no element until there is something to say about it.
-        for (id, shape) in shapes {
-            if let Some(shape) = shape {
-                let next_tile = tiles.get(tiles.partition_point(|&(other, _)| other < id));
-                self.add_tile(id, shape, next_tile.map(|&(_, tile)| tile));
-            }
+        for (id, entry) in shapes {
+            let next_tile = tiles.get(tiles.partition_point(|&(other, _)| other < id));
+            self.add_tile(id, entry, next_tile.map(|&(_, tile)| tile));
         }
     }
 
-    fn set_tile_shape(&mut self, id: u32, tile: Node, shape: &Shape) {
+    fn set_tile_shape(&mut self, id: u32, tile: Node, entry: &FrameEntry) {
         let Some(group) = child(tile, "objectgroup") else {
-            self.edits
-                .push(append(tile, &format!(" {}\n ", object_group(shape))));
+            self.edits.push(append(
+                tile,
+                &format!(" {}\n ", object_group(entry).unwrap_or_default()),
+            ));
             return;
         };
         let all = group.children().filter(|node| node.has_tag_name("object"));
-        let (plain, kept): (Vec<Node>, Vec<Node>) = all.partition(|&object| is_plain_area(object));
+        // An earlier export of a further hitbox gives way to this one.
+        let is_renewed = |object: Node| {
+            let class = object.attribute("type").or(object.attribute("class"));
+            let name = object.attribute("name").unwrap_or_default();
+            class == Some(FURTHER_HITBOX_CLASS) && entry.boxes.contains_key(name)
+        };
+        let (plain, kept): (Vec<Node>, Vec<Node>) =
+            all.partition(|&object| is_plain_area(object) || is_renewed(object));
         if kept.iter().any(|&object| has_area(object)) {
             self.kept_beside.push(id);
         }
@@ -105,7 +113,7 @@ impl<'a> Editor<'a> {
             .iter()
             .filter_map(|object| object.attribute("id")?.parse().ok())
             .collect();
-        let new_objects = objects(shape, (1..).filter(|id| !taken.contains(id)));
+        let new_objects = objects(entry, (1..).filter(|id| !taken.contains(id)));
         let text = self.root.document().input_text();
         if plain
             .iter()
@@ -157,8 +165,11 @@ impl<'a> Editor<'a> {
     }
 
     /// Tiles go in the order of their ids, and before the terrain sets.
-    fn add_tile(&mut self, id: u32, shape: &Shape, next_tile: Option<Node>) {
-        let tile = format!("<tile id=\"{id}\">\n  {}\n </tile>\n", object_group(shape));
+    fn add_tile(&mut self, id: u32, entry: &FrameEntry, next_tile: Option<Node>) {
+        let tile = format!(
+            "<tile id=\"{id}\">\n  {}\n </tile>\n",
+            object_group(entry).unwrap_or_default()
+        );
         self.edits
             .push(match next_tile.or(child(self.root, "wangsets")) {
                 Some(next) => Edit::insert(next.range().start, format!("{tile} ")),

@@ -1,9 +1,9 @@
-//! One frame's errors in full: for each shape, its waste, its map of offsets and its worst false
-//! hit.
+//! One frame's errors in full: for each shape, its waste, its map of offsets and its worst
+//! mistake.
 
 use imageproc::pixelops::interpolate;
 
-use crate::accuracy::{Duel, Gaps};
+use crate::accuracy::{Duel, Gaps, PlayError};
 use crate::compare::{Comparison, Measured};
 use crate::format::{number, percent};
 use crate::geometry::{Point, Rect, Shape, ring};
@@ -45,6 +45,7 @@ pub(super) fn draw(comparison: &Comparison, opponent: &Frame) -> Vec<Canvas> {
     };
     let mut title = format!("{} against {against}", frame.name);
     if comparison.shapes.len() > 1
+        && comparison.hitbox.is_none()
         && let Some(best) = comparison.best()
     {
         title += &format!(": use the {}", best.shape.kind());
@@ -53,8 +54,7 @@ pub(super) fn draw(comparison: &Comparison, opponent: &Frame) -> Vec<Canvas> {
     if let Ok(duel) = Duel::new(&frame.mask, &opponent.mask) {
         parts.extend(
             comparison
-                .shapes
-                .iter()
+                .all()
                 .map(|measured| row(frame, opponent, &duel, measured)),
         );
     }
@@ -73,29 +73,27 @@ fn key() -> [KeyEntry; 5] {
 }
 
 fn row(frame: &Frame, opponent: &Frame, duel: &Duel, measured: &Measured) -> Canvas {
-    let Measured {
-        shape, area, play, ..
-    } = measured;
+    let Measured { area, play, .. } = measured;
     let mut row = Canvas::new(WIDTH, HEADING_HEIGHT + PANEL + CAPTION_HEIGHT);
     let name_style = Style {
         bold: true,
-        ..Style::BODY.colored(Pen::for_shape(shape.kind()).color)
+        ..Style::BODY.colored(pen_for(measured).color)
     };
     let name_width = row.text(
         MARGIN,
         TEXT_PADDING,
         name_style,
-        &format!("{}: ", shape.kind()),
+        &format!("{}: ", measured.name()),
     );
     row.text(
         MARGIN + name_width,
         TEXT_PADDING,
         Style::BODY,
-        &play.to_string(),
+        &Style::BODY.shortened(&play.as_seen(), WIDTH - 2.0 * MARGIN - name_width),
     );
 
     let panels = [
-        waste_panel(frame, shape),
+        waste_panel(frame, measured),
         offsets_panel(duel, measured),
         worst_hit_panel(frame, opponent, measured),
     ];
@@ -105,12 +103,24 @@ fn row(frame: &Frame, opponent: &Frame, duel: &Duel, measured: &Measured) -> Can
             percent(area.waste),
             area.iou
         ),
-        format!(
-            "Every offset: {} hits, {} false",
-            play.hits, play.false_hits
-        ),
-        match play.worst_offset {
-            Some([x, y]) => format!("The worst false hit, at offset {x},{y}"),
+        match play.missed_hits {
+            0 => format!(
+                "Every offset: {} hits, {} false",
+                play.hits, play.false_hits
+            ),
+            missed => format!(
+                "{} hits, {} false, and {missed} missed",
+                play.hits, play.false_hits
+            ),
+        },
+        match Mistake::worst_of(play) {
+            Some(Mistake {
+                offset: [x, y],
+                is_missed_hit,
+            }) => {
+                let fault = if is_missed_hit { "missed" } else { "false" };
+                format!("The worst {fault} hit, at offset {x},{y}")
+            }
             None => "No false hit".into(),
         },
     ];
@@ -127,6 +137,34 @@ fn row(frame: &Frame, opponent: &Frame, duel: &Duel, measured: &Measured) -> Can
     row
 }
 
+fn pen_for(measured: &Measured) -> Pen {
+    if measured.is_stored {
+        Pen::STORED
+    } else {
+        Pen::for_shape(measured.shape.kind())
+    }
+}
+
+struct Mistake {
+    offset: [i32; 2],
+    is_missed_hit: bool,
+}
+
+impl Mistake {
+    /// The one that a player would notice most.
+    fn worst_of(play: &PlayError) -> Option<Self> {
+        let is_missed_hit = play.worst_depth > play.worst_gap;
+        let offset = if is_missed_hit {
+            play.worst_missed_offset
+        } else {
+            play.worst_offset
+        };
+        Some(Self {
+            offset: offset?,
+            is_missed_hit,
+        })
+    }
+}
 fn panel_for(subject: Rect) -> (Canvas, View) {
     let canvas = Canvas::checkered(PANEL, PANEL);
     let view = View::fitting(subject, canvas.bounds().grown(-INSET));
@@ -139,7 +177,8 @@ fn extent(frame: &Frame, shape: Option<&Shape>) -> Rect {
     shape.map_or(art, |shape| art.union(shape.bounds()))
 }
 
-fn waste_panel(frame: &Frame, shape: &Shape) -> Canvas {
+fn waste_panel(frame: &Frame, measured: &Measured) -> Canvas {
+    let shape = &measured.shape;
     let (mut canvas, view) = panel_for(extent(frame, Some(shape)));
     view.frame(&mut canvas, frame);
     let rings = shape.rings(CURVE_STEPS);
@@ -153,7 +192,7 @@ fn waste_panel(frame: &Frame, shape: &Shape) -> Canvas {
             _ => theme::CLEAR,
         }
     });
-    view.shape(&mut canvas, shape, Pen::for_shape(shape.kind()));
+    view.shape(&mut canvas, shape, pen_for(measured));
     canvas
 }
 
@@ -199,7 +238,7 @@ fn offsets_panel(duel: &Duel, measured: &Measured) -> Canvas {
         }
     });
 
-    if let Some([x, y]) = measured.play.worst_offset {
+    if let Some(Mistake { offset: [x, y], .. }) = Mistake::worst_of(&measured.play) {
         let worst = view.point(Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5));
         canvas.dot(worst, 6, theme::PAGE);
         canvas.dot(worst, 4, theme::TEXT);
@@ -214,7 +253,11 @@ fn offsets_panel(duel: &Duel, measured: &Measured) -> Canvas {
 }
 
 fn worst_hit_panel(frame: &Frame, opponent: &Frame, measured: &Measured) -> Canvas {
-    let Some([x, y]) = measured.play.worst_offset else {
+    let Some(Mistake {
+        offset: [x, y],
+        is_missed_hit,
+    }) = Mistake::worst_of(&measured.play)
+    else {
         return Canvas::checkered(PANEL, PANEL);
     };
     let offset = Point::new(x.into(), y.into());
@@ -226,15 +269,29 @@ fn worst_hit_panel(frame: &Frame, opponent: &Frame, measured: &Measured) -> Canv
 
     view.frame(&mut canvas, frame);
     opponent_view.frame(&mut canvas, opponent);
-    view.shape(
-        &mut canvas,
-        &measured.shape,
-        Pen::for_shape(measured.shape.kind()),
-    );
+    view.shape(&mut canvas, &measured.shape, pen_for(measured));
     if let Some(shape) = opposing {
-        opponent_view.shape(&mut canvas, shape, Pen::for_shape(shape.kind()));
+        let pen = if measured.is_stored {
+            Pen::STORED
+        } else {
+            Pen::for_shape(shape.kind())
+        };
+        opponent_view.shape(&mut canvas, shape, pen);
     }
-    if let Some([from, to]) = Runs::of(&frame.mask).nearest(&Runs::of(&opponent.mask), offset) {
+    if is_missed_hit {
+        canvas.shade(canvas.bounds(), |x, y| {
+            let point = view.source(x, y);
+            if frame.mask.covers(point) && opponent.mask.covers(point - offset) {
+                theme::stripes(x, y, [theme::PINK, theme::faded(theme::PAGE, 120)])
+            } else {
+                theme::CLEAR
+            }
+        });
+        let label = format!("{} px deep", number(measured.play.worst_depth, 1));
+        canvas.text(INSET, INSET, Style::BODY.colored(theme::PINK), &label);
+    } else if let Some([from, to]) =
+        Runs::of(&frame.mask).nearest(&Runs::of(&opponent.mask), offset)
+    {
         view.span(&mut canvas, [from, to], theme::YELLOW);
         let art = vec![
             view.rect(extent(frame, None)),

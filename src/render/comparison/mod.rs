@@ -28,7 +28,8 @@ impl Picture {
         } else if measured.len() > MAX_DETAILED_FRAMES && !contest.kinds().is_empty() {
             picture.add_page(&overview::draw(contest.kinds(), comparisons));
         } else {
-            let frames_per_page = (ROWS_PER_PAGE / contest.kinds().len().max(1)).max(1);
+            let rows = measured.iter().map(|each| each.all().count()).max();
+            let frames_per_page = (ROWS_PER_PAGE / rows.unwrap_or(1)).max(1);
             for page in measured.chunks(frames_per_page) {
                 let parts: Vec<Canvas> = page
                     .iter()

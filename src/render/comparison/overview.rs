@@ -17,16 +17,36 @@ const WORST_SHOWN: usize = 9;
 const GALLERY_WIDTH: f64 = 660.0;
 const HEADING_HEIGHT: f64 = 36.0;
 
+/// One kind of shape, or the stored hitboxes.
+#[derive(Clone, Copy)]
+struct Series {
+    name: &'static str,
+    pen: Pen,
+    standing: Standing,
+}
 /// `kinds` must not be empty.
 pub(super) fn draw(kinds: &[ShapeKind], all: &[Comparison]) -> Canvas {
-    let first = kinds[0];
-    let second = kinds.get(1).copied();
+    let stored = Standing::of_stored(all).map(|standing| Series {
+        name: "hitbox",
+        pen: Pen::STORED,
+        standing,
+    });
+    let fitted = kinds.iter().map(|&kind| Series {
+        name: kind.name(),
+        pen: Pen::for_shape(kind),
+        standing: Standing::of(kind, all),
+    });
+    let series: Vec<Series> = stored.into_iter().chain(fitted).collect();
+    let first = series[0];
+    let second = series.get(1).copied();
     let points: Vec<Point> = all
         .iter()
         .filter_map(|each| plot_point(each, first, second))
         .collect();
     let plot = scatter::plot(&points, axes(&points, first, second), PLOT_SIDE);
-    let worst = Comparison::worst_first(all).into_iter().take(WORST_SHOWN);
+    let worst = Comparison::most_noticeable_first(all)
+        .into_iter()
+        .take(WORST_SHOWN);
     let gallery = Gallery::of(worst.map(card).collect()).strip(GALLERY_WIDTH);
 
     let mut body = Canvas::new(
@@ -38,44 +58,41 @@ pub(super) fn draw(kinds: &[ShapeKind], all: &[Comparison]) -> Canvas {
         PLOT_SIDE + MARGIN,
         10.0,
         Style::BODY,
-        "The worst, even with their best shape",
+        "What a player would notice most",
     );
     body.paste(&gallery, PLOT_SIDE, HEADING_HEIGHT);
 
-    let key_entry = |&kind: &ShapeKind| {
-        let median = Standing::of(kind, all).median_error.unwrap_or(0.0);
+    let key_entry = |series: &Series| {
+        let median = percent(series.standing.median_error.unwrap_or(0.0));
         KeyEntry::new(
-            Mark::Line(Pen::for_shape(kind)),
-            format!("{kind}: median error {}", percent(median)),
+            Mark::Line(series.pen),
+            format!("{}: median error {median}", series.name),
         )
     };
-    let key: Vec<KeyEntry> = kinds.iter().map(key_entry).collect();
+    let key: Vec<KeyEntry> = series.iter().map(key_entry).collect();
     let title = format!("Hitbox error on {}", count(points.len(), "frame"));
     legend::stack(&[legend::header(body.bounds().w, &title, &key), body])
 }
 
 /// The first kind's error against the second's, or against its own waste if there is no second.
-fn plot_point(
-    comparison: &Comparison,
-    first: ShapeKind,
-    second: Option<ShapeKind>,
-) -> Option<Point> {
-    let own = comparison.of(first)?;
-    let other = second.and_then(|kind| comparison.of(kind));
+fn plot_point(comparison: &Comparison, first: Series, second: Option<Series>) -> Option<Point> {
+    let of = |series: Series| comparison.all().find(|each| each.name() == series.name);
+    let own = of(first)?;
+    let other = second.and_then(of);
     Some(Point::new(
         own.play.error,
         other.map_or(own.area.waste, |other| other.play.error),
     ))
 }
 
-fn axes(points: &[Point], first: ShapeKind, second: Option<ShapeKind>) -> [Axis; 2] {
-    let error_axis = |kind: ShapeKind| Axis {
-        title: format!("{kind} error (share of wrong hits)"),
+fn axes(points: &[Point], first: Series, second: Option<Series>) -> [Axis; 2] {
+    let error_axis = |series: Series| Axis {
+        title: format!("{} error (share of wrong hits)", series.name),
         wins: String::new(),
-        color: Pen::for_shape(kind).color,
+        color: series.pen.color,
     };
     let Some(second) = second else {
-        let title = format!("{first} waste (share of its area)");
+        let title = format!("{} waste (share of its area)", first.name);
         return [
             error_axis(first),
             Axis {
@@ -84,9 +101,9 @@ fn axes(points: &[Point], first: ShapeKind, second: Option<ShapeKind>) -> [Axis;
             },
         ];
     };
-    let with_wins = |kind: ShapeKind, wins: usize| Axis {
-        wins: format!("{kind} is better: {wins}"),
-        ..error_axis(kind)
+    let with_wins = |series: Series, wins: usize| Axis {
+        wins: format!("{} is better: {wins}", series.name),
+        ..error_axis(series)
     };
     let first_wins = points.iter().filter(|point| point.x <= point.y).count();
     [
@@ -95,18 +112,29 @@ fn axes(points: &[Point], first: ShapeKind, second: Option<ShapeKind>) -> [Axis;
     ]
 }
 
-/// The frame with two of its shapes: both if it has two, and otherwise the cheapest and the best.
+/// The frame with two of its shapes: both if it has two, and otherwise the first and the best.
 fn card(comparison: &Comparison) -> Card<'_> {
-    let mut shown: Vec<&Measured> = comparison.shapes.iter().collect();
+    let mut shown: Vec<&Measured> = comparison.all().collect();
     if shown.len() > 2 {
         shown.truncate(1);
         shown.extend(comparison.best());
-        shown.dedup_by_key(|measured| measured.shape.kind());
+        shown.dedup_by_key(|measured| measured.name());
     }
     let errors: Vec<String> = shown
         .iter()
-        .map(|each| format!("{} {}", each.shape.kind(), percent(each.play.error)))
+        .map(|each| format!("{} {}", each.name(), percent(each.play.error)))
         .collect();
-    let shapes = shown.iter().map(|each| each.shape.clone()).collect();
-    Card::new(&comparison.frame, shapes, vec![errors.join(", ")])
+    let fitted = shown.iter().filter(|each| !each.is_stored);
+    let mut card = Card::new(
+        &comparison.frame,
+        fitted.map(|each| each.shape.clone()).collect(),
+        vec![errors.join(", ")],
+    );
+    card.stored.extend(
+        comparison
+            .hitbox
+            .iter()
+            .map(|stored| (stored.shape.clone(), Pen::STORED)),
+    );
+    card
 }

@@ -3,21 +3,33 @@
 use std::cmp::Reverse;
 
 use super::drawing::{Drawing, has_false_hit, rank};
-use crate::collide::{Contact, Pair, Test, Verdict};
+use crate::collide::{Contact, Pair, Query, Test, Verdict};
 use crate::format::{count, number};
 use crate::render::canvas::Canvas;
-use crate::render::legend::{KeyEntry, LINE_HEIGHT, MARGIN, Mark, SAMPLE_WIDTH};
+use crate::render::legend::{KeyEntry, LINE_HEIGHT, MARGIN, MIN_WIDTH, Mark, SAMPLE_WIDTH};
 use crate::render::text::Style;
 use crate::render::theme::{self, Pen};
 
 const MAX_ROWS: usize = 10;
-/// From one test's column to the next, and the room that all three need with their details.
+/// From one test's column to the next, and the room that three need with their details.
 const COLUMN_WIDTH: f64 = 150.0;
 const VERDICTS_WIDTH: f64 = 500.0;
 /// The column of names, and what of it the plus sign and the gap after them take.
 const MAX_NAMES_WIDTH: f64 = 420.0;
 const NAMES_PADDING: f64 = 44.0;
 
+/// The room that a fourth test needs, if there is one.
+fn extra_width(query: &Query) -> f64 {
+    if Test::ALL.iter().all(|&test| query.runs(test)) {
+        COLUMN_WIDTH
+    } else {
+        0.0
+    }
+}
+
+pub(super) fn least_width(query: &Query) -> f64 {
+    MIN_WIDTH + extra_width(query)
+}
 impl Drawing<'_> {
     pub(super) fn title(&self) -> String {
         let sprites = count(self.sprites.len(), "sprite");
@@ -34,14 +46,21 @@ impl Drawing<'_> {
             .iter()
             .filter(|pair| pair.hit(test) == Some(true))
             .count();
-        let false_hits = self
-            .pairs
-            .iter()
-            .filter(|pair| pair.verdict(test) == Some(Verdict::FalseHit))
-            .count();
-        match false_hits {
-            0 => format!("{hits} by {}", test.name()),
-            _ => format!("{hits} by {} ({false_hits} false)", test.name()),
+        let mut mistakes = Vec::new();
+        for (verdict, word) in [(Verdict::FalseHit, "false"), (Verdict::MissedHit, "missed")] {
+            let pairs = self
+                .pairs
+                .iter()
+                .filter(|pair| pair.verdict(test) == Some(verdict));
+            mistakes.extend(
+                Some(pairs.count())
+                    .filter(|&count| count > 0)
+                    .map(|count| format!("{count} {word}")),
+            );
+        }
+        match mistakes.join(", ").as_str() {
+            "" => format!("{hits} by {}", test.name()),
+            mistakes => format!("{hits} by {} ({mistakes})", test.name()),
         }
     }
 
@@ -74,7 +93,7 @@ impl Drawing<'_> {
                 "shared pixels",
             ));
         }
-        if !self.is_crowded() {
+        if self.marks_extremes() {
             key.push(KeyEntry::new(Mark::Extreme, "extreme pixel"));
         }
         key
@@ -147,7 +166,8 @@ impl Drawing<'_> {
     }
 
     fn pair_names(&self, pair: &Pair, table_width: f64) -> String {
-        let column = (table_width - 2.0 * MARGIN - VERDICTS_WIDTH).min(MAX_NAMES_WIDTH);
+        let column = (table_width - 2.0 * MARGIN - VERDICTS_WIDTH - extra_width(self.query))
+            .min(MAX_NAMES_WIDTH);
         let name = |sprite: usize| {
             Style::BODY.shortened(&(self.label)(sprite), (column - NAMES_PADDING) / 2.0)
         };
@@ -161,7 +181,9 @@ fn describe(test: Test, verdict: Verdict, contact: &Contact) -> String {
         (Test::Pixel, Verdict::Hit) => {
             format!("{verdict}, {} px² shared", number(contact.overlap, 2))
         }
-        (Test::Pixel, _) => format!("{verdict}, {} px apart", number(contact.gap, 1)),
+        (Test::Pixel, _) if contact.gap.is_finite() => {
+            format!("{verdict}, {} px apart", number(contact.gap, 1))
+        }
         _ => verdict.to_string(),
     }
 }

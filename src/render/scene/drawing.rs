@@ -9,6 +9,8 @@ use crate::scene::Scene;
 /// Among more sprites than this, details are left out.
 const MAX_UNCROWDED: usize = 100;
 
+/// One for each test.
+type Verdicts = [Verdict; Test::ALL.len()];
 /// Higher for a more telling verdict. A shape in several pairs shows its most telling one.
 pub(super) fn rank(verdict: Verdict) -> u8 {
     match verdict {
@@ -32,8 +34,8 @@ pub(super) fn has_false_hit(pair: &Pair) -> bool {
 }
 
 /// For each of so many `sprites` and each test, the most telling verdict among `pairs`.
-pub(super) fn most_telling_verdicts(sprites: usize, pairs: &[Pair]) -> Vec<[Verdict; 3]> {
-    let mut verdicts = vec![[Verdict::Miss; 3]; sprites];
+pub(super) fn most_telling_verdicts(sprites: usize, pairs: &[Pair]) -> Vec<Verdicts> {
+    let mut verdicts = vec![[Verdict::Miss; Test::ALL.len()]; sprites];
     for pair in pairs {
         let (a, b) = pair.sprites();
         for test in Test::ALL {
@@ -62,7 +64,7 @@ pub(super) struct Drawing<'a> {
     pub(super) sprites: Vec<usize>,
     pub(super) pairs: Vec<Pair>,
     /// From [`most_telling_verdicts`], for all the scene's sprites.
-    pub(super) verdicts: Vec<[Verdict; 3]>,
+    pub(super) verdicts: Vec<Verdicts>,
     pub(super) label: &'a dyn Fn(usize) -> String,
 }
 
@@ -71,8 +73,15 @@ impl Drawing<'_> {
         self.sprites.len() > MAX_UNCROWDED
     }
 
+    /// Extreme pixels set the rect and the circle, and have no bearing on a hitbox.
+    pub(super) fn marks_extremes(&self) -> bool {
+        let has_own_shapes = self.query.runs(Test::Rect) || self.query.runs(Test::Circle);
+        !self.is_crowded() && (has_own_shapes || !self.query.runs(Test::Hitbox))
+    }
     pub(super) fn tests(&self) -> impl Iterator<Item = Test> {
-        Test::ALL.into_iter().filter(|&test| self.query.runs(test))
+        // The pixel test comes last, as it has the longest text.
+        let tests = [Test::Rect, Test::Circle, Test::Hitbox, Test::Pixel];
+        tests.into_iter().filter(|&test| self.query.runs(test))
     }
 
     /// A sprite's most telling verdict by any test.
@@ -83,10 +92,13 @@ impl Drawing<'_> {
             .unwrap_or(Verdict::Miss)
     }
 
-    /// A sprite's rect in the picture.
+    /// A sprite's rect in the picture, or that of its hitbox if it has no art.
     pub(super) fn drawn_rect(&self, sprite: usize) -> Rect {
-        self.view
-            .rect(self.scene.world().rect(sprite).unwrap_or_default())
+        let world = self.scene.world();
+        let rect = world
+            .rect(sprite)
+            .or_else(|| world.hitbox(sprite)?.bounds());
+        self.view.rect(rect.unwrap_or_default())
     }
 
     pub(super) fn drawn_side(&self, sprite: usize) -> f64 {

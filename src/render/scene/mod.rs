@@ -5,7 +5,7 @@ mod drawing;
 mod sprites;
 
 use super::canvas::Canvas;
-use super::legend::{self, MIN_WIDTH};
+use super::legend;
 use super::view::{View, scale_to_fit};
 use super::{Picture, PictureOptions};
 use crate::collide::{Pair, Query, Test, World};
@@ -72,7 +72,7 @@ impl Picture {
         let mut canvas = match crop {
             Some(_) => Canvas::checkered(subject.w * scale, subject.h * scale),
             None => Canvas::checkered(
-                (subject.w * scale + 2.0 * BORDER).max(MIN_WIDTH),
+                (subject.w * scale + 2.0 * BORDER).max(captions::least_width(query)),
                 subject.h * scale + 2.0 * BORDER,
             ),
         };
@@ -87,7 +87,7 @@ impl Picture {
         };
         drawing.draw(&mut canvas);
 
-        let width = canvas.bounds().w.max(MIN_WIDTH);
+        let width = canvas.bounds().w.max(captions::least_width(query));
         let header = legend::header(width, &drawing.title(), &drawing.key());
         picture.add_page(&legend::stack(&[header, canvas, drawing.table(width)]));
         picture
@@ -128,15 +128,18 @@ impl Picture {
     }
 }
 
-/// The rect around all that is drawn for a sprite, or `None` if it is empty or not in the world.
+/// The rect around all that is drawn for a sprite, or `None` if that is nothing.
 fn drawn_extent(world: &World, query: &Query, sprite: usize) -> Option<Rect> {
-    let rect = world.rect(sprite)?;
-    match world.circle(sprite) {
-        Some(circle) if query.runs(Test::Circle) => {
-            Some(Shape::Circle(circle).bounds().union(rect))
-        }
-        _ => Some(rect),
-    }
+    let circle = world.circle(sprite).filter(|_| query.runs(Test::Circle));
+    let hitbox = query
+        .runs(Test::Hitbox)
+        .then(|| world.hitbox(sprite)?.bounds());
+    let rects = [
+        world.rect(sprite),
+        circle.map(|circle| Shape::Circle(circle).bounds()),
+        hitbox.flatten(),
+    ];
+    rects.into_iter().flatten().reduce(Rect::union)
 }
 
 fn legible_scale(world: &World, sprites: &[usize], subject: Rect) -> f64 {

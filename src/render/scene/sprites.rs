@@ -130,16 +130,22 @@ impl Drawing<'_> {
         }
         if self.query.runs(Test::Rect) {
             draw(rect, Test::Rect);
-        } else if !self.query.runs(Test::Circle) {
+        } else if !self.query.runs(Test::Circle) && !self.query.runs(Test::Hitbox) {
             // The pixel test has no shape of its own, so the rect carries its verdict.
             draw(rect, Test::Pixel);
+        }
+        if self.query.runs(Test::Hitbox) {
+            draw(
+                world.hitbox(sprite).and_then(|hitbox| hitbox.merged()),
+                Test::Hitbox,
+            );
         }
     }
 
     fn draw_extremes(&self, canvas: &mut Canvas, sprite: usize) {
         let side = self.drawn_side(sprite);
         if side >= MIN_SIDE_FOR_DETAILS
-            && !self.is_crowded()
+            && self.marks_extremes()
             && let Some(pixels) = self.pixels(sprite)
             && let Some(extremes) = pixels.mask.extremes()
         {

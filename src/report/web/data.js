@@ -7,7 +7,7 @@
 /** For each row, the x at which each run starts and ends, in turn. @typedef {number[][]} Rows */
 /**
  * A shape is its rings of x, y, x, y, grown by `radius`. `counts` are its hits, false hits and
- * missed hits.
+ * missed hits. A stored one has the kind "hitbox".
  * @typedef {{kind: string, rings: number[][], radius: number, error: number, iou: number, waste:
  *   number, counts: [number, number, number], gap: number, worst: Pair | null, hits: string}} Shape
  */
@@ -16,7 +16,7 @@
  * names are the same.
  * @typedef {{image: string, content: Rect, rect: Rect, circle: Circle, enclosing: boolean, pixels:
  *   number, mask: string, trueHits: number, hits: string, shapes: Shape[], recommended: string,
- *   command: string}} Art
+ *   command: string, storedCommand: string | null}} Art
  */
 /** @typedef {{name: string, file: string, size: Pair, art: Art | null}} Frame */
 /** @typedef {{name: string, frames: number[], durations: number[], rect: Rect, jump: number}} Clip */
@@ -39,6 +39,8 @@ const solidFrames = report.frames.flatMap((frame, index) =>
 /** The kinds that are cheapest to test, and that the playground offers. */
 const SIMPLE_KINDS = /** @type {const} */ (["rect", "circle"]);
 
+/** @type {(art: Art) => Shape | undefined} */
+const storedShape = (art) => art.shapes.find((shape) => shape.kind === "hitbox");
 /** @type {(art: Art, kind: string) => Shape} */
 const shapeOf = (art, kind) => art.shapes.find((shape) => shape.kind === kind) ?? art.shapes[0];
 

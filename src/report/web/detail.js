@@ -48,12 +48,13 @@ function pointLink(id, view, frame) {
 }
 
 /**
- * A button for each shape, with the recommended one pressed.
+ * A button for each shape, with the stored one pressed, or else the recommended one.
  * @type {(name: string, art: Art) => void}
  */
 function showKindButtons(name, art) {
   const buttons = art.shapes.map((shape) => {
-    const label = shape.kind === art.recommended ? `${shape.kind} (recommended)` : shape.kind;
+    const note = { hitbox: " (stored)", [art.recommended]: " (recommended)" }[shape.kind];
+    const label = shape.kind + (note ?? "");
     const button = html("button", { type: "button" }, swatch(shape.kind), label);
     button.addEventListener("click", () => {
       for (const other of buttons) other.setAttribute("aria-pressed", String(other === button));
@@ -62,7 +63,7 @@ function showKindButtons(name, art) {
     return button;
   });
   part("frame-kinds").replaceChildren(...buttons);
-  buttons[art.shapes.indexOf(shapeOf(art, art.recommended))].click();
+  buttons[art.shapes.indexOf(storedShape(art) ?? shapeOf(art, art.recommended))].click();
 }
 
 /** @type {(art: Art) => void} */
@@ -140,5 +141,7 @@ function exportCommand(name, art, shape) {
     EXPORT_FORMATS.find(({ name }) => name === control("target").value) ?? EXPORT_FORMATS[0];
   const kind = format.shapes.includes(shape.kind) ? shape.kind : "auto";
   const stem = name.replace(/\.png$/, "").replace(/\W+/g, "_");
-  return `${art.command} --shape ${kind} --to ${format.name} -o ${stem}-hitbox.${format.extension}`;
+  const isStored = shape.kind === "hitbox" && art.storedCommand;
+  const start = isStored ? art.storedCommand : `${art.command} --shape ${kind}`;
+  return `${start} --to ${format.name} -o ${stem}-hitbox.${format.extension}`;
 }

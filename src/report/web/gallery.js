@@ -79,8 +79,10 @@ function addToggle(kind) {
   const box = /** @type {HTMLInputElement} */ (
     html("input", { type: "checkbox", id: `show-${kind}` })
   );
+  const hasStored = report.about.standings.some((standing) => standing.kind === "hitbox");
+  const shownAtFirst = hasStored ? ["hitbox", "recommended"] : ["rect", "circle", "recommended"];
   const apply = () => part("cards").classList.toggle(`hide-${kind}`, !box.checked);
-  box.checked = ["rect", "circle", "recommended"].includes(kind);
+  box.checked = shownAtFirst.includes(kind);
   box.addEventListener("change", apply);
   apply();
   part("toggles").append(html("label", {}, box, kind === "recommended" ? "" : swatch(kind), kind));

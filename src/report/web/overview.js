@@ -59,8 +59,9 @@ function showStandings() {
 }
 
 function showWorstFrames() {
+  const shown = ["hitbox", ...SIMPLE_KINDS];
   const ranked = [...solidFrames].sort((a, b) => simpleError(b.art) - simpleError(a.art));
-  const otherKinds = report.about.standings.slice(SIMPLE_KINDS.length);
+  const otherKinds = report.about.standings.filter(({ kind }) => !shown.includes(kind));
   part("worst").classList.add("hide-recommended", ...otherKinds.map(({ kind }) => `hide-${kind}`));
   part("worst").append(...ranked.slice(0, WORST_SHOWN).map(({ index }) => frameCard(index)));
 }

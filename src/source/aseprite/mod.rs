@@ -9,10 +9,11 @@ use ah_asefile::AsepriteFile;
 
 use super::animated::FrameCollector;
 use super::decoded::damaged;
+use super::slices::{self, Slice, SliceKey};
 use super::sniff::Reader;
-use super::{Animation, Frame, ReadOptions, Source};
+use super::{Animation, ReadOptions, Source};
 use crate::error::Result;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 
 pub(super) fn read(path: &Path, mut reader: Reader, options: &ReadOptions) -> Result<Source> {
     let mut bytes = Vec::new();
@@ -26,34 +27,29 @@ pub(super) fn read(path: &Path, mut reader: Reader, options: &ReadOptions) -> Re
         let frame = file.frame(index);
         collector.push(&frame.image(), frame.duration())?;
     }
-    set_pivots(
-        &file,
-        &mut collector.source.frames,
-        Point::of_size(header.size),
+    let mut source = collector.finish(tags(&file, &playbacks), 0);
+    slices::apply(
+        file.slices().iter().map(slice).collect(),
+        &mut source,
+        options,
     );
-    Ok(collector.finish(tags(&file, &playbacks), 0))
+    Ok(source)
 }
 
-/// From the first slice that has a pivot. A key holds from its frame until the next key.
-fn set_pivots(file: &AsepriteFile, frames: &mut [Frame], canvas: Point) {
-    let mut slices = file.slices().iter();
-    let Some(slice) = slices.find(|slice| slice.keys.iter().any(|key| key.pivot.is_some())) else {
-        return;
-    };
-    for key in &slice.keys {
+fn slice(slice: &ah_asefile::Slice) -> Slice {
+    let key = |key: &ah_asefile::SliceKey| {
         let (left, top) = key.origin;
-        let (width, _) = key.size;
-        let as_fractions = |(x, y): (i32, i32)| {
-            Point::new(
-                (f64::from(left) + f64::from(x)) / canvas.x,
-                (f64::from(top) + f64::from(y)) / canvas.y,
-            )
-        };
-        // A key of no width hides the slice.
-        let pivot = key.pivot.filter(|_| width > 0).map(as_fractions);
-        for frame in frames.iter_mut().skip(key.from_frame as usize) {
-            frame.pivot = pivot;
+        let (width, height) = key.size;
+        SliceKey {
+            frame: key.from_frame as usize,
+            bounds: Rect::new(left.into(), top.into(), width.into(), height.into()),
+            pivot: key.pivot.map(|(x, y)| Point::new(x.into(), y.into())),
         }
+    };
+    Slice {
+        name: slice.name.clone(),
+        keys: slice.keys.iter().map(key).collect(),
+        has_borders: slice.keys.iter().any(|key| key.slice9.is_some()),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Takes an atlas's frames out of its pages, undoing turns and trims.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,7 +14,9 @@ use crate::limits;
 use crate::mask::{Bitmap, Mask, Region, Solid};
 use crate::source::decoded::Decoded;
 use crate::source::lints::ArtLints;
-use crate::source::{Frame, ReadOptions, Source, SourceKind, Turn, color_key, decode};
+use crate::source::{
+    Frame, ReadOptions, Source, SourceKind, Stored, Turn, color_key, decode, slices,
+};
 
 impl Atlas {
     /// Reads the pages, one at a time, and makes a frame of each entry. `path` is the atlas's own
@@ -59,6 +62,8 @@ impl Atlas {
                 .push(Warning::new(WarningKind::Input, path, message));
         }
         lints.report(&mut source, &options.solid);
+        slices::apply(self.slices, &mut source, options);
+        give_tiles_hitboxes(self.tile_hitboxes, &mut source.frames, options);
         Ok(source)
     }
 
@@ -80,6 +85,27 @@ impl Atlas {
     }
 }
 
+fn give_tiles_hitboxes(
+    mut by_id: HashMap<u32, Stored>,
+    frames: &mut [Frame],
+    options: &ReadOptions,
+) {
+    let names = by_id
+        .values()
+        .flat_map(|stored| stored.further.keys().cloned());
+    let known_names = Arc::new(names.collect());
+    // Once the tileset names a hitbox, a tile without any shapes must be able to go without it.
+    let has_names = by_id.values().any(|stored| !stored.further.is_empty());
+    for frame in frames {
+        let own = frame.tile_id.and_then(|id| by_id.remove(&id));
+        let Some(mut stored) = own.or_else(|| has_names.then(Stored::default)) else {
+            continue;
+        };
+        stored.known_names = Arc::clone(&known_names);
+        stored.picked = options.hitbox.clone().filter(|_| has_names);
+        frame.stored = Some(Arc::new(stored));
+    }
+}
 /// Collects an atlas's frames, page by page.
 struct Cutter<'a> {
     source: Source,

@@ -1,12 +1,14 @@
 //! What every atlas format is parsed into.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::geometry::{Point, Rect};
+use crate::source::slices::Slice;
 use crate::source::sniff::IMAGE_EXTENSIONS;
-use crate::source::{Animation, Layout, Turn};
+use crate::source::{Animation, Layout, Stored, Turn};
 
 /// The fix for most faults in an atlas, which people seldom edit by hand.
 pub(super) const PACK_AGAIN: &str = "pack the atlas again";
@@ -19,6 +21,9 @@ pub(crate) struct Atlas {
     pub(super) animations: Vec<Animation>,
     pub(super) layout: Option<Layout>,
     pub(super) warnings: Vec<Warning>,
+    pub(super) slices: Vec<Slice>,
+    /// The collision shapes of a tileset, by tile id.
+    pub(super) tile_hitboxes: HashMap<u32, Stored>,
     pub(super) is_tileset: bool,
     /// Whether `export` wrote it, from art that lies elsewhere.
     pub(in crate::source) exported: bool,

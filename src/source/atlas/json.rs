@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, ErrorKind, Result, list_names};
 use crate::files::json::{self, Members};
 use crate::geometry::{Point, Rect};
+use crate::source::slices::{Slice, SliceKey};
 use crate::source::{Animation, Direction, Turn};
 
 #[derive(Default, Deserialize)]
@@ -35,7 +37,7 @@ struct Texture<'a> {
 struct Meta {
     image: String,
     frame_tags: Vec<Tag>,
-    slices: Vec<Slice>,
+    slices: Vec<SliceFields>,
 }
 
 /// One of Aseprite's animations.
@@ -51,13 +53,15 @@ struct Tag {
 }
 
 #[derive(Deserialize)]
-struct Slice {
-    keys: Vec<SliceKey>,
+struct SliceFields {
+    #[serde(default, deserialize_with = "json::or_default")]
+    name: String,
+    keys: Vec<SliceKeyFields>,
 }
 
-/// A slice's place from one frame on. The pivot counts from the slice's corner.
 #[derive(Deserialize)]
-struct SliceKey {
+struct SliceKeyFields {
+    center: Option<IgnoredAny>,
     frame: usize,
     bounds: Rect,
     pivot: Option<Position>,
@@ -144,7 +148,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
         let cause = format!("\"frame\" and \"spriteSourceSize\" disagree on the size of {names}");
         atlas.warn(path, format!("{cause}; \"frame\" was believed"));
     }
-    add_slice_pivots(&mut atlas, &file.meta.slices);
+    atlas.slices = file.meta.slices.into_iter().map(Slice::from).collect();
     add_tags(&mut atlas, file.meta.frame_tags, path);
     add_named_lists(&mut atlas, file.animations, path);
     Ok(Some(atlas))
@@ -226,33 +230,20 @@ impl FrameFields {
     }
 }
 
-impl SliceKey {
-    /// The pivot as fractions of `canvas`. A key of no width hides the slice.
-    fn pivot_on(&self, canvas: Point) -> Option<Point> {
-        let pivot = self.pivot?;
-        let is_shown = self.bounds.w > 0.0 && canvas.x * canvas.y > 0.0;
-        is_shown.then(|| {
-            Point::new(
-                (self.bounds.x + pivot.x) / canvas.x,
-                (self.bounds.y + pivot.y) / canvas.y,
-            )
-        })
-    }
-}
-
-/// From the first of Aseprite's slices that has a pivot.
-fn add_slice_pivots(atlas: &mut Atlas, slices: &[Slice]) {
-    let has_pivot = |slice: &&Slice| slice.keys.iter().any(|key| key.pivot.is_some());
-    let Some(slice) = slices.iter().find(has_pivot) else {
-        return;
-    };
-    for key in &slice.keys {
-        for entry in atlas.entries.iter_mut().skip(key.frame) {
-            entry.pivot = entry.canvas.and_then(|canvas| key.pivot_on(canvas));
+impl From<SliceFields> for Slice {
+    fn from(SliceFields { name, keys }: SliceFields) -> Self {
+        let key = |key: &SliceKeyFields| SliceKey {
+            frame: key.frame,
+            bounds: key.bounds,
+            pivot: key.pivot.map(|pivot| Point::new(pivot.x, pivot.y)),
+        };
+        Self {
+            name,
+            has_borders: keys.iter().any(|key| key.center.is_some()),
+            keys: keys.iter().map(key).collect(),
         }
     }
 }
-
 fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>, path: &Path) {
     let count = atlas.entries.len();
     for tag in tags {

@@ -1,5 +1,6 @@
 //! Atlases: a file per format says where the frames are, and `cut` takes them out.
 
+mod collision;
 mod cut;
 mod entry;
 mod json;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
+pub(crate) use collision::{FURTHER_HITBOX_CLASS, object_shape};
 pub(crate) use entry::Atlas;
 pub(super) use entry::image_named_like;
 
@@ -84,7 +86,7 @@ impl Atlas {
 }
 
 /// Every file that the atlas at `path` names, even if it is broken.
-pub(super) fn named_files(path: &Path) -> Vec<PathBuf> {
+pub(crate) fn named_files(path: &Path) -> Vec<PathBuf> {
     match contain_panic(|| Atlas::read(path)) {
         // A tileset's properties can name files too.
         Ok(Some(atlas)) if !atlas.is_tileset => {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use tiled::{Image, Tile, TileId, Tileset};
 
+use super::collision;
 use super::entry::{Atlas, Entry, Page};
 use crate::error::Result;
 use crate::files::paths;
@@ -37,6 +38,10 @@ impl Atlas {
             }
         }
         for (id, tile) in &tiles {
+            let objects = tile.collision.as_ref().map(|group| group.object_data());
+            if let Some(stored) = objects.and_then(collision::hitboxes) {
+                atlas.tile_hitboxes.insert(*id, stored);
+            }
             if let Some(steps) = &tile.animation {
                 atlas.add_tile_animation(format!("{stem}_{id}"), steps);
             }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::*;
 use crate::fixtures::gif;
+use crate::stored_hitboxes::set_shape;
 
 /// The picture of a scene has this many pixels to one of the art, so that blur shows.
 const ZOOM: u32 = 3;
@@ -190,5 +191,101 @@ fn a_cell_does_not_bleed_into_the_next() {
             &Mask::from_fn(8, 8, is_in_dot),
             [4, 4],
         );
+    }
+}
+
+#[test]
+#[ignore = "needs Godot 4, Godot 3 and Xvfb"]
+fn a_hand_edited_hitbox_is_measured_collided_and_found_in_the_engine() {
+    for target in TARGETS {
+        let game = Game::new(Folder::new(), target);
+        let folder = &game.folder;
+        let frames = [0, 1, 2].map(|_| image_of(&disc(24)));
+        folder.write("ball.gif", gif(&frames));
+        folder.png("dot.png", &block(2, 2));
+        folder.write(
+            "level.csv",
+            "file,frame,x,y\nball.gif,0,100,100\ndot.png,,100,100\n",
+        );
+        folder
+            .run("export ball.gif --shape rect --to json -o h.json")
+            .ok();
+        let measure = || {
+            let error = &folder.json("compare h.json")["frames"][0]["shapes"]["hitbox"]["error"];
+            let scene =
+                folder.json("collide --scene level.csv --hitboxes h.json --tests hitbox,pixel");
+            (
+                error.as_f64().unwrap(),
+                scene["summary"]["false_hits"]["hitbox"].clone(),
+            )
+        };
+        let (error_before, false_before) = measure();
+
+        folder.edit("h.json", |file| {
+            let frames = &mut file["frames"];
+            set_shape(
+                &mut frames[0],
+                "circle",
+                json!({"x": 12, "y": 12, "r": 12.25}),
+            );
+            // This one runs anticlockwise, and is no longer convex.
+            set_shape(
+                &mut frames[1],
+                "hull",
+                json!({"points": [[0, 0], [0, 24], [24, 24], [6, 18]]}),
+            );
+            frames[2]["circle"] = json!({"x": 30, "y": 4, "r": 5});
+            let capsule = json!({"a": [26, 12], "b": [40, 20], "r": 3});
+            frames[1]["boxes"] = json!({"attack": {"shape": "capsule", "capsule": capsule}});
+            frames[2]["boxes"] = json!({"Sprite2D": {"shape": "rect", "rect": rect(-9, 2, 5, 7)}});
+        });
+        let (error_after, false_after) = measure();
+        assert!(error_after < error_before / 2.0, "{error_after}");
+        assert_eq!([false_before, false_after], [1, 0]);
+
+        let scenes = game.export("h.json -o game/ball.tscn");
+        let poses = &game.probe(json!({"poses": scenes, "steps": 3}))[&scenes[0]];
+        let dart = [
+            [[0.0, 0.0], [6.0, 18.0], [0.0, 24.0]],
+            [[6.0, 18.0], [24.0, 24.0], [0.0, 24.0]],
+        ];
+        let capsule = Part {
+            corners: vec![[26.0, 12.0], [40.0, 20.0]],
+            radius: 3.0,
+        };
+        let namesake = if target == "godot" {
+            "Sprite2D_2"
+        } else {
+            "Sprite2D"
+        };
+        let expected = [
+            (
+                ".",
+                [
+                    vec![Part::circle(12.0, 12.0, 12.25)],
+                    dart.map(|piece| Part::ring(piece.into())).into(),
+                    vec![
+                        Part::rect(0.0, 0.0, 24.0, 24.0),
+                        Part::circle(30.0, 4.0, 5.0),
+                    ],
+                ],
+            ),
+            ("attack", [vec![], vec![capsule], vec![]]),
+            (
+                namesake,
+                [vec![], vec![], vec![Part::rect(-9.0, 2.0, 5.0, 7.0)]],
+            ),
+        ];
+        for (body, steps) in expected {
+            for (step, parts) in steps.iter().enumerate() {
+                println!("{target}, {body}, step {step}");
+                assert_held(
+                    poses[step]["held"][body].as_str().unwrap(),
+                    parts,
+                    [12, 12],
+                    0.0,
+                );
+            }
+        }
     }
 }

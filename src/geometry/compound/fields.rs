@@ -1,82 +1,15 @@
-//! The area of one hitbox.
+//! A hitbox as JSON has it.
 
 use serde::{Deserialize, Serialize};
 
+use super::Compound;
 use crate::files::json::or_default;
 use crate::geometry::{Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind};
 
-/// Chords to a full turn when a curve is audited: within 0.002 px at a radius of 100.
-pub(crate) const CURVE_STEPS: usize = 512;
-
-/// An outline and its holes.
-pub(crate) type Part = Vec<Vec<Point>>;
-
-/// The union of some shapes. A fitted hitbox has one, and an empty frame's has none.
-///
-/// Shapes from a file are as somebody typed them, so their rings may cross or run either way.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "ShapeFields", into = "ShapeFields")]
-pub(crate) struct Geometry {
-    /// The kind that it says it is.
-    pub(crate) kind: Option<ShapeKind>,
-    pub(crate) shapes: Vec<Shape>,
-}
-
-impl Geometry {
-    pub(crate) fn of(shape: Option<Shape>) -> Self {
-        Self {
-            kind: shape.as_ref().map(Shape::kind),
-            shapes: shape.into_iter().collect(),
-        }
-    }
-
-    /// The shape of a fitted hitbox.
-    pub(crate) fn shape(&self) -> Option<&Shape> {
-        self.shapes.first()
-    }
-
-    /// The area as parts to unite. A polygon is stored twice, as outlines and as pieces, and either
-    /// copy may have been edited. So it has two readings.
-    pub(crate) fn readings(&self) -> Vec<Vec<Part>> {
-        let mut by_outlines = Vec::new();
-        let mut by_pieces = Vec::new();
-        for shape in &self.shapes {
-            let (outlines, pieces): (Vec<Part>, Vec<Part>) = match shape {
-                Shape::Polygon(polygon) => (
-                    polygon
-                        .outlines
-                        .iter()
-                        .map(|outline| outline.rings().cloned().collect())
-                        .collect(),
-                    polygon
-                        .pieces
-                        .iter()
-                        .map(|piece| vec![piece.clone()])
-                        .collect(),
-                ),
-                _ => (vec![shape.rings(CURVE_STEPS)], Vec::new()),
-            };
-            by_outlines.extend_from_slice(if outlines.is_empty() {
-                &pieces
-            } else {
-                &outlines
-            });
-            by_pieces.extend_from_slice(if pieces.is_empty() {
-                &outlines
-            } else {
-                &pieces
-            });
-        }
-        let mut readings = vec![by_outlines, by_pieces];
-        readings.dedup();
-        readings
-    }
-}
-
-/// [`Geometry`] as JSON has it: a field for each kind, and `shape` to name the one that is there.
+/// There is a field for each kind, and `shape` to name the one that is there.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct ShapeFields {
+pub(super) struct ShapeFields {
     #[serde(deserialize_with = "or_default")]
     shape: Option<ShapeKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -144,7 +77,7 @@ impl RingFields {
     }
 }
 
-impl From<ShapeFields> for Geometry {
+impl From<ShapeFields> for Compound {
     fn from(fields: ShapeFields) -> Self {
         let polygon = |PolygonFields { outlines, pieces }| {
             let outlines = outlines.into_iter().map(RingFields::into_outline).collect();
@@ -160,18 +93,18 @@ impl From<ShapeFields> for Geometry {
         ];
         Self {
             kind: fields.shape,
-            shapes: shapes.into_iter().flatten().collect(),
+            ..Self::as_written(shapes.into_iter().flatten())
         }
     }
 }
 
-impl From<Geometry> for ShapeFields {
-    fn from(geometry: Geometry) -> Self {
+impl From<Compound> for ShapeFields {
+    fn from(compound: Compound) -> Self {
         let mut fields = Self {
-            shape: geometry.kind,
+            shape: compound.kind,
             ..Self::default()
         };
-        for shape in geometry.shapes {
+        for shape in compound.shapes {
             match shape {
                 Shape::Rect(rect) => fields.rect = Some(rect),
                 Shape::Circle(circle) => fields.circle = Some(circle),

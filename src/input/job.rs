@@ -1,0 +1,119 @@
+//! The files that become one source.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::source::{Animation, ReadOptions, Source, SourceKind, folder, names, sniff};
+
+#[derive(Debug)]
+pub(super) enum Job {
+    /// A file that the caller named.
+    Named(PathBuf),
+    /// A file in a folder. It may yet prove to be one of this crate's own pictures.
+    Found(PathBuf),
+    /// Numbered files that make one animation.
+    Run {
+        name: String,
+        files: Vec<PathBuf>,
+    },
+    Failed(Error),
+}
+
+impl Job {
+    /// The file, if the job is one file.
+    pub(super) fn path(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Named(path) | Self::Found(path) => Some(path),
+            Self::Run { .. } | Self::Failed(_) => None,
+        }
+    }
+
+    /// The files that it reads as art. This opens a found file, to see whether it is ours.
+    pub(super) fn art_files(&self) -> &[PathBuf] {
+        match self {
+            Self::Found(path) if sniff::open(path).is_ok_and(|opened| opened.is_our_picture()) => {
+                &[]
+            }
+            Self::Named(path) | Self::Found(path) => std::slice::from_ref(path),
+            Self::Run { files, .. } => files,
+            Self::Failed(_) => &[],
+        }
+    }
+
+    pub(super) fn read(&self, options: &ReadOptions) -> Vec<Result<Source>> {
+        match self {
+            Self::Named(path) => vec![Source::read_art(path, options)],
+            Self::Found(path) => match sniff::open(path) {
+                Ok(opened) if opened.is_our_picture() => Vec::new(),
+                Ok(opened) => vec![Source::read_opened(path, opened, options)],
+                Err(error) => vec![Err(error)],
+            },
+            Self::Run { name, files } => read_run(name, files, options),
+            Self::Failed(error) => vec![Err(error.clone())],
+        }
+    }
+}
+
+/// The still images among `files` as one animation, followed by the others each by itself.
+fn read_run(name: &str, files: &[PathBuf], options: &ReadOptions) -> Vec<Result<Source>> {
+    let results: Vec<Result<Source>> = files
+        .par_iter()
+        .map(|file| Source::read_art(file, options))
+        .collect();
+    let folder = paths::or_current(paths::folder_of(&files[0]));
+    let mut run = Source::new(folder, SourceKind::Atlas);
+    let mut sources = Vec::new();
+    for result in results {
+        match result {
+            Ok(still) if still.kind == SourceKind::Still => run.append(still),
+            other => sources.push(other),
+        }
+    }
+    if !run.frames.is_empty() {
+        run.is_incomplete = sources.iter().any(Result::is_err);
+        run.animations
+            .push(Animation::new(name, 0..run.frames.len()));
+        sources.insert(0, Ok(run));
+    }
+    sources
+}
+
+pub(super) fn folder_jobs(path: &Path) -> Vec<Job> {
+    let found = folder::search(path);
+    if found.is_empty() {
+        let error = Error::invalid("this folder holds no image, animation or atlas")
+            .with_fix("check the path");
+        return vec![Job::Failed(error.in_file(path))];
+    }
+    found
+        .into_iter()
+        .map(|entry| entry.map_or_else(Job::Failed, Job::Found))
+        .collect()
+}
+
+/// Replaces each run of numbered pictures in one folder by one job, in the place of its first file.
+pub(super) fn join_numbered(jobs: Vec<Job>) -> Vec<Job> {
+    let pictures = jobs.iter().enumerate().filter_map(|(index, job)| {
+        let path = job
+            .art_files()
+            .first()
+            .filter(|path| sniff::is_named_as_picture(path))?;
+        Some((index, paths::folder_of(path), path.file_name()?.to_str()?))
+    });
+    let runs = names::numbered_runs(pictures);
+
+    let mut slots: Vec<Option<Job>> = jobs.into_iter().map(Some).collect();
+    for run in runs {
+        let take_file = |&index: &usize| slots[index].take()?.path().cloned();
+        let files = run.members.iter().filter_map(take_file).collect();
+        let first = run.first();
+        slots[first] = Some(Job::Run {
+            name: run.name,
+            files,
+        });
+    }
+    slots.into_iter().flatten().collect()
+}

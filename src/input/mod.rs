@@ -1,0 +1,76 @@
+//! What a path on the command line means: a file of art, one of its frames, a folder, or a hitbox
+//! file, which stands for its art with the stored hitboxes attached.
+
+mod attach;
+mod batch;
+mod hitbox_input;
+mod job;
+mod names;
+mod unread;
+
+use std::path::Path;
+
+pub use batch::Batch;
+pub(crate) use hitbox_input::HitboxInput;
+pub(crate) use names::NamesSeen;
+pub(crate) use unread::Unread;
+
+use crate::error::Result;
+use crate::files::paths;
+use crate::source::{ReadOptions, Slicing, Source};
+
+impl Source {
+    /// Reads an image, an animation, an atlas or a hitbox file, known by its content.
+    ///
+    /// A hitbox file gives the frames of all its art, each with its [`Frame::hitbox`](crate::Frame::hitbox).
+    ///
+    /// ```
+    /// use spritebounds::{ReadOptions, Slicing, Source};
+    ///
+    /// let options = ReadOptions::default().with_slicing(Slicing::Grid([16, 16]));
+    /// let sheet = Source::read("samples/slime-hop.png", &options)?;
+    /// assert_eq!(sheet.frames[2].name, "slime-hop_2");
+    /// # Ok::<(), spritebounds::Error>(())
+    /// ```
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let path = path.as_ref();
+        let source = match HitboxInput::open(path, options)? {
+            Some(hitboxes) => hitboxes.read_as_one()?,
+            None => Self::read_art(path, options)?,
+        };
+        NamesSeen::in_source(&source).check(options)?;
+        Ok(source)
+    }
+
+    /// Reads the one frame that `FILE` or `FILE#FRAME` means. Slicing applies only when there is a
+    /// `#`.
+    pub fn read_one(sprite: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let source = read_frame(sprite.as_ref(), options)?;
+        // Slices are asked of a whole command's art, and need not be in this file.
+        NamesSeen::in_source(&source).check_hitbox(options)?;
+        Ok(source)
+    }
+}
+
+fn read_frame(sprite: &Path, options: &ReadOptions) -> Result<Source> {
+    let (file, wanted) =
+        paths::file_and_frame(sprite.as_os_str()).unwrap_or((sprite.into(), String::new()));
+    let wanted = (!wanted.is_empty()).then_some(wanted.as_str());
+    if let Some(hitboxes) = HitboxInput::open(file.as_ref(), options)? {
+        return hitboxes.read_frame(wanted);
+    }
+    let options = ReadOptions {
+        slicing: if wanted.is_some() {
+            options.slicing
+        } else {
+            Slicing::Whole
+        },
+        animations: Vec::new(),
+        wanted_frames: wanted.map(String::from).into_iter().collect(),
+        ..options.clone()
+    };
+    let mut source = Source::read_art(file.as_ref(), &options)?;
+    let frame = source.frame(wanted)?.clone();
+    source.reduce_to(vec![frame]);
+    Ok(source)
+}

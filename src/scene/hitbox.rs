@@ -1,0 +1,152 @@
+//! Gives each art of a scene its hitbox: a stored one, or else one that is fitted.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::art::SceneArt;
+use super::pending::{ArtRef, PendingScene};
+use super::row::HitboxChoice;
+use super::{HitboxOptions, SceneOptions};
+use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phrase};
+use crate::geometry::{Compound, Shape};
+use crate::input::HitboxInput;
+use crate::recommend::recommended_shape;
+use crate::source::{Frame, unknown_hitbox};
+
+/// One for each art, or `None` for one that no sprite shows. They are all there only if no error is
+/// added.
+pub(super) fn choose(
+    arts: &[ArtRef],
+    found: &mut SceneArt,
+    file: Option<&HitboxInput>,
+    pending: &mut PendingScene,
+    options: &SceneOptions,
+) -> Vec<Option<Arc<Compound>>> {
+    let Some(wanted) = &options.hitboxes else {
+        return vec![None; arts.len()];
+    };
+    // A tileset brings all its tiles, and each art is blamed on the first sprite that shows it.
+    let mut locations = vec![None; arts.len()];
+    for transformed in &pending.transformed {
+        locations[transformed.art as usize].get_or_insert(transformed.location);
+    }
+    let shown = found
+        .frames
+        .iter_mut()
+        .zip(&locations)
+        .filter(|(_, location)| location.is_some());
+    if let Some(file) = file {
+        attach_file(
+            file,
+            shown.map(|(frame, _)| frame).collect(),
+            pending,
+            options,
+        );
+    }
+    for frame in &found.frames {
+        found.names.add_frame(frame);
+    }
+    pending
+        .errors
+        .extend(found.names.check(&options.read).err());
+    if !pending.errors.is_empty() {
+        return Vec::new();
+    }
+
+    let hitbox = |index: usize| {
+        let Some(location) = locations[index] else {
+            return Ok(None);
+        };
+        let choice = arts[index]
+            .named()
+            .map_or(&HitboxChoice::Usual, |art| &art.hitbox);
+        match hitbox_of(&found.frames[index], choice, wanted) {
+            Ok(hitbox) => Ok(Some(Arc::new(hitbox))),
+            Err(error) => Err(pending.locate(error, location)),
+        }
+    };
+    let results: Vec<Result<_>> = (0..arts.len()).into_par_iter().map(hitbox).collect();
+    let keep_error = |result: Result<_>| result.map_err(|error| pending.errors.push(error)).ok();
+    results.into_iter().filter_map(keep_error).collect()
+}
+
+/// Gives the frames that `file` is for its hitboxes, in place of any that their art has.
+fn attach_file(
+    file: &HitboxInput,
+    frames: Vec<&mut Frame>,
+    pending: &mut PendingScene,
+    options: &SceneOptions,
+) {
+    let mut left_out = BTreeSet::new();
+    let mut is_used = false;
+    for frame in frames.into_iter().filter(|frame| frame.entry().is_none()) {
+        match file.attach_to(frame, &options.read.solid) {
+            Ok(Some(warnings)) => pending.warnings.extend(warnings),
+            Ok(None) => {
+                left_out.insert(frame.file.display().to_string());
+                continue;
+            }
+            Err(error) => pending.errors.push(error),
+        }
+        is_used = true;
+    }
+    if left_out.is_empty() {
+        return;
+    }
+    let names = list_names(left_out.iter().map(String::as_str));
+    if is_used {
+        let cause = format!("it has no hitboxes for {names}, so theirs were not taken from it");
+        pending
+            .warnings
+            .push(Warning::new(WarningKind::Input, &*file.path, cause));
+    } else {
+        let art: Vec<String> = file
+            .art_files()
+            .iter()
+            .map(|art| art.display().to_string())
+            .collect();
+        let cause = format!(
+            "it is for other art, {}, and has no frame of {names}",
+            list_names(art.iter().map(String::as_str))
+        );
+        let fix = phrase!["export this art's hitboxes, or drop ", Setting::Hitboxes];
+        pending
+            .errors
+            .push(Error::invalid(cause).with_fix(fix).in_file(&file.path));
+    }
+}
+
+fn hitbox_of(frame: &Frame, choice: &HitboxChoice, options: &HitboxOptions) -> Result<Compound> {
+    let fitted = |kind| Compound::of(frame.mask.fit(kind, &options.fit));
+    match choice {
+        HitboxChoice::Fitted(kind) => Ok(fitted(*kind)),
+        HitboxChoice::Pixels => Ok(Compound::of(
+            frame.mask.blocks().into_iter().map(Shape::Rect),
+        )),
+        HitboxChoice::Named(name) => named_hitbox(frame, name),
+        HitboxChoice::Usual => Ok(match (frame.hitbox()?, options.shape) {
+            (Some(stored), _) => stored,
+            (None, Some(kind)) => fitted(kind),
+            (None, None) => Compound::of(recommended_shape(&frame.mask, &options.fit)),
+        }),
+    }
+}
+
+/// It is empty if the frame goes without, and an error if every frame of its file does.
+fn named_hitbox(frame: &Frame, name: &str) -> Result<Compound> {
+    let no_names = BTreeSet::new();
+    let known = frame.known_hitbox_names().unwrap_or(&no_names);
+    if !known.contains(name) {
+        let mut error = unknown_hitbox(name, known);
+        if known.is_empty() {
+            error = error.with_fix(phrase![
+                "drop the field box, or give a file that has one as ",
+                Setting::Hitboxes
+            ]);
+        }
+        return Err(error.at_frame(&frame.name).in_file(frame.hitbox_file()));
+    }
+    Ok(frame.hitbox_named(Some(name))?.unwrap_or_default())
+}

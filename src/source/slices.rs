@@ -1,0 +1,122 @@
+//! Aseprite's slices, from its own files or its JSON: as pivots, and as hitboxes.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Frame, ReadOptions, Source, Stored};
+use crate::error::{Setting, Warning, WarningKind, list_names, phrase};
+use crate::geometry::{Compound, Point, Rect, Shape};
+
+/// What [`ReadOptions::slices`] holds to take every slice.
+pub(crate) const ALL_SLICES: &str = "all";
+
+pub(super) struct Slice {
+    pub(super) name: String,
+    /// In the order of their frames.
+    pub(super) keys: Vec<SliceKey>,
+    /// Whether it marks the borders of a nine-patch.
+    pub(super) has_borders: bool,
+}
+
+/// A slice's place on the canvas, from one frame until the next key.
+pub(super) struct SliceKey {
+    pub(super) frame: usize,
+    pub(super) bounds: Rect,
+    /// From the corner of the bounds.
+    pub(super) pivot: Option<Point>,
+}
+
+impl Slice {
+    /// `None` before its first key, and where a key of no size hides it.
+    fn key_for(&self, frame: usize) -> Option<&SliceKey> {
+        let reached = self.keys.partition_point(|key| key.frame <= frame);
+        let key = self.keys[..reached].last()?;
+        (key.bounds.w > 0.0).then_some(key)
+    }
+
+    fn has_pivot(&self) -> bool {
+        self.keys.iter().any(|key| key.pivot.is_some())
+    }
+
+    fn may_be_hitbox(&self) -> bool {
+        let name = self.name.to_lowercase();
+        let marks_a_point = ["pivot", "origin", "anchor"]
+            .iter()
+            .any(|word| name.contains(word));
+        !self.has_borders && !marks_a_point
+    }
+}
+
+/// Gives the frames their pivots, and the hitboxes that `options` ask for.
+pub(super) fn apply(mut slices: Vec<Slice>, source: &mut Source, options: &ReadOptions) {
+    for slice in &mut slices {
+        slice.keys.sort_by_key(|key| key.frame);
+    }
+    if let Some(slice) = slices.iter().find(|slice| slice.has_pivot()) {
+        set_pivots(slice, &mut source.frames);
+    }
+    source.slice_names = slices.iter().map(|slice| slice.name.clone()).collect();
+
+    let is_wanted = |slice: &&Slice| {
+        let mut asked_for = options.slices.iter().chain(&options.hitbox);
+        asked_for.any(|name| *name == slice.name)
+            || options.slices.iter().any(|name| name == ALL_SLICES)
+    };
+    let wanted: Vec<&Slice> = slices.iter().filter(is_wanted).collect();
+    if !wanted.is_empty() {
+        set_hitboxes(&wanted, &mut source.frames, options);
+    } else if options.slices.is_empty() && options.hitbox.is_none() {
+        source.warnings.extend(hint(&slices, source));
+    }
+}
+
+fn set_pivots(slice: &Slice, frames: &mut [Frame]) {
+    let first_keyed = slice.keys.first().map_or(0, |key| key.frame);
+    for (index, frame) in frames.iter_mut().enumerate().skip(first_keyed) {
+        let canvas = Point::of_size(frame.mask.size());
+        let as_fractions = |key: &SliceKey| {
+            let pivot = key.pivot.filter(|_| canvas.x * canvas.y > 0.0)?;
+            Some(Point::new(
+                (key.bounds.x + pivot.x) / canvas.x,
+                (key.bounds.y + pivot.y) / canvas.y,
+            ))
+        };
+        frame.pivot = slice.key_for(index).and_then(as_fractions);
+    }
+}
+
+fn set_hitboxes(slices: &[&Slice], frames: &mut [Frame], options: &ReadOptions) {
+    let names: BTreeSet<String> = slices.iter().map(|slice| slice.name.clone()).collect();
+    let known_names = Arc::new(names);
+    for (index, frame) in frames.iter_mut().enumerate() {
+        let mut stored = Stored {
+            known_names: known_names.clone(),
+            picked: options.hitbox.clone(),
+            ..Stored::default()
+        };
+        for slice in slices {
+            let Some(key) = slice.key_for(index).filter(|key| key.bounds.h > 0.0) else {
+                continue;
+            };
+            // Slices that share a name make one hitbox.
+            let hitbox = stored.further.entry(slice.name.clone()).or_default();
+            let shapes = hitbox.shapes.drain(..).chain([Shape::Rect(key.bounds)]);
+            *hitbox = Compound::as_written(shapes);
+        }
+        frame.stored = Some(Arc::new(stored));
+    }
+}
+
+fn hint(slices: &[Slice], source: &Source) -> Option<Warning> {
+    let likely = slices.iter().filter(|slice| slice.may_be_hitbox());
+    let names: Vec<&str> = likely.map(|slice| slice.name.as_str()).collect();
+    if names.is_empty() {
+        return None;
+    }
+    let cause = format!("it has the slices {}", list_names(names.into_iter()));
+    let fix = phrase![
+        "to take them as hitboxes, add ",
+        Setting::Slices.to(ALL_SLICES)
+    ];
+    Some(Warning::new(WarningKind::Slices, &source.file, cause).with_fix(fix))
+}
