@@ -241,6 +241,99 @@ fn slime(wide: f64, tall: f64, lift: f64) -> RgbaImage {
     })
 }
 
+/// One frame of a swordsman who faces right, 64 by 48 px. His hips are at `hips`, his feet so far to
+/// either side, and his sword runs from `hand` to `tip`.
+fn fighter(hips: [f64; 2], stride: f64, hand: [f64; 2], tip: [f64; 2]) -> RgbaImage {
+    const SKIN: [u32; 3] = [0x8a5a3c, 0xe0a878, 0xf7cfa4];
+    const FLOOR: f64 = 46.0;
+
+    let mut image = RgbaImage::new(64, 48);
+    let [x, y] = hips;
+    solid(
+        &mut image,
+        CORAL,
+        stick([x - 3.0, y - 16.0], [x - 12.0, y - 11.0], 1.8),
+    );
+    for foot in [24.0 - stride, 24.0 + stride] {
+        let leg = stick(hips, [foot, FLOOR - 1.0], 2.8);
+        solid(&mut image, WOOD, |x, y| leg(x, y).max(y - FLOOR));
+    }
+    solid(&mut image, GLASS, stick([x, y - 1.0], [x, y - 9.0], 6.0));
+    solid(&mut image, SKIN, disc(x + 0.5, y - 18.0, 5.2));
+    solid(&mut image, STEEL, |px, py| {
+        disc(x + 0.5, y - 18.5, 5.8)(px, py).max(py - (y - 18.5))
+    });
+    paint(&mut image, 0x1c2b24, disc(x + 3.0, y - 17.3, 0.9));
+    solid(&mut image, STEEL, stick(hand, tip, 1.7));
+    solid(&mut image, GLASS, stick([x + 1.0, y - 9.0], hand, 2.0));
+    solid(&mut image, GOLD, disc(hand[0], hand[1], 2.4));
+    image
+}
+
+/// Four frames at rest, and four of a thrust: its wind-up, two that strike, and its recovery.
+fn fighter_sheet() -> RgbaImage {
+    let frames = [
+        fighter([24.0, 34.0], 4.0, [32.0, 30.0], [38.0, 14.0]),
+        fighter([24.0, 34.5], 4.0, [32.0, 31.0], [38.0, 15.0]),
+        fighter([24.0, 35.0], 4.0, [32.0, 31.0], [39.0, 15.0]),
+        fighter([24.0, 34.5], 4.0, [32.0, 30.0], [39.0, 14.0]),
+        fighter([21.0, 35.0], 5.0, [22.0, 28.0], [38.0, 24.0]),
+        fighter([28.0, 37.0], 9.0, [42.0, 27.0], [61.0, 27.0]),
+        fighter([27.0, 37.0], 9.0, [40.0, 28.0], [58.0, 31.0]),
+        fighter([25.0, 35.0], 6.0, [33.0, 31.0], [43.0, 17.0]),
+    ];
+    sheet_of(&frames, 4)
+}
+
+/// Ground whose surface runs from the height `left` to `right`, in px from the top of its 16 px cell.
+fn ground(left: f64, right: f64) -> RgbaImage {
+    RgbaImage::from_fn(16, 16, |x, y| {
+        let surface = left + (right - left) * (f64::from(x) + 0.5) / 16.0;
+        let depth = f64::from(y) + 1.0 - surface;
+        let is_pebble = (x * 7 + y * 11) % 23 == 0;
+        let color = match depth {
+            ..2.0 => 0x86e07a,
+            ..4.5 => 0x55b85e,
+            _ if is_pebble => WOOD[2],
+            _ => WOOD[1],
+        };
+        rgba(color, f64::from(u8::from(depth > 0.0)))
+    })
+}
+
+/// A hill with a gentle side and a steep one, half-high ground, a rounded block, a plank and a bush.
+fn terrain() -> RgbaImage {
+    let surfaces = [(16.0, 8.0), (8.0, 0.0), (0.0, 0.0), (0.0, 16.0), (8.0, 8.0)];
+    let mut tiles = Vec::from(surfaces.map(|(left, right)| ground(left, right)));
+    let mut add = |colors: [u32; 3], figure: &dyn Fn(f64, f64) -> f64| {
+        let mut tile = RgbaImage::new(16, 16);
+        solid(&mut tile, colors, figure);
+        tiles.push(tile);
+    };
+    add(STEEL, &|x, y| square(3.0, 13.0)(x, y) - 3.0);
+    add(WOOD, &stick([2.5, 2.5], [13.5, 2.5], 2.6));
+    add([0x2f7d46, 0x55b85e, 0x86e07a], &|x, y| {
+        disc(6.0, 13.0, 5.0)(x, y).min(disc(11.0, 14.0, 4.0)(x, y))
+    });
+    sheet_of(&tiles, 4)
+}
+
+fn sheet_of(frames: &[RgbaImage], columns: u32) -> RgbaImage {
+    let (width, height) = frames[0].dimensions();
+    let mut sheet = RgbaImage::new(
+        width * columns,
+        height * (frames.len() as u32).div_ceil(columns),
+    );
+    for (frame, index) in frames.iter().zip(0..) {
+        imageops::replace(
+            &mut sheet,
+            frame,
+            (index % columns * width).into(),
+            (index / columns * height).into(),
+        );
+    }
+    sheet
+}
 fn main() -> image::ImageResult<()> {
     let poses = [
         (6.0, 7.0, 0.0),
@@ -250,10 +343,7 @@ fn main() -> image::ImageResult<()> {
         (4.8, 8.5, 2.0),
         (7.0, 5.6, 0.0),
     ];
-    let mut hop = RgbaImage::new(16 * poses.len() as u32, 16);
-    for ((wide, tall, lift), index) in poses.into_iter().zip(0..) {
-        imageops::replace(&mut hop, &slime(wide, tall, lift), 16 * index, 0);
-    }
+    let hop = sheet_of(&poses.map(|(wide, tall, lift)| slime(wide, tall, lift)), 6);
     let samples = [
         ("ship", ship()),
         ("asteroid", asteroid()),
@@ -264,6 +354,8 @@ fn main() -> image::ImageResult<()> {
         ("smoke", smoke()),
         ("slime", slime(6.0, 7.0, 0.0)),
         ("slime-hop", hop),
+        ("fighter", fighter_sheet()),
+        ("terrain", terrain()),
     ];
     samples.iter().try_for_each(|(name, image)| {
         image.save(format!("{}/samples/{name}.png", env!("CARGO_MANIFEST_DIR")))

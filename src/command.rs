@@ -1,5 +1,7 @@
 //! Command lines for the user to copy, quoted for a POSIX shell.
 
+use std::fmt::Display;
+
 use crate::fit::{CircleKind, Fit, FitOptions};
 use crate::format::hex_color;
 use crate::geometry::ShapeKind;
@@ -25,6 +27,7 @@ pub(crate) fn collide(
     // The default tests show enclosing rects and circles, each against its own kind.
     let needs_hitbox_test = ours != theirs
         || fit.fit != Fit::Enclose
+        || fit.inset.is_some()
         || !matches!(ours, Worn::Fitted(ShapeKind::Rect | ShapeKind::Circle));
     let argument = |frame: &Frame, worn: Worn, position: &str| {
         let field = if needs_hitbox_test {
@@ -46,7 +49,9 @@ pub(crate) fn collide(
         words.extend(slicing_flags(read));
     }
     words.extend(solid_flags(read));
-    if needs_hitbox_test {
+    if ours == Worn::Stored && frame.has_role_hitboxes() {
+        words.extend(role_flags(read));
+    } else if needs_hitbox_test {
         words.extend(fit_flags(fit));
     } else {
         words.extend(circle_flag(fit));
@@ -69,7 +74,7 @@ pub(crate) fn export(frame: &Frame, read: &ReadOptions, fit: &FitOptions) -> Str
 /// The command that exports one frame's stored hitbox, if `export` would take it. It ends before
 /// `--to` and `-o`.
 pub(crate) fn export_stored(frame: &Frame) -> Option<String> {
-    let name = frame.measured_name();
+    let name = frame.measured_name().filter(|_| !frame.has_role_hitboxes());
     let mut words = vec![quote(&stored_argument(frame))];
     words.extend(name.map(|name| quote(&format!("--box={name}"))));
     (frame.entry().is_some() || name.is_some())
@@ -115,9 +120,10 @@ fn not_as_flag(path: String) -> String {
 
 fn fit_flags(fit: &FitOptions) -> Vec<String> {
     let mut flags = Vec::from_iter(circle_flag(fit));
-    if fit.fit == Fit::Balanced {
-        flags.push("--fit balanced".into());
+    if fit.fit != Fit::Enclose {
+        flags.push(format!("--fit {}", fit.fit.name()));
     }
+    flags.extend(fit.inset.map(|inset| format!("--inset={inset}")));
     if let Some(max_vertices) = fit.max_vertices {
         flags.push(format!("--max-vertices {max_vertices}"));
     }
@@ -127,6 +133,38 @@ fn fit_flags(fit: &FitOptions) -> Vec<String> {
     flags
 }
 
+fn role_flags(read: &ReadOptions) -> Vec<String> {
+    let options = &read.roles;
+    let roles: Vec<&str> = options.roles.iter().map(|role| role.name()).collect();
+    let mut flags = vec![format!("--role {}", roles.join(","))];
+    flags.extend(options.shape.map(|kind| format!("--shape {kind}")));
+    flags.extend(options.fit.map(|fit| format!("--fit {}", fit.name())));
+    flags.extend(fit_flags(&options.fitting.with_fit(Fit::Enclose)));
+    flags.extend(options.per.map(|per| format!("--per {}", per.name())));
+    if read.solid.threshold <= 1 && !read.solid.auto_threshold {
+        flags.push("--threshold 1".into());
+    }
+    let spans = read
+        .animations
+        .iter()
+        .map(|span| format!("{}={}-{}", span.name, span.from, span.to));
+    flags.extend(repeated(
+        "animation",
+        spans.chain(read.numbered_animations.then(|| "auto".into())),
+    ));
+    flags.extend(repeated("attack", &options.attacks));
+    flags.extend(repeated("rest", &options.rest));
+    flags.extend(repeated("solid", &options.solid_tiles));
+    flags.extend(repeated("slices", &read.slices));
+    flags
+}
+
+/// The flag once for each value.
+fn repeated(flag: &str, values: impl IntoIterator<Item: Display>) -> impl Iterator<Item = String> {
+    values
+        .into_iter()
+        .map(move |value| quote(&format!("--{flag}={value}")))
+}
 fn circle_flag(fit: &FitOptions) -> Option<String> {
     match fit.circle {
         CircleKind::Min => None,
@@ -157,12 +195,26 @@ fn slicing_flags(read: &ReadOptions) -> impl Iterator<Item = String> {
 /// The flags that decide which pixels are read and are solid, where they differ from the defaults.
 fn solid_flags(read: &ReadOptions) -> Vec<String> {
     let mut flags = Vec::new();
-    if read.solid.threshold > 1 {
+    if read.solid.auto_threshold {
+        flags.push("--threshold auto".into());
+    } else if read.solid.threshold > 1 {
         flags.push(format!("--threshold {}", read.solid.threshold));
     }
-    if let Some(key) = read.solid.color_key {
-        flags.push(format!("--color-key {}", hex_color(key)));
+    flags.extend(
+        read.solid
+            .color_keys()
+            .map(|key| format!("--color-key {}", hex_color(key))),
+    );
+    flags.extend(
+        read.solid
+            .only_color
+            .map(|color| format!("--only-color {}", hex_color(color))),
+    );
+    if read.solid.color_tolerance > 0 {
+        flags.push(format!("--color-tolerance {}", read.solid.color_tolerance));
     }
+    flags.extend(repeated("layer", &read.layers));
+    flags.extend(repeated("skip-layer", &read.skipped_layers));
     if read.solid.min_island > 1 {
         flags.push(format!("--min-island {}", read.solid.min_island));
     }

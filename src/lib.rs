@@ -31,6 +31,7 @@
 //! | Read images, sheets, atlases and animations | [`Source`], or [`Batch`] for many |
 //! | Read sprite arguments and scene files | [`SceneBuilder`] |
 //! | Fit a shape | [`Mask::fit`], or [`Analysis`] for a batch |
+//! | Get a body, a hurtbox, an attack or a tile | [`RoleOptions`] |
 //! | Measure how wrong it is | [`AreaError`] and [`Duel`], or [`Contest`] for both |
 //! | Write hitboxes for an engine, and check them later | [`Export`] and [`Check`] |
 //! | Draw | [`Picture`] and [`Report`] |
@@ -42,6 +43,7 @@
 #![deny(unsafe_code)]
 
 mod accuracy;
+mod advice;
 mod analyze;
 mod check;
 mod collide;
@@ -59,14 +61,16 @@ mod limits;
 mod mask;
 mod memory;
 mod random;
-mod recommend;
+
 mod render;
 mod report;
+mod roles;
 mod scene;
 mod source;
 mod union_find;
 
 pub use accuracy::{AreaError, Duel, PlayError};
+pub use advice::Advice;
 pub use analyze::{Analysis, AnimationBounds, FrameBounds, SlicedSheet};
 pub use check::{Check, CheckOptions, Finding, Status};
 pub use collide::{
@@ -77,17 +81,18 @@ pub use compare::{Comparison, Comparisons, Contest, Measured, Standing, Wears};
 pub use error::{Error, ErrorKind, Fix, Hint, Result, Setting, Warning, WarningKind};
 pub use export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Target};
 pub use files::write_json;
-pub use fit::{CircleKind, Fit, FitOptions, Thickness};
+pub use fit::{CircleKind, Fit, FitOptions, Inset, Thickness};
 pub use geometry::{
     Capsule, Circle, Compound, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind,
 };
-pub use hitboxes::Per;
+
 pub use image;
 pub use input::Batch;
-pub use mask::{Extremes, Mask, Region, Solid, Transform};
+pub use mask::{ColorKeys, Extremes, Mask, Region, Solid, Transform};
 pub use render::{Picture, PictureOptions};
 pub use report::{Report, ReportOptions};
 pub use scene::{HitboxOptions, Scene, SceneBuilder, SceneOptions, parse_origin};
 pub use source::{
-    Animation, Colors, Frame, Grid, Layout, ReadOptions, Slicing, Source, Span, Step, parse_pair,
+    Animation, Colors, Frame, Grid, Layout, Per, ReadOptions, Role, RoleOptions, Slicing, Source,
+    Span, Step, parse_pair,
 };

@@ -148,6 +148,8 @@ fn read_art(
     let mut read = stored.options.read.clone().with_colors(options.read.colors);
     // The file holds what it took from the slices, and one that has gone since is no error here.
     read.slices.clear();
+    // Each frame is matched with its entry by itself.
+    read.sprite = None;
     let batch = Batch::find(&inputs, &read);
     check.files = batch.inputs();
     let mut files_read = Vec::new();

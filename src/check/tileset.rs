@@ -10,7 +10,7 @@ use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
 use crate::files::mentioned_files;
 use crate::format;
 use crate::geometry::Compound;
-use crate::input::NamesSeen;
+use crate::input::NameCheck;
 use crate::source::Frame;
 use crate::source::atlas::{Atlas, object_shape};
 use crate::source::tiled::load_tileset;
@@ -19,7 +19,9 @@ use crate::source::tiled::load_tileset;
 pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
     let tileset = load_tileset(path)?;
     let source = Atlas::from_tileset(&tileset, path)?.cut(path, &options.read)?;
-    NamesSeen::in_source(&source).check_hitbox(&options.read)?;
+    NameCheck::of(&source, &options.read)
+        .of_hitbox_only()
+        .result()?;
     let mut check = Check {
         files: [source.files(), mentioned_files(path)].concat(),
         ..Check::default()

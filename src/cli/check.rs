@@ -49,7 +49,7 @@ pub struct Check {
 impl Check {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let mut options = CheckOptions::default();
-        options.read = self.solid.options().with_colors(self.drawing.colors()?);
+        options.read = self.solid.options()?.with_colors(self.drawing.colors()?);
         options.min_iou = self.min_iou;
         options.max_distance = self.max_distance;
         options.max_overhang = self.max_overhang;

@@ -6,11 +6,11 @@ use clap::builder::TypedValueParser;
 use serde_json::{Value, json};
 use spritebounds::format::percent;
 use spritebounds::{
-    ExportOptions, Fitted, Frame, GodotBody, Hitbox, Per, Point, Shape, ShapeKind, Target,
-    parse_origin,
+    ExportOptions, Fitted, Frame, GodotBody, Hitbox, Point, Shape, ShapeKind, Target, parse_origin,
 };
 
 use crate::console::{Console, DIM, Format, Stop};
+use crate::fitting::Fitting;
 use crate::parse::{self, choice};
 use crate::table::{self, Cell};
 use crate::{flags, shapes};
@@ -20,7 +20,8 @@ use crate::{flags, shapes};
 #[command(after_help = "\
 Examples:
   spritebounds export art/ --to json -o hitboxes.json
-  spritebounds export hero.aseprite --to godot --body character -o game/hero.tscn
+  spritebounds export hero.aseprite --role body,hurt,attack --to godot -o game/hero.tscn
+  spritebounds export tiles.png --grid 16 --role tile --solid 0-11 --to godot -o game/tiles.tres
   spritebounds export hitboxes.json --to godot -o game/hitboxes/
   spritebounds export tiles.tsx --to tiled --shape polygon --fit balanced -o tiles.tsx --force")]
 pub struct Export {
@@ -30,39 +31,25 @@ pub struct Export {
     /// The file or the folder to write
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
-    /// The shape; auto takes the cheapest one within --max-error
-    #[arg(
-        long,
-        value_name = "KIND",
-        default_value = "auto",
-        value_parser = parse::shape_or("auto")
-    )]
-    shape: parse::KindOrAuto,
-    /// The most error that auto accepts, as a share of hits
-    #[arg(long, value_name = "SHARE", default_value = "0.1", value_parser = parse::share)]
-    max_error: f64,
-    /// Fit each frame, or one stable shape to each animation
-    #[arg(long, value_name = "UNIT", default_value = "frame", value_parser = per())]
-    per: Per,
+    /// Take the cheapest shape with at most this share of wrong hits, in place of the recommended one
+    #[arg(long, value_name = "SHARE", conflicts_with = "role", value_parser = parse::share)]
+    max_error: Option<f64>,
     /// Each sprite's origin: center, or fractions FX,FY [default: the atlas's pivot, or else the
     /// engine's own]
     #[arg(long, allow_hyphen_values = true, value_parser = parse_origin)]
     origin: Option<Point>,
-    /// The root node of a Godot scene
-    #[arg(
-        long,
-        value_name = "NODE",
-        default_value = "area",
+    /// The root node of a Godot scene [default: area, or character for --role body]
+    #[arg(long, value_name = "NODE",
         ignore_case = true,
         value_parser = godot_body()
     )]
-    body: GodotBody,
+    body: Option<GodotBody>,
     /// Replace files that spritebounds did not write or that were edited, and update a tileset in
     /// place
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    fitting: flags::Fitting,
+    fitting: Fitting,
     #[command(flatten)]
     art: flags::Art,
 }
@@ -74,10 +61,6 @@ fn target() -> impl TypedValueParser<Value = Target> {
             .map(|&target| (target.name(), target))
             .collect(),
     )
-}
-
-fn per() -> impl TypedValueParser<Value = Per> {
-    choice(vec![("frame", Per::Frame), ("animation", Per::Animation)])
 }
 
 fn godot_body() -> impl TypedValueParser<Value = GodotBody> {
@@ -123,6 +106,15 @@ impl Export {
                 let is_one_file = export.sources().len() == 1;
                 let rows = frames.map(|(frame, hitbox)| text_row(frame, hitbox, is_one_file));
                 console.table(&["file", "frame", "shape", ">error", "", "also"], rows)?;
+                let frames = export.sources().iter().flat_map(Fitted::frames);
+                let mut reasons: Vec<&String> = frames
+                    .filter_map(|(_, hitbox)| hitbox.reason.as_ref())
+                    .collect();
+                reasons.dedup();
+                // Many reasons would bury the table. The JSON has them all.
+                if let [only] = reasons[..] {
+                    console.line(DIM, only)?;
+                }
             }
         }
         Ok(())
@@ -130,14 +122,15 @@ impl Export {
 
     fn options(&self) -> spritebounds::Result<ExportOptions> {
         let mut options = ExportOptions::default();
-        options.read = self.art.options()?;
+        options.read = self.art.options(&self.fitting)?;
         options.fit = self.fitting.options()?;
         options.target = self.to;
-        options.shape = self.shape;
-        options.max_error = self.max_error;
-        options.per = self.per;
+        options.shape = self.fitting.shape();
+        options.max_error = self.max_error.unwrap_or(options.max_error);
+        options.by_max_error = self.max_error.is_some();
+        options.per = self.fitting.per.unwrap_or_default();
         options.origin = self.origin;
-        options.body = self.body;
+        options.body = self.body.unwrap_or(GodotBody::ByRole);
         Ok(options)
     }
 }
@@ -154,6 +147,9 @@ fn json_record((frame, hitbox): (&Frame, &Hitbox)) -> Value {
         "shape": kind(hitbox),
         "error": hitbox.error,
     });
+    if let Some(reason) = &hitbox.reason {
+        record["reason"] = reason.as_str().into();
+    }
     if !hitbox.boxes.is_empty() {
         record["boxes"] = json!(hitbox.boxes);
     }

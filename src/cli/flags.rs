@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::builder::TypedValueParser;
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ColorChoice, value_parser};
-use spritebounds::{
-    CircleKind, Colors, Error, Fit, FitOptions, Picture, ReadOptions, Slicing, Span, Thickness,
-    parse_pair,
-};
+use spritebounds::{Colors, Error, Picture, ReadOptions, Slicing, Span, parse_pair};
 
 use crate::console::{Console, Format};
-use crate::parse::{self, choice};
+use crate::fitting::Fitting;
+use crate::parse;
 
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere", next_display_order = 900)]
@@ -53,17 +51,25 @@ impl Everywhere {
 #[derive(Args)]
 #[command(next_help_heading = "Solid pixels")]
 pub struct Solid {
-    /// The least alpha that is solid, from 1 to 255
-    #[arg(
-        long,
-        value_name = "ALPHA",
-        default_value_t = 1,
-        value_parser = value_parser!(u8).range(1..)
-    )]
-    threshold: u8,
-    /// A colour that is clear, such as ff00ff
+    /// The least alpha that is solid, from 1 to 255, or "auto" to leave out glow and shadow
+    /// [default: 1, or auto with --role]
+    #[arg(long, value_name = "ALPHA", value_parser = parse::threshold)]
+    threshold: Option<parse::AlphaOrAuto>,
+    /// A colour that is clear, such as ff00ff. Repeatable
     #[arg(long, value_name = "RRGGBB", alias = "colour-key", value_parser = parse::color)]
-    color_key: Option<[u8; 3]>,
+    color_key: Vec<[u8; 3]>,
+    /// The only colour that is solid
+    #[arg(long, value_name = "RRGGBB", alias = "only-colour", value_parser = parse::color)]
+    only_color: Option<[u8; 3]>,
+    /// By how much each channel may differ from those colours
+    #[arg(long, value_name = "N", alias = "colour-tolerance")]
+    color_tolerance: Option<u8>,
+    /// Only this Aseprite layer or group is solid, even if hidden. Repeatable
+    #[arg(long, value_name = "NAME")]
+    layer: Vec<String>,
+    /// This Aseprite layer or group is not solid. Repeatable
+    #[arg(long, value_name = "NAME")]
+    skip_layer: Vec<String>,
     /// Drop groups of fewer than N pixels
     #[arg(long, value_name = "N")]
     min_island: Option<u32>,
@@ -73,14 +79,26 @@ pub struct Solid {
 }
 
 impl Solid {
-    pub fn options(&self) -> ReadOptions {
+    pub fn options(&self) -> Result<ReadOptions, Error> {
+        if self.color_tolerance.is_some() && self.color_key.is_empty() && self.only_color.is_none()
+        {
+            return Err(Error::invalid(
+                "--color-tolerance has no effect without --color-key or --only-color; add one",
+            ));
+        }
         let mut options = ReadOptions::default();
-        options.solid.threshold = self.threshold;
-        options.solid.color_key = self.color_key;
+        options.solid.threshold = self.threshold.flatten().unwrap_or(1);
+        options.solid.auto_threshold = self.threshold == Some(None);
+        options.solid.color_key = self.color_key.first().copied();
+        options.solid.more_color_keys =
+            Vec::from_iter(self.color_key.iter().skip(1).copied()).try_into()?;
+        options.solid.only_color = self.only_color;
+        options.solid.color_tolerance = self.color_tolerance.unwrap_or(0);
         options.solid.min_island = self.min_island.unwrap_or(0);
         options.max_pixels = self.max_pixels.unwrap_or(options.max_pixels);
-
-        options
+        options.layers = self.layer.clone();
+        options.skipped_layers = self.skip_layer.clone();
+        Ok(options)
     }
 }
 
@@ -111,6 +129,9 @@ pub struct Reading {
     /// Keep islands together that are up to PX apart
     #[arg(long, value_name = "PX")]
     merge: Option<u32>,
+    /// Name frames FROM to TO as an animation, or join numbered names with "auto". Repeatable
+    #[arg(long, value_name = "NAME=FROM-TO", value_parser = parse::animation)]
+    animation: Vec<Option<Span>>,
     /// Take these Aseprite slices as named hitboxes, or "all"
     #[arg(
         long,
@@ -127,13 +148,15 @@ pub struct Reading {
 
 impl Reading {
     /// For a scene, whose sprites may bring their own grid.
-    pub fn scene_options(&self) -> Result<ReadOptions, Error> {
+    pub fn scene_options(&self, fitting: &Fitting) -> Result<ReadOptions, Error> {
         if self.merge.is_some() && !self.islands {
             return Err(Error::invalid(
                 "--merge has no effect without --islands; add that",
             ));
         }
-        let mut options = self.solid.options();
+        let mut options = self.solid.options()?;
+        options.animations = self.animation.iter().flatten().cloned().collect();
+        options.numbered_animations = self.animation.contains(&None);
         let islands = self
             .islands
             .then(|| Slicing::Islands(self.merge.unwrap_or(0)));
@@ -146,11 +169,14 @@ impl Reading {
         options.spacing = self.spacing.unwrap_or_default();
         options.slices = self.slices.clone();
         options.hitbox = self.named.hitbox.clone();
+        options.roles = fitting.role_options()?;
+        options.solid.auto_threshold |=
+            !options.roles.roles.is_empty() && self.solid.threshold.is_none();
         Ok(options)
     }
 
-    pub fn options(&self) -> Result<ReadOptions, Error> {
-        let options = self.scene_options()?;
+    pub fn options(&self, fitting: &Fitting) -> Result<ReadOptions, Error> {
+        let options = self.scene_options(fitting)?;
         if self.margin.or(self.spacing).is_some()
             && matches!(options.slicing, Slicing::Whole | Slicing::Auto)
         {
@@ -169,84 +195,17 @@ pub struct Art {
     /// Images, atlases, animations, hitbox files and folders, or single frames as FILE#FRAME
     #[arg(required = true, value_name = "PATH", help_heading = None)]
     pub paths: Vec<PathBuf>,
-    /// Name frames FROM to TO as an animation, or join numbered names with "auto". Repeatable
-    #[arg(
-        long,
-        value_name = "NAME=FROM-TO",
-        value_parser = parse::animation,
-        help_heading = "Sheets"
-    )]
-    animation: Vec<Option<Span>>,
+    /// Join all the PATHs into one sprite of this name, with an animation for each file
+    #[arg(long, value_name = "NAME", help_heading = "Roles", value_parser = NonEmptyStringValueParser::new())]
+    sprite: Option<String>,
     #[command(flatten)]
     reading: Reading,
 }
 
 impl Art {
-    pub fn options(&self) -> Result<ReadOptions, Error> {
-        let mut options = self.reading.options()?;
-        options.animations = self.animation.iter().flatten().cloned().collect();
-        options.numbered_animations = self.animation.contains(&None);
-        Ok(options)
-    }
-}
-
-#[derive(Args)]
-pub struct Circle {
-    /// The smallest circle, the one through the rect's corners, or the one as wide as its longer
-    /// side
-    #[arg(
-        long,
-        value_name = "KIND",
-        default_value = "min",
-        help_heading = "Shapes",
-        value_parser = circle_kind()
-    )]
-    pub circle: CircleKind,
-}
-
-fn circle_kind() -> impl TypedValueParser<Value = CircleKind> {
-    choice(vec![
-        ("min", CircleKind::Min),
-        ("corners", CircleKind::Corners),
-        ("side", CircleKind::Side),
-    ])
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Shapes")]
-pub struct Fitting {
-    /// Cover every solid pixel, or seek the best overlap
-    #[arg(long, default_value = "enclose", value_parser = fit())]
-    fit: Fit,
-    /// The most corners of a hull [default: 8] or a polygon [default: 16]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(3..=1024))]
-    max_vertices: Option<u32>,
-    /// The least thickness of a convex piece, for engines that weld near corners
-    #[arg(long, value_name = "PX", value_parser = thickness)]
-    min_thickness: Option<Thickness>,
-    #[command(flatten)]
-    circle: Circle,
-}
-
-fn thickness(text: &str) -> Result<Thickness, String> {
-    Thickness::new(parse::distance(text)?).map_err(|error| error.message().into())
-}
-fn fit() -> impl TypedValueParser<Value = Fit> {
-    choice(vec![("enclose", Fit::Enclose), ("balanced", Fit::Balanced)])
-}
-
-impl Fitting {
-    pub fn options(&self) -> Result<FitOptions, Error> {
-        if self.fit == Fit::Balanced && self.circle.circle != CircleKind::Min {
-            return Err(Error::invalid(
-                "--fit balanced chooses its own circle; drop --circle or --fit",
-            ));
-        }
-        let mut options = FitOptions::default();
-        options.fit = self.fit;
-        options.circle = self.circle.circle;
-        options.max_vertices = self.max_vertices;
-        options.min_thickness = self.min_thickness;
+    pub fn options(&self, fitting: &Fitting) -> Result<ReadOptions, Error> {
+        let mut options = self.reading.options(fitting)?;
+        options.sprite = self.sprite.clone();
         Ok(options)
     }
 }

@@ -6,6 +6,7 @@ mod collide;
 mod compare;
 mod console;
 mod export;
+mod fitting;
 mod flags;
 mod messages;
 mod parse;

@@ -7,6 +7,8 @@ type Parsed<T> = Result<T, &'static str>;
 
 /// `None` is "auto". The alias keeps clap from taking the flag to be optional.
 pub type KindOrAuto = Option<ShapeKind>;
+/// The same for a threshold.
+pub type AlphaOrAuto = Option<u8>;
 /// In px. A crop must be able to span a whole scene, which is 16,000,000 wide.
 const MAX_CROP_NUMBER: f64 = 2e7;
 
@@ -37,6 +39,13 @@ pub fn kinds(listed: &[Option<ShapeKind>]) -> Vec<ShapeKind> {
     ShapeKind::ALL.iter().copied().filter(is_listed).collect()
 }
 
+pub fn threshold(text: &str) -> Parsed<AlphaOrAuto> {
+    match text.parse() {
+        Ok(alpha @ 1..) => Ok(Some(alpha)),
+        _ if text == "auto" => Ok(None),
+        _ => Err("give an alpha from 1 to 255, or auto"),
+    }
+}
 pub fn share(text: &str) -> Parsed<f64> {
     match text.parse() {
         Ok(share @ 0.0..=1.0) => Ok(share),

@@ -7,6 +7,7 @@ use spritebounds::format::{count, number};
 use spritebounds::{Error, ReportOptions, ShapeKind};
 
 use crate::console::{Console, Format, Stop};
+use crate::fitting::Fitting;
 use crate::{flags, parse};
 
 /// Write one HTML page with a gallery, the numbers and a playground
@@ -16,9 +17,9 @@ pub struct Report {
     /// The page to write
     #[arg(short, long, value_name = "FILE.html")]
     output: PathBuf,
-    /// Recommend the cheapest shape with at most this error
-    #[arg(long, value_name = "SHARE", default_value = "0.1", value_parser = parse::share)]
-    max_error: f64,
+    /// Recommend the cheapest shape with at most this error, in place of the usual advice
+    #[arg(long, value_name = "SHARE", value_parser = parse::share)]
+    max_error: Option<f64>,
     /// The shapes to show besides the rect and the circle
     #[arg(
         long,
@@ -30,7 +31,7 @@ pub struct Report {
     )]
     shapes: Vec<Option<ShapeKind>>,
     #[command(flatten)]
-    fitting: flags::Fitting,
+    fitting: Fitting,
     #[command(flatten)]
     art: flags::Art,
 }
@@ -39,10 +40,12 @@ impl Report {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         self.check_output(console.format)?;
         let mut options = ReportOptions::default();
-        options.read = self.art.options()?;
+        self.fitting.check_needs_role()?;
+        options.read = self.art.options(&self.fitting)?;
         options.fit = self.fitting.options()?;
         options.shapes = parse::kinds(&self.shapes);
-        options.max_error = self.max_error;
+        options.max_error = self.max_error.unwrap_or(options.max_error);
+        options.by_max_error = self.max_error.is_some();
         let report = console.with_progress(|progress| {
             spritebounds::Report::new(&self.art.paths, &options, progress)
         })?;

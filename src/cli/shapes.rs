@@ -24,7 +24,10 @@ pub fn describe(shape: &Shape) -> String {
         number(degrees.round().rem_euclid(180.0), 0)
     };
     match shape {
-        Shape::Rect(rect) => format!("{},{} {}x{}", rect.x, rect.y, rect.w, rect.h),
+        Shape::Rect(rect) => {
+            let [x, y, w, h] = [rect.x, rect.y, rect.w, rect.h].map(|px| number(px, 2));
+            format!("{x},{y} {w}x{h}")
+        }
         Shape::Circle(circle) => format!("{} r {}", point(circle.center()), number(circle.r, 2)),
         Shape::Capsule(capsule) => format!(
             "shaft {} r {} at {}°",

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::collider::Collider;
 use super::item::Bounds;
 use crate::error::{Error, Result};
 use crate::fit::CircleKind;
@@ -21,9 +20,7 @@ pub struct Body {
     pub(super) circle: Circle,
     /// `None` for an empty body, and when the world has no room for them.
     pub(super) pixels: Option<Arc<Pixels>>,
-    /// From the rect's top-left corner. It has no parts if the body has no hitbox.
-    pub(super) collider: Collider,
-    /// The box around the collider.
+    /// The box around its hitbox, from the rect's top-left corner.
     pub(super) hitbox_bounds: Option<Bounds>,
     /// The hitbox on the canvas.
     hitbox: Option<Arc<Compound>>,
@@ -88,7 +85,7 @@ impl Body {
             size: [bounds.w, bounds.h],
             circle: circle.unwrap_or_default(),
             pixels: circle.map(|_| Arc::new(Pixels::new(turned))),
-            collider: Collider::default(),
+
             hitbox_bounds: None,
             hitbox: None,
             source: mask.clone(),
@@ -138,7 +135,7 @@ impl Body {
             }
             self.hitbox_bounds = Some(Bounds::around(bounds));
         }
-        self.collider = Collider::new(&placed);
+
         Ok(self)
     }
 

@@ -5,6 +5,8 @@
 //! cores are apart, and their distance is that of some corner from some edge. Nothing is iterated,
 //! so contact is found as exactly as the numbers allow.
 
+use std::ops::Range;
+
 use crate::geometry::rounded::Rounded;
 use crate::geometry::tolerance::TOUCH;
 use crate::geometry::{Compound, Point, Rect, ring};
@@ -34,22 +36,36 @@ impl Meeting {
     }
 }
 
-/// A hitbox that is ready to be tested.
+/// The hitboxes of a world's bodies, ready to be tested.
+///
+/// When each sprite has a body of its own, the test's time is mostly spent waiting for memory. So
+/// all is in three flat lists, and a body's index leads straight to its first part.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Collider {
-    parts: Box<[Part]>,
+pub(super) struct Colliders {
+    first_parts: Vec<StoredPart>,
+    further_parts: Vec<StoredPart>,
+    edges: Vec<Edge>,
 }
 
-#[derive(Clone, Debug)]
-struct Part {
+#[derive(Clone, Debug, Default)]
+struct StoredPart {
     /// The corners of the upright box around it.
     low: Point,
     high: Point,
     /// Whether it is that box.
     is_upright_rect: bool,
     radius: f64,
+    /// None for the first part of a body without a hitbox.
+    edges: Range<u32>,
+    /// For a first part, the hitbox's other parts.
+    further: Range<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    stored: &'a StoredPart,
     /// Clockwise round its core. A segment has one each way, and a point has one of no length.
-    edges: Box<[Edge]>,
+    edges: &'a [Edge],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,20 +76,62 @@ struct Edge {
     length: f64,
 }
 
-impl Collider {
-    pub(super) fn new(hitbox: &Compound) -> Self {
-        Self {
-            parts: hitbox.parts().map(Part::new).collect(),
+fn slice_of<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &list[range.start as usize..range.end as usize]
+}
+
+impl Colliders {
+    /// Sets the hitbox of a body that comes after all those so far.
+    pub(super) fn add(&mut self, body: usize, hitbox: &Compound) {
+        let mut parts = hitbox.parts();
+        let Some(first) = parts.next() else { return };
+        let mut first = self.store(first);
+        first.further.start = self.further_parts.len() as u32;
+        for part in parts {
+            let stored = self.store(part);
+            self.further_parts.push(stored);
+        }
+        first.further.end = self.further_parts.len() as u32;
+        self.first_parts.resize(body, StoredPart::default());
+        self.first_parts.push(first);
+    }
+
+    fn store(&mut self, shape: Rounded) -> StoredPart {
+        let edge = |(start, end): (Point, Point)| Edge {
+            start,
+            normal: (end - start).unit().outward(),
+            length: (end - start).length(),
+        };
+        let first_edge = self.edges.len();
+        self.edges.extend(ring::edges(&shape.core).map(edge));
+        let edges = &self.edges[first_edge..];
+        let is_level_or_upright = |edge: &Edge| edge.normal.x * edge.normal.y == 0.0;
+        let [low, _, high, _] = Rect::corners(&shape.bounds());
+        StoredPart {
+            low,
+            high,
+            is_upright_rect: edges.len() == 4 && edges.iter().all(is_level_or_upright),
+            radius: shape.radius,
+            edges: first_edge as u32..self.edges.len() as u32,
+            further: 0..0,
         }
     }
 
-    /// `other` is moved by `offset`.
+    /// Of the hitboxes of two bodies, when the second is moved by `offset`.
     #[inline]
-    pub(super) fn meeting(&self, other: &Self, offset: Point) -> Meeting {
+    pub(super) fn meeting(&self, bodies: [u32; 2], offset: Point) -> Meeting {
+        let first_part = |body: u32| {
+            self.first_parts
+                .get(body as usize)
+                .filter(|part| !part.edges.is_empty())
+        };
+        let [Some(ours), Some(theirs)] = bodies.map(first_part) else {
+            return Meeting::Apart;
+        };
         let mut closest = Meeting::Apart;
-        for ours in &self.parts {
-            for theirs in &other.parts {
-                closest = closest.max(ours.meeting(theirs, offset));
+        for our_part in self.parts_from(ours) {
+            for their_part in self.parts_from(theirs) {
+                closest = closest.max(our_part.meeting(&their_part, offset));
                 if closest == Meeting::Overlapping {
                     return closest;
                 }
@@ -81,37 +139,44 @@ impl Collider {
         }
         closest
     }
-}
-
-impl Part {
-    fn new(shape: Rounded) -> Self {
-        let edge = |(start, end): (Point, Point)| Edge {
-            start,
-            normal: (end - start).unit().outward(),
-            length: (end - start).length(),
-        };
-        let edges: Box<[Edge]> = ring::edges(&shape.core).map(edge).collect();
-        let is_level_or_upright = |edge: &Edge| edge.normal.x * edge.normal.y == 0.0;
-        let [low, _, high, _] = Rect::corners(&shape.bounds());
-        Self {
-            low,
-            high,
-            is_upright_rect: edges.len() == 4 && edges.iter().all(is_level_or_upright),
-            radius: shape.radius,
-            edges,
-        }
-    }
 
     #[inline]
+    fn parts_from<'a>(&'a self, first: &'a StoredPart) -> impl Iterator<Item = Part<'a>> {
+        let all = std::iter::once(first).chain(slice_of(&self.further_parts, &first.further));
+        all.map(|stored| Part {
+            stored,
+            edges: slice_of(&self.edges, &stored.edges),
+        })
+    }
+
+    /// Reads the first parts of `bodies` and does nothing with them. With no branch that depends on
+    /// them, the processor fetches many at once, and they are in its cache for the tests.
+    #[inline]
+    pub(super) fn warm(&self, bodies: impl Iterator<Item = u32>) {
+        let mut sum = 0.0;
+        for part in bodies.filter_map(|body| self.first_parts.get(body as usize)) {
+            let ends = [part.edges.start, part.edges.end.wrapping_sub(1)];
+            sum += ends
+                .iter()
+                .filter_map(|&edge| self.edges.get(edge as usize))
+                .map(|edge| edge.length)
+                .sum::<f64>();
+        }
+        std::hint::black_box(sum);
+    }
+}
+
+impl Part<'_> {
+    #[inline]
     fn meeting(&self, other: &Self, offset: Point) -> Meeting {
-        let ahead = other.low + offset - self.high;
-        let behind = self.low - offset - other.high;
+        let ahead = other.stored.low + offset - self.stored.high;
+        let behind = self.stored.low - offset - other.stored.high;
         let box_gap = larger(larger(ahead.x, ahead.y), larger(behind.x, behind.y));
-        if box_gap > TOUCH || (self.is_upright_rect && other.is_upright_rect) {
+        if box_gap > TOUCH || (self.stored.is_upright_rect && other.stored.is_upright_rect) {
             return Meeting::at(box_gap);
         }
-        let radii = self.radius + other.radius;
-        if let ([ours], [theirs]) = (&*self.edges, &*other.edges) {
+        let radii = self.stored.radius + other.stored.radius;
+        if let ([ours], [theirs]) = (self.edges, other.edges) {
             return Meeting::at((theirs.start + offset - ours.start).length() - radii);
         }
 
@@ -139,7 +204,7 @@ impl Part {
             return self.separation_by_calipers(other, offset, enough);
         }
         let mut widest = f64::NEG_INFINITY;
-        for edge in &self.edges {
+        for edge in self.edges {
             let heights = other
                 .edges
                 .iter()
@@ -162,7 +227,7 @@ impl Part {
         let mut nearest = (0..count).min_by(by_height).unwrap_or_default();
 
         let mut widest = f64::NEG_INFINITY;
-        for edge in &self.edges {
+        for edge in self.edges {
             for _ in 1..count {
                 let next = (nearest + 1) % count;
                 if height(next, edge) > height(nearest, edge) {
@@ -185,9 +250,9 @@ impl Part {
     #[inline]
     fn squared_distance(&self, other: &Self, offset: Point) -> f64 {
         let mut least = f64::INFINITY;
-        for theirs in &other.edges {
+        for theirs in other.edges {
             let corner = theirs.start + offset;
-            for edge in &self.edges {
+            for edge in self.edges {
                 let from_start = corner - edge.start;
                 let across = from_start.dot(edge.normal);
                 let along = edge.normal.cross(from_start);

@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::body::{Body, PixelCache};
-use super::collider::Meeting;
+use super::collider::{Colliders, Meeting};
 use super::item::{Bounds, Item, PairSink};
 use super::outcome::{Outcome, Overlaps};
 use super::pair::Pair;
@@ -41,7 +41,8 @@ pub(super) fn reach(body: &Body, query: &Query) -> Bounds {
 /// What every thread of one search shares.
 pub(super) struct SearchContext<'a> {
     bodies: &'a [Body],
-    /// Each body's width and height in subpixels, packed tightly for the rect test.
+    colliders: &'a Colliders,
+    /// Each body's width and height in subpixels, packed tightly for the rect test, if that is made.
     sizes: Vec<[i32; 2]>,
     query: &'a Query,
     /// The query's outcome for each value of [`Overlaps`].
@@ -59,11 +60,16 @@ struct Listing {
 
 impl<'a> SearchContext<'a> {
     /// For a search that only counts pairs.
-    pub(super) fn counting(bodies: &'a [Body], query: &'a Query) -> Self {
+    pub(super) fn counting(bodies: &'a [Body], colliders: &'a Colliders, query: &'a Query) -> Self {
         let size = |body: &Body| body.size_in_subpixels().map(|side| side as i32);
         Self {
             bodies,
-            sizes: bodies.iter().map(size).collect(),
+            colliders,
+            sizes: bodies
+                .iter()
+                .filter(|_| query.tests_art())
+                .map(size)
+                .collect(),
             query,
             outcomes: std::array::from_fn(|index| Outcome::new(Overlaps::from_index(index), query)),
             listing: None,
@@ -71,7 +77,12 @@ impl<'a> SearchContext<'a> {
     }
 
     /// For a search that also lists the pairs among so many `sprites`.
-    pub(super) fn listing(bodies: &'a [Body], query: &'a Query, sprites: usize) -> Self {
+    pub(super) fn listing(
+        bodies: &'a [Body],
+        colliders: &'a Colliders,
+        query: &'a Query,
+        sprites: usize,
+    ) -> Self {
         let sprites_per_bin = sprites.div_ceil(BINS).next_power_of_two();
         let listing = Listing {
             total: AtomicUsize::new(0),
@@ -79,7 +90,7 @@ impl<'a> SearchContext<'a> {
         };
         Self {
             listing: Some(listing),
-            ..Self::counting(bodies, query)
+            ..Self::counting(bodies, colliders, query)
         }
     }
 
@@ -153,19 +164,19 @@ impl<'a> NarrowPhase<'a> {
     #[inline]
     fn test_pair_with_hitboxes(&mut self, a: &Item, b: &Item) -> Overlaps {
         let query = self.context.query;
-        let ours = self.context.body(a);
-        let theirs = self.context.body(b);
+        let is_empty = |item: &Item| self.context.sizes[item.body as usize][0] == 0;
         // An empty body is here for its hitbox alone.
-        let mut overlaps = if !query.tests_art() || ours.is_empty() || theirs.is_empty() {
+        let mut overlaps = if !query.tests_art() || is_empty(a) || is_empty(b) {
             Overlaps::default()
         } else if query.runs(Test::Pixel) {
             self.test_pair::<true, true>(a, b)
         } else {
             self.test_pair::<true, false>(a, b)
         };
-        let meeting = ours
-            .collider
-            .meeting(&theirs.collider, in_pixels(a.offset_to(b)));
+        let meeting = self
+            .context
+            .colliders
+            .meeting([a.body, b.body], in_pixels(a.offset_to(b)));
         overlaps.record(
             Test::Hitbox,
             meeting == Meeting::Overlapping,
@@ -241,6 +252,8 @@ impl PairSink for NarrowPhase<'_> {
         let query = self.context.query;
         let pairs = [firsts, seconds];
         if query.runs(Test::Hitbox) {
+            let bodies = seconds.iter().map(|&item| items[item as usize].body);
+            self.context.colliders.warm(bodies);
             return self.test_batch(items, pairs, Self::test_pair_with_hitboxes);
         }
         match (query.runs(Test::Circle), query.runs(Test::Pixel)) {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::body::{Body, PixelCache};
 use super::broad;
+use super::collider::Colliders;
 use super::item::{Bounds, Item, PairSink, Tag};
 use super::narrow::{self, BINS, NarrowPhase, SearchContext, in_pixels};
 use super::{Pair, Query, Summary, Test};
@@ -46,6 +47,7 @@ pub struct World {
     bodies: Vec<Body>,
     /// Each body's number from [`NEXT_SERIAL`].
     serials: Vec<u32>,
+    colliders: Colliders,
     items: Vec<Item>,
     /// The memory that the bodies' pixels take.
     kept_bytes: usize,
@@ -73,6 +75,9 @@ impl World {
             index: self.bodies.len() as u32,
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
         };
+        if let Some(hitbox) = body.placed_hitbox(Point::default()) {
+            self.colliders.add(self.bodies.len(), &hitbox);
+        }
         self.bodies.push(body);
         self.serials.push(id.serial);
         id
@@ -173,7 +178,7 @@ impl World {
     }
     /// Counts the hits, in memory that does not grow with their number.
     pub fn summary(&self, query: &Query) -> Summary {
-        let context = SearchContext::counting(&self.bodies, query);
+        let context = SearchContext::counting(&self.bodies, &self.colliders, query);
         let found = self.search(query, &context);
         Summary::new(self.len(), query, &found.counts)
     }
@@ -181,7 +186,7 @@ impl World {
     /// Every pair that some test of `query` calls a hit, sorted, and their summary. Fails past
     /// 20,000,000 pairs.
     pub fn pairs(&self, query: &Query) -> Result<(Vec<Pair>, Summary)> {
-        let context = SearchContext::listing(&self.bodies, query, self.len());
+        let context = SearchContext::listing(&self.bodies, &self.colliders, query, self.len());
         let found = self.search(query, &context);
         if found.is_full() {
             let cause =

@@ -54,6 +54,7 @@ impl Contest {
     }
 
     fn judge_source(&self, source: Source, frame_done: impl Fn() + Sync) -> Comparisons {
+        let advice = self.advice_for(&source);
         let mut judged = Comparisons {
             files: source.files(),
             warnings: source.warnings,
@@ -62,7 +63,8 @@ impl Contest {
         let results: Vec<Result<Comparison>> = source
             .frames
             .into_par_iter()
-            .map(|frame| self.judge(frame))
+            .zip(advice)
+            .map(|(frame, advice)| self.judge_with(frame, advice))
             .inspect(|_| frame_done())
             .collect();
         for result in results {

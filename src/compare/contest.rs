@@ -2,13 +2,16 @@
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
 use super::{Comparison, Measured};
 use crate::accuracy::{AreaError, Duel};
+use crate::advice::{self, Advice};
 use crate::command::{self, Worn};
 use crate::error::{Error, Result, Warning};
-use crate::fit::FitOptions;
+use crate::fit::{FitOptions, Form};
 use crate::geometry::{Shape, ShapeKind};
-use crate::source::{Frame, ReadOptions};
+use crate::source::{Frame, ReadOptions, Source};
 
 /// Which hitbox the opponent has while a frame's shapes are measured.
 ///
@@ -51,6 +54,8 @@ pub enum Wears {
 pub struct Contest {
     kinds: Vec<ShapeKind>,
     fit: FitOptions,
+    /// Those that may be recommended.
+    forms: Vec<Form>,
     opponent_has: Wears,
     /// `None` if each frame is its own opponent.
     opponent: Option<Opponent>,
@@ -82,6 +87,7 @@ impl Contest {
         let mut contest = Self {
             kinds,
             fit: *fit,
+            forms: advice::forms_of(ShapeKind::ALL),
             opponent_has,
             opponent: None,
         };
@@ -105,6 +111,36 @@ impl Contest {
         Ok(contest)
     }
 
+    /// Recommends only among these kinds. Otherwise any kind may be recommended, judged or not.
+    pub fn advising_among(self, kinds: &[ShapeKind]) -> Self {
+        Self {
+            forms: advice::forms_of(kinds),
+            ..self
+        }
+    }
+
+    /// For each frame of `source`. The frames of an animation all get the same.
+    pub(crate) fn advice_for(&self, source: &Source) -> Vec<Option<Advice>> {
+        let groups = source.groups();
+        let advise =
+            |group: &Vec<usize>| self.advise(group.iter().map(|&frame| &source.frames[frame]));
+        let of_groups: Vec<Option<Advice>> = groups.par_iter().map(advise).collect();
+        let mut all = vec![None; source.frames.len()];
+        for (group, advice) in groups.iter().zip(&of_groups) {
+            for &frame in group {
+                all[frame].clone_from(advice);
+            }
+        }
+        all
+    }
+
+    /// A frame that is too large to judge gets none, and nor does one whose role has chosen.
+    fn advise<'a>(&self, frames: impl Iterator<Item = &'a Frame>) -> Option<Advice> {
+        let needs_advice =
+            |frame: &&Frame| !frame.has_role_hitboxes() && Duel::check(&frame.mask).is_ok();
+        let sample = advice::sample(frames.filter(needs_advice).map(Frame::as_seen));
+        advice::advise(&sample, &self.forms, &self.fit)
+    }
     /// The hitbox that the opponent has against `shape`.
     fn opponent_wears(&self, shape: &Shape, is_stored: bool) -> Worn {
         match (self.opponent_has, &self.opponent) {
@@ -152,7 +188,7 @@ impl Contest {
         measured: &Measured,
         read: &ReadOptions,
     ) -> Option<String> {
-        Some(self.command(frame, measured, measured.play.worst_offset?, read))
+        self.command(frame, measured, measured.play.worst_offset?, read)
     }
 
     /// As [`Contest::reproduce`], for the worst missed hit.
@@ -162,7 +198,7 @@ impl Contest {
         measured: &Measured,
         read: &ReadOptions,
     ) -> Option<String> {
-        Some(self.command(frame, measured, measured.play.worst_missed_offset?, read))
+        self.command(frame, measured, measured.play.worst_missed_offset?, read)
     }
 
     fn command(
@@ -171,24 +207,36 @@ impl Contest {
         measured: &Measured,
         offset: [i32; 2],
         read: &ReadOptions,
-    ) -> String {
+    ) -> Option<String> {
+        // A scene's sprites are one file each, so a role that went by several cannot be fitted there.
+        let went_by_several_files =
+            read.sprite.is_some() || (read.numbered_animations && frame.is_whole_file);
+        if measured.is_stored && frame.has_role_hitboxes() && went_by_several_files {
+            return None;
+        }
         let ours = if measured.is_stored {
             Worn::Stored
         } else {
             Worn::Fitted(measured.shape.kind())
         };
         let theirs = self.opponent_wears(&measured.shape, measured.is_stored);
-        command::collide(
+        Some(command::collide(
             [(frame, ours), (self.opponent(frame), theirs)],
             offset,
             read,
             &self.fit,
-        )
+        ))
     }
 
     /// Fits and measures every shape, and the frame's stored hitbox. An empty frame gets none.
     /// Fails, by name, for an oversized frame and for a stored hitbox that makes no sense.
     pub fn judge(&self, frame: Frame) -> Result<Comparison> {
+        let advice = self.advise([&frame].into_iter());
+        self.judge_with(frame, advice)
+    }
+
+    /// As [`Contest::judge`], with the advice for the frame's whole animation.
+    pub(crate) fn judge_with(&self, frame: Frame, advice: Option<Advice>) -> Result<Comparison> {
         let (stored, warning) = match frame.hitbox_named(frame.measured_name()) {
             Ok(stored) => (stored.and_then(|stored| stored.merged()), None),
             Err(error) if frame.has_requested_hitbox() => return Err(error),
@@ -200,6 +248,7 @@ impl Contest {
                 true_hits: 0,
                 shapes: Vec::new(),
                 hitbox: None,
+                advice: None,
                 warning,
             });
         }
@@ -219,7 +268,18 @@ impl Contest {
             .kinds
             .iter()
             .filter_map(|&kind| frame.mask.fit(kind, &self.fit));
+        let by_role = stored
+            .as_ref()
+            .filter(|_| frame.has_role_hitboxes())
+            .map(|shape| {
+                let role = frame.hitbox_name().unwrap_or_default();
+                Advice::new(
+                    Form::of(shape.kind()),
+                    format!("It is the shape that suits the role \"{role}\"."),
+                )
+            });
         Ok(Comparison {
+            advice: by_role.or(advice),
             true_hits: duel.true_hits(),
             shapes: fitted
                 .map(|shape| measure(shape, false))

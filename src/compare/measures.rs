@@ -1,9 +1,9 @@
 //! Shapes with their errors: on one frame, and over many.
 
 use crate::accuracy::{AreaError, PlayError};
+use crate::advice::{Advice, cheapest_within};
 use crate::error::Warning;
 use crate::geometry::{Shape, ShapeKind};
-use crate::recommend::recommend;
 use crate::source::Frame;
 
 /// One shape on one frame, with its errors.
@@ -45,6 +45,8 @@ pub struct Comparison {
     pub shapes: Vec<Measured>,
     /// Its stored hitbox, if it has one. Several shapes are measured as one polygon.
     pub hitbox: Option<Measured>,
+    /// The kind to use, which need not be among `shapes`. `None` for an empty frame.
+    pub advice: Option<Advice>,
     /// Why a hitbox that nobody asked for was left out.
     pub(crate) warning: Option<Warning>,
 }
@@ -68,12 +70,12 @@ impl Comparison {
     }
     /// The fitted shape with the lowest error by play; a tie goes to the cheaper one.
     pub fn best(&self) -> Option<&Measured> {
-        self.recommended(0.0)
+        self.cheapest_within(0.0)
     }
 
     /// The cheapest shape with at most `max_error`, or else the best.
-    pub(crate) fn recommended(&self, max_error: f64) -> Option<&Measured> {
-        recommend(&self.shapes, |measured| measured.play.error, max_error)
+    pub(crate) fn cheapest_within(&self, max_error: f64) -> Option<&Measured> {
+        cheapest_within(&self.shapes, |measured| measured.play.error, max_error)
     }
 
     /// The frames that are not empty, ranked by the px by which a player can see
@@ -103,6 +105,8 @@ pub struct Standing {
     pub median_error: Option<f64>,
     /// On how many frames it is the best.
     pub wins: usize,
+    /// On how many frames it is recommended.
+    pub recommended: usize,
 }
 
 impl Standing {
@@ -115,6 +119,11 @@ impl Standing {
         Self {
             median_error: median(errors.collect()),
             wins: winners.filter(|best| best.shape.kind() == kind).count(),
+            recommended: all
+                .iter()
+                .flat_map(|each| &each.advice)
+                .filter(|advice| advice.kind == kind)
+                .count(),
         }
     }
 
@@ -129,6 +138,7 @@ impl Standing {
         Some(Self {
             median_error: Some(median_error),
             wins: all.iter().filter(wins).count(),
+            recommended: 0,
         })
     }
 }

@@ -64,6 +64,16 @@ pub enum Setting {
     Hitbox,
     /// The hitbox file for a scene's sprites.
     Hitboxes,
+    /// By how much a colour may differ from a key.
+    ColorTolerance,
+    /// The one colour that is solid.
+    OnlyColor,
+    /// The Aseprite layers that count.
+    Layers,
+    /// What a hitbox is for.
+    Role,
+    /// The animations that are attacks.
+    Attacks,
 }
 
 impl Setting {
@@ -105,6 +115,11 @@ impl Setting {
             Self::Output => ("the output", "-o"),
             Self::Force => ("`force`", "--force"),
             Self::Slices => ("`ReadOptions::slices`", "--slices"),
+            Self::ColorTolerance => ("`Solid::color_tolerance`", "--color-tolerance"),
+            Self::OnlyColor => ("`Solid::only_color`", "--only-color"),
+            Self::Layers => ("`ReadOptions::layers`", "--layer"),
+            Self::Role => ("`RoleOptions::roles`", "--role"),
+            Self::Attacks => ("`RoleOptions::attacks`", "--attack"),
             Self::Hitbox => ("`ReadOptions::hitbox`", "--box"),
             Self::Hitboxes => ("`HitboxOptions::file`", "--hitboxes"),
         }

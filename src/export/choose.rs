@@ -1,7 +1,7 @@
 //! Chooses each frame's hitbox.
 //!
 //! Frames that share an animation get the same kind of shape, so that a hitbox does not change its
-//! nature in mid-stride. The kind is judged by the worst of those frames.
+//! nature in mid-stride. It is the recommended kind, or the cheapest whose worst frame is within a limit.
 
 use std::collections::BTreeMap;
 
@@ -11,14 +11,14 @@ use super::ExportOptions;
 use super::convert::{Converter, error_of};
 use super::format::Format;
 use crate::accuracy::Duel;
+use crate::advice::{self, cheapest_within};
 use crate::error::{Result, Setting, Warning, WarningKind, list_names, phrase};
+use crate::fit::{Fit, Form};
 use crate::format::percent;
 use crate::geometry::{Compound, Shape, ShapeKind};
-use crate::hitboxes::Per;
 use crate::mask::Mask;
-use crate::recommend::recommend;
-use crate::source::{Frame, Source};
-use crate::union_find::UnionFind;
+use crate::roles::{Stack, steadiest};
+use crate::source::{Frame, Per, Source};
 
 /// The shape chosen for one frame.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,8 @@ pub struct Hitbox {
     /// Its error by play against itself; `None` for an empty frame, and for one too large to
     /// measure.
     pub error: Option<f64>,
+    /// Why it has this kind, if the kind was left to be chosen.
+    pub reason: Option<String>,
     /// The frame's further hitboxes, by name.
     pub boxes: BTreeMap<String, Compound>,
     /// What is exported in place of `shape`, if that was not fitted.
@@ -64,7 +66,7 @@ impl Fitted {
                     .and_then(|shape| error_of(frame, shape));
             });
 
-        let groups = groups(&source);
+        let groups = groups(&source, options.per);
         let choose = |indices: &Vec<usize>| {
             let frames = indices.iter().map(|&index| &source.frames[index]);
             Ok(Group::new(frames.collect(), options)?.choose(kinds))
@@ -75,6 +77,7 @@ impl Fitted {
             for (&index, hitbox) in indices.iter().zip(chosen?) {
                 hitboxes[index].shape = hitbox.shape;
                 hitboxes[index].error = hitbox.error;
+                hitboxes[index].reason = hitbox.reason;
             }
         }
 
@@ -99,9 +102,7 @@ impl Fitted {
 
     /// Names the frames for which no kind was good enough.
     fn shortfall_warning(&self, options: &ExportOptions, allowed: &[ShapeKind]) -> Option<Warning> {
-        if options.shape.is_some() {
-            return None;
-        }
+        options.error_limit()?;
         let is_over = |(_, hitbox): &(&Frame, &Hitbox)| hitbox.error > Some(options.max_error);
         let over: Vec<(&Frame, &Hitbox)> = self.fitted_frames().filter(is_over).collect();
         let worst = over
@@ -133,19 +134,18 @@ impl Fitted {
     }
 }
 
-/// The indices of the frames to be fitted, with those that share an animation together.
-fn groups(source: &Source) -> Vec<Vec<usize>> {
-    let mut sets = UnionFind::new(source.frames.len());
-    for animation in &source.animations {
-        for pair in animation.frames.windows(2) {
-            sets.join(pair[0], pair[1]);
-        }
-    }
-    let mut groups = vec![Vec::new(); source.frames.len()];
-    for (index, frame) in source.frames.iter().enumerate() {
-        if !frame.mask.is_empty() && !frame.has_requested_hitbox() {
-            groups[sets.find(index)].push(index);
-        }
+/// The indices of the frames to be fitted, with those that get one kind together.
+fn groups(source: &Source, per: Per) -> Vec<Vec<usize>> {
+    let mut groups = match per {
+        Per::Sprite => vec![Vec::from_iter(0..source.frames.len())],
+        Per::Frame | Per::Animation => source.groups(),
+    };
+    let needs_fitting = |&index: &usize| {
+        let frame = &source.frames[index];
+        !frame.mask.is_empty() && !frame.has_requested_hitbox()
+    };
+    for group in &mut groups {
+        group.retain(needs_fitting);
     }
     groups.retain(|group| !group.is_empty());
     groups
@@ -156,16 +156,15 @@ struct Group<'a> {
     frames: Vec<&'a Frame>,
     /// Each frame against itself, unless it is too large to measure.
     duels: Vec<Option<Duel>>,
-    /// All the frames together, if one shape is to serve them all.
-    union: Option<Mask>,
+    /// The frames laid over each other and their pixels together, if one shape is to serve them all.
+    shared: Option<(Stack, Mask)>,
     options: &'a ExportOptions,
 }
 
 impl<'a> Group<'a> {
-    /// Fails for a frame that is too large to measure, unless the kind is given and need not be
-    /// chosen.
+    /// Fails for a frame that is too large to measure, if the kind is chosen by its error.
     fn new(frames: Vec<&'a Frame>, options: &'a ExportOptions) -> Result<Self> {
-        if options.shape.is_none() {
+        if options.error_limit().is_some() {
             for frame in &frames {
                 Duel::check(&frame.mask).map_err(|error| {
                     let error = error.with_longer_fix(phrase![", or name a ", Setting::Shape]);
@@ -177,36 +176,79 @@ impl<'a> Group<'a> {
             .par_iter()
             .map(|frame| Duel::new(&frame.mask, &frame.mask).ok())
             .collect();
-        let masks = frames.iter().map(|frame| &frame.mask);
-        let union = (options.per == Per::Animation).then(|| Mask::union(masks));
+        let shared = (options.per != Per::Frame).then(|| {
+            let stack = Stack::new(frames.iter().copied(), |frame| {
+                options.target.format().origin_of(frame, options)
+            });
+            // A shape within the union could lie outside every one of the frames.
+            let pixels = if options.fit.fit == Fit::Inside {
+                steadiest(&stack.masks)
+            } else {
+                stack.union_of(&stack.masks)
+            };
+            (stack, pixels)
+        });
         Ok(Self {
             frames,
             duels,
-            union,
+            shared,
             options,
         })
     }
 
     fn choose(&self, kinds: &[ShapeKind]) -> Vec<Hitbox> {
-        let worst_error = |hitboxes: &Vec<Hitbox>| {
-            let errors = hitboxes.iter().map(|hitbox| hitbox.error.unwrap_or(1.0));
-            errors.fold(0.0, f64::max)
+        let (mut hitboxes, advice) = match (self.options.shape, self.options.error_limit()) {
+            (Some(kind), _) => (self.fit(Form::of(kind)), None),
+            (None, Some(limit)) => {
+                let worst_error = |(_, hitboxes): &(ShapeKind, Vec<Hitbox>)| {
+                    let errors = hitboxes.iter().map(|hitbox| hitbox.error.unwrap_or(1.0));
+                    errors.fold(0.0, f64::max)
+                };
+                let candidates = kinds.iter().map(|&kind| (kind, self.fit(Form::of(kind))));
+                let Some(chosen) = cheapest_within(candidates, worst_error, limit) else {
+                    return Vec::new();
+                };
+                let advice = advice::by_max_error(chosen.0, worst_error(&chosen), limit);
+                (chosen.1, Some(advice))
+            }
+            (None, None) => {
+                let sample = match &self.shared {
+                    Some((_, pixels)) => advice::sample([pixels]),
+                    None => advice::sample(self.frames.iter().map(|frame| frame.as_seen())),
+                };
+                let advice = advice::advise(&sample, &advice::forms_of(kinds), &self.options.fit);
+                (
+                    advice
+                        .as_ref()
+                        .map(|advice| self.fit(advice.form))
+                        .unwrap_or_default(),
+                    advice,
+                )
+            }
         };
-        let candidates = kinds.iter().map(|&kind| self.fit(kind));
-        recommend(candidates, worst_error, self.options.max_error).unwrap_or_default()
+        for hitbox in &mut hitboxes {
+            hitbox.reason = advice.as_ref().map(|advice| advice.reason.clone());
+        }
+        hitboxes
     }
 
-    fn fit(&self, kind: ShapeKind) -> Vec<Hitbox> {
+    fn fit(&self, form: Form) -> Vec<Hitbox> {
         let adapt = self.options.target.format().adapt;
         let fit = |mask: &Mask| {
             Some(adapt(
-                mask.fit(kind, &self.options.fit)?,
+                mask.fit_form(form, &self.options.fit)?,
                 self.options.fit.fit,
             ))
         };
-        let shared = self.union.as_ref().and_then(fit);
-        let hitbox = |(frame, duel): (&&Frame, &Option<Duel>)| {
-            let shape = shared.clone().or_else(|| fit(&frame.mask));
+        let shared = self
+            .shared
+            .as_ref()
+            .and_then(|(stack, pixels)| Some((stack, fit(pixels)?)));
+        let hitbox = |(index, duel): (usize, &Option<Duel>)| {
+            let shape = match &shared {
+                Some((stack, shape)) => Some(stack.on_own_canvas(shape.clone(), index)),
+                None => fit(&self.frames[index].mask),
+            };
             let measurable = duel.as_ref().zip(shape.as_ref());
             let error = measurable.and_then(|(duel, shape)| duel.error(shape, Some(shape)).ok());
             Hitbox {
@@ -215,10 +257,6 @@ impl<'a> Group<'a> {
                 ..Hitbox::default()
             }
         };
-        self.frames
-            .par_iter()
-            .zip(&self.duels)
-            .map(hitbox)
-            .collect()
+        self.duels.par_iter().enumerate().map(hitbox).collect()
     }
 }

@@ -71,7 +71,7 @@ impl<'a> Converter<'a> {
             (self.format.adapt)(shape.clone(), fit)
         };
         let converted = Compound::of(shapes.iter().map(adapt));
-        if lacking.is_none() && converted.shapes() != shapes {
+        if lacking.is_none() && !frame.has_role_hitboxes() && converted.shapes() != shapes {
             self.rounded.push(frame);
         }
         converted

@@ -11,7 +11,8 @@ use crate::format::count;
 use crate::geometry::{Point, Shape, ShapeKind};
 use crate::hitboxes::{FrameEntry, Sprite};
 use crate::input::{HitboxInput, Unread};
-use crate::source::{Frame, Source};
+use crate::mask::Solid;
+use crate::source::{Frame, Role, Source};
 
 pub(super) const TOP_LEFT: Point = Point::new(0.0, 0.0);
 pub(super) const CENTER: Point = Point::new(0.5, 0.5);
@@ -30,6 +31,8 @@ pub(super) struct Format {
     pub(super) unites_shapes: bool,
     /// The nearest shape that the engine can collide with, which encloses the art if it must.
     pub(super) adapt: fn(Shape, Fit) -> Shape,
+    /// Whether a hitbox called `body` must be the first, which is the one that moves the sprite.
+    pub(super) leads_with_body: bool,
     /// Where the engine puts a sprite's origin unless told otherwise, as fractions of the canvas.
     pub(super) default_origin: Point,
     /// Whether the engine may need new images of this art, so that its colours must be kept. `None`
@@ -67,6 +70,13 @@ pub(super) struct Subject<'a> {
 }
 
 impl Subject<'_> {
+    /// Whether its first hitbox is for `role`, be it fitted now or from a hitbox file.
+    pub(super) fn has_first_role(&self, role: Role) -> bool {
+        self.sprite
+            .frames
+            .iter()
+            .any(|entry| entry.hitbox_name.as_deref() == Some(role.name()))
+    }
     /// Each frame's file, as a path from `folder`.
     pub(super) fn files_from(&self, folder: &Path) -> Vec<String> {
         let mut files = Vec::new();
@@ -104,6 +114,11 @@ impl Job<'_> {
         self.subjects.iter().flat_map(Subject::frames)
     }
 
+    /// What made the subject's pixels solid: its hitbox file's rule, or else this export's.
+    pub(super) fn solid_of(&self, subject: &Subject) -> Solid {
+        let entry = subject.art.frames.first().and_then(Frame::entry);
+        entry.map_or(self.options.read.solid, |entry| entry.read.solid)
+    }
     /// The path for a format that has one file.
     pub(super) fn single_file(&self) -> PathBuf {
         if self.is_folder {

@@ -21,6 +21,7 @@ pub(super) const FORMAT: Format = Format {
     shapes: ShapeKind::ALL,
     unites_shapes: true,
     adapt: as_fitted,
+    leads_with_body: false,
     default_origin: TOP_LEFT,
     needs_images: None,
     write,
@@ -38,9 +39,16 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
         for (entry, (frame, file)) in sprite.frames.iter_mut().zip(frames) {
             entry.key = source_of(frame, &file);
             entry.file = file;
+            // In the file an index counts within one file of art, even if a sprite joins several.
+            entry.index -= subject.art.part_of(frame.index).1;
         }
         for animation in &mut sprite.animations {
-            animation.file = paths::relative(&subject.art.file, folder);
+            let (art, first_frame) = subject.art.part_of(animation.frames[0]);
+            animation.file = paths::relative(art, folder);
+            let steps = animation.steps.iter_mut().map(|step| &mut step.frame);
+            for frame in animation.frames.iter_mut().chain(steps) {
+                *frame -= first_frame;
+            }
         }
         file.add(sprite);
     }
@@ -182,6 +190,7 @@ fn recipe(options: &ExportOptions) -> Recipe {
         fit,
         shape,
         max_error,
+        by_max_error,
         per,
         origin,
         ..
@@ -192,8 +201,10 @@ fn recipe(options: &ExportOptions) -> Recipe {
             fit,
             shape,
             max_error,
+            by_max_error,
             per,
             origin,
+            by_role: options.read.has_roles().then(|| options.read.roles.clone()),
         },
     }
 }

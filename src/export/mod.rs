@@ -30,7 +30,7 @@ use crate::files::paths;
 use crate::geometry::{Compound, ShapeKind};
 use crate::hitboxes::{AnimationEntry, FrameEntry, Sprite};
 use crate::input::{Batch, Unread};
-use crate::source::{Colors, Frame, Source};
+use crate::source::{Colors, Frame, Role, Source};
 use format::{Job, Output, Subject};
 
 /// Art with a hitbox chosen for each frame, ready to be written for an engine.
@@ -73,7 +73,11 @@ impl Export {
         } else {
             Colors::Drop
         };
-        let batch = Batch::find(paths, &options.read.clone().with_colors(colors));
+        let mut read = options.read.clone().with_colors(colors);
+        read.roles.shape = read.roles.shape.or(options.shape);
+        read.roles.origin = read.roles.origin.or(options.origin);
+        read.roles.kinds = Some(format.shapes);
+        let batch = Batch::find(paths, &read);
 
         let fit = |mut source: Source| {
             let is_pixel_art = pixel_art::is_pixel_art(&source);
@@ -190,11 +194,13 @@ impl Export {
                 .stored
                 .clone()
                 .unwrap_or_else(|| Compound::of(hitbox.shape.clone()));
-            FrameEntry {
-                hitbox_name: frame.hitbox_name().map(String::from),
-                boxes: hitbox.boxes.clone(),
-                ..FrameEntry::new(frame, origin, first, hitbox.error)
+            let mut entry = FrameEntry::new(frame, origin, first, hitbox.error);
+            entry.hitbox_name = frame.hitbox_name().map(String::from);
+            entry.boxes = hitbox.boxes.clone();
+            if self.options.target.format().leads_with_body {
+                entry.lead_with(Role::Body.name());
             }
+            entry
         };
         let sprite = Sprite {
             frames: fitted.frames().map(entry).collect(),

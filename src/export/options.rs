@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
+use crate::advice::{DEFAULT_MAX_ERROR, limit_on_error};
 use crate::fit::FitOptions;
 use crate::geometry::{Point, ShapeKind};
-use crate::hitboxes::Per;
-use crate::recommend::DEFAULT_MAX_ERROR;
-use crate::source::ReadOptions;
+use crate::source::{Per, ReadOptions};
 
 /// A file format to export to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +39,9 @@ pub enum GodotBody {
     Rigid,
     /// `CharacterBody2D`, or in Godot 3 `KinematicBody2D`.
     Character,
+    /// A character if the first hitbox is called `body`, a static body if it is called `tile`, and
+    /// otherwise an area.
+    ByRole,
 }
 
 /// How hitboxes are chosen and written.
@@ -49,16 +51,20 @@ pub struct ExportOptions {
     /// The format.
     #[serde(skip)]
     pub target: Target,
-    /// How the art is read.
+    /// How the art is read, and any roles that it is fitted for.
     #[serde(flatten)]
     pub read: ReadOptions,
     /// How shapes are fitted.
     #[serde(flatten)]
     pub fit: FitOptions,
-    /// The kind of shape, or `None` for the cheapest one whose error is at most `max_error`.
+    /// The kind of shape, or `None` for the recommended one.
     pub shape: Option<ShapeKind>,
-    /// The most error by play that a chosen shape may have; 0.1 by default.
+    /// The error by play that is good enough; 0.1 by default. With any other value, the cheapest shape
+    /// within it is taken in place of the recommended one.
     pub max_error: f64,
+    /// Whether that rule holds even for the default value.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub by_max_error: bool,
     /// What one shape is fitted to.
     pub per: Per,
     /// Every frame's origin as fractions of its canvas, in place of its pivot or the target's own
@@ -77,9 +83,17 @@ impl Default for ExportOptions {
             fit: FitOptions::default(),
             shape: None,
             max_error: DEFAULT_MAX_ERROR,
+            by_max_error: false,
             per: Per::default(),
             origin: None,
             body: GodotBody::default(),
         }
+    }
+}
+
+impl ExportOptions {
+    /// The most error that a shape may have, if its kind is chosen by that.
+    pub(super) fn error_limit(&self) -> Option<f64> {
+        limit_on_error(self.max_error, self.by_max_error).filter(|_| self.shape.is_none())
     }
 }

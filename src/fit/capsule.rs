@@ -24,15 +24,24 @@ const SEARCHED_STARTS: usize = 4;
 const HALVINGS: u32 = 9;
 
 /// The smallest capsule found around a convex ring. It is never larger than the smallest circle.
-pub(super) fn enclosing(hull: &[Point]) -> Capsule {
+///
+/// An upright one stands or lies level.
+pub(super) fn enclosing(hull: &[Point], is_upright: bool) -> Capsule {
     let circle = circle::smallest(hull.to_vec());
     let area = |capsule: &Capsule| Shape::Capsule(*capsule).area();
     let score = |numbers: [f64; 3]| -area(&around(hull, numbers));
 
     let even_angles = (0..EVEN_ANGLES).map(|step| f64::from(step) * PI / f64::from(EVEN_ANGLES));
     let edges = ring::edges(hull).step_by(hull.len().div_ceil(MAX_EDGE_ANGLES));
+    let angles: Vec<f64> = if is_upright {
+        vec![0.0, PI / 2.0]
+    } else {
+        even_angles
+            .chain(edges.map(|(a, b)| (b - a).angle()))
+            .collect()
+    };
     let mut starts = Vec::new();
-    for angle in even_angles.chain(edges.map(|(a, b)| (b - a).angle())) {
+    for angle in angles {
         for slack in START_SLACKS {
             let value = [angle, 0.0, slack * circle.r];
             starts.push(Scored {
@@ -44,7 +53,11 @@ pub(super) fn enclosing(hull: &[Point]) -> Capsule {
     starts.sort_by(|a, b| b.score.total_cmp(&a.score));
     starts.truncate(SEARCHED_STARTS);
 
-    let angle_step = PI / f64::from(2 * EVEN_ANGLES);
+    let angle_step = if is_upright {
+        0.0
+    } else {
+        PI / f64::from(2 * EVEN_ANGLES)
+    };
     let steps = [angle_step, circle.r / 16.0, circle.r / 16.0];
     let found = starts.iter().map(|start| {
         around(
@@ -58,7 +71,12 @@ pub(super) fn enclosing(hull: &[Point]) -> Capsule {
 /// The shortest capsule at `angle` whose axis is `shift` off the ring's middle and whose radius has
 /// `slack` to spare.
 fn around(hull: &[Point], [angle, shift, slack]: [f64; 3]) -> Capsule {
-    let along = Point::heading(angle);
+    // The sine and the cosine would miss the axis by a hair.
+    let along = if angle == PI / 2.0 {
+        Point::Y_AXIS
+    } else {
+        Point::heading(angle)
+    };
     let across = along.outward();
     let (low, high) = convex::extent(hull, across);
     let axis = (low + high) / 2.0 + shift;
@@ -83,10 +101,10 @@ fn around(hull: &[Point], [angle, shift, slack]: [f64; 3]) -> Capsule {
 }
 
 /// The capsule with the highest IoU found. It is never worse than the balanced circle.
-pub(super) fn balanced(art: &Silhouette) -> Capsule {
-    let hull = art.mask.hull();
+pub(super) fn balanced(art: &Silhouette, is_upright: bool) -> Capsule {
+    let tilted_start = (!is_upright).then(|| obb::enclosing(art.hull()));
     let unit_circle = circle::unit_polygon();
-    let best_box = OrientedBox::search(art, obb::enclosing(&hull), |candidate| {
+    let best_box = OrientedBox::search(art, tilted_start, |candidate| {
         let Capsule { a, b, r } = candidate.capsule();
         let turn = (b - a).unit();
         // Half of the circle goes round each end.
@@ -97,6 +115,6 @@ pub(super) fn balanced(art: &Silhouette) -> Capsule {
         art.ring_iou(&outline)
     });
     let round = Capsule::round(circle::balanced(art));
-    let fallback = art.better(enclosing(&hull), round, Shape::Capsule);
+    let fallback = art.better(enclosing(art.hull(), is_upright), round, Shape::Capsule);
     art.better(fallback, best_box.capsule(), Shape::Capsule)
 }

@@ -4,8 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use serde::{Deserialize, Serialize};
 
+use super::Silhouette;
 use super::search::search_from_each;
-use super::{Silhouette, rect};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Circle, Point, Rect, Shape, ring};
 use crate::mask::Mask;
@@ -102,8 +102,8 @@ pub(super) fn unit_polygon() -> [Point; POLYGON_CORNERS] {
 
 /// The circle with the highest IoU found.
 pub(super) fn balanced(art: &Silhouette) -> Circle {
-    let enclosing = smallest(art.mask.hull());
-    let core = rect::balanced(art);
+    let enclosing = smallest(art.hull().into());
+    let core = art.core();
     let middle = core.center();
     let inner_radius = core.w.min(core.h) / 2.0;
     let starts = [

@@ -4,6 +4,8 @@ mod capsule;
 mod circle;
 mod editor;
 mod hull;
+mod inset;
+mod inside;
 mod obb;
 mod oriented_box;
 mod polygon;
@@ -11,12 +13,17 @@ mod rect;
 mod search;
 mod seeds;
 mod silhouette;
+mod standing;
 mod thickness;
+mod tile;
 
 use serde::{Deserialize, Serialize};
 
 pub use circle::CircleKind;
+pub use inset::Inset;
+pub(crate) use standing::standing;
 pub use thickness::Thickness;
+pub(crate) use tile::TileFitter;
 
 use crate::geometry::{Convex, Shape, ShapeKind, pieces};
 use crate::limits::MAX_CORNERS;
@@ -39,6 +46,43 @@ pub enum Fit {
     Enclose,
     /// Seek the highest intersection over union, cutting thin parts off where that helps.
     Balanced,
+    /// Take the largest shape found within the art, with its holes filled.
+    Inside,
+}
+
+impl Fit {
+    /// The name used in flags and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Enclose => "enclose",
+            Self::Balanced => "balanced",
+            Self::Inside => "inside",
+        }
+    }
+}
+
+/// A kind of shape, and whether it may tilt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Form {
+    pub(crate) kind: ShapeKind,
+    /// Only a capsule heeds this. It then stands or lies level.
+    pub(crate) is_upright: bool,
+}
+
+impl Form {
+    pub(crate) const fn of(kind: ShapeKind) -> Self {
+        Self {
+            kind,
+            is_upright: false,
+        }
+    }
+
+    pub(crate) const fn upright(kind: ShapeKind) -> Self {
+        Self {
+            kind,
+            is_upright: true,
+        }
+    }
 }
 
 /// How [`Mask::fit`] chooses a shape.
@@ -46,9 +90,9 @@ pub enum Fit {
 #[serde(default)]
 #[non_exhaustive]
 pub struct FitOptions {
-    /// Enclosing or balanced.
+    /// Enclosing, balanced or inside.
     pub fit: Fit,
-    /// Which circle to take. Only [`CircleKind::Min`] is changed by [`Fit::Balanced`].
+    /// Which circle to take. Only [`CircleKind::Min`] is changed by the fit.
     pub circle: CircleKind,
     /// The most corners of a hull (8 if `None`) or of all a polygon's rings (16 if `None`). Held to
     /// 3..=1024.
@@ -57,9 +101,28 @@ pub struct FitOptions {
     /// must grow for it. If `None`, pieces under 1 px are only avoided where that costs little.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_thickness: Option<Thickness>,
+    /// How far the edges are moved in once the shape is fitted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inset: Option<Inset>,
 }
 
 impl FitOptions {
+    pub(crate) fn with_fit(self, fit: Fit) -> Self {
+        Self { fit, ..self }
+    }
+
+    /// In px. A thinner piece of a polygon is a sliver.
+    fn least_thickness(&self) -> f64 {
+        self.min_thickness
+            .map_or(pieces::MIN_THICKNESS, Thickness::px)
+    }
+
+    pub(crate) fn inset_applied(&self, shape: Shape) -> Shape {
+        match self.inset {
+            Some(inset) => inset.apply(shape),
+            None => shape,
+        }
+    }
     /// The most corners that a shape of this kind may have.
     fn budget(&self, kind: ShapeKind) -> usize {
         let default = match kind {
@@ -84,43 +147,72 @@ impl Mask {
     /// assert_eq!(area(ShapeKind::Hull), 543.5);
     /// ```
     pub fn fit(&self, kind: ShapeKind, options: &FitOptions) -> Option<Shape> {
-        match (kind, options.min_thickness) {
-            (ShapeKind::Obb | ShapeKind::Hull | ShapeKind::Polygon, Some(least)) => {
-                thickness::fit(self, kind, options, least.px())
-            }
-            _ => self.fit_freely(kind, options),
-        }
+        self.fit_form(Form::of(kind), options)
     }
 
-    /// As [`Mask::fit`], except that a piece may come out thinner than was asked.
-    fn fit_freely(&self, kind: ShapeKind, options: &FitOptions) -> Option<Shape> {
+    pub(crate) fn fit_form(&self, form: Form, options: &FitOptions) -> Option<Shape> {
+        let shape = match (form.kind, options.min_thickness) {
+            (ShapeKind::Obb | ShapeKind::Hull | ShapeKind::Polygon, Some(least)) => {
+                thickness::fit(self, form.kind, options, least.px())
+            }
+            _ => self.fit_freely(form, options),
+        };
+        Some(options.inset_applied(shape?))
+    }
+
+    /// Without the inset, and a piece may come out thinner than was asked.
+    fn fit_freely(&self, form: Form, options: &FitOptions) -> Option<Shape> {
         let bounds = self.rect()?;
-        let budget = options.budget(kind);
-        let min_thickness = options
-            .min_thickness
-            .map_or(pieces::MIN_THICKNESS, Thickness::px);
-        let art = || Silhouette::new(self);
-        let convex = |points| Convex { points };
-        Some(match (kind, options.fit) {
+        let has_own_circle = options.fit == Fit::Enclose || options.circle != CircleKind::Min;
+        Some(match (form.kind, options.fit) {
+            // These two are needed of every frame, and can do without a silhouette.
             (ShapeKind::Rect, Fit::Enclose) => Shape::Rect(bounds.into()),
-            (ShapeKind::Rect, Fit::Balanced) => Shape::Rect(rect::balanced(&art())),
-            (ShapeKind::Circle, Fit::Balanced) if options.circle == CircleKind::Min => {
-                Shape::Circle(circle::balanced(&art()))
-            }
-            (ShapeKind::Circle, _) => Shape::Circle(self.circle(options.circle)?),
-            (ShapeKind::Capsule, Fit::Enclose) => Shape::Capsule(capsule::enclosing(&self.hull())),
-            (ShapeKind::Capsule, Fit::Balanced) => Shape::Capsule(capsule::balanced(&art())),
-            (ShapeKind::Obb, Fit::Enclose) => {
-                Shape::Obb(convex(obb::enclosing(&self.hull()).corners()))
-            }
-            (ShapeKind::Obb, Fit::Balanced) => Shape::Obb(convex(obb::balanced(&art()).corners())),
-            (ShapeKind::Hull, Fit::Enclose) => {
-                Shape::Hull(convex(hull::enclosing(&self.hull(), budget)))
-            }
-            (ShapeKind::Hull, Fit::Balanced) => Shape::Hull(convex(hull::balanced(&art(), budget))),
-            (ShapeKind::Polygon, fit) => {
-                Shape::Polygon(polygon::fit(&art(), fit, budget, min_thickness))
-            }
+            (ShapeKind::Circle, _) if has_own_circle => Shape::Circle(self.circle(options.circle)?),
+            (_, Fit::Enclose) => enclosing(&Silhouette::new(self), form, options),
+            (_, Fit::Balanced) => balanced(&Silhouette::new(self), form, options),
+            (_, Fit::Inside) => inside::fit(self, form, options),
         })
+    }
+}
+
+fn enclosing(art: &Silhouette, form: Form, options: &FitOptions) -> Shape {
+    let budget = options.budget(form.kind);
+    match form.kind {
+        ShapeKind::Rect => Shape::Rect(art.mask.bounds().into()),
+        ShapeKind::Circle => Shape::Circle(circle::smallest(art.hull().into())),
+        ShapeKind::Capsule => Shape::Capsule(capsule::enclosing(art.hull(), form.is_upright)),
+        ShapeKind::Obb => Shape::Obb(Convex {
+            points: obb::enclosing(art.hull()).corners(),
+        }),
+        ShapeKind::Hull => Shape::Hull(Convex {
+            points: hull::enclosing_nearby(art, budget),
+        }),
+        ShapeKind::Polygon => Shape::Polygon(polygon::fit(
+            art,
+            Fit::Enclose,
+            budget,
+            options.least_thickness(),
+        )),
+    }
+}
+
+fn balanced(art: &Silhouette, form: Form, options: &FitOptions) -> Shape {
+    let budget = options.budget(form.kind);
+    match form.kind {
+        ShapeKind::Rect => Shape::Rect(art.core()),
+        ShapeKind::Circle => Shape::Circle(circle::balanced(art)),
+        ShapeKind::Capsule => Shape::Capsule(capsule::balanced(art, form.is_upright)),
+        ShapeKind::Obb => Shape::Obb(Convex {
+            points: obb::balanced(art).corners(),
+        }),
+        ShapeKind::Hull => Shape::Hull(Convex {
+            points: hull::balanced(art, budget),
+        }),
+        ShapeKind::Polygon => Shape::Polygon(polygon::fit(
+            art,
+            Fit::Balanced,
+            budget,
+            options.least_thickness(),
+        )),
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn enclosing(hull: &[Point]) -> OrientedBox {
 
 /// The box with the highest IoU found.
 pub(super) fn balanced(art: &Silhouette) -> OrientedBox {
-    OrientedBox::search(art, enclosing(&art.mask.hull()), |candidate| {
+    OrientedBox::search(art, Some(enclosing(art.hull())), |candidate| {
         art.ring_iou(&candidate.corners())
     })
 }

@@ -1,7 +1,7 @@
 //! A box at an angle: the form in which balanced rotated boxes and capsules are searched for.
 
+use super::Silhouette;
 use super::search::search_from_each;
-use super::{Silhouette, rect};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Capsule, Point, Rect};
 
@@ -20,6 +20,14 @@ pub(super) struct OrientedBox {
 }
 
 impl OrientedBox {
+    pub(super) fn upright(extent: Rect) -> Self {
+        Self {
+            pivot: Point::default(),
+            turn: Point::X_AXIS,
+            extent,
+        }
+    }
+
     fn place(&self, point: Point) -> Point {
         self.pivot + point.turned(self.turn)
     }
@@ -67,21 +75,28 @@ impl OrientedBox {
     }
 
     /// The box with the highest `iou`. The search starts from the best upright rect, from the art's
-    /// own axis and from `enclosing`.
-    pub(super) fn search(art: &Silhouette, enclosing: Self, iou: impl Fn(Self) -> f64) -> Self {
+    /// own axis and from `enclosing`. Without that, the box stays upright.
+    pub(super) fn search(
+        art: &Silhouette,
+        enclosing: Option<Self>,
+        iou: impl Fn(Self) -> f64,
+    ) -> Self {
         let principal = principal_box(art);
-        let upright = Self {
-            pivot: Point::default(),
-            turn: Point::X_AXIS,
-            extent: rect::balanced(art),
-        };
+        let upright = Self::upright(art.core());
         // Turning about the art's centre of mass keeps the box on the art.
         let pivot = principal.pivot;
-        let starts = [upright, principal, enclosing].map(|start| start.to_numbers(pivot));
+        let starts = match enclosing {
+            Some(enclosing) => vec![upright, principal, enclosing],
+            None => vec![upright, Self::upright(art.mask.bounds().into())],
+        };
+        let starts: Vec<[f64; 5]> = starts
+            .into_iter()
+            .map(|start| start.to_numbers(pivot))
+            .collect();
 
         // A step in angle moves the box's ends as far as any other step moves an edge.
         let stride = art.stride();
-        let angle_step = 2.0 * stride / principal.extent.longer_side();
+        let angle_step = enclosing.map_or(0.0, |_| 2.0 * stride / principal.extent.longer_side());
         let steps = [stride, stride, stride, stride, angle_step];
         let best = search_from_each(&starts, steps, HALVINGS, |numbers| {
             let candidate = Self::from_numbers(pivot, numbers);

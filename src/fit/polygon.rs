@@ -7,8 +7,9 @@
 use super::editor::{PolygonEditor, Rules};
 use super::search::Scored;
 use super::seeds::Seed;
-use super::{Fit, Silhouette, hull};
-use crate::geometry::{Point, Polygon, ring};
+use super::{DEFAULT_HULL_CORNERS, Fit, Silhouette, hull};
+use crate::geometry::tolerance::ROUNDING;
+use crate::geometry::{Point, Polygon, Shape, ring};
 
 /// Below this IoU the art is awkward, and further starts are worth their time.
 const GOOD_IOU: f64 = 0.9;
@@ -20,10 +21,24 @@ const TINY_AREA: f64 = 32.0;
 pub(super) fn fit(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64) -> Polygon {
     let found = search(art, fit, budget, min_thickness);
     // On scattered art, the enclosing search sometimes reaches a better IoU than the balanced one.
-    if fit == Fit::Balanced && found.score < GOOD_IOU {
-        return better(search(art, Fit::Enclose, budget, min_thickness), found).value;
+    let found = if fit == Fit::Balanced && found.score < GOOD_IOU {
+        better(search(art, Fit::Enclose, budget, min_thickness), found).value
+    } else {
+        found.value
+    };
+
+    // The search may end below the plain hull, which is a polygon too.
+    let iou = art.shape_iou(&Shape::Polygon(found.clone()));
+    let hull_budget = budget.min(DEFAULT_HULL_CORNERS as usize);
+    let hull = match fit {
+        Fit::Enclose if iou >= art.ring_iou(art.hull()) => return found,
+        Fit::Enclose => hull::enclosing_nearby(art, hull_budget),
+        Fit::Balanced | Fit::Inside => hull::balanced(art, hull_budget),
+    };
+    if art.ring_iou(&hull) > iou + ROUNDING {
+        return Polygon::from_rings(vec![hull], min_thickness);
     }
-    found.value
+    found
 }
 
 /// A tie goes to `second`.
@@ -40,10 +55,10 @@ fn search(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64) -> Scor
         enclose: fit == Fit::Enclose,
         convex: false,
     };
-    let hull = art.mask.hull();
+
     let from_convex = || {
         let start = if rules.enclose {
-            hull::enclosing(&hull, budget)
+            hull::enclosing_nearby(art, budget)
         } else {
             hull::balanced(art, budget)
         };
@@ -59,7 +74,7 @@ fn search(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64) -> Scor
     let from_outline = finish(outline, budget, min_thickness);
 
     // No enclosing convex polygon beats the exact hull, and a balanced one seldom beats a good IoU.
-    let beats_hull = from_outline.score > art.solid / ring::area(&hull);
+    let beats_hull = from_outline.score > art.solid / ring::area(art.hull());
     if beats_hull && (rules.enclose || from_outline.score > GOOD_IOU) {
         return from_outline;
     }

@@ -1,7 +1,10 @@
 //! The art that a shape is fitted to.
 
+use std::cell::OnceCell;
+
+use super::rect;
 use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Point, Shape, ring};
+use crate::geometry::{Point, Rect, Shape, ring};
 use crate::mask::{Mask, Runs};
 
 /// A mask that is not empty, in the forms that the searches need.
@@ -10,6 +13,11 @@ pub(super) struct Silhouette<'a> {
     pub(super) runs: Runs,
     /// The solid area, in px².
     pub(super) solid: f64,
+    /// How many times over a shape's empty area counts against it.
+    pub(super) waste_weight: f64,
+    /// The upright rect that searches start from, and the convex hull. Each is found on first use.
+    core: OnceCell<Rect>,
+    hull: OnceCell<Vec<Point>>,
 }
 
 impl<'a> Silhouette<'a> {
@@ -18,12 +26,45 @@ impl<'a> Silhouette<'a> {
             mask,
             runs: Runs::of(mask),
             solid: mask.count() as f64,
+            waste_weight: 1.0,
+            core: OnceCell::new(),
+            hull: OnceCell::new(),
         }
+    }
+
+    /// For searches that keep within the art, and start from `core`.
+    pub(super) fn wary(mask: &'a Mask, waste_weight: f64, core: Rect) -> Self {
+        Self {
+            waste_weight,
+            core: core.into(),
+            ..Self::new(mask)
+        }
+    }
+
+    pub(super) fn core(&self) -> Rect {
+        *self.core.get_or_init(|| rect::balanced(self))
+    }
+
+    pub(super) fn hull(&self) -> &[Point] {
+        self.hull.get_or_init(|| self.mask.hull())
+    }
+
+    /// In px: how far a polygon's corner may lie from the art's hull.
+    pub(super) fn max_stray(&self) -> f64 {
+        const SHARE_OF_SIZE: f64 = 0.1;
+        const AT_LEAST: f64 = 1.5;
+
+        (SHARE_OF_SIZE * Rect::from(self.mask.bounds()).longer_side()).max(AT_LEAST)
+    }
+
+    pub(super) fn shape_iou(&self, shape: &Shape) -> f64 {
+        self.iou(self.runs.area_inside(shape), shape.area())
     }
 
     /// The intersection over union with a shape of `area` that holds `inside` of the solid area.
     pub(super) fn iou(&self, inside: f64, area: f64) -> f64 {
-        inside / (area + self.solid - inside)
+        let extra_waste = (self.waste_weight - 1.0) * (area - inside);
+        inside / (area + self.solid - inside + extra_waste)
     }
 
     pub(super) fn ring_iou(&self, points: &[Point]) -> f64 {
@@ -32,8 +73,7 @@ impl<'a> Silhouette<'a> {
 
     /// The one of `first` and `second` whose shape fits better; a tie goes to `first`.
     pub(super) fn better<T: Copy>(&self, first: T, second: T, to_shape: impl Fn(T) -> Shape) -> T {
-        let iou = |shape: Shape| self.iou(self.runs.area_inside(&shape), shape.area());
-        if iou(to_shape(second)) > iou(to_shape(first)) + ROUNDING {
+        if self.shape_iou(&to_shape(second)) > self.shape_iou(&to_shape(first)) + ROUNDING {
             second
         } else {
             first

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FitOptions, MIN_CORNERS, obb};
+use super::{FitOptions, Form, MIN_CORNERS, obb};
 use crate::error::{Error, Result};
 use crate::geometry::{
     Convex, Point, Polygon, Primitive, Rect, Shape, ShapeKind, convex, pieces, ring,
@@ -63,7 +63,7 @@ impl TryFrom<f64> for Thickness {
 
 /// A rotated box, a hull or a polygon with no piece under `least` px thick.
 pub(super) fn fit(mask: &Mask, kind: ShapeKind, options: &FitOptions, least: f64) -> Option<Shape> {
-    let as_it_is = mask.fit_freely(kind, options)?;
+    let as_it_is = mask.fit_freely(Form::of(kind), options)?;
     if thin_pieces(&as_it_is, least).is_empty() {
         return Some(as_it_is);
     }
@@ -109,7 +109,7 @@ fn fit_fattened(mask: &Mask, kind: ShapeKind, options: &FitOptions, least: f64) 
     let corner = mask.bounds().corner() - Point::new(room as f64, room as f64);
 
     for _ in 0..=ROUNDS {
-        let shape = Mask::from_bitmap(bits.clone()).fit_freely(kind, options)?;
+        let shape = Mask::from_bitmap(bits.clone()).fit_freely(Form::of(kind), options)?;
         let thin = thin_pieces(&shape, least);
         if thin.is_empty() {
             // A hull is split afresh once it has moved, and rounding may then tip it another way.

@@ -67,6 +67,27 @@ pub(crate) fn thickness(convex: &[Point]) -> f64 {
         .fold(f64::INFINITY, f64::min)
 }
 
+/// The part of a convex ring on the right of a line, which is the inside of a clockwise edge.
+pub(crate) fn clipped(convex: &[Point], through: Point, direction: Point) -> Vec<Point> {
+    let side = |point: Point| direction.cross(point - through);
+    let mut kept = Vec::new();
+    for (a, b) in ring::edges(convex) {
+        if side(a) >= 0.0 {
+            kept.push(a);
+        }
+        if side(a) * side(b) < 0.0 {
+            kept.push(a + (b - a) * (side(a) / (side(a) - side(b))));
+        }
+    }
+    kept
+}
+
+/// How far `point` lies outside a clockwise convex ring; 0 if it is inside.
+pub(crate) fn distance_outside(convex: &[Point], point: Point) -> f64 {
+    let facing = ring::edges(convex).filter(|&(a, b)| (b - a).cross(point - a) < 0.0);
+    let distances = facing.map(|(a, b)| point.distance_to_segment(a, b));
+    distances.reduce(f64::min).unwrap_or(0.0)
+}
 /// The Minkowski difference: every point of `a` less every point of `b`. Each is a convex ring, a
 /// segment or a single point.
 pub(crate) fn difference(a: &[Point], b: &[Point]) -> Vec<Point> {

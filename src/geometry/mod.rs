@@ -6,6 +6,7 @@ pub(crate) mod common;
 mod compound;
 pub(crate) mod convex;
 mod half_edges;
+mod inset;
 pub(crate) mod overlay;
 pub(crate) mod pieces;
 mod point;

@@ -9,7 +9,7 @@ use crate::files::json::{self, or_default};
 use crate::files::stamp;
 use crate::fit::FitOptions;
 use crate::geometry::{Point, ShapeKind};
-use crate::source::ReadOptions;
+use crate::source::{Per, ReadOptions, RoleOptions};
 
 const FORMAT: &str = "spritebounds-hitboxes";
 /// It stays 1 while every change is an added field.
@@ -57,20 +57,12 @@ pub(crate) struct ShapeChoice {
     pub(crate) fit: FitOptions,
     pub(crate) shape: Option<ShapeKind>,
     pub(crate) max_error: f64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) by_max_error: bool,
     pub(crate) per: Per,
     pub(crate) origin: Option<Point>,
-}
-
-/// What one shape is fitted to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Per {
-    /// Each frame.
-    #[default]
-    Frame,
-    /// All the frames of an animation together.
-    Animation,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) by_role: Option<RoleOptions>,
 }
 
 impl HitboxFile {

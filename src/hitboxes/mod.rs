@@ -9,6 +9,6 @@ mod file;
 mod sprite;
 
 pub(crate) use entries::Entries;
-pub use file::Per;
+
 pub(crate) use file::{HitboxFile, Recipe, ShapeChoice};
 pub(crate) use sprite::{AnimationEntry, FrameEntry, Sprite};

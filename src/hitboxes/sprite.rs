@@ -83,6 +83,17 @@ impl FrameEntry {
             .is_some_and(|old| *old != fingerprint(mask))
     }
 
+    /// Swaps its first hitbox for the one called `name`, if it has that and the first has a name to
+    /// go by.
+    pub(crate) fn lead_with(&mut self, name: &str) {
+        if let Some(old_name) = &mut self.hitbox_name
+            && let Some(new_first) = self.boxes.remove(name)
+        {
+            let old_first = std::mem::replace(&mut self.hitbox, new_first);
+            self.boxes
+                .insert(std::mem::replace(old_name, name.into()), old_first);
+        }
+    }
     pub(crate) fn has_any_hitbox(&self) -> bool {
         !self.hitbox.is_empty() || self.boxes.values().any(|hitbox| !hitbox.is_empty())
     }

@@ -125,6 +125,7 @@ impl HitboxInput {
             further: entry.boxes.clone(),
             known_names: self.known_names.clone(),
             picked: self.read.hitbox.clone(),
+            is_by_role: false,
             entry: Some(EntryRef {
                 file: self.path.clone(),
                 key: entry.key_or_default(),

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::job::{Job, folder_jobs, join_numbered};
-use super::names::NamesSeen;
-use super::{HitboxInput, read_frame};
+use super::{HitboxInput, NameCheck, read_frame, sprite};
 use crate::error::Result;
 use crate::files::paths;
+use crate::roles;
 use crate::source::{ReadOptions, Slicing, Source, atlas, sniff};
 
 /// Files differ too much in size to be shared out among threads in long stretches.
@@ -24,6 +24,8 @@ enum Task {
     Frame(PathBuf),
     /// Some of the art of a hitbox file.
     Stored(Arc<HitboxInput>, Job),
+    /// All the art of a hitbox file that is for one sprite.
+    StoredSprite(Arc<HitboxInput>),
     /// One frame of a hitbox file.
     StoredFrame(Arc<HitboxInput>, String),
 }
@@ -50,6 +52,9 @@ impl Task {
             (Ok(Some(hitboxes)), Some((_, frame))) => {
                 vec![Self::StoredFrame(hitboxes.into(), frame)]
             }
+            (Ok(Some(hitboxes)), None) if hitboxes.read.sprite.is_some() => {
+                vec![Self::StoredSprite(hitboxes.into())]
+            }
             (Ok(Some(hitboxes)), None) => {
                 let hitboxes = Arc::new(hitboxes);
                 let jobs = hitboxes.jobs().into_iter();
@@ -61,7 +66,9 @@ impl Task {
 
     fn hitbox_file(&self) -> Option<&HitboxInput> {
         match self {
-            Self::Stored(hitboxes, _) | Self::StoredFrame(hitboxes, _) => Some(hitboxes),
+            Self::Stored(hitboxes, _)
+            | Self::StoredSprite(hitboxes)
+            | Self::StoredFrame(hitboxes, _) => Some(hitboxes),
             Self::Art(_) | Self::Frame(_) => None,
         }
     }
@@ -70,6 +77,7 @@ impl Task {
         match self {
             Self::Art(job) | Self::Stored(_, job) => job.art_files().into(),
             Self::Frame(path) => vec![path.clone()],
+            Self::StoredSprite(hitboxes) => hitboxes.art_files(),
             Self::StoredFrame(hitboxes, frame) => {
                 let entry = hitboxes.entry(Some(frame));
                 entry.iter().map(|entry| hitboxes.art_of(entry)).collect()
@@ -79,7 +87,28 @@ impl Task {
 
     fn read(&self, options: &ReadOptions) -> Vec<Result<Source>> {
         match self {
-            Self::Art(job) => job.read(options),
+            Self::Art(job) => with_roles(job.read(options), options),
+            Self::StoredSprite(hitboxes) => {
+                let jobs = hitboxes.jobs();
+                let parts = jobs.par_iter().flat_map_iter(|job| hitboxes.read_job(job));
+                let mut sources = sprite::join(
+                    parts.collect(),
+                    hitboxes.read.sprite.as_deref().unwrap_or_default(),
+                );
+                for source in sources.iter_mut().flatten() {
+                    roles::rest_first(
+                        source,
+                        &hitboxes
+                            .file
+                            .options
+                            .choice
+                            .by_role
+                            .clone()
+                            .unwrap_or_default(),
+                    );
+                }
+                sources
+            }
             Self::Frame(path) => vec![read_frame(path, options)],
             Self::Stored(hitboxes, job) => hitboxes.read_job(job),
             Self::StoredFrame(hitboxes, frame) => vec![hitboxes.read_frame(Some(frame))],
@@ -87,6 +116,15 @@ impl Task {
     }
 }
 
+/// Art from a hitbox file has its hitboxes already.
+fn with_roles(mut sources: Vec<Result<Source>>, options: &ReadOptions) -> Vec<Result<Source>> {
+    for source in sources.iter_mut().flatten() {
+        if source.frames.iter().all(|frame| frame.entry().is_none()) {
+            roles::apply(source, options);
+        }
+    }
+    sources
+}
 /// The art in some files and folders, ready to be read in parallel.
 ///
 /// Folders are searched recursively, in sorted order. Hidden files, files that are no art, this
@@ -146,7 +184,11 @@ impl Batch {
 
     /// About how many sources there are, for a progress bar.
     pub fn size_hint(&self) -> usize {
-        self.tasks.len()
+        if self.options.sprite.is_some() {
+            1
+        } else {
+            self.tasks.len()
+        }
     }
 
     /// The files that will be read as art. Atlases lead to further ones, which [`Batch::inputs`] adds.
@@ -185,26 +227,35 @@ impl Batch {
     /// Reads every source and hands it to `work`, in parallel. The results are in input order.
     ///
     /// Only a few decoded images are in memory at once; `work` decides what is kept of each source.
-    /// If no source has a slice or a hitbox that the options name, only errors are returned.
+    /// If no source has a slice, a layer or anything else that the options name, only errors are returned.
     pub fn read<T: Send>(&self, work: impl Fn(Source) -> T + Sync) -> Vec<Result<T>> {
-        let asks_for_names = self.options.hitbox.is_some() || !self.options.slices.is_empty();
+        let mut names = NameCheck::new(&self.options);
         let work_on = |source: Source| {
-            let names = asks_for_names.then(|| Box::new(NamesSeen::in_source(&source)));
-            (work(source), names)
+            let seen = names
+                .is_needed()
+                .then(|| Box::new(NameCheck::of(&source, &self.options)));
+            (work(source), seen)
         };
-        let tasks = self.tasks.par_iter().with_max_len(MAX_TASKS_AT_A_TIME);
-        let sources = tasks.flat_map_iter(|task| task.read(&self.options));
-        let mut results: Vec<_> = sources.map(|source| source.map(work_on)).collect();
+        let mut results: Vec<_> = match &self.options.sprite {
+            Some(name) => self
+                .read_sprite(name)
+                .into_iter()
+                .map(|source| source.map(work_on))
+                .collect(),
+            None => self
+                .sources(&self.options)
+                .map(|source| source.map(work_on))
+                .collect(),
+        };
 
-        let mut names = NamesSeen::default();
-        for of_source in results
+        for seen in results
             .iter_mut()
             .flatten()
-            .filter_map(|(_, names)| names.take())
+            .filter_map(|(_, seen)| seen.take())
         {
-            names.add(*of_source);
+            names.join(*seen);
         }
-        if let Err(error) = names.check(&self.options)
+        if let Err(error) = names.result()
             && results.iter().any(Result::is_ok)
         {
             results.retain(Result::is_err);
@@ -214,5 +265,27 @@ impl Batch {
             .into_iter()
             .map(|result| result.map(|(kept, _)| kept))
             .collect()
+    }
+
+    fn sources<'a>(
+        &'a self,
+        options: &'a ReadOptions,
+    ) -> impl ParallelIterator<Item = Result<Source>> {
+        let tasks = self.tasks.par_iter().with_max_len(MAX_TASKS_AT_A_TIME);
+        tasks.flat_map_iter(|task| task.read(options))
+    }
+
+    /// Roles go by the whole sprite, so they wait until it is joined.
+    fn read_sprite(&self, name: &str) -> Vec<Result<Source>> {
+        let without_roles = ReadOptions {
+            roles: Default::default(),
+            ..self.options.clone()
+        };
+        let mut sources = sprite::join(self.sources(&without_roles).collect(), name);
+        for source in sources.iter_mut().flatten() {
+            roles::rest_first(source, &self.options.roles);
+            roles::play_attacks_once(source, &self.options.roles);
+        }
+        with_roles(sources, &self.options)
     }
 }

@@ -168,7 +168,12 @@ impl HitboxInput {
 }
 
 fn options_for_art(recorded: &ReadOptions, asked: &ReadOptions) -> ReadOptions {
-    let has_own_rule = asked.solid != Solid::default();
+    // A role's threshold comes with fitting, and nothing of a hitbox file is fitted.
+    let without_roles = Solid {
+        auto_threshold: asked.solid.auto_threshold && !asked.has_roles(),
+        ..asked.solid
+    };
+    let has_own_rule = without_roles != Solid::default();
     ReadOptions {
         solid: if has_own_rule {
             asked.solid

@@ -6,17 +6,19 @@ mod batch;
 mod hitbox_input;
 mod job;
 mod names;
+mod sprite;
 mod unread;
 
 use std::path::Path;
 
 pub use batch::Batch;
 pub(crate) use hitbox_input::HitboxInput;
-pub(crate) use names::NamesSeen;
+pub(crate) use names::NameCheck;
 pub(crate) use unread::Unread;
 
 use crate::error::Result;
 use crate::files::paths;
+use crate::roles;
 use crate::source::{ReadOptions, Slicing, Source};
 
 impl Source {
@@ -36,18 +38,23 @@ impl Source {
         let path = path.as_ref();
         let source = match HitboxInput::open(path, options)? {
             Some(hitboxes) => hitboxes.read_as_one()?,
-            None => Self::read_art(path, options)?,
+            None => Self::read_with_roles(path, options)?,
         };
-        NamesSeen::in_source(&source).check(options)?;
+        NameCheck::of(&source, options).result()?;
         Ok(source)
     }
 
+    /// Reads a file of art, and fits it for the roles in `options`.
+    pub(crate) fn read_with_roles(path: &Path, options: &ReadOptions) -> Result<Self> {
+        let mut source = Self::read_art(path, options)?;
+        roles::apply(&mut source, options);
+        Ok(source)
+    }
     /// Reads the one frame that `FILE` or `FILE#FRAME` means. Slicing applies only when there is a
     /// `#`.
     pub fn read_one(sprite: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let source = read_frame(sprite.as_ref(), options)?;
-        // Slices are asked of a whole command's art, and need not be in this file.
-        NamesSeen::in_source(&source).check_hitbox(options)?;
+        NameCheck::of(&source, options).of_hitbox_only().result()?;
         Ok(source)
     }
 }
@@ -65,11 +72,16 @@ fn read_frame(sprite: &Path, options: &ReadOptions) -> Result<Source> {
         } else {
             Slicing::Whole
         },
-        animations: Vec::new(),
+        // Roles go by the whole sprite's animations.
+        animations: if options.has_roles() {
+            options.animations.clone()
+        } else {
+            Vec::new()
+        },
         wanted_frames: wanted.map(String::from).into_iter().collect(),
         ..options.clone()
     };
-    let mut source = Source::read_art(file.as_ref(), &options)?;
+    let mut source = Source::read_with_roles(file.as_ref(), &options)?;
     let frame = source.frame(wanted)?.clone();
     source.reduce_to(vec![frame]);
     Ok(source)

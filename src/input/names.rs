@@ -1,114 +1,179 @@
-//! Catches a misspelt name of a slice or a hitbox.
+//! Catches a misspelt name of a slice, a hitbox, a layer, an animation or a tile.
 //!
 //! Any one file may be without the name, so it is an error only if all the art is.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::error::{Error, Result, Setting, list_names, phrase};
-use crate::source::{ALL_SLICES, Frame, ReadOptions, Source, unknown_hitbox};
+use crate::error::{Error, Result, list_names};
+use crate::roles::first_tile_of;
+use crate::source::{ALL_SLICES, Frame, ReadOptions, Source};
 
-/// The names in some sources.
-#[derive(Default)]
-pub(crate) struct NamesSeen {
-    slices: BTreeSet<String>,
-    /// Slices are among these, since naming one takes it.
-    hitboxes: BTreeSet<String>,
-    /// The file to blame: the first that has names, or else the first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Named {
+    Slice,
+    Hitbox,
+    Layer,
+    Animation,
+    Tile,
+}
+
+impl Named {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Slice => "slice",
+            Self::Hitbox => "hitbox",
+            Self::Layer => "layer",
+            Self::Animation => "animation",
+            Self::Tile => "tile",
+        }
+    }
+}
+
+/// The names that some options ask for, and those of the same things in the art so far.
+pub(crate) struct NameCheck {
+    asked: Vec<(Named, String)>,
+    seen: BTreeSet<(Named, String)>,
+    /// The file to blame: the first that has such names, or else the first.
     file: Option<PathBuf>,
     /// The frame to blame, if there is only one.
     only_frame: Option<String>,
 }
 
-impl NamesSeen {
-    pub(crate) fn in_source(source: &Source) -> Self {
-        let mut names = Self::default();
-        names.add_source(source);
-        names
+impl NameCheck {
+    pub(crate) fn new(options: &ReadOptions) -> Self {
+        let roles = &options.roles;
+        let slices = options.slices.iter().filter(|name| *name != ALL_SLICES);
+        let layers = options.layers.iter().chain(&options.skipped_layers);
+        let mut asked = Vec::new();
+        asked.extend(slices.map(|name| (Named::Slice, name.clone())));
+        asked.extend(
+            options
+                .hitbox
+                .iter()
+                .map(|name| (Named::Hitbox, name.clone())),
+        );
+        asked.extend(layers.map(|name| (Named::Layer, name.clone())));
+        asked.extend(
+            roles
+                .attacks
+                .iter()
+                .chain(&roles.rest)
+                .map(|name| (Named::Animation, name.clone())),
+        );
+        asked.extend(
+            roles
+                .solid_tiles
+                .iter()
+                .map(|entry| (Named::Tile, first_tile_of(entry))),
+        );
+        Self {
+            asked,
+            seen: BTreeSet::new(),
+            file: None,
+            only_frame: None,
+        }
+    }
+
+    /// Checks one source.
+    pub(crate) fn of(source: &Source, options: &ReadOptions) -> Self {
+        let mut check = Self::new(options);
+        check.add_source(source);
+        check
+    }
+
+    pub(crate) fn is_needed(&self) -> bool {
+        !self.asked.is_empty()
     }
 
     pub(crate) fn add_source(&mut self, source: &Source) {
-        let first = source.frames.first();
-        let only_frame = first.filter(|_| source.frames.len() == 1);
-        self.add(Self {
-            slices: source.slice_names.iter().cloned().collect(),
-            hitboxes: source.slice_names.iter().cloned().collect(),
-            file: first.map(|frame| frame.hitbox_file().into()),
-            only_frame: only_frame.map(|frame| frame.name.clone()),
-        });
-        // The frames of one file all know the same names.
-        if let Some(frame) = first {
-            self.add_frame(frame);
+        let Some(first) = source.frames.first() else {
+            return;
+        };
+        self.blame(first, source.frames.len() == 1);
+        self.add_names(Named::Slice, source.slice_names.iter().cloned());
+        // Naming a slice as the hitbox takes it.
+        self.add_names(Named::Hitbox, source.slice_names.iter().cloned());
+        self.add_names(Named::Layer, source.layer_names.iter().cloned());
+        self.add_names(
+            Named::Animation,
+            source.animations.iter().map(|each| each.name.clone()),
+        );
+        let number = |frame: &Frame| {
+            frame
+                .tile_id
+                .map_or(frame.index, |id| id as usize)
+                .to_string()
+        };
+        self.add_names(
+            Named::Tile,
+            source
+                .frames
+                .iter()
+                .flat_map(|frame| [frame.name.clone(), number(frame)]),
+        );
+        // The frames of one file all know the same hitboxes.
+        for frames in source.frames.chunk_by(|a, b| a.file == b.file) {
+            self.add_frame(&frames[0]);
         }
     }
 
     pub(crate) fn add_frame(&mut self, frame: &Frame) {
-        if let Some(names) = frame
-            .known_hitbox_names()
-            .filter(|names| !names.is_subset(&self.hitboxes))
-        {
-            self.add(Self {
-                slices: BTreeSet::new(),
-                hitboxes: names.clone(),
-                file: Some(frame.hitbox_file().into()),
-                only_frame: None,
-            });
+        if let Some(names) = frame.known_hitbox_names().filter(|names| !names.is_empty()) {
+            if self.seen.is_empty() {
+                self.file = Some(frame.hitbox_file().into());
+            }
+            self.add_names(Named::Hitbox, names.iter().cloned());
         }
     }
 
-    pub(crate) fn add(&mut self, mut other: Self) {
-        if self.file.is_none() {
-            *self = other;
-            return;
+    fn blame(&mut self, frame: &Frame, is_only_frame: bool) {
+        self.only_frame = (is_only_frame && self.file.is_none()).then(|| frame.name.clone());
+        if self.seen.is_empty() {
+            self.file = Some(frame.hitbox_file().into());
         }
-        if other.file != self.file {
-            self.only_frame = None;
+    }
+
+    fn add_names(&mut self, named: Named, names: impl Iterator<Item = String>) {
+        if self.asked.iter().any(|(asked, _)| *asked == named) {
+            self.seen.extend(names.map(|name| (named, name)));
         }
-        if self.hitboxes.is_empty() && !other.hitboxes.is_empty() {
+    }
+
+    /// Takes on what another check with the same options has seen.
+    pub(crate) fn join(&mut self, mut other: Self) {
+        self.only_frame = other.only_frame.filter(|_| self.file.is_none());
+        if self.file.is_none() || (self.seen.is_empty() && !other.seen.is_empty()) {
             self.file = other.file;
         }
-        self.slices.append(&mut other.slices);
-        self.hitboxes.append(&mut other.hitboxes);
+        self.seen.append(&mut other.seen);
     }
 
-    pub(crate) fn check(&self, options: &ReadOptions) -> Result<()> {
-        self.check_slices(options)?;
-        self.check_hitbox(options)
+    /// The other names are asked of a whole command's art, and need not be in one frame's file.
+    pub(crate) fn of_hitbox_only(mut self) -> Self {
+        self.asked.retain(|(named, _)| *named == Named::Hitbox);
+        self
     }
 
-    fn check_slices(&self, options: &ReadOptions) -> Result<()> {
-        let is_unknown = |name: &&String| *name != ALL_SLICES && !self.slices.contains(*name);
-        let Some(name) = options.slices.iter().find(is_unknown) else {
+    pub(crate) fn result(&self) -> Result<()> {
+        let Some((named, name)) = self.asked.iter().find(|asked| !self.seen.contains(asked)) else {
             return Ok(());
         };
-        let fix = if self.slices.is_empty() {
-            phrase!["it has no Aseprite slices, so drop ", Setting::Slices]
-        } else {
-            phrase![
-                "choose from ",
-                list_names(self.slices.iter().map(String::as_str))
-            ]
+        let noun = named.noun();
+        let known = self.seen.iter().filter(|(other, _)| other == named);
+        let known: Vec<&str> = known.map(|(_, name)| name.as_str()).collect();
+        let fix = match known.len() {
+            0 => format!("no {noun} here has a name, so ask for none"),
+            _ => format!("choose from {}", list_names(known.into_iter())),
         };
-        Err(self
-            .blamed(Error::invalid(format!("there is no slice called \"{name}\"")).with_fix(fix)))
-    }
-
-    pub(crate) fn check_hitbox(&self, options: &ReadOptions) -> Result<()> {
-        match &options.hitbox {
-            Some(name) if !self.hitboxes.contains(name) => {
-                Err(self.blamed(unknown_hitbox(name, &self.hitboxes)))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn blamed(&self, mut error: Error) -> Error {
+        let mut error =
+            Error::invalid(format!("there is no {noun} called \"{name}\"")).with_fix(fix);
         if let Some(frame) = &self.only_frame {
             error = error.at_frame(frame);
         }
-        match &self.file {
+        Err(match &self.file {
             Some(file) => error.in_file(file),
             None => error,
-        }
+        })
     }
 }

@@ -70,7 +70,6 @@ impl Bitmap {
         self.words[y * self.stride + x / 64] |= 1 << (x % 64);
     }
 
-    /// Sets a span of one row.
     pub(crate) fn fill(&mut self, y: usize, span: Range<usize>) {
         if span.is_empty() {
             return;
@@ -87,6 +86,13 @@ impl Bitmap {
             row[first] |= head;
             row[first + 1..last].fill(u64::MAX);
             row[last] |= tail;
+        }
+    }
+
+    pub(crate) fn clear(&mut self, y: usize, span: Range<usize>) {
+        let row = self.row_mut(y);
+        for x in span {
+            row[x / 64] &= !(1 << (x % 64));
         }
     }
 

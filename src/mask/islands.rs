@@ -60,6 +60,17 @@ impl Islands {
         pairs.map(|((y, run), &label)| (y, run, label as usize))
     }
 
+    /// `mask`, whose islands these are, with only those that `keeps`.
+    pub(crate) fn kept(&self, mask: &Mask, keeps: impl Fn(&Island) -> bool) -> Mask {
+        let bounds = mask.bounds();
+        let mut bits = Bitmap::new(bounds.w as usize, bounds.h as usize);
+        for (y, run, island) in self.labelled_runs() {
+            if keeps(&self.list[island]) {
+                paint_run(&mut bits, bounds, y, run);
+            }
+        }
+        mask.with_bits(bits)
+    }
     /// Each island by itself, on a canvas the size of its bounds.
     pub(crate) fn masks(&self) -> Vec<Mask> {
         let mut bitmaps: Vec<Bitmap> = self
@@ -150,13 +161,5 @@ fn dilate(bits: &Bitmap, gap: usize) -> Bitmap {
 
 /// The mask without its islands of fewer than `min_pixels`.
 pub(crate) fn without_small(mask: &Mask, min_pixels: u64) -> Mask {
-    let islands = Islands::find(mask, 0);
-    let bounds = mask.bounds();
-    let mut bits = Bitmap::new(bounds.w as usize, bounds.h as usize);
-    for (y, run, island) in islands.labelled_runs() {
-        if islands.list[island].pixels >= min_pixels {
-            paint_run(&mut bits, bounds, y, run);
-        }
-    }
-    Mask::from_bitmap(bits).on_canvas(mask.size(), bounds.x, bounds.y)
+    Islands::find(mask, 0).kept(mask, |island| island.pixels >= min_pixels)
 }

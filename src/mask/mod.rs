@@ -1,6 +1,7 @@
 //! Solid pixels as packed bits.
 
 mod bitmap;
+mod combine;
 mod coverage;
 mod distance;
 mod hull;
@@ -9,6 +10,7 @@ pub(crate) mod outline;
 mod region;
 mod runs;
 mod scan;
+mod solid;
 mod strips;
 mod transform;
 mod transform_shape;
@@ -21,7 +23,7 @@ use crate::geometry::Point;
 pub(crate) use bitmap::Bitmap;
 pub use region::Region;
 pub(crate) use runs::Runs;
-pub use scan::Solid;
+pub use solid::{ColorKeys, Solid};
 pub(crate) use strips::Strips;
 pub use transform::Transform;
 pub(crate) use transform::{Lattice, SUBPIXELS, to_subpixels};

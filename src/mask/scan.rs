@@ -4,39 +4,8 @@
 //! processor has it, and otherwise in a form that the compiler vectorises.
 
 use image::RgbaImage;
-use serde::{Deserialize, Serialize};
 
-use super::{Bitmap, Mask, Region, islands};
-
-/// What makes a pixel solid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Solid {
-    /// The least alpha that is solid, from 1 (the default) to 255.
-    pub threshold: u8,
-    /// A colour that is clear whatever its alpha.
-    pub color_key: Option<[u8; 3]>,
-    /// Groups of fewer pixels than this are dropped. Pixels that meet at a corner are one group.
-    pub min_island: u32,
-}
-
-impl Default for Solid {
-    fn default() -> Self {
-        Self {
-            threshold: 1,
-            color_key: None,
-            min_island: 0,
-        }
-    }
-}
-
-impl Solid {
-    /// Whether `pixel` has the colour key.
-    pub(crate) fn is_keyed(&self, [red, green, blue, _]: [u8; 4]) -> bool {
-        self.color_key == Some([red, green, blue])
-    }
-}
+use super::{Bitmap, Mask, Region, Solid, islands};
 
 impl Mask {
     /// The solid pixels of `image`.
@@ -47,14 +16,17 @@ impl Mask {
     /// The solid pixels within `region`, which must lie inside `image`.
     pub(crate) fn from_region(image: &RgbaImage, region: Region, solid: &Solid) -> Self {
         let width = region.w as usize;
-        let threshold = solid.threshold.max(1);
+
         let mut bits = Bitmap::new(width, region.h as usize);
         let pixels = image.as_raw().as_chunks::<4>().0;
         let start = |y: u32| y as usize * image.width() as usize + region.x as usize;
-        let rows = (region.y..region.bottom())
-            .map(|y| &pixels[start(y)..][..width])
-            .zip(bits.rows_mut());
+        let rows = (region.y..region.bottom()).map(|y| &pixels[start(y)..][..width]);
+        let threshold = solid.threshold_for(rows.clone());
+        let rows = rows.zip(bits.rows_mut());
         match solid.color_key {
+            _ if solid.has_complex_keys() || solid.only_color.is_some() => pack(rows, |pixel| {
+                alpha_of(pixel) >= threshold.into() && solid.allows_color(pixel.to_le_bytes())
+            }),
             None => pack_alpha(rows, width, threshold),
             Some([red, green, blue]) => {
                 let key = u32::from_le_bytes([red, green, blue, 0]);

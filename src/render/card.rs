@@ -68,8 +68,16 @@ impl<'a> Card<'a> {
         for shape in &self.shapes {
             view.shape(canvas, shape, to_scale(Pen::for_shape(shape.kind())));
         }
+        // These lie on the art and not around it, so they need a dark edge to show against it.
         for (shape, pen) in &self.stored {
-            view.shape(canvas, shape, to_scale(*pen));
+            view.shape(
+                canvas,
+                shape,
+                Pen::solid(theme::faded(theme::PAGE, 200), pen.width + 2.0),
+            );
+        }
+        for (shape, pen) in &self.stored {
+            view.shape(canvas, shape, *pen);
         }
         for points in &self.rings {
             view.ring(canvas, points, to_scale(Pen::solid(theme::SKY, 2.0)));

@@ -48,7 +48,13 @@ impl Picture {
         if let [source] = sources {
             title = format!(
                 "{}: {title}",
-                source.file.file_name().unwrap_or_default().display()
+                if source.parts.is_empty() {
+                    source.file.file_name()
+                } else {
+                    source.file.file_stem()
+                }
+                .unwrap_or_default()
+                .display()
             );
             if let Some(layout) = &source.layout {
                 let Some(grid) = layout.grid else {
@@ -67,7 +73,7 @@ impl Picture {
                 .flat_map(card_for_each_shape)
                 .collect();
             gallery.row_length = Some(if frames.len() == 1 { 3 } else { kinds.len() });
-        } else if frames.len() <= MAX_FRAMES_WITH_EXTREMES {
+        } else if frames.len() <= MAX_FRAMES_WITH_EXTREMES && !kinds.is_empty() {
             gallery.mark_extremes = true;
             key.push(KeyEntry::new(Mark::Extreme, "extreme pixel"));
         }

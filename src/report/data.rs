@@ -33,10 +33,18 @@ pub(super) fn frame(comparison: &Comparison, options: &ReportOptions) -> Result<
 
 /// `None` for an empty frame.
 fn art(comparison: &Comparison, options: &ReportOptions) -> Result<Option<Value>> {
-    let Some(recommended) = comparison.recommended(options.max_error) else {
+    let Some(best) = comparison.best() else {
         return Ok(None);
     };
     let frame = &comparison.frame;
+    // A role's own shape is what it recommends, and a frame may go without.
+    let (recommended, reason) = match &comparison.advice {
+        Some(advice) if frame.has_role_hitboxes() && comparison.hitbox.is_some() => {
+            ("hitbox", advice.reason.as_str())
+        }
+        Some(advice) => (advice.kind.name(), advice.reason.as_str()),
+        None => (best.name(), "It has the lowest error."),
+    };
     let mask = &frame.mask;
     let duel = Duel::new(mask, mask)?;
     let shapes = comparison.all().map(|measured| shape(measured, &duel));
@@ -52,7 +60,7 @@ fn art(comparison: &Comparison, options: &ReportOptions) -> Result<Option<Value>
         "trueHits": comparison.true_hits,
         "hits": pack_offsets(duel.pixel_hits()),
         "shapes": shapes,
-        "recommended": recommended.shape.kind(),
+        "recommended": recommended, "reason": reason,
         "command": command::export(frame, &options.read, &options.fit),
         "storedCommand": comparison.hitbox.as_ref().and_then(|_| command::export_stored(frame)),
     })))

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 pub use options::ReportOptions;
 
+use crate::advice::{self, Advice};
 use crate::compare::{Comparison, Contest, Standing, Wears};
 use crate::error::{Error, Hint, Result, Warning, WarningKind};
 use crate::files::{Outputs, json};
@@ -53,11 +54,17 @@ impl Report {
         progress: impl Fn(usize) + Sync,
     ) -> Result<Self> {
         let kinds = [&options.shapes[..], &[ShapeKind::Rect, ShapeKind::Circle]].concat();
-        let contest = Contest::new(&kinds, &options.fit, None, Wears::Same)?;
+        let contest = Contest::new(&kinds, &options.fit, None, Wears::Same)?.advising_among(&kinds);
         let mut report = Self::default();
         let sources = report.read(paths, options);
         let frames: Vec<&Frame> = sources.iter().flat_map(|source| &source.frames).collect();
-        let shown = report.measure(&frames, &contest, options, progress);
+        let advice = advice_for_page(&sources, &contest);
+        let shown = report.measure(
+            &Vec::from_iter(frames.iter().copied().zip(advice)),
+            &contest,
+            options,
+            progress,
+        );
         if let Some(first_left_out) = frames.get(shown.places.len()) {
             report.warnings.insert(
                 0,
@@ -68,12 +75,13 @@ impl Report {
         let named = paths.iter().take(MAX_TITLE_PATHS);
         let title: Vec<_> = named.map(|path| path.as_ref().to_string_lossy()).collect();
         let standing = |&kind: &ShapeKind| {
-            let median = Standing::of(kind, &shown.comparisons).median_error;
-            json!({"kind": kind, "median": median})
+            let standing = Standing::of(kind, &shown.comparisons);
+            json!({"kind": kind, "median": standing.median_error, "recommended": standing.recommended})
         };
         let stored = Standing::of_stored(&shown.comparisons);
-        let stored =
-            stored.map(|standing| json!({"kind": "hitbox", "median": standing.median_error}));
+        let stored = stored.map(
+            |standing| json!({"kind": "hitbox", "median": standing.median_error, "recommended": 0}),
+        );
         let about = json!({
             "title": title.join(", "),
             "maxError": options.max_error,
@@ -110,20 +118,27 @@ impl Report {
     /// Measures frames in order until the page is full.
     fn measure(
         &mut self,
-        frames: &[&Frame],
+        frames: &[(&Frame, Option<Advice>)],
         contest: &Contest,
         options: &ReportOptions,
         progress: impl Fn(usize) + Sync,
     ) -> ShownFrames {
         let frames = &frames[..frames.len().min(MAX_FRAMES)];
-        let describe = |frame: &&Frame| -> Result<(Comparison, String)> {
-            let comparison = contest.judge(Frame::clone(frame))?;
-            let record = json::to_line(&data::frame(&comparison, options)?);
-            progress(frames.len());
-            Ok((comparison, record))
-        };
-        let describe_round =
-            |round: &[&Frame]| -> Vec<_> { round.par_iter().map(describe).collect() };
+        let describe =
+            |(frame, advice): &(&Frame, Option<Advice>)| -> Result<(Comparison, String)> {
+                let mut comparison = contest.judge_with(Frame::clone(frame), advice.clone())?;
+                if let Some(limit) = advice::limit_on_error(options.max_error, options.by_max_error)
+                {
+                    let chosen = comparison.cheapest_within(limit);
+                    comparison.advice = chosen.map(|chosen| {
+                        advice::by_max_error(chosen.shape.kind(), chosen.play.error, limit)
+                    });
+                }
+                let record = json::to_line(&data::frame(&comparison, options)?);
+                progress(frames.len());
+                Ok((comparison, record))
+            };
+        let describe_round = |round: &[_]| -> Vec<_> { round.par_iter().map(describe).collect() };
         let mut shown = ShownFrames::default();
         let mut bytes = 0;
         for result in frames.chunks(FRAMES_PER_ROUND).flat_map(describe_round) {
@@ -163,6 +178,19 @@ struct ShownFrames {
     places: Vec<Option<usize>>,
 }
 
+/// For each frame in turn, until there are more than a page holds.
+fn advice_for_page(sources: &[Source], contest: &Contest) -> Vec<Option<Advice>> {
+    let mut frames_before = 0;
+    let starts_in_page = |source: &&Source| {
+        frames_before += source.frames.len();
+        frames_before - source.frames.len() < MAX_FRAMES
+    };
+    let reached: Vec<&Source> = sources.iter().take_while(starts_in_page).collect();
+    reached
+        .par_iter()
+        .flat_map_iter(|source| contest.advice_for(source))
+        .collect()
+}
 fn full_warning(first_left_out: &Frame, reached: usize, total: usize) -> Warning {
     let limits = format!("{MAX_FRAMES} frames and {} MB", MAX_BYTES >> 20);
     let cause = format!(

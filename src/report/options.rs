@@ -1,8 +1,8 @@
 //! What a report is asked for.
 
+use crate::advice::DEFAULT_MAX_ERROR;
 use crate::fit::FitOptions;
 use crate::geometry::ShapeKind;
-use crate::recommend::DEFAULT_MAX_ERROR;
 use crate::source::ReadOptions;
 
 /// What a report shows.
@@ -15,8 +15,11 @@ pub struct ReportOptions {
     pub fit: FitOptions,
     /// The shapes to measure; all by default. The rect and the circle are always among them.
     pub shapes: Vec<ShapeKind>,
-    /// The cheapest shape with at most this error is recommended; 0.1 by default.
+    /// The error by play that is good enough; 0.1 by default. With any other value, the cheapest shape
+    /// within it is recommended.
     pub max_error: f64,
+    /// Whether that rule holds even for the default value.
+    pub by_max_error: bool,
 }
 
 impl Default for ReportOptions {
@@ -26,6 +29,7 @@ impl Default for ReportOptions {
             fit: FitOptions::default(),
             shapes: ShapeKind::ALL.into(),
             max_error: DEFAULT_MAX_ERROR,
+            by_max_error: false,
         }
     }
 }

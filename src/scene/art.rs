@@ -7,17 +7,20 @@ use rayon::prelude::*;
 
 use super::pending::{ArtRef, NamedArt, PendingScene};
 use super::row::HitboxChoice;
+use crate::advice;
 use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
 use crate::files::paths;
 use crate::hitboxes::FrameEntry;
-use crate::input::{HitboxInput, NamesSeen};
+use crate::input::{HitboxInput, NameCheck};
+use crate::mask::Mask;
 use crate::source::{Frame, ReadOptions, Slicing, Source};
 
 /// The frames of a scene, one for each of its arts.
 pub(super) struct SceneArt {
     pub(super) frames: Vec<Frame>,
-    /// The names of slices and hitboxes in the files that were read.
-    pub(super) names: NamesSeen,
+    /// For each, the frames by which its kind of shape is recommended. Empty if that is itself alone.
+    pub(super) samples: Vec<Vec<Mask>>,
+    pub(super) names: NameCheck,
 }
 
 /// A file to read.
@@ -38,6 +41,8 @@ struct Lookup<'a> {
 struct Readings {
     all: Vec<Reading>,
     indices: HashMap<ReadingKey, usize>,
+    /// A frame's hitbox may depend on the others of its animation.
+    needs_all_frames: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -85,7 +90,9 @@ impl Readings {
             self.all.push(reading);
         }
         let options = &mut self.all[index].options;
-        options.wanted_frames.insert(frame.into());
+        if !self.needs_all_frames {
+            options.wanted_frames.insert(frame.into());
+        }
         if let HitboxChoice::Named(name) = &art.hitbox {
             options.slices.push(name.clone());
         }
@@ -105,18 +112,22 @@ pub(super) fn read(arts: &[ArtRef], pending: &mut PendingScene, options: &ReadOp
             .entry(&art.file)
             .or_insert_with(|| HitboxInput::open(&art.file, options));
     }
-    let mut readings = Readings::default();
+    let mut readings = Readings {
+        needs_all_frames: pending.has_hitboxes,
+        ..Readings::default()
+    };
     let look_up = |art: &&NamedArt| {
         let hitboxes = hitbox_files[&art.file].as_ref().map_err(Error::clone)?;
         readings.add(art, hitboxes.as_ref(), options)
     };
     let lookups: Vec<Result<Lookup>> = named.iter().map(look_up).collect();
-    let read = |reading: &Reading| Source::read_art(&reading.file, &reading.options);
+    let read = |reading: &Reading| Source::read_with_roles(&reading.file, &reading.options);
     let mut sources: Vec<Result<Source>> = readings.all.par_iter().map(read).collect();
 
     let mut found = SceneArt {
         frames: Vec::new(),
-        names: NamesSeen::default(),
+        samples: Vec::new(),
+        names: NameCheck::new(options),
     };
     for source in sources.iter_mut().flatten() {
         found.names.add_source(source);
@@ -134,24 +145,47 @@ pub(super) fn read(arts: &[ArtRef], pending: &mut PendingScene, options: &ReadOp
                 .cloned(),
         );
     }
+    let samples_of = |source: &Result<Source>| match source {
+        Ok(source) if pending.has_hitboxes => samples_by_frame(source),
+        _ => Vec::new(),
+    };
+    let samples: Vec<Vec<Vec<Mask>>> = sources.iter().map(samples_of).collect();
     let mut lookups = lookups.into_iter();
     for art in arts {
-        match art {
-            ArtRef::Loaded(frame) => found.frames.push(Frame::clone(frame)),
+        let (frame, sample) = match art {
+            ArtRef::Loaded(frame) => (Frame::clone(frame), Vec::new()),
             ArtRef::Named(art) => {
                 let Some(lookup) = lookups.next() else { break };
-                match lookup
-                    .and_then(|lookup| pick_frame(&sources[lookup.reading], &lookup, art, pending))
-                {
-                    Ok(frame) => found.frames.push(frame),
-                    Err(error) => pending.errors.push(pending.locate(error, art.location)),
+                let pick = |lookup: Lookup| {
+                    let frame = pick_frame(&sources[lookup.reading], &lookup, art, pending)?;
+                    let sample = samples[lookup.reading].get(frame.index).cloned();
+                    Ok((frame, sample.unwrap_or_default()))
+                };
+                match lookup.and_then(pick) {
+                    Ok(picked) => picked,
+                    Err(error) => {
+                        pending.errors.push(pending.locate(error, art.location));
+                        continue;
+                    }
                 }
             }
-        }
+        };
+        found.frames.push(frame);
+        found.samples.push(sample);
     }
     found
 }
 
+fn samples_by_frame(source: &Source) -> Vec<Vec<Mask>> {
+    let mut samples = vec![Vec::new(); source.frames.len()];
+    for group in source.groups().into_iter().filter(|group| group.len() > 1) {
+        let sample = advice::sample(group.iter().map(|&frame| source.frames[frame].as_seen()));
+        for frame in group {
+            samples[frame].clone_from(&sample);
+        }
+    }
+    samples
+}
 fn pick_frame(
     source: &Result<Source>,
     lookup: &Lookup,

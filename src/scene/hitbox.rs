@@ -9,10 +9,11 @@ use super::art::SceneArt;
 use super::pending::{ArtRef, PendingScene};
 use super::row::HitboxChoice;
 use super::{HitboxOptions, SceneOptions};
+use crate::advice;
 use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phrase};
-use crate::geometry::{Compound, Shape};
+use crate::geometry::{Compound, Shape, ShapeKind};
 use crate::input::HitboxInput;
-use crate::recommend::recommended_shape;
+use crate::mask::Mask;
 use crate::source::{Frame, unknown_hitbox};
 
 /// One for each art, or `None` for one that no sprite shows. They are all there only if no error is
@@ -48,9 +49,7 @@ pub(super) fn choose(
     for frame in &found.frames {
         found.names.add_frame(frame);
     }
-    pending
-        .errors
-        .extend(found.names.check(&options.read).err());
+    pending.errors.extend(found.names.result().err());
     if !pending.errors.is_empty() {
         return Vec::new();
     }
@@ -62,7 +61,7 @@ pub(super) fn choose(
         let choice = arts[index]
             .named()
             .map_or(&HitboxChoice::Usual, |art| &art.hitbox);
-        match hitbox_of(&found.frames[index], choice, wanted) {
+        match hitbox_of(&found.frames[index], &found.samples[index], choice, wanted) {
             Ok(hitbox) => Ok(Some(Arc::new(hitbox))),
             Err(error) => Err(pending.locate(error, location)),
         }
@@ -118,7 +117,12 @@ fn attach_file(
     }
 }
 
-fn hitbox_of(frame: &Frame, choice: &HitboxChoice, options: &HitboxOptions) -> Result<Compound> {
+fn hitbox_of(
+    frame: &Frame,
+    sample: &[Mask],
+    choice: &HitboxChoice,
+    options: &HitboxOptions,
+) -> Result<Compound> {
     let fitted = |kind| Compound::of(frame.mask.fit(kind, &options.fit));
     match choice {
         HitboxChoice::Fitted(kind) => Ok(fitted(*kind)),
@@ -129,7 +133,18 @@ fn hitbox_of(frame: &Frame, choice: &HitboxChoice, options: &HitboxOptions) -> R
         HitboxChoice::Usual => Ok(match (frame.hitbox()?, options.shape) {
             (Some(stored), _) => stored,
             (None, Some(kind)) => fitted(kind),
-            (None, None) => Compound::of(recommended_shape(&frame.mask, &options.fit)),
+            (None, None) => {
+                let sample = advice::sample(if sample.is_empty() {
+                    std::slice::from_ref(frame.as_seen())
+                } else {
+                    sample
+                });
+                let advice =
+                    advice::advise(&sample, &advice::forms_of(ShapeKind::ALL), &options.fit);
+                Compound::of(
+                    advice.and_then(|advice| frame.mask.fit_form(advice.form, &options.fit)),
+                )
+            }
         }),
     }
 }

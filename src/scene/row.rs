@@ -42,8 +42,14 @@ impl Cut {
             }),
             margin: self.margin.unwrap_or(options.margin),
             spacing: self.spacing.unwrap_or(options.spacing),
-            animations: Vec::new(),
+            // Only roles have a use for animations.
+            animations: if picks_frame && options.has_roles() {
+                options.animations.clone()
+            } else {
+                Vec::new()
+            },
             wanted_frames: HashSet::new(),
+            sprite: None,
             ..options.clone()
         }
     }

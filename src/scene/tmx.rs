@@ -16,6 +16,7 @@ use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::{mentioned_files, paths};
 use crate::geometry::Point;
 use crate::limits::check_position;
+use crate::roles;
 use crate::source::atlas::Atlas;
 use crate::source::tiled::load_map;
 
@@ -235,6 +236,18 @@ impl MapReader<'_> {
         let read = Atlas::from_tileset(tileset, path)
             .and_then(|atlas| atlas.cut(path, &self.options.read));
         let mut source = read.map_err(|error| error.at(format!("tileset \"{}\"", tileset.name)))?;
+        // A tile's own shapes come before any that would be fitted.
+        let own: Vec<_> = source
+            .frames
+            .iter()
+            .map(|frame| frame.stored.clone())
+            .collect();
+        roles::apply(&mut source, &self.options.read);
+        for (frame, own) in source.frames.iter_mut().zip(own) {
+            frame.stored = own
+                .filter(|own| own.first.is_some())
+                .or(frame.stored.take());
+        }
         self.scene.files.extend(source.files());
         self.scene.warnings.append(&mut source.warnings);
 

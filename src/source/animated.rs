@@ -58,6 +58,16 @@ impl<'a> FrameCollector<'a> {
 
     /// Adds the canvas as it shows for `milliseconds`, which is 0 if the file does not say.
     pub(super) fn push(&mut self, canvas: &RgbaImage, milliseconds: u32) -> Result<()> {
+        self.push_layers(canvas, canvas, milliseconds)
+    }
+
+    /// As [`FrameCollector::push`], for a frame that is drawn as `shown` and is solid as `canvas`.
+    pub(super) fn push_layers(
+        &mut self,
+        canvas: &RgbaImage,
+        shown: &RgbaImage,
+        milliseconds: u32,
+    ) -> Result<()> {
         let region = Region::whole(canvas.dimensions());
         let solid = &self.options.solid;
         let index = self.source.frames.len();
@@ -75,16 +85,16 @@ impl<'a> FrameCollector<'a> {
         frame.duration = (milliseconds > 0).then_some(milliseconds);
         self.kept_memory.add(frame.mask.bounds().area() / 8)?;
         if self.options.colors != Colors::Drop {
-            self.keep_colors(&mut frame, canvas)?;
+            self.keep_colors(&mut frame, shown)?;
         }
-        self.lints
-            .inspect(&frame, |x, y| canvas.get_pixel(x, y)[3], solid);
+        let alpha = |x: u32, y: u32| canvas.get_pixel(x, y)[3];
+        frame.note_soft_edges(alpha);
+        self.lints.inspect(&frame, alpha, solid);
         self.source.frames.push(frame);
 
         // One hint at a colour key is enough for a file.
-        if solid.color_key.is_none()
-            && self.source.warnings.is_empty()
-            && let Some(key) = color_key::suspect(canvas, true)
+        if self.source.warnings.is_empty()
+            && let Some(key) = color_key::suspect(canvas, true, solid)
         {
             self.source
                 .warnings
@@ -103,6 +113,8 @@ impl<'a> FrameCollector<'a> {
         } = *self.options;
         let not_clear = Solid {
             color_key: solid.color_key,
+            more_color_keys: solid.more_color_keys,
+            color_tolerance: solid.color_tolerance,
             ..Solid::default()
         };
         let visible = Mask::from_image(canvas, &not_clear).bounds();

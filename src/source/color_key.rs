@@ -12,6 +12,7 @@ use image::RgbaImage;
 
 use crate::error::{Setting, Warning, WarningKind, phrase};
 use crate::format::hex_color;
+use crate::mask::Solid;
 
 /// Pure magenta is hardly ever paint, so a little of it anywhere is enough.
 const MAGENTA: [u8; 4] = [255, 0, 255, 255];
@@ -25,19 +26,74 @@ const GARISH_SHARE: Range<f64> = 0.1..1.0;
 const PLAIN_MIN_BORDER_SHARE: f64 = 0.8;
 const PLAIN_SHARE: Range<f64> = 0.35..0.97;
 
-pub(super) fn warning(file: &Path, key: [u8; 3]) -> Warning {
-    let key = hex_color(key);
-    let cause = format!("it has no clear pixel, but #{key} looks like a colour key");
-    Warning::new(WarningKind::ColorKey, file, cause)
-        .with_fix(phrase!["add ", Setting::ColorKey.to(key)])
+/// Art that is meant to be added to the screen lies on black, and fades into it. Compression adds
+/// noise of about this much to a channel.
+const NEAR_BLACK: u8 = 24;
+const BLACK_SHARE: Range<f64> = 0.35..0.995;
+
+#[derive(Clone, Copy)]
+pub(super) struct Suspect {
+    pub(super) color: [u8; 3],
+    tolerance: u8,
 }
 
-/// The colour that stands for "clear" in an image that has no clear pixel, if one seems to.
-pub(super) fn suspect(image: &RgbaImage, has_alpha: bool) -> Option<[u8; 3]> {
+pub(super) fn warning(file: &Path, suspect: Suspect) -> Warning {
+    let key = hex_color(suspect.color);
+    let mut fix = phrase!["add ", Setting::ColorKey.to(&key)];
+    let mut cause = format!("it has no clear pixel, but #{key} looks like a colour key");
+    if suspect.tolerance > 0 {
+        cause = "it has no clear pixel, so the black around the art counts as solid".into();
+        fix = phrase![fix, " ", Setting::ColorTolerance.to(suspect.tolerance)];
+    }
+    Warning::new(WarningKind::ColorKey, file, cause).with_fix(fix)
+}
+
+/// The colour that stands for "clear" in an image that has no clear pixel, if one seems to and
+/// `solid` has no rule about colours yet.
+pub(super) fn suspect(image: &RgbaImage, has_alpha: bool, solid: &Solid) -> Option<Suspect> {
     let (pixels, _) = image.as_raw().as_chunks::<4>();
-    if pixels.is_empty() || pixels.iter().any(|&[.., alpha]| alpha < 255) {
+    let has_rule = solid.has_color_key() || solid.only_color.is_some();
+    if has_rule || pixels.is_empty() || pixels.iter().any(|&[.., alpha]| alpha < 255) {
         return None;
     }
+    let exact = exact_key(image, has_alpha).filter(|&color| color != [0; 3]);
+    exact
+        .map(|color| Suspect {
+            color,
+            tolerance: 0,
+        })
+        .or_else(|| black_ground(image))
+}
+
+fn black_ground(image: &RgbaImage) -> Option<Suspect> {
+    let is_dark = |pixel: &[u8; 4]| pixel[..3].iter().all(|&level| level <= NEAR_BLACK);
+    let on_border = border(image).filter(is_dark).count() as f64 / border(image).count() as f64;
+    if on_border < PLAIN_MIN_BORDER_SHARE {
+        return None;
+    }
+    let (pixels, _) = image.as_raw().as_chunks::<4>();
+    let dark = || pixels.iter().copied().filter(is_dark);
+    let is_pure = dark().all(|pixel| pixel[..3] == [0; 3]);
+    let suspect = Suspect {
+        color: [0; 3],
+        tolerance: if is_pure { 0 } else { NEAR_BLACK },
+    };
+    BLACK_SHARE
+        .contains(&(dark().count() as f64 / pixels.len() as f64))
+        .then_some(suspect)
+}
+
+fn border(image: &RgbaImage) -> impl Iterator<Item = [u8; 4]> {
+    let (width, height) = image.dimensions();
+    let top_and_bottom = (0..width).flat_map(move |x| [(x, 0), (x, height - 1)]);
+    let left_and_right = (0..height).flat_map(move |y| [(0, y), (width - 1, y)]);
+    top_and_bottom
+        .chain(left_and_right)
+        .map(|(x, y)| image.get_pixel(x, y).0)
+}
+
+fn exact_key(image: &RgbaImage, has_alpha: bool) -> Option<[u8; 3]> {
+    let (pixels, _) = image.as_raw().as_chunks::<4>();
     let covers = |color: [u8; 4], shares: Range<f64>| {
         let count = pixels.iter().filter(|&&pixel| pixel == color).count();
         shares.contains(&(count as f64 / pixels.len() as f64))
@@ -57,11 +113,9 @@ pub(super) fn suspect(image: &RgbaImage, has_alpha: bool) -> Option<[u8; 3]> {
 /// The colour, and its share of the border.
 fn commonest_on_border(image: &RgbaImage) -> Option<([u8; 4], f64)> {
     let (width, height) = image.dimensions();
-    let top_and_bottom = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]);
-    let left_and_right = (0..height).flat_map(|y| [(0, y), (width - 1, y)]);
     let mut counts: HashMap<[u8; 4], u32> = HashMap::new();
-    for (x, y) in top_and_bottom.chain(left_and_right) {
-        *counts.entry(image.get_pixel(x, y).0).or_default() += 1;
+    for color in border(image) {
+        *counts.entry(color).or_default() += 1;
     }
     // The colour itself breaks a tie, so that every run agrees.
     let (color, count) = counts

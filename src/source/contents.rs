@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Animation, Frame, Layout, Step};
 use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::mask::{Mask, Region};
+use crate::union_find::UnionFind;
 
 /// How a file stores its frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,10 @@ pub struct Source {
     pub(crate) is_incomplete: bool,
     /// The names of all its Aseprite slices, whether or not they were taken as hitboxes.
     pub(crate) slice_names: Vec<String>,
+    /// The names of its Aseprite layers.
+    pub(crate) layer_names: Vec<String>,
+    /// For a sprite that was joined from several files: each one, and the index of its first frame.
+    pub(crate) parts: Vec<(PathBuf, usize)>,
 }
 
 impl Source {
@@ -55,6 +60,8 @@ impl Source {
             pages: Vec::new(),
             is_incomplete: false,
             slice_names: Vec::new(),
+            layer_names: Vec::new(),
+            parts: Vec::new(),
         }
     }
 
@@ -83,6 +90,31 @@ impl Source {
         }
         self.warnings.append(&mut other.warnings);
         self.pages.append(&mut other.pages);
+        self.slice_names.append(&mut other.slice_names);
+        self.layer_names.append(&mut other.layer_names);
+    }
+    /// The file that gave the frame at `index`, and the index of that file's first frame.
+    pub(crate) fn part_of(&self, index: usize) -> (&Path, usize) {
+        let reached = self.parts.partition_point(|&(_, first)| first <= index);
+        self.parts[..reached]
+            .last()
+            .map_or((&self.file, 0), |(file, first)| (file, *first))
+    }
+
+    /// The indices of its frames, with those that share an animation together.
+    pub(crate) fn groups(&self) -> Vec<Vec<usize>> {
+        let mut sets = UnionFind::new(self.frames.len());
+        for animation in &self.animations {
+            for pair in animation.frames.windows(2) {
+                sets.join(pair[0], pair[1]);
+            }
+        }
+        let mut groups = vec![Vec::new(); self.frames.len()];
+        for index in 0..self.frames.len() {
+            groups[sets.find(index)].push(index);
+        }
+        groups.retain(|group| !group.is_empty());
+        groups
     }
     /// Leaves it with only `frames`, which are some of its own, and with no animations.
     pub(crate) fn reduce_to(&mut self, frames: Vec<Frame>) {

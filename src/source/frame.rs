@@ -63,6 +63,8 @@ pub struct Frame {
     pub(crate) is_whole_file: bool,
     /// The hitboxes that came with it.
     pub(crate) stored: Option<Arc<Stored>>,
+    /// For tiny art with soft edges, the pixels that are at least half opaque.
+    pub(crate) seen: Option<Mask>,
 }
 
 impl Frame {
@@ -85,6 +87,7 @@ impl Frame {
             tile_id: None,
             is_whole_file: false,
             stored: None,
+            seen: None,
         }
     }
 
@@ -117,6 +120,23 @@ impl Frame {
         self.colors = Some(Arc::new(kept));
     }
 
+    /// `alpha` is asked only about solid pixels of the canvas.
+    pub(super) fn note_soft_edges(&mut self, alpha: impl Fn(u32, u32) -> u8) {
+        /// In px. On anything larger, a rim of faint pixels does not change the look of the shape.
+        const MAX_SIDE: u32 = 24;
+
+        let bounds = self.mask.bounds();
+        if bounds.w.max(bounds.h) <= MAX_SIDE {
+            let seen = self.mask.filtered(|x, y| alpha(x, y) >= 128);
+            // If most of it is faint, that is how the art is meant to look.
+            self.seen = (seen != self.mask && 2 * seen.count() > self.mask.count()).then_some(seen);
+        }
+    }
+
+    /// Its shape as a player sees it. The faint corners of a tiny ball make its mask nearly square.
+    pub(crate) fn as_seen(&self) -> &Mask {
+        self.seen.as_ref().unwrap_or(&self.mask)
+    }
     /// Whether its file, as an engine loads it, is this frame and nothing else.
     pub(crate) fn is_plain_image(&self) -> bool {
         self.is_whole_file && self.stored_plainly && self.image.is_none()

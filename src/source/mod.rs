@@ -21,6 +21,7 @@ mod lints;
 pub(crate) mod names;
 mod options;
 mod png;
+mod role_options;
 mod slices;
 mod slivers;
 pub(crate) mod sniff;
@@ -41,6 +42,7 @@ pub(crate) use frame::Turn;
 pub use grid::{Grid, Layout};
 pub(crate) use names::make_unique;
 pub use options::{Colors, ReadOptions, Slicing, Span, parse_pair};
+pub use role_options::{Per, Role, RoleOptions};
 pub(crate) use slices::ALL_SLICES;
 pub(crate) use stored::{EntryRef, Stored, unknown_hitbox};
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
+use super::{Role, RoleOptions};
 use crate::error::{Error, Result};
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::mask::Solid;
@@ -83,6 +84,19 @@ pub struct ReadOptions {
     /// The Aseprite slices to take as hitboxes, by name; `all` takes every one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub slices: Vec<String>,
+    /// Only these Aseprite layers or groups are solid, even if they are hidden.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub layers: Vec<String>,
+    /// These Aseprite layers or groups are not solid.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped_layers: Vec<String>,
+    /// Joins all of a [`Batch`](crate::Batch) into one sprite of this name. Each file without
+    /// animations becomes one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprite: Option<String>,
+    /// The hitboxes to fit.
+    #[serde(skip)]
+    pub roles: RoleOptions,
     /// Which of a frame's named hitboxes to use, in place of its first.
     #[serde(skip)]
     pub hitbox: Option<String>,
@@ -105,6 +119,10 @@ impl Default for ReadOptions {
             numbered_animations: false,
             max_pixels: DEFAULT_MAX_PIXELS,
             slices: Vec::new(),
+            layers: Vec::new(),
+            skipped_layers: Vec::new(),
+            sprite: None,
+            roles: RoleOptions::default(),
             hitbox: None,
             colors: Colors::Drop,
             wanted_frames: HashSet::new(),
@@ -118,6 +136,17 @@ impl ReadOptions {
         Self { slicing, ..self }
     }
 
+    /// Sets the hitboxes to fit. Roles go by what a player sees, so this also sets
+    /// [`Solid::auto_threshold`].
+    pub fn with_roles(mut self, roles: &[Role]) -> Self {
+        self.roles.roles = roles.into();
+        self.solid.auto_threshold |= !roles.is_empty();
+        self
+    }
+
+    pub(crate) fn has_roles(&self) -> bool {
+        !self.roles.roles.is_empty()
+    }
     /// Sets whether colours are kept.
     pub fn with_colors(self, colors: Colors) -> Self {
         Self { colors, ..self }
@@ -128,6 +157,7 @@ impl ReadOptions {
         let is_its_index = |wanted: &String| wanted.parse() == Ok(index as f64);
         // The first is what a name that matches no better falls back on.
         self.wanted_frames.is_empty()
+            || self.has_roles()
             || index == 0
             || self.wanted_frames.contains(name)
             || self.wanted_frames.iter().any(is_its_index)

@@ -40,10 +40,7 @@ pub(super) fn check_size((width, height): (u32, u32), options: &ReadOptions) -> 
 pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Result<Source> {
     let image = &decoded.image;
     let solid = &options.solid;
-    let suspected_key = match solid.color_key {
-        None => color_key::suspect(image, decoded.has_alpha),
-        Some(_) => None,
-    };
+    let suspected_key = color_key::suspect(image, decoded.has_alpha, solid);
     let layout = find_layout(image, options, suspected_key)?;
     let is_sheet = layout.is_some();
     let mut source = Source::new(
@@ -66,13 +63,11 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
             stem.clone()
         };
         let mut frame = Frame::new(&file, name, mask, region);
-        frame.stored_plainly = decoded.common_format && solid.color_key.is_none();
+        frame.stored_plainly = decoded.common_format && !solid.has_color_key();
         frame.keep_colors(image, region, solid, options.colors);
-        lints.inspect(
-            &frame,
-            |x, y| image.get_pixel(region.x + x, region.y + y)[3],
-            solid,
-        );
+        let alpha = |x: u32, y: u32| image.get_pixel(region.x + x, region.y + y)[3];
+        frame.note_soft_edges(alpha);
+        lints.inspect(&frame, alpha, solid);
         source.frames.push(frame);
     }
 
@@ -94,14 +89,17 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
 fn find_layout(
     image: &RgbaImage,
     options: &ReadOptions,
-    suspected_key: Option<[u8; 3]>,
+    suspected_key: Option<color_key::Suspect>,
 ) -> Result<Option<Layout>> {
     let size = image.dimensions();
     Ok(match options.slicing {
         Slicing::Whole => None,
         Slicing::Auto => {
             // Gaps in a colour that is probably a key are gaps all the same.
-            let color_key = options.solid.color_key.or(suspected_key);
+            let color_key = options
+                .solid
+                .color_key
+                .or(suspected_key.map(|key| key.color));
             Some(detect::layout(
                 image,
                 &Solid {

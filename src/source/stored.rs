@@ -1,4 +1,5 @@
-//! The hitboxes that come with a frame: from a hitbox file, Aseprite's slices or a Tiled tile.
+//! The hitboxes that come with a frame: from a hitbox file, Aseprite's slices, a Tiled tile or its
+//! roles.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -20,7 +21,9 @@ pub(crate) struct Stored {
     pub(crate) known_names: Arc<BTreeSet<String>>,
     /// The name that [`ReadOptions::hitbox`] asked for.
     pub(crate) picked: Option<String>,
-    /// `None` if they come from the art's own file.
+    /// Whether they were fitted for their roles just now.
+    pub(crate) is_by_role: bool,
+    /// `None` if they come from the art's own file, or from roles.
     pub(crate) entry: Option<EntryRef>,
 }
 
@@ -77,7 +80,7 @@ impl Frame {
         }
     }
 
-    /// As [`Frame::hitbox`], if the user asked for it by giving a hitbox file or a name. A tile's
+    /// As [`Frame::hitbox`], if the user asked for it by a hitbox file, a name or a role. A tile's
     /// own shapes are not asked for merely by naming its tileset.
     pub(crate) fn requested_hitbox(&self) -> Result<Option<Compound>> {
         if self.has_requested_hitbox() {
@@ -89,7 +92,7 @@ impl Frame {
 
     /// The same for [`Frame::boxes`]. Slices are there only if they were asked for.
     pub(crate) fn requested_boxes(&self) -> Result<BTreeMap<String, Compound>> {
-        let are_tiles_own = self.tile_id.is_some() && self.entry().is_none();
+        let are_tiles_own = self.tile_id.is_some() && !self.has_requested_hitbox();
         if are_tiles_own {
             Ok(BTreeMap::new())
         } else {
@@ -97,7 +100,11 @@ impl Frame {
         }
     }
     pub(crate) fn has_requested_hitbox(&self) -> bool {
-        self.entry().is_some() || self.picked_name().is_some()
+        self.entry().is_some() || self.picked_name().is_some() || self.has_role_hitboxes()
+    }
+
+    pub(crate) fn has_role_hitboxes(&self) -> bool {
+        self.stored.as_ref().is_some_and(|stored| stored.is_by_role)
     }
 
     pub(crate) fn picked_name(&self) -> Option<&str> {
@@ -133,6 +140,9 @@ impl Frame {
     }
 
     fn validated(&self, hitbox: &Compound, name: Option<&str>) -> Result<Compound> {
+        if hitbox.is_validated() {
+            return Ok(hitbox.clone());
+        }
         hitbox.validated().map_err(|error| {
             error
                 .at_hitbox(&self.name, name)

@@ -2,7 +2,9 @@
 #
 # For each scene in "poses" and each of its "steps" of 0.1 s, it saves a picture, and notes which
 # pixel centres within "reach" each body holds. For each scene in "rests", it counts how often a
-# visitor at each of "spots" enters and exits while the scene plays.
+# visitor at each of "spots" enters and exits while the scene plays. For each scene in "plays", it
+# notes the bodies and the animations. Each of "walks" has a "tileset" and "rows" of its tiles, as
+# cells or null, over which a box walks there and back.
 extends SceneTree
 
 const STEP_SECONDS: float = 0.1
@@ -28,6 +30,11 @@ func _initialize() -> void:
 		results[path] = await probe_poses(load(path))
 	for path: String in job.get("rests", []):
 		results[path] = await count_visits(load(path))
+	for path: String in job.get("plays", []):
+		results[path] = await describe(load(path))
+	results.walks = []
+	for level: Dictionary in job.get("walks", []):
+		results.walks.append(await walk(level))
 	FileAccess.open("res://results.json", FileAccess.WRITE).store_string(JSON.stringify(results))
 	quit()
 
@@ -122,3 +129,63 @@ func add_visitor(host: Node2D, spot: Vector2) -> Dictionary:
 		area.connect("body_" + event, count)
 	view.add_child(visitor)
 	return counts
+
+
+func describe(scene: PackedScene) -> Dictionary:
+	var instance: Node2D = scene.instantiate()
+	view.add_child(instance)
+	await process_frame
+	var player: AnimationPlayer = instance.get_node("AnimationPlayer")
+	var facts: Dictionary = {"playing": player.current_animation, "bodies": {}, "loops": {}}
+	for body: Node in [instance] + Array(instance.find_children("*", "Area2D")):
+		facts.bodies[body.name] = body.get_class()
+	for name: String in player.get_animation_list():
+		player.play(name)
+		player.advance(player.get_animation(name).length * 1.5)
+		facts.loops[name] = player.is_playing()
+	clear()
+	return facts
+
+
+# Returns the walker's least step as a share of its speed, and the height of its feet at each turn
+# and at its highest, in tiles.
+func walk(level: Dictionary) -> Dictionary:
+	var map: TileMapLayer = TileMapLayer.new()
+	map.tile_set = load(level.tileset)
+	for y: int in level.rows.size():
+		for x: int in level.rows[y].size():
+			var cell: Variant = level.rows[y][x]
+			if cell != null:
+				map.set_cell(Vector2i(x, y), 0, Vector2i(cell[0], cell[1]))
+	view.add_child(map)
+	var tile: float = map.tile_set.tile_size.x
+	var walker: CharacterBody2D = add_walker(tile)
+	var speed: float = 3 * tile
+	var trace: Dictionary = {"least_step": 1.0, "highest": 1.0, "ends": []}
+	for goal: float in [level.rows[0].size() - 0.5, 0.5]:
+		var direction: float = sign(goal * tile - walker.position.x)
+		while (goal * tile - walker.position.x) * direction > 0 and trace.least_step > 0.01:
+			await physics_frame
+			var before: float = walker.position.x
+			walker.velocity = Vector2(direction * speed, 0 if walker.is_on_floor() else speed)
+			walker.move_and_slide()
+			var step: float = (walker.position.x - before) * direction * 60 / speed
+			trace.least_step = min(trace.least_step, step)
+			trace.highest = min(trace.highest, walker.position.y / tile)
+		trace.ends.append(walker.position.y / tile)
+	clear()
+	return trace
+
+
+# Its position is at its feet. It starts on the second row of tiles.
+func add_walker(tile: float) -> CharacterBody2D:
+	var walker: CharacterBody2D = CharacterBody2D.new()
+	var collider: CollisionShape2D = CollisionShape2D.new()
+	collider.shape = RectangleShape2D.new()
+	collider.shape.size = Vector2(0.6, 0.9) * tile
+	collider.position.y = -0.45 * tile
+	walker.add_child(collider)
+	walker.floor_snap_length = tile / 4
+	walker.position = Vector2(0.5, 0.9) * tile
+	view.add_child(walker)
+	return walker

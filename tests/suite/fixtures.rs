@@ -37,16 +37,23 @@ fn aseprite_block(kind: u16, data: &[Vec<u8>]) -> Vec<u8> {
     [length.to_le_bytes().into(), words(&[kind]), data].concat()
 }
 
-fn layer_chunk(flags: u16) -> Vec<u8> {
+/// One of an Aseprite file's layers. A group has no art.
+pub struct Layer<'a> {
+    pub name: &'a str,
+    pub flags: u16,
+    /// How many groups it is in.
+    pub depth: u16,
+    /// One for each frame.
+    pub art: Vec<Mask>,
+}
+
+pub const VISIBLE: u16 = 1;
+
+fn layer_chunk(layer: &Layer) -> Vec<u8> {
+    let is_group = u16::from(layer.art.is_empty());
     let opacity = vec![255, 0, 0, 0];
-    aseprite_block(
-        0x2004,
-        &[
-            words(&[flags, 0, 0, 0, 0, 0]),
-            opacity,
-            aseprite_string("layer"),
-        ],
-    )
+    let header = words(&[layer.flags, is_group, layer.depth, 0, 0, 0]);
+    aseprite_block(0x2004, &[header, opacity, aseprite_string(layer.name)])
 }
 
 fn cel_chunk(layer: u16, mask: &Mask) -> Vec<u8> {
@@ -107,9 +114,29 @@ fn slice_chunk((name, keys): &Slice) -> Vec<u8> {
 }
 
 pub fn aseprite_with_slices(frames: &[Mask], tags: &[Tag], slices: &[Slice]) -> Vec<u8> {
-    const VISIBLE: u16 = 1;
     const REFERENCE: u16 = 64;
+
+    let (width, height) = frames[0].size();
+    let filled = vec![block(width, height); frames.len()];
+    let layers = [
+        (VISIBLE, frames),
+        (0, &filled),
+        (VISIBLE | REFERENCE, &filled),
+    ];
+    let layers = layers.map(|(flags, art)| Layer {
+        name: "layer",
+        flags,
+        depth: 0,
+        art: art.into(),
+    });
+    aseprite_of_layers(&layers, tags, slices)
+}
+
+/// The first layer must be no group.
+pub fn aseprite_of_layers(layers: &[Layer], tags: &[Tag], slices: &[Slice]) -> Vec<u8> {
     const BITS_PER_PIXEL: u16 = 32;
+
+    let frames = &layers[0].art;
 
     let (width, height) = frames[0].size();
     let mut header = words(&[
@@ -120,15 +147,21 @@ pub fn aseprite_with_slices(frames: &[Mask], tags: &[Tag], slices: &[Slice]) -> 
     ]);
     header.resize(122, 0);
     let mut file = vec![header];
-    for (mask, index) in frames.iter().zip(0..) {
+    for index in 0..frames.len() as u16 {
         let mut chunks = Vec::new();
         if index == 0 {
-            chunks.extend([VISIBLE, 0, VISIBLE | REFERENCE].map(layer_chunk));
+            chunks.extend(layers.iter().map(layer_chunk));
             chunks.push(tags_chunk(tags));
             chunks.extend(slices.iter().map(slice_chunk));
         }
-        chunks.push(cel_chunk(0, mask));
-        chunks.extend([1, 2].map(|layer| cel_chunk(layer, &block(width, height))));
+        for (layer, number) in layers.iter().zip(0..) {
+            chunks.extend(
+                layer
+                    .art
+                    .get(usize::from(index))
+                    .map(|mask| cel_chunk(number, mask)),
+            );
+        }
         let frame_header = words(&[chunks.len() as u16, 10 * (index + 1), 0, 0, 0]);
         file.push(aseprite_block(0xf1fa, &[frame_header, chunks.concat()]));
     }

@@ -1,5 +1,6 @@
 //! Every integration test, in one program so that it links once.
 
+mod advice;
 mod animations;
 mod bounds;
 mod checking;
@@ -18,6 +19,7 @@ mod pictures;
 mod play;
 mod released;
 mod report;
+mod roles;
 mod safety;
 mod scenes;
 mod shapes;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use spritebounds::{Duel, FitOptions, Mask, ShapeKind};
 
-use crate::fixtures::{aseprite_with_slices, gif, write_map};
+use crate::fixtures::{aseprite_with_slices, gif};
 use crate::support::*;
 
 /// Replaces the first hitbox of a frame's entry.
@@ -277,7 +277,11 @@ fn a_tile_collides_by_its_own_shapes() {
         );
         // The tile is flipped left to right.
         let layer = r#"<objectgroup name="a"><object id="1" gid="2147483649" x="0" y="16" width="16" height="16"/></objectgroup>"#;
-        write_map(&folder, &tileset, layer);
+        let size = r#"width="1" height="1" tilewidth="16" tileheight="16""#;
+        folder.write(
+            "m.tmx",
+            format!(r#"<map version="1.8" orientation="orthogonal" {size}>{tileset}{layer}</map>"#),
+        );
     };
     map(
         r#"<object id="1" x="0" y="16"><polygon points="0,0 8,0 8,-8"/></object>

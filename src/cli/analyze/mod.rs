@@ -6,6 +6,7 @@ mod tables;
 use spritebounds::{Analysis, Batch, Picture, PictureOptions, ShapeKind};
 
 use crate::console::{Console, Format, Stop};
+use crate::fitting::Fitting;
 use crate::{flags, parse};
 
 /// Give the bounds of every frame in images, sheets, atlases and animations
@@ -14,14 +15,11 @@ use crate::{flags, parse};
 Examples:
   spritebounds analyze art/ --csv
   spritebounds analyze hero.png --grid auto --animation walk=0-7 -o hero-bounds.png
-  spritebounds analyze atlas.json --shapes all --fit balanced --json")]
+  spritebounds analyze atlas.json --shapes all --fit balanced --json
+  spritebounds analyze hero/ --sprite hero --role body,hurt,attack -o hero-hitboxes.png")]
 pub struct Analyze {
-    /// The shapes to fit
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        default_value = "rect,circle",
+    /// The shapes to fit [default: rect,circle, or with --role only its hitboxes]
+    #[arg(long, value_name = "LIST", value_delimiter = ',',
         value_parser = parse::shape_or("all"),
         help_heading = "Shapes"
     )]
@@ -31,7 +29,7 @@ pub struct Analyze {
     #[command(flatten)]
     zoom: flags::Zoom,
     #[command(flatten)]
-    fitting: flags::Fitting,
+    fitting: Fitting,
     #[command(flatten)]
     art: flags::Art,
 }
@@ -39,11 +37,16 @@ pub struct Analyze {
 impl Analyze {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let colors = self.drawing.colors()?;
+        self.fitting.check_needs_role()?;
         let fit = self.fitting.options()?;
-        let batch = Batch::find(&self.art.paths, &self.art.options()?.with_colors(colors));
-        let kinds = parse::kinds(&self.shapes);
+        let batch = Batch::find(
+            &self.art.paths,
+            &self.art.options(&self.fitting)?.with_colors(colors),
+        );
         // Scripts can rely on the rect and the circle being in the JSON.
         let always = [Some(ShapeKind::Rect), Some(ShapeKind::Circle)];
+        let shows_usual = self.shapes.is_empty() && !self.fitting.has_roles();
+        let kinds = parse::kinds(if shows_usual { &always } else { &self.shapes });
         let fitted_kinds = parse::kinds(&[&self.shapes[..], &always].concat());
 
         let analysis =

@@ -1,9 +1,12 @@
 //! What `analyze` prints as text and as CSV.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use spritebounds::format::count;
-use spritebounds::{Analysis, AnimationBounds, FrameBounds, Region, Shape, ShapeKind, SlicedSheet};
+use spritebounds::{
+    Analysis, AnimationBounds, Compound, FrameBounds, Region, Shape, ShapeKind, SlicedSheet,
+};
 
 use crate::console::{BOLD, Console, DIM, PLAIN};
 use crate::shapes;
@@ -54,6 +57,7 @@ pub fn print_text(
         .iter()
         .all(|frame| frame.index == 0 && frame.image.is_none());
 
+    let names: BTreeSet<&String> = frames.iter().flat_map(|frame| frame.boxes.keys()).collect();
     let frame_row = |frame: &FrameBounds| {
         let (width, height) = frame.size;
         let mut row = vec![
@@ -64,9 +68,18 @@ pub fn print_text(
             frame.pixels.to_string().into(),
         ];
         row.extend(shape_cells(kinds, &frame.shapes));
+        row.push(describe_hitbox(frame.hitbox.as_ref()));
+        row.extend(
+            names
+                .iter()
+                .map(|&name| describe_hitbox(frame.boxes.get(name))),
+        );
         row
     };
-    let headings = with_shape_headings(&["file", ">#", "frame", ">size", ">pixels"], kinds);
+    let mut headings: Vec<&str> =
+        with_shape_headings(&["file", ">#", "frame", ">size", ">pixels"], kinds);
+    headings.push("hitbox");
+    headings.extend(names.iter().map(|name| name.as_str()));
     console.table(&headings, frames.iter().map(frame_row))?;
 
     if !analysis.animations.is_empty() {
@@ -90,6 +103,13 @@ pub fn print_text(
     Ok(())
 }
 
+fn describe_hitbox(hitbox: Option<&Compound>) -> Cell {
+    let shapes = hitbox.map_or(&[][..], Compound::shapes).iter();
+    let each: Vec<String> = shapes
+        .map(|shape| format!("{} {}", shape.kind(), shapes::describe(shape)))
+        .collect();
+    each.join(" and ").into()
+}
 fn with_shape_headings(first: &[&'static str], kinds: &[ShapeKind]) -> Vec<&'static str> {
     let of_shapes = kinds.iter().map(|&kind| shapes::heading(kind));
     first.iter().copied().chain(of_shapes).collect()

@@ -15,6 +15,7 @@ use spritebounds::{
 };
 
 use crate::console::{Console, Format, Stop};
+use crate::fitting::Fitting;
 use crate::flags;
 use crate::parse::{self, choice};
 use output::{Collisions, TESTS};
@@ -79,11 +80,9 @@ pub struct Collide {
     /// Take the hitbox test's shapes from this hitbox file
     #[arg(long, value_name = "FILE", help_heading = "Stored hitboxes")]
     hitboxes: Option<PathBuf>,
-    /// The hitbox to fit to sprites without a stored one [default: the recommended one]
-    #[arg(long, value_name = "KIND", value_parser = parse::shape_or("auto"), help_heading = "Shapes")]
-    shape: Option<parse::KindOrAuto>,
+
     #[command(flatten)]
-    fitting: flags::Fitting,
+    fitting: Fitting,
     #[command(flatten)]
     reading: flags::Reading,
 }
@@ -151,15 +150,21 @@ impl Collide {
         // A scene can be zoomed into, so previews would not do.
         let colors = if draws { Colors::Full } else { Colors::Drop };
         let mut options = SceneOptions::default();
-        options.read = self.reading.scene_options()?.with_colors(colors);
+        options.read = self
+            .reading
+            .scene_options(&self.fitting)?
+            .with_colors(colors);
         options.origin = self.origin.unwrap_or_default();
         options.between = self.between.clone();
 
         let mut hitboxes = HitboxOptions::default();
         hitboxes.file = self.hitboxes.clone();
-        hitboxes.shape = self.shape.flatten();
+        hitboxes.shape = self.fitting.shape();
         hitboxes.fit = self.fitting.options()?;
         options.circle = hitboxes.fit.circle;
+        if self.fitting.per.is_some() {
+            self.fitting.check_needs_role()?;
+        }
         if tests_hitboxes {
             options.hitboxes = Some(hitboxes);
         } else if let Some(flag) = self.hitbox_flag(&options.read) {
@@ -174,7 +179,8 @@ impl Collide {
     fn hitbox_flag(&self, read: &ReadOptions) -> Option<&'static str> {
         let flags = [
             ("--hitboxes", self.hitboxes.is_some()),
-            ("--shape", self.shape.is_some()),
+            ("--shape", self.fitting.shape().is_some()),
+            ("--role", self.fitting.has_roles()),
             ("--box", read.hitbox.is_some()),
         ];
         flags

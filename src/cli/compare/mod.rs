@@ -7,9 +7,10 @@ mod text;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
-use spritebounds::{Batch, Contest, Picture, ShapeKind, Source, Wears};
+use spritebounds::{Batch, Contest, Picture, RoleOptions, ShapeKind, Source, Wears};
 
 use crate::console::{Console, Format, Stop};
+use crate::fitting::Fitting;
 use crate::flags;
 use crate::parse::{self, choice};
 use order::Order;
@@ -42,12 +43,8 @@ pub struct Compare {
     /// or by name
     #[arg(long, value_name = "KEY", value_parser = choice(Order::choices()))]
     sort: Option<Order>,
-    /// The shapes to judge
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        default_value = "rect,circle",
+    /// The shapes to judge, and to recommend among [default: judge rect,circle, and recommend any]
+    #[arg(long, value_name = "LIST", value_delimiter = ',',
         value_parser = parse::shape_or("all"),
         help_heading = "Shapes"
     )]
@@ -55,7 +52,7 @@ pub struct Compare {
     #[command(flatten)]
     drawing: flags::Drawing,
     #[command(flatten)]
-    fitting: flags::Fitting,
+    fitting: Fitting,
     #[command(flatten)]
     art: flags::Art,
 }
@@ -67,13 +64,19 @@ fn opponent_shape() -> impl TypedValueParser<Value = Wears> {
 impl Compare {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let colors = self.drawing.colors()?;
-        let read = self.art.options()?.with_colors(colors);
-        let mut kinds = parse::kinds(&self.shapes);
+        self.fitting.check_needs_role()?;
+        let read = self.art.options(&self.fitting)?.with_colors(colors);
+        let listed = parse::kinds(&self.shapes);
+        let (mut kinds, advised) = match self.shapes[..] {
+            [] => (vec![ShapeKind::Rect, ShapeKind::Circle], ShapeKind::ALL),
+            _ => (listed.clone(), &listed[..]),
+        };
         if let Some(Order::Shape(kind)) = self.sort {
             kinds.push(kind);
         }
         let mut read_opponent = read.clone();
         read_opponent.hitbox = self.against_box.clone();
+        read_opponent.roles = RoleOptions::default();
         let opponent = self
             .against
             .as_ref()
@@ -86,7 +89,8 @@ impl Compare {
             &self.fitting.options()?,
             opponent_frame,
             opponent_shape,
-        )?;
+        )?
+        .advising_among(advised);
         if let Some(opponent) = &opponent {
             console.collect(&opponent.warnings, &[]);
         }

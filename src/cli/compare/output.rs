@@ -38,6 +38,8 @@ pub const STORED: &str = "hitbox";
 struct Fields<F> {
     frames: F,
     summary: Map<String, Value>,
+    /// On how many frames each kind is recommended, whether or not it was judged.
+    recommended: Map<String, Value>,
 }
 
 pub struct Results {
@@ -57,9 +59,20 @@ impl Results {
         console.json(&Fields {
             frames: Streamed(|| self.all.iter().map(|each| self.frame_record(each))),
             summary,
+            recommended: self
+                .recommendations()
+                .map(|(kind, frames)| (kind.name().into(), frames.into()))
+                .collect(),
         })
     }
 
+    /// Each kind that is recommended, and on how many frames.
+    pub fn recommendations(&self) -> impl Iterator<Item = (ShapeKind, usize)> {
+        let counts = ShapeKind::ALL
+            .iter()
+            .map(|&kind| (kind, Standing::of(kind, &self.all).recommended));
+        counts.filter(|&(_, frames)| frames > 0)
+    }
     fn by_kind(&self, value: impl Fn(ShapeKind) -> Value) -> Map<String, Value> {
         let kinds = self.contest.kinds().iter();
         kinds
@@ -98,6 +111,8 @@ impl Results {
             "index": comparison.frame.index,
             "true_hits": comparison.true_hits,
             "best": comparison.best().map(|best| best.shape.kind()),
+            "recommended": comparison.advice.as_ref().map(|advice| advice.kind),
+            "reason": comparison.advice.as_ref().map(|advice| &advice.reason),
             "shapes": shapes,
         })
     }
@@ -109,7 +124,16 @@ impl Results {
         for name in kinds.chain(self.has_stored.then_some(STORED)) {
             headings.extend(MEASURES.map(|measure| format!("{name}_{}", measure.name)));
         }
-        console.csv(&headings, self.all.iter().map(csv_row))
+        headings.push("recommended".into());
+        let row = |comparison: &Comparison| {
+            let mut row = csv_row(comparison);
+            row.resize(headings.len() - 1, String::new());
+            row.push(table::value(
+                comparison.advice.as_ref().map(|advice| advice.kind),
+            ));
+            row
+        };
+        console.csv(&headings, self.all.iter().map(row))
     }
 }
 

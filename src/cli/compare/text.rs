@@ -41,9 +41,9 @@ impl Results {
 
     fn print_sentences(&self, comparison: &Comparison, console: &mut Console) -> io::Result<()> {
         let title = title(comparison);
-        let Some(best) = comparison.best() else {
+        if comparison.shapes.is_empty() {
             return console.line(BOLD, &format!("{title}: empty"));
-        };
+        }
         let opponent = self.contest.opponent(&comparison.frame);
         let against = if std::ptr::eq(opponent, &comparison.frame) {
             "itself"
@@ -61,8 +61,11 @@ impl Results {
             );
             console.line(PLAIN, &line)?;
         }
-        if comparison.shapes.len() > 1 {
-            console.line(GOOD, &format!("  Best: {}", best.shape.kind()))?;
+        if let Some(advice) = &comparison.advice {
+            console.line(
+                GOOD,
+                &format!("  Recommended: {}. {}", advice.kind, advice.reason),
+            )?;
         }
         // Six shapes' commands would bury the rest. The JSON has them all.
         let has_few_shapes = comparison.all().count() <= MAX_SHAPES_WITH_COMMANDS;
@@ -115,7 +118,7 @@ impl Results {
         for name in &names {
             headings.extend([format!(">{name} off by"), format!(">{name} error")]);
         }
-        headings.push("best".into());
+        headings.push("recommended".into());
         console.table(
             &headings,
             self.all.iter().map(|each| table_row(each, &names)),
@@ -143,14 +146,27 @@ impl Results {
             let wins = if name == STORED {
                 "as good as any on"
             } else {
-                "best on"
+                "lowest error on"
             };
             console.line(
                 PLAIN,
                 &format!("  {name}: median error {median}%, {wins} {}", standing.wins),
             )?;
         }
-        Ok(())
+        let counts: Vec<String> = self
+            .recommendations()
+            .map(|(kind, frames)| format!("{kind} for {frames}"))
+            .collect();
+        if counts.is_empty() {
+            return Ok(());
+        }
+        console.line(
+            GOOD,
+            &format!(
+                "  Recommended, with each kind at its best: {}",
+                counts.join(", ")
+            ),
+        )
     }
 
     fn print_worst(&self, ranked: &[&Comparison], console: &mut Console) -> io::Result<()> {
@@ -195,9 +211,10 @@ fn table_row(comparison: &Comparison, names: &[&str]) -> Vec<Cell> {
         row.push(Cell::unless(names.len() > MAX_KINDS_WITH_GAPS, distance));
         row.push(percent(play.error).into());
     }
-    row.push(match comparison.best() {
-        Some(best) => Cell::styled(best.shape.kind(), GOOD),
-        None => Cell::styled("empty", DIM),
+    row.push(match &comparison.advice {
+        Some(advice) => Cell::styled(advice.kind, GOOD),
+        None if comparison.shapes.is_empty() => Cell::styled("empty", DIM),
+        None => "".into(),
     });
     row
 }

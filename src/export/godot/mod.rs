@@ -1,4 +1,5 @@
-//! Godot scenes: one for each sprite's animations, and one for each frame that is in none.
+//! Godot scenes: one for each sprite's animations, and one for each frame that is in none. In Godot
+//! 4, tiles go to one `TileSet` instead.
 
 mod animation;
 mod collider;
@@ -7,6 +8,7 @@ mod scene;
 mod slots;
 mod syntax;
 mod textures;
+mod tileset;
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +18,7 @@ use super::naming::{FreePaths, file_name};
 use crate::error::{Error, Result, Setting, phrase};
 use crate::files::paths;
 use crate::geometry::ShapeKind;
+use crate::source::Role;
 use scene::ScenePlan;
 use syntax::Version;
 
@@ -26,6 +29,7 @@ pub(super) const GODOT_4: Format = Format {
     shapes: ShapeKind::ALL,
     unites_shapes: true,
     adapt: as_fitted,
+    leads_with_body: true,
     default_origin: CENTER,
     needs_images: Some(has_packed_frames),
     write: |job, output| write(job, output, Version::Godot4),
@@ -39,9 +43,27 @@ pub(super) const GODOT_3: Format = Format {
 };
 
 fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
-    let plans: Vec<Vec<ScenePlan>> = job.subjects.iter().map(plan_scenes).collect();
+    let is_tiles = |subject: &&Subject| {
+        matches!(version, Version::Godot4) && subject.has_first_role(Role::Tile)
+    };
+    let mut free_paths = FreePaths::default();
+    let tiles: Vec<&Subject> = job.subjects.iter().filter(is_tiles).collect();
+    if !tiles.is_empty() {
+        tileset::write(job, &tiles, &mut free_paths, output)?;
+    }
+    if tiles.len() == job.subjects.len() {
+        return Ok(());
+    }
+    let plan = |subject| {
+        if is_tiles(&subject) {
+            Vec::new()
+        } else {
+            plan_scenes(subject)
+        }
+    };
+    let plans: Vec<Vec<ScenePlan>> = job.subjects.iter().map(plan).collect();
     let count: usize = plans.iter().map(Vec::len).sum();
-    if !job.is_folder && count != 1 {
+    if !job.is_folder && (count != 1 || !tiles.is_empty()) {
         let error = Error::invalid(format!(
             "the art makes {count} scenes, which need a file each"
         ));
@@ -49,8 +71,10 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
             .with_fix(phrase!["give ", Setting::Output, " a folder"])
             .in_file(job.output));
     }
-    let mut free_paths = FreePaths::default();
     for ((subject, plans), path) in job.subjects.iter().zip(&plans).zip(job.subject_paths()) {
+        if is_tiles(&subject) {
+            continue;
+        }
         let stem = if job.is_folder {
             job.output.join(path)
         } else {
@@ -100,6 +124,10 @@ fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {
             resting_frame: first.steps[0].frame,
             is_animated: true,
         });
+        // A character is one scene. Frames that none of its animations shows are only spares.
+        if subject.has_first_role(Role::Body) || !art.parts.is_empty() {
+            return plans;
+        }
     }
 
     let mut is_animated = vec![false; art.frames.len()];

@@ -12,7 +12,7 @@ use super::textures::{TextureRegion, resource_path};
 use crate::export::GodotBody;
 use crate::export::format::Subject;
 use crate::hitboxes::FrameEntry;
-use crate::source::make_unique;
+use crate::source::{Role, make_unique};
 
 /// In Godot 3 the filter is a setting of the imported image, which is the user's. This samples each
 /// texel at its middle, whatever that setting is.
@@ -147,7 +147,7 @@ pub(super) fn write(
 
     document.node(
         &NodePath::new(&plan.name),
-        root_class(body, version),
+        root_class(body, &sprite.frames[plan.resting_frame], version),
         &[name_metadata(&plan.name, version)],
     );
     for (index, (mut properties, path)) in nodes.into_iter().zip(&paths).enumerate() {
@@ -255,9 +255,14 @@ fn shape_node(
     properties
 }
 
-fn root_class(body: GodotBody, version: Version) -> &'static str {
+fn root_class(body: GodotBody, entry: &FrameEntry, version: Version) -> &'static str {
+    let has_role = |role: Role| entry.hitbox_name.as_deref() == Some(role.name());
     match body {
-        GodotBody::Area => "Area2D",
+        GodotBody::ByRole if has_role(Role::Body) => {
+            root_class(GodotBody::Character, entry, version)
+        }
+        GodotBody::ByRole if has_role(Role::Tile) => root_class(GodotBody::Static, entry, version),
+        GodotBody::Area | GodotBody::ByRole => "Area2D",
         GodotBody::Static => "StaticBody2D",
         GodotBody::Rigid => "RigidBody2D",
         GodotBody::Character => version.either("CharacterBody2D", "KinematicBody2D"),

@@ -187,12 +187,22 @@ impl Document {
         self.nodes += &format!("[node name={name} type=\"{class}\"{parent}]\n{body}\n");
     }
 
-    /// The file's text, with a blank stamp.
+    /// The text of a scene, with a blank stamp.
     pub(super) fn finish(self) -> String {
+        self.with_heading("gd_scene")
+    }
+
+    /// The same for a resource of this class, which has properties in place of nodes.
+    pub(super) fn finish_as_resource(mut self, class: &str, properties: &[Property]) -> String {
+        self.nodes = format!("[resource]\n{}", lines(properties));
+        self.with_heading(&format!("gd_resource type=\"{class}\""))
+    }
+
+    fn with_heading(self, heading: &str) -> String {
         let steps = self.textures.len() + self.references.len() + 1;
         let format = self.version.either(3, 2);
         let mut text = format!(
-            "[gd_scene load_steps={steps} format={format}]\n; {}\n\n",
+            "[{heading} load_steps={steps} format={format}]\n; {}\n\n",
             stamp::BLANK
         );
         let class = self.version.either("Texture2D", "Texture");

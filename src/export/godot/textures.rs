@@ -17,7 +17,7 @@ use crate::mask::Region;
 use crate::source::{Frame, Turn, first_picture};
 
 const PROJECT_FILE: &str = "project.godot";
-const NEW_IMAGE_EXTENSION: &str = "frames.png";
+pub(super) const NEW_IMAGE_EXTENSION: &str = "frames.png";
 
 /// The part of an image that shows one frame.
 pub(super) struct TextureRegion {
@@ -93,7 +93,7 @@ fn project_of(file: &Path) -> Option<PathBuf> {
 
 /// Whether Godot would import `image` for a scene at `scene`. Outside any project, it is taken that
 /// the two will be moved into one together.
-fn is_importable(image: &Path, scene: &Path) -> bool {
+pub(super) fn is_importable(image: &Path, scene: &Path) -> bool {
     let scene_folder = paths::identity(paths::folder_of(scene));
     let image_folder = paths::identity(paths::folder_of(image));
     let is_hidden = |path: &Path| {

@@ -16,6 +16,7 @@ pub(in crate::export) const FORMAT: Format = Format {
     shapes: &[ShapeKind::Rect, ShapeKind::Circle],
     unites_shapes: false,
     adapt: with_whole_radius,
+    leads_with_body: true,
     default_origin: CENTER,
     needs_images: Some(atlas::has_turned_frames),
     write,
@@ -29,6 +30,7 @@ fn with_whole_radius(shape: Shape, fit: Fit) -> Shape {
     let radius = match fit {
         Fit::Enclose => (circle.r - ROUNDING).ceil(),
         Fit::Balanced => circle.r.round(),
+        Fit::Inside => (circle.r + ROUNDING).floor(),
     };
     Shape::Circle(Circle::at(circle.center(), radius.max(1.0)))
 }

@@ -17,6 +17,7 @@ pub(in crate::export) const FORMAT: Format = Format {
     shapes: ShapeKind::ALL,
     unites_shapes: true,
     adapt: as_fitted,
+    leads_with_body: true,
     default_origin: CENTER,
     needs_images: Some(atlas::has_turned_frames),
     write,
@@ -116,7 +117,7 @@ fn fixture(part: Primitive, fit: Fit) -> Value {
         Primitive::Circle(circle) => {
             let radius = match fit {
                 Fit::Enclose => circumscribing_radius(circle.r),
-                Fit::Balanced => circle.r,
+                Fit::Balanced | Fit::Inside => circle.r,
             };
             json!({"circle": {"x": circle.x, "y": circle.y, "radius": radius}})
         }

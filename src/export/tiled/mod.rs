@@ -26,6 +26,7 @@ pub(super) const FORMAT: Format = Format {
     shapes: ShapeKind::ALL,
     unites_shapes: true,
     adapt: as_fitted,
+    leads_with_body: false,
     default_origin: TOP_LEFT,
     needs_images: Some(has_packed_frames),
     write,
@@ -55,7 +56,7 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
             updated.map_err(|error| error.in_file(&subject.art.file))?;
         } else if can_have_own_file
             && !is_collection
-            && let Some(sheet) = sheet::Sheet::of(subject)
+            && let Some(sheet) = sheet::Sheet::of(subject, &job.solid_of(subject))
         {
             sheet.write(job, file_for(&stem), output);
         } else {

@@ -6,6 +6,7 @@ use super::animations::animation_elements;
 use super::syntax::{alignment, image, shapes, tileset};
 use crate::export::format::{Job, Output, Subject};
 use crate::files::paths;
+use crate::mask::Solid;
 use crate::source::Grid;
 
 /// The image formats that every build of Tiled reads.
@@ -19,7 +20,7 @@ pub(super) struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     /// `None` unless the art is a sheet that Tiled can read and would cut into the same cells.
-    pub(super) fn of(subject: &'a Subject) -> Option<Self> {
+    pub(super) fn of(subject: &'a Subject, solid: &Solid) -> Option<Self> {
         let layout = subject.art.layout.as_ref()?;
         let grid = layout.grid?;
         // Tiled has one margin and one spacing for both axes, and takes as many cells as fit.
@@ -28,16 +29,18 @@ impl<'a> Sheet<'a> {
         let as_tiled_cuts =
             Grid::of_cells(layout.size, grid.cell, grid.margin, grid.spacing, u64::MAX);
         let is_readable = READABLE.contains(&paths::extension(&subject.art.file).as_str());
-        (is_readable && has_even_gutters && as_tiled_cuts == Ok(grid)).then_some(Self {
-            subject,
-            size: layout.size,
-            grid,
-        })
+        // Tiled clears one exact colour at most.
+        (is_readable && !solid.has_complex_keys() && has_even_gutters && as_tiled_cuts == Ok(grid))
+            .then_some(Self {
+                subject,
+                size: layout.size,
+                grid,
+            })
     }
 
     pub(super) fn write(&self, job: &Job, path: PathBuf, output: &mut Output) {
         let Subject { art, sprite, .. } = self.subject;
-        let color_key = job.options.read.solid.color_key;
+        let color_key = job.solid_of(self.subject).color_key;
         let mut content = format!(" {}", image(&art.file, self.size, color_key, &path));
         let count = sprite.frames.len();
         let animations = animation_elements(sprite, &Vec::from_iter(0..count), &path, output);

@@ -12,7 +12,7 @@ mod validity;
 
 use super::Silhouette;
 use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Point, ring};
+use crate::geometry::{Point, convex, ring};
 use contour::{Areas, Contour};
 
 /// No corner comes nearer than this many px to an edge that is not its own. It is just under the
@@ -76,6 +76,8 @@ pub(super) struct PolygonEditor<'a> {
     /// How near, in px, an edit may bring a corner to another edge.
     pub(super) clearance: f64,
     rules: Rules,
+    /// How far, in px, an edit may put a corner from the art's hull.
+    max_stray: f64,
     contours: Vec<Contour>,
     /// Of all the contours together.
     areas: Areas,
@@ -84,6 +86,12 @@ pub(super) struct PolygonEditor<'a> {
 impl<'a> PolygonEditor<'a> {
     /// `rings` must be simple and apart, and must keep the rules.
     pub(super) fn new(art: &'a Silhouette<'a>, rings: Vec<Vec<Point>>, rules: Rules) -> Self {
+        // Corners that start far out must be free to come in a little at a time.
+        let strays = rings
+            .iter()
+            .flatten()
+            .map(|&point| convex::distance_outside(art.hull(), point));
+        let max_stray = strays.fold(art.max_stray(), f64::max);
         let contours: Vec<Contour> = rings
             .into_iter()
             .map(|points| Contour::new(points, &art.runs))
@@ -96,6 +104,7 @@ impl<'a> PolygonEditor<'a> {
             art,
             clearance: MIN_CLEARANCE,
             rules,
+            max_stray,
             contours,
             areas,
         }

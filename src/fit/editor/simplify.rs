@@ -46,12 +46,12 @@ enum Step {
     SaveCorner(Anchor),
 }
 
-/// The area that a change puts wrong: solid area lost, plus clear area gained.
-fn cost(change: Areas) -> f64 {
-    change.total - 2.0 * change.solid
-}
-
 impl PolygonEditor<'_> {
+    /// The area that a change puts wrong: solid area lost, plus clear area gained.
+    fn cost(&self, change: Areas) -> f64 {
+        let weight = self.art.waste_weight;
+        weight * change.total - (1.0 + weight) * change.solid
+    }
     /// Brings the corners down to `budget`, and returns whether it could.
     pub(in crate::fit) fn simplify(&mut self, budget: usize) -> bool {
         while self.corner_count() > budget {
@@ -94,7 +94,7 @@ impl PolygonEditor<'_> {
         let mut cheapest = None;
         let mut lowest_cost = f64::INFINITY;
         for (index, (contour, known)) in self.contours.iter().zip(known).enumerate() {
-            let cost_per_corner = -cost(contour.areas) / contour.len() as f64;
+            let cost_per_corner = -self.cost(contour.areas) / contour.len() as f64;
             if !known.must_stay && cost_per_corner < lowest_cost {
                 lowest_cost = cost_per_corner;
                 cheapest = Some(Step::DropContour(index));
@@ -149,9 +149,9 @@ impl PolygonEditor<'_> {
         for method in METHODS {
             if !refused[method as usize]
                 && let Some((_, change)) = self.saving(anchor, method)
-                && cost(change) < best.cost
+                && self.cost(change) < best.cost
             {
-                best.cost = cost(change);
+                best.cost = self.cost(change);
                 best.method = method;
             }
         }

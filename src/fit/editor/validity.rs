@@ -2,16 +2,21 @@
 
 use super::{Areas, Edit, HALF_A_PIXEL, Path, PolygonEditor};
 use crate::geometry::tolerance::MIN_BULGE;
-use crate::geometry::{Point, Rect, ring};
+use crate::geometry::{Point, Rect, convex, ring};
 
 /// In px². No ring shrinks below this, so none can turn inside out.
 const MIN_RING_AREA: f64 = 0.25;
 
 impl PolygonEditor<'_> {
-    /// Whether the rings stay simple, apart, nested as they are and, if asked, convex.
+    /// Whether the rings stay near the art, simple, apart, nested as they are and, if asked, convex.
     pub(super) fn allows(&self, edit: &Edit, change: Areas) -> bool {
         let area = self.contours[edit.anchor.contour].areas.total;
         if (area + change.total) * area.signum() < MIN_RING_AREA {
+            return false;
+        }
+        let strays =
+            |&point: &Point| convex::distance_outside(self.art.hull(), point) > self.max_stray;
+        if edit.new_points().iter().any(strays) {
             return false;
         }
         let path = self.path(edit);

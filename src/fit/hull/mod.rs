@@ -14,7 +14,7 @@ use super::search::smallest;
 use super::{Silhouette, obb};
 use crate::format::round_to;
 use crate::geometry::tolerance::MIN_BULGE;
-use crate::geometry::{Point, ring};
+use crate::geometry::{Point, Rect, convex, ring};
 use tangent::Tangent;
 
 /// The hull's own edges are thinned to this many candidates, or to twice the budget if that is
@@ -39,8 +39,39 @@ const GOOD_IOU: f64 = 0.85;
 /// How often the editor tries to move a corner to a better place.
 const RELOCATIONS: usize = 2;
 
+/// The smallest polygon found around the art that has no spike, and is no larger than a box.
+pub(super) fn enclosing_nearby(art: &Silhouette, budget: usize) -> Vec<Point> {
+    // Around most art, a triangle cannot help having long corners.
+    if budget < 4 {
+        return enclosing(art.hull(), budget);
+    }
+    let limit = Rect::from(art.mask.bounds()).grown(art.max_stray());
+    let is_near =
+        |points: &Vec<Point>| points.iter().all(|&point| limit.nearest_to(point) == point);
+    // Cutting a spike off takes a further corner, so there may have to be fewer to start with.
+    let without_spikes = |corners: usize| {
+        let mut points = enclosing(art.hull(), corners);
+        if !is_near(&points) {
+            for (a, b) in ring::edges(&limit.corners()) {
+                points = convex::clipped(&points, a, b - a);
+            }
+            // This leaves out any side that the cut has made needlessly short.
+            points = enclosing(&ring::corners(&points), usize::MAX);
+        }
+        (points.len() <= budget).then_some(points)
+    };
+    let upright_box = Rect::from(art.mask.bounds()).corners().into();
+    let found = (4..=budget)
+        .rev()
+        .find_map(without_spikes)
+        .unwrap_or(upright_box);
+    smallest(found, [obb::enclosing(art.hull()).corners()], |points| {
+        ring::area(points)
+    })
+}
+
 /// The smallest polygon found with at most `budget` corners around a convex ring.
-pub(super) fn enclosing(hull: &[Point], budget: usize) -> Vec<Point> {
+fn enclosing(hull: &[Point], budget: usize) -> Vec<Point> {
     let along_edge = |(a, b): (Point, Point)| Tangent {
         point: a,
         direction: (b - a).unit(),
@@ -155,10 +186,13 @@ pub(super) fn balanced(art: &Silhouette, budget: usize) -> Vec<Point> {
         editor.refine(budget, RELOCATIONS);
         editor
     };
-    let mut best = refined(enclosing(&art.mask.hull(), budget));
-    // Art with far-flung parts is better served from a box that already leaves them out.
-    if budget >= 4 && best.iou() < GOOD_IOU {
-        best = best.or_better(refined(obb::balanced(art).corners()));
+    let mut best = refined(enclosing_nearby(art, budget));
+    if budget >= 4 {
+        // Art with far-flung parts is better served from a box that already leaves them out.
+        let best_box = obb::balanced(art).corners();
+        if best.iou() < GOOD_IOU.max(art.ring_iou(&best_box)) {
+            best = best.or_better(refined(best_box));
+        }
     }
     best.to_rings().concat()
 }

@@ -44,11 +44,12 @@ pub(super) fn draw(comparison: &Comparison, opponent: &Frame) -> Vec<Canvas> {
         &opponent.name
     };
     let mut title = format!("{} against {against}", frame.name);
-    if comparison.shapes.len() > 1
-        && comparison.hitbox.is_none()
-        && let Some(best) = comparison.best()
+    if let Some(advice) = comparison
+        .advice
+        .as_ref()
+        .filter(|_| comparison.hitbox.is_none())
     {
-        title += &format!(": use the {}", best.shape.kind());
+        title += &format!(": {} recommended", advice.kind);
     }
     let mut parts = vec![legend::header(WIDTH, &title, &key())];
     if let Ok(duel) = Duel::new(&frame.mask, &opponent.mask) {

@@ -16,13 +16,14 @@
  * names are the same.
  * @typedef {{image: string, content: Rect, rect: Rect, circle: Circle, enclosing: boolean, pixels:
  *   number, mask: string, trueHits: number, hits: string, shapes: Shape[], recommended: string,
- *   command: string, storedCommand: string | null}} Art
+ *   reason: string, command: string, storedCommand: string | null}} Art
  */
 /** @typedef {{name: string, file: string, size: Pair, art: Art | null}} Frame */
 /** @typedef {{name: string, frames: number[], durations: number[], rect: Rect, jump: number}} Clip */
 /**
  * @typedef {{title: string, maxError: number, animations: Clip[], standings: {kind: string, median:
- *   number | null}[], notices: {text: string, urgent: boolean}[], errors: string[]}} About
+ *   number | null, recommended: number}[],
+ *   notices: {text: string, urgent: boolean}[], errors: string[]}} About
  */
 
 /** @type {{about: About, frames: Frame[]}} */

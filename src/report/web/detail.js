@@ -87,7 +87,8 @@ function showNumbers(art) {
 
 /** @type {(name: string, art: Art, shape: Shape) => void} */
 function showShape(name, art, shape) {
-  part("frame-verdict").textContent = verdictOn(art, shape);
+  const reason = shape.kind === art.recommended ? ` Recommended: ${art.reason}` : "";
+  part("frame-verdict").textContent = verdictOn(art, shape) + reason;
 
   const bounds = around(art.rect, boundsOf(shape));
   const layers = [shapeOutline(shape, "filled"), spriteImage(art), shapeOutline(shape)];
@@ -142,6 +143,8 @@ function exportCommand(name, art, shape) {
   const kind = format.shapes.includes(shape.kind) ? shape.kind : "auto";
   const stem = name.replace(/\.png$/, "").replace(/\W+/g, "_");
   const isStored = shape.kind === "hitbox" && art.storedCommand;
-  const start = isStored ? art.storedCommand : `${art.command} --shape ${kind}`;
+  // Left to choose, the export takes the recommended kind, and keeps a capsule untilted.
+  const shapeFlag = kind === art.recommended && kind === "capsule" ? "" : ` --shape ${kind}`;
+  const start = isStored ? art.storedCommand : art.command + shapeFlag;
   return `${start} --to ${format.name} -o ${stem}-hitbox.${format.extension}`;
 }

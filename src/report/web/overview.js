@@ -21,28 +21,22 @@ function buildOverview() {
 /** @type {() => string} */
 function headline() {
   if (solidFrames.length === 0) return "No frame has a solid pixel";
-  const [rect, circle] = report.about.standings.map((standing) => percent(standing.median ?? 0));
+  const medians = new Map(report.about.standings.map(({ kind, median }) => [kind, median ?? 0]));
+  const [rect, circle] = SIMPLE_KINDS.map((kind) => percent(medians.get(kind) ?? 0));
   const typical = solidFrames.length === 1 ? "" : " of a typical sprite";
   return `The rect${typical} is wrong on ${rect} of its hits, and the circle on ${circle}`;
 }
 
 function showFigures() {
-  const { maxError } = report.about;
-  const arts = solidFrames.map(({ art }) => art);
-  const empty = report.frames.length - arts.length;
-  const circleWins = arts.filter(
-    (art) => shapeOf(art, "circle").error < shapeOf(art, "rect").error,
-  );
-  const overLimit = arts.filter((art) => simpleError(art) > maxError);
+  const empty = report.frames.length - solidFrames.length;
+  const advised = report.about.standings.filter(({ recommended }) => recommended > 0);
 
   /** @type {(kind: string, count: number, label: string) => HTMLElement} */
   const figure = (kind, count, label) =>
     html("div", { class: kind }, html("strong", {}, `${count}`), label);
   part("figures").append(
     figure("", report.frames.length, empty ? `frames, ${empty} of them empty` : "frames measured"),
-    figure("rect", arts.length - circleWins.length, "better off with a rect"),
-    figure("circle", circleWins.length, "better off with a circle"),
-    figure("", overLimit.length, `over ${percent(maxError)} error with either`),
+    ...advised.map(({ kind, recommended }) => figure(kind, recommended, `best served by ${kind}`)),
   );
 }
 

@@ -7,6 +7,7 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
+use super::layers::Layer;
 use crate::error::Result;
 use crate::limits;
 use crate::source::Direction;
@@ -59,9 +60,15 @@ pub(super) struct Playback {
     pub(super) plays: u32,
 }
 
-/// Returns how each tag plays.
-pub(super) fn prepare(bytes: &mut [u8], header: &Header, max_pixels: u64) -> Result<Vec<Playback>> {
-    let mut tags = Vec::new();
+/// What the walk finds out on its way.
+#[derive(Default)]
+pub(super) struct Contents {
+    /// One for each tag.
+    pub(super) playbacks: Vec<Playback>,
+    pub(super) layers: Vec<Layer>,
+}
+pub(super) fn prepare(bytes: &mut [u8], header: &Header, max_pixels: u64) -> Result<Contents> {
+    let mut contents = Contents::default();
     let bytes_per_pixel = word(bytes, 12)? as u64 / 8;
     let mut offset = FILE_HEADER_BYTES;
     let mut pixels = 0;
@@ -79,7 +86,10 @@ pub(super) fn prepare(bytes: &mut [u8], header: &Header, max_pixels: u64) -> Res
             patch(chunk)?;
             // The reader takes the tags from the first frame.
             if frame == 0 && word(chunk, CHUNK_TYPE)? == TAGS {
-                tags = take_playbacks(chunk)?;
+                contents.playbacks = take_playbacks(chunk)?;
+            }
+            if word(chunk, CHUNK_TYPE)? == LAYER {
+                contents.layers.push(layer_in(chunk, offset)?);
             }
             if let Some(block) = block_in(chunk, bytes_per_pixel)? {
                 pixels += check_block(chunk, &block, max_pixels)?;
@@ -89,7 +99,20 @@ pub(super) fn prepare(bytes: &mut [u8], header: &Header, max_pixels: u64) -> Res
         }
     }
     bytes.get_mut(PIXEL_RATIO).ok_or_else(cut_short)?.fill(1);
-    Ok(tags)
+    Ok(contents)
+}
+
+/// `offset` is where the chunk starts in the file.
+fn layer_in(chunk: &[u8], offset: usize) -> Result<Layer> {
+    const DEPTH: usize = 10;
+    const NAME_LENGTH: usize = 22;
+
+    let name = NAME_LENGTH + 2..NAME_LENGTH + 2 + word(chunk, NAME_LENGTH)?;
+    Ok(Layer {
+        name: String::from_utf8_lossy(chunk.get(name).ok_or_else(cut_short)?).into(),
+        depth: word(chunk, DEPTH)?,
+        flags_at: offset + CHUNK_DATA,
+    })
 }
 
 fn patch(chunk: &mut [u8]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Aseprite's own files.
 
 mod chunks;
+mod layers;
 
 use std::io::Read;
 use std::path::Path;
@@ -20,14 +21,27 @@ pub(super) fn read(path: &Path, mut reader: Reader, options: &ReadOptions) -> Re
     reader.read_to_end(&mut bytes).map_err(damaged)?;
     let header = chunks::Header::read(&bytes)?;
     let mut collector = FrameCollector::new(path, header.size, header.frames as u64, options)?;
-    let playbacks = chunks::prepare(&mut bytes, &header, options.max_pixels)?;
+    let contents = chunks::prepare(&mut bytes, &header, options.max_pixels)?;
 
     let file = AsepriteFile::read(&bytes[..]).map_err(damaged)?;
+    let switched = layers::chosen(&bytes, &contents.layers, options);
+    let solid_file = switched
+        .map(|bytes| AsepriteFile::read(&bytes[..]))
+        .transpose()
+        .map_err(damaged)?;
     for index in 0..file.num_frames() {
         let frame = file.frame(index);
-        collector.push(&frame.image(), frame.duration())?;
+        let shown = frame.image();
+        // The choice of layers is about hitboxes, so the game still gets the art as it looks.
+        let solid = solid_file.as_ref().map(|file| file.frame(index).image());
+        collector.push_layers(solid.as_ref().unwrap_or(&shown), &shown, frame.duration())?;
     }
-    let mut source = collector.finish(tags(&file, &playbacks), 0);
+    let mut source = collector.finish(tags(&file, &contents.playbacks), 0);
+    source.layer_names = contents
+        .layers
+        .into_iter()
+        .map(|layer| layer.name)
+        .collect();
     slices::apply(
         file.slices().iter().map(slice).collect(),
         &mut source,

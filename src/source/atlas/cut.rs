@@ -126,9 +126,8 @@ impl Cutter<'_> {
         let mut solid = self.options.solid;
         solid.color_key = page.color_key.or(solid.color_key);
         // A tileset states its own colour key, so one that states none has none.
-        if solid.color_key.is_none()
-            && !atlas.is_tileset
-            && let Some(key) = color_key::suspect(&decoded.image, decoded.has_alpha)
+        if !atlas.is_tileset
+            && let Some(key) = color_key::suspect(&decoded.image, decoded.has_alpha, &solid)
         {
             self.source
                 .warnings
@@ -167,7 +166,7 @@ impl Cutter<'_> {
             turn: entry.turn,
             content,
             colored: content,
-            stored_plainly: page.common_format && solid.color_key.is_none() && !needs_clipping,
+            stored_plainly: page.common_format && !solid.has_color_key() && !needs_clipping,
             tile_id: entry.tile_id,
             ..Frame::new(&self.file, entry.name.clone(), mask, placement.stored)
         };
@@ -175,6 +174,7 @@ impl Cutter<'_> {
         let alpha = |x: u32, y: u32| {
             pixels.get_pixel(region.x + x - content.x, region.y + y - content.y)[3]
         };
+        frame.note_soft_edges(alpha);
         self.lints.inspect(&frame, alpha, solid);
         if placement.is_cropped {
             self.cropped.push(entry.name.clone());

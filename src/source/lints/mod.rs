@@ -1,6 +1,7 @@
 //! Notices art whose bounds are probably not what the artist means.
 
 mod outliers;
+mod sheet;
 
 use super::{Frame, Source, SourceKind};
 use crate::error::{Phrase, Setting, Warning, WarningKind, list_names, phrase};
@@ -14,6 +15,8 @@ pub(super) struct ArtLints {
     empty: Vec<String>,
     faint: Vec<Lint>,
     specks: Vec<Lint>,
+    /// In px: the farthest that a glow reaches.
+    glow: Option<u32>,
 }
 
 struct Lint {
@@ -32,11 +35,13 @@ impl ArtLints {
             outlier,
         };
         if solid.threshold < outliers::FAINT
-            && let Some(fringe) = outliers::faint_fringe(&frame.mask, rect, alpha)
+            && let Some(fringe) = outliers::faint_fringe(&frame.mask, rect, &alpha)
         {
             self.faint.push(lint(fringe));
         } else if let Some(speck) = outliers::speck(&frame.mask, rect) {
             self.specks.push(lint(speck));
+        } else if solid.threshold <= 1 && !solid.auto_threshold {
+            self.glow = self.glow.max(outliers::glow(&frame.mask, rect, alpha));
         }
     }
 
@@ -44,6 +49,8 @@ impl ArtLints {
     pub(super) fn report(self, source: &mut Source, solid: &Solid) {
         let warnings = [
             self.empty_warning(source, solid),
+            self.glow.map(|depth| glow_warning(source, depth)),
+            sheet_warning(source),
             outlier_warning(
                 source,
                 &self.faint,
@@ -80,13 +87,36 @@ impl ArtLints {
     }
 }
 
+fn glow_warning(source: &Source, depth: u32) -> Warning {
+    let cause =
+        format!("a soft glow counts as solid, up to {depth} px out from what a player sees");
+    let fix = phrase![
+        "add ",
+        Setting::Role.to("object"),
+        " or ",
+        Setting::Threshold.to(128)
+    ];
+    Warning::new(WarningKind::Faint, &source.file, cause).with_fix(fix)
+}
+
+fn sheet_warning(source: &Source) -> Option<Warning> {
+    let is_sheet =
+        source.kind == SourceKind::Still && sheet::looks_like_a_sheet(&source.frames.first()?.mask);
+    let cause = "it looks like a sheet, but is read as one sprite";
+    is_sheet.then(|| {
+        Warning::new(WarningKind::Layout, &source.file, cause)
+            .with_fix(phrase!["add ", Setting::AutoGrid])
+    })
+}
 /// Points to the setting that is likeliest to have cleared the art.
 fn fix_for_empty(solid: &Solid) -> Phrase {
     if solid.threshold > 1 {
         phrase!["lower ", Setting::Threshold]
     } else if solid.min_island > 1 {
         phrase!["lower ", Setting::MinIsland]
-    } else if solid.color_key.is_some() {
+    } else if solid.only_color.is_some() {
+        phrase!["check ", Setting::OnlyColor]
+    } else if solid.has_color_key() {
         phrase!["check ", Setting::ColorKey]
     } else {
         phrase![

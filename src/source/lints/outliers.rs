@@ -15,6 +15,10 @@ const INVISIBLE: u8 = 3;
 const PLAINLY_SOLID: u8 = 4 * FAINT;
 const EDGE_WIDTH: u32 = 3;
 
+const HALF_OPAQUE: u8 = 128;
+/// A glow misleads if it is this many px deep, and the core's rect has at most this share of the area.
+const MIN_GLOW_DEPTH: u32 = 3;
+const MAX_CORE_SHARE: f64 = 0.5;
 /// A speck has at most this many pixels.
 const MAX_SPECK: u64 = 8;
 /// The rest of the art must have this many times the specks' pixels, or the specks are the art, as
@@ -117,6 +121,14 @@ impl<'a> Side<'a> {
         })
     }
 
+    /// How many lines come before the first with a pixel that is plainly seen, if there is one.
+    fn soft_lines(self, alpha: impl Fn(u32, u32) -> u8) -> Option<u32> {
+        let is_seen = |&line: &u32| {
+            self.solid_pixels(line)
+                .any(|(x, y)| alpha(x, y) >= HALF_OPAQUE)
+        };
+        (0..self.lines()).find(is_seen)
+    }
     /// Whether the outer lines hold no more than two specks would.
     fn is_nearly_bare(self) -> bool {
         if self.far() >= self.lines() {
@@ -129,7 +141,7 @@ impl<'a> Side<'a> {
     }
 }
 
-/// Faint pixels around art that is plainly solid. A soft glow fades out everywhere, and is meant.
+/// Faint pixels around art that is plainly solid. A soft glow has no such edge.
 pub(super) fn faint_fringe(
     mask: &Mask,
     rect: Region,
@@ -170,4 +182,15 @@ pub(super) fn speck(mask: &Mask, rect: Region) -> Option<Outlier> {
             cure: min_island,
         })
     })
+}
+
+/// How many px a soft glow reaches past the art's core, if that makes much of the rect.
+pub(super) fn glow(mask: &Mask, rect: Region, alpha: impl Fn(u32, u32) -> u8) -> Option<u32> {
+    let [top, bottom, left, right] = Side::all(mask, rect).map(|side| side.soft_lines(&alpha));
+    let depths = [top?, bottom?, left?, right?];
+    let core_area =
+        u64::from(rect.h - depths[0] - depths[1]) * u64::from(rect.w - depths[2] - depths[3]);
+    let deepest = depths.into_iter().max()?;
+    (deepest >= MIN_GLOW_DEPTH && core_area as f64 <= MAX_CORE_SHARE * rect.area() as f64)
+        .then_some(deepest)
 }

@@ -289,3 +289,101 @@ fn a_hand_edited_hitbox_is_measured_collided_and_found_in_the_engine() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs Godot 4, Xvfb and ../shared"]
+fn a_box_walks_over_exported_slopes() {
+    let game = Game::new(Folder::new(), "godot");
+    let sunny_land = corpus("ldtk/atlas/SunnyLand_by_Ansimuz-extended.png");
+    // Each has its flags, its columns, a flat tile, and a hill from left to right.
+    let sets = [
+        (
+            project("samples/terrain.png"),
+            "--grid 16",
+            4,
+            2,
+            &[0, 1, 2, 3][..],
+        ),
+        (
+            corpus("../faults/advice/slopes.png"),
+            "--grid 16",
+            5,
+            2,
+            &[0, 1, 2, 3],
+        ),
+        (
+            corpus("sheets/platformer-tiles.png"),
+            "--grid 128",
+            13,
+            46,
+            &[44, 45, 47, 43],
+        ),
+        (
+            sunny_land.clone(),
+            "--grid 16",
+            23,
+            2,
+            &[18, 19, 2, 21, 22, 88, 0, 4, 90],
+        ),
+        (
+            sunny_land,
+            "--grid 16 --color-key 322c43",
+            23,
+            6,
+            &[12, 13, 6, 15, 16, 82, 6, 84],
+        ),
+    ];
+    let mut walks = Vec::new();
+    let mut add_walk = |set: usize, flags: &str| {
+        let (file, cut, columns, flat, hill) = &sets[set];
+        let name = walks.len();
+        game.folder
+            .write(format!("game/{name}.png"), std::fs::read(file).unwrap());
+        game.export(&format!(
+            "game/{name}.png {cut} {flags} -o game/{name}.tres"
+        ));
+        let cell = |tile: &u32| json!([tile % columns, tile / columns]);
+        let level = [json!(null), json!(null)];
+        let top = [&level[..], &Vec::from_iter(hill.iter().map(cell)), &level].concat();
+        let rows = json!([top, vec![cell(flat); top.len()]]);
+        walks.push(json!({"tileset": format!("res://{name}.tres"), "rows": rows}));
+    };
+    for set in 0..sets.len() {
+        add_walk(set, "--role tile");
+    }
+    // Shapes that follow the pixels have a lip, which shows that the walk can fail.
+    add_walk(1, "--role tile --shape hull --fit enclose");
+
+    let results = game.probe(json!({"walks": walks}));
+    let (with_lip, walks) = results["walks"].as_array().unwrap().split_last().unwrap();
+    assert!(
+        with_lip["least_step"].as_f64().unwrap() < 0.01,
+        "{with_lip}"
+    );
+    for walk in walks {
+        // On a slope of 45°, Godot moves a walker half as far along x.
+        assert!(walk["least_step"].as_f64().unwrap() > 0.45, "{walks:?}");
+        for (height, expected) in [
+            (&walk["highest"], 0.0),
+            (&walk["ends"][0], 1.0),
+            (&walk["ends"][1], 1.0),
+        ] {
+            assert_near(height.as_f64().unwrap(), expected, 0.01);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Godot 4, Xvfb and ../shared"]
+fn a_folder_of_animations_becomes_one_character() {
+    let game = Game::new(Folder::copy_of(&corpus("characters")), "godot");
+    let flags = "--sprite knight --role hurt,body,attack";
+    let scenes = game.export(&format!("knight-gifs {flags} -o game/"));
+    assert_eq!(scenes, ["res://knight.tscn"]);
+    let expected = json!({
+        "playing": "idle",
+        "bodies": {"knight": "CharacterBody2D", "attack": "Area2D", "hurt": "Area2D"},
+        "loops": {"attack": false, "guard": true, "hit": true, "idle": true},
+    });
+    assert_eq!(game.probe(json!({"plays": scenes}))[&scenes[0]], expected);
+}
