@@ -7,7 +7,7 @@
 use crate::accuracy::drawn_iou;
 use crate::fit::{CircleKind, Fit, FitOptions, Form};
 use crate::format::percent;
-use crate::geometry::ShapeKind;
+use crate::geometry::{Point, Rect, ShapeKind};
 use crate::mask::{Mask, Runs};
 
 /// The error by play that is good enough, for those who choose by it: one wrong hit in ten.
@@ -117,8 +117,15 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
         if leader.is_some_and(|leader| leader.score >= 1.0 - cost) {
             break;
         }
-        let best_match = match_of(form, at_best);
-        let delivered = if as_delivered == at_best {
+        // A tiny disc is the best that pixels can do for a circle, however loosely one encloses it.
+        let is_exact =
+            form.kind == ShapeKind::Circle && art.iter().all(|(mask, _)| is_drawn_disc(mask));
+        let best_match = if is_exact {
+            1.0
+        } else {
+            match_of(form, at_best)
+        };
+        let delivered = if is_exact || as_delivered == at_best {
             best_match
         } else {
             match_of(form, as_delivered)
@@ -136,6 +143,29 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
     Some(Advice::new(leader.form, reason(leader, runner_up)))
 }
 
+/// Whether every solid pixel is nearer to the middle of the rect than every clear one.
+fn is_drawn_disc(mask: &Mask) -> bool {
+    let bounds = mask.bounds();
+    if bounds.w != bounds.h {
+        return false;
+    }
+    let middle = Rect::from(bounds).center();
+    let mut farthest_solid: f64 = 0.0;
+    // Beyond the rect, the nearest clear pixel is beside the middle of a side.
+    let side = f64::from(bounds.w);
+    let mut nearest_clear = Point::new((side + 1.0) / 2.0, (side + 1.0) % 2.0 / 2.0).length();
+    for y in bounds.y..bounds.bottom() {
+        for x in bounds.x..bounds.right() {
+            let distance = (Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5) - middle).length();
+            if mask.get(x, y) {
+                farthest_solid = farthest_solid.max(distance);
+            } else {
+                nearest_clear = nearest_clear.min(distance);
+            }
+        }
+    }
+    farthest_solid < nearest_clear
+}
 fn reason(leader: Standing, runner_up: Option<Standing>) -> String {
     let mut reason = format!(
         "At its best, {} matches {} of the art",

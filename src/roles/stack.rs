@@ -106,13 +106,11 @@ pub(crate) fn typical(masks: &[Mask]) -> Mask {
     }
 }
 
-/// The pixels that are solid in as many of `masks` as can be, with their holes filled: in all, if
-/// that leaves enough to be hit.
+/// The pixels that are solid in all of `masks`, with their holes filled. If that leaves too little
+/// to be hit, it is the typical pose.
 pub(crate) fn steadiest(masks: &[Mask]) -> Mask {
     /// The share of the typical pose that must be left.
-    const MIN_LEFT: f64 = 0.25;
-    /// How many quorums are tried, from all the frames down to half of them.
-    const TRIES: usize = 5;
+    const MIN_LEFT: f64 = 0.1;
 
     let solid: Vec<Mask> = masks
         .iter()
@@ -120,8 +118,10 @@ pub(crate) fn steadiest(masks: &[Mask]) -> Mask {
         .map(Mask::with_holes_filled)
         .collect();
     let typical = typical(&solid);
-    let quorums = (0..TRIES).map(|step| solid.len() - solid.len() * step / (2 * TRIES));
-    let mut shared = quorums.map(|quorum| Mask::shared_by(&solid, quorum));
-    let enough = shared.find(|shared| shared.count() as f64 >= MIN_LEFT * typical.count() as f64);
-    enough.unwrap_or(typical)
+    let in_all = Mask::shared_by(&solid, solid.len());
+    if in_all.count() as f64 >= MIN_LEFT * typical.count() as f64 {
+        in_all
+    } else {
+        typical
+    }
 }

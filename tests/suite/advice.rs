@@ -107,12 +107,12 @@ fn a_costlier_shape_is_taken_where_it_shows() {
     // The frames of an animation share a kind.
     folder.write(
         "e.gif",
-        gif(&[disc(20), disc(20), block(20, 20)].map(|mask| image_of(&mask))),
+        gif(&[disc(20), disc(20), disc(20), block(14, 14)].map(|mask| image_of(&mask))),
     );
     let kinds = recommended(&folder, "a.png b.png c.png d.png e.gif");
     assert_eq!(kinds[..3], ["capsule", "hull", "polygon"]);
     assert!(kinds[3] == "rect" || kinds[3] == "circle");
-    assert_eq!(kinds[4..], ["circle"; 3]);
+    assert_eq!(kinds[4..], ["circle"; 4]);
     let capsule = &folder.stored("all.json")["frames"][0]["capsule"];
     assert_eq!(capsule["a"][0], capsule["b"][0]);
 

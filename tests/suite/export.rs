@@ -16,7 +16,7 @@ pub const FORMATS: [&str; 6] = [
 ];
 
 #[test]
-fn auto_takes_the_cheapest_shape_that_is_good_enough() {
+fn a_limit_takes_the_cheapest_shape_that_is_good_enough() {
     let folder = Folder::with_samples();
     folder.png("ball.png", &disc(60));
     let art = "samples/crate.png ball.png samples/sword.png";
@@ -30,7 +30,9 @@ fn auto_takes_the_cheapest_shape_that_is_good_enough() {
         ),
         json!(["rect", "circle", "polygon"])
     );
-    let arcade = folder.json(&format!("export {art} --to phaser-arcade -o b.json"));
+    let arcade = folder.json(&format!(
+        "export {art} --to phaser-arcade --max-error 0.1 -o b.json"
+    ));
     assert_eq!(
         (
             &arcade["frames"][2]["shape"],
@@ -57,7 +59,7 @@ fn an_animation_keeps_one_kind_or_one_shape() {
         ]),
     );
     let kinds = column(
-        &folder.json("export a.gif --to json -o a.json"),
+        &folder.json("export a.gif --to json --max-error 0.1 -o a.json"),
         "frames",
         "shape",
     );

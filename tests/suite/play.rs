@@ -239,7 +239,7 @@ fn empty_and_oversized_frames_do_not_stop_a_batch() {
     );
     assert_eq!(
         result["summary"]["rect"],
-        serde_json::json!({"median_error": 0, "wins": 1})
+        serde_json::json!({"median_error": 0, "wins": 1, "recommended": 1})
     );
     folder
         .run("compare art/square.png --against art/clear.png")

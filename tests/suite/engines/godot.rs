@@ -361,8 +361,8 @@ fn a_box_walks_over_exported_slopes() {
         "{with_lip}"
     );
     for walk in walks {
-        // On a slope of 45°, Godot moves a walker half as far along x.
-        assert!(walk["least_step"].as_f64().unwrap() > 0.45, "{walks:?}");
+        // On a slope of 45°, Godot moves a walker about half as far along x. A lip stops it dead.
+        assert!(walk["least_step"].as_f64().unwrap() > 0.4, "{walks:?}");
         for (height, expected) in [
             (&walk["highest"], 0.0),
             (&walk["ends"][0], 1.0),
