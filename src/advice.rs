@@ -71,8 +71,9 @@ pub(crate) fn sample<'a>(masks: impl IntoIterator<Item = &'a Mask>) -> Vec<Mask>
 #[derive(Clone, Copy)]
 struct Standing {
     form: Form,
-    /// How well it matches at its best.
+    /// How well it matches at its best, and as it is delivered.
     best_match: f64,
+    delivered: f64,
     score: f64,
 }
 
@@ -120,27 +121,34 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
         // A tiny disc is the best that pixels can do for a circle, however loosely one encloses it.
         let is_exact =
             form.kind == ShapeKind::Circle && art.iter().all(|(mask, _)| is_drawn_disc(mask));
-        let best_match = if is_exact {
+        let delivered = if is_exact {
             1.0
         } else {
-            match_of(form, at_best)
-        };
-        let delivered = if is_exact || as_delivered == at_best {
-            best_match
-        } else {
             match_of(form, as_delivered)
+        };
+        if leader.is_some_and(|leader| leader.score >= (1.0 + delivered) / 2.0 - cost) {
+            continue;
+        }
+        let best_match = if is_exact || as_delivered == at_best {
+            delivered
+        } else {
+            match_of(form, at_best)
         };
         let score = (best_match + delivered) / 2.0 - cost;
         if leader.is_none_or(|leader| score > leader.score) {
             runner_up = leader.replace(Standing {
                 form,
                 best_match,
+                delivered,
                 score,
             });
         }
     }
     let leader = leader?;
-    Some(Advice::new(leader.form, reason(leader, runner_up)))
+    Some(Advice::new(
+        leader.form,
+        reason(leader, runner_up, as_delivered == at_best),
+    ))
 }
 
 /// Whether every solid pixel is nearer to the middle of the rect than every clear one.
@@ -166,30 +174,24 @@ fn is_drawn_disc(mask: &Mask) -> bool {
     }
     farthest_solid < nearest_clear
 }
-fn reason(leader: Standing, runner_up: Option<Standing>) -> String {
+fn reason(leader: Standing, runner_up: Option<Standing>, is_delivered_at_best: bool) -> String {
+    let [best, delivered] = [leader.best_match, leader.delivered].map(percent);
     let mut reason = format!(
-        "At its best, {} matches {} of the art",
-        with_article(leader.form),
-        percent(leader.best_match)
+        "At its best {} matches {best} of the art",
+        with_article(leader.form)
     );
-    match runner_up {
-        Some(other) if other.best_match < leader.best_match => {
-            reason += &format!(
-                ", against {} for {}",
-                percent(other.best_match),
-                with_article(other.form)
-            );
+    if !is_delivered_at_best {
+        reason += &format!(", and as fitted here {delivered}");
+    }
+    if let Some(other) = runner_up {
+        reason += &format!(", against {}", percent(other.best_match));
+        if !is_delivered_at_best {
+            reason += &format!(" and {}", percent(other.delivered));
         }
-        Some(other) => {
-            reason += &format!(
-                ", and as fitted here it is closer than {}",
-                with_article(other.form)
-            )
-        }
-        None => {}
+        reason += &format!(" for {}", with_article(other.form));
     }
     if leader.form.kind != ShapeKind::Polygon {
-        reason += "; no costlier shape gains enough to show";
+        reason += "; no costlier shape gains enough";
     }
     reason + "."
 }

@@ -118,6 +118,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
         FOLDER.display(),
         String::from_utf8_lossy(bytes)
     ))),
-    "hitboxes" => drop(Check::run(saved(bytes), &CheckOptions::default())),
+    "hitboxes" => {
+        drop(Check::run(saved(bytes), &CheckOptions::default()));
+        let frames = Source::read(saved(bytes), &reading()).map(|source| source.frames);
+        for frame in frames.unwrap_or_default() {
+            drop((frame.hitbox(), frame.boxes()));
+        }
+    }
     _ => fit(bytes),
 });

@@ -193,7 +193,11 @@ fn judge(frame: Frame, entry: Option<&FrameEntry>, options: &CheckOptions) -> Re
     let has_changed = entry.is_outdated_by(&frame.mask);
     let hitbox = entry.hitbox_named(options.read.hitbox.as_deref());
     // A frame may go without a named hitbox, and then there is nothing to measure.
-    let readings = hitbox.map(readings).unwrap_or_default();
+    let goes_without = |hitbox: &&Compound| hitbox.is_empty() && entry.hitbox_name.is_some();
+    let readings = hitbox
+        .filter(|hitbox| !goes_without(hitbox))
+        .map(readings)
+        .unwrap_or_default();
     let mut finding = Finding::measured(frame, readings, options)?;
     if hitbox.is_some_and(|hitbox| check_auditable(hitbox).is_err()) {
         finding.status = Status::Failed;

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use crate::geometry::rounded::Rounded;
 use crate::geometry::tolerance::TOUCH;
-use crate::geometry::{Compound, Point, Rect, ring};
+use crate::geometry::{Circle, Compound, Point, Rect, ring};
 
 /// With more edges than this, a part follows the other's nearest corner round as its edges turn,
 /// in place of looking at all the corners for each.
@@ -54,6 +54,8 @@ struct StoredPart {
     high: Point,
     /// Whether it is that box.
     is_upright_rect: bool,
+    /// A circle within it. Most overlaps are deep enough to show by this alone.
+    inner: Circle,
     radius: f64,
     /// None for the first part of a body without a hitbox.
     edges: Range<u32>,
@@ -106,11 +108,21 @@ impl Colliders {
         self.edges.extend(ring::edges(&shape.core).map(edge));
         let edges = &self.edges[first_edge..];
         let is_level_or_upright = |edge: &Edge| edge.normal.x * edge.normal.y == 0.0;
+        let center = shape
+            .core
+            .iter()
+            .fold(Point::default(), |sum, &corner| sum + corner)
+            * (1.0 / edges.len() as f64);
+        let depth = edges
+            .iter()
+            .map(|edge| (edge.start - center).dot(edge.normal))
+            .fold(f64::INFINITY, smaller);
         let [low, _, high, _] = Rect::corners(&shape.bounds());
         StoredPart {
             low,
             high,
             is_upright_rect: edges.len() == 4 && edges.iter().all(is_level_or_upright),
+            inner: Circle::at(center, shape.radius + depth),
             radius: shape.radius,
             edges: first_edge as u32..self.edges.len() as u32,
             further: 0..0,
@@ -175,10 +187,13 @@ impl Part<'_> {
         if box_gap > TOUCH || (self.stored.is_upright_rect && other.stored.is_upright_rect) {
             return Meeting::at(box_gap);
         }
-        let radii = self.stored.radius + other.stored.radius;
-        if let ([ours], [theirs]) = (self.edges, other.edges) {
-            return Meeting::at((theirs.start + offset - ours.start).length() - radii);
+        let between_centers = other.stored.inner.center() + offset - self.stored.inner.center();
+        let inner_gap = between_centers.length() - self.stored.inner.r - other.stored.inner.r;
+        let are_circles = self.edges.len() + other.edges.len() == 2;
+        if inner_gap < -TOUCH || are_circles {
+            return Meeting::at(inner_gap);
         }
+        let radii = self.stored.radius + other.stored.radius;
 
         let enough = radii + TOUCH;
         let mut separation = self.separation(other, offset, enough);

@@ -13,6 +13,8 @@ use crate::geometry::{Point, Polygon, Shape, ring};
 
 /// Below this IoU the art is awkward, and further starts are worth their time.
 const GOOD_IOU: f64 = 0.9;
+/// Art that fills this much of its hull is best served by a convex shape.
+const ALL_BUT_CONVEX: f64 = 0.99;
 /// How often the editor tries to move a corner to a better place.
 const RELOCATIONS: usize = 4;
 /// In px². Larger art has no part thinned below a pixel. In smaller art nothing else would fit.
@@ -30,9 +32,11 @@ pub(super) fn fit(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64)
     // The search may end below the plain hull, which is a polygon too.
     let iou = art.shape_iou(&Shape::Polygon(found.clone()));
     let hull_budget = budget.min(DEFAULT_HULL_CORNERS as usize);
+    let is_convex = (ALL_BUT_CONVEX..1.0).contains(&art.ring_iou(art.hull()));
     let hull = match fit {
         Fit::Enclose if iou >= art.ring_iou(art.hull()) => return found,
         Fit::Enclose => hull::enclosing_nearby(art, hull_budget),
+        Fit::Balanced | Fit::Inside if iou >= hull::UNRIVALLED_IOU && !is_convex => return found,
         Fit::Balanced | Fit::Inside => hull::balanced(art, hull_budget),
     };
     if art.ring_iou(&hull) > iou + ROUNDING {

@@ -93,7 +93,7 @@ impl HitboxFile {
             let before = text[..at].trim_end_matches(['"', ':', ' ', '\t', '\r', '\n']);
             before.ends_with("\"format")
         };
-        text.trim_start().starts_with('{') && text.match_indices(FORMAT).any(follows_format_key)
+        text.match_indices(FORMAT).any(follows_format_key)
     }
     /// The header is read first by itself, since the rest may have any form in another version.
     pub(crate) fn parse(text: &str) -> Result<Self> {

@@ -28,7 +28,8 @@ impl HitboxInput {
     pub(crate) fn open(path: &Path, options: &ReadOptions) -> Result<Option<Self>> {
         let is_text = !sniff::is_named_as_picture(path)
             && sniff::open(path).is_ok_and(|opened| opened.is_text());
-        if !is_text {
+        // One with a comment at its top does not look like JSON, and the error should say why.
+        if !is_text && !(paths::extension(path) == "json" && path.is_file()) {
             return Ok(None);
         }
         let text = text::read(path)?;

@@ -87,7 +87,7 @@ impl NameCheck {
     }
 
     pub(crate) fn add_source(&mut self, source: &Source) {
-        let Some(first) = source.frames.first() else {
+        let Some(first) = source.frames.first().filter(|_| self.is_needed()) else {
             return;
         };
         self.blame(first, source.frames.len() == 1);
@@ -99,26 +99,17 @@ impl NameCheck {
             Named::Animation,
             source.animations.iter().map(|each| each.name.clone()),
         );
-        let number = |frame: &Frame| {
-            frame
-                .tile_id
-                .map_or(frame.index, |id| id as usize)
-                .to_string()
-        };
-        self.add_names(
-            Named::Tile,
-            source
-                .frames
-                .iter()
-                .flat_map(|frame| [frame.name.clone(), number(frame)]),
-        );
-        // The frames of one file all know the same hitboxes.
-        for frames in source.frames.chunk_by(|a, b| a.file == b.file) {
-            self.add_frame(&frames[0]);
+        for frame in &source.frames {
+            self.add_frame(frame);
         }
     }
 
     pub(crate) fn add_frame(&mut self, frame: &Frame) {
+        let number = frame.tile_id.map_or(frame.index, |id| id as usize);
+        self.add_names(
+            Named::Tile,
+            [frame.name.clone(), number.to_string()].into_iter(),
+        );
         if let Some(names) = frame.known_hitbox_names().filter(|names| !names.is_empty()) {
             if self.seen.is_empty() {
                 self.file = Some(frame.hitbox_file().into());

@@ -106,11 +106,11 @@ pub(crate) fn typical(masks: &[Mask]) -> Mask {
     }
 }
 
-/// The pixels that are solid in all of `masks`, with their holes filled. If that leaves too little
-/// to be hit, it is the typical pose.
+/// The pixels that are solid in all of `masks`, with their holes filled. If the sprite moves too
+/// much for that to leave most of it, it is the typical pose.
 pub(crate) fn steadiest(masks: &[Mask]) -> Mask {
     /// The share of the typical pose that must be left.
-    const MIN_LEFT: f64 = 0.1;
+    const MIN_LEFT: f64 = 0.6;
 
     let solid: Vec<Mask> = masks
         .iter()

@@ -126,7 +126,9 @@ impl Frame {
         const MAX_SIDE: u32 = 24;
 
         let bounds = self.mask.bounds();
-        if bounds.w.max(bounds.h) <= MAX_SIDE {
+        // The top row is enough to tell that most pixel art has no soft edge.
+        let is_soft = |x: u32| self.mask.get(x, bounds.y) && alpha(x, bounds.y) < 128;
+        if bounds.w.max(bounds.h) <= MAX_SIDE && (bounds.x..bounds.right()).any(is_soft) {
             let seen = self.mask.filtered(|x, y| alpha(x, y) >= 128);
             // If most of it is faint, that is how the art is meant to look.
             self.seen = (seen != self.mask && 2 * seen.count() > self.mask.count()).then_some(seen);

@@ -68,14 +68,17 @@ fn assert_fights(
     );
 
     let mut extra_strikes = 0;
+    let mut wastes_in_attack = Vec::new();
     for frame in &source.frames[..=attack[1]] {
         assert_eq!(frame.hitbox().unwrap().unwrap(), body);
         let boxes = frame.boxes().unwrap();
-        assert!(
-            AreaError::measure(&frame.mask, &boxes["hurt"].shapes()[0]).waste < 0.15,
-            "{}",
-            frame.name
-        );
+        let hurt = AreaError::measure(&frame.mask, &boxes["hurt"].shapes()[0]);
+        assert!(hurt.missed < 0.85, "{}: {hurt:?}", frame.name);
+        if frame.index <= idle[1] {
+            assert!(hurt.waste < 0.02, "{}: {hurt:?}", frame.name);
+        } else {
+            wastes_in_attack.push(hurt.waste);
+        }
         if (strike[0]..=strike[1]).contains(&frame.index) {
             let weapon = boxes["attack"].bounds().unwrap();
             let art = Rect::from(frame.mask.rect().unwrap());
@@ -95,6 +98,12 @@ fn assert_fights(
         }
     }
     assert!(extra_strikes <= 1);
+    // One hurtbox cannot follow a lunge, but it must lie on most of the frames.
+    wastes_in_attack.sort_by(f64::total_cmp);
+    assert!(
+        wastes_in_attack[wastes_in_attack.len() / 2] < 0.15,
+        "{wastes_in_attack:?}"
+    );
 }
 
 #[test]
@@ -174,6 +183,12 @@ fn a_role_is_the_same_in_every_command() {
         ))
         .ok();
     folder.run("check h.json").ok();
+    folder
+        .run(&format!(
+            "export {FIGHTER} --role attack --to json -o only.json"
+        ))
+        .ok();
+    assert_eq!(folder.run("check only.json --min-iou 0.01").ok().err, "");
     let by_role = folder.json(&format!(
         "compare {FIGHTER} --role body,attack --box attack"
     ));

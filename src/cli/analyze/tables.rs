@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 
+use serde_json::json;
 use spritebounds::format::count;
 use spritebounds::{
     Analysis, AnimationBounds, Compound, FrameBounds, Region, Shape, ShapeKind, SlicedSheet,
@@ -23,6 +24,13 @@ pub fn print_csv(
     ];
     let mut headings = Vec::from(fixed.map(String::from));
     headings.extend(kinds.iter().flat_map(|&kind| shapes::csv_headings(kind)));
+    let has_hitboxes = analysis
+        .frames
+        .iter()
+        .any(|frame| frame.hitbox.is_some() || !frame.boxes.is_empty());
+    if has_hitboxes {
+        headings.extend(["hitbox", "boxes"].map(String::from));
+    }
     let row = |frame: &FrameBounds| {
         let (width, height) = frame.size;
         let Region { x, y, w, h } = frame.region;
@@ -35,6 +43,12 @@ pub fn print_csv(
         row.push(frame.pixels.to_string());
         for &kind in kinds {
             row.extend(shapes::csv_cells(kind, shapes::find(&frame.shapes, kind)));
+        }
+        if has_hitboxes {
+            row.extend([
+                json!(frame.hitbox).to_string(),
+                json!(frame.boxes).to_string(),
+            ]);
         }
         row
     };

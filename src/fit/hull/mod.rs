@@ -36,6 +36,8 @@ const MAX_GROWTH: f64 = 0.5;
 
 /// A balanced hull below this IoU is worth a second start.
 const GOOD_IOU: f64 = 0.85;
+/// On real art, no simpler kind beats a balanced shape that has this IoU, so none is tried.
+pub(super) const UNRIVALLED_IOU: f64 = 0.975;
 /// How often the editor tries to move a corner to a better place.
 const RELOCATIONS: usize = 2;
 
@@ -187,7 +189,7 @@ pub(super) fn balanced(art: &Silhouette, budget: usize) -> Vec<Point> {
         editor
     };
     let mut best = refined(enclosing_nearby(art, budget));
-    if budget >= 4 {
+    if budget >= 4 && best.iou() < UNRIVALLED_IOU {
         // Art with far-flung parts is better served from a box that already leaves them out.
         let best_box = obb::balanced(art).corners();
         if best.iou() < GOOD_IOU.max(art.ring_iou(&best_box)) {

@@ -58,9 +58,9 @@ function card(index, name, notes, draw) {
 function frameCard(index) {
   const { name, art } = report.frames[index];
   if (!art) return card(index, name, [html("small", {}, "empty")], () => {});
-  const errors = (storedShape(art) ? ["hitbox", "rect"] : SIMPLE_KINDS).map((kind) => `${kind} ${percent(shapeOf(art, kind).error)}`).join(
-    " · ",
-  );
+  const errors = (storedShape(art) ? ["hitbox", "rect"] : SIMPLE_KINDS)
+    .map((kind) => `${kind} ${percent(shapeOf(art, kind).error)}`)
+    .join(" · ");
   const best = shapeOf(art, art.recommended);
   const notes = [
     html("small", {}, errors),

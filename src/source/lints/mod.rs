@@ -89,7 +89,7 @@ impl ArtLints {
 
 fn glow_warning(source: &Source, depth: u32) -> Warning {
     let cause =
-        format!("a soft glow counts as solid, up to {depth} px out from what a player sees");
+        format!("a soft glow counts as solid, up to about {depth} px out from what a player sees");
     let fix = phrase![
         "add ",
         Setting::Role.to("object"),

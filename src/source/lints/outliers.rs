@@ -121,13 +121,12 @@ impl<'a> Side<'a> {
         })
     }
 
-    /// How many lines come before the first with a pixel that is plainly seen, if there is one.
-    fn soft_lines(self, alpha: impl Fn(u32, u32) -> u8) -> Option<u32> {
-        let is_seen = |&line: &u32| {
-            self.solid_pixels(line)
-                .any(|(x, y)| alpha(x, y) >= HALF_OPAQUE)
-        };
-        (0..self.lines()).find(is_seen)
+    /// Whether a pixel that is plainly seen lies too near the edge for there to be a glow.
+    fn has_hard_edge(self, alpha: impl Fn(u32, u32) -> u8) -> bool {
+        let lines = (0..MIN_GLOW_DEPTH.min(self.lines())).rev();
+        lines
+            .flat_map(|line| self.solid_pixels(line))
+            .any(|(x, y)| alpha(x, y) >= HALF_OPAQUE)
     }
     /// Whether the outer lines hold no more than two specks would.
     fn is_nearly_bare(self) -> bool {
@@ -184,13 +183,28 @@ pub(super) fn speck(mask: &Mask, rect: Region) -> Option<Outlier> {
     })
 }
 
-/// How many px a soft glow reaches past the art's core, if that makes much of the rect.
+/// About how many px a soft glow reaches past the art's core, if that makes much of the rect.
 pub(super) fn glow(mask: &Mask, rect: Region, alpha: impl Fn(u32, u32) -> u8) -> Option<u32> {
-    let [top, bottom, left, right] = Side::all(mask, rect).map(|side| side.soft_lines(&alpha));
-    let depths = [top?, bottom?, left?, right?];
-    let core_area =
-        u64::from(rect.h - depths[0] - depths[1]) * u64::from(rect.w - depths[2] - depths[3]);
-    let deepest = depths.into_iter().max()?;
-    (deepest >= MIN_GLOW_DEPTH && core_area as f64 <= MAX_CORE_SHARE * rect.area() as f64)
-        .then_some(deepest)
+    /// Glows are large and smooth, so this many samples along each side are enough.
+    const SAMPLES: u32 = 32;
+
+    let sides = Side::all(mask, rect);
+    if sides.iter().all(|side| side.has_hard_edge(&alpha)) {
+        return None;
+    }
+    let [across, down] = [rect.w, rect.h].map(|side| side.div_ceil(SAMPLES));
+    let mut core: Option<Region> = None;
+    for y in (rect.y + down / 2..rect.bottom()).step_by(down as usize) {
+        for x in (rect.x + across / 2..rect.right()).step_by(across as usize) {
+            if mask.get(x, y) && alpha(x, y) >= HALF_OPAQUE {
+                let sample = Region::new(x, y, 1, 1);
+                core = Some(core.map_or(sample, |core| core.union(sample)));
+            }
+        }
+    }
+    let core = core?;
+    let deepest = sides.into_iter().map(|side| side.distance_to(core)).max()?;
+    // The core may reach up to the next sample on each side.
+    let core_area = u64::from(core.w + 2 * (across - 1)) * u64::from(core.h + 2 * (down - 1));
+    (core_area as f64 <= MAX_CORE_SHARE * rect.area() as f64).then_some(deepest)
 }

@@ -1,12 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- spritebounds:c9f8ecdeadbbb9fe -->
+<!-- spritebounds:d65e808cbe2141e9 -->
 <tileset version="1.8" name="slime-hop" tilewidth="16" tileheight="16" spacing="0" margin="0" tilecount="6" columns="6">
  <image source="../../samples/slime-hop.png" width="96" height="16"/>
  <tile id="0">
   <objectgroup draworder="index">
-   <object id="1" x="6" y="6">
-    <polygon points="0,0 4,0 6.6667,1.3333 8,4 8,9 -4,9 -4,4 -2.6667,1.3333"/>
-   </object>
+   <object id="1" x="2" y="6" width="12" height="9"/>
   </objectgroup>
   <animation>
    <frame tileid="0" duration="100"/>
@@ -17,23 +15,17 @@
  </tile>
  <tile id="1">
   <objectgroup draworder="index">
-   <object id="1" x="5" y="8">
-    <polygon points="0,0 6,0 8,1 10,3 10,7 -4,7 -4,3 -2,1"/>
-   </object>
+   <object id="1" x="1" y="8" width="14" height="7"/>
   </objectgroup>
  </tile>
  <tile id="2">
   <objectgroup draworder="index">
-   <object id="1" x="5.5" y="2">
-    <polygon points="0,0 5,0 6.5,3 7.5,7 7.5,11 -2.5,11 -2.5,7 -1.5,3"/>
-   </object>
+   <object id="1" x="3" y="2" width="10" height="11"/>
   </objectgroup>
  </tile>
  <tile id="3">
   <objectgroup draworder="index">
-   <object id="1" x="5" y="2">
-    <polygon points="0,0 6,0 7,1 8,3 8,9 -2,9 -2,3 -1,1"/>
-   </object>
+   <object id="1" x="3" y="2" width="10" height="9"/>
   </objectgroup>
  </tile>
  <tile id="4">
@@ -43,9 +35,7 @@
  </tile>
  <tile id="5">
   <objectgroup draworder="index">
-   <object id="1" x="7" y="7">
-    <polygon points="0,0 2,0 5,1 8,4 8,8 -6,8 -6,4 -3,1"/>
-   </object>
+   <object id="1" x="1" y="7" width="14" height="8"/>
   </objectgroup>
  </tile>
 </tileset>

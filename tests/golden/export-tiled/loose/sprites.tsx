@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- spritebounds:256ef98b7b4ae7b3 -->
+<!-- spritebounds:0a311850ef640dd1 -->
 <tileset version="1.8" name="sprites" tilewidth="80" tileheight="80" tilecount="5" columns="0">
  <grid orientation="orthogonal" width="1" height="1"/>
  <tile id="0">
@@ -8,8 +8,8 @@
   </properties>
   <image source="../../samples/coin.png" width="28" height="28"/>
   <objectgroup draworder="index">
-   <object id="1" x="9" y="2">
-    <polygon points="0,0 10,0 17,7 17,17 10,24 0,24 -7,17 -7,7"/>
+   <object id="1" x="1.47" y="1.47" width="25.0599" height="25.0599">
+    <ellipse/>
    </object>
   </objectgroup>
  </tile>
