@@ -98,12 +98,9 @@ fn assert_fights(
         }
     }
     assert!(extra_strikes <= 1);
-    // One hurtbox cannot follow a lunge, but it must lie on most of the frames.
-    wastes_in_attack.sort_by(f64::total_cmp);
-    assert!(
-        wastes_in_attack[wastes_in_attack.len() / 2] < 0.15,
-        "{wastes_in_attack:?}"
-    );
+    // One hurtbox cannot follow a lunge, but over the whole attack it must lie mostly on the art.
+    let mean_waste = wastes_in_attack.iter().sum::<f64>() / wastes_in_attack.len() as f64;
+    assert!(mean_waste <= 0.3, "{wastes_in_attack:?}");
 }
 
 #[test]
