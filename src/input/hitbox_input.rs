@@ -29,7 +29,8 @@ impl HitboxInput {
         let is_text = !sniff::is_named_as_picture(path)
             && sniff::open(path).is_ok_and(|opened| opened.is_text());
         // One with a comment at its top does not look like JSON, and the error should say why.
-        if !is_text && !(paths::extension(path) == "json" && path.is_file()) {
+        let is_named_as_json = paths::extension(path) == "json" && path.is_file();
+        if !is_text && !is_named_as_json {
             return Ok(None);
         }
         let text = text::read(path)?;
