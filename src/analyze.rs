@@ -105,14 +105,15 @@ impl Analysis {
         fit: &FitOptions,
         progress: impl Fn(usize) + Sync,
     ) -> Self {
-        let fit_all = |mask: &Mask| {
-            kinds
-                .iter()
-                .filter_map(|&kind| mask.fit(kind, fit))
-                .collect()
-        };
         let keeps_art = batch.options().colors != Colors::Drop;
         let results = batch.read(|source| {
+            let fit = source.frames.first().map_or(fit, |frame| frame.fit_or(fit));
+            let fit_all = |mask: &Mask| {
+                kinds
+                    .iter()
+                    .filter_map(|&kind| mask.fit(kind, fit))
+                    .collect()
+            };
             let analysis = Self::of_source(&source, &fit_all);
             progress(batch.size_hint());
             let sources = Vec::from_iter(keeps_art.then_some(source));

@@ -16,7 +16,8 @@ pub(crate) enum Worn {
     Pixels,
 }
 
-/// The command that places the second sprite at the offset `x`, `y` from the first.
+/// The command that places the second sprite at the offset `x`, `y` from the first. A project's
+/// rules are not spelt out, since they reach that command too.
 pub(crate) fn collide(
     sprites: [(&Frame, Worn); 2],
     [x, y]: [i32; 2],
@@ -45,11 +46,12 @@ pub(crate) fn collide(
         words.push("--tests hitbox,pixel".into());
     }
     let needs_slicing = |frame: &Frame| !frame.is_whole_file && frame.entry().is_none();
+
     if needs_slicing(frame) || needs_slicing(opponent) {
         words.extend(slicing_flags(read));
     }
     words.extend(solid_flags(read));
-    if ours == Worn::Stored && frame.has_role_hitboxes() {
+    if ours == Worn::Stored && frame.has_role_hitboxes() && read.has_roles() {
         words.extend(role_flags(read));
     } else if needs_hitbox_test {
         words.extend(fit_flags(fit));
@@ -61,11 +63,15 @@ pub(crate) fn collide(
 
 /// The command that fits and exports one frame. It ends before `--shape`, `--to` and `-o`.
 pub(crate) fn export(frame: &Frame, read: &ReadOptions, fit: &FitOptions) -> String {
-    let read = frame.entry().map_or(read, |entry| &entry.read);
+    let read = frame
+        .entry()
+        .map_or(frame.read_or(read), |entry| &entry.read);
     let mut words = vec![quote(&art_argument(frame))];
     if !frame.is_whole_file {
         words.extend(slicing_flags(read));
     }
+    // A project's roles would change the shape that is asked for.
+    words.extend(frame.rules.as_ref().map(|_| "--no-project".into()));
     words.extend(solid_flags(read));
     words.extend(fit_flags(fit));
     format!("spritebounds export {}", words.join(" "))
@@ -166,11 +172,7 @@ fn repeated(flag: &str, values: impl IntoIterator<Item: Display>) -> impl Iterat
         .map(move |value| quote(&format!("--{flag}={value}")))
 }
 fn circle_flag(fit: &FitOptions) -> Option<String> {
-    match fit.circle {
-        CircleKind::Min => None,
-        CircleKind::Corners => Some("--circle corners".into()),
-        CircleKind::Side => Some("--circle side".into()),
-    }
+    (fit.circle != CircleKind::Min).then(|| format!("--circle {}", fit.circle.name()))
 }
 
 /// The flags that cut a sheet into frames.

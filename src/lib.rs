@@ -34,6 +34,7 @@
 //! | Get a body, a hurtbox, an attack or a tile | [`RoleOptions`] |
 //! | Measure how wrong it is | [`AreaError`] and [`Duel`], or [`Contest`] for both |
 //! | Write hitboxes for an engine, and check them later | [`Export`] and [`Check`] |
+//! | Keep a whole game's hitboxes up to date | [`Project`] |
 //! | Draw | [`Picture`] and [`Report`] |
 //!
 //! Options start from `Default::default()`. Nothing here prints: warnings and errors are returned.
@@ -60,6 +61,7 @@ mod input;
 mod limits;
 mod mask;
 mod memory;
+mod project;
 mod random;
 
 mod render;
@@ -89,10 +91,11 @@ pub use geometry::{
 pub use image;
 pub use input::Batch;
 pub use mask::{ColorKeys, Extremes, Mask, Region, Solid, Transform};
+pub use project::{Change, ChangeKind, Project, Proposal, Update, UpdateOptions};
 pub use render::{Picture, PictureOptions};
 pub use report::{Report, ReportOptions};
-pub use scene::{HitboxOptions, Scene, SceneBuilder, SceneOptions, parse_origin};
+pub use scene::{HitboxOptions, Scene, SceneBuilder, SceneOptions};
 pub use source::{
-    Animation, Colors, Frame, Grid, Layout, Per, ReadOptions, Role, RoleOptions, Slicing, Source,
-    Span, Step, parse_pair,
+    Animation, Colors, Frame, Grid, Layout, Per, ReadOptions, Role, RoleOptions, Settings, Slicing,
+    Source, Span, Step, parse_origin, parse_pair,
 };

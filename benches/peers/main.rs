@@ -7,6 +7,7 @@
 mod collide;
 mod hitboxes;
 mod measure;
+mod project;
 mod read;
 mod shapes;
 
@@ -21,10 +22,11 @@ fn main() {
         .num_threads(2)
         .build_global()
         .unwrap();
-    let parts: [(&str, &dyn Fn()); 11] = [
+    let parts: [(&str, &dyn Fn()); 12] = [
         ("analyze", &|| read::analysis(&art, &sheet)),
         ("scan", &read::scan),
         ("files", &|| read::more_files(&art)),
+        ("update", &|| project::idle_update(&art)),
         ("offsets", &|| shapes::offsets(&art)),
         ("fit", &|| shapes::fitting(&art)),
         ("pairs", &|| collide::even_scenes(&art)),

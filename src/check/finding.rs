@@ -1,6 +1,8 @@
 //! How one frame's hitbox stands against its art.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -9,7 +11,7 @@ use crate::accuracy::Audit;
 use crate::error::{Error, Result};
 
 use crate::limits::MAX_COORDINATE;
-use crate::source::{Frame, ReadOptions};
+use crate::source::{FileRules, Frame, Gates, ReadOptions, Settings};
 
 /// The two copies of an unedited polygon differ in IoU by less than this.
 const SAME_IOU: f64 = 1e-5;
@@ -31,16 +33,60 @@ pub struct CheckOptions {
     pub max_exposed: Option<f64>,
 }
 
+impl From<&Settings> for CheckOptions {
+    fn from(settings: &Settings) -> Self {
+        let choices = settings.choices();
+        let Gates {
+            min_iou,
+            max_distance,
+            max_overhang,
+            max_exposed,
+        } = choices.gates;
+        Self {
+            read: choices.read,
+            min_iou,
+            max_distance,
+            max_overhang,
+            max_exposed,
+        }
+    }
+}
+
 impl CheckOptions {
-    /// Whether any hitbox can fail for how it fits.
+    /// Whether any hitbox can fail by these options for how it fits.
     pub fn has_gate(&self) -> bool {
-        let gates = [
-            self.min_iou,
-            self.max_distance,
-            self.max_overhang,
-            self.max_exposed,
-        ];
-        gates.iter().any(Option::is_some)
+        self.gates_over(Gates::default()) != Gates::default()
+    }
+
+    fn gates_over(&self, ruled: Gates) -> Gates {
+        Gates {
+            min_iou: self.min_iou.or(ruled.min_iou),
+            max_distance: self.max_distance.or(ruled.max_distance),
+            max_overhang: self.max_overhang.or(ruled.max_overhang),
+            max_exposed: self.max_exposed.or(ruled.max_exposed),
+        }
+    }
+
+    fn project_rules_of(&self, frame: &Frame) -> Option<Arc<FileRules>> {
+        self.read.project_rules()?.of(&frame.file).ok()?
+    }
+
+    /// The gates for the hitbox that is measured, which is called `name`: these, and then its
+    /// project's.
+    pub(super) fn gates_for(&self, frame: &Frame, name: Option<&str>) -> Gates {
+        let Some(rules) = self.project_rules_of(frame) else {
+            return self.gates_over(Gates::default());
+        };
+        let own = name.and_then(|name| rules.box_gates.get(name));
+        self.gates_over(own.copied().unwrap_or(rules.choices.gates))
+    }
+
+    /// The hitboxes for which the frame's project has gates of their own.
+    pub(super) fn box_gates(&self, frame: &Frame) -> BTreeMap<String, Gates> {
+        let rules = self.project_rules_of(frame);
+        rules
+            .map(|rules| rules.box_gates.clone())
+            .unwrap_or_default()
     }
 }
 /// How a frame stands.
@@ -89,6 +135,9 @@ pub struct Finding {
     pub overhang: Option<f64>,
     /// The distance to the hitbox from the art's remotest point, in px.
     pub exposed: Option<f64>,
+    /// The hitbox that was measured, if it is a further one that failed a gate of its own.
+    pub hitbox: Option<String>,
+    pub(super) has_gate: bool,
     /// What a picture shows of it.
     pub(crate) evidence: Option<Evidence>,
 }
@@ -115,7 +164,7 @@ impl Evidence {
         self.audit.map_or(0.0, |audit| audit.iou)
     }
 
-    fn passes(&self, options: &CheckOptions) -> bool {
+    fn passes(&self, gates: Gates) -> bool {
         let (overhang, exposed) = match self.audit {
             Some(audit) => (audit.overhang.distance, audit.exposed.distance),
             // A hitbox that is missing sticks out nowhere, and art that is missing is not exposed.
@@ -125,12 +174,12 @@ impl Evidence {
         };
         let is_within = |distance: f64, own_gate: Option<f64>| {
             own_gate
-                .or(options.max_distance)
+                .or(gates.max_distance)
                 .is_none_or(|most| distance <= most)
         };
-        options.min_iou.is_none_or(|min_iou| self.iou() >= min_iou)
-            && is_within(overhang, options.max_overhang)
-            && is_within(exposed, options.max_exposed)
+        gates.min_iou.is_none_or(|min_iou| self.iou() >= min_iou)
+            && is_within(overhang, gates.max_overhang)
+            && is_within(exposed, gates.max_exposed)
     }
 }
 
@@ -141,7 +190,7 @@ impl Finding {
     }
 
     /// For a frame whose art is not there.
-    pub(super) fn without_art(file: &Path, name: &str, status: Status) -> Self {
+    pub(crate) fn without_art(file: &Path, name: &str, status: Status) -> Self {
         Self {
             file: file.into(),
             name: name.into(),
@@ -149,6 +198,8 @@ impl Finding {
             iou: None,
             overhang: None,
             exposed: None,
+            hitbox: None,
+            has_gate: false,
             evidence: None,
         }
     }
@@ -161,13 +212,10 @@ impl Finding {
     }
 
     /// Judges the worst of a hitbox's `readings`.
-    pub(super) fn measured(
-        frame: Frame,
-        readings: Vec<Vec<Part>>,
-        options: &CheckOptions,
-    ) -> Result<Self> {
+    pub(super) fn measured(frame: Frame, readings: Vec<Vec<Part>>, gates: Gates) -> Result<Self> {
         check_coordinates(&readings).map_err(|error| error.at_frame(&frame.name))?;
         let mut finding = Self::without_art(&frame.file, &frame.name, Status::Ok);
+        finding.has_gate = gates != Gates::default();
         let each_reading = readings
             .into_iter()
             .map(|parts| Evidence::new(frame.clone(), parts));
@@ -187,7 +235,7 @@ impl Finding {
             finding.iou = Some(worst.iou());
             finding.overhang = worst.audit.map(|audit| audit.overhang.distance);
             finding.exposed = worst.audit.map(|audit| audit.exposed.distance);
-            if !worst.passes(options) {
+            if !worst.passes(gates) {
                 finding.status = Status::Failed;
             }
         }

@@ -6,13 +6,15 @@ mod result;
 mod stored;
 mod tileset;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use finding::{CheckOptions, Finding, Status};
 pub use result::Check;
 
 use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::files::text;
+use crate::hitboxes::HitboxFile;
+use crate::input::Batch;
 
 impl Check {
     /// Checks the file at `path`, known by its content.
@@ -27,21 +29,34 @@ impl Check {
             _ => Err(Error::invalid("this is no hitbox file or Tiled tileset")
                 .with_fix(phrase!["make one with export ", Setting::Target.to("json")])),
         };
-        let mut check = check.map_err(|error| error.in_file(path))?;
-        check.files.push(path.into());
-        if !options.has_gate() {
-            check
-                .warnings
-                .extend(no_overlap_warning(&check.findings, path));
-        }
-        Ok(check)
+        Ok(check.map_err(|error| error.in_file(path))?.concluded(path))
+    }
+
+    /// Checks the entries of `stored`, which is at `path`, against the art in `batch`. The art in
+    /// `unread` is known to be there, even if the batch does not give it.
+    pub(crate) fn of_batch(
+        path: &Path,
+        stored: &HitboxFile,
+        batch: &Batch,
+        unread: &[PathBuf],
+        options: &CheckOptions,
+    ) -> Result<Self> {
+        let check = stored::check_batch(path, stored, batch, unread, options);
+        Ok(check.map_err(|error| error.in_file(path))?.concluded(path))
+    }
+
+    fn concluded(mut self, path: &Path) -> Self {
+        self.files.push(path.into());
+        self.warnings
+            .extend(no_overlap_warning(&self.findings, path));
+        self
     }
 }
 
 fn no_overlap_warning(findings: &[Finding], path: &Path) -> Option<Warning> {
     let apart = findings
         .iter()
-        .filter(|finding| finding.passed_without_overlap());
+        .filter(|finding| finding.passed_without_overlap() && !finding.has_gate);
     let names: Vec<&str> = apart.map(|finding| finding.name.as_str()).collect();
     if names.is_empty() {
         return None;

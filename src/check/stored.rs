@@ -7,19 +7,52 @@ use rayon::prelude::*;
 
 use super::readings::readings;
 use super::{Check, CheckOptions, Finding, Status};
-use crate::error::{Result, Warning, WarningKind, list_names};
+use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::files::paths;
 use crate::geometry::Compound;
 use crate::hitboxes::{Entries, FrameEntry, HitboxFile};
 use crate::input::{Batch, Unread};
-use crate::source::{Frame, Source, unknown_hitbox};
+use crate::source::{Frame, Gates, ReadOptions, Source, unknown_hitbox};
 
 pub(super) fn check(path: &Path, text: &str, options: &CheckOptions) -> Result<Check> {
     let stored = HitboxFile::parse(text)?;
-    check_hitbox_name(&stored, options)?;
+    let folder = paths::folder_of(path);
+    // Art that is missing is no error here: its frames are gone.
+    let is_there = |input: &PathBuf| {
+        let is_missing = |path: &Path| matches!(path.try_exists(), Ok(false));
+        !is_missing(input) || paths::file_and_frame(input.as_os_str()).is_some()
+    };
+    let inputs = stored.art_inputs().into_iter();
+    let inputs: Vec<PathBuf> = inputs
+        .map(|input| paths::resolve(folder, input))
+        .filter(is_there)
+        .collect();
+
+    let mut read = stored.options.read.clone().with_colors(options.read.colors);
+    read.rules = stored.rules(folder, ReadOptions::clone);
+    read.skips_ruled_roles = true;
+    let read = read.with_exclusions(&stored.exclude)?;
+    check_batch(
+        path,
+        &stored,
+        &Batch::find(&inputs, &read),
+        &inputs,
+        options,
+    )
+}
+
+/// `inputs` hold the art that should be there.
+pub(super) fn check_batch(
+    path: &Path,
+    stored: &HitboxFile,
+    batch: &Batch,
+    inputs: &[PathBuf],
+    options: &CheckOptions,
+) -> Result<Check> {
+    check_hitbox_name(stored, options)?;
     let folder = paths::folder_of(path);
     let mut check = Check::default();
-    let (frames, unread) = read_art(&stored, folder, options, &mut check);
+    let (frames, unread) = read_art(batch, inputs, &mut check);
 
     let (entries, unmatched) = match_entries(&frames, &stored.frames, folder);
     let findings: Vec<Result<Finding>> = frames
@@ -42,7 +75,7 @@ pub(super) fn check(path: &Path, text: &str, options: &CheckOptions) -> Result<C
             && !unread.has_error_for(&file)
             && explained.insert(file.clone())
         {
-            let error = Source::read_art(&file, &stored.options.read).err();
+            let error = Source::read_art(&file, batch.options()).err();
             check
                 .errors
                 .extend(error.filter(|error| !check.errors.contains(error)));
@@ -123,48 +156,31 @@ fn mislabelled_warning(entries: &[FrameEntry], path: &Path) -> Option<Warning> {
     )
 }
 
-/// The frames of the file's inputs as they are now. Errors and the files read go to `check`.
-fn read_art(
-    stored: &HitboxFile,
-    folder: &Path,
-    options: &CheckOptions,
-    check: &mut Check,
-) -> (Vec<Frame>, Unread) {
-    // Art that is missing is no error here, and nor is a folder that is now empty: its frames are
-    // gone.
-    let is_there = |input: &PathBuf| {
-        let is_missing = |path: &Path| matches!(path.try_exists(), Ok(false));
-        !is_missing(input) || paths::file_and_frame(input.as_os_str()).is_some()
+/// The batch's frames, each of which is matched with its entry by itself. Errors and the files read
+/// go to `check`.
+fn read_art(batch: &Batch, inputs: &[PathBuf], check: &mut Check) -> (Vec<Frame>, Unread) {
+    // A folder that is now empty is no error either.
+    let is_of_empty_folder = |error: &Error| {
+        let is_input_folder =
+            |file: &Path| file.read_dir().is_ok() && inputs.iter().any(|input| input == file);
+        error.file().is_some_and(is_input_folder)
     };
-    let inputs: Vec<PathBuf> = stored
-        .inputs
-        .iter()
-        .map(|input| paths::resolve(folder, input))
-        .filter(is_there)
-        .collect();
-    let is_empty_folder =
-        |file: &Path| file.read_dir().is_ok() && inputs.iter().any(|input| input == file);
-
-    let mut read = stored.options.read.clone().with_colors(options.read.colors);
-    // The file holds what it took from the slices, and one that has gone since is no error here.
-    read.slices.clear();
-    // Each frame is matched with its entry by itself.
-    read.sprite = None;
-    let batch = Batch::find(&inputs, &read);
     check.files = batch.inputs();
     let mut files_read = Vec::new();
     let mut frames = Vec::new();
-    for result in batch.read(|source| source) {
-        match result {
-            Ok(source) => {
-                files_read.extend(source.files());
-                frames.extend(source.frames);
-            }
-            Err(error) if error.file().is_some_and(is_empty_folder) => {}
-            Err(error) => check.errors.push(error),
+    for parts in batch.read_parts(|parts| parts) {
+        for source in parts.sources {
+            files_read.extend(source.files());
+            frames.extend(source.frames);
         }
+        check.errors.extend(
+            parts
+                .errors
+                .into_iter()
+                .filter(|error| !is_of_empty_folder(error)),
+        );
     }
-    (frames, Unread::new(&inputs, &files_read, &check.errors))
+    (frames, Unread::new(inputs, &files_read, &check.errors))
 }
 
 /// Each frame's entry, and then the entries that no frame has. No entry serves two frames.
@@ -191,18 +207,42 @@ fn judge(frame: Frame, entry: Option<&FrameEntry>, options: &CheckOptions) -> Re
         return Ok(Finding::of_new_frame(frame));
     };
     let has_changed = entry.is_outdated_by(&frame.mask);
-    let hitbox = entry.hitbox_named(options.read.hitbox.as_deref());
-    // A frame may go without a named hitbox, and then there is nothing to measure.
-    let goes_without = |hitbox: &&Compound| hitbox.is_empty() && entry.hitbox_name.is_some();
-    let readings = hitbox
-        .filter(|hitbox| !goes_without(hitbox))
-        .map(readings)
-        .unwrap_or_default();
-    let mut finding = Finding::measured(frame, readings, options)?;
-    if hitbox.is_some_and(|hitbox| check_auditable(hitbox).is_err()) {
+    let picked = options.read.hitbox.as_deref();
+    let name = picked.or(entry.hitbox_name.as_deref());
+    let mut finding = measure(&frame, entry, picked, options.gates_for(&frame, name))?;
+    for (further, gates) in options.box_gates(&frame) {
+        if finding.status == Status::Ok && picked.is_none() && name != Some(&further) {
+            let of_further = measure(&frame, entry, Some(&further), gates)?;
+            finding.has_gate |= of_further.has_gate;
+            if of_further.status != Status::Ok {
+                finding = Finding {
+                    hitbox: Some(further),
+                    ..of_further
+                };
+            }
+        }
+    }
+    let is_malformed = entry
+        .hitbox_named(picked)
+        .is_some_and(|hitbox| check_auditable(hitbox).is_err());
+    if is_malformed {
         finding.status = Status::Failed;
     } else if has_changed {
         finding.status = Status::Changed;
     }
     Ok(finding)
+}
+
+/// Measures the hitbox called `name`, or with `None` the first.
+fn measure(frame: &Frame, entry: &FrameEntry, name: Option<&str>, gates: Gates) -> Result<Finding> {
+    // A frame may go without a named hitbox, and then there is nothing to measure.
+    let goes_without = |hitbox: &&Compound| hitbox.is_empty() && entry.hitbox_name.is_some();
+    let hitbox = entry
+        .hitbox_named(name)
+        .filter(|hitbox| !goes_without(hitbox));
+    Finding::measured(
+        frame.clone(),
+        hitbox.map(readings).unwrap_or_default(),
+        gates,
+    )
 }

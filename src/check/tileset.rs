@@ -18,7 +18,7 @@ use crate::source::tiled::load_tileset;
 /// Tiles without shapes are scenery, and are left out.
 pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
     let tileset = load_tileset(path)?;
-    let source = Atlas::from_tileset(&tileset, path)?.cut(path, &options.read)?;
+    let source = Atlas::from_tileset(&tileset, path)?.cut(path, &*options.read.for_file(path)?)?;
     NameCheck::of(&source, &options.read)
         .of_hitbox_only()
         .result()?;
@@ -41,7 +41,10 @@ pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
     check.warnings.extend(skipped_warning(&tileset, path));
     let findings: Vec<_> = drawn
         .into_par_iter()
-        .map(|(frame, hitbox)| Finding::measured(frame, readings(&hitbox), options))
+        .map(|(frame, hitbox)| {
+            let gates = options.gates_for(&frame, frame.hitbox_name());
+            Finding::measured(frame, readings(&hitbox), gates)
+        })
         .collect();
     check.findings = findings.into_iter().collect::<Result<_>>()?;
     Ok(check)

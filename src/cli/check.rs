@@ -3,41 +3,37 @@
 use std::io;
 use std::path::PathBuf;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use spritebounds::format::{count, number};
-use spritebounds::{CheckOptions, Finding, Picture, Status};
+use spritebounds::{CheckOptions, Finding, Hint, Picture, Project, Status};
 
 use crate::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD, Stop};
-use crate::table::{self, Cell};
-use crate::{flags, parse};
+use crate::flags;
+use crate::parse::setting;
+use crate::scope::{ProjectChoice, no_project_error, read_options, settings_of};
+use crate::table::{self, Cell, MAX_ROWS, ShortPaths};
 
-/// The text lists every frame that is not ok, and this many of the worst of the others.
-const MAX_OK_ROWS: usize = 20;
+/// The text lists the frames that are not ok, and the worst of the others up to this many in all.
+const MIN_ROWS: usize = 20;
 
 /// Catch hitboxes that the art has left behind, and audit hand-made ones
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  spritebounds check
   spritebounds check hitboxes.json
   spritebounds check tiles.tsx --min-iou 0.8 --max-distance 4 -o audit.png
 
 A hitbox file records how its art is read, so the flags for solid pixels apply to tilesets only.")]
 pub struct Check {
-    /// A file from export --to json, or a Tiled .tsx
+    /// A file from export --to json, or a Tiled .tsx [default: the whole project]
     #[arg(value_name = "HITBOX_FILE")]
-    file: PathBuf,
-    /// Fail a hitbox whose overlap with the art is less than this
-    #[arg(long, value_name = "SHARE", value_parser = parse::share)]
-    min_iou: Option<f64>,
-    /// Fail a hitbox that reaches farther than this past the art, or the art past it
-    #[arg(long, value_name = "PX", value_parser = parse::distance)]
-    max_distance: Option<f64>,
-    /// Fail a hitbox that reaches farther than this past the art
-    #[arg(long, value_name = "PX", value_parser = parse::distance)]
-    max_overhang: Option<f64>,
-    /// Fail a hitbox that leaves art farther out than this
-    #[arg(long, value_name = "PX", value_parser = parse::distance)]
-    max_exposed: Option<f64>,
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    gates: Gates,
+    #[command(flatten)]
+    project: ProjectChoice,
     #[command(flatten)]
     named: flags::NamedHitbox,
     #[command(flatten)]
@@ -46,31 +42,73 @@ pub struct Check {
     solid: flags::Solid,
 }
 
+#[derive(clap::Args, Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct Gates {
+    /// Fail a hitbox whose overlap with the art is less than this
+    #[arg(long, value_name = "SHARE", value_parser = setting("min-iou"))]
+    min_iou: Option<String>,
+    /// Fail a hitbox that reaches farther than this past the art, or the art past it
+    #[arg(long, value_name = "PX", value_parser = setting("max-distance"))]
+    max_distance: Option<String>,
+    /// Fail a hitbox that reaches farther than this past the art
+    #[arg(long, value_name = "PX", value_parser = setting("max-overhang"))]
+    max_overhang: Option<String>,
+    /// Fail a hitbox that leaves art farther out than this
+    #[arg(long, value_name = "PX", value_parser = setting("max-exposed"))]
+    max_exposed: Option<String>,
+}
 impl Check {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let mut options = CheckOptions::default();
-        options.read = self.solid.options()?.with_colors(self.drawing.colors()?);
-        options.min_iou = self.min_iou;
-        options.max_distance = self.max_distance;
-        options.max_overhang = self.max_overhang;
-        options.max_exposed = self.max_exposed;
+        let settings = settings_of(&(&self.gates, &self.solid))?;
+        settings.check()?;
+        let project = self.project.project()?;
+        let mut options = CheckOptions::from(&settings);
+        options.read =
+            read_options(project.as_ref(), &settings).with_colors(self.drawing.colors()?);
         options.read.hitbox = self.named.hitbox;
-        let check = spritebounds::Check::run(&self.file, &options)?;
+        let is_projects_file = |project: &Project| {
+            let file = self.file.as_deref().unwrap_or(project.hitbox_file());
+            file.canonicalize().ok() == project.hitbox_file().canonicalize().ok()
+                && (self.file.is_none() || file.exists())
+        };
+        let project = project.filter(is_projects_file);
+        let check = match (&project, &self.file) {
+            (Some(project), _) => {
+                console.spell = Hint::as_key;
+                console.with_progress(|progress| project.check(&options, progress))?
+            }
+            (None, Some(file)) => spritebounds::Check::run(file, &options)?,
+            (None, None) => {
+                return Err(
+                    no_project_error("name a hitbox file, or run spritebounds init").into(),
+                );
+            }
+        };
         console.collect(&check.warnings, &check.errors);
         self.drawing
             .save(console, &check.files, || Picture::of_check(&check));
         if !check.passes() {
-            console.failed_gate = Some(describe_failure(&check));
+            console.failed_gate = Some(describe_failure(&check, project.is_some()));
         }
         match console.format {
-            Format::Json => console.json(
-                &json!({"frames": Value::from_iter(check.findings.iter().map(json_record))}),
-            )?,
+            Format::Json => {
+                let mut result =
+                    json!({"frames": Value::from_iter(check.findings.iter().map(json_record))});
+                if project.is_some() {
+                    result["stale_exports"] = check
+                        .stale_exports
+                        .iter()
+                        .map(|file| file.to_string_lossy())
+                        .collect();
+                }
+                console.json(&result)?;
+            }
             Format::Csv => {
                 let headings = ["file", "name", "status", "iou", "overhang", "exposed"];
                 console.csv(&headings, check.findings.iter().map(csv_row))?;
             }
-            Format::Text => print_text(&check, options.has_gate(), console)?,
+            Format::Text => print_text(&check, console)?,
         }
         Ok(())
     }
@@ -84,34 +122,52 @@ fn count_of(check: &spritebounds::Check, status: Status) -> usize {
         .count()
 }
 
-fn describe_failure(check: &spritebounds::Check) -> String {
-    let mut counts = Vec::new();
-    let mut fix = "correct those hitboxes";
-    for status in [Status::Changed, Status::New, Status::Gone, Status::Failed] {
-        let frames = count_of(check, status);
-        if frames > 0 {
-            counts.push(format!("{frames} {}", status.name()));
-            if status != Status::Failed {
-                fix = "export the hitboxes again";
-            }
-        }
+fn describe_failure(check: &spritebounds::Check, is_of_project: bool) -> String {
+    let statuses = [Status::Changed, Status::New, Status::Gone, Status::Failed];
+    let found = statuses.map(|status| (count_of(check, status), status.name()));
+    let counts = found.iter().filter(|(frames, _)| *frames > 0);
+    let counts: Vec<String> = counts
+        .map(|(frames, status)| format!("{frames} {status}"))
+        .collect();
+    let mut faults = Vec::new();
+    if !counts.is_empty() {
+        faults.push(format!(
+            "{} of {}",
+            counts.join(", "),
+            count(check.findings.len(), "frame")
+        ));
     }
-    format!(
-        "{} of {}; {fix}",
-        counts.join(", "),
-        count(check.findings.len(), "frame")
-    )
+    if !check.stale_exports.is_empty() {
+        faults.push(format!(
+            "{} of exports out of date",
+            count(check.stale_exports.len(), "file")
+        ));
+    }
+    let has_only_failed = found[..3].iter().all(|(frames, _)| *frames == 0);
+    let fix = if check.is_outdated || !check.stale_exports.is_empty() {
+        "run spritebounds update"
+    } else if has_only_failed {
+        "correct those hitboxes"
+    } else if is_of_project {
+        "decide on the hand-made ones, with update --accept or --refit"
+    } else {
+        "export the hitboxes again"
+    };
+    format!("{}; {fix}", faults.join(", and "))
 }
 
 fn json_record(finding: &Finding) -> Value {
-    json!({
+    let mut record = json!({
         "file": finding.file.to_string_lossy(),
         "name": finding.name,
         "status": finding.status,
         "iou": finding.iou,
         "overhang": finding.overhang,
-        "exposed": finding.exposed,
-    })
+        "exposed": finding.exposed, });
+    if let Some(name) = &finding.hitbox {
+        record["box"] = name.as_str().into();
+    }
+    record
 }
 
 fn csv_row(finding: &Finding) -> Vec<String> {
@@ -125,20 +181,42 @@ fn csv_row(finding: &Finding) -> Vec<String> {
     ]
 }
 
-fn print_text(
-    check: &spritebounds::Check,
-    has_gate: bool,
-    console: &mut Console,
-) -> io::Result<()> {
+fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<()> {
+    let has_gate = check.has_gate();
     let mut ranked = check.worst_first();
-    let hidden = count_of(check, Status::Ok).saturating_sub(MAX_OK_ROWS);
-    ranked.truncate(ranked.len() - hidden);
-    let headings = ["status", "file", "frame", ">IoU", ">overhang", ">exposed"];
-    console.table(&headings, ranked.into_iter().map(text_row))?;
-    if hidden > 0 {
+    let faulty = ranked.len() - count_of(check, Status::Ok);
+    let shown = faulty.clamp(MIN_ROWS, MAX_ROWS);
+    let hidden = ranked.split_off(shown.min(ranked.len()));
+    let paths = ShortPaths::of(ranked.iter().map(|finding| finding.file.as_path()));
+    let headings = [
+        "status",
+        &paths.heading("file"),
+        "frame",
+        "box",
+        ">IoU",
+        ">overhang",
+        ">exposed",
+    ];
+    console.table(
+        &headings,
+        ranked.into_iter().map(|finding| text_row(finding, &paths)),
+    )?;
+    if !hidden.is_empty() {
+        let which = if faulty > shown { "" } else { " that are ok" };
         console.line(
             DIM,
-            &format!("and {hidden} more that are ok; --csv and --json list them all"),
+            &format!(
+                "and {} more{which}; --csv and --json list them all",
+                hidden.len()
+            ),
+        )?;
+    }
+    if !check.stale_exports.is_empty() {
+        console.blank_line()?;
+        let files = check.stale_exports.iter().take(MIN_ROWS);
+        console.table(
+            &["stale export"],
+            files.map(|file| vec![Cell::styled(file.display(), BAD)]),
         )?;
     }
     if !check.passes() || !check.errors.is_empty() {
@@ -163,7 +241,7 @@ fn print_text(
     Ok(())
 }
 
-fn text_row(finding: &Finding) -> Vec<Cell> {
+fn text_row(finding: &Finding, paths: &ShortPaths) -> Vec<Cell> {
     let style = if finding.status == Status::Ok {
         GOOD
     } else {
@@ -172,8 +250,9 @@ fn text_row(finding: &Finding) -> Vec<Cell> {
     let in_px = |distance: f64| format!("{} px", number(distance, 1));
     vec![
         Cell::styled(finding.status.name(), style),
-        finding.file.display().to_string().into(),
+        paths.show(&finding.file).into(),
         finding.name.as_str().into(),
+        table::value(finding.hitbox.as_ref()).into(),
         table::value(finding.iou.map(|iou| format!("{iou:.3}"))).into(),
         table::value(finding.overhang.map(in_px)).into(),
         table::value(finding.exposed.map(in_px)).into(),

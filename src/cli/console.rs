@@ -73,6 +73,8 @@ pub struct Console {
     /// Why a gate that the user asked for has failed.
     pub failed_gate: Option<String>,
     notes: Vec<String>,
+    /// How messages spell a setting.
+    pub spell: fn(&Hint) -> String,
     quiet: bool,
     stdout_has_color: bool,
     stderr_has_color: bool,
@@ -92,6 +94,7 @@ impl Console {
             errors: Vec::new(),
             failed_gate: None,
             notes: Vec::new(),
+            spell: Hint::as_flag,
             quiet,
             stdout_has_color: has_color(AutoStream::auto(io::stdout()).current_choice()),
             stderr_has_color: has_color(AutoStream::auto(io::stderr()).current_choice()),
@@ -133,11 +136,15 @@ impl Console {
     }
 
     pub fn note_written(&mut self, files: &[PathBuf]) {
+        self.note_files("Wrote", files);
+    }
+
+    pub fn note_files(&mut self, verb: &str, files: &[PathBuf]) {
         match files {
             [] => {}
-            [only] => self.note(format!("Wrote {}", only.display())),
+            [only] => self.note(format!("{verb} {}", only.display())),
             [first, rest @ ..] => self.note(format!(
-                "Wrote {} and {}",
+                "{verb} {} and {}",
                 first.display(),
                 count(rest.len(), "more file")
             )),
@@ -151,8 +158,8 @@ impl Console {
             json!({"file": file, "message": message})
         };
         let of_warning =
-            |warning: &Warning| entry(Some(&warning.file), warning.message_with(Hint::as_flag));
-        let of_error = |error: &Error| entry(error.file(), error.message_with(Hint::as_flag));
+            |warning: &Warning| entry(Some(&warning.file), warning.message_with(self.spell));
+        let of_error = |error: &Error| entry(error.file(), error.message_with(self.spell));
         let document = Document {
             version: JSON_VERSION,
             fields,
@@ -184,7 +191,7 @@ impl Console {
             Ok(()) => {}
         }
         if !self.quiet {
-            for warning in warning_lines(&self.warnings) {
+            for warning in warning_lines(&self.warnings, self.spell) {
                 self.say(DOUBTFUL, "warning: ", &warning);
             }
             for note in &self.notes {
@@ -192,7 +199,7 @@ impl Console {
             }
         }
         for error in &self.errors {
-            self.say(BAD, "error: ", &error_line(error));
+            self.say(BAD, "error: ", &error_line(error, self.spell));
         }
         if let Some(reason) = &self.failed_gate {
             self.say(BAD, "failed: ", reason);

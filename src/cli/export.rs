@@ -1,18 +1,18 @@
 //! `spritebounds export`.
 
+use std::collections::BTreeMap;
+use std::io;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 use serde_json::{Value, json};
-use spritebounds::format::percent;
-use spritebounds::{
-    ExportOptions, Fitted, Frame, GodotBody, Hitbox, Point, Shape, ShapeKind, Target, parse_origin,
-};
+use spritebounds::format::{count, percent};
+use spritebounds::{ExportOptions, Fitted, Frame, GodotBody, Hitbox, Shape, ShapeKind, Target};
 
-use crate::console::{Console, DIM, Format, Stop};
+use crate::console::{BOLD, Console, DIM, Format, Stop};
 use crate::fitting::Fitting;
-use crate::parse::{self, choice};
-use crate::table::{self, Cell};
+use crate::parse::{choice, setting};
+use crate::table::{self, Cell, MAX_ROWS, ShortPaths};
 use crate::{flags, shapes};
 
 /// Fit a hitbox to every frame, or take a hitbox file's, and write it for an engine
@@ -32,16 +32,16 @@ pub struct Export {
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
     /// Take the cheapest shape with at most this share of wrong hits, in place of the recommended one
-    #[arg(long, value_name = "SHARE", conflicts_with = "role", value_parser = parse::share)]
-    max_error: Option<f64>,
+    #[arg(long, value_name = "SHARE", conflicts_with = "role", value_parser = setting("max-error"))]
+    max_error: Option<String>,
     /// Each sprite's origin: center, or fractions FX,FY [default: the atlas's pivot, or else the
     /// engine's own]
-    #[arg(long, allow_hyphen_values = true, value_parser = parse_origin)]
-    origin: Option<Point>,
+    #[arg(long, allow_hyphen_values = true, value_parser = setting("origin"))]
+    origin: Option<String>,
     /// The root node of a Godot scene [default: area, or character for --role body]
     #[arg(long, value_name = "NODE",
         ignore_case = true,
-        value_parser = godot_body()
+        value_parser = choice(GodotBody::NAMES.into())
     )]
     body: Option<GodotBody>,
     /// Replace files that spritebounds did not write or that were edited, and update a tileset in
@@ -63,25 +63,16 @@ fn target() -> impl TypedValueParser<Value = Target> {
     )
 }
 
-fn godot_body() -> impl TypedValueParser<Value = GodotBody> {
-    choice(vec![
-        ("area", GodotBody::Area),
-        ("static", GodotBody::Static),
-        ("rigid", GodotBody::Rigid),
-        ("character", GodotBody::Character),
-        ("Area2D", GodotBody::Area),
-        ("StaticBody2D", GodotBody::Static),
-        ("RigidBody2D", GodotBody::Rigid),
-        ("CharacterBody2D", GodotBody::Character),
-        ("KinematicBody2D", GodotBody::Character),
-    ])
-}
-
 impl Export {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let options = self.options()?;
+        let own = json!({"max-error": self.max_error, "origin": self.origin});
+        let scope = self.art.scope((&self.fitting, own), console)?;
+        let mut options = ExportOptions::from(&scope.settings);
+        options.read = scope.read;
+        options.target = self.to;
+        options.body = self.body.unwrap_or(GodotBody::ByRole);
         let export = console.with_progress(|progress| {
-            spritebounds::Export::fit(&self.art.paths, &options, progress)
+            spritebounds::Export::fit(&scope.paths, &options, progress)
         })?;
         console.collect(&[], export.errors());
         for fitted in export.sources() {
@@ -102,36 +93,9 @@ impl Export {
                 &["file", "name", "index", "shape", "error"],
                 frames.map(csv_row),
             )?,
-            Format::Text => {
-                let is_one_file = export.sources().len() == 1;
-                let rows = frames.map(|(frame, hitbox)| text_row(frame, hitbox, is_one_file));
-                console.table(&["file", "frame", "shape", ">error", "", "also"], rows)?;
-                let frames = export.sources().iter().flat_map(Fitted::frames);
-                let mut reasons: Vec<&String> = frames
-                    .filter_map(|(_, hitbox)| hitbox.reason.as_ref())
-                    .collect();
-                reasons.dedup();
-                // Many reasons would bury the table. The JSON has them all.
-                if let [only] = reasons[..] {
-                    console.line(DIM, only)?;
-                }
-            }
+            Format::Text => print_text(export.sources(), console)?,
         }
         Ok(())
-    }
-
-    fn options(&self) -> spritebounds::Result<ExportOptions> {
-        let mut options = ExportOptions::default();
-        options.read = self.art.options(&self.fitting)?;
-        options.fit = self.fitting.options()?;
-        options.target = self.to;
-        options.shape = self.fitting.shape();
-        options.max_error = self.max_error.unwrap_or(options.max_error);
-        options.by_max_error = self.max_error.is_some();
-        options.per = self.fitting.per.unwrap_or_default();
-        options.origin = self.origin;
-        options.body = self.body.unwrap_or(GodotBody::ByRole);
-        Ok(options)
     }
 }
 
@@ -166,9 +130,79 @@ fn csv_row((frame, hitbox): (&Frame, &Hitbox)) -> Vec<String> {
     ]
 }
 
-fn text_row(frame: &Frame, hitbox: &Hitbox, is_one_file: bool) -> Vec<Cell> {
+fn print_text(sources: &[Fitted], console: &mut Console) -> io::Result<()> {
+    let frames: Vec<(&Frame, &Hitbox)> = sources.iter().flat_map(Fitted::frames).collect();
+    let paths = ShortPaths::of(frames.iter().map(|(frame, _)| &*frame.file));
+    if frames.len() <= MAX_ROWS {
+        let row = |&(frame, hitbox): &(&Frame, &Hitbox)| {
+            text_row(
+                Cell::unless(sources.len() == 1, paths.show(&frame.file)),
+                frame,
+                hitbox,
+            )
+        };
+        console.table(
+            &[
+                &paths.heading("file"),
+                "frame",
+                "shape",
+                ">error",
+                "",
+                "also",
+            ],
+            frames.iter().map(row),
+        )?;
+    } else {
+        // A line for each file, or for each folder if that is too many.
+        let mut groups: BTreeMap<_, Vec<&Hitbox>> = BTreeMap::new();
+        for (frame, hitbox) in &frames {
+            groups
+                .entry(paths.group_of(&frame.file))
+                .or_default()
+                .push(hitbox);
+        }
+        let row = |(place, hitboxes): (&String, &Vec<&Hitbox>)| {
+            vec![
+                place.into(),
+                hitboxes.len().to_string().into(),
+                tally(hitboxes.iter().copied()).into(),
+            ]
+        };
+        console.table(
+            &[&paths.heading("file"), ">frames", "shapes"],
+            groups.iter().map(row),
+        )?;
+        console.blank_line()?;
+        let kinds = tally(frames.iter().map(|&(_, hitbox)| hitbox));
+        console.line(BOLD, &format!("{}: {kinds}", count(frames.len(), "frame")))?;
+        console.line(DIM, "--csv and --json list each frame.")?;
+    }
+    let mut reasons: Vec<&String> = frames
+        .iter()
+        .filter_map(|(_, hitbox)| hitbox.reason.as_ref())
+        .collect();
+    reasons.dedup();
+    // Many reasons would bury the table. The JSON has them all.
+    if let [only] = reasons[..] {
+        console.line(DIM, only)?;
+    }
+    Ok(())
+}
+
+/// How many there are of each kind, such as `3 rect, 1 circle`.
+fn tally<'a>(hitboxes: impl Iterator<Item = &'a Hitbox>) -> String {
+    let kinds: Vec<Option<ShapeKind>> = hitboxes.map(kind).collect();
+    let choices = ShapeKind::ALL.iter().copied().map(Some).chain([None]);
+    let describe = |wanted: Option<ShapeKind>| {
+        let found = kinds.iter().filter(|&&kind| kind == wanted).count();
+        (found > 0).then(|| format!("{found} {}", wanted.map_or("without", ShapeKind::name)))
+    };
+    Vec::from_iter(choices.filter_map(describe)).join(", ")
+}
+
+fn text_row(file: Cell, frame: &Frame, hitbox: &Hitbox) -> Vec<Cell> {
     vec![
-        Cell::unless(is_one_file, frame.file.display()),
+        file,
         frame.name.as_str().into(),
         kind(hitbox).map_or(
             Cell::styled(

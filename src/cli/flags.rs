@@ -1,14 +1,16 @@
-//! Flags that several commands share.
+//! Flags that several commands share. Those that are settings too are kept as they were typed, and
+//! the library reads them.
 
 use std::path::PathBuf;
 
-use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ColorChoice, value_parser};
-use spritebounds::{Colors, Error, Picture, ReadOptions, Slicing, Span, parse_pair};
+use serde::Serialize;
+use spritebounds::{Colors, Error, Picture};
 
 use crate::console::{Console, Format};
 use crate::fitting::Fitting;
-use crate::parse;
+use crate::parse::setting;
+use crate::scope::{ProjectChoice, Scope, settings_of};
 
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere", next_display_order = 900)]
@@ -48,22 +50,23 @@ impl Everywhere {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
 #[command(next_help_heading = "Solid pixels")]
+#[serde(rename_all = "kebab-case")]
 pub struct Solid {
     /// The least alpha that is solid, from 1 to 255, or "auto" to leave out glow and shadow
     /// [default: 1, or auto with --role]
-    #[arg(long, value_name = "ALPHA", value_parser = parse::threshold)]
-    threshold: Option<parse::AlphaOrAuto>,
+    #[arg(long, value_name = "ALPHA", value_parser = setting("threshold"))]
+    threshold: Option<String>,
     /// A colour that is clear, such as ff00ff. Repeatable
-    #[arg(long, value_name = "RRGGBB", alias = "colour-key", value_parser = parse::color)]
-    color_key: Vec<[u8; 3]>,
+    #[arg(long, value_name = "RRGGBB", alias = "colour-key", value_parser = setting("color-key"))]
+    color_key: Vec<String>,
     /// The only colour that is solid
-    #[arg(long, value_name = "RRGGBB", alias = "only-colour", value_parser = parse::color)]
-    only_color: Option<[u8; 3]>,
+    #[arg(long, value_name = "RRGGBB", alias = "only-colour", value_parser = setting("only-color"))]
+    only_color: Option<String>,
     /// By how much each channel may differ from those colours
-    #[arg(long, value_name = "N", alias = "colour-tolerance")]
-    color_tolerance: Option<u8>,
+    #[arg(long, value_name = "N", alias = "colour-tolerance", value_parser = setting("color-tolerance"))]
+    color_tolerance: Option<String>,
     /// Only this Aseprite layer or group is solid, even if hidden. Repeatable
     #[arg(long, value_name = "NAME")]
     layer: Vec<String>,
@@ -71,35 +74,11 @@ pub struct Solid {
     #[arg(long, value_name = "NAME")]
     skip_layer: Vec<String>,
     /// Drop groups of fewer than N pixels
-    #[arg(long, value_name = "N")]
-    min_island: Option<u32>,
+    #[arg(long, value_name = "N", value_parser = setting("min-island"))]
+    min_island: Option<String>,
     /// The most pixels in one image [default: 16384x16384]
-    #[arg(long, value_name = "N", value_parser = parse::pixel_count)]
-    max_pixels: Option<u64>,
-}
-
-impl Solid {
-    pub fn options(&self) -> Result<ReadOptions, Error> {
-        if self.color_tolerance.is_some() && self.color_key.is_empty() && self.only_color.is_none()
-        {
-            return Err(Error::invalid(
-                "--color-tolerance has no effect without --color-key or --only-color; add one",
-            ));
-        }
-        let mut options = ReadOptions::default();
-        options.solid.threshold = self.threshold.flatten().unwrap_or(1);
-        options.solid.auto_threshold = self.threshold == Some(None);
-        options.solid.color_key = self.color_key.first().copied();
-        options.solid.more_color_keys =
-            Vec::from_iter(self.color_key.iter().skip(1).copied()).try_into()?;
-        options.solid.only_color = self.only_color;
-        options.solid.color_tolerance = self.color_tolerance.unwrap_or(0);
-        options.solid.min_island = self.min_island.unwrap_or(0);
-        options.max_pixels = self.max_pixels.unwrap_or(options.max_pixels);
-        options.layers = self.layer.clone();
-        options.skipped_layers = self.skip_layer.clone();
-        Ok(options)
-    }
+    #[arg(long, value_name = "N", value_parser = setting("max-pixels"))]
+    max_pixels: Option<String>,
 }
 
 #[derive(Args)]
@@ -108,30 +87,31 @@ pub struct NamedHitbox {
     #[arg(long = "box", value_name = "NAME", help_heading = "Stored hitboxes")]
     pub hitbox: Option<String>,
 }
-#[derive(Args)]
+
+#[derive(Args, Serialize)]
 #[command(next_help_heading = "Sheets")]
 pub struct Reading {
     /// Cut still images into cells of this size, or find the grid with "auto"
-    #[arg(long, value_name = "WxH", group = "slicing", value_parser = Slicing::parse_grid)]
-    grid: Option<Slicing>,
+    #[arg(long, value_name = "WxH", group = "slicing", value_parser = setting("grid"))]
+    grid: Option<String>,
     /// Cut still images into this many cells
-    #[arg(long, value_name = "COLSxROWS", group = "slicing", value_parser = parse_pair)]
-    cells: Option<[u32; 2]>,
+    #[arg(long, value_name = "COLSxROWS", group = "slicing", value_parser = setting("cells"))]
+    cells: Option<String>,
     /// The border before the first cell: N or XxY
-    #[arg(long, value_name = "N", value_parser = parse_pair, conflicts_with = "islands")]
-    margin: Option<[u32; 2]>,
+    #[arg(long, value_name = "N", value_parser = setting("margin"), conflicts_with = "islands")]
+    margin: Option<String>,
     /// The gap between cells: N or XxY
-    #[arg(long, value_name = "N", value_parser = parse_pair, conflicts_with = "islands")]
-    spacing: Option<[u32; 2]>,
+    #[arg(long, value_name = "N", value_parser = setting("spacing"), conflicts_with = "islands")]
+    spacing: Option<String>,
     /// Make each island of solid pixels a frame
     #[arg(long, group = "slicing")]
     islands: bool,
     /// Keep islands together that are up to PX apart
-    #[arg(long, value_name = "PX")]
-    merge: Option<u32>,
+    #[arg(long, value_name = "PX", value_parser = setting("merge"))]
+    merge: Option<String>,
     /// Name frames FROM to TO as an animation, or join numbered names with "auto". Repeatable
-    #[arg(long, value_name = "NAME=FROM-TO", value_parser = parse::animation)]
-    animation: Vec<Option<Span>>,
+    #[arg(long, value_name = "NAME=FROM-TO", value_parser = setting("animation"))]
+    animation: Vec<String>,
     /// Take these Aseprite slices as named hitboxes, or "all"
     #[arg(
         long,
@@ -141,72 +121,57 @@ pub struct Reading {
     )]
     slices: Vec<String>,
     #[command(flatten)]
-    named: NamedHitbox,
+    #[serde(skip)]
+    pub named: NamedHitbox,
     #[command(flatten)]
+    #[serde(flatten)]
     solid: Solid,
 }
 
-impl Reading {
-    /// For a scene, whose sprites may bring their own grid.
-    pub fn scene_options(&self, fitting: &Fitting) -> Result<ReadOptions, Error> {
-        if self.merge.is_some() && !self.islands {
-            return Err(Error::invalid(
-                "--merge has no effect without --islands; add that",
-            ));
-        }
-        let mut options = self.solid.options()?;
-        options.animations = self.animation.iter().flatten().cloned().collect();
-        options.numbered_animations = self.animation.contains(&None);
-        let islands = self
-            .islands
-            .then(|| Slicing::Islands(self.merge.unwrap_or(0)));
-        options.slicing = self
-            .grid
-            .or(self.cells.map(Slicing::Cells))
-            .or(islands)
-            .unwrap_or_default();
-        options.margin = self.margin.unwrap_or_default();
-        options.spacing = self.spacing.unwrap_or_default();
-        options.slices = self.slices.clone();
-        options.hitbox = self.named.hitbox.clone();
-        options.roles = fitting.role_options()?;
-        options.solid.auto_threshold |=
-            !options.roles.roles.is_empty() && self.solid.threshold.is_none();
-        Ok(options)
-    }
-
-    pub fn options(&self, fitting: &Fitting) -> Result<ReadOptions, Error> {
-        let options = self.scene_options(fitting)?;
-        if self.margin.or(self.spacing).is_some()
-            && matches!(options.slicing, Slicing::Whole | Slicing::Auto)
-        {
-            return Err(Error::invalid(
-                "--margin and --spacing have no effect here; give the cells too, with --grid \
-                 WxH or --cells",
-            ));
-        }
-        Ok(options)
-    }
-}
-
 /// The art that a command works on.
-#[derive(Args)]
+#[derive(Args, Serialize)]
 pub struct Art {
     /// Images, atlases, animations, hitbox files and folders, or single frames as FILE#FRAME
-    #[arg(required = true, value_name = "PATH", help_heading = None)]
-    pub paths: Vec<PathBuf>,
+    /// [default: the project's art]
+    #[arg(value_name = "PATH", help_heading = None)]
+    #[serde(skip)]
+    paths: Vec<PathBuf>,
+    /// Leave out the art that matches, such as 'ui/**' or '*_normal.png'. Repeatable
+    #[arg(long, value_name = "GLOB", help_heading = None)]
+    #[serde(skip)]
+    exclude: Vec<String>,
+    #[command(flatten)]
+    #[serde(skip)]
+    project: ProjectChoice,
     /// Join all the PATHs into one sprite of this name, with an animation for each file
-    #[arg(long, value_name = "NAME", help_heading = "Roles", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", help_heading = "Roles", value_parser = setting("sprite"))]
     sprite: Option<String>,
     #[command(flatten)]
+    #[serde(flatten)]
     reading: Reading,
 }
 
 impl Art {
-    pub fn options(&self, fitting: &Fitting) -> Result<ReadOptions, Error> {
-        let mut options = self.reading.options(fitting)?;
-        options.sprite = self.sprite.clone();
-        Ok(options)
+    /// `more` holds the command's other flags that are settings.
+    pub fn scope(&self, more: impl Serialize, console: &mut Console) -> Result<Scope, Error> {
+        let settings = settings_of(&(self, more))?;
+        let mut scope = Scope::new(&self.paths, self.project.project()?, settings, console)?;
+        scope.read = scope.read.with_exclusions(&self.exclude)?;
+        scope.read.hitbox = self.reading.named.hitbox.clone();
+        Ok(scope)
+    }
+
+    /// For a command that has several shapes for each frame.
+    pub fn scope_to_measure(
+        &self,
+        fitting: &Fitting,
+        console: &mut Console,
+    ) -> Result<Scope, Error> {
+        let scope = self.scope(fitting, console)?;
+        if !scope.has_project {
+            fitting.check_needs_role()?;
+        }
+        Ok(scope)
     }
 }
 

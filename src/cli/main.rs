@@ -8,12 +8,15 @@ mod console;
 mod export;
 mod fitting;
 mod flags;
+mod init;
 mod messages;
 mod parse;
 mod progress;
 mod report;
+mod scope;
 mod shapes;
 mod table;
+mod update;
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
@@ -49,6 +52,8 @@ enum Command {
     Export(export::Export),
     Check(check::Check),
     Report(report::Report),
+    Init(init::Init),
+    Update(update::Update),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  spritebounds completions bash > \
              ~/.local/share/bash-completion/completions/spritebounds")]
@@ -97,6 +102,8 @@ fn run(
         Command::Export(export) => export.run(console),
         Command::Check(check) => check.run(console),
         Command::Report(report) => report.run(console),
+        Command::Init(init) => init.run(console),
+        Command::Update(update) => update.run(console),
         Command::Completions { shell } => {
             // The generator panics if its writer fails, so it writes to memory.
             let mut script = Vec::new();

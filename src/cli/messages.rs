@@ -23,8 +23,8 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-pub fn error_line(error: &Error) -> String {
-    let message = error.message_with(Hint::as_flag);
+pub fn error_line(error: &Error, spell: fn(&Hint) -> String) -> String {
+    let message = error.message_with(spell);
     match error.file() {
         Some(file) => format!("{}: {message}", file.display()),
         None => message,
@@ -32,7 +32,7 @@ pub fn error_line(error: &Error) -> String {
 }
 
 /// A few of each kind, and a count of the rest.
-pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
+pub fn warning_lines(warnings: &[Warning], spell: fn(&Hint) -> String) -> Vec<String> {
     let mut by_kind: BTreeMap<WarningKind, Vec<&Warning>> = BTreeMap::new();
     for warning in warnings {
         by_kind.entry(warning.kind).or_default().push(warning);
@@ -55,7 +55,7 @@ pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
             lines.push(format!(
                 "{}: {}",
                 warning.file.display(),
-                warning.message_with(Hint::as_flag)
+                warning.message_with(spell)
             ));
         }
         if shown < total {

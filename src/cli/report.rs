@@ -40,14 +40,14 @@ impl Report {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         self.check_output(console.format)?;
         let mut options = ReportOptions::default();
-        self.fitting.check_needs_role()?;
-        options.read = self.art.options(&self.fitting)?;
-        options.fit = self.fitting.options()?;
+        let scope = self.art.scope_to_measure(&self.fitting, console)?;
+        options.read = scope.read;
+        options.fit = scope.settings.fit_options();
         options.shapes = parse::kinds(&self.shapes);
         options.max_error = self.max_error.unwrap_or(options.max_error);
         options.by_max_error = self.max_error.is_some();
         let report = console.with_progress(|progress| {
-            spritebounds::Report::new(&self.art.paths, &options, progress)
+            spritebounds::Report::new(&scope.paths, &options, progress)
         })?;
         console.collect(&report.warnings, &report.errors);
         // A page of nothing but errors should not replace a good one.

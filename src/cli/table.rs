@@ -1,7 +1,9 @@
 //! Tables, as text and as CSV.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anstyle::Style;
 use serde::{Serialize, Serializer};
@@ -13,6 +15,73 @@ use crate::messages::printable;
 /// A longer cell runs over its column, so that one odd name does not push all the others aside.
 const MAX_COLUMN_WIDTH: usize = 80;
 const COLUMN_GAP: usize = 2;
+/// About a screenful. A result that is no list in itself is summed up past this.
+pub const MAX_ROWS: usize = 50;
+
+/// Shows files from the folder that holds them all, which the heading names.
+pub struct ShortPaths {
+    common: PathBuf,
+    /// How many parts of a path from there make a group, for there to be few enough groups.
+    group_depth: usize,
+}
+
+impl ShortPaths {
+    pub fn of<'a>(files: impl IntoIterator<Item = &'a Path>) -> Self {
+        let files: HashSet<&Path> = files.into_iter().collect();
+        let shared = |a: &'a Path, b: &'a Path| {
+            a.ancestors()
+                .find(|above| b.starts_with(above))
+                .unwrap_or(Path::new(""))
+        };
+        let common = files.iter().filter_map(|file| file.parent()).reduce(shared);
+        let common = common.filter(|_| files.len() > 1).unwrap_or(Path::new(""));
+        let deepest = files
+            .iter()
+            .map(|file| file.iter().count())
+            .max()
+            .unwrap_or(0);
+        let mut paths = Self {
+            common: common.into(),
+            group_depth: deepest,
+        };
+        let groups = |paths: &Self| {
+            files
+                .iter()
+                .map(|file| paths.group_of(file))
+                .collect::<HashSet<_>>()
+                .len()
+        };
+        while paths.group_depth > 0 && groups(&paths) > MAX_ROWS {
+            paths.group_depth -= 1;
+        }
+        paths
+    }
+
+    pub fn heading(&self, noun: &str) -> String {
+        match self.common.display().to_string().as_str() {
+            "" | "." => noun.into(),
+            folder => format!("{noun} in {folder}"),
+        }
+    }
+
+    pub fn show(&self, file: &Path) -> String {
+        file.strip_prefix(&self.common)
+            .unwrap_or(file)
+            .display()
+            .to_string()
+    }
+
+    /// The file, or if there are many the folder that it is counted under.
+    pub fn group_of(&self, file: &Path) -> String {
+        let short = file.strip_prefix(&self.common).unwrap_or(file);
+        let group: PathBuf = short.iter().take(self.group_depth).collect();
+        if group == short {
+            self.show(file)
+        } else {
+            group.join("…").display().to_string()
+        }
+    }
+}
 
 /// A cell of a text table. Its text is safe to print.
 pub struct Cell {

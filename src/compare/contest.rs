@@ -162,7 +162,7 @@ impl Contest {
                 opponent.fitted[kind as usize].get_or_init(fit).clone()
             }
             (Worn::Fitted(kind), None) if is_stored || kind != shape.kind() => {
-                frame.mask.fit(kind, &self.fit)
+                frame.mask.fit(kind, frame.fit_or(&self.fit))
             }
             (_, None) => Some(shape.clone()),
         }
@@ -209,8 +209,9 @@ impl Contest {
         read: &ReadOptions,
     ) -> Option<String> {
         // A scene's sprites are one file each, so a role that went by several cannot be fitted there.
+        let own = frame.read_or(read);
         let went_by_several_files =
-            read.sprite.is_some() || (read.numbered_animations && frame.is_whole_file);
+            own.sprite.is_some() || (own.numbered_animations && frame.is_whole_file);
         if measured.is_stored && frame.has_role_hitboxes() && went_by_several_files {
             return None;
         }
@@ -224,7 +225,7 @@ impl Contest {
             [(frame, ours), (self.opponent(frame), theirs)],
             offset,
             read,
-            &self.fit,
+            frame.fit_or(&self.fit),
         ))
     }
 
@@ -267,7 +268,7 @@ impl Contest {
         let fitted = self
             .kinds
             .iter()
-            .filter_map(|&kind| frame.mask.fit(kind, &self.fit));
+            .filter_map(|&kind| frame.mask.fit(kind, frame.fit_or(&self.fit)));
         let by_role = stored
             .as_ref()
             .filter(|_| frame.has_role_hitboxes())

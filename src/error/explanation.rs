@@ -127,3 +127,11 @@ pub(crate) fn list_names<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> S
         list
     }
 }
+
+/// The one of `known` that `written` is likeliest to be a slip for, if any is near.
+pub(super) fn nearest_name<'a>(written: &str, known: &[&'a str]) -> Option<&'a str> {
+    let written = written.to_lowercase();
+    let distance = |name: &&str| strsim::osa_distance(name, &written);
+    let nearest = known.iter().copied().min_by_key(distance)?;
+    (distance(&nearest) <= 1 + nearest.len() / 5).then_some(nearest)
+}

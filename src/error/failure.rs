@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::explanation::Explanation;
+use super::explanation::{Explanation, nearest_name};
 use super::{Fix, Hint, Phrase, phrase};
 
 /// The result of anything in this crate that can fail.
@@ -223,6 +223,19 @@ impl std::error::Error for Error {
     }
 }
 
+/// The error for a word that is not among the `known` ones.
+pub(crate) fn unknown_name<'a>(
+    noun: &str,
+    written: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> Error {
+    let known: Vec<&str> = known.collect();
+    let fix = match nearest_name(written, &known) {
+        Some(nearest) => format!("write \"{nearest}\""),
+        None => format!("choose from {}", known.join(", ")),
+    };
+    Error::invalid(format!("there is no {noun} \"{written}\"")).with_fix(fix)
+}
 /// Runs another crate's reader, some of which panic on damaged files.
 pub(crate) fn contain_panic<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {

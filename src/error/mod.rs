@@ -10,7 +10,7 @@ mod warning;
 
 pub use explanation::Fix;
 pub(crate) use explanation::{Phrase, list_names, phrase};
-pub(crate) use failure::contain_panic;
 pub use failure::{Error, ErrorKind, Result};
+pub(crate) use failure::{contain_panic, unknown_name};
 pub use setting::{Hint, Setting};
 pub use warning::{Warning, WarningKind};

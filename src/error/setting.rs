@@ -74,6 +74,12 @@ pub enum Setting {
     Role,
     /// The animations that are attacks.
     Attacks,
+    /// The globs for art to leave out.
+    Exclude,
+    /// The art whose hand-made hitboxes still fit, though it has changed.
+    Accept,
+    /// The art whose hand-made hitboxes are given up.
+    Refit,
 }
 
 impl Setting {
@@ -120,6 +126,9 @@ impl Setting {
             Self::Layers => ("`ReadOptions::layers`", "--layer"),
             Self::Role => ("`RoleOptions::roles`", "--role"),
             Self::Attacks => ("`RoleOptions::attacks`", "--attack"),
+            Self::Exclude => ("`ReadOptions::with_exclusions`", "--exclude"),
+            Self::Accept => ("`UpdateOptions::accept`", "update --accept"),
+            Self::Refit => ("`UpdateOptions::refit`", "update --refit"),
             Self::Hitbox => ("`ReadOptions::hitbox`", "--box"),
             Self::Hitboxes => ("`HitboxOptions::file`", "--hitboxes"),
         }
@@ -145,6 +154,25 @@ impl Hint {
         match &self.value {
             Some(value) => format!("{flag} {value}"),
             None => flag.into(),
+        }
+    }
+
+    /// The hint as a project file spells it, such as `threshold = 16`. One that is no key there
+    /// is spelt as a flag.
+    pub fn as_key(&self) -> String {
+        use Setting::{Accept, AutoGrid, ColorKey, Crop, Force, Hitbox, Output, Refit, Scene};
+
+        let (_, flag) = self.setting.names();
+        let key = flag.trim_start_matches('-');
+        match (self.setting, &self.value) {
+            (Accept | Crop | Force | Hitbox | Refit | Scene, _) => self.as_flag(),
+            (AutoGrid, _) => "grid = \"auto\"".into(),
+            (Output, _) => "\"output\"".into(),
+            (setting, Some(value)) if setting != ColorKey && value.parse::<f64>().is_ok() => {
+                format!("{key} = {value}")
+            }
+            (_, Some(value)) => format!("{key} = \"{value}\""),
+            (_, None) => format!("\"{key}\""),
         }
     }
 }

@@ -9,16 +9,18 @@ use rayon::prelude::*;
 
 use super::ExportOptions;
 use super::convert::{Converter, error_of};
-use super::format::Format;
+use super::format::Subject;
+use super::pixel_art::is_pixel_art;
 use crate::accuracy::Duel;
 use crate::advice::{self, cheapest_within};
 use crate::error::{Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::fit::{Fit, Form};
 use crate::format::percent;
 use crate::geometry::{Compound, Shape, ShapeKind};
+use crate::hitboxes::{AnimationEntry, FrameEntry, Sprite};
 use crate::mask::Mask;
 use crate::roles::{Stack, steadiest};
-use crate::source::{Frame, Per, Source};
+use crate::source::{Frame, Per, Role, Source};
 
 /// The shape chosen for one frame.
 #[derive(Clone, Debug, Default)]
@@ -49,22 +51,43 @@ pub struct Fitted {
 }
 
 impl Fitted {
-    pub(super) fn new(source: Source, options: &ExportOptions, format: &Format) -> Result<Self> {
-        let allowed = format.shapes;
-        let kinds = options.shape.as_ref().map_or(allowed, std::slice::from_ref);
-        let mut converter = Converter::new(format, options);
-        let stored = source.frames.iter().map(|frame| converter.hitbox(frame));
-        let mut hitboxes: Vec<Hitbox> = stored.collect::<Result<_>>()?;
-        let conversion_warnings = converter.warnings();
-        hitboxes
-            .par_iter_mut()
-            .zip(&source.frames)
+    /// Fits the frames that have no stored hitbox, and measures them all.
+    pub(super) fn new(source: Source, options: &ExportOptions) -> Result<Self> {
+        let mut fitted = Self::with_stored_unmeasured(source, options)?;
+        let frames = fitted.hitboxes.par_iter_mut().zip(&fitted.source.frames);
+        frames
+            .filter(|(hitbox, _)| hitbox.stored.is_some())
             .for_each(|(hitbox, frame)| {
                 hitbox.error = hitbox
                     .shape
                     .as_ref()
                     .and_then(|shape| error_of(frame, shape));
             });
+        Ok(fitted)
+    }
+
+    /// Measuring takes far longer than all else that a stored hitbox needs.
+    pub(super) fn with_stored_unmeasured(
+        mut source: Source,
+        options: &ExportOptions,
+    ) -> Result<Self> {
+        let format = options.target.format();
+        let is_pixel_art = is_pixel_art(&source);
+        if format
+            .needs_images
+            .is_some_and(|needs_images| !needs_images(&source))
+        {
+            for frame in &mut source.frames {
+                frame.colors = None;
+            }
+        }
+        let options = &options.for_source(&source);
+        let allowed = format.shapes;
+        let kinds = options.shape.as_ref().map_or(allowed, std::slice::from_ref);
+        let mut converter = Converter::new(format, options);
+        let stored = source.frames.iter().map(|frame| converter.hitbox(frame));
+        let mut hitboxes: Vec<Hitbox> = stored.collect::<Result<_>>()?;
+        let conversion_warnings = converter.warnings();
 
         let groups = groups(&source, options.per);
         let choose = |indices: &Vec<usize>| {
@@ -84,7 +107,7 @@ impl Fitted {
         let mut fitted = Self {
             source,
             hitboxes,
-            is_pixel_art: false,
+            is_pixel_art,
         };
         let shapes = fitted
             .fitted_frames()
@@ -100,6 +123,38 @@ impl Fitted {
         Ok(fitted)
     }
 
+    /// What a format's writer is given of it.
+    pub(super) fn subject(&self, options: &ExportOptions) -> Subject<'_> {
+        let format = options.target.format();
+        let entry = |(frame, hitbox): (&Frame, &Hitbox)| {
+            let origin = format.origin_of(frame, options);
+            let first = hitbox
+                .stored
+                .clone()
+                .unwrap_or_else(|| Compound::of(hitbox.shape.clone()));
+            let mut entry = FrameEntry::new(frame, origin, first, hitbox.error);
+            entry.hitbox_name = frame.hitbox_name().map(String::from);
+            entry.boxes = hitbox.boxes.clone();
+            if format.leads_with_body {
+                entry.lead_with(Role::Body.name());
+            }
+            entry
+        };
+        let art = &self.source;
+        let animations = art
+            .animations
+            .iter()
+            .map(|animation| AnimationEntry::new(art, animation));
+        let sprite = Sprite {
+            frames: self.frames().map(entry).collect(),
+            animations: animations.collect(),
+        };
+        Subject {
+            art,
+            sprite,
+            is_pixel_art: self.is_pixel_art,
+        }
+    }
     /// Names the frames for which no kind was good enough.
     fn shortfall_warning(&self, options: &ExportOptions, allowed: &[ShapeKind]) -> Option<Warning> {
         options.error_limit()?;

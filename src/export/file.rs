@@ -7,13 +7,14 @@ use image::RgbaImage;
 use crate::error::{Error, Result, Setting, phrase};
 use crate::files::{Outputs, Purpose, encode_stamped_png, is_unedited_png, paths, png_note, stamp};
 
-pub(super) struct File {
-    pub(super) path: PathBuf,
+#[derive(Debug)]
+pub(crate) struct File {
+    pub(crate) path: PathBuf,
     pub(super) content: Vec<u8>,
     pub(super) role: Role,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     /// What the user asked for.
     Main,
@@ -41,8 +42,17 @@ impl File {
         }
     }
 
+    /// Whether it is on disk already. Version control may have changed the line ends of text.
+    pub(super) fn is_saved(&self) -> bool {
+        let Ok(old) = std::fs::read(&self.path) else {
+            return false;
+        };
+        let without_returns = || old.iter().filter(|&&byte| byte != b'\r');
+        old == self.content || without_returns().eq(&self.content)
+    }
+
     /// Fails if writing it would lose something that the user made and did not mean to give up.
-    fn check_replaceable(&self, force: bool) -> Result<()> {
+    pub(crate) fn check_replaceable(&self, force: bool) -> Result<()> {
         if force && self.role != Role::Companion {
             return Ok(());
         }
@@ -74,7 +84,7 @@ impl File {
 }
 
 /// Writes all of `files`, or none if any may not be written.
-pub(super) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Result<()> {
+pub(crate) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Result<()> {
     let updated = files.iter().filter(|file| file.role == Role::Update);
     let updated: Vec<PathBuf> = updated.map(|file| paths::identity(&file.path)).collect();
     let mut outputs = Outputs::sparing(
@@ -95,7 +105,7 @@ pub(super) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Resul
 }
 
 /// Whether a file is one of ours that nobody has edited.
-fn is_as_written(content: &[u8]) -> bool {
+pub(super) fn is_as_written(content: &[u8]) -> bool {
     is_unedited_png(content, Purpose::Art)
         || std::str::from_utf8(content).is_ok_and(stamp::is_intact)
 }

@@ -107,6 +107,8 @@ pub(super) struct Job<'a> {
     pub(super) unread: Unread,
     pub(super) output: &'a Path,
     pub(super) is_folder: bool,
+    /// A folder whose layout the outputs keep, whatever art there is in it.
+    pub(super) root: Option<&'a Path>,
 }
 
 impl Job<'_> {

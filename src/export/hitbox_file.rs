@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::ExportOptions;
 use super::file::File;
-use super::format::{Format, Job, Output, TOP_LEFT, as_fitted};
+use super::format::{Format, Job, Output, Subject, TOP_LEFT, as_fitted};
 use super::keys::source_of;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Setting, phrase};
 use crate::files::{json, paths, text};
 use crate::geometry::ShapeKind;
-use crate::hitboxes::{HitboxFile, Recipe, ShapeChoice};
+use crate::hitboxes::{ArtEntry, HitboxFile, Recipe, Sprite};
 use crate::input::HitboxInput;
-use crate::source::{ReadOptions, make_unique};
+use crate::source::{ReadOptions, ShapeChoice, make_unique};
 
 pub(super) const FORMAT: Format = Format {
     name: "json",
@@ -33,26 +33,33 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
     let inputs = art_inputs(job)?;
     let inputs = inputs.iter().map(|input| relative_input(input, folder));
     let mut file = HitboxFile::new(inputs.collect(), shared_recipe(job)?);
+    file.exclude = exclusions(job);
+    let is_all_fitted = |path: &Path| {
+        job.hitbox_files
+            .iter()
+            .any(|each| *each.path == *path && each.is_all_fitted)
+    };
     for subject in &job.subjects {
-        let mut sprite = subject.sprite.clone();
-        let frames = subject.art.frames.iter().zip(subject.files_from(folder));
-        for (entry, (frame, file)) in sprite.frames.iter_mut().zip(frames) {
-            entry.key = source_of(frame, &file);
-            entry.file = file;
-            // In the file an index counts within one file of art, even if a sprite joins several.
-            entry.index -= subject.art.part_of(frame.index).1;
+        let spell = |art: &Path| paths::relative(art, folder);
+        file.add(as_stored(subject, &spell));
+        for frames in subject.art.frames.chunk_by(|a, b| a.file == b.file) {
+            file.has_copies |= frames[0]
+                .entry()
+                .is_some_and(|entry| !is_all_fitted(&entry.file));
+            file.art_rules
+                .extend(frames[0].rules.iter().map(|rules| ArtEntry {
+                    file: spell(&frames[0].file),
+                    digest: String::new(),
+                    rules: rules.settings.to_record(),
+                }));
         }
-        for animation in &mut sprite.animations {
-            let (art, first_frame) = subject.art.part_of(animation.frames[0]);
-            animation.file = paths::relative(art, folder);
-            let steps = animation.steps.iter_mut().map(|step| &mut step.frame);
-            for frame in animation.frames.iter_mut().chain(steps) {
-                *frame -= first_frame;
-            }
-        }
-        file.add(sprite);
     }
     if let Ok(earlier) = text::read(&path).and_then(|text| HitboxFile::parse(&text)) {
+        if earlier.is_of_project() {
+            let error = Error::invalid("this is a project's hitbox file, which may hold edits");
+            let fix = phrase!["run update, or give ", Setting::Output, " another name"];
+            return Err(error.with_fix(fix).in_file(path));
+        }
         let kept = keep_unread(earlier, &mut file, job, folder);
         output.note_kept(&path, kept);
     }
@@ -64,12 +71,59 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
     Ok(())
 }
 
+/// What `check` must leave out too, or it would find that art new.
+fn exclusions(job: &Job) -> Vec<String> {
+    let read = &job.options.read;
+    let mut globs = Vec::new();
+    globs.extend(read.exclusions.iter().flat_map(|given| given.texts.clone()));
+    globs.extend(
+        job.hitbox_files
+            .iter()
+            .flat_map(|each| each.file.exclude.clone()),
+    );
+    if let Some(rules) = read.project_rules() {
+        globs.extend(
+            rules
+                .book
+                .exclusions
+                .iter()
+                .map(|pattern| pattern.glob.text().into()),
+        );
+    }
+    globs
+}
+/// The subject as a hitbox file has it. `spell` gives a path from that file's folder.
+pub(super) fn as_stored(subject: &Subject, spell: &dyn Fn(&Path) -> String) -> Sprite {
+    let mut sprite = subject.sprite.clone();
+    let mut entries = sprite.frames.iter_mut();
+    for frames in subject.art.frames.chunk_by(|a, b| a.file == b.file) {
+        let file = spell(&frames[0].file);
+        for (frame, entry) in frames.iter().zip(&mut entries) {
+            entry.key = source_of(frame, &file);
+            entry.file.clone_from(&file);
+            // In the file an index counts within one file of art, even if a sprite joins several.
+            entry.index -= subject.art.part_of(frame.index).1;
+        }
+    }
+    for animation in &mut sprite.animations {
+        let (art, first_frame) = subject.art.part_of(animation.frames[0]);
+        animation.file = spell(art);
+        let steps = animation.steps.iter_mut().map(|step| &mut step.frame);
+        for frame in animation.frames.iter_mut().chain(steps) {
+            *frame -= first_frame;
+        }
+    }
+    sprite
+}
 /// Carries over the entries of art that could not be read. Returns how many frames that is.
 fn keep_unread(mut earlier: HitboxFile, file: &mut HitboxFile, job: &Job, folder: &Path) -> usize {
     let files: HashSet<&String> = earlier.frames.iter().map(|entry| &entry.file).collect();
     let is_unread = |file: &&String| job.unread.contains(&paths::resolve(folder, file));
     let unread: HashSet<String> = files.into_iter().filter(is_unread).cloned().collect();
     let new_frames = file.frames.len();
+    earlier.art_rules.retain(|art| unread.contains(&art.file));
+    file.art_rules.append(&mut earlier.art_rules);
+    file.has_copies |= earlier.has_copies && !unread.is_empty();
 
     // The file of a run of numbered files' animation is their folder.
     let unread_folders: HashSet<&Path> = unread
@@ -134,8 +188,8 @@ fn art_inputs(job: &Job) -> Result<Vec<PathBuf>> {
                 inputs.extend(
                     hitboxes
                         .file
-                        .inputs
-                        .iter()
+                        .art_inputs()
+                        .into_iter()
                         .map(|own| paths::resolve(folder, own)),
                 );
             }

@@ -15,6 +15,7 @@ mod naming;
 mod options;
 mod phaser;
 mod pixel_art;
+pub(crate) mod project;
 mod sheets;
 mod targets;
 mod tiled;
@@ -27,10 +28,9 @@ pub use options::{ExportOptions, GodotBody, Target};
 
 use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
 use crate::files::paths;
-use crate::geometry::{Compound, ShapeKind};
-use crate::hitboxes::{AnimationEntry, FrameEntry, Sprite};
+use crate::geometry::ShapeKind;
 use crate::input::{Batch, Unread};
-use crate::source::{Colors, Frame, Role, Source};
+use crate::source::Source;
 use format::{Job, Output, Subject};
 
 /// Art with a hitbox chosen for each frame, ready to be written for an engine.
@@ -68,33 +68,16 @@ impl Export {
     ) -> Result<Self> {
         check_shape(options)?;
         let format = options.target.format();
-        let colors = if format.needs_images.is_some() {
-            Colors::Full
-        } else {
-            Colors::Drop
-        };
-        let mut read = options.read.clone().with_colors(colors);
+        let mut read = options.read.clone().with_colors(options.target.colors());
         read.roles.shape = read.roles.shape.or(options.shape);
         read.roles.origin = read.roles.origin.or(options.origin);
         read.roles.kinds = Some(format.shapes);
         let batch = Batch::find(paths, &read);
 
-        let fit = |mut source: Source| {
-            let is_pixel_art = pixel_art::is_pixel_art(&source);
-            if format
-                .needs_images
-                .is_some_and(|needs_images| !needs_images(&source))
-            {
-                for frame in &mut source.frames {
-                    frame.colors = None;
-                }
-            }
-            let fitted = Fitted::new(source, options, format);
+        let fit = |source: Source| {
+            let fitted = Fitted::new(source, options);
             progress(batch.size_hint());
-            fitted.map(|fitted| Fitted {
-                is_pixel_art,
-                ..fitted
-            })
+            fitted
         };
         let results = batch.read(fit);
 
@@ -154,7 +137,7 @@ impl Export {
                 .is_ok_and(|mut files| files.next().is_some());
         let is_usable = |fitted: &&Fitted| !(fitted.source.is_incomplete && has_earlier_output);
         let usable = self.sources.iter().filter(is_usable);
-        let subjects: Vec<Subject> = usable.map(|fitted| self.subject(fitted)).collect();
+        let subjects: Vec<Subject> = usable.map(|fitted| fitted.subject(&self.options)).collect();
         if subjects.is_empty() {
             return None;
         }
@@ -183,43 +166,13 @@ impl Export {
             unread: Unread::new(&expected, &read, &self.errors),
             output,
             is_folder: names_a_folder(output),
+            root: None,
         })
-    }
-
-    fn subject<'a>(&self, fitted: &'a Fitted) -> Subject<'a> {
-        let art = &fitted.source;
-        let entry = |(frame, hitbox): (&Frame, &Hitbox)| {
-            let origin = self.options.target.format().origin_of(frame, &self.options);
-            let first = hitbox
-                .stored
-                .clone()
-                .unwrap_or_else(|| Compound::of(hitbox.shape.clone()));
-            let mut entry = FrameEntry::new(frame, origin, first, hitbox.error);
-            entry.hitbox_name = frame.hitbox_name().map(String::from);
-            entry.boxes = hitbox.boxes.clone();
-            if self.options.target.format().leads_with_body {
-                entry.lead_with(Role::Body.name());
-            }
-            entry
-        };
-        let sprite = Sprite {
-            frames: fitted.frames().map(entry).collect(),
-            animations: art
-                .animations
-                .iter()
-                .map(|animation| AnimationEntry::new(art, animation))
-                .collect(),
-        };
-        Subject {
-            art,
-            sprite,
-            is_pixel_art: fitted.is_pixel_art,
-        }
     }
 }
 
 /// Fails if the format cannot hold the shape that was asked for.
-fn check_shape(options: &ExportOptions) -> Result<()> {
+pub(crate) fn check_shape(options: &ExportOptions) -> Result<()> {
     let format = options.target.format();
     let Some(kind) = options.shape.filter(|kind| !format.shapes.contains(kind)) else {
         return Ok(());

@@ -1,14 +1,25 @@
 //! Names for exported frames and files that do not clash.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use super::format::Job;
-use crate::files::paths;
+use super::format::{Job, Subject};
+use crate::files::paths::{self, Anchor};
 
 impl Job<'_> {
-    /// Each subject's path without its extension, from the deepest folder that holds them all.
+    /// Each subject's path without its extension, from the root, or else from the deepest folder that
+    /// holds them all.
     pub(super) fn subject_paths(&self) -> Vec<PathBuf> {
+        if let Some(root) = self.root {
+            let root = Anchor::new(root);
+            let within_root = |subject: &Subject| {
+                let path = root.path_to(&subject.art.file).with_extension("");
+                path.components()
+                    .filter(|part| matches!(part, Component::Normal(_)))
+                    .collect()
+            };
+            return self.subjects.iter().map(within_root).collect();
+        }
         let files: Vec<PathBuf> = self
             .subjects
             .iter()
@@ -19,16 +30,12 @@ impl Job<'_> {
             .iter()
             .chain(&self.failed_art)
             .map(|file| paths::folder_of(file));
-        let common = folders.reduce(common_folder).unwrap_or(Path::new(""));
+        let common = folders
+            .reduce(paths::common_folder)
+            .unwrap_or(Path::new(""));
         let shorten = |file: &PathBuf| file.strip_prefix(common).unwrap_or(file).with_extension("");
         files.iter().map(shorten).collect()
     }
-}
-
-fn common_folder<'a>(a: &'a Path, b: &Path) -> &'a Path {
-    a.ancestors()
-        .find(|folder| b.starts_with(folder))
-        .unwrap_or(Path::new(""))
 }
 
 /// One part of a path that any file system takes, and that cannot leave its folder.

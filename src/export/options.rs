@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::advice::{DEFAULT_MAX_ERROR, limit_on_error};
 use crate::fit::FitOptions;
 use crate::geometry::{Point, ShapeKind};
-use crate::source::{Per, ReadOptions};
+use crate::source::{Per, ReadOptions, Settings, ShapeChoice, Source};
 
 /// A file format to export to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,7 +91,72 @@ impl Default for ExportOptions {
     }
 }
 
+impl From<&Settings> for ExportOptions {
+    fn from(settings: &Settings) -> Self {
+        let choices = settings.choices();
+        let options = Self {
+            read: choices.read,
+            ..Self::default()
+        };
+        options.choosing(&choices.shapes)
+    }
+}
+
+impl GodotBody {
+    /// The words for each in flags and project files. Godot's own class names are among them.
+    pub const NAMES: &[(&str, Self)] = &[
+        ("area", Self::Area),
+        ("static", Self::Static),
+        ("rigid", Self::Rigid),
+        ("character", Self::Character),
+        ("Area2D", Self::Area),
+        ("StaticBody2D", Self::Static),
+        ("RigidBody2D", Self::Rigid),
+        ("CharacterBody2D", Self::Character),
+        ("KinematicBody2D", Self::Character),
+    ];
+}
+
 impl ExportOptions {
+    pub(crate) fn choosing(self, choice: &ShapeChoice) -> Self {
+        let ShapeChoice {
+            fit,
+            shape,
+            by_max_error,
+            per,
+            origin,
+            ..
+        } = *choice;
+        let has_limit = by_max_error || choice.max_error > 0.0;
+        let max_error = if has_limit {
+            choice.max_error
+        } else {
+            DEFAULT_MAX_ERROR
+        };
+        Self {
+            fit,
+            shape,
+            max_error,
+            by_max_error,
+            per,
+            origin,
+            ..self
+        }
+    }
+
+    /// With the source's own rules in place of these, if its shapes are still to be fitted.
+    pub(super) fn for_source(&self, source: &Source) -> Self {
+        let is_stored = source.frames.iter().any(|frame| frame.entry().is_some());
+        let mut options = self.clone();
+        if let Some(rules) = source.rules().filter(|_| !is_stored) {
+            options = options.choosing(&rules.choices.shapes);
+            // A rule may be for another engine.
+            options.shape = options
+                .shape
+                .filter(|kind| self.target.shapes().contains(kind));
+        }
+        options
+    }
     /// The most error that a shape may have, if its kind is chosen by that.
     pub(super) fn error_limit(&self) -> Option<f64> {
         limit_on_error(self.max_error, self.by_max_error).filter(|_| self.shape.is_none())

@@ -3,6 +3,7 @@
 use super::format::Format;
 use super::{Target, godot, hitbox_file, phaser, tiled};
 use crate::geometry::ShapeKind;
+use crate::source::Colors;
 
 impl Target {
     /// Every format.
@@ -34,6 +35,14 @@ impl Target {
     /// The extension of its main files.
     pub fn extension(self) -> &'static str {
         self.format().extension
+    }
+
+    /// The colours that frames must keep for it.
+    pub(crate) fn colors(self) -> Colors {
+        match self.format().needs_images {
+            Some(_) => Colors::Full,
+            None => Colors::Drop,
+        }
     }
     /// The shapes that it can hold, cheapest first.
     pub fn shapes(self) -> &'static [ShapeKind] {

@@ -1,6 +1,8 @@
 //! Reading text as people save it, and writing so that nothing is lost.
 
 mod any_case;
+pub(crate) mod globs;
+pub(crate) mod godot;
 pub(crate) mod json;
 mod mentions;
 mod output;

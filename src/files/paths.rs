@@ -31,6 +31,13 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
+/// The deepest folder that is or holds both.
+pub(crate) fn common_folder<'a>(a: &'a Path, b: &Path) -> &'a Path {
+    let mut folders = a.ancestors();
+    folders
+        .find(|folder| b.starts_with(folder))
+        .unwrap_or(Path::new(""))
+}
 /// `.` in place of an empty path, which the system does not accept.
 pub(crate) fn or_current(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() {
@@ -94,6 +101,42 @@ pub(crate) fn relative(target: &Path, folder: &Path) -> String {
     with_slashes(or_current(&path))
 }
 
+/// A folder from which paths are worked out by their spelling alone. That takes no system calls,
+/// and art in a linked folder keeps the name by which a project knows it.
+#[derive(Clone, Debug)]
+pub(crate) struct Anchor {
+    current: PathBuf,
+    folder: PathBuf,
+}
+
+impl Anchor {
+    pub(crate) fn new(folder: &Path) -> Self {
+        let current = std::env::current_dir().unwrap_or_default();
+        Self {
+            folder: tidy(&current.join(folder)),
+            current,
+        }
+    }
+
+    /// The path from the folder to `target`.
+    pub(crate) fn path_to(&self, target: &Path) -> PathBuf {
+        let target = tidy(&self.current.join(target));
+        pathdiff::diff_paths(&target, &self.folder).unwrap_or(target)
+    }
+}
+
+/// The path without `.`, and without any `..` that follows a name.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() => drop(tidied.pop()),
+            _ => tidied.push(part),
+        }
+    }
+    tidied
+}
 /// The path as text, with forward slashes on every system.
 pub(crate) fn with_slashes(path: &Path) -> String {
     path.to_string_lossy()

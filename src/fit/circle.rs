@@ -32,6 +32,19 @@ pub enum CircleKind {
     Side,
 }
 
+impl CircleKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Min, Self::Corners, Self::Side];
+
+    /// The name used in flags and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Min => "min",
+            Self::Corners => "corners",
+            Self::Side => "side",
+        }
+    }
+}
 impl Mask {
     /// The circle of the given kind, or `None` if nothing is solid.
     pub fn circle(&self, kind: CircleKind) -> Option<Circle> {

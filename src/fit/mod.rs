@@ -51,6 +51,8 @@ pub enum Fit {
 }
 
 impl Fit {
+    /// Every fit.
+    pub const ALL: &[Self] = &[Self::Enclose, Self::Balanced, Self::Inside];
     /// The name used in flags and in JSON.
     pub fn name(self) -> &'static str {
         match self {

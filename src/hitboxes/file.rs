@@ -1,37 +1,69 @@
 //! The hitbox file.
 
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{AnimationEntry, FrameEntry, Sprite};
 use crate::error::{Error, Result, Setting, phrase};
 use crate::files::json::{self, or_default};
-use crate::files::stamp;
-use crate::fit::FitOptions;
-use crate::geometry::{Point, ShapeKind};
-use crate::source::{Per, ReadOptions, RoleOptions};
+use crate::files::{paths, stamp};
+use crate::source::{FileRules, ReadOptions, Rules, Settings, ShapeChoice};
 
-const FORMAT: &str = "spritebounds-hitboxes";
+pub(crate) const FORMAT: &str = "spritebounds-hitboxes";
 /// It stays 1 while every change is an added field.
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// Sprites with their hitboxes, and how to make those again. Paths in it are relative to the file.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct HitboxFile {
     #[serde(flatten)]
     header: Header,
+    /// A project's file has none, since every change to it would then touch one line.
     #[serde(default, deserialize_with = "or_default")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     checksum: String,
-    /// The paths that were exported.
+    /// Whether some hitboxes were taken from a hitbox file that may have been edited.
+    #[serde(default, deserialize_with = "or_default")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_copies: bool,
+    /// The paths that were exported. A project's file has none.
     pub(crate) inputs: Vec<String>,
+    /// The globs for art in them that was left out.
+    #[serde(default, deserialize_with = "or_default")]
+    #[serde(rename = "excluded_inputs", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) exclude: Vec<String>,
     #[serde(default)]
     pub(crate) options: Recipe,
+    /// For art that has rules of its own, in place of `options`.
+    #[serde(default, deserialize_with = "or_default")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) art_rules: Vec<ArtEntry>,
     /// Those of each sprite in turn.
     pub(crate) frames: Vec<FrameEntry>,
     #[serde(default, deserialize_with = "or_default")]
     pub(crate) animations: Vec<AnimationEntry>,
 }
 
+/// The settings by which one file of art was read and fitted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ArtEntry {
+    pub(crate) file: String,
+    /// A hash of all in the art that its sprite's hitboxes depend on.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) digest: String,
+    /// As [`Settings::to_record`] gives them.
+    pub(crate) rules: Map<String, Value>,
+}
+
+impl ArtEntry {
+    pub(crate) fn settings(&self) -> Settings {
+        Settings::from_record(&self.rules)
+    }
+}
 /// What says that a file is ours. It takes any values, so that other JSON gets a plain answer.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -49,22 +81,6 @@ pub(crate) struct Recipe {
     pub(crate) choice: ShapeChoice,
 }
 
-/// These are as in [`ExportOptions`](crate::ExportOptions).
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct ShapeChoice {
-    #[serde(flatten)]
-    pub(crate) fit: FitOptions,
-    pub(crate) shape: Option<ShapeKind>,
-    pub(crate) max_error: f64,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) by_max_error: bool,
-    pub(crate) per: Per,
-    pub(crate) origin: Option<Point>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) by_role: Option<RoleOptions>,
-}
-
 impl HitboxFile {
     /// A file with no sprites yet. Its checksum is filled in when its text is sealed.
     pub(crate) fn new(inputs: Vec<String>, options: Recipe) -> Self {
@@ -74,13 +90,56 @@ impl HitboxFile {
                 version: VERSION.into(),
             },
             checksum: stamp::BLANK.into(),
+            has_copies: false,
             inputs,
+            exclude: Vec::new(),
             options,
+            art_rules: Vec::new(),
             frames: Vec::new(),
             animations: Vec::new(),
         }
     }
 
+    /// Whether `update` keeps it.
+    pub(crate) fn is_of_project(&self) -> bool {
+        self.inputs.is_empty() && self.checksum.is_empty()
+    }
+
+    /// Whether it is known to hold nothing hand-made. `text` is what it was read from.
+    pub(crate) fn is_all_fitted(&self, text: &str) -> bool {
+        stamp::is_intact(text) && !self.has_copies
+    }
+    /// The paths that hold its art.
+    pub(crate) fn art_inputs(&self) -> Vec<&String> {
+        if self.inputs.is_empty() {
+            self.art_rules.iter().map(|art| &art.file).collect()
+        } else {
+            self.inputs.iter().collect()
+        }
+    }
+
+    /// The rules of the art that has its own, with `adjust` applied to their way of reading.
+    /// `folder` holds the file.
+    pub(crate) fn rules(
+        &self,
+        folder: &Path,
+        adjust: impl Fn(&ReadOptions) -> ReadOptions,
+    ) -> Option<Rules> {
+        let mut shared: HashMap<String, Arc<FileRules>> = HashMap::new();
+        let mut by_file = HashMap::new();
+        for art in &self.art_rules {
+            let rules = shared.entry(json::to_line(&art.rules)).or_insert_with(|| {
+                let mut rules = FileRules::new(art.settings());
+                rules.choices.read = adjust(&rules.choices.read);
+                Arc::new(rules)
+            });
+            by_file.insert(
+                paths::identity(&paths::resolve(folder, &art.file)),
+                rules.clone(),
+            );
+        }
+        (!by_file.is_empty()).then(|| Rules::Listed(Arc::new(by_file)))
+    }
     pub(crate) fn add(&mut self, sprite: Sprite) {
         self.frames.extend(sprite.frames);
         self.animations.extend(sprite.animations);

@@ -10,5 +10,5 @@ mod sprite;
 
 pub(crate) use entries::Entries;
 
-pub(crate) use file::{HitboxFile, Recipe, ShapeChoice};
-pub(crate) use sprite::{AnimationEntry, FrameEntry, Sprite};
+pub(crate) use file::{ArtEntry, FORMAT, HitboxFile, Recipe, VERSION};
+pub(crate) use sprite::{AnimationEntry, FrameEntry, HAND_MADE, Sprite, fingerprint};

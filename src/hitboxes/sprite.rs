@@ -12,6 +12,8 @@ use crate::geometry::{Compound, Point};
 use crate::mask::{Mask, Runs};
 use crate::source::{Animation, Frame, Source, Step};
 
+/// Starts the provenance of a hand-made hitbox. The fingerprint of the art that it is for follows.
+pub(crate) const HAND_MADE: &str = "hand:";
 /// Its frames are in the order of its art's, and its animations refer to them by that index.
 #[derive(Clone, Debug)]
 pub(crate) struct Sprite {
@@ -37,6 +39,10 @@ pub(crate) struct FrameEntry {
     pub(crate) origin: Point,
     /// The [`fingerprint`] of the art that the hitboxes were made for.
     pub(crate) fingerprint: Option<String>,
+    /// For `update`: what it last wrote in each hitbox, or [`HAND_MADE`].
+    #[serde(default, deserialize_with = "or_default")]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) provenance: BTreeMap<String, String>,
     /// The first hitbox's error by play.
     #[serde(default, deserialize_with = "or_default")]
     pub(crate) error: Option<f64>,
@@ -76,11 +82,25 @@ impl FrameEntry {
         }
     }
 
-    /// Whether the art is other than what the hitboxes were made for.
+    /// Whether the art is other than what some hitbox was made for.
     pub(crate) fn is_outdated_by(&self, mask: &Mask) -> bool {
-        self.fingerprint
-            .as_ref()
-            .is_some_and(|old| *old != fingerprint(mask))
+        self.awaits_review() || !self.was_updated_for(mask)
+    }
+
+    /// Whether this is the art that the entry was last written for, as far as it says.
+    pub(crate) fn was_updated_for(&self, mask: &Mask) -> bool {
+        let known = self.fingerprint.as_ref();
+        known.is_none_or(|old| *old == fingerprint(mask))
+    }
+
+    /// Whether a hand-made hitbox was kept when the art changed, and has not been accepted since.
+    pub(crate) fn awaits_review(&self) -> bool {
+        let mut made_for = self
+            .provenance
+            .values()
+            .filter_map(|mark| mark.strip_prefix(HAND_MADE));
+        let known = self.fingerprint.as_ref();
+        known.is_some_and(|now| made_for.any(|then| !then.is_empty() && then != now))
     }
 
     /// Swaps its first hitbox for the one called `name`, if it has that and the first has a name to
@@ -120,6 +140,7 @@ impl FrameEntry {
             size,
             origin: origin.scaled(Point::of_size(size)),
             fingerprint: Some(fingerprint(&frame.mask)),
+            provenance: BTreeMap::new(),
             error,
             hitbox_name: None,
             hitbox,
@@ -156,7 +177,7 @@ impl AnimationEntry {
 
 /// A hash of the canvas's size and of each run of solid pixels. Stored files depend on it, so it
 /// must never change.
-fn fingerprint(mask: &Mask) -> String {
+pub(crate) fn fingerprint(mask: &Mask) -> String {
     let (width, height) = mask.size();
     let runs = Runs::of(mask);
     let of_runs = runs

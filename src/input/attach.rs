@@ -3,17 +3,65 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::HitboxInput;
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use super::hitbox_input::drop_slice_hints;
+use super::{HitboxInput, Parts};
+use crate::error::{Error, Phrase, Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::files::paths;
 use crate::geometry::Point;
 use crate::hitboxes::{AnimationEntry, FrameEntry};
 use crate::mask::Solid;
-use crate::source::{Animation, EntryRef, Frame, Source, Step, Stored};
+use crate::source::{Animation, EntryRef, Frame, ReadOptions, Source, Step, Stored};
 
-const EXPORT_AGAIN: &str = "export this art's hitboxes again";
+const EXPORT_AGAIN: &str = "export this art's hitboxes again, or in a project run update";
 
 impl HitboxInput {
+    /// Gives art that a project's rules have read its hitboxes, unless they were made for other art
+    /// or by other rules.
+    pub(super) fn attach_if_current(&self, parts: &mut Parts) {
+        let is_stored = |source: &Source| source.frames.iter().any(|frame| frame.entry().is_some());
+        let has_entries = |source: &Source| {
+            let first = source.frames.first();
+            first.is_some_and(|frame| self.entries.of_file(&frame.file).is_some())
+        };
+        if parts.sources.iter().any(is_stored) || !parts.sources.iter().any(has_entries) {
+            return;
+        }
+        if !parts
+            .sources
+            .iter()
+            .all(|source| self.is_current_for(source))
+        {
+            let cause = format!(
+                "{} is out of date for it, so it was fitted afresh",
+                self.path.display()
+            );
+            let first = &mut parts.sources[0];
+            let warning = Warning::new(WarningKind::Input, &first.file, cause);
+            return first.warnings.push(warning.with_fix("run update"));
+        }
+        for source in &mut parts.sources {
+            if let Err(error) = self.attach(source) {
+                parts.errors.push(error);
+            }
+        }
+    }
+
+    fn is_current_for(&self, source: &Source) -> bool {
+        let is_current = |frames: &[Frame]| {
+            let art = self.entries.of_file(&frames[0].file)?;
+            let recorded = self.read.rules.as_ref()?.of(&frames[0].file).ok()??;
+            let has_entry = |frame: &Frame| {
+                let mut entries = art.entries_named(&frame.name).iter();
+                entries.any(|&index| self.file.frames[index].was_updated_for(&frame.mask))
+            };
+            let has_same_rules =
+                recorded.settings.to_record() == frames[0].rules.as_ref()?.settings.to_record();
+            let has_same_frames = source.is_picked || art.entries.len() == frames.len();
+            Some(has_same_rules && has_same_frames && frames.iter().all(has_entry))
+        };
+        let mut files = source.frames.chunk_by(|a, b| a.file == b.file);
+        files.all(|frames| is_current(frames) == Some(true))
+    }
     /// The frame of `art` that `entry` is for, with its hitboxes, and what looks wrong in those.
     pub(crate) fn frame_of(
         &self,
@@ -22,8 +70,9 @@ impl HitboxInput {
     ) -> Result<(Frame, Vec<Warning>)> {
         let found = art.frames.iter().find(|frame| frame.name == entry.name);
         let mut frame = found.ok_or_else(|| self.frame_gone(entry))?.clone();
-        self.attach_entry(entry, &mut frame)?;
-        let warnings = self.warnings(&[(entry, &frame)], &self.read.solid);
+        let read = Arc::new(self.read.for_source(art).into_owned());
+        self.attach_entry(entry, &mut frame, &read)?;
+        let warnings = self.warnings(&[(entry, &frame)], &read.solid);
         Ok((frame, warnings))
     }
 
@@ -50,12 +99,14 @@ impl HitboxInput {
                 .in_file(&self.path));
         };
         let entry = &self.file.frames[index];
-        self.attach_entry(entry, frame)?;
+        let read = Arc::new(self.read.for_file(&frame.file)?.into_owned());
+        self.attach_entry(entry, frame, &read)?;
         Ok(Some(self.warnings(&[(entry, frame)], solid)))
     }
 
     /// Leaves `source` with the frames that have an entry, and with the file's animations.
-    pub(super) fn attach(&self, source: &mut Source) -> Result<()> {
+    pub(crate) fn attach(&self, source: &mut Source) -> Result<()> {
+        let read = Arc::new(self.read.for_source(source).into_owned());
         let mut entries: Vec<&FrameEntry> = Vec::new();
         let mut kept: Vec<Frame> = Vec::new();
         for frames in source.frames.chunk_by(|a, b| a.file == b.file) {
@@ -64,7 +115,11 @@ impl HitboxInput {
             };
             let names: HashSet<&String> = frames.iter().map(|frame| &frame.name).collect();
             let mut of_art = art.entries.iter().map(|&index| &self.file.frames[index]);
-            if let Some(entry) = of_art.find(|entry| !names.contains(&entry.name)) {
+            // A source that was reduced to one frame has lost the others on purpose.
+            if let Some(entry) = of_art
+                .find(|entry| !names.contains(&entry.name))
+                .filter(|_| !source.is_picked)
+            {
                 return Err(self.frame_gone(entry));
             }
             for frame in frames {
@@ -75,11 +130,15 @@ impl HitboxInput {
             }
         }
         for (entry, frame) in entries.iter().zip(&mut kept) {
-            self.attach_entry(entry, frame)?;
+            self.attach_entry(entry, frame, &read)?;
         }
         let pairs: Vec<(&FrameEntry, &Frame)> = entries.iter().copied().zip(&kept).collect();
-        let warnings = self.warnings(&pairs, &self.read.solid);
-        let animations = self.animations_of(source, &pairs);
+        let warnings = self.warnings(&pairs, &read.solid);
+        let animations = if source.is_picked {
+            Vec::new()
+        } else {
+            self.animations_of(source, &pairs)
+        };
 
         if kept.len() == source.frames.len() {
             source.frames = kept;
@@ -91,11 +150,18 @@ impl HitboxInput {
             }
         }
         source.animations = animations;
+        drop_slice_hints(source);
         source.warnings.extend(warnings);
         Ok(())
     }
 
-    fn attach_entry(&self, entry: &FrameEntry, frame: &mut Frame) -> Result<()> {
+    /// `read` is how the file has that art read.
+    fn attach_entry(
+        &self,
+        entry: &FrameEntry,
+        frame: &mut Frame,
+        read: &Arc<ReadOptions>,
+    ) -> Result<()> {
         let (width, height) = frame.mask.size();
         // A file that does not give the size has it as 0.
         if entry.size != (0, 0) && entry.size != (width, height) {
@@ -129,7 +195,7 @@ impl HitboxInput {
             entry: Some(EntryRef {
                 file: self.path.clone(),
                 key: entry.key_or_default(),
-                read: self.read.clone(),
+                read: read.clone(),
             }),
         }));
         Ok(())
@@ -137,20 +203,30 @@ impl HitboxInput {
 
     /// `solid` is what made the frames' masks.
     fn warnings(&self, pairs: &[(&FrameEntry, &Frame)], solid: &Solid) -> Vec<Warning> {
-        let about = |matches: &dyn Fn(&FrameEntry, &Frame) -> bool, cause: &str, fix: &str| {
+        let about = |matches: &dyn Fn(&FrameEntry, &Frame) -> bool, cause: &str, fix: &Phrase| {
             let found = pairs.iter().filter(|(entry, frame)| matches(entry, frame));
             let names: Vec<&str> = found.map(|(entry, _)| entry.name.as_str()).collect();
             (!names.is_empty()).then(|| {
                 let cause = format!("in {}, {cause}", list_names(names.into_iter()));
-                Warning::new(WarningKind::Input, &*self.path, cause).with_fix(fix)
+                Warning::new(WarningKind::Input, &*self.path, cause).with_fix(fix.clone())
             })
         };
         // A fingerprint says nothing of a mask that was made by another rule.
-        let has_same_rule = *solid == self.file.options.read.solid;
+        let first = pairs.first().map(|(entry, _)| entry);
+        let has_same_rule = first.is_some_and(|entry| *solid == self.recorded_solid(entry));
         let changed = about(
             &|entry, frame| has_same_rule && entry.is_outdated_by(&frame.mask),
             "the art has changed since its hitbox was made",
-            &format!("see that the hitbox still fits, or {EXPORT_AGAIN}"),
+            &if self.file.art_rules.is_empty() {
+                phrase!["see that the hitbox still fits, or export this art's hitboxes again"]
+            } else {
+                phrase![
+                    "see that the hitbox still fits, and run ",
+                    Setting::Accept,
+                    " or ",
+                    Setting::Refit
+                ]
+            },
         );
         let stale = about(
             &|entry, _| {
@@ -161,11 +237,16 @@ impl HitboxInput {
                     .any(|each| each.has_stale_pieces())
             },
             "a polygon's \"pieces\" differ from its \"outlines\", so the outlines were used",
-            "remove the copy that you did not edit",
+            &"remove the copy that you did not edit".into(),
         );
         changed.into_iter().chain(stale).collect()
     }
 
+    /// What made the pixels solid when the entry was written.
+    fn recorded_solid(&self, entry: &FrameEntry) -> Solid {
+        let own = self.solids.get(&entry.file);
+        own.copied().unwrap_or(self.file.options.read.solid)
+    }
     /// The file's animations for `art`, as indices into `kept`.
     fn animations_of(&self, art: &Source, kept: &[(&FrameEntry, &Frame)]) -> Vec<Animation> {
         let places_by = |index_of: fn(&(&FrameEntry, &Frame)) -> usize| -> HashMap<usize, usize> {

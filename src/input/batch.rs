@@ -1,130 +1,68 @@
 //! Many files and folders at once.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::job::{Job, folder_jobs, join_numbered};
-use super::{HitboxInput, NameCheck, read_frame, sprite};
-use crate::error::Result;
+use super::task::Task;
+use super::{HitboxInput, NameCheck, Parts};
+use crate::error::{Error, Result, Setting, phrase};
 use crate::files::paths;
-use crate::roles;
-use crate::source::{ReadOptions, Slicing, Source, atlas, sniff};
+use crate::source::{ReadOptions, Source, atlas, sniff};
 
 /// Files differ too much in size to be shared out among threads in long stretches.
-const MAX_TASKS_AT_A_TIME: usize = 4;
+const MAX_UNITS_AT_A_TIME: usize = 4;
 
-/// A job, and how it is read.
+/// One task, or all those of one sprite.
 #[derive(Debug)]
-enum Task {
-    Art(Job),
-    /// `FILE#FRAME`.
-    Frame(PathBuf),
-    /// Some of the art of a hitbox file.
-    Stored(Arc<HitboxInput>, Job),
-    /// All the art of a hitbox file that is for one sprite.
-    StoredSprite(Arc<HitboxInput>),
-    /// One frame of a hitbox file.
-    StoredFrame(Arc<HitboxInput>, String),
+struct Unit {
+    sprite: Option<String>,
+    tasks: Vec<Task>,
 }
 
-impl Task {
-    /// The job's one task, or those of the art of the hitbox file that it names.
-    fn all_for(job: Job, options: &ReadOptions) -> Vec<Self> {
-        let Job::Named(path) = &job else {
-            return vec![Self::Art(job)];
-        };
-        let has_mark = path.as_os_str().as_encoded_bytes().contains(&b'#');
-        // A file may have a `#` in its own name.
-        let names_a_frame = has_mark && !path.exists();
-        let split = names_a_frame
-            .then(|| paths::file_and_frame(path.as_os_str()))
-            .flatten();
-        let file = split
-            .as_ref()
-            .map_or(path.as_path(), |(file, _)| file.as_ref());
-        match (HitboxInput::open(file, options), split) {
-            (Err(error), _) => vec![Self::Art(Job::Failed(error))],
-            (Ok(None), _) if names_a_frame => vec![Self::Frame(path.clone())],
-            (Ok(None), _) => vec![Self::Art(job)],
-            (Ok(Some(hitboxes)), Some((_, frame))) => {
-                vec![Self::StoredFrame(hitboxes.into(), frame)]
+impl Unit {
+    /// A sprite takes the place of its first part.
+    fn all_for(tasks: impl Iterator<Item = Task>, options: &ReadOptions) -> Vec<Self> {
+        let mut units: Vec<Self> = Vec::new();
+        let mut places = HashMap::new();
+        for task in tasks {
+            let sprite = task.sprite(options);
+            // Two hitbox files may each have a sprite of one name.
+            let hitbox_file = task.hitbox_file().filter(|_| options.sprite.is_none());
+            let owner = hitbox_file.map(|file| file.path.clone());
+            let place = match sprite.clone() {
+                Some(name) => *places.entry((name, owner)).or_insert(units.len()),
+                None => units.len(),
+            };
+            if place == units.len() {
+                units.push(Self {
+                    sprite,
+                    tasks: Vec::new(),
+                });
             }
-            (Ok(Some(hitboxes)), None) if hitboxes.read.sprite.is_some() => {
-                vec![Self::StoredSprite(hitboxes.into())]
-            }
-            (Ok(Some(hitboxes)), None) => {
-                let hitboxes = Arc::new(hitboxes);
-                let jobs = hitboxes.jobs().into_iter();
-                jobs.map(|job| Self::Stored(hitboxes.clone(), job))
-                    .collect()
-            }
+            units[place].tasks.push(task);
         }
+        units
     }
 
-    fn hitbox_file(&self) -> Option<&HitboxInput> {
-        match self {
-            Self::Stored(hitboxes, _)
-            | Self::StoredSprite(hitboxes)
-            | Self::StoredFrame(hitboxes, _) => Some(hitboxes),
-            Self::Art(_) | Self::Frame(_) => None,
+    fn read(&self, options: &ReadOptions) -> Vec<Parts> {
+        let sources = self
+            .tasks
+            .par_iter()
+            .flat_map_iter(|task| task.read(options));
+        let sources: Vec<Result<Source>> = sources.collect();
+        if self.sprite.is_some() {
+            return vec![Parts::new(self.sprite.clone(), sources)];
         }
-    }
-
-    fn art_files(&self) -> Vec<PathBuf> {
-        match self {
-            Self::Art(job) | Self::Stored(_, job) => job.art_files().into(),
-            Self::Frame(path) => vec![path.clone()],
-            Self::StoredSprite(hitboxes) => hitboxes.art_files(),
-            Self::StoredFrame(hitboxes, frame) => {
-                let entry = hitboxes.entry(Some(frame));
-                entry.iter().map(|entry| hitboxes.art_of(entry)).collect()
-            }
-        }
-    }
-
-    fn read(&self, options: &ReadOptions) -> Vec<Result<Source>> {
-        match self {
-            Self::Art(job) => with_roles(job.read(options), options),
-            Self::StoredSprite(hitboxes) => {
-                let jobs = hitboxes.jobs();
-                let parts = jobs.par_iter().flat_map_iter(|job| hitboxes.read_job(job));
-                let mut sources = sprite::join(
-                    parts.collect(),
-                    hitboxes.read.sprite.as_deref().unwrap_or_default(),
-                );
-                for source in sources.iter_mut().flatten() {
-                    roles::rest_first(
-                        source,
-                        &hitboxes
-                            .file
-                            .options
-                            .choice
-                            .by_role
-                            .clone()
-                            .unwrap_or_default(),
-                    );
-                }
-                sources
-            }
-            Self::Frame(path) => vec![read_frame(path, options)],
-            Self::Stored(hitboxes, job) => hitboxes.read_job(job),
-            Self::StoredFrame(hitboxes, frame) => vec![hitboxes.read_frame(Some(frame))],
-        }
+        sources
+            .into_iter()
+            .map(|source| Parts::new(None, vec![source]))
+            .collect()
     }
 }
 
-/// Art from a hitbox file has its hitboxes already.
-fn with_roles(mut sources: Vec<Result<Source>>, options: &ReadOptions) -> Vec<Result<Source>> {
-    for source in sources.iter_mut().flatten() {
-        if source.frames.iter().all(|frame| frame.entry().is_none()) {
-            roles::apply(source, options);
-        }
-    }
-    sources
-}
 /// The art in some files and folders, ready to be read in parallel.
 ///
 /// Folders are searched recursively, in sorted order. Hidden files, files that are no art, this
@@ -141,7 +79,7 @@ fn with_roles(mut sources: Vec<Result<Source>>, options: &ReadOptions) -> Vec<Re
 /// ```
 #[derive(Debug)]
 pub struct Batch {
-    tasks: Vec<Task>,
+    units: Vec<Unit>,
     options: ReadOptions,
 }
 
@@ -152,8 +90,8 @@ impl Batch {
         let mut jobs = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
             if path.is_dir() {
-                jobs.extend(folder_jobs(path));
-            } else {
+                jobs.extend(folder_jobs(path, options));
+            } else if !options.excludes(path) {
                 jobs.push(Job::Named(path.into()))
             }
         }
@@ -161,19 +99,43 @@ impl Batch {
             let mut seen = HashSet::new();
             jobs.retain(|job| job.path().is_none_or(|path| seen.insert(path.clone())));
         }
-        if options.numbered_animations && options.slicing == Slicing::Whole {
-            jobs = join_numbered(jobs);
+        let mut batch = Self::of_jobs(jobs, options);
+        if batch.units.is_empty() && !paths.is_empty() {
+            let error = Error::invalid("all the art is excluded");
+            batch = Self::of_jobs(
+                vec![Job::Failed(
+                    error.with_fix(phrase!["drop ", Setting::Exclude]),
+                )],
+                options,
+            );
         }
+        batch
+    }
+
+    /// For files that a search of folders has found, and what it could not search.
+    pub(crate) fn of_found(found: Vec<Result<PathBuf>>, options: &ReadOptions) -> Self {
+        let jobs = found
+            .into_iter()
+            .map(|entry| entry.map_or_else(Job::Failed, Job::Found));
+        Self::of_jobs(jobs.collect(), options)
+    }
+
+    fn of_jobs(jobs: Vec<Job>, options: &ReadOptions) -> Self {
+        let jobs = join_numbered(jobs, options);
         let tasks = jobs.into_iter().flat_map(|job| Task::all_for(job, options));
         Self {
-            tasks: tasks.collect(),
+            units: Unit::all_for(tasks, options),
             options: options.clone(),
         }
     }
 
+    fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.units.iter().flat_map(|unit| &unit.tasks)
+    }
+
     /// The hitbox files among its paths.
     pub(crate) fn hitbox_files(&self) -> Vec<&HitboxInput> {
-        let mut files: Vec<_> = self.tasks.iter().filter_map(Task::hitbox_file).collect();
+        let mut files: Vec<_> = self.tasks().filter_map(Task::hitbox_file).collect();
         files.dedup_by(|a, b| a.path == b.path);
         files
     }
@@ -184,19 +146,13 @@ impl Batch {
 
     /// About how many sources there are, for a progress bar.
     pub fn size_hint(&self) -> usize {
-        if self.options.sprite.is_some() {
-            1
-        } else {
-            self.tasks.len()
-        }
+        self.units.len()
     }
 
     /// The files that will be read as art. Atlases lead to further ones, which [`Batch::inputs`] adds.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.tasks
-            .par_iter()
-            .flat_map_iter(Task::art_files)
-            .collect()
+        let tasks = self.units.par_iter().flat_map(|unit| &unit.tasks);
+        tasks.flat_map_iter(Task::art_files).collect()
     }
 
     /// The art, and every file that it names, whether or not it can be read. No output may replace
@@ -216,7 +172,9 @@ impl Batch {
             files
         };
         let mut art = self.files();
-        let mut inputs = Vec::new();
+        let project = self.options.project_rules();
+        let mut inputs = Vec::from_iter(project.and_then(|rules| rules.hitbox_file.clone()));
+        inputs.retain(|file| file.is_file());
         for hitboxes in self.hitbox_files() {
             inputs.push(hitboxes.path.to_path_buf());
             art.extend(hitboxes.art_files());
@@ -229,24 +187,28 @@ impl Batch {
     /// Only a few decoded images are in memory at once; `work` decides what is kept of each source.
     /// If no source has a slice, a layer or anything else that the options name, only errors are returned.
     pub fn read<T: Send>(&self, work: impl Fn(Source) -> T + Sync) -> Vec<Result<T>> {
-        let mut names = NameCheck::new(&self.options);
+        let (stored, broken) = match HitboxInput::of_project(&self.options) {
+            Ok(stored) => (stored, None),
+            Err(error) => (None, Some(error)),
+        };
         let work_on = |source: Source| {
-            let seen = names
-                .is_needed()
-                .then(|| Box::new(NameCheck::of(&source, &self.options)));
-            (work(source), seen)
+            let seen = NameCheck::of(&source, &self.options);
+            (work(source), Some(Box::new(seen)))
         };
-        let mut results: Vec<_> = match &self.options.sprite {
-            Some(name) => self
-                .read_sprite(name)
-                .into_iter()
-                .map(|source| source.map(work_on))
-                .collect(),
-            None => self
-                .sources(&self.options)
-                .map(|source| source.map(work_on))
-                .collect(),
-        };
+        let results = self.read_parts(|mut parts| {
+            if let Some(stored) = &stored {
+                stored.attach_if_current(&mut parts);
+            }
+            let sources = parts.assemble(&self.options).into_iter();
+            Vec::from_iter(sources.map(|source| source.map(work_on)))
+        });
+        let mut results: Vec<_> = results
+            .into_iter()
+            .flatten()
+            .chain(broken.map(Err))
+            .collect();
+
+        let mut names = NameCheck::default();
 
         for seen in results
             .iter_mut()
@@ -267,25 +229,11 @@ impl Batch {
             .collect()
     }
 
-    fn sources<'a>(
-        &'a self,
-        options: &'a ReadOptions,
-    ) -> impl ParallelIterator<Item = Result<Source>> {
-        let tasks = self.tasks.par_iter().with_max_len(MAX_TASKS_AT_A_TIME);
-        tasks.flat_map_iter(|task| task.read(options))
-    }
-
-    /// Roles go by the whole sprite, so they wait until it is joined.
-    fn read_sprite(&self, name: &str) -> Vec<Result<Source>> {
-        let without_roles = ReadOptions {
-            roles: Default::default(),
-            ..self.options.clone()
-        };
-        let mut sources = sprite::join(self.sources(&without_roles).collect(), name);
-        for source in sources.iter_mut().flatten() {
-            roles::rest_first(source, &self.options.roles);
-            roles::play_attacks_once(source, &self.options.roles);
-        }
-        with_roles(sources, &self.options)
+    /// As [`Batch::read`], but sprites are not yet joined, roles are not fitted and names are not
+    /// checked.
+    pub(crate) fn read_parts<T: Send>(&self, work: impl Fn(Parts) -> T + Sync) -> Vec<T> {
+        let units = self.units.par_iter().with_max_len(MAX_UNITS_AT_A_TIME);
+        let parts = units.flat_map_iter(|unit| unit.read(&self.options));
+        parts.map(&work).collect()
     }
 }

@@ -7,20 +7,24 @@ use std::sync::Arc;
 use super::job::{Job, join_numbered};
 use crate::error::{Error, Result, WarningKind, list_names};
 use crate::files::{paths, text};
-use crate::hitboxes::{Entries, FrameEntry, HitboxFile};
+use crate::hitboxes::{ArtEntry, Entries, FrameEntry, HitboxFile};
 use crate::mask::Solid;
-use crate::source::{ReadOptions, Slicing, Source, SourceKind, sniff};
+use crate::source::{ReadOptions, Source, SourceKind, sniff};
 
 #[derive(Debug)]
 pub(crate) struct HitboxInput {
     pub(crate) path: Arc<Path>,
     pub(crate) file: HitboxFile,
+    /// See [`HitboxFile::is_all_fitted`].
+    pub(crate) is_all_fitted: bool,
     /// How its art is read: as the file records, but for what the caller has set.
     pub(crate) read: Arc<ReadOptions>,
     pub(super) entries: Entries,
     pub(super) known_names: Arc<BTreeSet<String>>,
     /// Indices into the file's animations, by the [`paths::identity`] of their art.
     pub(super) animations: HashMap<PathBuf, Vec<usize>>,
+    /// For art that has rules of its own, by its path as written.
+    pub(super) solids: HashMap<String, Solid>,
 }
 
 impl HitboxInput {
@@ -39,8 +43,26 @@ impl HitboxInput {
             .transpose()
     }
 
+    /// The hitbox file of the project whose rules `options` have, if its hitboxes are to be used.
+    pub(crate) fn of_project(options: &ReadOptions) -> Result<Option<Self>> {
+        let path = options
+            .project_rules()
+            .and_then(|rules| rules.hitbox_file.as_ref());
+        let path = path.filter(|path| path.is_file());
+        path.map(|path| Self::parse(path, &text::read(path)?, options))
+            .transpose()
+    }
+
     pub(crate) fn parse(path: &Path, text: &str, options: &ReadOptions) -> Result<Self> {
         let file = HitboxFile::parse(text).map_err(|error| error.in_file(path))?;
+        let is_all_fitted = file.is_all_fitted(text);
+        Ok(Self {
+            is_all_fitted,
+            ..Self::new(path, file, options)
+        })
+    }
+
+    pub(crate) fn new(path: &Path, file: HitboxFile, options: &ReadOptions) -> Self {
         let folder = paths::folder_of(path);
         let mut animations: HashMap<PathBuf, Vec<usize>> = HashMap::new();
         for (index, animation) in file.animations.iter().enumerate() {
@@ -48,14 +70,22 @@ impl HitboxInput {
             animations.entry(art).or_default().push(index);
         }
         let names = file.frames.iter().flat_map(FrameEntry::hitbox_names);
-        Ok(Self {
+        let mut read = options_for_art(&file.options.read, options);
+        read.roles = file.options.choice.by_role.clone().unwrap_or_default();
+        read.roles.roles.clear();
+        read.skips_ruled_roles = true;
+        let solid_of = |art: &ArtEntry| (art.file.clone(), art.settings().read_options().solid);
+        read.rules = file.rules(folder, |recorded| options_for_art(recorded, options));
+        Self {
             path: path.into(),
-            read: Arc::new(options_for_art(&file.options.read, options)),
+            is_all_fitted: false,
+            read: Arc::new(read),
             entries: Entries::new(&file.frames, folder),
             known_names: Arc::new(names.cloned().collect()),
             animations,
+            solids: file.art_rules.iter().map(solid_of).collect(),
             file,
-        })
+        }
     }
 
     pub(crate) fn art_files(&self) -> Vec<PathBuf> {
@@ -73,11 +103,7 @@ impl HitboxInput {
             let error = Error::invalid("it lists no frames").with_fix("export the hitboxes again");
             return vec![Job::Failed(error.in_file(&self.path))];
         }
-        if self.read.numbered_animations && self.read.slicing == Slicing::Whole {
-            join_numbered(jobs)
-        } else {
-            jobs
-        }
+        join_numbered(jobs, &self.read)
     }
 
     /// Reads one of [`HitboxInput::jobs`].
@@ -85,7 +111,6 @@ impl HitboxInput {
         let attach = |art: Result<Source>| {
             let mut source = art.map_err(|error| self.art_error(error))?;
             self.attach(&mut source)?;
-            drop_slice_hints(&mut source);
             Ok(source)
         };
         job.read(&self.read).into_iter().map(attach).collect()
@@ -194,7 +219,7 @@ fn options_for_art(recorded: &ReadOptions, asked: &ReadOptions) -> ReadOptions {
 }
 
 /// The hitbox file has taken the place of the art's slices.
-fn drop_slice_hints(source: &mut Source) {
+pub(super) fn drop_slice_hints(source: &mut Source) {
     source.slice_names.clear();
     source
         .warnings

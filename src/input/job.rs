@@ -1,12 +1,14 @@
 //! The files that become one source.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::files::paths;
-use crate::source::{Animation, ReadOptions, Source, SourceKind, folder, names, sniff};
+use crate::source::folder::Admission;
+use crate::source::{Animation, ReadOptions, Slicing, Source, SourceKind, folder, names, sniff};
 
 #[derive(Debug)]
 pub(super) enum Job {
@@ -29,6 +31,15 @@ impl Job {
             Self::Named(path) | Self::Found(path) => Some(path),
             Self::Run { .. } | Self::Failed(_) => None,
         }
+    }
+
+    /// The sprite that the options make it a part of.
+    pub(super) fn sprite(&self, options: &ReadOptions) -> Option<String> {
+        let file = match self {
+            Self::Run { files, .. } => files.first(),
+            _ => self.path(),
+        };
+        options.for_file(file?).ok()?.sprite.clone()
     }
 
     /// The files that it reads as art. This opens a found file, to see whether it is ours.
@@ -81,11 +92,28 @@ fn read_run(name: &str, files: &[PathBuf], options: &ReadOptions) -> Vec<Result<
     sources
 }
 
-pub(super) fn folder_jobs(path: &Path) -> Vec<Job> {
-    let found = folder::search(path);
+pub(super) fn folder_jobs(path: &Path, options: &ReadOptions) -> Vec<Job> {
+    // Whoever names a folder that the project leaves out wants it all the same.
+    let project = options.project_rules().map(|rules| &rules.book);
+    let project = project.filter(|book| !book.excludes(path, true));
+    let has_excluded = Cell::new(false);
+    let admit = |found: &Path, is_folder: bool| {
+        let is_excluded = options
+            .exclusions
+            .as_ref()
+            .is_some_and(|globs| globs.cover(found, path, is_folder))
+            || project.is_some_and(|book| book.excludes(found, is_folder));
+        has_excluded.set(has_excluded.get() || is_excluded);
+        Admission::unless(is_excluded)
+    };
+    let found = folder::search(path, &admit);
     if found.is_empty() {
-        let error = Error::invalid("this folder holds no image, animation or atlas")
-            .with_fix("check the path");
+        let error = if has_excluded.get() {
+            Error::invalid("all the art in this folder is excluded").with_fix("exclude less")
+        } else {
+            Error::invalid("this folder holds no image, animation or atlas")
+                .with_fix("check the path")
+        };
         return vec![Job::Failed(error.in_file(path))];
     }
     found
@@ -94,14 +122,20 @@ pub(super) fn folder_jobs(path: &Path) -> Vec<Job> {
         .collect()
 }
 
-/// Replaces each run of numbered pictures in one folder by one job, in the place of its first file.
-pub(super) fn join_numbered(jobs: Vec<Job>) -> Vec<Job> {
+/// Replaces each run of numbered pictures in one folder by one job, in the place of its first file,
+/// where the options ask for that.
+pub(super) fn join_numbered(jobs: Vec<Job>, options: &ReadOptions) -> Vec<Job> {
     let pictures = jobs.iter().enumerate().filter_map(|(index, job)| {
+        let own = options.for_file(job.path()?).ok()?;
+        if !own.numbered_animations || own.slicing != Slicing::Whole {
+            return None;
+        }
         let path = job
             .art_files()
             .first()
             .filter(|path| sniff::is_named_as_picture(path))?;
-        Some((index, paths::folder_of(path), path.file_name()?.to_str()?))
+        let scope = (paths::folder_of(path), own.sprite.clone());
+        Some((index, scope, path.file_name()?.to_str()?))
     });
     let runs = names::numbered_runs(pictures);
 

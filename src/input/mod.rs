@@ -7,6 +7,7 @@ mod hitbox_input;
 mod job;
 mod names;
 mod sprite;
+mod task;
 mod unread;
 
 use std::path::Path;
@@ -14,6 +15,7 @@ use std::path::Path;
 pub use batch::Batch;
 pub(crate) use hitbox_input::HitboxInput;
 pub(crate) use names::NameCheck;
+pub(crate) use sprite::Parts;
 pub(crate) use unread::Unread;
 
 use crate::error::Result;
@@ -66,6 +68,7 @@ fn read_frame(sprite: &Path, options: &ReadOptions) -> Result<Source> {
     if let Some(hitboxes) = HitboxInput::open(file.as_ref(), options)? {
         return hitboxes.read_frame(wanted);
     }
+    let options = options.for_file(file.as_ref())?.into_owned();
     let options = ReadOptions {
         slicing: if wanted.is_some() {
             options.slicing

@@ -31,6 +31,7 @@ impl Named {
 }
 
 /// The names that some options ask for, and those of the same things in the art so far.
+#[derive(Default)]
 pub(crate) struct NameCheck {
     asked: Vec<(Named, String)>,
     seen: BTreeSet<(Named, String)>,
@@ -77,12 +78,12 @@ impl NameCheck {
 
     /// Checks one source.
     pub(crate) fn of(source: &Source, options: &ReadOptions) -> Self {
-        let mut check = Self::new(options);
+        let mut check = Self::new(&options.for_source(source));
         check.add_source(source);
         check
     }
 
-    pub(crate) fn is_needed(&self) -> bool {
+    fn is_needed(&self) -> bool {
         !self.asked.is_empty()
     }
 
@@ -95,15 +96,15 @@ impl NameCheck {
         // Naming a slice as the hitbox takes it.
         self.add_names(Named::Hitbox, source.slice_names.iter().cloned());
         self.add_names(Named::Layer, source.layer_names.iter().cloned());
-        self.add_names(
-            Named::Animation,
-            source.animations.iter().map(|each| each.name.clone()),
-        );
+        self.add_animations(source.animations.iter().map(|each| each.name.clone()));
         for frame in &source.frames {
             self.add_frame(frame);
         }
     }
 
+    pub(crate) fn add_animations(&mut self, names: impl Iterator<Item = String>) {
+        self.add_names(Named::Animation, names);
+    }
     pub(crate) fn add_frame(&mut self, frame: &Frame) {
         let number = frame.tile_id.map_or(frame.index, |id| id as usize);
         self.add_names(
@@ -131,8 +132,13 @@ impl NameCheck {
         }
     }
 
-    /// Takes on what another check with the same options has seen.
+    /// Takes on what another check asks for and has seen.
     pub(crate) fn join(&mut self, mut other: Self) {
+        if !other.is_needed() {
+            return;
+        }
+        other.asked.retain(|asked| !self.asked.contains(asked));
+        self.asked.append(&mut other.asked);
         self.only_frame = other.only_frame.filter(|_| self.file.is_none());
         if self.file.is_none() || (self.seen.is_empty() && !other.seen.is_empty()) {
             self.file = other.file;

@@ -33,6 +33,13 @@ impl Unread {
         }
     }
 
+    /// For files that are known to have failed.
+    pub(crate) fn of_files(files: &[PathBuf]) -> Self {
+        Self {
+            failed: files.iter().map(|file| paths::identity(file)).collect(),
+            ..Self::default()
+        }
+    }
     pub(crate) fn has_errors(&self) -> bool {
         !self.failed.is_empty()
     }

@@ -32,7 +32,9 @@ impl Picture {
     ) -> Self {
         let frames: Vec<&Frame> = sources.iter().flat_map(|source| &source.frames).collect();
         let cards = frames.par_iter().map(|frame| {
-            let shapes = kinds.iter().filter_map(|&kind| frame.mask.fit(kind, fit));
+            let shapes = kinds
+                .iter()
+                .filter_map(|&kind| frame.mask.fit(kind, frame.fit_or(fit)));
             Card::new(frame, shapes.collect(), Vec::new())
         });
         let mut gallery = Gallery {

@@ -61,7 +61,7 @@ fn art(comparison: &Comparison, options: &ReportOptions) -> Result<Option<Value>
         "hits": pack_offsets(duel.pixel_hits()),
         "shapes": shapes,
         "recommended": recommended, "reason": reason,
-        "command": command::export(frame, &options.read, &options.fit),
+        "command": command::export(frame, &options.read, frame.fit_or(&options.fit)),
         "storedCommand": comparison.hitbox.as_ref().and_then(|_| command::export_stored(frame)),
     })))
 }

@@ -15,7 +15,7 @@ pub use options::ReportOptions;
 use crate::advice::{self, Advice};
 use crate::compare::{Comparison, Contest, Standing, Wears};
 use crate::error::{Error, Hint, Result, Warning, WarningKind};
-use crate::files::{Outputs, json};
+use crate::files::{self, Outputs, json};
 use crate::fit::FitOptions;
 use crate::geometry::ShapeKind;
 use crate::input::Batch;
@@ -73,7 +73,17 @@ impl Report {
         }
 
         let named = paths.iter().take(MAX_TITLE_PATHS);
-        let title: Vec<_> = named.map(|path| path.as_ref().to_string_lossy()).collect();
+        let mut title: Vec<String> = named
+            .map(|path| path.as_ref().display().to_string())
+            .collect();
+        if let Some(rules) = options
+            .read
+            .project_rules()
+            .filter(|_| paths.len() > MAX_TITLE_PATHS)
+        {
+            let folder = files::paths::identity(files::paths::folder_of(&rules.book.file));
+            title = vec![folder.file_name().unwrap_or_default().display().to_string()];
+        }
         let standing = |&kind: &ShapeKind| {
             let standing = Standing::of(kind, &shown.comparisons);
             json!({"kind": kind, "median": standing.median_error, "recommended": standing.recommended})

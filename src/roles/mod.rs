@@ -4,7 +4,7 @@
 //! for. The hitboxes are attached to the frames as stored ones are, so every command takes them as
 //! it takes those.
 
-mod poses;
+pub(crate) mod poses;
 mod stack;
 mod strike;
 mod terrain;
@@ -74,11 +74,12 @@ impl Rule {
 
 /// Gives the frames of `source` the hitboxes that `options` ask for, if they ask for any.
 pub(crate) fn apply(source: &mut Source, options: &ReadOptions) {
+    let options = &options.for_source(source);
     let wanted = &options.roles;
     let rules: Vec<Rule> = wanted
         .roles
         .iter()
-        .map(|&role| Rule::new(role, wanted))
+        .map(|&role| Rule::new(role, &wanted.of_role(role)))
         .collect();
     if rules.is_empty() {
         return;
@@ -90,7 +91,7 @@ pub(crate) fn apply(source: &mut Source, options: &ReadOptions) {
     }
     let mut shapes = Vec::new();
     for rule in &rules {
-        let of_role = shapes_for(rule, source, wanted);
+        let of_role = shapes_for(rule, source, &wanted.of_role(rule.role));
         if rule.role == Role::Attack && of_role.iter().all(Option::is_none) {
             source.warnings.push(strike::none_found(source, wanted));
         }

@@ -7,29 +7,31 @@ use crate::source::{Animation, RoleOptions, Source};
 
 /// A name matches if one of its words starts with one of these. "Hit" is left out, since it mostly
 /// means being hit.
-const ATTACKS: &[&str] = &[
+pub(crate) const ATTACKS: &[&str] = &[
     "attack", "atk", "bash", "bite", "chop", "claw", "combo", "jab", "kick", "lunge", "melee",
     "punch", "slam", "slash", "smash", "stab", "strike", "swing", "swipe", "thrust", "uppercut",
 ];
-const DEATHS: &[&str] = &["dead", "death", "die", "dying"];
+pub(crate) const DEATHS: &[&str] = &["dead", "death", "die", "dying"];
 /// The likeliest first.
-const RESTS: [&[&str]; 2] = [
+pub(crate) const RESTS: [&[&str]; 2] = [
     &["idle", "stand", "rest", "wait", "default", "stance"],
     &["walk", "run", "move", "fly", "swim"],
 ];
 
-/// In lower case. Anything but a letter parts them, and so does a capital after a small letter.
-fn words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut follows_small_letter = false;
-    for letter in name.chars() {
-        if !letter.is_alphabetic() || (follows_small_letter && letter.is_uppercase()) {
-            words.push(String::new());
+/// In lower case, each with the byte at which it starts. Anything but a letter parts them, and so
+/// does a capital after a small letter.
+pub(crate) fn words(name: &str) -> Vec<(usize, String)> {
+    let mut words: Vec<(usize, String)> = Vec::new();
+    let mut previous = ' ';
+    for (at, letter) in name.char_indices() {
+        let starts_word =
+            !previous.is_alphabetic() || (previous.is_lowercase() && letter.is_uppercase());
+        match words.last_mut() {
+            _ if !letter.is_alphabetic() => {}
+            Some((_, word)) if !starts_word => word.extend(letter.to_lowercase()),
+            _ => words.push((at, letter.to_lowercase().collect())),
         }
-        if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
-            word.extend(letter.to_lowercase());
-        }
-        follows_small_letter = letter.is_lowercase();
+        previous = letter;
     }
     words
 }
@@ -38,7 +40,7 @@ fn is_named(animation: &Animation, starts: &[&str]) -> bool {
     let words = words(&animation.name);
     starts
         .iter()
-        .any(|start| words.iter().any(|word| word.starts_with(start)))
+        .any(|start| words.iter().any(|(_, word)| word.starts_with(start)))
 }
 
 pub(super) fn is_attack(animation: &Animation, options: &RoleOptions) -> bool {

@@ -4,9 +4,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::field::Field;
-use super::row::{Row, parse_origin};
+use super::row::Row;
 use crate::error::{Error, Result};
 use crate::files::paths::{file_and_frame, splits};
+use crate::source::parse_origin;
 
 /// `FILE[#FRAME][@X,Y[,FIELD[=VALUE]]...]`, where the fields are those of a scene file.
 ///

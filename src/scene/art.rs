@@ -55,26 +55,35 @@ struct ReadingKey {
 }
 
 impl Readings {
-    /// Makes sure that the art will be read.
+    /// Makes sure that the art will be read. `hitboxes` is the hitbox file that the sprite names,
+    /// and `scenes_file` the one for the whole scene.
     fn add<'a>(
         &mut self,
         art: &NamedArt,
         hitboxes: Option<&'a HitboxInput>,
         options: &ReadOptions,
+        scenes_file: Option<&HitboxInput>,
     ) -> Result<Lookup<'a>> {
         let (reading, frame, entry) = match hitboxes {
             Some(hitboxes) => {
                 let entry = hitboxes.entry(art.frame.as_deref())?;
-                let reading = Reading {
-                    file: hitboxes.art_of(entry),
-                    options: ReadOptions::clone(&hitboxes.read),
-                };
+                let file = hitboxes.art_of(entry);
+                let options = hitboxes.read.for_file(&file)?.into_owned();
+                let reading = Reading { file, options };
                 (reading, entry.name.as_str(), Some((hitboxes, entry)))
             }
             None => {
+                let mut options = options.for_file(&art.file)?.into_owned();
+                // Sheets are cut as they were for the hitbox file, unless the caller says how.
+                if let Some(file) = scenes_file.filter(|_| options.slicing == Slicing::Whole) {
+                    let recorded = file.read.for_file(&art.file)?;
+                    options.slicing = recorded.slicing;
+                    options.margin = recorded.margin;
+                    options.spacing = recorded.spacing;
+                }
                 let reading = Reading {
                     file: art.file.clone(),
-                    options: art.cut.applied(options, art.frame.is_some()),
+                    options: art.cut.applied(&options, art.frame.is_some()),
                 };
                 (reading, art.frame.as_deref().unwrap_or_default(), None)
             }
@@ -104,7 +113,12 @@ impl Readings {
 }
 
 /// The frames are all there only if no error is added.
-pub(super) fn read(arts: &[ArtRef], pending: &mut PendingScene, options: &ReadOptions) -> SceneArt {
+pub(super) fn read(
+    arts: &[ArtRef],
+    pending: &mut PendingScene,
+    options: &ReadOptions,
+    hitbox_file: Option<&HitboxInput>,
+) -> SceneArt {
     let named: Vec<&NamedArt> = arts.iter().filter_map(ArtRef::named).collect();
     let mut hitbox_files = HashMap::new();
     for art in &named {
@@ -118,7 +132,7 @@ pub(super) fn read(arts: &[ArtRef], pending: &mut PendingScene, options: &ReadOp
     };
     let look_up = |art: &&NamedArt| {
         let hitboxes = hitbox_files[&art.file].as_ref().map_err(Error::clone)?;
-        readings.add(art, hitboxes.as_ref(), options)
+        readings.add(art, hitboxes.as_ref(), options, hitbox_file)
     };
     let lookups: Vec<Result<Lookup>> = named.iter().map(look_up).collect();
     let read = |reading: &Reading| Source::read_with_roles(&reading.file, &reading.options);

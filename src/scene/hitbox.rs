@@ -80,18 +80,25 @@ fn attach_file(
 ) {
     let mut left_out = BTreeSet::new();
     let mut is_used = false;
+    let was_named = options
+        .hitboxes
+        .as_ref()
+        .is_some_and(|hitboxes| hitboxes.file.is_some());
     for frame in frames.into_iter().filter(|frame| frame.entry().is_none()) {
-        match file.attach_to(frame, &options.read.solid) {
+        let solid = frame.read_or(&options.read).solid;
+        match file.attach_to(frame, &solid) {
             Ok(Some(warnings)) => pending.warnings.extend(warnings),
             Ok(None) => {
                 left_out.insert(frame.file.display().to_string());
                 continue;
             }
+            // A project's hitbox file need not be for this use of its art.
+            Err(_) if !was_named => {}
             Err(error) => pending.errors.push(error),
         }
         is_used = true;
     }
-    if left_out.is_empty() {
+    if left_out.is_empty() || !was_named {
         return;
     }
     let names = list_names(left_out.iter().map(String::as_str));
@@ -123,14 +130,19 @@ fn hitbox_of(
     choice: &HitboxChoice,
     options: &HitboxOptions,
 ) -> Result<Compound> {
-    let fitted = |kind| Compound::of(frame.mask.fit(kind, &options.fit));
+    let fit = frame.fit_or(&options.fit);
+    let ruled = frame.rules.as_ref().filter(|rules| rules.fits_plain_shapes);
+    let kind = options
+        .shape
+        .or(ruled.and_then(|rules| rules.choices.shapes.shape));
+    let fitted = |kind| Compound::of(frame.mask.fit(kind, fit));
     match choice {
         HitboxChoice::Fitted(kind) => Ok(fitted(*kind)),
         HitboxChoice::Pixels => Ok(Compound::of(
             frame.mask.blocks().into_iter().map(Shape::Rect),
         )),
         HitboxChoice::Named(name) => named_hitbox(frame, name),
-        HitboxChoice::Usual => Ok(match (frame.hitbox()?, options.shape) {
+        HitboxChoice::Usual => Ok(match (frame.hitbox()?, kind) {
             (Some(stored), _) => stored,
             (None, Some(kind)) => fitted(kind),
             (None, None) => {
@@ -139,11 +151,8 @@ fn hitbox_of(
                 } else {
                     sample
                 });
-                let advice =
-                    advice::advise(&sample, &advice::forms_of(ShapeKind::ALL), &options.fit);
-                Compound::of(
-                    advice.and_then(|advice| frame.mask.fit_form(advice.form, &options.fit)),
-                )
+                let advice = advice::advise(&sample, &advice::forms_of(ShapeKind::ALL), fit);
+                Compound::of(advice.and_then(|advice| frame.mask.fit_form(advice.form, fit)))
             }
         }),
     }

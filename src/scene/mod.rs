@@ -22,4 +22,3 @@ mod tmx;
 pub use builder::SceneBuilder;
 pub use options::{HitboxOptions, SceneOptions};
 pub use placed::Scene;
-pub use row::parse_origin;

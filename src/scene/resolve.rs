@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorKind, Result, Setting, Warning, WarningKind, list
 use crate::files::text;
 use crate::geometry::Compound;
 use crate::input::HitboxInput;
-use crate::source::{Frame, ReadOptions, Slicing};
+use crate::source::Frame;
 
 /// Bodies are made this many to a thread at a time, so that the world can drop pixels that it has
 /// no room for before many more are made.
@@ -27,11 +27,9 @@ pub(super) fn resolve(
     pending.close();
     let hitbox_file = open_hitbox_file(options).map_err(|error| vec![error])?;
     let arts = std::mem::take(&mut pending.arts);
-    let mut found = art::read(
-        &arts,
-        &mut pending,
-        &read_options(options, hitbox_file.as_ref()),
-    );
+    let mut read = options.read.clone();
+    read.skips_ruled_roles = options.hitboxes.is_none();
+    let mut found = art::read(&arts, &mut pending, &read, hitbox_file.as_ref());
     pending.check()?;
     pending
         .files
@@ -86,24 +84,13 @@ fn first_few(mut errors: Vec<Error>) -> Vec<Error> {
     errors
 }
 
+/// The one that the options name, or else the project's.
 fn open_hitbox_file(options: &SceneOptions) -> Result<Option<HitboxInput>> {
-    let path = options
-        .hitboxes
-        .as_ref()
-        .and_then(|hitboxes| hitboxes.file.as_ref());
-    path.map(|path| HitboxInput::parse(path, &text::read(path)?, &options.read))
-        .transpose()
-}
-
-/// Sheets are cut as they were for the hitbox file, unless the caller says how.
-fn read_options(options: &SceneOptions, hitbox_file: Option<&HitboxInput>) -> ReadOptions {
-    let mut read = options.read.clone();
-    if let Some(file) = hitbox_file.filter(|_| read.slicing == Slicing::Whole) {
-        read.slicing = file.read.slicing;
-        read.margin = file.read.margin;
-        read.spacing = file.read.spacing;
+    match options.hitboxes.as_ref().map(|hitboxes| &hitboxes.file) {
+        Some(Some(path)) => HitboxInput::parse(path, &text::read(path)?, &options.read).map(Some),
+        Some(None) => HitboxInput::of_project(&options.read),
+        None => Ok(None),
     }
-    read
 }
 
 /// The body of each transformed frame.

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::field::{Field, normalise};
+use super::field::Field;
 use super::number::{self, DecimalMark};
 use crate::error::{Error, Result};
-use crate::files::text::finite_number;
 use crate::geometry::{Point, ShapeKind};
 use crate::limits::check_position;
 use crate::mask::Transform;
@@ -164,19 +163,4 @@ fn yes_or_no(text: &str) -> Result<bool> {
         _ => Err(Error::invalid(format!("\"{text}\" is neither yes nor no"))
             .with_fix("write true or false")),
     }
-}
-
-/// Reads an origin: `center`, `top-left`, or `FX,FY` as fractions of the canvas.
-pub fn parse_origin(text: &str) -> Result<Point> {
-    let origin = match normalise(text).as_str() {
-        "center" | "centre" => Some(Point::new(0.5, 0.5)),
-        "topleft" => Some(Point::default()),
-        _ => text
-            .split_once(',')
-            .and_then(|(x, y)| Some(Point::new(finite_number(x)?, finite_number(y)?))),
-    };
-    origin.ok_or_else(|| {
-        Error::invalid(format!("\"{text}\" is no origin"))
-            .with_fix("write center, or fractions of the canvas such as 0.5,1")
-    })
 }

@@ -1,8 +1,9 @@
 //! What one file holds.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Animation, Frame, Layout, Step};
+use super::{Animation, FileRules, Frame, Layout, Step};
 use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::mask::{Mask, Region};
 use crate::union_find::UnionFind;
@@ -40,6 +41,8 @@ pub struct Source {
     pub(crate) pages: Vec<PathBuf>,
     /// Whether it is a run of numbered files of which some could not be read.
     pub(crate) is_incomplete: bool,
+    /// Whether it has only some of its file's frames.
+    pub(crate) is_picked: bool,
     /// The names of all its Aseprite slices, whether or not they were taken as hitboxes.
     pub(crate) slice_names: Vec<String>,
     /// The names of its Aseprite layers.
@@ -59,12 +62,17 @@ impl Source {
             kind,
             pages: Vec::new(),
             is_incomplete: false,
+            is_picked: false,
             slice_names: Vec::new(),
             layer_names: Vec::new(),
             parts: Vec::new(),
         }
     }
 
+    /// The rules of its own by which its first frame was read.
+    pub(crate) fn rules(&self) -> Option<&Arc<FileRules>> {
+        self.frames.first()?.rules.as_ref()
+    }
     /// Gives each frame its index.
     pub(crate) fn number_frames(&mut self) {
         for (index, frame) in self.frames.iter_mut().enumerate() {
@@ -127,6 +135,7 @@ impl Source {
             self.kind = SourceKind::Atlas;
         }
         self.frames = frames;
+        self.is_picked = true;
         self.animations.clear();
         self.layout = None;
     }

@@ -10,13 +10,36 @@ use super::sniff::{self, Content};
 use crate::error::{Error, Result, contain_panic};
 use crate::files::paths;
 
+/// What a search does with a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Admission {
+    Take,
+    /// It is left out, and if it is an atlas so are its images.
+    Exclude,
+    /// It is as if it were not there.
+    Ignore,
+}
+
+impl Admission {
+    pub(crate) fn unless(is_excluded: bool) -> Self {
+        if is_excluded {
+            Self::Exclude
+        } else {
+            Self::Take
+        }
+    }
+}
 /// The art in `folder` and below it, and what could not be searched, in the order of their paths.
 ///
 /// Hidden files, files that are no art, exported atlases and the images of other atlases are left
-/// out.
-pub(crate) fn search(folder: &Path) -> Vec<Result<PathBuf>> {
+/// out. `admit` is given each other path, and whether it is a folder.
+pub(crate) fn search(
+    folder: &Path,
+    admit: &dyn Fn(&Path, bool) -> Admission,
+) -> Vec<Result<PathBuf>> {
     let mut search = Search {
         root: folder,
+        admit,
         found: Vec::new(),
         atlas_images: HashSet::new(),
         linked_folders: HashSet::new(),
@@ -57,6 +80,7 @@ fn sort_key(path: &Path) -> Vec<u8> {
 
 struct Search<'a> {
     root: &'a Path,
+    admit: &'a dyn Fn(&Path, bool) -> Admission,
     found: Vec<Result<PathBuf>>,
     /// These two hold [`paths::identity`]s.
     atlas_images: HashSet<PathBuf>,
@@ -65,8 +89,12 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn walk(&mut self) {
+        let admit = self.admit;
         let is_visible = |entry: &DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            let is_shut =
+                || entry.file_type().is_dir() && admit(entry.path(), true) != Admission::Take;
+            entry.depth() == 0 || !(is_hidden || is_shut())
         };
         let mut entries = WalkDir::new(self.root)
             .follow_links(true)
@@ -76,7 +104,12 @@ impl Search<'_> {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(cause) => {
-                    self.found.extend(walk_failure(cause, self.root).map(Err));
+                    let is_wanted = cause
+                        .path()
+                        .is_none_or(|path| admit(path, path.is_dir()) == Admission::Take);
+                    if is_wanted {
+                        self.found.extend(walk_failure(cause, self.root).map(Err));
+                    }
                     continue;
                 }
             };
@@ -84,8 +117,12 @@ impl Search<'_> {
                 entry.file_type().is_dir() && entry.path_is_symlink() && entry.depth() > 0;
             if is_linked_folder && !self.should_follow(entry.path()) {
                 entries.skip_current_dir();
-            } else if entry.file_type().is_file() && self.is_art(entry.path()) {
-                self.found.push(Ok(entry.into_path()));
+            } else if entry.file_type().is_file() {
+                let admission = admit(entry.path(), false);
+                let is_art = admission != Admission::Ignore && self.is_art(entry.path());
+                if is_art && admission == Admission::Take {
+                    self.found.push(Ok(entry.into_path()));
+                }
             }
         }
     }

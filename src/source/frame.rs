@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use image::{RgbaImage, imageops};
 
-use super::{Colors, Stored};
+use super::{Colors, FileRules, ReadOptions, Stored};
+use crate::fit::FitOptions;
 use crate::geometry::Point;
 use crate::mask::{Mask, Region, Solid};
 
@@ -65,6 +66,8 @@ pub struct Frame {
     pub(crate) stored: Option<Arc<Stored>>,
     /// For tiny art with soft edges, the pixels that are at least half opaque.
     pub(crate) seen: Option<Mask>,
+    /// The rules of its own by which its file was read, if it had any.
+    pub(crate) rules: Option<Arc<FileRules>>,
 }
 
 impl Frame {
@@ -88,7 +91,22 @@ impl Frame {
             is_whole_file: false,
             stored: None,
             seen: None,
+            rules: None,
         }
+    }
+
+    /// How its rules have it read, or else `usual`.
+    pub(crate) fn read_or<'a>(&'a self, usual: &'a ReadOptions) -> &'a ReadOptions {
+        self.rules
+            .as_ref()
+            .map_or(usual, |rules| &rules.choices.read)
+    }
+
+    /// How its rules have shapes fitted to it, or else `usual`. The rules that a hitbox file
+    /// records were for its stored shapes only, and those of a role are for that role's.
+    pub(crate) fn fit_or<'a>(&'a self, usual: &'a FitOptions) -> &'a FitOptions {
+        let rules = self.rules.as_ref().filter(|rules| rules.fits_plain_shapes);
+        rules.map_or(usual, |rules| &rules.choices.shapes.fit)
     }
 
     /// Keeps as much of `region` of `image` as `colors` asks, as the colours of `colored`.

@@ -186,7 +186,7 @@ impl Grid {
     }
 
     /// The settings that cut a sheet this way, for a message.
-    pub(super) fn settings(&self) -> Phrase {
+    pub(crate) fn settings(&self) -> Phrase {
         let mut settings = phrase![Setting::Grid.to(written(self.cell))];
         for (setting, [x, y]) in [
             (Setting::Margin, self.margin),

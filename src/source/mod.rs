@@ -22,6 +22,8 @@ pub(crate) mod names;
 mod options;
 mod png;
 mod role_options;
+pub(crate) mod rules;
+pub(crate) mod settings;
 mod slices;
 mod slivers;
 pub(crate) mod sniff;
@@ -40,9 +42,13 @@ pub(crate) use decode::first_picture;
 pub use frame::Frame;
 pub(crate) use frame::Turn;
 pub use grid::{Grid, Layout};
+pub(crate) use lints::looks_like_a_sheet;
 pub(crate) use names::make_unique;
 pub use options::{Colors, ReadOptions, Slicing, Span, parse_pair};
 pub use role_options::{Per, Role, RoleOptions};
+pub(crate) use rules::{FileRules, Rules};
+pub(crate) use settings::{Gates, ShapeChoice};
+pub use settings::{Settings, parse_origin};
 pub(crate) use slices::ALL_SLICES;
 pub(crate) use stored::{EntryRef, Stored, unknown_hitbox};
 
@@ -56,6 +62,7 @@ impl Source {
     }
 
     pub(crate) fn read_opened(path: &Path, opened: Opened, options: &ReadOptions) -> Result<Self> {
+        let options = &*options.for_file(path)?;
         let read = || match opened.content {
             Content::Image(format) => decode::read(path, format, opened.reader, options),
             Content::Aseprite => aseprite::read(path, opened.reader, options),

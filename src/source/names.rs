@@ -6,9 +6,18 @@ use std::hash::Hash;
 use super::{Animation, Direction, ReadOptions, Source, SourceKind, Span};
 use crate::error::{Error, ErrorKind, Result, Setting, Warning, WarningKind, list_names, phrase};
 
-/// Numbers the frames, makes names unique and adds the animations that `options` ask for.
+/// The name of a run whose members' names are only numbers.
+pub(crate) const UNNAMED_RUN: &str = "default";
+/// Numbers the frames, gives them their rules, makes names unique and adds the animations that
+/// `options` ask for.
 pub(super) fn settle(source: &mut Source, options: &ReadOptions) -> Result<()> {
     source.number_frames();
+    if let Some(rules) = &options.applied_rules {
+        for frame in &mut source.frames {
+            frame.rules = Some(rules.clone());
+            frame.pivot = rules.choices.shapes.origin.or(frame.pivot);
+        }
+    }
     if let [only] = &mut source.frames[..] {
         only.is_whole_file = source.kind != SourceKind::Sheet;
     }
@@ -177,7 +186,7 @@ pub(crate) fn numbered_runs<'a, S: Eq + Hash>(
         numbered.sort_unstable();
         let name = prefix.trim_end_matches(['_', '-', ' ', '.', '/', ':', '(']);
         runs.push(NumberedRun {
-            name: if name.is_empty() { "default" } else { name }.into(),
+            name: if name.is_empty() { UNNAMED_RUN } else { name }.into(),
             members: numbered.into_iter().map(|(_, index)| index).collect(),
         });
     }

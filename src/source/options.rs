@@ -1,9 +1,13 @@
 //! How files are read.
 
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
 
-use super::{Role, RoleOptions};
+use super::rules::{Exclusions, FileRules, ProjectRules, Rules};
+use super::{Role, RoleOptions, Source};
 use crate::error::{Error, Result};
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::mask::Solid;
@@ -106,6 +110,17 @@ pub struct ReadOptions {
     /// If any are named, by name or by index, an animation's other frames may be left empty.
     #[serde(skip)]
     pub(crate) wanted_frames: HashSet<String>,
+    #[serde(skip)]
+    pub(crate) exclusions: Option<Arc<Exclusions>>,
+    /// For each file that they reach, these take the place of the options above.
+    #[serde(skip)]
+    pub(crate) rules: Option<Rules>,
+    /// The rules that these options came from, once they are for one file.
+    #[serde(skip)]
+    pub(crate) applied_rules: Option<Arc<FileRules>>,
+    /// Whether the roles in `rules` are passed over, since nothing needs their hitboxes.
+    #[serde(skip)]
+    pub(crate) skips_ruled_roles: bool,
 }
 
 impl Default for ReadOptions {
@@ -126,6 +141,10 @@ impl Default for ReadOptions {
             hitbox: None,
             colors: Colors::Drop,
             wanted_frames: HashSet::new(),
+            exclusions: None,
+            rules: None,
+            applied_rules: None,
+            skips_ruled_roles: false,
         }
     }
 }
@@ -152,6 +171,62 @@ impl ReadOptions {
         Self { colors, ..self }
     }
 
+    /// Leaves the art that matches any of these globs out of a [`Batch`](crate::Batch). A glob may
+    /// match from any folder of the art's path. Fails for one that is malformed.
+    pub fn with_exclusions(mut self, globs: &[String]) -> Result<Self> {
+        self.exclusions = Some(Arc::new(Exclusions::new(globs.into())?));
+        Ok(self)
+    }
+
+    /// Whether the exclusions cover a file that was named by itself.
+    pub(crate) fn excludes(&self, file: &Path) -> bool {
+        let exclusions = self.exclusions.as_ref();
+        exclusions.is_some_and(|globs| globs.cover(file, Path::new(""), false))
+    }
+    pub(crate) fn project_rules(&self) -> Option<&ProjectRules> {
+        match &self.rules {
+            Some(Rules::Project(rules)) => Some(rules),
+            _ => None,
+        }
+    }
+
+    /// The options for one file. Fails if its rules clash.
+    pub(crate) fn for_file(&self, file: &Path) -> Result<Cow<'_, Self>> {
+        let Some(rules) = &self.rules else {
+            return Ok(Cow::Borrowed(self));
+        };
+        Ok(Cow::Owned(self.under(rules.of(file)?.as_ref())))
+    }
+
+    /// The options by which `source` was read.
+    pub(crate) fn for_source(&self, source: &Source) -> Cow<'_, Self> {
+        match &self.rules {
+            Some(_) => Cow::Owned(self.under(source.rules())),
+            None => Cow::Borrowed(self),
+        }
+    }
+
+    /// Rules say how art is read and fitted. What the caller wants of it stays.
+    fn under(&self, rules: Option<&Arc<FileRules>>) -> Self {
+        let Some(rules) = rules else {
+            return Self {
+                rules: None,
+                ..self.clone()
+            };
+        };
+        let mut options = Self {
+            hitbox: self.hitbox.clone(),
+            colors: self.colors,
+            wanted_frames: self.wanted_frames.clone(),
+            applied_rules: Some(rules.clone()),
+            ..rules.choices.read.clone()
+        };
+        options.roles.kinds = self.roles.kinds;
+        if self.skips_ruled_roles {
+            options.roles.roles.clear();
+        }
+        options
+    }
     /// Whether [`Source::frame`](super::Source::frame) may give this frame for one that is wanted.
     pub(super) fn wants_frame(&self, index: usize, name: &str) -> bool {
         let is_its_index = |wanted: &String| wanted.parse() == Ok(index as f64);

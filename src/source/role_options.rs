@@ -59,6 +59,8 @@ pub enum Per {
 }
 
 impl Per {
+    /// Every choice.
+    pub const ALL: &[Self] = &[Self::Frame, Self::Animation, Self::Sprite];
     /// The name used in flags and in JSON.
     pub fn name(self) -> &'static str {
         match self {
@@ -107,6 +109,20 @@ pub struct RoleOptions {
     /// The kinds that the engine has, if it lacks some.
     #[serde(skip)]
     pub(crate) kinds: Option<&'static [ShapeKind]>,
+    /// The roles that have options of their own.
+    #[serde(skip)]
+    pub(crate) overrides: Vec<(Role, RoleOptions)>,
+}
+
+impl RoleOptions {
+    /// The options that hold for one role.
+    pub(crate) fn of_role(&self, role: Role) -> Self {
+        let own = self.overrides.iter().find(|(other, _)| *other == role);
+        Self {
+            kinds: self.kinds,
+            ..own.map_or(self, |(_, options)| options).clone()
+        }
+    }
 }
 
 // An origin that is NaN means nothing, and is refused wherever it is used.

@@ -17,6 +17,7 @@ mod loss;
 mod manual;
 mod pictures;
 mod play;
+mod project;
 mod released;
 mod report;
 mod roles;

@@ -17,7 +17,7 @@ fn the_readme_commands_run_and_print_what_it_shows() {
         .flat_map(str::lines)
         .map(|line| line.replace("cargo run --release --", "spritebounds"));
     let printed: Vec<String> = commands
-        .filter(|line| line.starts_with("spritebounds"))
+        .filter(|line| line.starts_with("spritebounds") || line.starts_with("cd "))
         .map(|line| folder.shell(&line).ok().out)
         .collect();
     assert!(printed.len() >= 6 && folder.path("collisions.png").exists());
@@ -40,6 +40,8 @@ fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
         "export",
         "check",
         "report",
+        "init",
+        "update",
         "completions",
     ] {
         let help = folder.run(&format!("{command} --help")).ok().out;

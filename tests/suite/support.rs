@@ -1,5 +1,6 @@
 //! Small art, scratch folders and the binary.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -173,7 +174,7 @@ impl Folder {
         folder
     }
 
-    fn copy_in(&self, original: &Path, name: &str) {
+    pub fn copy_in(&self, original: &Path, name: &str) {
         for entry in walkdir::WalkDir::new(original) {
             let path = entry.unwrap().into_path();
             if path.is_file() {
@@ -202,6 +203,28 @@ impl Folder {
         self.write(name, png_bytes(image))
     }
 
+    /// The content of every file, by its path within the folder.
+    pub fn snapshot(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = walkdir::WalkDir::new(self.0.path())
+            .into_iter()
+            .map(|entry| entry.unwrap().into_path());
+        let read = |path: PathBuf| {
+            (
+                path.strip_prefix(self.0.path()).unwrap().into(),
+                std::fs::read(path).unwrap(),
+            )
+        };
+        paths.filter(|path| path.is_file()).map(read).collect()
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        std::fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        std::fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    pub fn remove(&self, name: &str) {
+        std::fs::remove_file(self.path(name)).unwrap();
+    }
     /// The JSON in a file.
     pub fn stored(&self, name: &str) -> Value {
         serde_json::from_str(&self.text(name)).unwrap()

@@ -37,12 +37,9 @@ pub struct Analyze {
 impl Analyze {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let colors = self.drawing.colors()?;
-        self.fitting.check_needs_role()?;
-        let fit = self.fitting.options()?;
-        let batch = Batch::find(
-            &self.art.paths,
-            &self.art.options(&self.fitting)?.with_colors(colors),
-        );
+        let scope = self.art.scope_to_measure(&self.fitting, console)?;
+        let fit = scope.settings.fit_options();
+        let batch = Batch::find(&scope.paths, &scope.read.with_colors(colors));
         // Scripts can rely on the rect and the circle being in the JSON.
         let always = [Some(ShapeKind::Rect), Some(ShapeKind::Circle)];
         let shows_usual = self.shapes.is_empty() && !self.fitting.has_roles();

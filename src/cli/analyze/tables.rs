@@ -11,7 +11,7 @@ use spritebounds::{
 
 use crate::console::{BOLD, Console, DIM, PLAIN};
 use crate::shapes;
-use crate::table::{self, Cell};
+use crate::table::{self, Cell, ShortPaths};
 
 pub fn print_csv(
     analysis: &Analysis,
@@ -71,11 +71,13 @@ pub fn print_text(
         .iter()
         .all(|frame| frame.index == 0 && frame.image.is_none());
 
+    let paths = ShortPaths::of(frames.iter().map(|frame| &*frame.file));
+    let file_heading = paths.heading("file");
     let names: BTreeSet<&String> = frames.iter().flat_map(|frame| frame.boxes.keys()).collect();
     let frame_row = |frame: &FrameBounds| {
         let (width, height) = frame.size;
         let mut row = vec![
-            Cell::unless(is_one_file, frame.file.display()),
+            Cell::unless(is_one_file, paths.show(&frame.file)),
             Cell::unless(are_all_loose, frame.index),
             Cell::unless(are_all_loose, &frame.name),
             format!("{width}x{height}").into(),
@@ -91,7 +93,7 @@ pub fn print_text(
         row
     };
     let mut headings: Vec<&str> =
-        with_shape_headings(&["file", ">#", "frame", ">size", ">pixels"], kinds);
+        with_shape_headings(&[&file_heading, ">#", "frame", ">size", ">pixels"], kinds);
     headings.push("hitbox");
     headings.extend(names.iter().map(|name| name.as_str()));
     console.table(&headings, frames.iter().map(frame_row))?;
@@ -99,7 +101,7 @@ pub fn print_text(
     if !analysis.animations.is_empty() {
         let animation_row = |bounds: &AnimationBounds| {
             let mut row = vec![
-                Cell::unless(is_one_file, bounds.file.display()),
+                Cell::unless(is_one_file, paths.show(&bounds.file)),
                 bounds.animation.name.as_str().into(),
                 bounds.animation.frames.len().to_string().into(),
                 format!("{} px", bounds.jump).into(),
@@ -108,7 +110,10 @@ pub fn print_text(
             row
         };
         console.blank_line()?;
-        let headings = with_shape_headings(&["file", "animation", ">frames", ">rect jumps"], kinds);
+        let headings = with_shape_headings(
+            &[&file_heading, "animation", ">frames", ">rect jumps"],
+            kinds,
+        );
         console.table(&headings, analysis.animations.iter().map(animation_row))?;
     }
     if frames.len() > 1 || !analysis.sheets.is_empty() {
@@ -124,8 +129,8 @@ fn describe_hitbox(hitbox: Option<&Compound>) -> Cell {
         .collect();
     each.join(" and ").into()
 }
-fn with_shape_headings(first: &[&'static str], kinds: &[ShapeKind]) -> Vec<&'static str> {
-    let of_shapes = kinds.iter().map(|&kind| shapes::heading(kind));
+fn with_shape_headings<'a>(first: &[&'a str], kinds: &[ShapeKind]) -> Vec<&'a str> {
+    let of_shapes = kinds.iter().map(|&kind| -> &str { shapes::heading(kind) });
     first.iter().copied().chain(of_shapes).collect()
 }
 

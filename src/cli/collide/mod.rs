@@ -18,6 +18,7 @@ use crate::console::{Console, Format, Stop};
 use crate::fitting::Fitting;
 use crate::flags;
 use crate::parse::{self, choice};
+use crate::scope::{ProjectChoice, read_options, settings_of};
 use output::{Collisions, TESTS};
 use spritebounds::format::count;
 
@@ -81,6 +82,8 @@ pub struct Collide {
     #[arg(long, value_name = "FILE", help_heading = "Stored hitboxes")]
     hitboxes: Option<PathBuf>,
 
+    #[command(flatten)]
+    project: ProjectChoice,
     #[command(flatten)]
     fitting: Fitting,
     #[command(flatten)]
@@ -150,19 +153,22 @@ impl Collide {
         // A scene can be zoomed into, so previews would not do.
         let colors = if draws { Colors::Full } else { Colors::Drop };
         let mut options = SceneOptions::default();
-        options.read = self
-            .reading
-            .scene_options(&self.fitting)?
-            .with_colors(colors);
+        let settings = settings_of(&(&self.reading, &self.fitting))?;
+        let project = self.project.project()?;
+        if project.is_none() {
+            settings.check_for_scene()?;
+        }
+        options.read = read_options(project.as_ref(), &settings).with_colors(colors);
+        options.read.hitbox = self.reading.named.hitbox.clone();
         options.origin = self.origin.unwrap_or_default();
         options.between = self.between.clone();
 
         let mut hitboxes = HitboxOptions::default();
         hitboxes.file = self.hitboxes.clone();
-        hitboxes.shape = self.fitting.shape();
-        hitboxes.fit = self.fitting.options()?;
+        hitboxes.shape = options.read.roles.shape;
+        hitboxes.fit = settings.fit_options();
         options.circle = hitboxes.fit.circle;
-        if self.fitting.per.is_some() {
+        if self.fitting.per.is_some() && project.is_none() {
             self.fitting.check_needs_role()?;
         }
         if tests_hitboxes {
@@ -179,7 +185,7 @@ impl Collide {
     fn hitbox_flag(&self, read: &ReadOptions) -> Option<&'static str> {
         let flags = [
             ("--hitboxes", self.hitboxes.is_some()),
-            ("--shape", self.fitting.shape().is_some()),
+            ("--shape", read.roles.shape.is_some()),
             ("--role", self.fitting.has_roles()),
             ("--box", read.hitbox.is_some()),
         ];

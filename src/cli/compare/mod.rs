@@ -64,8 +64,8 @@ fn opponent_shape() -> impl TypedValueParser<Value = Wears> {
 impl Compare {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let colors = self.drawing.colors()?;
-        self.fitting.check_needs_role()?;
-        let read = self.art.options(&self.fitting)?.with_colors(colors);
+        let scope = self.art.scope_to_measure(&self.fitting, console)?;
+        let read = scope.read.with_colors(colors);
         let listed = parse::kinds(&self.shapes);
         let (mut kinds, advised) = match self.shapes[..] {
             [] => (vec![ShapeKind::Rect, ShapeKind::Circle], ShapeKind::ALL),
@@ -86,7 +86,7 @@ impl Compare {
         let opponent_shape = self.against_shape.unwrap_or_default();
         let contest = Contest::new(
             &kinds,
-            &self.fitting.options()?,
+            &scope.settings.fit_options(),
             opponent_frame,
             opponent_shape,
         )?
@@ -95,7 +95,7 @@ impl Compare {
             console.collect(&opponent.warnings, &[]);
         }
 
-        let batch = Batch::find(&self.art.paths, &read);
+        let batch = Batch::find(&scope.paths, &read);
         let mut judged = console.with_progress(|progress| contest.judge_all(&batch, progress));
         console.collect(&judged.warnings, &judged.errors);
         if let Some(order) = self.sort {

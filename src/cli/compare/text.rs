@@ -8,6 +8,7 @@ use spritebounds::{Comparison, Measured, Standing};
 use super::output::{Results, STORED};
 use crate::console::{BOLD, Console, DIM, GOOD, PLAIN};
 use crate::table::Cell;
+use crate::table::ShortPaths;
 
 /// Up to this many frames are told in sentences; more make a table.
 const MAX_FRAMES_IN_SENTENCES: usize = 4;
@@ -114,14 +115,15 @@ impl Results {
             .into_iter()
             .chain(kinds)
             .collect();
-        let mut headings = vec!["frame".to_string()];
+        let paths = ShortPaths::of(self.all.iter().map(|each| &*each.frame.file));
+        let mut headings = vec![paths.heading("frame")];
         for name in &names {
             headings.extend([format!(">{name} off by"), format!(">{name} error")]);
         }
         headings.push("recommended".into());
         console.table(
             &headings,
-            self.all.iter().map(|each| table_row(each, &names)),
+            self.all.iter().map(|each| table_row(each, &names, &paths)),
         )?;
         let off_by = "\"Off by\" is the widest gap at a hit, or the deepest overlap at a miss. ";
         let off_by = if names.len() > MAX_KINDS_WITH_GAPS {
@@ -200,8 +202,8 @@ impl Results {
     }
 }
 
-fn table_row(comparison: &Comparison, names: &[&str]) -> Vec<Cell> {
-    let mut row = vec![Cell::from(title(comparison))];
+fn table_row(comparison: &Comparison, names: &[&str], paths: &ShortPaths) -> Vec<Cell> {
+    let mut row = vec![Cell::from(paths.show(title(comparison).as_ref()))];
     for &name in names {
         let Some(Measured { play, .. }) = comparison.all().find(|each| each.name() == name) else {
             row.extend(["".into(), "".into()]);

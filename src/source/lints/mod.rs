@@ -7,6 +7,7 @@ use super::{Frame, Source, SourceKind};
 use crate::error::{Phrase, Setting, Warning, WarningKind, list_names, phrase};
 use crate::mask::Solid;
 use outliers::Outlier;
+pub(crate) use sheet::looks_like_a_sheet;
 
 /// Collects what is odd about one file's frames, and makes one warning of each kind.
 #[derive(Default)]
@@ -101,7 +102,7 @@ fn glow_warning(source: &Source, depth: u32) -> Warning {
 
 fn sheet_warning(source: &Source) -> Option<Warning> {
     let is_sheet =
-        source.kind == SourceKind::Still && sheet::looks_like_a_sheet(&source.frames.first()?.mask);
+        source.kind == SourceKind::Still && looks_like_a_sheet(&source.frames.first()?.mask);
     let cause = "it looks like a sheet, but is read as one sprite";
     is_sheet.then(|| {
         Warning::new(WarningKind::Layout, &source.file, cause)

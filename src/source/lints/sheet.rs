@@ -16,7 +16,7 @@ const MANY_PIECES: usize = 20;
 /// The widest band may be this many times the narrowest.
 const MAX_BAND_RATIO: usize = 3;
 
-pub(super) fn looks_like_a_sheet(mask: &Mask) -> bool {
+pub(crate) fn looks_like_a_sheet(mask: &Mask) -> bool {
     let bits = mask.bits();
 
     let mut columns = Bitmap::new(bits.width(), 1);

@@ -1,0 +1,78 @@
+//! `spritebounds init`.
+
+use std::io;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use spritebounds::format::count;
+use spritebounds::{Error, Proposal};
+
+use crate::console::{BOLD, Console, DOUBTFUL, Format, PLAIN, Stop};
+
+/// Look at a game's art, and write a spritebounds.toml for it
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  spritebounds init my-game && cd my-game && spritebounds update"
+)]
+pub struct Init {
+    /// The game's folder
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+}
+
+impl Init {
+    pub fn run(self, console: &mut Console) -> Result<(), Stop> {
+        if console.format == Format::Csv {
+            return Err(Error::invalid("init has no table to print; drop --csv").into());
+        }
+        let proposal =
+            console.with_progress(|progress| Proposal::for_folder(&self.folder, progress))?;
+        let file = proposal.save()?;
+        console.note(format!(
+            "Wrote {}. Look it over, and run spritebounds update in its folder.",
+            file.display()
+        ));
+        if console.format == Format::Text {
+            return Ok(print_text(&proposal, console)?);
+        }
+        let exclusion = |(glob, reason): &(String, String)| json!({"path": glob, "reason": reason});
+        Ok(console.json(&json!({
+            "art": proposal.art,
+            "sheets": proposal.sheets,
+            "doubtful": proposal.doubtful,
+            "characters": proposal.characters,
+            "excluded": Value::from_iter(proposal.excluded.iter().map(exclusion)),
+            "export": proposal.export,
+            "written": [file.to_string_lossy()],
+        }))?)
+    }
+}
+
+fn print_text(proposal: &Proposal, console: &mut Console) -> io::Result<()> {
+    let files = count(proposal.art, "file");
+    console.line(
+        BOLD,
+        &format!("{files} of art, with {}", count(proposal.sheets, "sheet")),
+    )?;
+    if !proposal.characters.is_empty() {
+        console.line(
+            PLAIN,
+            &format!("Joined into characters: {}", proposal.characters.join(", ")),
+        )?;
+    }
+    if !proposal.doubtful.is_empty() {
+        console.line(
+            DOUBTFUL,
+            &format!("In doubt how to cut: {}", proposal.doubtful.join(", ")),
+        )?;
+    }
+    if let Some(folder) = &proposal.export {
+        console.line(PLAIN, &format!("Godot scenes will go to {folder}"))?;
+    }
+    if !proposal.excluded.is_empty() {
+        console.blank_line()?;
+        let row = |(glob, reason): &(String, String)| vec![glob.into(), reason.into()];
+        console.table(&["left out", "why"], proposal.excluded.iter().map(row))?;
+    }
+    Ok(())
+}

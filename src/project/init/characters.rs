@@ -1,0 +1,202 @@
+//! Finds the files that are one character's animations, going by their names.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde_json::json;
+
+use super::sheets::ArtFile;
+use super::survey::Survey;
+use super::{Rule, text};
+use crate::files::paths;
+use crate::limits::DEFAULT_MAX_PIXELS;
+use crate::roles::poses::{ATTACKS, DEATHS, RESTS, words};
+use crate::source::{Grid, make_unique};
+
+/// What characters do, besides resting, attacking and dying.
+const ACTIONS: &[&str] = &[
+    "block", "cast", "climb", "crouch", "dash", "down", "duck", "fall", "guard", "hit", "hurt",
+    "jump", "land", "roll", "shoot", "slide", "take", "up",
+];
+/// Folders that say nothing of whose files they hold.
+const PLAIN_FOLDERS: &[&str] = &[
+    "sprite",
+    "sprites",
+    "png",
+    "frames",
+    "animations",
+    "sheets",
+    "art",
+    "images",
+];
+
+/// The word of `known` that `word` is a form of, as "running" is of "run".
+fn stem_among(word: &str, known: &[&'static str]) -> Option<&'static str> {
+    let is_form = |stem: &&str| {
+        let Some(ending) = word.strip_prefix(*stem) else {
+            return word.strip_suffix("ing") == stem.strip_suffix('e') && stem.ends_with('e');
+        };
+        ["", "s", "ing", "ning", "ming", "ting"].contains(&ending)
+    };
+    known.iter().copied().find(is_form)
+}
+
+/// The byte at which a path first names an animation, and which. Only its last two parts count.
+fn animation_in(path: &str) -> Option<(usize, &'static str)> {
+    let known = [RESTS[0], RESTS[1], ATTACKS, DEATHS, ACTIONS].concat();
+    let start = path
+        .rmatch_indices('/')
+        .nth(1)
+        .map_or(0, |(slash, _)| slash + 1);
+    let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
+    let is_folder_of_one = words(&path[start..name_start]).len() == 1;
+    let start = if is_folder_of_one { start } else { name_start };
+    let end = path
+        .rfind('.')
+        .filter(|&dot| dot > name_start)
+        .unwrap_or(path.len());
+    words(&path[start..end])
+        .into_iter()
+        .find_map(|(at, word)| Some((start + at, stem_among(&word, &known)?)))
+}
+
+/// What comes before the animation's name, if there are several `paths` and it is the same in all.
+pub(super) fn shared_prefix<'a>(paths: impl Iterator<Item = &'a String>) -> Option<&'a str> {
+    let prefixes: Vec<Option<&str>> = paths
+        .map(|path| Some(&path[..animation_in(path)?.0]))
+        .collect();
+    let is_shared = prefixes.len() > 1 && prefixes.iter().all(|prefix| *prefix == prefixes[0]);
+    prefixes.first().copied()?.filter(|_| is_shared)
+}
+/// The roles of a sprite with animations of these names. There are none if it never rests or walks.
+pub(super) fn roles_for<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'static str> {
+    let all: Vec<(usize, String)> = names.flat_map(words).collect();
+    // Any file's only animation may be called "default".
+    let has = |known: &[&'static str]| {
+        all.iter()
+            .any(|(_, word)| word != "default" && stem_among(word, known).is_some())
+    };
+    match (has(&RESTS.concat()), has(ATTACKS)) {
+        (false, _) => Vec::new(),
+        (true, false) => vec!["body", "hurt"],
+        (true, true) => vec!["body", "hurt", "attack"],
+    }
+}
+
+/// A rule for each character, with `sprite` as its first key. What it says is taken from the
+/// character's files.
+pub(super) fn join(art: &mut [ArtFile], survey: &Survey) -> Vec<Rule> {
+    // By all of the path that comes before the animation's name.
+    let mut groups: BTreeMap<String, Vec<&mut ArtFile>> = BTreeMap::new();
+    let mut others = Vec::new();
+    for file in art.iter_mut().filter(|file| file.may_join) {
+        match animation_in(&file.path) {
+            Some((at, _)) => groups.entry(file.path[..at].into()).or_default().push(file),
+            None => others.push(file),
+        }
+    }
+    let mut rules = Vec::new();
+    let mut names = Vec::new();
+    for (prefix, mut files) in groups {
+        let animations = files
+            .iter()
+            .filter_map(|file| Some(animation_in(&file.path)?.1));
+        let animations: BTreeSet<&str> = animations.collect();
+        let roles = roles_for(animations.iter().copied());
+        if animations.len() < 2 || roles.is_empty() {
+            continue;
+        }
+        // Poses with names of their own, such as `hero_front.png`, are known by their canvas.
+        let is_pose = |other: &mut &mut ArtFile| {
+            let is_beside = other
+                .path
+                .strip_prefix(&prefix)
+                .is_some_and(|rest| !rest.contains('/'));
+            let canvas = |file: &ArtFile| file.cut.map(|grid| grid.cell.into()).or(file.size);
+            is_beside
+                && canvas(other).is_some()
+                && files.iter().all(|file| canvas(file) == canvas(other))
+        };
+        let poses: Vec<&mut ArtFile> = others.extract_if(.., is_pose).collect();
+        files.extend(poses);
+        share_grid(&mut files);
+        let mut keys = vec![("role", json!(roles))];
+        let is_numbered = |file: &&mut ArtFile| {
+            file.size.is_some()
+                && file.cut.is_none()
+                && paths::stem(file.path.as_ref())
+                    .ends_with(|last: char| last.is_ascii_digit() || last == ')')
+        };
+        keys.extend(
+            files
+                .iter()
+                .any(is_numbered)
+                .then(|| ("animation", json!("auto"))),
+        );
+        for file in &mut files {
+            file.roles.clear();
+            file.is_animated = false;
+        }
+        names.push(name_of(&prefix, survey));
+        rules.push(Rule {
+            comment: format!(
+                "A character in {} files: {}.",
+                files.len(),
+                Vec::from_iter(animations).join(", ")
+            ),
+            paths: text::globs_for(&prefix, files.iter().map(|file| &file.path), survey),
+            keys,
+        });
+    }
+    make_unique(names.iter_mut().collect(), "-");
+    for (rule, name) in rules.iter_mut().zip(names) {
+        rule.keys.insert(0, ("sprite", json!(name)));
+    }
+    rules
+}
+
+fn name_of(prefix: &str, survey: &Survey) -> String {
+    let whole = paths::identity(&survey.folder).join(prefix);
+    let parts = Path::new(&whole)
+        .iter()
+        .rev()
+        .map(|part| part.to_string_lossy());
+    let mut names = parts.map(|part| {
+        part.trim_matches(|letter: char| !letter.is_alphanumeric())
+            .to_string()
+    });
+    let name = names
+        .find(|name| !name.is_empty() && !PLAIN_FOLDERS.contains(&name.to_lowercase().as_str()));
+    name.unwrap_or("sprite".into())
+}
+
+/// A character's sheets nearly always have one cell, so the sure ones settle the others.
+fn share_grid(files: &mut [&mut ArtFile]) {
+    let mut votes: BTreeMap<[u32; 2], usize> = BTreeMap::new();
+    for file in files.iter().filter(|file| file.doubt.is_none()) {
+        if let Some(grid) = file
+            .cut
+            .filter(|grid| grid.margin == [0, 0] && grid.spacing == [0, 0])
+        {
+            *votes.entry(grid.cell).or_default() += 1;
+        }
+    }
+    let Some((cell, count)) = votes.into_iter().max_by_key(|&(_, count)| count) else {
+        // Loose frames are not sheets.
+        for file in files.iter_mut().filter(|file| file.cut.is_none()) {
+            file.doubt = None;
+        }
+        return;
+    };
+    let is_majority = 2 * count > files.len();
+    for file in files.iter_mut().filter(|file| !file.is_declared) {
+        let is_open = is_majority || file.doubt.is_some() || file.cut.is_none();
+        let divides = |&(width, height): &(u32, u32)| {
+            width.is_multiple_of(cell[0]) && height.is_multiple_of(cell[1])
+        };
+        if let Some(size) = file.size.filter(divides).filter(|_| is_open) {
+            file.cut = Grid::of_cells(size, cell, [0; 2], [0; 2], DEFAULT_MAX_PIXELS).ok();
+            file.doubt = None;
+        }
+    }
+}

@@ -1,0 +1,303 @@
+//! Writes a proposal as TOML that a person can go on with.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde_json::json;
+
+use super::sheets::ArtFile;
+use super::survey::Survey;
+use super::{Proposal, Rule};
+use crate::error::Hint;
+use crate::files::globs::Glob;
+use crate::files::{json, paths};
+use crate::project::file::{DEFAULT_HITBOX_FILE, VERSION};
+use crate::source::Grid;
+
+/// A list that is longer than this gets a line for each item.
+const MAX_LINE: usize = 100;
+
+const INTRODUCTION: &str = "\
+# How this game's art gets its hitboxes. `spritebounds update` brings them up to date, and
+# `spritebounds check` fails if they are not. Keys are the names of flags, such as `shape`, `inset`
+# and `max-overhang`. A later [[art]] overrides an earlier one, key by key.
+";
+
+/// The first rule that has such a key and value says how to go on from it.
+const TIPS: [(&str, &str, &str); 2] = [
+    (
+        "role",
+        "tile",
+        "To have only some tiles collide, add solid = \"0-9\" or the like.",
+    ),
+    (
+        "role",
+        "body",
+        "Name its animations, as in animation = [\"idle=0-3\", \"attack=4-7\"], and it can have the roles \"hurt\" and \"attack\" too.",
+    ),
+];
+/// The glob for just this path.
+pub(super) fn glob_of(path: &str) -> String {
+    // In the project file a backslash parts folders, so it cannot spell these.
+    let unspellable = |letter: char| letter.is_control() || "\"\\".contains(letter);
+    Glob::escape(path)
+        .replace(unspellable, "*")
+        .replace(char::REPLACEMENT_CHARACTER, "*")
+}
+
+/// One glob for all that starts with `prefix` if that is just `files`, so that new art joins them.
+pub(super) fn globs_for<'a>(
+    prefix: &str,
+    files: impl Iterator<Item = &'a String>,
+    survey: &Survey,
+) -> Vec<String> {
+    let files: BTreeSet<&String> = files.collect();
+    let is_deeper = |path: &str| path[prefix.len()..].contains('/');
+    let is_deep = files.iter().any(|path| is_deeper(path));
+    let alike = survey
+        .art
+        .iter()
+        .filter(|path| path.starts_with(prefix) && (is_deep || !is_deeper(path)));
+    let is_folder = prefix.is_empty() || prefix.ends_with('/');
+    if alike.collect::<BTreeSet<_>>() != files || (is_deep && !is_folder) {
+        return files.into_iter().map(|path| glob_of(path)).collect();
+    }
+    vec![glob_of(prefix) + if is_deep { "**" } else { "*" }]
+}
+
+/// The deepest folder that holds all of `files`, with its last slash.
+fn common_folder<'a>(mut files: impl Iterator<Item = &'a String>) -> &'a str {
+    let folder_of = |path: &'a str| &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+    let mut common = folder_of(files.next().map_or("", String::as_str));
+    for file in files {
+        while !file.starts_with(common) {
+            common = folder_of(&common[..common.len() - 1]);
+        }
+    }
+    common
+}
+
+pub(super) fn write(
+    proposal: &Proposal,
+    survey: &Survey,
+    art: &[ArtFile],
+    characters: Vec<Rule>,
+) -> String {
+    let mut text = format!("{INTRODUCTION}version = {VERSION}\n");
+    let is_name_taken = survey.folder.join(DEFAULT_HITBOX_FILE).exists();
+    let new_name = if is_name_taken {
+        "spritebounds-hitboxes.json"
+    } else {
+        DEFAULT_HITBOX_FILE
+    };
+    let hitbox_file = survey
+        .earlier
+        .as_ref()
+        .map_or(new_name, |earlier| &earlier.path);
+    text += &format!("hitboxes = {}\n", json::to_line(&hitbox_file));
+    if !proposal.excluded.is_empty() {
+        text += "\n# Art that seems to need no hitboxes.\nexclude = [\n";
+        for (glob, reason) in &proposal.excluded {
+            text += &format!("    {},  {}", json::to_line(glob), comment(reason));
+        }
+        text += "]\n";
+    }
+
+    // Art that comes later is likely to go into the same top folder, but not only into its deepest.
+    let common = common_folder(art.iter().map(|file| &file.path));
+    let top = common.split_inclusive('/').next().unwrap_or_default();
+    let mut rules = vec![Rule {
+        comment: "All the art: for each frame, the simplest shape that matches what a player sees."
+            .into(),
+        paths: vec![glob_of(top) + "**"],
+        keys: vec![("role", json!("object"))],
+    }];
+    rules.extend(taken_over(survey, art));
+    rules.extend(characters);
+    for rule in of_files(art, survey) {
+        // A character whose sheets are all cut alike needs only its one entry.
+        match rules[1..]
+            .iter_mut()
+            .find(|earlier| earlier.paths == rule.paths)
+        {
+            Some(earlier) => earlier.keys.extend(rule.keys),
+            None => rules.push(rule),
+        }
+    }
+    for rule in &rules {
+        text += &rule_text(rule);
+    }
+    text += &left_whole(art);
+    if let Some(godot) = &survey.godot {
+        text += "\n# For the Godot project: a scene for each sprite, and its tiles with their collision.\n[[export]]\n";
+        text += &format!(
+            "to = \"{}\"\noutput = {}\n",
+            godot.target.name(),
+            json::to_line(&godot.output)
+        );
+    }
+    text
+}
+
+fn taken_over(survey: &Survey, art: &[ArtFile]) -> Option<Rule> {
+    let earlier = survey.earlier.as_ref()?;
+    let files = || {
+        art.iter()
+            .filter(|file| file.is_taken_over)
+            .map(|file| &file.path)
+    };
+    files().next()?;
+    Some(Rule {
+        comment: format!(
+            "Read and fitted as for {}. `update` takes that file over, and keeps its edits.",
+            earlier.path
+        ),
+        paths: globs_for(common_folder(files()), files(), survey),
+        keys: earlier.keys(),
+    })
+}
+
+/// A rule for each file that needs one. Those in one folder that need the same share theirs.
+fn of_files(art: &[ArtFile], survey: &Survey) -> Vec<Rule> {
+    let mut groups: BTreeMap<(&Path, String), (Rule, Vec<&ArtFile>)> = BTreeMap::new();
+    for file in art {
+        let mut keys = [file.cut_keys(), file.solid_keys.clone()].concat();
+        keys.extend(file.is_animated.then(|| ("animation", json!("auto"))));
+        match file.roles[..] {
+            [] => {}
+            [only] => keys.push(("role", json!(only))),
+            _ => keys.push(("role", json!(file.roles))),
+        }
+        if !keys.is_empty() {
+            let own = file.doubt.as_ref().map(|_| &file.path);
+            let group = (
+                paths::folder_of(file.path.as_ref()),
+                json::to_line(&(&keys, own)),
+            );
+            groups
+                .entry(group)
+                .or_insert((
+                    Rule {
+                        keys,
+                        ..Rule::default()
+                    },
+                    Vec::new(),
+                ))
+                .1
+                .push(file);
+        }
+    }
+    let complete = |(rule, files): (Rule, Vec<&ArtFile>)| {
+        let paths = || files.iter().map(|file| &file.path);
+        let prefix = super::characters::shared_prefix(paths());
+        Rule {
+            comment: describe(&files),
+            paths: prefix.map_or_else(
+                || paths().map(|path| glob_of(path)).collect(),
+                |prefix| globs_for(prefix, paths(), survey),
+            ),
+            ..rule
+        }
+    };
+    let mut rules: Vec<Rule> = groups.into_values().map(complete).collect();
+    rules.sort_by(|a, b| a.paths.cmp(&b.paths));
+    for (key, value, tip) in TIPS {
+        let mut with_it = rules
+            .iter_mut()
+            .filter(|rule| rule.keys.contains(&(key, json!(value))));
+        if let Some(first) = with_it.next() {
+            first.comment = format!("{} {tip}", first.comment).trim().into();
+        }
+    }
+    rules
+}
+
+fn describe(files: &[&ArtFile]) -> String {
+    let file = files[0];
+    match (file.cut, &file.doubt) {
+        (Some(grid), Some(others)) => {
+            let others: Vec<String> = others
+                .iter()
+                .map(as_keys)
+                .chain(["islands = true".into()])
+                .collect();
+            format!(
+                "In doubt: {} cells is a guess. Otherwise try {}.",
+                counts(&grid),
+                others.join("; or ")
+            )
+        }
+        (Some(grid), None) if files.len() == 1 => {
+            let source = if file.is_declared {
+                ", as the game's scenes cut it"
+            } else {
+                ""
+            };
+            format!("{} cells{source}.", counts(&grid))
+        }
+        _ => String::new(),
+    }
+}
+
+fn counts(grid: &Grid) -> String {
+    format!("{} x {}", grid.columns, grid.rows)
+}
+
+fn as_keys(grid: &Grid) -> String {
+    grid.settings().spelt_with(&Hint::as_key)
+}
+
+/// The images that may be sheets, and are not cut.
+fn left_whole(art: &[ArtFile]) -> String {
+    let mut lines = Vec::new();
+    for file in art.iter().filter(|file| file.cut.is_none()) {
+        for grid in file.doubt.iter().flatten() {
+            lines.push(comment(&format!("  {}: {}", file.path, as_keys(grid))));
+        }
+    }
+    match lines.is_empty() {
+        true => String::new(),
+        false => format!(
+            "\n# In doubt: these are read as one sprite each. If one is a sheet, give it an [[art]].\n{}",
+            lines.concat()
+        ),
+    }
+}
+
+fn rule_text(rule: &Rule) -> String {
+    let mut text = String::from("\n");
+    if !rule.comment.is_empty() {
+        text += &comment(&rule.comment);
+    }
+    let path = match &rule.paths[..] {
+        [only] => json::to_line(only),
+        paths if json::to_line(&paths).len() < MAX_LINE => json::to_line(&paths),
+        paths => {
+            let lines: Vec<String> = paths
+                .iter()
+                .map(|path| format!("    {},\n", json::to_line(path)))
+                .collect();
+            format!("[\n{}]", lines.concat())
+        }
+    };
+    text += &format!("[[art]]\npath = {path}\n");
+    for (key, value) in &rule.keys {
+        text += &format!("{key} = {}\n", json::to_line(value));
+    }
+    text
+}
+
+/// As lines of a comment, whatever is in a file's name.
+fn comment(words: &str) -> String {
+    let mut text = String::from("#");
+    let mut length = 1;
+    for word in words.replace(char::is_control, "?").split(' ') {
+        if length + word.len() >= MAX_LINE && length > 1 {
+            text += "\n#";
+            length = 1;
+        }
+        text += &format!(" {word}");
+        length += 1 + word.len();
+    }
+    text + "\n"
+}

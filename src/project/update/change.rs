@@ -1,0 +1,61 @@
+//! What an update does to one entry.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+/// What happens to a frame's entry in the hitbox file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// The frame is new.
+    Added,
+    /// It has other fitted hitboxes than it had.
+    Refitted,
+    /// Its art, its animations or its rules have changed, and its hitboxes have not.
+    Noted,
+    /// Its art has another name or place, and the entry has followed.
+    Moved,
+    /// Its art is gone, and the entry held nothing hand-made or was given up.
+    Removed,
+    /// Somebody has edited it, and what they changed is hand-made from now on.
+    Edited,
+    /// Its art has changed, and a hand-made hitbox was kept.
+    Kept,
+    /// A hand-made hitbox is taken to be right for the art as it is now.
+    Accepted,
+    /// Its art is gone, and the entry is kept among the orphans.
+    Orphaned,
+}
+
+impl ChangeKind {
+    /// The name used in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Refitted => "refitted",
+            Self::Noted => "noted",
+            Self::Moved => "moved",
+            Self::Removed => "removed",
+            Self::Edited => "edited",
+            Self::Kept => "kept",
+            Self::Accepted => "accepted",
+            Self::Orphaned => "orphaned",
+        }
+    }
+}
+
+/// One thing that happens to one entry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// What happens.
+    pub kind: ChangeKind,
+    /// The frame's file.
+    pub file: PathBuf,
+    /// The frame's name.
+    pub name: String,
+    /// The file and the name that it had, if it has moved.
+    pub from: Option<(PathBuf, String)>,
+}
