@@ -14,8 +14,8 @@ use std::sync::LazyLock;
 
 use spritebounds::image::RgbaImage;
 use spritebounds::{
-    AreaError, Check, CheckOptions, Duel, Fit, FitOptions, Mask, Query, ReadOptions, SceneBuilder,
-    SceneOptions, ShapeKind, Source,
+    AreaError, Check, CheckOptions, Duel, Fit, FitOptions, Mask, Project, Query, ReadOptions,
+    SceneBuilder, SceneOptions, ShapeKind, Source, UpdateOptions,
 };
 
 static PART: LazyLock<String> =
@@ -125,5 +125,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
             drop((frame.hitbox(), frame.boxes()));
         }
     }
+    "project" => drop(
+        Project::open(saved(bytes)).map(|project| project.plan(&UpdateOptions::default(), |_| {}))
+    ),
     _ => fit(bytes),
 });

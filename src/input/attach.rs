@@ -293,7 +293,10 @@ impl HitboxInput {
         // Runs of numbered files in one folder all have that folder as their file.
         let is_run = art.file.is_dir();
         let is_ours = |entry: &&AnimationEntry| {
-            !is_run || art.animations.iter().any(|own| own.name == entry.name)
+            // Within a sprite, a name that came twice was given a suffix.
+            let unsuffixed = entry.name.rsplit_once('~').map(|(name, _)| name);
+            let is_namesake = |own: &Animation| own.name == entry.name || Some(own.name.as_str()) == unsuffixed;
+            !is_run || art.animations.iter().any(is_namesake)
         };
         entries.filter(is_ours).filter_map(animation).collect()
     }

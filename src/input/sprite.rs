@@ -3,7 +3,6 @@
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::roles;
-use crate::source::names::UNNAMED_RUN;
 use crate::source::{Animation, ReadOptions, Source, SourceKind, make_unique};
 
 /// The files of one sprite as they were read, or one source that belongs to no other.
@@ -82,13 +81,7 @@ fn join(parts: Vec<Source>, name: &str, has_failed: bool) -> Option<Source> {
         if part.animations.is_empty() && part.frames.iter().all(|frame| frame.entry().is_none()) {
             part.animations.extend(whole_file_animation(&part));
         }
-        // Files that have only numbers for names, as in `hero/run/0.png`, go by their folder.
-        if let ([run], Some(folder)) = (&mut part.animations[..], part.file.file_name())
-            && run.name == UNNAMED_RUN
-            && part.file.is_dir()
-        {
-            run.name = folder.to_string_lossy().into();
-        }
+        
         sprite.parts.push((part.file.clone(), sprite.frames.len()));
         sprite.append(part);
     }

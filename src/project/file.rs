@@ -267,7 +267,8 @@ fn check_version(fields: &[Field]) -> Result<()> {
     let Some(field) = fields.iter().find(|field| field.key == "version") else {
         return Ok(());
     };
-    match as_json(field.value, field.text).as_u64() {
+    let in_quotes = field.value.as_str().and_then(|text| text.parse().ok());
+    match as_json(field.value, field.text).as_u64().or(in_quotes) {
         Some(version) if version == u64::from(VERSION) => Ok(()),
         Some(version @ 1..) => {
             let cause =

@@ -108,7 +108,8 @@ fn the_mixed_corpus_gets_sensible_frames() {
         .unwrap()
     {
         let file = format!("sheets/{}", sheet["file"].as_str().unwrap());
-        if sheet["layout"] == "grid" && file != "sheets/ui-borders.png" {
+        let has_atlas = folder.path(&file).with_extension("xml").exists();
+        if !has_atlas && file != "sheets/ui-borders.png" {
             let cells = sheet["columns"].as_u64().unwrap() * sheet["rows"].as_u64().unwrap();
             assert_eq!(counts[&file] as u64, cells, "{file}");
         }
