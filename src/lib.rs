@@ -92,9 +92,9 @@ pub use image;
 pub use input::Batch;
 pub use mask::{ColorKeys, Extremes, Mask, Region, Solid, Transform};
 pub use project::{Change, ChangeKind, Project, Proposal, Update, UpdateOptions};
-pub use render::{Picture, PictureOptions};
+pub use render::{Background, Picture, PictureFormat, PictureOptions};
 pub use report::{Report, ReportOptions};
-pub use scene::{HitboxOptions, Scene, SceneBuilder, SceneOptions};
+pub use scene::{HitboxOptions, Place, Scene, SceneBuilder, SceneOptions};
 pub use source::{
     Animation, Colors, Frame, Grid, Layout, Per, ReadOptions, Role, RoleOptions, Settings, Slicing,
     Source, Span, Step, parse_origin, parse_pair,

@@ -86,8 +86,9 @@ impl Check {
             }
         };
         console.collect(&check.warnings, &check.errors);
-        self.drawing
-            .save(console, &check.files, || Picture::of_check(&check));
+        self.drawing.save(console, &check.files, || {
+            Picture::of_check_with(&check, &self.drawing.options())
+        });
         if !check.passes() {
             console.failed_gate = Some(describe_failure(&check, project.is_some()));
         }

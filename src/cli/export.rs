@@ -52,6 +52,8 @@ pub struct Export {
     fitting: Fitting,
     #[command(flatten)]
     art: flags::Art,
+    #[command(flatten)]
+    picture: flags::ExtraDrawing,
 }
 
 fn target() -> impl TypedValueParser<Value = Target> {
@@ -68,7 +70,8 @@ impl Export {
         let own = json!({"max-error": self.max_error, "origin": self.origin});
         let scope = self.art.scope((&self.fitting, own), console)?;
         let mut options = ExportOptions::from(&scope.settings);
-        options.read = scope.read;
+        let drawing = self.picture.drawing();
+        options.read = scope.read.with_colors(drawing.colors_for_frames()?);
         options.target = self.to;
         options.body = self.body.unwrap_or(GodotBody::ByRole);
         let export = console.with_progress(|progress| {
@@ -81,6 +84,14 @@ impl Export {
         let (written, warnings) = export.write(&self.output, self.force)?;
         console.collect(&warnings, &[]);
         console.note_written(&written);
+        if drawing.output.is_some() && !written.is_empty() {
+            let sources: Vec<_> = export.sources().iter().map(Fitted::with_hitboxes).collect();
+            drawing.save_hitboxes(
+                console,
+                &[export.inputs(), written.clone()].concat(),
+                &sources,
+            );
+        }
 
         let frames = export.sources().iter().flat_map(Fitted::frames);
         match console.format {

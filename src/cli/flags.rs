@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, value_parser};
 use serde::Serialize;
-use spritebounds::{Colors, Error, Picture};
+use spritebounds::{
+    Background, Colors, Error, FitOptions, Picture, PictureFormat, PictureOptions, Source,
+};
 
 use crate::console::{Console, Format};
 use crate::fitting::Fitting;
@@ -177,13 +179,41 @@ impl Art {
 
 #[derive(Args)]
 pub struct Drawing {
-    /// Draw the result as a PNG
+    /// Draw the result as a PNG. For analyze, a .gif or .apng plays the animations
     #[arg(short, long, value_name = "PICTURE", help_heading = "Picture")]
     pub output: Option<PathBuf>,
+    /// What the art is drawn on: dark, light or RRGGBB [default: auto, whatever shows it]
+    #[arg(long, value_name = "COLOR", requires = "output", help_heading = "Picture", value_parser = background)]
+    background: Option<Background>,
+}
+
+/// For commands whose main output is something else.
+#[derive(Args)]
+#[command(next_help_heading = "Picture")]
+pub struct ExtraDrawing {
+    /// Draw the hitboxes that are written, as a PNG, or playing as a .gif or .apng
+    #[arg(long, value_name = "PICTURE")]
+    picture: Option<PathBuf>,
+    /// What the art is drawn on: dark, light or RRGGBB [default: auto, whatever shows it]
+    #[arg(long, value_name = "COLOR", requires = "picture", value_parser = background)]
+    background: Option<Background>,
+}
+
+impl ExtraDrawing {
+    pub fn drawing(&self) -> Drawing {
+        Drawing {
+            output: self.picture.clone(),
+            background: self.background,
+        }
+    }
+}
+
+fn background(text: &str) -> Result<Background, String> {
+    text.parse().map_err(|error: Error| error.message().into())
 }
 
 impl Drawing {
-    /// Whether a picture is wanted. A name that will not do fails before any work is done.
+    /// Whether a still picture is wanted. A name that will not do fails before any work is done.
     pub fn is_wanted(&self) -> Result<bool, Error> {
         if let Some(path) = &self.output {
             Picture::check_name(path)?;
@@ -191,13 +221,43 @@ impl Drawing {
         Ok(self.output.is_some())
     }
 
-    /// The colours that frames must keep for the picture.
+    /// The colours that frames must keep for a still picture.
     pub fn colors(&self) -> Result<Colors, Error> {
         Ok(if self.is_wanted()? {
             Colors::Preview
         } else {
             Colors::Drop
         })
+    }
+
+    /// The same, for a picture that may play.
+    pub fn colors_for_frames(&self) -> Result<Colors, Error> {
+        match &self.output {
+            Some(path) if PictureFormat::of(path).is_none() => {
+                let message = "a picture is a PNG, or plays as a GIF or an APNG; give it a name that ends in .png, .gif or .apng";
+                Err(Error::invalid(message).in_file(path))
+            }
+            Some(_) => Ok(Colors::Preview),
+            None => Ok(Colors::Drop),
+        }
+    }
+
+    pub fn options(&self) -> PictureOptions {
+        let mut options = PictureOptions::default();
+        options.background = self.background.unwrap_or_default();
+        options.format = self
+            .output
+            .as_deref()
+            .and_then(PictureFormat::of)
+            .unwrap_or_default();
+        options
+    }
+
+    /// Draws the stored hitboxes of `sources`, if a picture is wanted.
+    pub fn save_hitboxes(&self, console: &mut Console, inputs: &[PathBuf], sources: &[Source]) {
+        self.save(console, inputs, || {
+            Picture::of_frames(sources, &[], &FitOptions::default(), &self.options())
+        });
     }
 
     /// Draws and writes the picture, if one is wanted. A failure does not keep the results from

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use spritebounds::format::count;
-use spritebounds::{Change, ChangeKind, Hint, Project, UpdateOptions};
+use spritebounds::{Change, ChangeKind, Colors, Hint, Project, UpdateOptions};
 
 use crate::console::{BOLD, Console, DOUBTFUL, Format, PLAIN, Stop};
+use crate::flags;
 use crate::scope::no_project_error;
 use crate::table::{self, Cell, MAX_ROWS, ShortPaths};
 
@@ -35,6 +36,8 @@ pub struct Update {
     /// Replace exports that were edited or that spritebounds did not write
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    picture: flags::ExtraDrawing,
 }
 
 impl Update {
@@ -45,6 +48,8 @@ impl Update {
         options.accept = self.accept;
         options.refit = self.refit;
         options.force = self.force;
+        let drawing = self.picture.drawing();
+        options.keeps_art = drawing.colors_for_frames()? != Colors::Drop;
         let update = console.with_progress(|progress| project.plan(&options, progress))?;
         console.collect(&update.warnings, &update.errors);
         console.collect(&update.reminders, &update.refusals);
@@ -60,6 +65,13 @@ impl Update {
         } else {
             update.write()?;
             console.note_written(&files);
+        }
+        if options.keeps_art {
+            drawing.save_hitboxes(
+                console,
+                &[update.inputs(), files.clone()].concat(),
+                &update.sources,
+            );
         }
         match console.format {
             Format::Json => {

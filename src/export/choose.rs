@@ -4,6 +4,7 @@
 //! nature in mid-stride. It is the recommended kind, or the cheapest whose worst frame is within a limit.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -20,7 +21,7 @@ use crate::geometry::{Compound, Shape, ShapeKind};
 use crate::hitboxes::{AnimationEntry, FrameEntry, Sprite};
 use crate::mask::Mask;
 use crate::roles::{Stack, steadiest};
-use crate::source::{Frame, Per, Role, Source};
+use crate::source::{Colors, Frame, Per, Role, Source, Stored};
 
 /// The shape chosen for one frame.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +40,13 @@ pub struct Hitbox {
     pub(super) stored: Option<Compound>,
 }
 
+impl Hitbox {
+    fn as_compound(&self) -> Compound {
+        self.stored
+            .clone()
+            .unwrap_or_else(|| Compound::of(self.shape.clone()))
+    }
+}
 /// A source with a hitbox for each frame.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -73,10 +81,10 @@ impl Fitted {
     ) -> Result<Self> {
         let format = options.target.format();
         let is_pixel_art = is_pixel_art(&source);
-        if format
+        let needs_no_images = format
             .needs_images
-            .is_some_and(|needs_images| !needs_images(&source))
-        {
+            .is_some_and(|needs_images| !needs_images(&source));
+        if needs_no_images && options.read.colors == Colors::Drop {
             for frame in &mut source.frames {
                 frame.colors = None;
             }
@@ -128,11 +136,7 @@ impl Fitted {
         let format = options.target.format();
         let entry = |(frame, hitbox): (&Frame, &Hitbox)| {
             let origin = format.origin_of(frame, options);
-            let first = hitbox
-                .stored
-                .clone()
-                .unwrap_or_else(|| Compound::of(hitbox.shape.clone()));
-            let mut entry = FrameEntry::new(frame, origin, first, hitbox.error);
+            let mut entry = FrameEntry::new(frame, origin, hitbox.as_compound(), hitbox.error);
             entry.hitbox_name = frame.hitbox_name().map(String::from);
             entry.boxes = hitbox.boxes.clone();
             if format.leads_with_body {
@@ -182,6 +186,22 @@ impl Fitted {
 
     fn fitted_frames(&self) -> impl Iterator<Item = (&Frame, &Hitbox)> {
         self.frames().filter(|(_, hitbox)| hitbox.stored.is_none())
+    }
+
+    /// The art, with the chosen hitboxes as its frames' stored ones, for drawing. Its frames have
+    /// the colours that [`ExportOptions::read`] asked for.
+    pub fn with_hitboxes(&self) -> Source {
+        let mut source = self.source.clone();
+        for (frame, hitbox) in source.frames.iter_mut().zip(&self.hitboxes) {
+            frame.stored = Some(Arc::new(Stored {
+                first: Some(hitbox.as_compound()),
+                first_name: frame.hitbox_name().map(String::from),
+                further: hitbox.boxes.clone(),
+                is_by_role: true,
+                ..Stored::default()
+            }));
+        }
+        source
     }
     /// Each frame with its hitbox.
     pub fn frames(&self) -> impl Iterator<Item = (&Frame, &Hitbox)> {

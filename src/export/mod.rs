@@ -30,7 +30,7 @@ use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
 use crate::files::paths;
 use crate::geometry::ShapeKind;
 use crate::input::{Batch, Unread};
-use crate::source::Source;
+use crate::source::{Colors, Source};
 use format::{Job, Output, Subject};
 
 /// Art with a hitbox chosen for each frame, ready to be written for an engine.
@@ -68,7 +68,10 @@ impl Export {
     ) -> Result<Self> {
         check_shape(options)?;
         let format = options.target.format();
-        let mut read = options.read.clone().with_colors(options.target.colors());
+        let mut read = options.read.clone();
+        if options.target.colors() == Colors::Full {
+            read.colors = Colors::Full;
+        }
         read.roles.shape = read.roles.shape.or(options.shape);
         read.roles.origin = read.roles.origin.or(options.origin);
         read.roles.kinds = Some(format.shapes);
@@ -107,6 +110,10 @@ impl Export {
         &self.errors
     }
 
+    /// The art, and every file that it names. No output may replace these.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.batch.inputs()
+    }
     /// Writes to the file or the folder `output`, and returns the files written and what could not
     /// be honoured.
     ///

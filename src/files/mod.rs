@@ -5,6 +5,7 @@ pub(crate) mod globs;
 pub(crate) mod godot;
 pub(crate) mod json;
 mod mentions;
+pub(crate) mod movie;
 mod output;
 pub(crate) mod paths;
 mod png;

@@ -4,7 +4,7 @@ use super::stamp;
 use image::RgbaImage;
 
 /// Each file has a comment that starts with this, so that a later run knows it as ours.
-const PNG_MARK: &str = "spritebounds";
+pub(super) const PNG_MARK: &str = "spritebounds";
 
 /// The size of a 2048 × 2048 image. Above it, packing tightly takes seconds and saves little.
 const MAX_TIGHTLY_PACKED_BYTES: usize = 16 << 20;
@@ -66,7 +66,12 @@ pub(crate) fn is_unedited_png(content: &[u8], purpose: Purpose) -> bool {
 pub(crate) fn png_note(head: &[u8]) -> Option<&[u8]> {
     /// After the signature, the header chunk and the second chunk's length.
     const SECOND_CHUNK_TYPE: usize = 8 + 25 + 4;
-    head.get(SECOND_CHUNK_TYPE..)?
-        .strip_prefix(b"tEXtComment\0")?
+    /// An animation's control chunk may come between.
+    const CONTROL_CHUNK: usize = 20;
+    let mut rest = head.get(SECOND_CHUNK_TYPE..)?;
+    if rest.starts_with(b"acTL") {
+        rest = rest.get(CONTROL_CHUNK..)?;
+    }
+    rest.strip_prefix(b"tEXtComment\0")?
         .strip_prefix(PNG_MARK.as_bytes())
 }

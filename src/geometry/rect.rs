@@ -117,3 +117,12 @@ impl Rect {
         )
     }
 }
+
+impl Rect {
+    /// The part of it that lies in `other`. If they are apart, that is the point of `other` nearest
+    /// to it.
+    pub(crate) fn within(self, other: Self) -> Self {
+        let [top_left, _, bottom_right, _] = self.corners();
+        Self::around(&[top_left, bottom_right].map(|corner| other.nearest_to(corner)))
+    }
+}

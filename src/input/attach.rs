@@ -295,7 +295,8 @@ impl HitboxInput {
         let is_ours = |entry: &&AnimationEntry| {
             // Within a sprite, a name that came twice was given a suffix.
             let unsuffixed = entry.name.rsplit_once('~').map(|(name, _)| name);
-            let is_namesake = |own: &Animation| own.name == entry.name || Some(own.name.as_str()) == unsuffixed;
+            let is_namesake =
+                |own: &Animation| own.name == entry.name || Some(own.name.as_str()) == unsuffixed;
             !is_run || art.animations.iter().any(is_namesake)
         };
         entries.filter(is_ours).filter_map(animation).collect()

@@ -75,12 +75,17 @@ impl HitboxInput {
         read.roles.roles.clear();
         read.skips_ruled_roles = true;
         let solid_of = |art: &ArtEntry| (art.file.clone(), art.settings().read_options().solid);
-        read.rules = file.rules(folder, |recorded| options_for_art(recorded, options));
+        // Each takes some system calls for every file.
+        let (rules, entries) = rayon::join(
+            || file.rules(folder, |recorded| options_for_art(recorded, options)),
+            || Entries::new(&file.frames, folder),
+        );
+        read.rules = rules;
         Self {
             path: path.into(),
             is_all_fitted: false,
             read: Arc::new(read),
-            entries: Entries::new(&file.frames, folder),
+            entries,
             known_names: Arc::new(names.cloned().collect()),
             animations,
             solids: file.art_rules.iter().map(solid_of).collect(),

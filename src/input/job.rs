@@ -87,9 +87,12 @@ fn read_run(name: &str, files: &[PathBuf], options: &ReadOptions) -> Vec<Result<
         run.is_incomplete = sources.iter().any(Result::is_err);
         // In a sprite, files that have only numbers for names, as in `hero/run/0.png`, go by their folder.
         let is_in_sprite = options.for_source(&run).sprite.is_some();
-        let of_folder = folder.file_name().filter(|_| is_in_sprite && name == names::UNNAMED_RUN);
+        let of_folder = folder
+            .file_name()
+            .filter(|_| is_in_sprite && name == names::UNNAMED_RUN);
         let name = of_folder.map_or(name.into(), |folder| folder.to_string_lossy());
-        run.animations.push(Animation::new(name, 0..run.frames.len()));
+        run.animations
+            .push(Animation::new(name, 0..run.frames.len()));
         sources.insert(0, Ok(run));
     }
     sources

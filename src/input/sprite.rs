@@ -81,7 +81,7 @@ fn join(parts: Vec<Source>, name: &str, has_failed: bool) -> Option<Source> {
         if part.animations.is_empty() && part.frames.iter().all(|frame| frame.entry().is_none()) {
             part.animations.extend(whole_file_animation(&part));
         }
-        
+
         sprite.parts.push((part.file.clone(), sprite.frames.len()));
         sprite.append(part);
     }

@@ -62,7 +62,7 @@ impl Solid {
     }
 
     pub(crate) fn has_color_key(&self) -> bool {
-        self.color_keys().next().is_some()
+        self.color_key.is_some() || self.more_color_keys.0[0].is_some()
     }
 
     /// Whether colours are cleared that one exact key would not clear.
@@ -72,7 +72,7 @@ impl Solid {
 
     /// Whether `pixel` has a colour key.
     pub(crate) fn is_keyed(&self, pixel: [u8; 4]) -> bool {
-        self.color_keys().any(|key| self.matches(pixel, key))
+        self.has_color_key() && self.color_keys().any(|key| self.matches(pixel, key))
     }
 
     /// Whether the colour of `pixel` lets it be solid.
@@ -91,9 +91,15 @@ impl Solid {
     }
 
     /// The least alpha that is solid in a frame with these pixels.
-    pub(super) fn threshold_for<'a>(&self, rows: impl Iterator<Item = &'a [[u8; 4]]>) -> u8 {
+    pub(super) fn threshold_for<'a>(
+        &self,
+        rows: impl Iterator<Item = &'a [[u8; 4]]> + Clone,
+    ) -> u8 {
         if !self.auto_threshold {
             return self.threshold.max(1);
+        }
+        if !self.has_color_key() && self.only_color.is_none() && is_strongest_opaque(rows.clone()) {
+            return u8::MAX.div_ceil(2).max(self.threshold);
         }
         let mut opacities = [0u64; 256];
         for &pixel in rows
@@ -113,6 +119,21 @@ impl Solid {
     }
 }
 
+/// Whether opaque pixels set the art's strength, as they do in most art. Two sums tell that many
+/// times faster than a histogram.
+fn is_strongest_opaque<'a>(rows: impl Iterator<Item = &'a [[u8; 4]]>) -> bool {
+    /// So many alphas add up within 32 bits, which keeps the loop vectorised.
+    const MAX_STRETCH: usize = 1 << 16;
+
+    let mut opacity = 0u64;
+    let mut opaque_pixels = 0u64;
+    for stretch in rows.flat_map(|row| row.chunks(MAX_STRETCH)) {
+        let alphas = || stretch.iter().map(|&pixel| u32::from_le_bytes(pixel) >> 24);
+        opacity += u64::from(alphas().sum::<u32>());
+        opaque_pixels += u64::from(alphas().map(|alpha| u32::from(alpha == 255)).sum::<u32>());
+    }
+    (255 * opaque_pixels) as f64 >= STRONGEST_SHARE * opacity as f64
+}
 /// Up to 15 colours, each as red, green and blue.
 ///
 /// ```
@@ -150,5 +171,44 @@ impl TryFrom<Vec<[u8; 3]>> for ColorKeys {
 impl From<ColorKeys> for Vec<[u8; 3]> {
     fn from(keys: ColorKeys) -> Self {
         keys.0.into_iter().flatten().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cut_for_opaque_art_gives_the_histograms_threshold() {
+        let plain = Solid {
+            auto_threshold: true,
+            ..Solid::default()
+        };
+        // A key that no pixel has changes nothing, and rules the short cut out.
+        let keyed = Solid {
+            color_key: Some([1; 3]),
+            ..plain
+        };
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let opaque_share = rng.f64() * 0.2;
+            let pixel = |_| {
+                [
+                    0,
+                    0,
+                    0,
+                    if rng.f64() < opaque_share {
+                        255
+                    } else {
+                        rng.u8(..)
+                    },
+                ]
+            };
+            let row: Vec<[u8; 4]> = (0..40).map(pixel).collect();
+            assert_eq!(
+                plain.threshold_for(row.chunks(7)),
+                keyed.threshold_for(row.chunks(7))
+            );
+        }
     }
 }

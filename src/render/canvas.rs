@@ -6,6 +6,7 @@ use imageproc::drawing::{
 };
 use imageproc::pixelops::interpolate;
 
+use super::backdrop::Backdrop;
 use super::text::Style;
 use super::theme::{self, Color};
 use crate::geometry::{Point, Rect};
@@ -29,9 +30,9 @@ impl Canvas {
         ))
     }
 
-    pub(super) fn checkered(width: f64, height: f64) -> Self {
+    pub(super) fn checkered(width: f64, height: f64, backdrop: Backdrop) -> Self {
         let mut canvas = Self::new(width, height);
-        canvas.checker(canvas.bounds());
+        canvas.checker(canvas.bounds(), backdrop);
         canvas
     }
 
@@ -39,13 +40,13 @@ impl Canvas {
         Rect::new(0.0, 0.0, self.0.width().into(), self.0.height().into())
     }
 
-    pub(super) fn checker(&mut self, area: Rect) {
+    pub(super) fn checker(&mut self, area: Rect, Backdrop(checks): Backdrop) {
         let left = area.x as u32;
         let top = area.y as u32;
         self.shade(area, |x, y| {
             let column = x.wrapping_sub(left) / CHECK_SIDE;
             let row = y.wrapping_sub(top) / CHECK_SIDE;
-            theme::CHECKS[((column + row) % 2) as usize]
+            checks[((column + row) % 2) as usize]
         });
     }
 

@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::backdrop::soft_key;
 use super::card::Card;
 use super::gallery::Gallery;
 use super::legend::{KeyEntry, Mark};
 use super::theme::Pen;
-use super::{Picture, PictureOptions, islands};
+use super::{Picture, PictureFormat, PictureOptions, animations, islands, movie};
 use crate::accuracy::AreaError;
 use crate::fit::FitOptions;
 use crate::format::count;
 use crate::geometry::ShapeKind;
-use crate::source::{Frame, Source};
+use crate::source::{Frame, Role, Source};
 
 /// More shapes than this on one drawing hide each other, so up to this many frames get one each.
 const MAX_SHAPES_TOGETHER: usize = 2;
@@ -22,8 +23,9 @@ const MAX_FRAMES_SPREAD_OUT: usize = 8;
 const MAX_FRAMES_WITH_EXTREMES: usize = 40;
 
 impl Picture {
-    /// Every frame with its shapes of these `kinds`: as they lie in a sheet if there is one source
-    /// and it is a sheet, and otherwise as a contact sheet.
+    /// Every frame with its stored hitboxes and its shapes of these `kinds`. Each animation has a
+    /// row, or plays if [`PictureOptions::format`] says so. Otherwise the frames are as they lie in
+    /// a sheet if there is one source and it is a sheet, or else a contact sheet.
     pub fn of_frames(
         sources: &[Source],
         kinds: &[ShapeKind],
@@ -37,34 +39,39 @@ impl Picture {
                 .filter_map(|&kind| frame.mask.fit(kind, frame.fit_or(fit)));
             Card::new(frame, shapes.collect(), Vec::new())
         });
-        let mut gallery = Gallery {
-            zoom: options.zoom,
-            ..Gallery::of(cards.collect())
-        };
+        let mut gallery = Gallery::of(cards.collect(), options);
         let key_entry =
             |&kind: &ShapeKind| KeyEntry::new(Mark::Line(Pen::for_shape(kind)), kind.name());
         let mut key: Vec<KeyEntry> = kinds.iter().map(key_entry).collect();
         key.extend(add_stored_hitboxes(&mut gallery.cards));
+        key.extend(soft_key(frames.iter().copied()));
         let mut title = count(frames.len(), "frame");
-
         if let [source] = sources {
-            title = format!(
-                "{}: {title}",
-                if source.parts.is_empty() {
-                    source.file.file_name()
-                } else {
-                    source.file.file_stem()
-                }
-                .unwrap_or_default()
-                .display()
-            );
-            if let Some(layout) = &source.layout {
-                let Some(grid) = layout.grid else {
-                    return islands::draw(layout.size, &gallery.cards, &title, &key, options);
-                };
-                gallery.sheet_columns = Some(grid.columns as usize);
-                return gallery.pages(&format!("{title}, {}", grid.flags()), &key);
-            }
+            title = format!("{}: {title}", name_of(source));
+        }
+
+        let has_animations = sources.iter().any(|source| !source.animations.is_empty());
+        if has_animations {
+            let stable = |&kind: &ShapeKind| {
+                KeyEntry::new(Mark::Line(Pen::stable(kind)), format!("stable {kind}"))
+            };
+            key.extend(kinds.iter().map(stable));
+        }
+        if has_animations || options.format != PictureFormat::Png {
+            return by_animation(sources, &gallery.cards, kinds, fit, &title, &key, options);
+        }
+        if let [
+            Source {
+                layout: Some(layout),
+                ..
+            },
+        ] = sources
+        {
+            let Some(grid) = layout.grid else {
+                return islands::draw(layout.size, &gallery.cards, &title, &key, options);
+            };
+            gallery.sheet_columns = Some(grid.columns as usize);
+            return gallery.pages(&format!("{title}, {}", grid.flags()), &key);
         }
         let has_stored = gallery.cards.iter().any(|card| !card.stored.is_empty());
         if kinds.len() > MAX_SHAPES_TOGETHER && !has_stored && frames.len() <= MAX_FRAMES_SPREAD_OUT
@@ -83,6 +90,62 @@ impl Picture {
     }
 }
 
+fn name_of(source: &Source) -> String {
+    let name = if source.parts.is_empty() {
+        source.file.file_name()
+    } else {
+        source.file.file_stem()
+    };
+    name.unwrap_or_default().display().to_string()
+}
+
+/// `cards` has one for each frame of each source.
+fn by_animation(
+    sources: &[Source],
+    mut cards: &[Card],
+    kinds: &[ShapeKind],
+    fit: &FitOptions,
+    title: &str,
+    key: &[KeyEntry],
+    options: &PictureOptions,
+) -> Picture {
+    let has_animations = sources.iter().any(|source| !source.animations.is_empty());
+    let mut sprites = Vec::new();
+    let mut loose = Vec::new();
+    for source in sources {
+        let (own, rest) = cards.split_at(source.frames.len());
+        cards = rest;
+        if has_animations && source.animations.is_empty() {
+            loose.extend_from_slice(own);
+        } else {
+            sprites.push((name_of(source), animations::clips(source, own, kinds, fit)));
+        }
+    }
+    if options.format != PictureFormat::Png {
+        for (_, clips) in sprites.iter_mut().filter(|_| has_animations) {
+            clips.retain(|clip| clip.is_animation);
+        }
+        return movie::draw(&sprites, key, options);
+    }
+    let mut galleries = Vec::new();
+    for (name, clips) in sprites {
+        let lead = if sources.len() > 1 {
+            format!("{name}, ")
+        } else {
+            String::new()
+        };
+        galleries.extend(animations::galleries(clips, &lead, options));
+    }
+    galleries.push(Gallery {
+        heading: Some(format!(
+            "Without animations: {}",
+            count(loose.len(), "frame")
+        )),
+        ..Gallery::of(loose, options)
+    });
+    Gallery::pages_of(&galleries, title, key)
+}
+
 /// Gives each card its frame's stored hitboxes, and returns the key to them.
 fn add_stored_hitboxes(cards: &mut [Card]) -> Vec<KeyEntry> {
     let boxes: Vec<_> = cards
@@ -90,7 +153,13 @@ fn add_stored_hitboxes(cards: &mut [Card]) -> Vec<KeyEntry> {
         .map(|card| card.frame.requested_boxes().unwrap_or_default())
         .collect();
     let names: BTreeSet<&String> = boxes.iter().flat_map(BTreeMap::keys).collect();
-    let pens: BTreeMap<&String, Pen> = names.into_iter().zip((0..).map(Pen::for_named)).collect();
+    let is_role = |name: &String| Role::ALL.iter().any(|role| role.name() == name);
+    let (roles, others): (Vec<&String>, Vec<&String>) =
+        names.into_iter().partition(|name| is_role(name));
+    let placed = others.into_iter().chain(roles).enumerate();
+    let pens: BTreeMap<&String, Pen> = placed
+        .map(|(place, name)| (name, Pen::for_named(name, place)))
+        .collect();
     let mut first_name = None;
     for (card, boxes) in cards.iter_mut().zip(&boxes) {
         let first = card

@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::Picture;
+use super::backdrop::Backdrop;
 use super::canvas::Canvas;
 use super::card::Card;
-use super::legend::{self, KeyEntry, MARGIN};
+use super::legend::{self, KeyEntry, MARGIN, NEXT_LINE};
 use super::text::Style;
-use super::theme;
 use super::view::{View, scale_to_fit};
+use super::{Picture, PictureOptions};
 use crate::geometry::{Point, Rect};
 use crate::limits::MAX_PICTURE_SIDE;
 
@@ -34,7 +34,10 @@ const PAGE_ASPECT: f64 = 1.5;
 const MAX_CONTACT_SHEET_WIDTH: f64 = 3000.0;
 /// Up to this many cards stay in one row.
 const MAX_SINGLE_ROW: usize = 4;
-const MIN_HEADER_WIDTH: f64 = 600.0;
+/// The rows under a heading wrap at this width.
+pub(super) const MAX_SECTION_WIDTH: f64 = 1900.0;
+const HEADING_HEIGHT: f64 = 26.0;
+const MIN_HEADER_WIDTH: f64 = 680.0;
 const MAX_PAGE_HEIGHT: f64 = 6000.0;
 const MAX_PAGES: usize = 40;
 
@@ -45,8 +48,12 @@ pub(super) struct Gallery<'a> {
     pub(super) sheet_columns: Option<usize>,
     /// Cards to a row, where that has a meaning though they are no sheet.
     pub(super) row_length: Option<usize>,
-    pub(super) zoom: Option<u32>,
+    pub(super) options: PictureOptions,
     pub(super) mark_extremes: bool,
+    /// A line above its cards, if it is one of several on a page.
+    pub(super) heading: Option<String>,
+    /// A scale that it shares with others on the page.
+    pub(super) scale: Option<f64>,
 }
 
 /// What every card shows, if they are all drawn alike.
@@ -54,6 +61,7 @@ pub(super) struct Gallery<'a> {
 struct SharedView {
     subject: Rect,
     scale: f64,
+    backdrop: Backdrop,
 }
 
 /// The sizes that all of a gallery's cards have.
@@ -72,9 +80,10 @@ impl CardLayout {
 }
 
 impl<'a> Gallery<'a> {
-    pub(super) fn of(cards: Vec<Card<'a>>) -> Self {
+    pub(super) fn of(cards: Vec<Card<'a>>, options: &PictureOptions) -> Self {
         Self {
             cards,
+            options: *options,
             ..Self::default()
         }
     }
@@ -91,44 +100,55 @@ impl<'a> Gallery<'a> {
 
     /// All the cards, on as many pages as they need.
     pub(super) fn pages(&self, title: &str, key: &[KeyEntry]) -> Picture {
-        let layout = self.card_layout(preferred_side(self.cards.len()));
-        let columns = self.columns(&layout);
-        let rows_per_page = ((MAX_PAGE_HEIGHT / (layout.height + GUTTER)) as usize).max(1);
-        let per_page = columns * rows_per_page;
-        let pages = self.cards.len().div_ceil(per_page).max(1);
-
-        let mut picture = Picture::default();
-        for page in 0..pages.min(MAX_PAGES) {
-            let cards = &self.cards[page * per_page..self.cards.len().min((page + 1) * per_page)];
-            let rows = self.draw_rows(cards, &layout, columns);
-            let title = if pages > 1 {
-                format!("{title}, page {} of {pages}", page + 1)
-            } else {
-                title.into()
-            };
-            let header = legend::header(rows.bounds().w.max(MIN_HEADER_WIDTH), &title, key);
-            picture.add_page(&legend::stack(&[header, rows]));
-        }
-        self.explain(&mut picture, &layout, pages);
-        picture
+        Self::pages_of(std::slice::from_ref(self), title, key)
     }
 
-    /// Says what was paged, left out or scaled down.
-    fn explain(&self, picture: &mut Picture, layout: &CardLayout, pages: usize) {
-        if pages > MAX_PAGES {
-            let cause = format!("only the first {MAX_PAGES} of {pages} pages were drawn");
-            picture.set_notice(cause, Some("give fewer files at a time".into()));
-        } else if pages > 1 {
-            picture.set_notice(
-                format!("the frames need {pages} pages; the others are numbered from -2"),
-                None,
-            );
-        } else if let Some((zoom, shared)) = self.zoom.zip(layout.shared)
-            && shared.scale < zoom.into()
-        {
-            let cause = format!("zoom {zoom} would pass the limit of {MAX_PICTURE_SIDE} px a side");
-            picture.set_notice(format!("{cause}, so the picture was scaled down"), None);
+    /// Galleries one below another, on as many pages as they need.
+    pub(super) fn pages_of(galleries: &[Self], title: &str, key: &[KeyEntry]) -> Picture {
+        let cards = galleries.iter().map(|gallery| gallery.cards.len()).sum();
+        let layout_of = |gallery: &Self| gallery.card_layout(preferred_side(cards));
+        let layouts: Vec<CardLayout> = galleries.iter().map(layout_of).collect();
+        let pages = paginate(galleries, &layouts);
+
+        let mut picture = Picture::default();
+        for (page, number) in pages.iter().take(MAX_PAGES).zip(1..) {
+            let mut parts = Vec::new();
+            for &Block {
+                gallery,
+                cards,
+                columns,
+            } in page
+            {
+                let drawn = galleries[gallery].draw_rows(cards, &layouts[gallery], columns);
+                let heading = galleries[gallery].heading.as_ref();
+                parts.extend(heading.map(|text| draw_heading(text)));
+                parts.push(drawn);
+            }
+            let (first_line, others) = title.split_at(title.find(NEXT_LINE).unwrap_or(title.len()));
+            let title = match pages.len() {
+                1 => title.into(),
+                all => format!("{first_line}, page {number} of {all}{others}"),
+            };
+            let width = parts
+                .iter()
+                .map(|part| part.bounds().w)
+                .fold(MIN_HEADER_WIDTH, f64::max);
+            parts.insert(0, legend::header(width, &title, key));
+            picture.add_page(&legend::stack(&parts));
         }
+        let is_under_zoom = |(gallery, layout): (&Self, &CardLayout)| {
+            gallery.options.zoom.filter(|&zoom| {
+                layout
+                    .shared
+                    .is_some_and(|shared| shared.scale < zoom.into())
+            })
+        };
+        explain(
+            &mut picture,
+            pages.len(),
+            galleries.iter().zip(&layouts).find_map(is_under_zoom),
+        );
+        picture
     }
 
     /// For cards of about `side`, unless they share a scale that calls for another size.
@@ -147,7 +167,7 @@ impl<'a> Gallery<'a> {
         let side = side.max(min_width);
         let shared = self.shared_view(side);
         let panel = match shared {
-            Some(SharedView { subject, scale }) => {
+            Some(SharedView { subject, scale, .. }) => {
                 let with_inset = |length: f64| (length * scale + 2.0 * INSET).ceil();
                 Rect::new(
                     0.0,
@@ -166,27 +186,32 @@ impl<'a> Gallery<'a> {
     }
 
     fn shared_view(&self, side: f64) -> Option<SharedView> {
-        if self.sheet_columns.is_none() && self.zoom.is_none() {
+        if self.sheet_columns.is_none() && self.options.zoom.is_none() && self.scale.is_none() {
             return None;
         }
-        let subject = self
-            .cards
-            .iter()
-            .map(Card::subject)
-            .reduce(Rect::union)
-            .unwrap_or_default();
+        let subject = Card::subject(&self.cards);
         let scale_within = |side: f64| scale_to_fit(subject, side, side);
-        let scale = match self.zoom {
-            Some(zoom) => f64::from(zoom.max(1)).min(scale_within(MAX_ZOOMED_CELL)),
+        let scale = match (self.options.zoom, self.scale) {
+            (None, Some(scale)) => scale,
+            (Some(zoom), _) => f64::from(zoom.max(1)).min(scale_within(MAX_ZOOMED_CELL)),
             // A scale is rounded down to a whole number, so it may aim a little high.
-            None => scale_within(side * 1.2).max(scale_within(MAX_UNSHRUNK_CELL).min(1.0)),
+            (None, None) => scale_within(side * 1.2).max(scale_within(MAX_UNSHRUNK_CELL).min(1.0)),
         };
-        Some(SharedView { subject, scale })
+        let frames = self.cards.iter().map(|card| card.frame);
+        let backdrop = Backdrop::for_art(frames, self.options.background);
+        Some(SharedView {
+            subject,
+            scale,
+            backdrop,
+        })
     }
 
     fn columns(&self, layout: &CardLayout) -> usize {
         let max_columns = layout.columns_within(f64::from(MAX_PICTURE_SIDE) - 2.0 * MARGIN);
         let count = self.cards.len();
+        if self.heading.is_some() {
+            return count.clamp(1, layout.columns_within(MAX_SECTION_WIDTH));
+        }
         match self.sheet_columns.or(self.row_length) {
             Some(columns) if columns <= max_columns => columns,
             _ if count <= MAX_SINGLE_ROW => count.clamp(1, max_columns),
@@ -221,14 +246,23 @@ impl<'a> Gallery<'a> {
 
     fn draw_card(&self, card: &Card, layout: &CardLayout) -> Canvas {
         let panel = layout.panel;
-        let view = match layout.shared {
-            Some(shared) => View::centered(shared.subject, panel, shared.scale),
-            None => View::fitting(card.subject(), panel.grown(-INSET)),
+        let (view, backdrop) = match layout.shared {
+            Some(shared) => (
+                View::centered(shared.subject, panel, shared.scale),
+                shared.backdrop,
+            ),
+            None => (
+                View::fitting(
+                    Card::subject(std::slice::from_ref(card)),
+                    panel.grown(-INSET),
+                ),
+                Backdrop::for_art([card.frame], self.options.background),
+            ),
         };
+        let mut drawn = Canvas::new(panel.w, panel.h);
+        let view = card.draw_panel(&mut drawn, panel, view, backdrop);
         let mut canvas = Canvas::new(panel.w, layout.height);
-        canvas.fill(panel, theme::PANEL);
-        canvas.checker(view.rect(card.cell()));
-        card.draw(&mut canvas, view);
+        canvas.paste(&drawn, 0.0, 0.0);
         if self.mark_extremes
             && panel.w >= MIN_WIDTH_FOR_EXTREMES
             && let Some(extremes) = card.frame.mask.extremes()
@@ -240,6 +274,70 @@ impl<'a> Gallery<'a> {
     }
 }
 
+/// Some rows of one gallery.
+#[derive(Clone, Copy)]
+struct Block<'g, 'a> {
+    gallery: usize,
+    cards: &'g [Card<'a>],
+    columns: usize,
+}
+
+/// The blocks of each page. There is at least one page.
+fn paginate<'g, 'a>(
+    galleries: &'g [Gallery<'a>],
+    layouts: &[CardLayout],
+) -> Vec<Vec<Block<'g, 'a>>> {
+    let mut pages = Vec::new();
+    let mut page = Vec::new();
+    let mut room = MAX_PAGE_HEIGHT;
+    for (index, (gallery, layout)) in galleries.iter().zip(layouts).enumerate() {
+        let columns = gallery.columns(layout);
+        let row_height = layout.height + GUTTER;
+        let mut rest = &gallery.cards[..];
+        while !rest.is_empty() {
+            if room < row_height && !page.is_empty() {
+                pages.push(std::mem::take(&mut page));
+                room = MAX_PAGE_HEIGHT;
+            }
+            let rows = ((room / row_height) as usize).max(1);
+            let (cards, later) = rest.split_at(rest.len().min(rows * columns));
+            room -= cards.len().div_ceil(columns) as f64 * row_height + HEADING_HEIGHT + MARGIN;
+            page.push(Block {
+                gallery: index,
+                cards,
+                columns,
+            });
+            rest = later;
+        }
+    }
+    pages.push(page);
+    pages
+}
+
+/// Says what was paged, left out or scaled down from `unmet_zoom`.
+fn explain(picture: &mut Picture, pages: usize, unmet_zoom: Option<u32>) {
+    if pages > MAX_PAGES {
+        let cause = format!("only the first {MAX_PAGES} of {pages} pages were drawn");
+        picture.set_notice(cause, Some("give fewer files at a time".into()));
+    } else if pages > 1 {
+        let cause = format!("the frames need {pages} pages; the others are numbered from -2");
+        picture.set_notice(cause, None);
+    } else if let Some(zoom) = unmet_zoom {
+        let cause = format!("zoom {zoom} would pass the limit of {MAX_PICTURE_SIDE} px a side");
+        picture.set_notice(format!("{cause}, so the picture was scaled down"), None);
+    }
+}
+
+fn draw_heading(text: &str) -> Canvas {
+    let style = Style {
+        bold: true,
+        ..Style::BODY
+    };
+    let text = style.shortened(text, MAX_SECTION_WIDTH);
+    let mut canvas = Canvas::new(style.width(&text) + 2.0 * MARGIN, HEADING_HEIGHT);
+    canvas.text(MARGIN, 2.0, style, &text);
+    canvas
+}
 /// The fewer the cards, the larger each.
 fn preferred_side(cards: usize) -> f64 {
     match cards {
@@ -268,9 +366,16 @@ fn draw_caption(canvas: &mut Canvas, card: &Card, panel: Rect) {
     };
     write(panel.h + 3.0, name_style.sized(name_size), &card.frame.name);
     for (line, note) in card.notes.iter().enumerate() {
+        let style = match card.alert.filter(|_| line == 0) {
+            Some(color) => Style {
+                bold: true,
+                ..Style::NOTE.colored(color)
+            },
+            None => Style::NOTE,
+        };
         write(
             panel.h + NAME_HEIGHT - 1.0 + NOTE_HEIGHT * line as f64,
-            Style::NOTE,
+            style,
             note,
         );
     }

@@ -1,6 +1,7 @@
 //! The picture of a sheet that was cut into islands. They stay where they are, each tagged with the
 //! index that ends its name. Lengths here are in picture px.
 
+use super::backdrop::Backdrop;
 use super::canvas::Canvas;
 use super::card::Card;
 use super::legend::{self, KeyEntry, MARGIN, MIN_WIDTH};
@@ -43,8 +44,9 @@ pub(super) fn draw(
         (subject.w * scale + 2.0 * MARGIN).max(MIN_WIDTH),
         subject.h * scale + 2.0 * MARGIN,
     );
-    let view = View::centered(subject, canvas.bounds(), scale);
-    canvas.checker(view.rect(image));
+    let backdrop = Backdrop::for_art(cards.iter().map(|card| card.frame), options.background);
+    let view = View::centered(subject, canvas.bounds(), scale).on(backdrop);
+    canvas.checker(view.rect(image), backdrop);
     for card in cards {
         card.draw(&mut canvas, view.moved(card.frame.region.corner()));
     }

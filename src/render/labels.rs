@@ -34,12 +34,40 @@ impl Labels {
         }
     }
 
-    /// Draws `text` beside `subject`, or not at all if there is no free place.
+    /// Draws `text` beside `subject`, or not at all if there is no free place or it would hide too much.
     pub(super) fn place(&mut self, canvas: &mut Canvas, subject: Rect, style: Style, text: &str) {
+        self.draw(canvas, subject, style, text, self.art.len() > CROWD);
+    }
+
+    /// As [`Labels::place`], for a label that matters more than the art under it.
+    pub(super) fn place_always(
+        &mut self,
+        canvas: &mut Canvas,
+        subject: Rect,
+        style: Style,
+        text: &str,
+    ) {
+        self.draw(canvas, subject, style, text, false);
+    }
+
+    fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        subject: Rect,
+        style: Style,
+        text: &str,
+        spares_art: bool,
+    ) {
         let page = canvas.bounds().grown(-EDGE_GAP);
         let text = style.shortened(text, (page.w - 8.0).min(MAX_TEXT_WIDTH));
         let size = Point::new(style.width(&text) + 2.0 * PADDING, style.size + PADDING);
-        let Some(plate) = self.best_plate(subject, size, page) else {
+        let hides_too_much = |plate: &Rect| {
+            spares_art && self.art_under(plate) as f64 > MAX_COVERED_SHARE * size.x * size.y
+        };
+        let Some(plate) = self
+            .best_plate(subject, size, page)
+            .filter(|plate| !hides_too_much(plate))
+        else {
             return;
         };
 
@@ -69,14 +97,10 @@ impl Labels {
         let corners = DISTANCES
             .into_iter()
             .flat_map(|distance| corners_around(subject, size, distance));
-        let best = corners
+        corners
             .map(onto_page)
             .filter(is_free)
-            .min_by_key(|plate| self.art_under(plate))?;
-
-        let hides_too_much = self.art.len() > CROWD
-            && self.art_under(&best) as f64 > MAX_COVERED_SHARE * size.x * size.y;
-        (!hides_too_much).then_some(best)
+            .min_by_key(|plate| self.art_under(plate))
     }
 
     /// In whole px², so that near ties go to the earlier place.

@@ -14,6 +14,8 @@ const SAMPLE_LENGTH: f64 = 28.0;
 pub(super) const SAMPLE_WIDTH: f64 = 36.0;
 const TITLE_HEIGHT: f64 = 30.0;
 const ENTRY_GAP: f64 = 24.0;
+/// Parts a title's lines. Unlike a line feed, it is in no file's name.
+pub(super) const NEXT_LINE: &str = "\0";
 
 /// Something that a picture draws, and its key explains.
 #[derive(Clone, Copy)]
@@ -49,6 +51,7 @@ impl Mark {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct KeyEntry {
     mark: Mark,
     meaning: String,
@@ -63,15 +66,28 @@ impl KeyEntry {
     }
 }
 
-/// The title and the key, as a strip `width` wide.
+/// The title and the key, as a strip `width` wide. Any further lines of `title` are set smaller.
 pub(super) fn header(width: f64, title: &str, key: &[KeyEntry]) -> Canvas {
-    let places = flow(key, width);
+    let mut lines = title.split(NEXT_LINE);
+    let title = lines.next().unwrap_or_default();
+    let notes: Vec<&str> = lines.collect();
+    let key_top = MARGIN + TITLE_HEIGHT + notes.len() as f64 * LINE_HEIGHT;
+    let places = flow(key, width, key_top);
     let height = places
         .last()
-        .map_or(MARGIN + TITLE_HEIGHT, |last| last.y + LINE_HEIGHT + 6.0);
+        .map_or(key_top, |last| last.y + LINE_HEIGHT + 6.0);
     let mut canvas = Canvas::new(width, height);
     let title = Style::TITLE.shortened(title, width - 2.0 * MARGIN);
     canvas.text(MARGIN, MARGIN - 4.0, Style::TITLE, &title);
+    for (line, note) in notes.iter().enumerate() {
+        let top = MARGIN + TITLE_HEIGHT - 3.0 + line as f64 * LINE_HEIGHT;
+        canvas.text(
+            MARGIN,
+            top,
+            Style::BODY,
+            &Style::BODY.shortened(note, width - 2.0 * MARGIN),
+        );
+    }
     for (entry, Point { x, y }) in key.iter().zip(places) {
         entry.mark.draw(&mut canvas, x, y);
         canvas.text(
@@ -85,9 +101,9 @@ pub(super) fn header(width: f64, title: &str, key: &[KeyEntry]) -> Canvas {
 }
 
 /// Where each entry starts, when they are set like words in lines.
-fn flow(key: &[KeyEntry], width: f64) -> Vec<Point> {
+fn flow(key: &[KeyEntry], width: f64, top: f64) -> Vec<Point> {
     let mut places = Vec::new();
-    let mut next = Point::new(MARGIN, MARGIN + TITLE_HEIGHT);
+    let mut next = Point::new(MARGIN, top);
     for entry in key {
         let needed = SAMPLE_WIDTH + Style::BODY.width(&entry.meaning);
         if next.x > MARGIN && next.x + needed > width - MARGIN {

@@ -3,7 +3,9 @@
 //! A `Canvas` draws in the picture's pixels, and a `View` draws on it in the art's. Each kind of
 //! picture is put together from those, with a header from `legend`.
 
+mod animations;
 mod audit;
+mod backdrop;
 mod canvas;
 mod card;
 mod comparison;
@@ -12,6 +14,7 @@ mod gallery;
 mod islands;
 mod labels;
 mod legend;
+mod movie;
 mod picture;
 mod scene;
 mod stroke;
@@ -19,4 +22,5 @@ mod text;
 mod theme;
 mod view;
 
-pub use picture::{Picture, PictureOptions};
+pub use backdrop::Background;
+pub use picture::{Picture, PictureFormat, PictureOptions};

@@ -2,10 +2,57 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Background;
 use super::canvas::Canvas;
 use crate::error::{Error, Phrase, Result, Setting, Warning, WarningKind, phrase};
+use crate::files::movie::{Showing, encode_apng, encode_gif};
 use crate::files::{Outputs, Purpose, encode_stamped_png, is_unedited_png, paths};
 use crate::geometry::Rect;
+
+/// What kind of file a picture is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PictureFormat {
+    /// Still pages.
+    #[default]
+    Png,
+    /// An animated GIF.
+    Gif,
+    /// An animated PNG, which keeps every colour and every millisecond.
+    Apng,
+}
+
+impl PictureFormat {
+    /// The one that a file's extension names.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = paths::extension(path);
+        [Self::Png, Self::Gif, Self::Apng]
+            .into_iter()
+            .find(|format| format.extension() == extension)
+    }
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Gif => "gif",
+            Self::Apng => "apng",
+        }
+    }
+
+    fn check_name(self, path: &Path) -> Result<()> {
+        if Self::of(path) == Some(self) {
+            return Ok(());
+        }
+        let extension = self.extension();
+        let fix = phrase![
+            "give ",
+            Setting::Output,
+            format!(" a name that ends in .{extension}")
+        ];
+        let cause = format!("this picture is written as {}", extension.to_uppercase());
+        Err(Error::invalid(cause).with_fix(fix).in_file(path))
+    }
+}
 
 /// How a picture is drawn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +62,10 @@ pub struct PictureOptions {
     pub zoom: Option<u32>,
     /// The part of a scene to show.
     pub crop: Option<Rect>,
+    /// What the art is drawn on.
+    pub background: Background,
+    /// Only [`Picture::of_frames`] can be other than still.
+    pub format: PictureFormat,
 }
 
 impl PictureOptions {
@@ -29,10 +80,11 @@ impl PictureOptions {
     }
 }
 
-/// An annotated picture, as one or more PNG pages of at most 8192 px a side.
+/// An annotated picture, as one or more PNG pages of at most 8192 px a side, or as one animation.
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
     pages: Vec<Vec<u8>>,
+    format: PictureFormat,
     /// Its file is filled in by whoever saves the picture.
     notice: Option<Warning>,
 }
@@ -51,7 +103,21 @@ impl Picture {
             .push(encode_stamped_png(&page.0, Purpose::Picture));
     }
 
-    /// Each page as a PNG file's bytes.
+    /// A picture that plays `steps`, which are all of one size, for ever.
+    pub(super) fn playing(steps: &[Showing], format: PictureFormat) -> Self {
+        let file = if format == PictureFormat::Gif {
+            encode_gif(steps)
+        } else {
+            encode_apng(steps)
+        };
+        Self {
+            pages: vec![file],
+            format,
+            notice: None,
+        }
+    }
+
+    /// Each page as a file's bytes.
     pub fn pages(&self) -> &[Vec<u8>] {
         &self.pages
     }
@@ -70,13 +136,7 @@ impl Picture {
 
     /// Fails unless `path` is a fit name for a PNG file.
     pub fn check_name(path: &Path) -> Result<()> {
-        if paths::extension(path) == "png" {
-            return Ok(());
-        }
-        let fix = phrase!["give ", Setting::Output, " a name that ends in .png"];
-        Err(Error::invalid("pictures are written as PNG")
-            .with_fix(fix)
-            .in_file(path))
+        PictureFormat::Png.check_name(path)
     }
 
     /// Writes the first page to `path`, and any others beside it as `NAME-2.png` and so on. Returns
@@ -85,7 +145,7 @@ impl Picture {
     /// No file is replaced until all are whole, and none of `inputs` ever is. A later page replaces
     /// only a page of an earlier picture, since the caller did not name it.
     pub fn save(&self, path: &Path, inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        Self::check_name(path)?;
+        self.format.check_name(path)?;
         let mut outputs = Outputs::sparing(inputs);
         let mut written = Vec::new();
         for (page, number) in self.pages.iter().zip(1..) {

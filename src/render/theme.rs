@@ -8,7 +8,7 @@ use crate::geometry::ShapeKind;
 
 pub(super) type Color = Rgba<u8>;
 
-const fn rgb(hex: u32) -> Color {
+pub(super) const fn rgb(hex: u32) -> Color {
     let [_, red, green, blue] = hex.to_be_bytes();
     Rgba([red, green, blue, 255])
 }
@@ -76,15 +76,38 @@ impl Pen {
 
     /// A stored hitbox, whatever its kind.
     pub(super) const STORED: Self = Self::solid(TEXT, 2.0);
-    /// For the further hitbox that comes at this place among the names in a picture.
-    pub(super) fn for_named(place: usize) -> Self {
-        const PENS: [Pen; 4] = [
-            Pen::solid(RED, 2.0),
-            Pen::dashed(GREEN, &[6.0, 2.0]),
+    /// For a further hitbox. A role's always looks the same, and any other goes by its `place`
+    /// among the names in the picture that are no role's.
+    pub(super) fn for_named(name: &str, place: usize) -> Self {
+        const PENS: [Pen; 5] = [
             Pen::dashed(YELLOW, &[12.0, 3.0]),
             Pen::dashed(PINK, &[3.0, 2.0]),
+            Pen::dashed(rgb(0x4ee6e6), &[9.0, 3.0, 3.0, 3.0]),
+            Pen::dashed(rgb(0xb99cff), &[16.0, 5.0]),
+            Pen::dashed(rgb(0xb6e35a), &[5.0, 5.0]),
         ];
-        PENS[place % PENS.len()]
+        match name {
+            "attack" => Self::solid(RED, 2.0),
+            "hurt" => Self::dashed(GREEN, &[6.0, 2.0]),
+            _ => PENS[place % PENS.len()],
+        }
+    }
+
+    /// For the shape that holds all of an animation's frames.
+    pub(super) fn stable(kind: ShapeKind) -> Self {
+        Self {
+            dashes: &[2.0, 4.0],
+            ..Self::for_shape(kind)
+        }
+    }
+
+    /// What goes under it where it might not show by itself.
+    pub(super) fn edge(self) -> Self {
+        Self {
+            color: faded(PAGE, self.color[3].min(200)),
+            width: self.width + 2.0,
+            ..self
+        }
     }
     /// For small drawings, where a line must not hide the art.
     pub(super) fn thin(self) -> Self {
@@ -92,6 +115,8 @@ impl Pen {
     }
 }
 
+/// Black and white show on art of any colour.
+pub(super) const SHARED_STRIPES: [Color; 2] = [TEXT, PAGE];
 /// Stripes, so that a tinted area differs from its surroundings by more than colour.
 pub(super) fn stripes(x: u32, y: u32, [first, second]: [Color; 2]) -> Color {
     if (x + y) % 8 < 4 { first } else { second }

@@ -2,6 +2,7 @@
 
 use image::Rgba;
 
+use super::backdrop::{Backdrop, is_soft, shown_color};
 use super::canvas::Canvas;
 use super::theme::{self, Color, Pen};
 use crate::geometry::{Point, Rect, Shape};
@@ -20,6 +21,8 @@ pub(super) struct View {
     pub(super) scale: f64,
     /// Where the art's 0,0 falls in the picture.
     pub(super) origin: Point,
+    /// Whether lines get a dark edge.
+    has_edged_lines: bool,
 }
 
 /// The largest scale at which `subject` fits in `width` by `height`: a whole number, unless it must
@@ -40,6 +43,15 @@ impl View {
         Self {
             scale,
             origin: Point::new(origin.x.round(), origin.y.round()),
+            has_edged_lines: false,
+        }
+    }
+
+    /// For drawing on `backdrop`.
+    pub(super) fn on(self, backdrop: Backdrop) -> Self {
+        Self {
+            has_edged_lines: backdrop.needs_edged_lines(),
+            ..self
         }
     }
 
@@ -109,11 +121,17 @@ impl View {
     }
 
     pub(super) fn frame(&self, canvas: &mut Canvas, frame: &Frame) {
-        self.pixels(canvas, frame.content.into(), |x, y| frame.color_at(x, y));
+        let is_soft = is_soft(frame);
+        self.pixels(canvas, frame.content.into(), |x, y| {
+            shown_color(frame, is_soft, x, y)
+        });
     }
 
     pub(super) fn ring(&self, canvas: &mut Canvas, points: &[Point], pen: Pen) {
         let points: Vec<Point> = points.iter().map(|&point| self.point(point)).collect();
+        if self.has_edged_lines && pen.color[3] == 255 {
+            canvas.ring(&points, pen.edge());
+        }
         canvas.ring(&points, pen);
     }
 

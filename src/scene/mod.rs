@@ -13,6 +13,7 @@ mod json;
 mod number;
 mod options;
 mod pending;
+mod place;
 mod placed;
 mod resolve;
 mod row;
@@ -21,4 +22,5 @@ mod tmx;
 
 pub use builder::SceneBuilder;
 pub use options::{HitboxOptions, SceneOptions};
+pub use place::Place;
 pub use placed::Scene;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::field::Field;
 use super::number::DecimalMark;
+use super::place::Places;
 use super::row::{Cut, GROUP_SEPARATOR, HitboxChoice, Placement, Row};
 use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
 use crate::files::paths;
@@ -133,6 +134,7 @@ pub(super) struct PendingScene {
     pub(super) group_lists: HashMap<String, u32>,
     /// Groups that exist, though they may have no sprite.
     pub(super) declared_groups: BTreeSet<String>,
+    pub(super) places: Places,
     pub(super) warnings: Vec<Warning>,
     pub(super) errors: Vec<Error>,
     /// Whether the sprites will get hitboxes.

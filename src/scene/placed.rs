@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::pending::Sprite;
-use crate::collide::{Query, World};
+use super::place::{Place, Places};
+use crate::collide::{Pair, Query, World};
 use crate::error::Warning;
+use crate::geometry::{Point, Rect};
 use crate::source::Frame;
 
 /// Sprites read from arguments and scene files, placed in a [`World`] under the same indices.
@@ -18,6 +20,7 @@ pub struct Scene {
     pub(super) sprites: Vec<Sprite>,
     /// The sprites' own names, end to end.
     pub(super) names: String,
+    pub(super) places: Places,
     pub(super) between: Option<[Vec<usize>; 2]>,
     pub(super) files: Vec<PathBuf>,
     pub(super) warnings: Vec<Warning>,
@@ -67,6 +70,52 @@ impl Scene {
         }
     }
 
+    /// Whether any of it comes from a level's editor.
+    pub fn is_level(&self) -> bool {
+        !self.places.is_empty()
+    }
+
+    /// Where a sprite is in its level's editor, if it comes from one.
+    pub fn place(&self, sprite: usize) -> Option<Place<'_>> {
+        self.places.of(sprite)
+    }
+
+    /// Whether a pair is two tiles of one layer, which are meant to meet. None is, if the scene was
+    /// read for the pairs between two groups.
+    pub fn is_among_tiles(&self, pair: &Pair) -> bool {
+        let (a, b) = pair.sprites();
+        self.between.is_none() && self.places.are_tiles_of_one_layer(a, b)
+    }
+
+    /// Where a pair meets: the middle of what their rects share, or of the gap between those.
+    pub fn position_of(&self, pair: &Pair) -> Point {
+        self.meeting_area(pair).center()
+    }
+
+    pub(crate) fn meeting_area(&self, pair: &Pair) -> Rect {
+        let (a, b) = pair.sprites();
+        let [a, b] = [a, b].map(|sprite| self.bounds(sprite));
+        a.within(b).union(b.within(a))
+    }
+
+    /// A sprite's rect, or that of its hitbox if it has no art.
+    pub(crate) fn bounds(&self, sprite: usize) -> Rect {
+        let of_hitbox = || self.world.hitbox(sprite)?.bounds();
+        self.world
+            .rect(sprite)
+            .or_else(of_hitbox)
+            .unwrap_or_default()
+    }
+
+    /// The smaller of the two groups that the scene was read for, which is likely what is asked about.
+    pub(crate) fn smaller_group(&self) -> Option<&[usize]> {
+        Some(
+            self.between
+                .as_ref()?
+                .iter()
+                .min_by_key(|group| group.len())?,
+        )
+    }
     /// `query`, narrowed to the two groups of
     /// [`SceneOptions::between`](super::SceneOptions::between) if it has any.
     pub fn between(&self, query: Query) -> Query {

@@ -61,6 +61,7 @@ pub(super) fn resolve(
         frame_of_body: pending.transformed.iter().map(|each| each.art).collect(),
         sprites: pending.sprites,
         names: pending.names,
+        places: pending.places,
         between,
         files: pending.files,
         warnings: pending.warnings,

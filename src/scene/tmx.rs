@@ -10,6 +10,7 @@ use tiled::{
 
 use super::SceneOptions;
 use super::pending::{ArtRef, Labels, PendingScene, SourceLocation};
+use super::place::Spot;
 use super::row::GROUP_SEPARATOR;
 use super::tile_placement::{BOTTOM_LEFT, ShownTile, anchor};
 use crate::error::{Error, Result, Warning, WarningKind};
@@ -113,6 +114,9 @@ impl MapReader<'_> {
             is_hidden: (parent.is_hidden || !layer.visible) && !is_asked_for,
         };
         self.scene.declared_groups.insert(layer.name.clone());
+        self.scene
+            .places
+            .start_layer(&layer.name, self.scene.sprites.len());
         let in_layer = |error: Error| error.at(format!("layer \"{}\"", layer.name));
         match layer.layer_type() {
             // Even a hidden group is entered, since a layer in it may be asked for.
@@ -159,6 +163,7 @@ impl MapReader<'_> {
             rotation: 0.0,
             is_object: false,
         };
+        self.scene.places.add(Spot::Cell([x as i32, y as i32]));
         self.add_tile(&shown, layer, "", "")
     }
 
@@ -180,6 +185,7 @@ impl MapReader<'_> {
             rotation: as_written(object.rotation),
             is_object: true,
         };
+        self.scene.places.add(Spot::Object(object.id()));
         self.add_tile(&shown, layer, &object.name, &object.user_type)
     }
 

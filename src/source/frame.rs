@@ -125,17 +125,28 @@ impl Frame {
         } else {
             1
         };
-        let mut kept =
-            RgbaImage::from_fn(region.w.div_ceil(step), region.h.div_ceil(step), |x, y| {
-                *image.get_pixel(region.x + x * step, region.y + y * step)
-            });
-        // Colour under zero alpha is dropped too, so that it neither shows nor takes room in a PNG.
-        for pixel in kept.pixels_mut() {
-            if pixel[3] == 0 || solid.is_keyed(pixel.0) {
-                pixel.0 = CLEAR;
+        let (pixels, _) = image.as_chunks::<4>();
+        let [width, height] = [region.w, region.h].map(|side| side.div_ceil(step));
+        let mut kept: Vec<[u8; 4]> = Vec::with_capacity(width as usize * height as usize);
+        for y in (region.y..region.bottom()).step_by(step as usize) {
+            let row = &pixels[y as usize * image.width() as usize + region.x as usize..]
+                [..region.w as usize];
+            match step {
+                1 => kept.extend_from_slice(row),
+                _ => kept.extend(row.iter().step_by(step as usize)),
             }
         }
-        self.colors = Some(Arc::new(kept));
+        // Colour under zero alpha is dropped too, so that it neither shows nor takes room in a PNG.
+        for pixel in &mut kept {
+            *pixel = if pixel[3] == 0 { CLEAR } else { *pixel };
+        }
+        if solid.has_color_key() {
+            kept.iter_mut()
+                .filter(|pixel| solid.is_keyed(**pixel))
+                .for_each(|pixel| *pixel = CLEAR);
+        }
+        let kept = RgbaImage::from_raw(width, height, kept.into_flattened());
+        self.colors = kept.map(Arc::new);
     }
 
     /// `alpha` is asked only about solid pixels of the canvas.

@@ -7,6 +7,7 @@ use std::path::Path;
 use image::ImageFormat;
 
 use crate::error::{Error, Result, Setting, phrase};
+use crate::files::movie::is_our_gif;
 use crate::files::{paths, png_note, text};
 
 pub(super) type Reader = BufReader<File>;
@@ -28,9 +29,9 @@ impl Opened {
     pub(crate) fn is_text(&self) -> bool {
         self.content == Content::Text
     }
-    /// Whether it is a PNG that this crate wrote.
+    /// Whether it is a picture that this crate wrote.
     pub(crate) fn is_our_picture(&self) -> bool {
-        png_note(self.reader.buffer()).is_some()
+        png_note(self.reader.buffer()).is_some() || is_our_gif(self.reader.buffer())
     }
 }
 

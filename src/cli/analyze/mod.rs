@@ -3,7 +3,7 @@
 mod json;
 mod tables;
 
-use spritebounds::{Analysis, Batch, Picture, PictureOptions, ShapeKind};
+use spritebounds::{Analysis, Batch, Picture, ShapeKind};
 
 use crate::console::{Console, Format, Stop};
 use crate::fitting::Fitting;
@@ -16,7 +16,7 @@ Examples:
   spritebounds analyze art/ --csv
   spritebounds analyze hero.png --grid auto --animation walk=0-7 -o hero-bounds.png
   spritebounds analyze atlas.json --shapes all --fit balanced --json
-  spritebounds analyze hero/ --sprite hero --role body,hurt,attack -o hero-hitboxes.png")]
+  spritebounds analyze hero/ --sprite hero --role body,hurt,attack -o hero-hitboxes.gif")]
 pub struct Analyze {
     /// The shapes to fit [default: rect,circle, or with --role only its hitboxes]
     #[arg(long, value_name = "LIST", value_delimiter = ',',
@@ -36,7 +36,7 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let colors = self.drawing.colors()?;
+        let colors = self.drawing.colors_for_frames()?;
         let scope = self.art.scope_to_measure(&self.fitting, console)?;
         let fit = scope.settings.fit_options();
         let batch = Batch::find(&scope.paths, &scope.read.with_colors(colors));
@@ -51,7 +51,7 @@ impl Analyze {
         console.collect(&analysis.warnings, &analysis.errors);
         if !analysis.sources.is_empty() {
             let inputs = batch.inputs();
-            let options = PictureOptions::default().with_zoom(self.zoom.zoom);
+            let options = self.drawing.options().with_zoom(self.zoom.zoom);
             self.drawing.save(console, &inputs, || {
                 Picture::of_frames(&analysis.sources, &kinds, &fit, &options)
             });

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::TypedValueParser;
 use serde_json::json;
 use spritebounds::{
-    Colors, Error, HitboxOptions, Picture, PictureOptions, Point, Query, ReadOptions, Rect, Scene,
-    SceneBuilder, SceneOptions, Test, Touching, Warning, WarningKind, parse_origin,
+    Colors, Error, HitboxOptions, Picture, Point, Query, ReadOptions, Rect, Scene, SceneBuilder,
+    SceneOptions, Test, Touching, Warning, WarningKind, parse_origin,
 };
 
 use crate::console::{Console, Format, Stop};
@@ -125,7 +125,9 @@ impl Collide {
             let found = count(hits as usize, "colliding pair");
             console.failed_gate = Some(format!("--fail-on {} found {found}", test.name()));
         }
-        let options = PictureOptions::default()
+        let options = self
+            .drawing
+            .options()
             .with_zoom(self.zoom.zoom)
             .with_crop(self.crop);
         self.drawing.save(console, scene.files(), || {

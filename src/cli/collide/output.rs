@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::io;
 
 use serde::Serialize;
-use spritebounds::{Circle, Compound, Contact, Pair, Rect, Scene, ShapeCounts, Summary, Test};
+use spritebounds::{
+    Circle, Compound, Contact, Pair, Point, Rect, Scene, ShapeCounts, Summary, Test,
+};
 
 use crate::console::Console;
 use crate::table::{self, Streamed};
@@ -46,6 +48,12 @@ struct SpriteRecord<'a> {
     circle: Option<Circle>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hitbox: Option<Compound>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    object: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<[i32; 2]>,
 }
 
 #[derive(Serialize)]
@@ -65,6 +73,8 @@ struct PairRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
     gap: Option<f64>,
     touching: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<Point>,
 }
 
 impl Collisions {
@@ -107,7 +117,10 @@ impl Collisions {
         let sprites = 0..self.scene.world().len();
         console.json(&Fields {
             sprites: Streamed(|| sprites.clone().map(|sprite| self.sprite_record(sprite))),
-            pairs: Streamed(|| self.with_contacts(&self.pairs).map(pair_record)),
+            pairs: Streamed(|| {
+                self.with_contacts(&self.pairs)
+                    .map(|pair| pair_record(pair, &self.scene))
+            }),
             summary: self.summary,
         })
     }
@@ -115,6 +128,7 @@ impl Collisions {
     fn sprite_record(&self, sprite: usize) -> SpriteRecord<'_> {
         let world = self.scene.world();
         let position = world.position(sprite);
+        let place = self.scene.place(sprite);
         SpriteRecord {
             name: self.scene.name(sprite),
             file: self
@@ -126,6 +140,9 @@ impl Collisions {
             rect: world.rect(sprite),
             circle: world.circle(sprite),
             hitbox: world.hitbox(sprite),
+            layer: place.map(|place| place.layer),
+            object: place.and_then(|place| place.object),
+            cell: place.and_then(|place| place.cell),
         }
     }
 
@@ -136,6 +153,9 @@ impl Collisions {
             headings.extend(["overlap", "gap"]);
         }
         headings.push("touching");
+        if self.scene.is_level() {
+            headings.extend(["x", "y", "a_layer", "a_object", "b_layer", "b_object"]);
+        }
         let row = |(pair, contact): (&Pair, Option<Contact>)| {
             let (a, b) = pair.sprites();
             let mut row = vec![
@@ -149,6 +169,14 @@ impl Collisions {
                 row.extend([contact.overlap.to_string(), contact.gap.to_string()]);
             }
             row.push(touching(pair).join(" "));
+            if self.scene.is_level() {
+                let position = self.scene.position_of(pair);
+                row.extend([position.x.to_string(), position.y.to_string()]);
+                for place in [a, b].map(|sprite| self.scene.place(sprite)) {
+                    row.push(table::text(place.map_or("", |place| place.layer)));
+                    row.push(table::value(place.and_then(|place| place.object)));
+                }
+            }
             row
         };
         console.csv(&headings, self.with_contacts(&self.pairs).map(row))
@@ -177,7 +205,7 @@ impl Collisions {
     }
 }
 
-fn pair_record((pair, contact): (&Pair, Option<Contact>)) -> PairRecord {
+fn pair_record((pair, contact): (&Pair, Option<Contact>), scene: &Scene) -> PairRecord {
     let (a, b) = pair.sprites();
     PairRecord {
         a,
@@ -189,6 +217,7 @@ fn pair_record((pair, contact): (&Pair, Option<Contact>)) -> PairRecord {
         overlap: contact.map(|contact| contact.overlap),
         gap: contact.map(|contact| contact.gap),
         touching: touching(pair),
+        at: scene.is_level().then(|| scene.position_of(pair)),
     }
 }
 

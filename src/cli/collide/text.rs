@@ -7,7 +7,7 @@ use spritebounds::{Contact, Pair, Test, Verdict};
 
 use super::output::Collisions;
 use crate::console::{BAD, BOLD, Console, DIM, DOUBTFUL, GOOD, PLAIN};
-use crate::table::Cell;
+use crate::table::{self, Cell};
 
 /// Nobody reads more in a terminal.
 const MAX_ROWS: usize = 1000;
@@ -19,19 +19,41 @@ impl Collisions {
             let (a, b) = pair.sprites();
             let mut row = vec![Cell::from(format!("{} + {}", label(a), label(b)))];
             row.extend(self.tests.iter().map(|&test| verdict_cell(pair, test)));
-            row.extend(contact.map(|contact| describe_contact(contact).into()));
+            row.push(table::value(contact.map(describe_contact)).into());
+            if self.scene.is_level() {
+                let position = self.scene.position_of(pair);
+                row.push(format!("{},{}", number(position.x, 0), number(position.y, 0)).into());
+                let places = [a, b].map(|sprite| {
+                    self.scene
+                        .place(sprite)
+                        .map_or("none".into(), |place| place.to_string())
+                });
+                row.push(places.join(" + ").into());
+            }
             row
         };
         let mut headings = vec!["pair"];
         headings.extend(self.tests.iter().map(|test| test.name()));
-        headings.push("");
-        let (shown, hidden) = self.pairs.split_at(self.pairs.len().min(MAX_ROWS));
+        headings.extend(["", "at", "layers"]);
+        let (mut among_tiles, mut listed): (Vec<Pair>, Vec<Pair>) = self
+            .pairs
+            .iter()
+            .partition(|pair| self.scene.is_among_tiles(pair));
+        // A few cannot bury the rest.
+        if self.pairs.len() <= table::MAX_ROWS {
+            listed.append(&mut among_tiles);
+        }
+        let (shown, hidden) = listed.split_at(listed.len().min(MAX_ROWS));
         console.table(&headings, self.with_contacts(shown).map(row))?;
         if !hidden.is_empty() {
             let more = count(hidden.len(), "more pair");
             console.line(DIM, &format!("and {more}; --csv and --json list them all"))?;
         }
-        if !shown.is_empty() {
+        if !among_tiles.is_empty() {
+            let pairs = count(among_tiles.len(), "pair");
+            console.line(DIM, &format!("Not listed: {pairs} of tiles within one layer. To test one layer against another, use --between A,B."))?;
+        }
+        if !self.pairs.is_empty() {
             console.blank_line()?;
         }
         self.print_summary_text(console)

@@ -106,7 +106,7 @@ impl Compare {
             let mut inputs = batch.inputs();
             inputs.extend(opponent.iter().flat_map(Source::files));
             self.drawing.save(console, &inputs, || {
-                Picture::of_comparisons(&contest, &judged.frames)
+                Picture::of_comparisons_with(&contest, &judged.frames, &self.drawing.options())
             });
         }
 

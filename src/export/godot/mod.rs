@@ -3,6 +3,7 @@
 
 mod animation;
 mod collider;
+mod folders;
 mod pose;
 mod scene;
 mod slots;
@@ -19,6 +20,7 @@ use crate::error::{Error, Result, Setting, phrase};
 use crate::files::paths;
 use crate::geometry::ShapeKind;
 use crate::source::Role;
+use folders::Folders;
 use scene::ScenePlan;
 use syntax::Version;
 
@@ -47,6 +49,7 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
         matches!(version, Version::Godot4) && subject.has_first_role(Role::Tile)
     };
     let mut free_paths = FreePaths::default();
+    let folders = Folders::default();
     let tiles: Vec<&Subject> = job.subjects.iter().filter(is_tiles).collect();
     if !tiles.is_empty() {
         tileset::write(job, &tiles, &mut free_paths, output)?;
@@ -80,15 +83,27 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
         } else {
             job.output.with_extension("")
         };
-        let textures =
-            textures::find_or_make(&subject.art.frames, &stem, job, &mut free_paths, output)?;
+        let textures = textures::find_or_make(
+            &subject.art.frames,
+            &stem,
+            job,
+            &folders,
+            &mut free_paths,
+            output,
+        )?;
         for plan in plans {
             let path = if job.is_folder {
                 free_paths.take(&scene_stem(plan, plans.len(), &stem), job.format.extension)
             } else {
                 job.output.into()
             };
-            let text = scene::write(plan, &textures, &path, version, job.options.body);
+            let text = scene::write(
+                plan,
+                &textures,
+                &|image| folders.resource_path(image, &path),
+                version,
+                job.options.body,
+            );
             output.files.push(File::text(path, text));
         }
     }

@@ -8,7 +8,7 @@ use super::animation::{PLAYER, Track, add_clips, add_player, changing_properties
 use super::pose::{Pose, sprite_properties};
 use super::slots::{Colliders, OF_SHAPE, Slot};
 use super::syntax::{Document, NodePath, Property, Version, dictionary, legal_name, string};
-use super::textures::{TextureRegion, resource_path};
+use super::textures::TextureRegion;
 use crate::export::GodotBody;
 use crate::export::format::Subject;
 use crate::hitboxes::FrameEntry;
@@ -97,7 +97,7 @@ fn node_paths(hitboxes: &[HitboxNodes], sprite_class: &str) -> Vec<NodePath> {
 pub(super) fn write(
     plan: &ScenePlan,
     textures: &[TextureRegion],
-    path: &Path,
+    resource_path: &dyn Fn(&Path) -> String,
     version: Version,
     body: GodotBody,
 ) -> String {
@@ -126,7 +126,7 @@ pub(super) fn write(
         &hitboxes,
         textures,
         &mut document,
-        path,
+        resource_path,
     );
     let tracks = changing_properties(&poses, &paths);
     let resting = &poses[0][0];
@@ -178,7 +178,7 @@ fn poses(
     hitboxes: &[HitboxNodes],
     textures: &[TextureRegion],
     document: &mut Document,
-    scene: &Path,
+    resource_path: &dyn Fn(&Path) -> String,
 ) -> Vec<Vec<Pose>> {
     let mut references: HashMap<&Path, String> = HashMap::new();
     let mut poses = Vec::new();
@@ -188,7 +188,7 @@ fn poses(
             let texture = &textures[frame];
             let reference = references
                 .entry(&texture.image)
-                .or_insert_with(|| document.texture(resource_path(&texture.image, scene)));
+                .or_insert_with(|| document.texture(resource_path(&texture.image)));
             let mut nodes = vec![sprite_properties(texture, entries[frame].origin, reference)];
             for hitbox in hitboxes {
                 let colliders = &hitbox.colliders[sequence][step];

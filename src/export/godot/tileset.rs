@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use image::{RgbaImage, imageops};
 
+use super::folders::Folders;
 use super::syntax::{Document, Property, Version, call, string};
-use super::textures::{NEW_IMAGE_EXTENSION, is_importable, resource_path};
+use super::textures::NEW_IMAGE_EXTENSION;
 use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
 use crate::export::file::File;
 use crate::export::format::{Job, Output, Subject};
@@ -63,7 +64,7 @@ pub(super) fn write(
             Property::new("resource_name", string(&name)),
             Property::new(
                 "texture",
-                document.texture(resource_path(&sheet.image, &path)),
+                document.texture(Folders::default().resource_path(&sheet.image, &path)),
             ),
             Property::new("margins", whole_vector(sheet.grid.margin)),
             Property::new("separation", whole_vector(sheet.grid.spacing)),
@@ -176,7 +177,7 @@ fn tile_sheet(
     let is_cut_plainly = own_grid.is_some() || (frames.len() == 1 && frames[0].is_plain_image());
     if is_cut_plainly
         && frames.iter().all(|frame| frame.stored_plainly)
-        && is_importable(own_image, path)
+        && Folders::default().is_importable(own_image, path)
     {
         return Ok(TileSheet {
             image: own_image.to_path_buf(),

@@ -15,12 +15,13 @@ use crate::source::{ReadOptions, Source};
 
 impl Project {
     /// Adds the stale files of each export to `update`. `stored` is the hitbox file once updated.
+    /// Returns the sprites with their hitboxes.
     pub(super) fn plan_exports(
         &self,
         stored: HitboxFile,
         sprites: Vec<SpriteArt>,
         update: &mut Update,
-    ) {
+    ) -> Vec<Source> {
         let hitboxes = HitboxInput::new(&self.hitbox_file, stored, &ReadOptions::default());
         let with_hitboxes = |SpriteArt { mut parts, .. }| -> Result<Source, (Error, Vec<PathBuf>)> {
             let files: Vec<PathBuf> = parts.sources.iter().flat_map(Source::files).collect();
@@ -70,6 +71,7 @@ impl Project {
         for (export, rendering) in self.exports.iter().zip(renderings) {
             update.add_export(export, rendering);
         }
+        sources
     }
 }
 

@@ -245,7 +245,10 @@ impl<'a> Renewal<'a> {
         } else if record.awaits_review() && entry.identity.fingerprint != frame.fingerprint {
             kinds.push(ChangeKind::Kept);
         }
-        if kinds.is_empty() && !canonical::equal(&json!(record.fields), &json!(old.fields)) {
+        if kinds.is_empty()
+            && record.fields != old.fields
+            && !canonical::equal(&json!(record.fields), &json!(old.fields))
+        {
             kinds.push(ChangeKind::Noted);
         }
         for kind in kinds {

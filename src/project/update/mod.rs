@@ -17,6 +17,7 @@ mod selection;
 mod sprites;
 mod takeover;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -29,7 +30,7 @@ use crate::export::project::{File, save_all};
 use crate::files::{Outputs, paths, text};
 use crate::hitboxes::HitboxFile;
 use crate::input::Batch;
-use crate::source::{Colors, Settings};
+use crate::source::{Colors, Settings, Source};
 use document::{Item, List};
 use earlier::Earlier;
 use frames::Renewal;
@@ -47,6 +48,8 @@ pub struct UpdateOptions {
     /// Whether to replace exports that were edited, or that this crate did not write. It does
     /// nothing to hand-made hitboxes.
     pub force: bool,
+    /// Whether to fill in [`Update::sources`].
+    pub keeps_art: bool,
 }
 
 /// What an update will change.
@@ -63,6 +66,8 @@ pub struct Update {
     pub errors: Vec<Error>,
     /// The files of exports that are out of date, and that may not be replaced.
     pub refusals: Vec<Error>,
+    /// For drawing: the sprites that change, or all if none does, with their hitboxes.
+    pub sources: Vec<Source>,
     /// The files of the art that cannot be read.
     pub(super) unread: Vec<PathBuf>,
     /// The file and the name of each entry that was without art before, and still is.
@@ -87,10 +92,10 @@ impl Project {
             .exports
             .iter()
             .any(|export| export.options.target.colors() == Colors::Full);
-        let colors = if needs_colors {
-            Colors::Full
-        } else {
-            Colors::Drop
+        let colors = match (needs_colors, options.keeps_art) {
+            (true, _) => Colors::Full,
+            (false, true) => Colors::Preview,
+            (false, false) => Colors::Drop,
         };
         let read = self
             .options_with(&Settings::default(), None)
@@ -139,23 +144,46 @@ impl Project {
             new_text,
             exports: Vec::new(),
             refusals: Vec::new(),
+            sources: Vec::new(),
             batch,
             force: options.force,
         };
-        if !self.exports.is_empty() {
+        if !self.exports.is_empty() || options.keeps_art {
             let stored = match &update.new_text {
                 Some(text) => {
                     HitboxFile::parse(text).map_err(|error| error.in_file(&self.hitbox_file))?
                 }
                 None => earlier.stored,
             };
-            self.plan_exports(stored, art.sprites, &mut update);
+            let sources = self.plan_exports(stored, art.sprites, &mut update);
+            if options.keeps_art {
+                update.sources = changed_among(sources, &update.changes);
+            }
         }
         Ok(update)
     }
 }
 
+/// All of `sources`, if none has changed.
+fn changed_among(mut sources: Vec<Source>, changes: &[Change]) -> Vec<Source> {
+    let files: HashSet<&PathBuf> = changes.iter().map(|change| &change.file).collect();
+    let has_changed = |source: &Source| {
+        source
+            .frames
+            .iter()
+            .any(|frame| files.contains(&paths::tidy(&frame.file)))
+    };
+    if sources.iter().any(has_changed) {
+        sources.retain(has_changed);
+    }
+    sources
+}
+
 impl Update {
+    /// The art, and every file that it names. No output may replace these.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.batch.inputs()
+    }
     /// The files that [`Update::write`] writes: those that are missing or out of date.
     pub fn files(&self) -> Vec<PathBuf> {
         let hitbox_file = self.new_text.iter().map(|_| &self.hitbox_file);
@@ -183,7 +211,7 @@ impl Update {
         if self.new_text.is_none() && self.exports.is_empty() {
             return Ok(());
         }
-        let inputs = self.batch.inputs();
+        let inputs = self.inputs();
         if let Some(text) = &self.new_text {
             let path = &self.hitbox_file;
             let folder = paths::identity(paths::folder_of(path));

@@ -8,9 +8,10 @@ use crate::compare::{Comparison, Measured};
 use crate::format::{number, percent};
 use crate::geometry::{Point, Rect, Shape, ring};
 use crate::mask::Runs;
+use crate::render::backdrop::{Backdrop, Background, soft_key};
 use crate::render::canvas::Canvas;
 use crate::render::labels::Labels;
-use crate::render::legend::{self, KeyEntry, MARGIN, Mark};
+use crate::render::legend::{self, KeyEntry, MARGIN, Mark, NEXT_LINE};
 use crate::render::text::Style;
 use crate::render::theme::{self, Color, Pen};
 use crate::render::view::View;
@@ -36,7 +37,11 @@ const WASTE_STRIPES: [Color; 2] = [
 const CURVE_STEPS: usize = 96;
 
 /// A header, then a row of three panels for each shape.
-pub(super) fn draw(comparison: &Comparison, opponent: &Frame) -> Vec<Canvas> {
+pub(super) fn draw(
+    comparison: &Comparison,
+    opponent: &Frame,
+    background: Background,
+) -> Vec<Canvas> {
     let frame = &comparison.frame;
     let against = if std::ptr::eq(frame, opponent) {
         "itself"
@@ -51,12 +56,25 @@ pub(super) fn draw(comparison: &Comparison, opponent: &Frame) -> Vec<Canvas> {
     {
         title += &format!(": {} recommended", advice.kind);
     }
-    let mut parts = vec![legend::header(WIDTH, &title, &key())];
+    if let Some(best) = comparison.best().filter(|_| comparison.all().count() > 1) {
+        let errors: Vec<String> = comparison
+            .all()
+            .map(|each| format!("{} {}", each.name(), percent(each.play.error)))
+            .collect();
+        title += &format!(
+            "{NEXT_LINE}Wrong hits: {}. Of the fitted shapes, the {} has fewest.",
+            errors.join(", "),
+            best.name()
+        );
+    }
+    let key = Vec::from_iter(key().into_iter().chain(soft_key([frame, opponent])));
+    let backdrop = Backdrop::for_art([frame, opponent], background);
+    let mut parts = vec![legend::header(WIDTH, &title, &key)];
     if let Ok(duel) = Duel::new(&frame.mask, &opponent.mask) {
         parts.extend(
             comparison
                 .all()
-                .map(|measured| row(frame, opponent, &duel, measured)),
+                .map(|measured| row([frame, opponent], &duel, measured, backdrop)),
         );
     }
     parts
@@ -73,7 +91,12 @@ fn key() -> [KeyEntry; 5] {
     ]
 }
 
-fn row(frame: &Frame, opponent: &Frame, duel: &Duel, measured: &Measured) -> Canvas {
+fn row(
+    [frame, opponent]: [&Frame; 2],
+    duel: &Duel,
+    measured: &Measured,
+    backdrop: Backdrop,
+) -> Canvas {
     let Measured { area, play, .. } = measured;
     let mut row = Canvas::new(WIDTH, HEADING_HEIGHT + PANEL + CAPTION_HEIGHT);
     let name_style = Style {
@@ -94,9 +117,9 @@ fn row(frame: &Frame, opponent: &Frame, duel: &Duel, measured: &Measured) -> Can
     );
 
     let panels = [
-        waste_panel(frame, measured),
+        waste_panel(frame, measured, backdrop),
         offsets_panel(duel, measured),
-        worst_hit_panel(frame, opponent, measured),
+        worst_hit_panel(frame, opponent, measured, backdrop),
     ];
     let captions = [
         format!(
@@ -166,10 +189,10 @@ impl Mistake {
         })
     }
 }
-fn panel_for(subject: Rect) -> (Canvas, View) {
-    let canvas = Canvas::checkered(PANEL, PANEL);
+fn panel_for(subject: Rect, backdrop: Backdrop) -> (Canvas, View) {
+    let canvas = Canvas::checkered(PANEL, PANEL, backdrop);
     let view = View::fitting(subject, canvas.bounds().grown(-INSET));
-    (canvas, view)
+    (canvas, view.on(backdrop))
 }
 
 /// The rect around a frame's art and its shape.
@@ -178,9 +201,9 @@ fn extent(frame: &Frame, shape: Option<&Shape>) -> Rect {
     shape.map_or(art, |shape| art.union(shape.bounds()))
 }
 
-fn waste_panel(frame: &Frame, measured: &Measured) -> Canvas {
+fn waste_panel(frame: &Frame, measured: &Measured, backdrop: Backdrop) -> Canvas {
     let shape = &measured.shape;
-    let (mut canvas, view) = panel_for(extent(frame, Some(shape)));
+    let (mut canvas, view) = panel_for(extent(frame, Some(shape)), backdrop);
     view.frame(&mut canvas, frame);
     let rings = shape.rings(CURVE_STEPS);
     canvas.shade(canvas.bounds(), |x, y| {
@@ -253,19 +276,24 @@ fn offsets_panel(duel: &Duel, measured: &Measured) -> Canvas {
     canvas
 }
 
-fn worst_hit_panel(frame: &Frame, opponent: &Frame, measured: &Measured) -> Canvas {
+fn worst_hit_panel(
+    frame: &Frame,
+    opponent: &Frame,
+    measured: &Measured,
+    backdrop: Backdrop,
+) -> Canvas {
     let Some(Mistake {
         offset: [x, y],
         is_missed_hit,
     }) = Mistake::worst_of(&measured.play)
     else {
-        return Canvas::checkered(PANEL, PANEL);
+        return Canvas::checkered(PANEL, PANEL, backdrop);
     };
     let offset = Point::new(x.into(), y.into());
     let opposing = measured.opposing.as_ref();
     let subject =
         extent(frame, Some(&measured.shape)).union(extent(opponent, opposing).moved(offset));
-    let (mut canvas, view) = panel_for(subject);
+    let (mut canvas, view) = panel_for(subject, backdrop);
     let opponent_view = view.moved(offset);
 
     view.frame(&mut canvas, frame);

@@ -3,10 +3,11 @@
 mod detail;
 mod overview;
 mod scatter;
+mod strips;
 
-use super::Picture;
 use super::canvas::Canvas;
 use super::legend;
+use super::{Picture, PictureOptions};
 use crate::compare::{Comparison, Contest};
 
 /// More frames than this get an overview in place of details.
@@ -16,8 +17,17 @@ const ROWS_PER_PAGE: usize = 12;
 
 impl Picture {
     /// For a few frames, each shape's waste, its map of offsets and its worst false hit. For a
-    /// batch, a plot of two shapes' errors and a gallery of the worst frames.
+    /// batch, a plot of the shapes' errors and a gallery of the worst frames.
     pub fn of_comparisons(contest: &Contest, comparisons: &[Comparison]) -> Self {
+        Self::of_comparisons_with(contest, comparisons, &PictureOptions::default())
+    }
+
+    /// As [`Picture::of_comparisons`], with options.
+    pub fn of_comparisons_with(
+        contest: &Contest,
+        comparisons: &[Comparison],
+        options: &PictureOptions,
+    ) -> Self {
         let mut picture = Self::default();
         let measured: Vec<&Comparison> = comparisons
             .iter()
@@ -26,14 +36,16 @@ impl Picture {
         if measured.is_empty() {
             picture.add_page(&legend::header(detail::WIDTH, "Every frame is empty", &[]));
         } else if measured.len() > MAX_DETAILED_FRAMES && !contest.kinds().is_empty() {
-            picture.add_page(&overview::draw(contest.kinds(), comparisons));
+            picture.add_page(&overview::draw(contest, comparisons, options));
         } else {
             let rows = measured.iter().map(|each| each.all().count()).max();
             let frames_per_page = (ROWS_PER_PAGE / rows.unwrap_or(1)).max(1);
             for page in measured.chunks(frames_per_page) {
                 let parts: Vec<Canvas> = page
                     .iter()
-                    .flat_map(|each| detail::draw(each, contest.opponent(&each.frame)))
+                    .flat_map(|each| {
+                        detail::draw(each, contest.opponent(&each.frame), options.background)
+                    })
                     .collect();
                 picture.add_page(&legend::stack(&parts));
             }

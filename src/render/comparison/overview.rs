@@ -1,13 +1,15 @@
-//! The errors of many frames: a scatter plot, beside the worst of them.
+//! The errors of many frames: a plot, beside the worst of them.
 
 use super::scatter::{self, Axis};
-use crate::compare::{Comparison, Measured, Standing};
+use super::strips::{self, Strip};
+use crate::compare::{Comparison, Contest, Measured, Standing};
 use crate::format::{count, percent};
 use crate::geometry::{Point, ShapeKind};
+use crate::render::PictureOptions;
 use crate::render::canvas::Canvas;
 use crate::render::card::Card;
 use crate::render::gallery::Gallery;
-use crate::render::legend::{self, KeyEntry, MARGIN, Mark};
+use crate::render::legend::{self, KeyEntry, MARGIN, Mark, NEXT_LINE};
 use crate::render::text::Style;
 use crate::render::theme::Pen;
 
@@ -24,8 +26,9 @@ struct Series {
     pen: Pen,
     standing: Standing,
 }
-/// `kinds` must not be empty.
-pub(super) fn draw(kinds: &[ShapeKind], all: &[Comparison]) -> Canvas {
+/// Neither the contest's kinds nor `all` may be empty.
+pub(super) fn draw(contest: &Contest, all: &[Comparison], options: &PictureOptions) -> Canvas {
+    let kinds = contest.kinds();
     let stored = Standing::of_stored(all).map(|standing| Series {
         name: "hitbox",
         pen: Pen::STORED,
@@ -37,21 +40,24 @@ pub(super) fn draw(kinds: &[ShapeKind], all: &[Comparison]) -> Canvas {
         standing: Standing::of(kind, all),
     });
     let series: Vec<Series> = stored.into_iter().chain(fitted).collect();
-    let first = series[0];
-    let second = series.get(1).copied();
-    let points: Vec<Point> = all
-        .iter()
-        .filter_map(|each| plot_point(each, first, second))
-        .collect();
-    let plot = scatter::plot(&points, axes(&points, first, second), PLOT_SIDE);
+    let plot = match series[..] {
+        [first, second] => {
+            let points: Vec<Point> = all
+                .iter()
+                .filter_map(|each| plot_point(each, first, second))
+                .collect();
+            scatter::plot(&points, axes(&points, first, second), PLOT_SIDE)
+        }
+        _ => strips::plot(&strips_of(&series, all), PLOT_SIDE),
+    };
     let worst = Comparison::most_noticeable_first(all)
         .into_iter()
         .take(WORST_SHOWN);
-    let gallery = Gallery::of(worst.map(card).collect()).strip(GALLERY_WIDTH);
+    let gallery = Gallery::of(worst.map(card).collect(), options).strip(GALLERY_WIDTH);
 
     let mut body = Canvas::new(
         PLOT_SIDE + gallery.bounds().w,
-        PLOT_SIDE.max(gallery.bounds().h + HEADING_HEIGHT),
+        plot.bounds().h.max(gallery.bounds().h + HEADING_HEIGHT),
     );
     body.paste(&plot, 0.0, 0.0);
     body.text(
@@ -70,45 +76,99 @@ pub(super) fn draw(kinds: &[ShapeKind], all: &[Comparison]) -> Canvas {
         )
     };
     let key: Vec<KeyEntry> = series.iter().map(key_entry).collect();
-    let title = format!("Hitbox error on {}", count(points.len(), "frame"));
+    let title = title(contest, &series, all);
     legend::stack(&[legend::header(body.bounds().w, &title, &key), body])
 }
 
-/// The first kind's error against the second's, or against its own waste if there is no second.
-fn plot_point(comparison: &Comparison, first: Series, second: Option<Series>) -> Option<Point> {
-    let of = |series: Series| comparison.all().find(|each| each.name() == series.name);
-    let own = of(first)?;
-    let other = second.and_then(of);
+/// Who wins against whom, and what to use.
+fn title(contest: &Contest, series: &[Series], all: &[Comparison]) -> String {
+    let frames = count(
+        all.iter().filter(|each| !each.shapes.is_empty()).count(),
+        "frame",
+    );
+    let opponent = contest.opponent(&all[0].frame);
+    let against = if std::ptr::eq(opponent, &all[0].frame) {
+        "Each against itself".into()
+    } else {
+        format!("Against {}", opponent.name)
+    };
+    // Reversed, so that a tie goes to the cheaper.
+    let winner = series
+        .iter()
+        .rev()
+        .max_by_key(|series| series.standing.wins)
+        .unwrap_or(&series[0]);
+    let mut title = match series {
+        [only] => format!("{against}: the error of the {} on {frames}", only.name),
+        _ => format!(
+            "{against}: the {} has the lowest error on {} of {frames}",
+            winner.name, winner.standing.wins
+        ),
+    };
+    let advised = ShapeKind::ALL
+        .iter()
+        .map(|&kind| (kind, Standing::of(kind, all).recommended));
+    let advised: Vec<String> = advised
+        .filter(|&(_, frames)| frames > 0)
+        .map(|(kind, frames)| format!("{kind} for {frames}"))
+        .collect();
+    if !advised.is_empty() {
+        title += &format!(
+            "{NEXT_LINE}Recommended, with each kind at its best and its cost counted: {}",
+            advised.join(", ")
+        );
+    }
+    title
+}
+
+fn error_of(comparison: &Comparison, series: Series) -> Option<f64> {
+    Some(
+        comparison
+            .all()
+            .find(|each| each.name() == series.name)?
+            .play
+            .error,
+    )
+}
+
+/// The lowest median first.
+fn strips_of(series: &[Series], all: &[Comparison]) -> Vec<Strip> {
+    let strip = |&each: &Series| Strip {
+        name: each.name,
+        remark: if series.len() > 1 {
+            format!(", lowest on {}", each.standing.wins)
+        } else {
+            String::new()
+        },
+        color: each.pen.color,
+        errors: all
+            .iter()
+            .filter_map(|comparison| error_of(comparison, each))
+            .collect(),
+        median: each.standing.median_error.unwrap_or(0.0),
+    };
+    let mut strips: Vec<Strip> = series.iter().map(strip).collect();
+    strips.sort_by(|a, b| a.median.total_cmp(&b.median));
+    strips
+}
+
+fn plot_point(comparison: &Comparison, first: Series, second: Series) -> Option<Point> {
     Some(Point::new(
-        own.play.error,
-        other.map_or(own.area.waste, |other| other.play.error),
+        error_of(comparison, first)?,
+        error_of(comparison, second)?,
     ))
 }
 
-fn axes(points: &[Point], first: Series, second: Option<Series>) -> [Axis; 2] {
-    let error_axis = |series: Series| Axis {
+fn axes(points: &[Point], first: Series, second: Series) -> [Axis; 2] {
+    let axis = |series: Series, wins: usize| Axis {
         title: format!("{} error (share of wrong hits)", series.name),
-        wins: String::new(),
-        color: series.pen.color,
-    };
-    let Some(second) = second else {
-        let title = format!("{} waste (share of its area)", first.name);
-        return [
-            error_axis(first),
-            Axis {
-                title,
-                ..error_axis(first)
-            },
-        ];
-    };
-    let with_wins = |series: Series, wins: usize| Axis {
         wins: format!("{} is better: {wins}", series.name),
-        ..error_axis(series)
+        color: series.pen.color,
     };
     let first_wins = points.iter().filter(|point| point.x <= point.y).count();
     [
-        with_wins(first, first_wins),
-        with_wins(second, points.len() - first_wins),
+        axis(first, first_wins),
+        axis(second, points.len() - first_wins),
     ]
 }
 

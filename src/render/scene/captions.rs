@@ -5,18 +5,26 @@ use std::cmp::Reverse;
 use super::drawing::{Drawing, has_false_hit, rank};
 use crate::collide::{Contact, Pair, Query, Test, Verdict};
 use crate::format::{count, number};
+use crate::geometry::Point;
+use crate::render::backdrop::soft_key;
 use crate::render::canvas::Canvas;
-use crate::render::legend::{KeyEntry, LINE_HEIGHT, MARGIN, MIN_WIDTH, Mark, SAMPLE_WIDTH};
+use crate::render::legend::{
+    KeyEntry, LINE_HEIGHT, MARGIN, MIN_WIDTH, Mark, NEXT_LINE, SAMPLE_WIDTH,
+};
 use crate::render::text::Style;
 use crate::render::theme::{self, Pen};
 
 const MAX_ROWS: usize = 10;
+/// No more are looked at for the marks that they need.
+const MAX_SPRITES_IN_KEY: usize = 2000;
 /// From one test's column to the next, and the room that three need with their details.
 const COLUMN_WIDTH: f64 = 150.0;
 const VERDICTS_WIDTH: f64 = 500.0;
 /// The column of names, and what of it the plus sign and the gap after them take.
 const MAX_NAMES_WIDTH: f64 = 420.0;
 const NAMES_PADDING: f64 = 44.0;
+/// What a numbered row needs for its number and its position.
+const NUMBERING_WIDTH: f64 = 160.0;
 
 /// The room that a fourth test needs, if there is one.
 fn extra_width(query: &Query) -> f64 {
@@ -31,37 +39,24 @@ pub(super) fn least_width(query: &Query) -> f64 {
     MIN_WIDTH + extra_width(query)
 }
 impl Drawing<'_> {
-    pub(super) fn title(&self) -> String {
-        let sprites = count(self.sprites.len(), "sprite");
-        if self.pairs.is_empty() {
+    /// `found` is all the pairs in view, marked or not, so that it counts as the summary does.
+    pub(super) fn title(&self, found: &[Pair], is_cropped: bool) -> String {
+        let mut sprites = count(self.scene.world().len(), "sprite");
+        if is_cropped {
+            sprites = format!("{} of {sprites}", self.sprites.len());
+        }
+        if found.is_empty() {
             return format!("{sprites}, no collisions");
         }
-        let tallies: Vec<String> = self.tests().map(|test| self.tally(test)).collect();
-        format!("{sprites}. Hits: {}", tallies.join(", "))
-    }
-
-    fn tally(&self, test: Test) -> String {
-        let hits = self
-            .pairs
-            .iter()
-            .filter(|pair| pair.hit(test) == Some(true))
-            .count();
-        let mut mistakes = Vec::new();
-        for (verdict, word) in [(Verdict::FalseHit, "false"), (Verdict::MissedHit, "missed")] {
-            let pairs = self
-                .pairs
-                .iter()
-                .filter(|pair| pair.verdict(test) == Some(verdict));
-            mistakes.extend(
-                Some(pairs.count())
-                    .filter(|&count| count > 0)
-                    .map(|count| format!("{count} {word}")),
+        let tallies: Vec<String> = self.tests().map(|test| tally(found, test)).collect();
+        let mut title = format!("{sprites}. Hits: {}", tallies.join(", "));
+        if found.len() > self.pairs.len() {
+            let quiet = count(found.len() - self.pairs.len(), "pair");
+            title += &format!(
+                "{NEXT_LINE}Not marked: {quiet} of tiles within one layer. To test one layer against another, use --between A,B."
             );
         }
-        match mistakes.join(", ").as_str() {
-            "" => format!("{hits} by {}", test.name()),
-            mistakes => format!("{hits} by {} ({mistakes})", test.name()),
-        }
+        title
     }
 
     /// Only the marks that this picture can have.
@@ -82,17 +77,28 @@ impl Drawing<'_> {
             (Verdict::Touching, "touching"),
             (Verdict::MissedHit, "missed hit"),
         ] {
-            if self.verdicts.as_flattened().contains(&rare) {
+            if self
+                .verdicts
+                .values()
+                .flatten()
+                .any(|&verdict| verdict == rare)
+            {
                 key.push(line(rare, meaning));
             }
         }
         key.push(line(Verdict::Miss, "no hit"));
         if has_pixel_test {
             key.push(KeyEntry::new(
-                Mark::Area([theme::TEXT, theme::RED]),
+                Mark::Area(theme::SHARED_STRIPES),
                 "shared pixels",
             ));
         }
+        let frames = self.sprites.iter().filter(|&&sprite| !self.recedes(sprite));
+        key.extend(soft_key(
+            frames
+                .take(MAX_SPRITES_IN_KEY)
+                .filter_map(|&sprite| self.scene.frame(sprite)),
+        ));
         if self.marks_extremes() {
             key.push(KeyEntry::new(Mark::Extreme, "extreme pixel"));
         }
@@ -101,7 +107,7 @@ impl Drawing<'_> {
 
     /// The verdicts of the most telling pairs.
     pub(super) fn table(&self, width: f64) -> Canvas {
-        let pairs = self.most_telling_pairs();
+        let pairs = most_telling_pairs(&self.pairs, !self.numbered.is_empty());
         if pairs.is_empty() {
             return Canvas::new(width, 0.0);
         }
@@ -114,7 +120,11 @@ impl Drawing<'_> {
 
         let mut names_width: f64 = 0.0;
         for (pair, line) in pairs.iter().zip(1..) {
-            let names = self.pair_names(pair, width);
+            let mut names = self.pair_names(pair, width);
+            if !self.numbered.is_empty() {
+                let Point { x, y } = self.scene.position_of(pair);
+                names = format!("{line}. {names}, at {},{}", number(x, 0), number(y, 0));
+            }
             names_width = names_width.max(canvas.text(MARGIN, line_top(line), Style::BODY, &names));
         }
         let contacts = self.scene.world().contacts(&pairs);
@@ -143,31 +153,15 @@ impl Drawing<'_> {
         canvas
     }
 
-    fn most_telling_pairs(&self) -> Vec<Pair> {
-        let mut pairs = self.pairs.clone();
-        if pairs.len() <= MAX_ROWS {
-            return pairs;
-        }
-        let highest_rank = |pair: &Pair| {
-            Test::ALL
-                .iter()
-                .filter_map(|&test| pair.verdict(test))
-                .map(rank)
-                .max()
-        };
-        pairs.sort_by_key(|pair| Reverse(highest_rank(pair)));
-        // Half the rows are kept for false hits, which true ones would otherwise crowd out.
-        let (false_hits, mut shown): (Vec<Pair>, Vec<Pair>) =
-            pairs.into_iter().partition(has_false_hit);
-        shown.truncate(MAX_ROWS - false_hits.len().min(MAX_ROWS / 2));
-        shown.extend(false_hits);
-        shown.truncate(MAX_ROWS);
-        shown
-    }
-
     fn pair_names(&self, pair: &Pair, table_width: f64) -> String {
-        let column = (table_width - 2.0 * MARGIN - VERDICTS_WIDTH - extra_width(self.query))
-            .min(MAX_NAMES_WIDTH);
+        let numbering = if self.numbered.is_empty() {
+            0.0
+        } else {
+            NUMBERING_WIDTH
+        };
+        let column =
+            (table_width - 2.0 * MARGIN - VERDICTS_WIDTH - extra_width(self.query) - numbering)
+                .min(MAX_NAMES_WIDTH);
         let name = |sprite: usize| {
             Style::BODY.shortened(&(self.label)(sprite), (column - NAMES_PADDING) / 2.0)
         };
@@ -176,7 +170,49 @@ impl Drawing<'_> {
     }
 }
 
-fn describe(test: Test, verdict: Verdict, contact: &Contact) -> String {
+fn tally(pairs: &[Pair], test: Test) -> String {
+    let hits = pairs
+        .iter()
+        .filter(|pair| pair.hit(test) == Some(true))
+        .count();
+    let mut mistakes = Vec::new();
+    for (verdict, word) in [(Verdict::FalseHit, "false"), (Verdict::MissedHit, "missed")] {
+        let found = pairs
+            .iter()
+            .filter(|pair| pair.verdict(test) == Some(verdict))
+            .count();
+        mistakes.extend((found > 0).then(|| format!("{found} {word}")));
+    }
+    match mistakes.join(", ").as_str() {
+        "" => format!("{hits} by {}", test.name()),
+        mistakes => format!("{hits} by {} ({mistakes})", test.name()),
+    }
+}
+
+/// Up to a table's worth, the most telling first if there are more or `is_ranked`.
+pub(super) fn most_telling_pairs(all: &[Pair], is_ranked: bool) -> Vec<Pair> {
+    let mut pairs = all.to_vec();
+    if pairs.len() <= MAX_ROWS && !is_ranked {
+        return pairs;
+    }
+    let highest_rank = |pair: &Pair| {
+        Test::ALL
+            .iter()
+            .filter_map(|&test| pair.verdict(test))
+            .map(rank)
+            .max()
+    };
+    pairs.sort_by_key(|pair| Reverse(highest_rank(pair)));
+    // Half the rows are kept for false hits, which true ones would otherwise crowd out.
+    let (false_hits, mut shown): (Vec<Pair>, Vec<Pair>) =
+        pairs.into_iter().partition(has_false_hit);
+    shown.truncate(MAX_ROWS - false_hits.len().min(MAX_ROWS / 2));
+    shown.extend(false_hits);
+    shown.truncate(MAX_ROWS);
+    shown.sort_by_key(|pair| Reverse(highest_rank(pair)));
+    shown
+}
+pub(super) fn describe(test: Test, verdict: Verdict, contact: &Contact) -> String {
     match (test, verdict) {
         (Test::Pixel, Verdict::Hit) => {
             format!("{verdict}, {} px² shared", number(contact.overlap, 2))

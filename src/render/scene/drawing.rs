@@ -1,5 +1,7 @@
 //! What is in view, and each shape's verdict.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::collide::{Pair, Query, Test, Verdict};
 use crate::geometry::{Point, Rect};
 use crate::mask::{Lattice, Mask};
@@ -9,8 +11,9 @@ use crate::scene::Scene;
 /// Among more sprites than this, details are left out.
 const MAX_UNCROWDED: usize = 100;
 
-/// One for each test.
-type Verdicts = [Verdict; Test::ALL.len()];
+/// By the sprite, and then by the test. Sprites in no pair are left out.
+type Verdicts = HashMap<usize, [Verdict; Test::ALL.len()]>;
+
 /// Higher for a more telling verdict. A shape in several pairs shows its most telling one.
 pub(super) fn rank(verdict: Verdict) -> u8 {
     match verdict {
@@ -33,15 +36,17 @@ pub(super) fn has_false_hit(pair: &Pair) -> bool {
         .any(|&test| pair.verdict(test) == Some(Verdict::FalseHit))
 }
 
-/// For each of so many `sprites` and each test, the most telling verdict among `pairs`.
-pub(super) fn most_telling_verdicts(sprites: usize, pairs: &[Pair]) -> Vec<Verdicts> {
-    let mut verdicts = vec![[Verdict::Miss; Test::ALL.len()]; sprites];
+/// For each sprite and each test, the most telling verdict among `pairs`.
+pub(super) fn most_telling_verdicts(pairs: &[Pair]) -> Verdicts {
+    let mut verdicts = Verdicts::new();
     for pair in pairs {
         let (a, b) = pair.sprites();
         for test in Test::ALL {
             let verdict = pair.verdict(test).unwrap_or(Verdict::Miss);
             for sprite in [a, b] {
-                let shown = &mut verdicts[sprite][test as usize];
+                let shown = &mut verdicts
+                    .entry(sprite)
+                    .or_insert([Verdict::Miss; Test::ALL.len()])[test as usize];
                 *shown = std::cmp::max_by_key(*shown, verdict, |&each| rank(each));
             }
         }
@@ -60,11 +65,15 @@ pub(super) struct Drawing<'a> {
     pub(super) scene: &'a Scene,
     pub(super) query: &'a Query,
     pub(super) view: View,
-    /// The sprites and the pairs that are in view.
+    /// The sprites that are in view, and the pairs there that are marked.
     pub(super) sprites: Vec<usize>,
     pub(super) pairs: Vec<Pair>,
-    /// From [`most_telling_verdicts`], for all the scene's sprites.
-    pub(super) verdicts: Vec<Verdicts>,
+    /// The sprites that stand out, if the others recede.
+    pub(super) focus: Option<HashSet<usize>>,
+    /// The pairs that have a number, from 1.
+    pub(super) numbered: Vec<Pair>,
+    /// From [`most_telling_verdicts`].
+    pub(super) verdicts: Verdicts,
     pub(super) label: &'a dyn Fn(usize) -> String,
 }
 
@@ -76,7 +85,9 @@ impl Drawing<'_> {
     /// Extreme pixels set the rect and the circle, and have no bearing on a hitbox.
     pub(super) fn marks_extremes(&self) -> bool {
         let has_own_shapes = self.query.runs(Test::Rect) || self.query.runs(Test::Circle);
-        !self.is_crowded() && (has_own_shapes || !self.query.runs(Test::Hitbox))
+        !self.is_crowded()
+            && self.focus.is_none()
+            && (has_own_shapes || !self.query.runs(Test::Hitbox))
     }
     pub(super) fn tests(&self) -> impl Iterator<Item = Test> {
         // The pixel test comes last, as it has the longest text.
@@ -84,21 +95,28 @@ impl Drawing<'_> {
         tests.into_iter().filter(|&test| self.query.runs(test))
     }
 
+    pub(super) fn verdict_by(&self, sprite: usize, test: Test) -> Verdict {
+        self.verdicts
+            .get(&sprite)
+            .map_or(Verdict::Miss, |verdicts| verdicts[test as usize])
+    }
+
     /// A sprite's most telling verdict by any test.
     pub(super) fn verdict(&self, sprite: usize) -> Verdict {
-        self.verdicts[sprite]
-            .into_iter()
+        let verdicts = self.verdicts.get(&sprite).into_iter().flatten().copied();
+        verdicts
             .max_by_key(|&verdict| rank(verdict))
             .unwrap_or(Verdict::Miss)
     }
 
-    /// A sprite's rect in the picture, or that of its hitbox if it has no art.
+    pub(super) fn recedes(&self, sprite: usize) -> bool {
+        self.focus
+            .as_ref()
+            .is_some_and(|focus| !focus.contains(&sprite))
+    }
+
     pub(super) fn drawn_rect(&self, sprite: usize) -> Rect {
-        let world = self.scene.world();
-        let rect = world
-            .rect(sprite)
-            .or_else(|| world.hitbox(sprite)?.bounds());
-        self.view.rect(rect.unwrap_or_default())
+        self.view.rect(self.scene.bounds(sprite))
     }
 
     pub(super) fn drawn_side(&self, sprite: usize) -> f64 {

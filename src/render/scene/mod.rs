@@ -2,8 +2,10 @@
 
 mod captions;
 mod drawing;
+mod insets;
 mod sprites;
 
+use super::backdrop::Backdrop;
 use super::canvas::Canvas;
 use super::legend;
 use super::view::{View, scale_to_fit};
@@ -14,6 +16,7 @@ use crate::format::number;
 use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PICTURE_SIDE;
 use crate::scene::Scene;
+use crate::source::Frame;
 use drawing::{Drawing, most_telling_verdicts};
 
 /// Room round the sprites, for their names.
@@ -30,7 +33,11 @@ const SAMPLED_SPRITES: usize = 1000;
 /// A scene is shrunk to fit this. One with a zoom or a crop may take all that the header and the
 /// table leave of the largest page.
 const MAX_SIDE: f64 = 4000.0;
-const MAX_ASKED_SIDE: f64 = MAX_PICTURE_SIDE as f64 - 600.0;
+const MAX_ASKED_SIDE: f64 = MAX_PICTURE_SIDE as f64 - 1000.0;
+/// Insets have the detail, and would be lost beside a larger scene.
+const MAX_SIDE_WITH_INSETS: f64 = 1700.0;
+/// A large scene's table also has numbers and positions, and its title a hint.
+const LARGE_EXTRA_WIDTH: f64 = 340.0;
 
 impl Picture {
     /// The sprites of `scene` with their shapes, marked by the `pairs` that `query` found among
@@ -58,7 +65,31 @@ impl Picture {
             let (a, b) = pair.sprites();
             a.max(b) < world.len() && (is_in_view(a) || is_in_view(b))
         };
-        let pairs: Vec<Pair> = pairs.iter().copied().filter(concerns_the_view).collect();
+        let found: Vec<Pair> = pairs.iter().copied().filter(concerns_the_view).collect();
+        let is_large = sprites.len() > sprites::FEW_SPRITES;
+        let pairs: Vec<Pair> = found
+            .iter()
+            .copied()
+            .filter(|pair| !(is_large && scene.is_among_tiles(pair)))
+            .collect();
+        let verdicts = most_telling_verdicts(&pairs);
+        let numbered = if is_large {
+            captions::most_telling_pairs(&pairs, true)
+        } else {
+            Vec::new()
+        };
+        // With nothing found and nothing asked about, the scene itself is the answer.
+        let focus =
+            (is_large && (!found.is_empty() || scene.smaller_group().is_some())).then(|| {
+                let asked_about = scene.smaller_group().unwrap_or_default();
+                verdicts.keys().chain(asked_about).copied().collect()
+            });
+        let mut frames: Vec<&Frame> = sprites
+            .iter()
+            .filter_map(|&sprite| scene.frame(sprite))
+            .collect();
+        frames.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        let backdrop = Backdrop::for_art(frames, options.background);
 
         let whole_scene = || {
             sprites
@@ -68,28 +99,41 @@ impl Picture {
         };
         let subject = crop.or_else(whole_scene).unwrap_or_default();
         let mut picture = Self::default();
-        let scale = picture.choose_scale(world, &sprites, subject, options);
+        let scale = picture.choose_scale(world, &sprites, subject, !numbered.is_empty(), options);
+        let least_width =
+            captions::least_width(query) + if is_large { LARGE_EXTRA_WIDTH } else { 0.0 };
         let mut canvas = match crop {
-            Some(_) => Canvas::checkered(subject.w * scale, subject.h * scale),
+            Some(_) => Canvas::checkered(subject.w * scale, subject.h * scale, backdrop),
             None => Canvas::checkered(
-                (subject.w * scale + 2.0 * BORDER).max(captions::least_width(query)),
+                (subject.w * scale + 2.0 * BORDER).max(least_width),
                 subject.h * scale + 2.0 * BORDER,
+                backdrop,
             ),
         };
         let drawing = Drawing {
             scene,
             query,
-            view: View::centered(subject, canvas.bounds(), scale),
-            verdicts: most_telling_verdicts(world.len(), &pairs),
+            view: View::centered(subject, canvas.bounds(), scale).on(backdrop),
+            verdicts,
+            focus,
+            numbered,
             sprites,
             pairs,
             label: &scene.labels(),
         };
         drawing.draw(&mut canvas);
 
-        let width = canvas.bounds().w.max(captions::least_width(query));
-        let header = legend::header(width, &drawing.title(), &drawing.key());
-        picture.add_page(&legend::stack(&[header, canvas, drawing.table(width)]));
+        let width = canvas.bounds().w.max(least_width);
+        let header = legend::header(
+            width,
+            &drawing.title(&found, crop.is_some()),
+            &drawing.key(),
+        );
+        let mut parts = vec![header, canvas, drawing.table(width)];
+        if !drawing.numbered.is_empty() {
+            parts.insert(1, drawing.insets(width, backdrop));
+        }
+        picture.add_page(&legend::stack(&parts));
         picture
     }
 
@@ -99,6 +143,7 @@ impl Picture {
         world: &World,
         sprites: &[usize],
         subject: Rect,
+        has_insets: bool,
         options: &PictureOptions,
     ) -> f64 {
         let wanted = match options.zoom {
@@ -107,6 +152,8 @@ impl Picture {
         };
         let max_side = if options.zoom.is_some() || options.crop.is_some() {
             MAX_ASKED_SIDE
+        } else if has_insets {
+            MAX_SIDE_WITH_INSETS
         } else {
             MAX_SIDE
         };
@@ -114,6 +161,10 @@ impl Picture {
             return wanted;
         }
         let scale = scale_to_fit(subject, max_side, max_side);
+        // Less enlargement than would be nice is no loss.
+        if scale >= 1.0 && options.zoom.is_none() {
+            return scale;
+        }
         let size = if scale >= 1.0 {
             format!("zoom {scale}")
         } else {

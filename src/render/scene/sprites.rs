@@ -1,19 +1,23 @@
 //! The sprites, their shapes and their names. Sizes here are in picture px.
 
 use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
 use super::drawing::{Drawing, has_false_hit, is_notable, rank};
 use crate::collide::{Pair, Test, Verdict};
 use crate::format::number;
-use crate::geometry::{Rect, Shape};
+use crate::geometry::{Circle, Rect, Shape};
 use crate::mask::Runs;
+use crate::render::backdrop::{is_soft, shown_color};
 use crate::render::canvas::Canvas;
 use crate::render::labels::Labels;
 use crate::render::text::Style;
 use crate::render::theme::{self, Pen};
+use crate::source::Frame;
 
 /// What a sprite gets as it is drawn larger. Below the first it is a speck of its verdict's colour.
 const MIN_SIDE_FOR_ART: f64 = 10.0;
+const MIN_SIDE_FOR_TILES: f64 = 2.0;
 const MIN_SIDE_FOR_NAME: f64 = 16.0;
 const MIN_SIDE_FOR_DETAILS: f64 = 40.0;
 const MIN_SIDE_FOR_FULL_LINES: f64 = 48.0;
@@ -21,19 +25,42 @@ const MIN_SIDE_FOR_LARGE_ARROWS: f64 = 100.0;
 
 /// More of these would only be clutter, and take long to draw.
 const MAX_NAMES: usize = 120;
+const MAX_NAMED_PAIRS: usize = 3;
 const MAX_GAP_LINES: usize = 60;
 const MAX_SHADED_PAIRS: usize = 50_000;
 const MAX_AVOIDED_SPRITES: usize = 5000;
 /// Up to this many sprites have large names, and their gaps in figures.
-const FEW_SPRITES: usize = 12;
+pub(super) const FEW_SPRITES: usize = 12;
+
+/// How much of the page's colour is laid over what recedes.
+const VEIL_ALPHA: u8 = 125;
+/// The least and the most for the ring round a numbered pair.
+const RING_RADII: [f64; 2] = [16.0, 48.0];
 
 impl Drawing<'_> {
     pub(super) fn draw(&self, canvas: &mut Canvas) {
-        let is_large = |sprite: usize| self.drawn_side(sprite) >= MIN_SIDE_FOR_ART;
+        let is_large = |sprite: usize| self.drawn_side(sprite) >= self.min_side_for_art();
         let (mut large, mut specks): (Vec<usize>, Vec<usize>) =
             self.sprites.iter().partition(|&&sprite| is_large(sprite));
+        // What recedes goes under the rest, whatever their order in the scene.
+        let (behind, in_front): (Vec<usize>, Vec<usize>) =
+            large.iter().partition(|&&sprite| self.recedes(sprite));
+        let mut softness = HashMap::new();
+        for &sprite in &behind {
+            self.draw_art(canvas, sprite, &mut softness);
+        }
+        if !behind.is_empty() {
+            canvas.shade(canvas.bounds(), |_, _| {
+                theme::faded(theme::PAGE, VEIL_ALPHA)
+            });
+        }
+        large = in_front;
+        // The smaller of a pair would otherwise be lost behind the larger.
+        if self.focus.is_some() {
+            large.sort_by(|&a, &b| self.drawn_side(b).total_cmp(&self.drawn_side(a)));
+        }
         for &sprite in &large {
-            self.draw_art(canvas, sprite);
+            self.draw_art(canvas, sprite, &mut softness);
         }
         // The most telling are drawn last, so that they are on top.
         specks.sort_by_key(|&sprite| rank(self.verdict(sprite)));
@@ -66,6 +93,7 @@ impl Drawing<'_> {
         let avoided = large.iter().take(MAX_AVOIDED_SPRITES);
         let mut labels = Labels::avoiding(avoided.map(|&sprite| self.drawn_rect(sprite)).collect());
         let gaps = self.draw_gaps(canvas);
+        self.draw_numbers(canvas, &mut labels);
         if large.len() <= FEW_SPRITES {
             for gap in gaps {
                 let text = format!("{} px", number(gap.length, 1));
@@ -80,15 +108,32 @@ impl Drawing<'_> {
         self.draw_names(canvas, &large, &mut labels);
     }
 
-    fn draw_art(&self, canvas: &mut Canvas, sprite: usize) {
+    /// In a level even tiny tiles make up a picture, while in a swarm specks say more.
+    fn min_side_for_art(&self) -> f64 {
+        if self.scene.is_level() {
+            MIN_SIDE_FOR_TILES
+        } else {
+            MIN_SIDE_FOR_ART
+        }
+    }
+
+    /// `softness` keeps what is known of each frame, by its address.
+    fn draw_art(
+        &self,
+        canvas: &mut Canvas,
+        sprite: usize,
+        softness: &mut HashMap<*const Frame, bool>,
+    ) {
         let Some((pixels, frame)) = self.pixels(sprite).zip(self.scene.frame(sprite)) else {
             return;
         };
+        let is_soft =
+            !self.recedes(sprite) && *softness.entry(frame).or_insert_with(|| is_soft(frame));
         self.view
             .moved(pixels.corner)
             .pixels(canvas, pixels.mask.bounds().into(), |x, y| {
                 let (x, y) = pixels.lattice.source(x, y);
-                frame.color_at(x, y)
+                shown_color(frame, is_soft, x, y)
             });
     }
 
@@ -105,7 +150,7 @@ impl Drawing<'_> {
             let point = self.view.source(x, y);
             if first.mask.covers(point - first.corner) && second.mask.covers(point - second.corner)
             {
-                theme::stripes(x, y, [theme::TEXT, theme::RED])
+                theme::stripes(x, y, theme::SHARED_STRIPES)
             } else {
                 theme::CLEAR
             }
@@ -115,11 +160,16 @@ impl Drawing<'_> {
     fn draw_shapes(&self, canvas: &mut Canvas, sprite: usize) {
         let world = self.scene.world();
         let mut draw = |shape: Option<Shape>, test: Test| {
-            let verdict = self.verdicts[sprite][test as usize];
+            let verdict = self.verdict_by(sprite, test);
             let is_faint = self.drawn_side(sprite) < MIN_SIDE_FOR_FULL_LINES
                 || (self.is_crowded() && !is_notable(verdict));
             let pen = Pen::for_verdict(verdict);
-            if let Some(shape) = shape {
+            // Among many, a shape that hits nothing is drawn only if that is the news.
+            let is_idle = self.focus.is_some()
+                && verdict == Verdict::Miss
+                && self.verdict(sprite) != Verdict::Miss
+                && self.is_crowded();
+            if let Some(shape) = shape.filter(|_| !is_idle) {
                 self.view
                     .shape(canvas, &shape, if is_faint { pen.thin() } else { pen });
             }
@@ -190,16 +240,55 @@ impl Drawing<'_> {
         })
     }
 
+    /// A ring round each numbered pair's meeting place, and its number.
+    fn draw_numbers(&self, canvas: &mut Canvas, labels: &mut Labels) {
+        for (pair, number) in self.numbered.iter().zip(1..) {
+            let area = self.view.rect(self.scene.meeting_area(pair));
+            let radius = (0.75 * area.longer_side()).clamp(RING_RADII[0], RING_RADII[1]);
+            let ring = Shape::Circle(Circle::at(area.center(), radius));
+            let pen = Pen::solid(theme::TEXT, 3.0);
+            for points in ring.rings(48) {
+                canvas.ring(&points, pen.edge());
+                canvas.ring(&points, pen);
+            }
+            labels.place_always(
+                canvas,
+                ring.bounds(),
+                Style::TITLE.sized(26.0),
+                &number.to_string(),
+            );
+        }
+    }
+
+    /// `sprites` has the most telling first.
     fn draw_names(&self, canvas: &mut Canvas, sprites: &[usize], labels: &mut Labels) {
         let style = if sprites.len() > FEW_SPRITES {
             Style::NOTE.colored(theme::TEXT)
         } else {
             Style::BODY
         };
-        let deserves_name = |&&sprite: &&usize| {
-            self.drawn_side(sprite) >= MIN_SIDE_FOR_NAME
-                && (sprites.len() <= MAX_NAMES || is_notable(self.verdict(sprite)))
-        };
+        if self.focus.is_some() {
+            // The numbers stand for the names of all but the first few pairs.
+            let first_pairs = self
+                .numbered
+                .iter()
+                .take(MAX_NAMED_PAIRS)
+                .map(Pair::sprites);
+            let mut named = HashSet::new();
+            for sprite in first_pairs
+                .flat_map(|(a, b)| [a, b])
+                .filter(|&sprite| named.insert(sprite))
+            {
+                labels.place_always(
+                    canvas,
+                    self.drawn_rect(sprite),
+                    style,
+                    &(self.label)(sprite),
+                );
+            }
+            return;
+        }
+        let deserves_name = |&&sprite: &&usize| self.drawn_side(sprite) >= MIN_SIDE_FOR_NAME;
         for &sprite in sprites.iter().filter(deserves_name).take(MAX_NAMES) {
             labels.place(
                 canvas,

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 pub(crate) use keys::{Choices, Gates, ShapeChoice};
+pub(crate) use values::color as parse_color;
 pub use values::parse_origin;
 
 use super::{ReadOptions, Role};

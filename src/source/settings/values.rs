@@ -73,7 +73,7 @@ pub(super) fn distance(text: &str) -> Result<f64> {
     }
 }
 
-pub(super) fn color(text: &str) -> Result<[u8; 3]> {
+pub(crate) fn color(text: &str) -> Result<[u8; 3]> {
     let digits = text.strip_prefix('#').unwrap_or(text);
     let is_six_digits = digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
