@@ -12,9 +12,9 @@ use crate::roles::Stack;
 use crate::source::{Animation, Source, Step};
 
 /// A sprite's widest and tallest rows are enlarged up to about this size.
-const MAX_CARD: [f64; 2] = [300.0, 240.0];
+const MAX_CARD: [f64; 2] = [340.0, 280.0];
 /// They are made smaller to keep a long animation to one row, but not below this share of that.
-const MIN_CARD_SHARE: f64 = 0.6;
+const MIN_CARD_SHARE: f64 = 0.75;
 
 /// One animation, or the frames that are in none.
 pub(super) struct Clip<'a> {

@@ -16,7 +16,7 @@ const SAMPLES: u32 = 48;
 /// So many frames speak for a whole picture.
 const MAX_SAMPLED_FRAMES: usize = 200;
 /// A pixel shows if some channel differs from the backdrop's by this much.
-const MIN_CONTRAST: u8 = 44;
+const MIN_CONTRAST: u8 = 64;
 /// A backdrop will do if it hides no more than this share of the art. Dark outlines are less.
 const MAX_HIDDEN_SHARE: f64 = 0.45;
 /// Below this alpha a pixel is faint.

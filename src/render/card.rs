@@ -12,7 +12,7 @@ use crate::source::Frame;
 const MIN_SIDE_FOR_FULL_LINES: f64 = 140.0;
 /// A canvas of which less than this share is used is cropped, to that part and a margin of the
 /// second share of its side.
-const MIN_USED_SHARE: f64 = 0.6;
+const MIN_USED_SHARE: f64 = 0.7;
 const CROP_MARGIN: f64 = 0.04;
 
 /// A measuring line between two points of the art.

@@ -115,8 +115,8 @@ impl Pen {
     }
 }
 
-/// Black and white show on art of any colour.
-pub(super) const SHARED_STRIPES: [Color; 2] = [TEXT, PAGE];
+/// Black and white show on art of any colour, and the art shows through them.
+pub(super) const SHARED_STRIPES: [Color; 2] = [faded(TEXT, 215), faded(PAGE, 130)];
 /// Stripes, so that a tinted area differs from its surroundings by more than colour.
 pub(super) fn stripes(x: u32, y: u32, [first, second]: [Color; 2]) -> Color {
     if (x + y) % 8 < 4 { first } else { second }

@@ -107,15 +107,21 @@ impl Scene {
             .unwrap_or_default()
     }
 
-    /// The smaller of the two groups that the scene was read for, which is likely what is asked about.
+    /// Of the two groups that the scene was read for, the one that covers less. Between coins and
+    /// walls, the coins are what is asked about.
     pub(crate) fn smaller_group(&self) -> Option<&[usize]> {
-        Some(
-            self.between
-                .as_ref()?
-                .iter()
-                .min_by_key(|group| group.len())?,
-        )
+        let area = |group: &[usize]| -> f64 {
+            let rects = group.iter().map(|&sprite| self.bounds(sprite));
+            rects.map(|rect| rect.w * rect.h).sum()
+        };
+        let [first, second] = self.between.as_ref()?;
+        Some(if area(first) <= area(second) {
+            first
+        } else {
+            second
+        })
     }
+
     /// `query`, narrowed to the two groups of
     /// [`SceneOptions::between`](super::SceneOptions::between) if it has any.
     pub fn between(&self, query: Query) -> Query {

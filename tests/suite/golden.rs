@@ -21,7 +21,11 @@ type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Runs `script` among the samples, and compares what it leaves in `out` with the golden files.
 fn assert_golden(case: &str, script: &str) {
-    let folder = Folder::with_samples();
+    assert_golden_in(&Folder::with_samples(), case, script);
+}
+
+/// The same, in a folder that the test has filled.
+pub fn assert_golden_in(folder: &Folder, case: &str, script: &str) {
     folder.shell(&format!("set -e; mkdir out; {script}")).ok();
     let actual = files_in(&folder.path("out"));
     assert!(!actual.is_empty(), "{case} wrote nothing");

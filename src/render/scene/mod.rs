@@ -5,7 +5,7 @@ mod drawing;
 mod insets;
 mod sprites;
 
-use super::backdrop::Backdrop;
+use super::backdrop::{Backdrop, Background};
 use super::canvas::Canvas;
 use super::legend;
 use super::view::{View, scale_to_fit};
@@ -34,8 +34,8 @@ const SAMPLED_SPRITES: usize = 1000;
 /// table leave of the largest page.
 const MAX_SIDE: f64 = 4000.0;
 const MAX_ASKED_SIDE: f64 = MAX_PICTURE_SIDE as f64 - 1000.0;
-/// Insets have the detail, and would be lost beside a larger scene.
-const MAX_SIDE_WITH_INSETS: f64 = 1700.0;
+/// Beside a larger scene, the insets and the title that hold the answer would be lost.
+const MAX_SIDE_WITH_FOCUS: f64 = 1700.0;
 /// A large scene's table also has numbers and positions, and its title a hint.
 const LARGE_EXTRA_WIDTH: f64 = 340.0;
 
@@ -89,7 +89,12 @@ impl Picture {
             .filter_map(|&sprite| scene.frame(sprite))
             .collect();
         frames.dedup_by(|a, b| std::ptr::eq(*a, *b));
-        let backdrop = Backdrop::for_art(frames, options.background);
+        // A level's dark tiles are told by their neighbours, and need no lighter ground.
+        let background = match options.background {
+            Background::Auto if is_large && scene.is_level() => Background::Dark,
+            asked => asked,
+        };
+        let backdrop = Backdrop::for_art(frames, background);
 
         let whole_scene = || {
             sprites
@@ -99,7 +104,7 @@ impl Picture {
         };
         let subject = crop.or_else(whole_scene).unwrap_or_default();
         let mut picture = Self::default();
-        let scale = picture.choose_scale(world, &sprites, subject, !numbered.is_empty(), options);
+        let scale = picture.choose_scale(world, &sprites, subject, focus.is_some(), options);
         let least_width =
             captions::least_width(query) + if is_large { LARGE_EXTRA_WIDTH } else { 0.0 };
         let mut canvas = match crop {
@@ -143,7 +148,7 @@ impl Picture {
         world: &World,
         sprites: &[usize],
         subject: Rect,
-        has_insets: bool,
+        has_focus: bool,
         options: &PictureOptions,
     ) -> f64 {
         let wanted = match options.zoom {
@@ -152,8 +157,8 @@ impl Picture {
         };
         let max_side = if options.zoom.is_some() || options.crop.is_some() {
             MAX_ASKED_SIDE
-        } else if has_insets {
-            MAX_SIDE_WITH_INSETS
+        } else if has_focus {
+            MAX_SIDE_WITH_FOCUS
         } else {
             MAX_SIDE
         };

@@ -1,7 +1,7 @@
 //! The sprites, their shapes and their names. Sizes here are in picture px.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::drawing::{Drawing, has_false_hit, is_notable, rank};
 use crate::collide::{Pair, Test, Verdict};
@@ -25,7 +25,7 @@ const MIN_SIDE_FOR_LARGE_ARROWS: f64 = 100.0;
 
 /// More of these would only be clutter, and take long to draw.
 const MAX_NAMES: usize = 120;
-const MAX_NAMED_PAIRS: usize = 3;
+
 const MAX_GAP_LINES: usize = 60;
 const MAX_SHADED_PAIRS: usize = 50_000;
 const MAX_AVOIDED_SPRITES: usize = 5000;
@@ -49,7 +49,7 @@ impl Drawing<'_> {
         for &sprite in &behind {
             self.draw_art(canvas, sprite, &mut softness);
         }
-        if !behind.is_empty() {
+        if self.focus.as_ref().is_some_and(|focus| !focus.is_empty()) {
             canvas.shade(canvas.bounds(), |_, _| {
                 theme::faded(theme::PAGE, VEIL_ALPHA)
             });
@@ -169,10 +169,15 @@ impl Drawing<'_> {
                 && verdict == Verdict::Miss
                 && self.verdict(sprite) != Verdict::Miss
                 && self.is_crowded();
-            if let Some(shape) = shape.filter(|_| !is_idle) {
-                self.view
-                    .shape(canvas, &shape, if is_faint { pen.thin() } else { pen });
+            let Some(shape) = shape.filter(|_| !is_idle) else {
+                return;
+            };
+            let pen = if is_faint { pen.thin() } else { pen };
+            // In a level a line lies on other art, which may have the same colour.
+            if self.focus.is_some() && is_notable(verdict) {
+                self.view.shape(canvas, &shape, pen.edge());
             }
+            self.view.shape(canvas, &shape, pen);
         };
         let rect = world.rect(sprite).map(Shape::Rect);
         if self.query.runs(Test::Circle) {
@@ -268,17 +273,9 @@ impl Drawing<'_> {
             Style::BODY
         };
         if self.focus.is_some() {
-            // The numbers stand for the names of all but the first few pairs.
-            let first_pairs = self
-                .numbered
-                .iter()
-                .take(MAX_NAMED_PAIRS)
-                .map(Pair::sprites);
-            let mut named = HashSet::new();
-            for sprite in first_pairs
-                .flat_map(|(a, b)| [a, b])
-                .filter(|&sprite| named.insert(sprite))
-            {
+            // The numbers stand for the names of all but the first pair.
+            let first_pair = self.numbered.first().map(Pair::sprites);
+            for sprite in first_pair.into_iter().flat_map(|(a, b)| [a, b]) {
                 labels.place_always(
                     canvas,
                     self.drawn_rect(sprite),
