@@ -135,11 +135,13 @@ impl Game {
         }
         // An edit may replace an earlier one, which was made for the picture of that time.
         let text = self.folder.text(HITBOXES);
-        let replaced = self
+        let gone = self
             .edits
-            .extract_if(.., |radius, _| !text.contains(radius))
-            .next();
-        let picture = replaced.map_or(pictures[frame], |(_, edit)| edit.picture);
+            .keys()
+            .find(|&radius| !text.contains(radius))
+            .cloned();
+        let replaced = gone.and_then(|radius| self.edits.remove(&radius));
+        let picture = replaced.map_or(pictures[frame], |edit| edit.picture);
         self.edits.insert(
             radius,
             Edit {
