@@ -15,17 +15,21 @@ use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phr
 use crate::files::text;
 use crate::hitboxes::HitboxFile;
 use crate::input::Batch;
+use crate::source::tiled::{self, Document};
 
 impl Check {
     /// Checks the file at `path`, known by its content.
     pub fn run(path: impl AsRef<Path>, options: &CheckOptions) -> Result<Self> {
         let path = path.as_ref();
         let text = text::read(path)?;
+        let is_tiled = matches!(
+            tiled::kind_of(&text),
+            Some(Document::Tileset | Document::Map)
+        );
         let check = match text.trim_start().chars().next() {
-            Some('{') => stored::check(path, &text, options),
-            Some('<') if text.contains("<tileset") && !text.contains("<map") => {
-                tileset::check(path, options)
-            }
+            _ if is_tiled => tileset::check(path, options),
+            Some('{' | '/') => stored::check(path, &text, options),
+            Some('<') if text.contains("<tileset") => tileset::check(path, options),
             _ => Err(Error::invalid("this is no hitbox file or Tiled tileset")
                 .with_fix(phrase!["make one with export ", Setting::Target.to("json")])),
         };

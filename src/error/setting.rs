@@ -80,6 +80,8 @@ pub enum Setting {
     Accept,
     /// The art whose hand-made hitboxes are given up.
     Refit,
+    /// The Aseprite layers that do not count.
+    SkippedLayers,
 }
 
 impl Setting {
@@ -124,6 +126,7 @@ impl Setting {
             Self::ColorTolerance => ("`Solid::color_tolerance`", "--color-tolerance"),
             Self::OnlyColor => ("`Solid::only_color`", "--only-color"),
             Self::Layers => ("`ReadOptions::layers`", "--layer"),
+            Self::SkippedLayers => ("`ReadOptions::skipped_layers`", "--skip-layer"),
             Self::Role => ("`RoleOptions::roles`", "--role"),
             Self::Attacks => ("`RoleOptions::attacks`", "--attack"),
             Self::Exclude => ("`ReadOptions::with_exclusions`", "--exclude"),

@@ -30,6 +30,8 @@ pub enum WarningKind {
     Output,
     /// An Aseprite file has slices that were not taken as hitboxes.
     Slices,
+    /// An option that was given has no effect on a file.
+    IdleOption,
 }
 
 /// Something that the user should know, though the work went on.

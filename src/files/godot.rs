@@ -1,5 +1,10 @@
 //! Godot's text scenes and resources, as sections whose values are left as they are written.
 
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::paths;
+
 /// A heading such as `[node name="Player"]`, and the properties below it.
 #[derive(Debug, Default)]
 pub(crate) struct Section<'a> {
@@ -33,6 +38,124 @@ impl<'a> Section<'a> {
         let id = arguments(self.property(name)?.strip_prefix("ExtResource")?)?;
         Some(id.trim().trim_matches('"'))
     }
+}
+
+/// How one resource names another, by an id.
+#[derive(Clone, Copy)]
+pub(crate) enum Reference<'a> {
+    /// It is a section of the same file.
+    Internal(&'a str),
+    External(&'a str),
+}
+
+impl<'a> Reference<'a> {
+    pub(crate) fn parse(value: &'a str) -> Option<Self> {
+        let id = arguments(value)?.trim().trim_matches('"');
+        match value.split_once('(')?.0.trim() {
+            "SubResource" => Some(Self::Internal(id)),
+            "ExtResource" => Some(Self::External(id)),
+            _ => None,
+        }
+    }
+}
+
+/// The resources that one file holds or names.
+pub(crate) struct Resources<'a> {
+    file: &'a Path,
+    sections: Vec<Section<'a>>,
+    /// Indices into `sections`, by tag and id.
+    by_id: HashMap<(&'a str, &'a str), usize>,
+}
+
+impl<'a> Resources<'a> {
+    pub(crate) fn new(text: &'a str, file: &'a Path) -> Self {
+        let sections = sections(text);
+        let keyed = |(index, section): (usize, &Section<'a>)| {
+            Some(((section.tag, section.attribute("id")?), index))
+        };
+        Self {
+            file,
+            by_id: sections.iter().enumerate().filter_map(keyed).collect(),
+            sections,
+        }
+    }
+
+    /// The resource that a `.tres` file is.
+    pub(crate) fn main(&self) -> Option<&Section<'a>> {
+        self.sections
+            .iter()
+            .find(|section| section.tag == "resource")
+    }
+
+    /// All that it holds of this class, the file's own resource included.
+    pub(crate) fn of_type(&self, class: &str) -> Vec<&Section<'a>> {
+        let found = self
+            .sections
+            .iter()
+            .filter(|section| section.attribute("type") == Some(class));
+        let held = found.filter_map(|section| match section.tag {
+            "gd_resource" => self.main(),
+            "sub_resource" => Some(section),
+            _ => None,
+        });
+        held.collect()
+    }
+
+    pub(crate) fn internal(&self, id: &str) -> Option<&Section<'a>> {
+        Some(&self.sections[*self.by_id.get(&("sub_resource", id))?])
+    }
+
+    pub(crate) fn external(&self, id: &str) -> Option<PathBuf> {
+        let section = &self.sections[*self.by_id.get(&("ext_resource", id))?];
+        Some(resolve(
+            self.file,
+            &string(find(&section.attributes, "path")?),
+        ))
+    }
+}
+
+/// The file that `written` means in `file`. `res://` is the folder of `project.godot`, or without
+/// one the nearest folder from which the path leads somewhere.
+fn resolve(file: &Path, written: &str) -> PathBuf {
+    let folder = paths::folder_of(file);
+    let Some(within) = written.strip_prefix("res://") else {
+        return paths::resolve(folder, written);
+    };
+    let levels = paths::identity(folder).components().count();
+    let above = |steps: usize| paths::tidy(&folder.join("../".repeat(steps)));
+    let holding = |name: &str| {
+        (0..levels)
+            .map(above)
+            .find(|root| root.join(name).is_file())
+    };
+    let root = holding("project.godot").or_else(|| holding(within));
+    paths::resolve(root.as_deref().unwrap_or(folder), within)
+}
+
+/// The items of a list such as `[1, 2]`. `None` if it is no list, or is not closed.
+pub(crate) fn items(list: &str) -> Option<Vec<&str>> {
+    let inner = list.strip_prefix('[')?.strip_suffix(']')?;
+    // A list that is cut short may still end with the bracket of one within it.
+    let is_closed = split_outside_brackets(&format!("{list},end"), ',').len() == 2;
+    is_closed.then(|| split_outside_brackets(inner, ','))
+}
+
+/// The value under `key` in a dictionary such as `{"speed": 5.0}`.
+pub(crate) fn member<'a>(dictionary: &'a str, key: &str) -> Option<&'a str> {
+    let inner = dictionary.strip_prefix('{')?.strip_suffix('}')?;
+    let mut pairs = split_outside_brackets(inner, ',')
+        .into_iter()
+        .filter_map(|pair| pair.split_once(':'));
+    pairs
+        .find(|(other, _)| string(other.trim()) == key)
+        .map(|(_, value)| value.trim())
+}
+
+/// The text of a value such as `"idle"` or `&"idle"`.
+pub(crate) fn string(value: &str) -> String {
+    let quoted = value.trim_start_matches(['&', '@', '^']);
+    serde_json::from_str(&quoted.replace("\\'", "'"))
+        .unwrap_or_else(|_| quoted.trim_matches('"').into())
 }
 
 fn find<'a>(pairs: &[(&'a str, &'a str)], name: &str) -> Option<&'a str> {

@@ -18,13 +18,7 @@ pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
     any_case::find(&slashed).unwrap_or(slashed)
 }
 
-/// As [`resolve`], for a path that another crate has already joined to its folder.
-pub(crate) fn resolve_joined(path: &Path) -> PathBuf {
-    match path.to_str() {
-        Some(written) => resolve(Path::new(""), written),
-        None => path.into(),
-    }
-}
+
 
 /// The folder that holds `file`; empty for the current one.
 pub(crate) fn folder_of(file: &Path) -> &Path {

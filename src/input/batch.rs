@@ -10,6 +10,7 @@ use super::task::Task;
 use super::{HitboxInput, NameCheck, Parts};
 use crate::error::{Error, Result, Setting, phrase};
 use crate::files::paths;
+use crate::source::folder::Slicers;
 use crate::source::{ReadOptions, Source, atlas, sniff};
 
 /// Files differ too much in size to be shared out among threads in long stretches.
@@ -47,12 +48,15 @@ impl Unit {
         units
     }
 
-    fn read(&self, options: &ReadOptions) -> Vec<Parts> {
+    fn read(&self, options: &ReadOptions, slicers: &Slicers) -> Vec<Parts> {
         let sources = self
             .tasks
             .par_iter()
             .flat_map_iter(|task| task.read(options));
-        let sources: Vec<Result<Source>> = sources.collect();
+        let mut sources: Vec<Result<Source>> = sources.collect();
+        for source in sources.iter_mut().flatten() {
+            slicers.warn(source);
+        }
         if self.sprite.is_some() {
             return vec![Parts::new(self.sprite.clone(), sources)];
         }
@@ -81,6 +85,7 @@ impl Unit {
 pub struct Batch {
     units: Vec<Unit>,
     options: ReadOptions,
+    slicers: Slicers,
 }
 
 impl Batch {
@@ -88,9 +93,10 @@ impl Batch {
     /// Whatever is wrong with one of them shows when the batch is read.
     pub fn find<P: AsRef<Path>>(paths: &[P], options: &ReadOptions) -> Self {
         let mut jobs = Vec::new();
+        let mut slicers = Slicers::default();
         for path in paths.iter().map(AsRef::as_ref) {
             if path.is_dir() {
-                jobs.extend(folder_jobs(path, options));
+                jobs.extend(folder_jobs(path, options, &mut slicers));
             } else if !options.excludes(path) {
                 jobs.push(Job::Named(path.into()))
             }
@@ -109,7 +115,7 @@ impl Batch {
                 options,
             );
         }
-        batch
+        Self { slicers, ..batch }
     }
 
     /// For files that a search of folders has found, and what it could not search.
@@ -126,6 +132,7 @@ impl Batch {
         Self {
             units: Unit::all_for(tasks, options),
             options: options.clone(),
+            slicers: Slicers::default(),
         }
     }
 
@@ -233,7 +240,7 @@ impl Batch {
     /// checked.
     pub(crate) fn read_parts<T: Send>(&self, work: impl Fn(Parts) -> T + Sync) -> Vec<T> {
         let units = self.units.par_iter().with_max_len(MAX_UNITS_AT_A_TIME);
-        let parts = units.flat_map_iter(|unit| unit.read(&self.options));
+        let parts = units.flat_map_iter(|unit| unit.read(&self.options, &self.slicers));
         parts.map(&work).collect()
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::files::paths;
-use crate::source::folder::Admission;
+use crate::source::folder::{Admission, Slicers};
 use crate::source::{Animation, ReadOptions, Slicing, Source, SourceKind, folder, names, sniff};
 
 #[derive(Debug)]
@@ -56,16 +56,20 @@ impl Job {
 
     pub(super) fn read(&self, options: &ReadOptions) -> Vec<Result<Source>> {
         match self {
-            Self::Named(path) => vec![Source::read_art(path, options)],
+            Self::Named(path) => with_faults_apart(Source::read_art(path, options)),
             Self::Found(path) => match sniff::open(path) {
                 Ok(opened) if opened.is_our_picture() => Vec::new(),
-                Ok(opened) => vec![Source::read_opened(path, opened, options)],
+                Ok(opened) => with_faults_apart(Source::read_opened(path, opened, options)),
                 Err(error) => vec![Err(error)],
             },
             Self::Run { name, files } => read_run(name, files, options),
             Self::Failed(error) => vec![Err(error.clone())],
         }
     }
+}
+
+fn with_faults_apart(read: Result<Source>) -> Vec<Result<Source>> {
+    read.map_or_else(|error| vec![Err(error)], Source::with_faults_apart)
 }
 
 /// The still images among `files` as one animation, followed by the others each by itself.
@@ -98,7 +102,8 @@ fn read_run(name: &str, files: &[PathBuf], options: &ReadOptions) -> Vec<Result<
     sources
 }
 
-pub(super) fn folder_jobs(path: &Path, options: &ReadOptions) -> Vec<Job> {
+/// Adds what cuts the folder's images, but was not taken, to `slicers`.
+pub(super) fn folder_jobs(path: &Path, options: &ReadOptions, slicers: &mut Slicers) -> Vec<Job> {
     // Whoever names a folder that the project leaves out wants it all the same.
     let project = options.project_rules().map(|rules| &rules.book);
     let project = project.filter(|book| !book.excludes(path, true));
@@ -112,7 +117,8 @@ pub(super) fn folder_jobs(path: &Path, options: &ReadOptions) -> Vec<Job> {
         has_excluded.set(has_excluded.get() || is_excluded);
         Admission::unless(is_excluded)
     };
-    let found = folder::search(path, &admit);
+    let (found, passed_over) = folder::search(path, options, &admit);
+    slicers.0.extend(passed_over.0);
     if found.is_empty() {
         let error = if has_excluded.get() {
             Error::invalid("all the art in this folder is excluded").with_fix("exclude less")

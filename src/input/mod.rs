@@ -26,6 +26,8 @@ use crate::source::{ReadOptions, Slicing, Source};
 impl Source {
     /// Reads an image, an animation, an atlas or a hitbox file, known by its content.
     ///
+    /// An atlas with a bad entry is an error. A [`Batch`] gives its other frames as well.
+    ///
     /// A hitbox file gives the frames of all its art, each with its [`Frame::hitbox`](crate::Frame::hitbox).
     ///
     /// ```
@@ -40,7 +42,7 @@ impl Source {
         let path = path.as_ref();
         let source = match HitboxInput::open(path, options)? {
             Some(hitboxes) => hitboxes.read_as_one()?,
-            None => Self::read_with_roles(path, options)?,
+            None => Self::read_with_roles(path, options)?.whole()?,
         };
         NameCheck::of(&source, options).result()?;
         Ok(source)

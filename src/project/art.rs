@@ -12,7 +12,7 @@ use crate::files::paths;
 use crate::input::Batch;
 use crate::source::folder::{self, Admission};
 use crate::source::rules::{Pattern, ProjectRules};
-use crate::source::{FileRules, ReadOptions, Settings};
+use crate::source::{FileRules, ReadOptions, Rules, Settings};
 
 /// A project's art.
 pub(super) struct Found {
@@ -51,21 +51,39 @@ impl Project {
             if is_folder {
                 return Admission::unless(is_excluded);
             }
-            if path == hitbox_file || book.paths.matching(&path).is_empty() {
+            let rules = book.paths.matching(&path);
+            if path == hitbox_file || rules.is_empty() {
                 return Admission::Ignore;
             }
+            // A glob names a kind of file by ending with its extension.
+            let ending = format!(".{}", paths::extension(&path));
+            let names_it = |&rule: &usize| {
+                book.rules[rule]
+                    .0
+                    .glob
+                    .text()
+                    .to_lowercase()
+                    .ends_with(&ending)
+            };
+            if !is_excluded && rules.iter().any(names_it) {
+                return Admission::Named;
+            }
             Admission::unless(is_excluded)
+        };
+        let rules = Arc::new(ProjectRules::new(book.clone(), Settings::default(), None));
+        let options = ReadOptions {
+            rules: Some(Rules::Project(rules.clone())),
+            ..ReadOptions::default()
         };
         let mut files = Vec::new();
         for base in self.bases() {
             let base = self.root().join(base);
             if base.as_os_str().is_empty() || base.exists() {
-                let found = folder::search(paths::or_current(&base), &admit).into_iter();
-                files.extend(found.map(|file| file.map(without_leading_dot)));
+                let (found, _) = folder::search(paths::or_current(&base), &options, &admit);
+                files.extend(found.into_iter().map(|file| file.map(without_leading_dot)));
             }
         }
 
-        let rules = ProjectRules::new(book.clone(), Settings::default(), None);
         let mut sprites = HashMap::new();
         let mut used_rules = HashSet::new();
         for file in files.iter().flatten() {

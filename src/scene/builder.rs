@@ -7,9 +7,13 @@ use std::path::Path;
 use super::argument::SpriteArgument;
 use super::number::DecimalMark;
 use super::pending::{PendingScene, SourceLocation};
-use super::{Scene, SceneOptions, csv, json, resolve, tmx};
-use crate::error::{Error, Result, contain_panic};
-use crate::files::text;
+use super::{Scene, SceneOptions, csv, json, ldtk, resolve, tiled};
+use crate::error::{Error, Result, Setting, contain_panic};
+use crate::files::{paths, text};
+use crate::geometry::Point;
+use crate::source::foreign::LdtkFile;
+use crate::source::idle_options::no_effect;
+use crate::source::tiled::{Document, kind_of};
 
 /// Collects sprites from arguments and scene files. Errors are kept until [`SceneBuilder::build`].
 ///
@@ -54,39 +58,71 @@ impl SceneBuilder {
         added.map_err(|error| error.in_file(file))
     }
 
-    /// Adds the sprites of a CSV, JSON or Tiled scene, known by its content.
+    /// Adds the sprites of a CSV or JSON scene, a Tiled map or an LDtk file, known by its content.
+    /// `FILE#LEVEL` picks one level of an LDtk project.
     pub fn add_file(&mut self, path: impl AsRef<Path>) {
         let path = path.as_ref();
-        self.add_text(text::read(path), path, true);
+        let (file, level) =
+            paths::file_and_frame(path.as_os_str()).unwrap_or((path.into(), String::new()));
+        let file = Path::new(&file);
+        self.add_text(
+            text::read(file),
+            file,
+            Channel::Disk {
+                level: (!level.is_empty()).then_some(&level),
+            },
+        );
     }
 
     /// Adds the sprites of a CSV or JSON scene that is read as if it were the file `path`.
     pub fn add_reader(&mut self, reader: impl Read, path: impl AsRef<Path>) {
         let path = path.as_ref();
-        self.add_text(text::read_from(reader, 0, path), path, false);
+        self.add_text(text::read_from(reader, 0, path), path, Channel::Pipe);
     }
 
-    fn add_text(&mut self, text: Result<String>, path: &Path, is_on_disk: bool) {
+    fn add_text(&mut self, text: Result<String>, path: &Path, channel: Channel) {
         self.pending.files.push(path.into());
-        if let Err(error) = text.and_then(|text| self.parse(&text, path, is_on_disk)) {
+        if let Err(error) = text.and_then(|text| self.parse(&text, path, channel)) {
             self.pending.errors.push(error.in_file(path));
         }
     }
 
-    fn parse(&mut self, text: &str, path: &Path, is_on_disk: bool) -> Result<()> {
-        match text.trim_start().as_bytes() {
-            [] => Err(Error::invalid("the file is empty")
-                .with_fix("list sprites in it under a header such as file,x,y")),
-            [b'<', ..] if !text.contains("<map") => Err(Error::invalid("this XML is no Tiled map")
-                .with_fix("give the scene as a .tmx, CSV or JSON file")),
-            [b'<', ..] if !is_on_disk => Err(Error::invalid(
-                "a Tiled map cannot come from a pipe, as it refers to other files",
-            )
-            .with_fix("give its path")),
-            [b'<', ..] => contain_panic(|| tmx::read(path, &self.options, &mut self.pending)),
-            _ if looks_like_json(text) => json::read(text, self.options.origin, &mut self.pending),
-            _ => csv::read(text, self.options.origin, &mut self.pending),
+    fn parse(&mut self, text: &str, path: &Path, channel: Channel) -> Result<()> {
+        let format = SceneFormat::of(text)?;
+        let Self { options, pending } = self;
+        match (format, channel) {
+            (SceneFormat::Tiled | SceneFormat::Ldtk(_), Channel::Pipe) => {
+                let error = Error::invalid(
+                    "a Tiled map or an LDtk level cannot come from a pipe, as it refers to other files",
+                );
+                return Err(error.with_fix("give its path"));
+            }
+            (SceneFormat::Ldtk(kind @ LdtkFile::Project), Channel::Disk { level }) => {
+                contain_panic(|| ldtk::read((path, kind), text, level, options, pending))?
+            }
+            (_, Channel::Disk { level: Some(level) }) => {
+                return Err(
+                    Error::invalid("only an LDtk project has levels to pick from")
+                        .with_fix(format!("drop #{level}")),
+                );
+            }
+            (SceneFormat::Ldtk(kind), _) => {
+                contain_panic(|| ldtk::read((path, kind), text, None, options, pending))?
+            }
+            (SceneFormat::Tiled, _) => contain_panic(|| tiled::read(path, options, pending))?,
+            (SceneFormat::Json, _) => return json::read(text, options.origin, pending),
+            (SceneFormat::Csv, _) => return csv::read(text, options.origin, pending),
         }
+        let origin = (options.origin != Point::default()).then_some(Setting::Origin);
+        for setting in [origin, options.read.slicing.setting()]
+            .into_iter()
+            .flatten()
+        {
+            pending
+                .warnings
+                .push(no_effect(path, setting, "cuts and places its own tiles"));
+        }
+        Ok(())
     }
 
     /// Reads each distinct file once, in parallel, and places the sprites. Any bad sprite fails the
@@ -96,13 +132,59 @@ impl SceneBuilder {
     }
 }
 
+/// Where a scene's text comes from.
+#[derive(Clone, Copy)]
+enum Channel<'a> {
+    Disk { level: Option<&'a str> },
+    Pipe,
+}
+
+#[derive(Clone, Copy)]
+enum SceneFormat {
+    Csv,
+    Json,
+    Tiled,
+    Ldtk(LdtkFile),
+}
+
+impl SceneFormat {
+    fn of(text: &str) -> Result<Self> {
+        let start = text.trim_start();
+        if start.is_empty() {
+            return Err(Error::invalid("the file is empty")
+                .with_fix("list sprites in it under a header such as file,x,y"));
+        }
+        if start.starts_with('<') {
+            let error = Error::invalid("this XML is no Tiled map")
+                .with_fix("give the scene as a .tmx, CSV or JSON file");
+            return text.contains("<map").then_some(Self::Tiled).ok_or(error);
+        }
+        if !looks_like_json(text) {
+            return Ok(Self::Csv);
+        }
+        // Our own scenes can be large, and mostly say at once what they are.
+        if start[1..].trim_start().starts_with("\"sprites\"") {
+            return Ok(Self::Json);
+        }
+        match (kind_of(text), LdtkFile::of(text)) {
+            (Some(Document::Map), _) => Ok(Self::Tiled),
+            (Some(_), _) => Err(Error::invalid("this is a Tiled tileset or template")
+                .with_fix("name a map that uses it")),
+            (None, Some(kind)) => Ok(Self::Ldtk(kind)),
+            (None, None) => Ok(Self::Json),
+        }
+    }
+}
+
 fn looks_like_json(text: &str) -> bool {
     match text.trim_start().as_bytes() {
         [b'{', ..] => true,
         // CSV may start with a title such as "[Level 1]".
         [b'[', b'{' | b']' | b' ' | b'\r' | b'\n' | b'\t', ..] => true,
         // JSON has no comments, but the error should say so.
-        [b'/', b'/' | b'*', ..] => text.contains("\"sprites\""),
+        [b'/', b'/' | b'*', ..] => ["\"sprites\"", "\"layers\"", "\"levels\""]
+            .iter()
+            .any(|key| text.contains(key)),
         _ => false,
     }
 }

@@ -10,6 +10,8 @@ mod csv;
 mod field;
 mod hitbox;
 mod json;
+mod ldtk;
+mod level;
 mod number;
 mod options;
 mod pending;
@@ -17,8 +19,7 @@ mod place;
 mod placed;
 mod resolve;
 mod row;
-mod tile_placement;
-mod tmx;
+mod tiled;
 
 pub use builder::SceneBuilder;
 pub use options::{HitboxOptions, SceneOptions};

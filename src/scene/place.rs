@@ -32,6 +32,8 @@ impl fmt::Display for Place<'_> {
 pub(super) enum Spot {
     Object(u32),
     Cell([i32; 2]),
+    /// One of LDtk's, which have no number.
+    Entity,
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +83,7 @@ impl Places {
         let (object, cell) = match spot {
             Spot::Object(id) => (Some(id), None),
             Spot::Cell(cell) => (None, Some(cell)),
+            Spot::Entity => (None, None),
         };
         Some(Place {
             layer: &layer.name,

@@ -2,17 +2,18 @@
 //!
 //! A colour key surrounds the art, and covers a fair share of the image but not all of it. The less
 //! a colour looks like a key, the more of the border and of the image it must cover to be
-//! suspected.
+//! suspected. Where a key is given, what it leaves may show that it is not enough.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 
 use crate::error::{Setting, Warning, WarningKind, phrase};
 use crate::format::hex_color;
-use crate::mask::Solid;
+use crate::mask::islands::Islands;
+use crate::mask::{Mask, Region, Solid};
 
 /// Pure magenta is hardly ever paint, so a little of it anywhere is enough.
 const MAGENTA: [u8; 4] = [255, 0, 255, 255];
@@ -31,6 +32,18 @@ const PLAIN_SHARE: Range<f64> = 0.35..0.97;
 const NEAR_BLACK: u8 = 24;
 const BLACK_SHARE: Range<f64> = 0.35..0.995;
 
+/// JPEG leaves noise of up to about this much to a channel beside a sharp edge.
+const NOISE: u8 = 96;
+/// A key is noisy if this share of what it leaves is that near to it, in this many shades or more.
+/// Paint that happens to be near has few.
+const NOISY_SHARE: f64 = 0.2;
+const NOISY_SHADES: usize = 32;
+
+/// A second key fills boxes round the sprites. They must make up this share of what the first key
+/// leaves, and the colour this share of each one's inside.
+const BOXED_SHARE: f64 = 0.5;
+const BOX_GROUND_SHARE: f64 = 0.2;
+
 #[derive(Clone, Copy)]
 pub(super) struct Suspect {
     pub(super) color: [u8; 3],
@@ -46,6 +59,55 @@ pub(super) fn warning(file: &Path, suspect: Suspect) -> Warning {
         fix = phrase![fix, " ", Setting::ColorTolerance.to(suspect.tolerance)];
     }
     Warning::new(WarningKind::ColorKey, file, cause).with_fix(fix)
+}
+
+/// For an image whose keys leave some of its ground solid.
+pub(super) fn shortfall_warning(file: &Path, image: &RgbaImage, solid: &Solid) -> Option<Warning> {
+    if !solid.has_color_key() || image.pixels().any(|pixel| pixel[3] < 255) {
+        return None;
+    }
+    let left = Mask::from_image(image, solid);
+    let (cause, fix) = if is_noisy(image, &left, solid) {
+        ("much of what is left is nearly the colour key, as after lossy compression".into(), Setting::ColorTolerance.to(NOISE))
+    } else {
+        let key = hex_color(box_color(image, &left)?);
+        (format!("the sprites lie in boxes of #{key}, which looks like a second colour key"), Setting::ColorKey.to(key))
+    };
+    Some(Warning::new(WarningKind::ColorKey, file, cause).with_fix(phrase!["add ", fix]))
+}
+
+fn is_noisy(image: &RgbaImage, left: &Mask, solid: &Solid) -> bool {
+    let tolerant = Solid { color_tolerance: NOISE, ..*solid };
+    let mut shades = HashSet::new();
+    let mut near = 0u64;
+    for &Rgba(pixel) in image.pixels().filter(|pixel| tolerant.is_keyed(pixel.0) && !solid.is_keyed(pixel.0)) {
+        near += 1;
+        if shades.len() < NOISY_SHADES {
+            shades.insert(pixel);
+        }
+    }
+    shades.len() >= NOISY_SHADES && near as f64 >= NOISY_SHARE * left.count() as f64
+}
+
+fn box_color(image: &RgbaImage, left: &Mask) -> Option<[u8; 3]> {
+    let mut areas: HashMap<[u8; 3], u64> = HashMap::new();
+    for island in Islands::find(left, 0).list {
+        if island.pixels == island.bounds.area() && let Some(color) = ground_of_box(image, island.bounds) {
+            *areas.entry(color).or_default() += island.pixels;
+        }
+    }
+    let (color, area) = areas.into_iter().max_by_key(|&(color, area)| (area, color))?;
+    (area as f64 >= BOXED_SHARE * left.count() as f64).then_some(color)
+}
+
+/// The colour of all four corners of the box, if it also fills much of the inside, but not all.
+fn ground_of_box(image: &RgbaImage, bounds: Region) -> Option<[u8; 3]> {
+    let [left, top, right, bottom] = [bounds.x, bounds.y, bounds.right() - 1, bounds.bottom() - 1];
+    let ground @ &Rgba([red, green, blue, _]) = image.get_pixel(left, top);
+    let has_corners = [(right, top), (left, bottom), (right, bottom)].iter().all(|&(x, y)| image.get_pixel(x, y) == ground);
+    let inside = || (top + 1..bottom).flat_map(|y| (left + 1..right).map(move |x| image.get_pixel(x, y)));
+    let share = inside().filter(|&pixel| pixel == ground).count() as f64 / inside().count() as f64;
+    (has_corners && (BOX_GROUND_SHARE..1.0).contains(&share)).then_some([red, green, blue])
 }
 
 /// The colour that stands for "clear" in an image that has no clear pixel, if one seems to and

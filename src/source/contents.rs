@@ -1,5 +1,6 @@
 //! What one file holds.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -39,7 +40,9 @@ pub struct Source {
     pub(crate) kind: SourceKind,
     /// All the images that an atlas names, whether or not a frame is taken from them.
     pub(crate) pages: Vec<PathBuf>,
-    /// Whether it is a run of numbered files of which some could not be read.
+    /// An atlas's bad entries, by the indices of the blank frames that hold their places.
+    pub(crate) faults: BTreeMap<usize, Error>,
+    /// Whether some of its frames could not be read, and are left out.
     pub(crate) is_incomplete: bool,
     /// Whether it has only some of its file's frames.
     pub(crate) is_picked: bool,
@@ -61,6 +64,7 @@ impl Source {
             warnings: Vec::new(),
             kind,
             pages: Vec::new(),
+            faults: BTreeMap::new(),
             is_incomplete: false,
             is_picked: false,
             slice_names: Vec::new(),
@@ -78,6 +82,58 @@ impl Source {
         for (index, frame) in self.frames.iter_mut().enumerate() {
             frame.index = index;
         }
+    }
+
+    /// The source without its bad entries, and then their errors.
+    pub(crate) fn with_faults_apart(mut self) -> Vec<Result<Self>> {
+        let faults = std::mem::take(&mut self.faults);
+        if !faults.is_empty() {
+            let bad: Vec<usize> = faults.keys().copied().collect();
+            let new_index = |frame: usize| {
+                bad.binary_search(&frame)
+                    .err()
+                    .map(|bad_before| frame - bad_before)
+            };
+            let renumbered = |animation: &Animation| {
+                let step = |step: Step| {
+                    Some(Step {
+                        frame: new_index(step.frame)?,
+                        ..step
+                    })
+                };
+                let steps: Vec<Step> = self
+                    .steps_of(animation)
+                    .into_iter()
+                    .filter_map(step)
+                    .collect();
+                let frames = animation
+                    .frames
+                    .iter()
+                    .filter_map(|&frame| new_index(frame));
+                (!steps.is_empty()).then(|| {
+                    Animation::new(&animation.name, frames).with_steps(&steps, animation.repeat)
+                })
+            };
+            self.animations = self.animations.iter().filter_map(renumbered).collect();
+            self.frames
+                .retain(|frame| !faults.contains_key(&frame.index));
+            self.number_frames();
+            self.layout = None;
+            self.is_incomplete = true;
+        }
+        let mut errors: Vec<Error> = faults.into_values().collect();
+        // All the frames of a missing image have the same one.
+        errors.dedup();
+        std::iter::once(Ok(self))
+            .chain(errors.into_iter().map(Err))
+            .collect()
+    }
+
+    /// Fails if it has a bad entry.
+    pub(crate) fn whole(mut self) -> Result<Self> {
+        self.faults
+            .pop_first()
+            .map_or(Ok(self), |(_, fault)| Err(fault))
     }
 
     /// Takes on the frames and animations of `other`, after its own.
@@ -135,6 +191,7 @@ impl Source {
             self.kind = SourceKind::Atlas;
         }
         self.frames = frames;
+        self.faults.clear();
         self.is_picked = true;
         self.animations.clear();
         self.layout = None;
@@ -218,7 +275,10 @@ impl Source {
             (None, [only]) => Some(only),
             (None, _) => None,
         };
-        found.ok_or_else(|| self.no_such_frame(wanted).in_file(&self.file))
+        let frame = found.ok_or_else(|| self.no_such_frame(wanted).in_file(&self.file))?;
+        self.faults
+            .get(&frame.index)
+            .map_or(Ok(frame), |fault| Err(fault.clone()))
     }
 
     fn find_frame(&self, wanted: &str) -> Option<&Frame> {

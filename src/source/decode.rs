@@ -3,13 +3,14 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::decoded::{Decoded, damaged};
 use super::png::Png;
 use super::sniff::{self, Content, Opened, Reader};
-use super::{ReadOptions, Source, gif_webp, still};
-use crate::error::{Error, Result};
+use super::{ReadOptions, Source, aseprite, gif_webp, still};
+use crate::error::{Result, Warning, WarningKind};
 use crate::limits;
 use crate::memory::Reservation;
 
@@ -27,7 +28,11 @@ pub(super) fn read(
             return png.animation(path, options);
         }
         check_size(png.size())?;
-        png.still()?
+        if png.has_fallback() {
+            png.first_frame()?
+        } else {
+            png.still()?
+        }
     } else {
         let survey = gif_webp::survey(format, &mut reader)?;
         if survey.frames > 1 {
@@ -35,7 +40,15 @@ pub(super) fn read(
         }
         other_still(format, reader, options.max_pixels, check_size)?
     };
-    still::slice(path, &decoded, options)
+    let mut source = still::slice(path, &decoded, options)?;
+    if decoded.is_reoriented {
+        let cause = "it is read as it is stored, though its Exif data turns it: browsers obey that, and Godot does not";
+        let fix = "save it again upright, without the Exif data";
+        source
+            .warnings
+            .push(Warning::new(WarningKind::Input, path, cause).with_fix(fix));
+    }
+    Ok(source)
 }
 
 /// The first picture of an image file.
@@ -44,7 +57,8 @@ pub(super) fn page(path: &Path, max_pixels: u64) -> Result<Decoded> {
     let decoded = match content {
         Content::Image(ImageFormat::Png) => Png::open(reader, max_pixels).and_then(Png::still),
         Content::Image(format) => other_still(format, reader, max_pixels, |_| Ok(())),
-        _ => Err(Error::invalid("it is no image that can be read").with_fix("save it as PNG")),
+        Content::Aseprite => aseprite::first_picture(reader, max_pixels),
+        _ => Err(sniff::no_art(path)),
     };
     decoded.map_err(|error| error.in_file(path))
 }
@@ -55,12 +69,17 @@ pub(crate) fn first_picture(path: &Path, max_pixels: u64) -> Result<RgbaImage> {
 }
 /// An image's width and height, from its header alone.
 pub(super) fn dimensions(path: &Path) -> Result<(u32, u32)> {
-    let reader = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
-    let mut reader = reader.map_err(|cause| Error::reading(path, cause))?;
-    reader.no_limits();
-    reader
-        .into_dimensions()
-        .map_err(|cause| damaged(cause).in_file(path))
+    let Opened { content, reader } = sniff::open(path)?;
+    let size = match content {
+        Content::Image(format) => {
+            let mut image = ImageReader::with_format(reader, format);
+            image.no_limits();
+            image.into_dimensions().map_err(damaged)
+        }
+        Content::Aseprite => aseprite::dimensions(&reader),
+        _ => Err(sniff::no_art(path)),
+    };
+    size.map_err(|error| error.in_file(path))
 }
 
 /// Any format but PNG. `check_size` may refuse the image before its pixels are decoded.
@@ -72,10 +91,15 @@ fn other_still(
 ) -> Result<Decoded> {
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).map_err(damaged)?;
+    match format {
+        ImageFormat::Gif => gif_webp::widen_screen(&mut bytes),
+        ImageFormat::Bmp => declare_bmp_alpha(&mut bytes),
+        _ => {}
+    }
     let mut file = ImageReader::with_format(Cursor::new(&bytes), format);
     // Our own limits stand in for the crate's.
     file.no_limits();
-    let decoder = file.into_decoder().map_err(damaged)?;
+    let mut decoder = file.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     limits::check_pixels("the image", width.into(), height.into(), max_pixels)?;
     check_size((width, height))?;
@@ -86,13 +110,48 @@ fn other_still(
     let rgba_bytes = 4 * u64::from(width) * u64::from(height);
     let _memory = Reservation::checked(decoder.total_bytes() + rgba_bytes)?;
     let has_alpha = decoder.color_type().has_alpha();
+    let is_reoriented = decoder
+        .orientation()
+        .is_ok_and(|asked| asked != Orientation::NoTransforms);
     let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     Ok(Decoded {
         image: image.into_rgba8(),
         has_alpha,
+        is_reoriented,
         common_format: matches!(format, ImageFormat::Jpeg | ImageFormat::WebP),
         _memory,
     })
+}
+
+/// A plain 32-bit bitmap has alpha if its header is new enough to have a mask for that, and some
+/// pixel uses it. The decoder heeds masks only in a file that says it has them all, so this says so.
+fn declare_bmp_alpha(bytes: &mut [u8]) {
+    const PIXELS_START: usize = 10;
+    const HEADER_LENGTH: usize = 14;
+    const PLANES_AND_DEPTH: usize = 26;
+    const COMPRESSION: usize = 30;
+    const COLOR_MASKS: usize = 54;
+    const ALPHA_MASK: usize = 66;
+    const VERSION_4_LENGTH: u32 = 108;
+    const BIT_FIELDS: u8 = 3;
+
+    let field = |at: usize| {
+        bytes
+            .get(at..)
+            .and_then(<[u8]>::first_chunk)
+            .map_or(0, |&four| u32::from_le_bytes(four))
+    };
+    let has_alpha_mask =
+        field(HEADER_LENGTH) >= VERSION_4_LENGTH && field(ALPHA_MASK) == 0xff00_0000;
+    let is_plain = field(PLANES_AND_DEPTH) >> 16 == 32 && field(COMPRESSION) == 0;
+    let pixels = bytes
+        .get(field(PIXELS_START) as usize..)
+        .unwrap_or_default();
+    if has_alpha_mask && is_plain && pixels.chunks_exact(4).any(|pixel| pixel[3] > 0) {
+        bytes[COMPRESSION] = BIT_FIELDS;
+        let masks = [0xff_0000u32, 0xff00, 0xff].map(u32::to_le_bytes);
+        bytes[COLOR_MASKS..ALPHA_MASK].copy_from_slice(masks.as_flattened());
+    }
 }
 
 /// The decoder fills in whatever is missing, so this looks for the end marker after the last scan.

@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::memory::Reservation;
 
 /// A decoded picture, which holds its share of the memory until it is dropped.
@@ -12,7 +12,22 @@ pub(super) struct Decoded {
     pub(super) has_alpha: bool,
     /// Whether game engines load the format.
     pub(super) common_format: bool,
+    /// Whether its Exif data asks for it to be shown turned or mirrored.
+    pub(super) is_reoriented: bool,
     pub(super) _memory: Reservation,
+}
+
+impl Decoded {
+    /// A picture that was put together here, and that no engine would get from the file.
+    pub(super) fn drawn(image: RgbaImage) -> Result<Self> {
+        Ok(Self {
+            _memory: Reservation::checked(image.len() as u64)?,
+            image,
+            has_alpha: true,
+            common_format: false,
+            is_reoriented: false,
+        })
+    }
 }
 
 /// `cause` is a decoder's error, or a few words of our own.

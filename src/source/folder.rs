@@ -1,19 +1,22 @@
 //! Finds the art in a folder.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::atlas::{self, Atlas};
+use super::atlas::{self, Format, Standing};
 use super::sniff::{self, Content};
-use crate::error::{Error, Result, contain_panic};
-use crate::files::paths;
+use super::{ReadOptions, Source, SourceKind, foreign};
+use crate::error::{Error, Result, Warning, WarningKind, contain_panic};
+use crate::files::{mentioned_files, paths, text};
 
 /// What a search does with a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Admission {
     Take,
+    /// It is taken even if it is of a kind that counts only when it is named.
+    Named,
     /// It is left out, and if it is an atlas so are its images.
     Exclude,
     /// It is as if it were not there.
@@ -29,15 +32,71 @@ impl Admission {
         }
     }
 }
+
+/// A file that says how an image is cut, and that a search did not take.
+#[derive(Clone, Debug)]
+pub(crate) struct Slicer {
+    pub(crate) file: PathBuf,
+    /// What to call it.
+    what: &'static str,
+    /// Whether it is read when it is named.
+    pub(crate) is_readable: bool,
+}
+
+/// By the path of the image, as the search found it.
+#[derive(Debug, Default)]
+pub(crate) struct Slicers(pub(crate) HashMap<PathBuf, Slicer>);
+
+impl Slicers {
+    /// Warns if the source is an image that was read whole, though it has a slicer.
+    pub(crate) fn warn(&self, source: &mut Source) {
+        let Some(Slicer {
+            file,
+            what,
+            is_readable,
+        }) = self
+            .0
+            .get(&source.file)
+            .filter(|_| source.kind == SourceKind::Still)
+        else {
+            return;
+        };
+        let file = file.display();
+        let warning = |cause: String| {
+            Warning::new(
+                WarningKind::Layout,
+                &source.file,
+                format!("it is read as one sprite, but {cause}"),
+            )
+        };
+        let warning = match is_readable {
+            true => warning(format!("a {what} cuts it into frames"))
+                .with_fix(format!("to get those, name {file}")),
+            false => warning(format!(
+                "{file} cuts it up, and is {what}, which is not read"
+            ))
+            .with_fix(foreign::slicer_fix()),
+        };
+        // It says more than the guess that the image is a sheet.
+        source
+            .warnings
+            .retain(|other| other.kind != WarningKind::Layout);
+        source.warnings.push(warning);
+    }
+}
+
 /// The art in `folder` and below it, and what could not be searched, in the order of their paths.
 ///
 /// Hidden files, files that are no art, exported atlases and the images of other atlases are left
 /// out. `admit` is given each other path, and whether it is a folder.
 pub(crate) fn search(
     folder: &Path,
+    options: &ReadOptions,
     admit: &dyn Fn(&Path, bool) -> Admission,
-) -> Vec<Result<PathBuf>> {
+) -> (Vec<Result<PathBuf>>, Slicers) {
     let mut search = Search {
+        options,
+        slicers: HashMap::new(),
         root: folder,
         admit,
         found: Vec::new(),
@@ -48,6 +107,7 @@ pub(crate) fn search(
 
     let Search {
         mut found,
+        slicers,
         atlas_images,
         ..
     } = search;
@@ -59,7 +119,11 @@ pub(crate) fn search(
         Ok(path) => sort_key(path),
         Err(error) => sort_key(error.file().unwrap_or(folder)),
     });
-    found
+    let sliced = found.iter().flatten().filter(|_| !slicers.is_empty());
+    let with_slicer =
+        |image: &PathBuf| Some((image.clone(), slicers.get(&paths::identity(image))?.clone()));
+    let slicers = Slicers(sliced.filter_map(with_slicer).collect());
+    (found, slicers)
 }
 
 /// With separators sorting first, the bytes compare as the parts of the path would, only faster.
@@ -80,9 +144,11 @@ fn sort_key(path: &Path) -> Vec<u8> {
 
 struct Search<'a> {
     root: &'a Path,
+    options: &'a ReadOptions,
     admit: &'a dyn Fn(&Path, bool) -> Admission,
     found: Vec<Result<PathBuf>>,
-    /// These two hold [`paths::identity`]s.
+    /// These three go by [`paths::identity`].
+    slicers: HashMap<PathBuf, Slicer>,
     atlas_images: HashSet<PathBuf>,
     linked_folders: HashSet<PathBuf>,
 }
@@ -119,8 +185,9 @@ impl Search<'_> {
                 entries.skip_current_dir();
             } else if entry.file_type().is_file() {
                 let admission = admit(entry.path(), false);
-                let is_art = admission != Admission::Ignore && self.is_art(entry.path());
-                if is_art && admission == Admission::Take {
+                let is_art = admission != Admission::Ignore
+                    && self.is_art(entry.path(), admission == Admission::Named);
+                if is_art && admission != Admission::Exclude {
                     self.found.push(Ok(entry.into_path()));
                 }
             }
@@ -140,23 +207,94 @@ impl Search<'_> {
     }
 
     /// A broken or unreadable atlas counts as art, so that its error is reported.
-    fn is_art(&mut self, path: &Path) -> bool {
+    fn is_art(&mut self, path: &Path, is_named: bool) -> bool {
         if sniff::is_named_as_picture(path) {
             return true;
         }
         match sniff::open(path).map(|opened| opened.content) {
             Ok(Content::Image(_) | Content::Aseprite) => true,
-            Ok(Content::Text) => match contain_panic(|| Atlas::read(path)) {
-                Ok(Some(atlas)) if !atlas.exported => {
-                    let images = atlas.pages.iter().map(|page| paths::identity(&page.image));
-                    self.atlas_images.extend(images);
-                    true
+            Ok(Content::Text) => contain_panic(|| self.is_atlas(path, is_named)).unwrap_or(true),
+            Ok(Content::Other) => {
+                if foreign::may_be_slicer(path) {
+                    self.note_if_foreign(path, &text::read(path).unwrap_or_default());
                 }
-                Ok(_) => false,
-                Err(_) => true,
-            },
-            Ok(Content::Other) => is_emptied_atlas(path),
+                is_emptied_atlas(path)
+            }
             Err(_) => sniff::is_named_as_atlas(path),
+        }
+    }
+
+    fn is_atlas(&mut self, path: &Path, is_named: bool) -> Result<bool> {
+        let format = Format::of(path)?;
+        let standing = match format.standing() {
+            Standing::Never => return Ok(false),
+            _ if is_named => Standing::Always,
+            standing => standing,
+        };
+        if foreign::refusal(path, format.text()).is_some() {
+            self.note_if_foreign(path, format.text());
+            return Ok(false);
+        }
+        let atlas = match (format.parse(path), standing) {
+            (Ok(Some(atlas)), _) if !atlas.exported => atlas,
+            (Err(error), Standing::Always) => return Err(error),
+            (Err(error), Standing::Usually) if self.options.leaves_cutting_to_files() => {
+                return Err(error);
+            }
+            _ => return Ok(false),
+        };
+        let is_left_to_it = |image: &Path| {
+            self.options
+                .for_file(image)
+                .is_ok_and(|own| own.leaves_cutting_to_files())
+        };
+        match standing {
+            Standing::IfNamed(what) => {
+                let slicer = Slicer {
+                    file: path.into(),
+                    what,
+                    is_readable: true,
+                };
+                self.note(atlas.images_cut_up(), &slicer);
+                Ok(false)
+            }
+            Standing::Usually if !atlas.pages.iter().all(|page| is_left_to_it(&page.image)) => {
+                Ok(false)
+            }
+            _ => {
+                self.atlas_images
+                    .extend(atlas.pages.iter().map(|page| paths::identity(&page.image)));
+                Ok(true)
+            }
+        }
+    }
+
+    fn note_if_foreign(&mut self, path: &Path, text: &str) {
+        if let Some(what) = foreign::slicer(path, text) {
+            let images = mentioned_files(path)
+                .into_iter()
+                .chain(atlas::image_named_like(path));
+            self.note(
+                images.collect(),
+                &Slicer {
+                    file: path.into(),
+                    what,
+                    is_readable: false,
+                },
+            );
+        }
+    }
+
+    /// Of an image's slicers, one that can be read is kept, and then the first by its path.
+    fn note(&mut self, images: Vec<PathBuf>, slicer: &Slicer) {
+        for image in images {
+            let kept = self
+                .slicers
+                .entry(paths::identity(&image))
+                .or_insert_with(|| slicer.clone());
+            if (!slicer.is_readable, &slicer.file) < (!kept.is_readable, &kept.file) {
+                kept.clone_from(slicer);
+            }
         }
     }
 }

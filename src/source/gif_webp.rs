@@ -20,7 +20,7 @@ use crate::limits::MAX_FRAMES;
 pub(super) fn read(
     path: &Path,
     format: ImageFormat,
-    reader: Reader,
+    mut reader: Reader,
     Survey {
         frames: count,
         plays,
@@ -28,7 +28,10 @@ pub(super) fn read(
     options: &ReadOptions,
 ) -> Result<Source> {
     let (size, frames) = if format == ImageFormat::Gif {
-        let mut decoder = GifDecoder::new(reader).map_err(damaged)?;
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).map_err(damaged)?;
+        widen_screen(&mut bytes);
+        let mut decoder = GifDecoder::new(io::Cursor::new(bytes)).map_err(damaged)?;
         // A frame may claim more pixels than the canvas has.
         let mut limits = image::Limits::no_limits();
         limits.max_alloc = Some(options.max_pixels.saturating_mul(WORKING_BYTES_PER_PIXEL));
@@ -49,6 +52,24 @@ pub(super) fn read(
         collector.push(frame.buffer(), numerator / denominator.max(1))?;
     }
     Ok(collector.finish(Vec::new(), plays))
+}
+
+/// Makes a GIF's canvas large enough for its first frame, as browsers do.
+pub(super) fn widen_screen(bytes: &mut [u8]) {
+    const SCREEN_SIZE: usize = 6;
+
+    let first_frame_end = || {
+        let mut decoder = gif::DecodeOptions::new().read_info(&*bytes).ok()?;
+        let screen = [decoder.width(), decoder.height()];
+        let frame = decoder.next_frame_info().ok()??;
+        Some([
+            screen[0].max(frame.left.saturating_add(frame.width)),
+            screen[1].max(frame.top.saturating_add(frame.height)),
+        ])
+    };
+    if let Some(size) = first_frame_end() {
+        bytes[SCREEN_SIZE..][..4].copy_from_slice(size.map(u16::to_le_bytes).as_flattened());
+    }
 }
 
 /// What a file's blocks say, before any is decoded.

@@ -14,9 +14,11 @@ mod decode;
 mod decoded;
 mod detect;
 pub(crate) mod folder;
+pub(crate) mod foreign;
 mod frame;
 mod gif_webp;
 mod grid;
+pub(crate) mod idle_options;
 mod lints;
 pub(crate) mod names;
 mod options;
@@ -71,6 +73,7 @@ impl Source {
         };
         let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
         names::settle(&mut source, options)?;
+        idle_options::warn(&mut source, options);
         Ok(source)
     }
 }

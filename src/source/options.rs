@@ -12,6 +12,10 @@ use crate::error::{Error, Result};
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::mask::Solid;
 
+/// See [`ReadOptions::edition`].
+const FIRST_EDITION: u8 = 1;
+const LATEST_EDITION: u8 = 2;
+
 /// How a still image is cut into frames. Atlases and animations are never cut.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -98,6 +102,14 @@ pub struct ReadOptions {
     /// animations becomes one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprite: Option<String>,
+    /// Which rules turn files into frames. A hitbox file records it, so that its art is always cut as
+    /// it was. In the first, a folder's binary property lists, spritemaps and JSON tilesets are
+    /// passed over, no animation of one frame is sliced, and a grid is found from pixels alone.
+    #[serde(default = "first_edition")]
+    pub(crate) edition: u8,
+    /// Whether these options come from a hitbox file, and not from the caller.
+    #[serde(skip, default = "yes")]
+    pub(crate) is_recorded: bool,
     /// The hitboxes to fit.
     #[serde(skip)]
     pub roles: RoleOptions,
@@ -123,6 +135,14 @@ pub struct ReadOptions {
     pub(crate) skips_ruled_roles: bool,
 }
 
+fn first_edition() -> u8 {
+    FIRST_EDITION
+}
+
+fn yes() -> bool {
+    true
+}
+
 impl Default for ReadOptions {
     fn default() -> Self {
         Self {
@@ -137,6 +157,8 @@ impl Default for ReadOptions {
             layers: Vec::new(),
             skipped_layers: Vec::new(),
             sprite: None,
+            edition: LATEST_EDITION,
+            is_recorded: false,
             roles: RoleOptions::default(),
             hitbox: None,
             colors: Colors::Drop,
@@ -161,6 +183,20 @@ impl ReadOptions {
         self.roles.roles = roles.into();
         self.solid.auto_threshold |= !roles.is_empty();
         self
+    }
+
+    pub(super) fn is_first_edition(&self) -> bool {
+        self.edition == FIRST_EDITION
+    }
+
+    /// Whether an image may be cut by whatever atlas is found for it.
+    pub(super) fn leaves_cutting_to_files(&self) -> bool {
+        self.slicing == Slicing::Whole && !self.is_first_edition()
+    }
+
+    /// Whether an animated file of one frame is cut like a still image.
+    pub(super) fn slices_lone_frames(&self) -> bool {
+        self.slicing != Slicing::Whole && !self.is_first_edition()
     }
 
     pub(crate) fn has_roles(&self) -> bool {
@@ -215,6 +251,8 @@ impl ReadOptions {
             };
         };
         let mut options = Self {
+            edition: self.edition,
+            is_recorded: self.is_recorded,
             hitbox: self.hitbox.clone(),
             colors: self.colors,
             wanted_frames: self.wanted_frames.clone(),

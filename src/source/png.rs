@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use image::metadata::Orientation;
 use image::{GenericImage, Rgba, RgbaImage, imageops};
 use png::{BitDepth, BlendOp, ColorType, DisposeOp, FrameControl, Transformations};
 
@@ -46,6 +47,26 @@ impl Png {
             .map_or(1, |control| control.num_frames.into())
     }
 
+    /// Whether its first picture is only for viewers that cannot animate.
+    pub(super) fn has_fallback(&self) -> bool {
+        let info = self.0.info();
+        info.animation_control.is_some() && info.frame_control.is_none()
+    }
+
+    /// The first frame of one that [has a fallback](Png::has_fallback).
+    pub(super) fn first_frame(mut self) -> Result<Decoded> {
+        let (width, height) = self.size();
+        self.next_picture()?;
+        let patch = self.next_picture()?;
+        let mut canvas = RgbaImage::new(width, height);
+        draw(
+            &mut canvas,
+            &patch,
+            &self.0.info().frame_control.unwrap_or_default(),
+        );
+        Decoded::drawn(canvas)
+    }
+
     /// The first picture.
     pub(super) fn still(mut self) -> Result<Decoded> {
         let info = self.0.info();
@@ -53,8 +74,12 @@ impl Png {
             || matches!(info.color_type, ColorType::Rgba | ColorType::GrayscaleAlpha);
         let pixels = u64::from(info.width) * u64::from(info.height);
         let _memory = Reservation::checked(pixels * self.bytes_per_pixel().max(4) as u64)?;
+        let image = self.next_picture()?;
+        let exif = self.0.info().exif_metadata.as_deref();
+        let orientation = exif.and_then(Orientation::from_exif_chunk);
         Ok(Decoded {
-            image: self.next_picture()?,
+            image,
+            is_reoriented: orientation.is_some_and(|asked| asked != Orientation::NoTransforms),
             has_alpha,
             common_format: true,
             _memory,
@@ -94,8 +119,7 @@ impl Png {
     pub(super) fn animation(mut self, path: &Path, options: &ReadOptions) -> Result<Source> {
         let (width, height) = self.size();
         let mut collector = FrameCollector::new(path, self.size(), self.frame_count(), options)?;
-        // A first picture without frame control is only for viewers that cannot animate.
-        if self.0.info().frame_control.is_none() {
+        if self.has_fallback() {
             self.next_picture()?;
         }
         let mut canvas = RgbaImage::new(width, height);

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use image::ImageFormat;
 
-use crate::error::{Error, Result, Setting, phrase};
+use super::atlas::BINARY_PLIST;
+use super::foreign;
+use crate::error::{Error, Result};
 use crate::files::movie::is_our_gif;
 use crate::files::{paths, png_note, text};
 
@@ -39,7 +41,7 @@ impl Opened {
 pub(super) enum Content {
     Image(ImageFormat),
     Aseprite,
-    /// Text that may be an atlas.
+    /// Text, or a binary property list, that may be an atlas.
     Text,
     Other,
 }
@@ -70,6 +72,8 @@ pub(crate) fn open(path: &Path) -> Result<Opened> {
         Ok(ImageFormat::Bmp) if head.get(16..18) != Some(&[0, 0]) => other_content(path, head),
         // WAV and AVI files start with "RIFF" too.
         Ok(ImageFormat::WebP) if head.get(8..12) != Some(b"WEBP") => Content::Other,
+        // Apple's variant of PNG has a chunk of its own first.
+        Ok(ImageFormat::Png) if head.get(12..16) == Some(b"CgBI") => Content::Other,
         Ok(format) if format.reading_enabled() => Content::Image(format),
         _ => other_content(path, head),
     };
@@ -86,8 +90,18 @@ fn other_content(path: &Path, head: &[u8]) -> Content {
     if extension == "tga" {
         return Content::Image(ImageFormat::Tga);
     }
+    if head.starts_with(BINARY_PLIST) {
+        return Content::Text;
+    }
     let head = text::decode(head);
-    let structured = head.trim_start().starts_with(['{', '<'])
+    let start = head.trim_start();
+    // JSON may have a comment before it, and the error should say so.
+    let is_commented_json =
+        start.starts_with('/') && matches!(extension.as_str(), "json" | "tsj" | "tmj");
+    let structured = ["{", "<", "[gd_", "fileFormatVersion"]
+        .iter()
+        .any(|opening| start.starts_with(opening))
+        || is_commented_json
         || extension == "atlas"
         || looks_like_libgdx(&head);
     if structured && !is_named_as_picture(path) {
@@ -110,14 +124,18 @@ fn looks_like_libgdx(head: &str) -> bool {
 
 /// The error for a file that was named as art and is none.
 pub(super) fn no_art(path: &Path) -> Error {
-    let error = if path.metadata().is_ok_and(|file| file.len() == 0) {
+    let head = open(path)
+        .map(|opened| opened.reader.buffer().to_vec())
+        .unwrap_or_default();
+    let known = foreign::image_refusal(path, &head)
+        .or_else(|| foreign::refusal(path, &text::decode(&head)));
+    let error = if head.is_empty() {
         Error::invalid("the file is empty").with_fix("save it again")
-    } else if paths::extension(path) == "tmx" {
-        Error::invalid("this is a Tiled map").with_fix(phrase![
-            "use it as ",
-            Setting::Scene,
-            ", or name its tileset"
-        ])
+    } else if let Some(error) = known {
+        error
+    } else if head.starts_with(b"RSRC") || head.starts_with(b"RSCC") {
+        Error::invalid("this is a binary Godot resource, and is not read")
+            .with_fix("save it from Godot as .tres or .tscn")
     } else if is_named_as_picture(path) {
         Error::invalid("it is no image, or its first bytes are damaged")
             .with_fix("save it again as PNG")

@@ -75,6 +75,7 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
     source
         .warnings
         .extend(suspected_key.map(|key| color_key::warning(path, key)));
+    source.warnings.extend(color_key::shortfall_warning(path, image, solid));
     if let Some(layout) = &layout {
         source.warnings.extend(doubt_warning(path, layout));
         source

@@ -13,6 +13,13 @@ use crate::limits::MAX_NESTING;
 pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     check_nesting(text)?;
     serde_json::from_str(text).map_err(|cause| {
+        if is_at_comment(text, &cause) {
+            let error = Error::invalid("there is a comment here, and JSON has none");
+            return error
+                .with_fix("remove it")
+                .at_line(cause.line())
+                .caused_by(cause);
+        }
         let fault = if cause.is_data() {
             "unexpected"
         } else {
@@ -23,6 +30,15 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
             .at_line(cause.line())
             .caused_by(cause)
     })
+}
+
+fn is_at_comment(text: &str, cause: &serde_json::Error) -> bool {
+    let line = text
+        .split('\n')
+        .nth(cause.line().saturating_sub(1))
+        .unwrap_or_default();
+    let rest = line.as_bytes().get(cause.column().saturating_sub(1)..);
+    cause.is_syntax() && matches!(rest, Some([b'/', b'/' | b'*', ..] | [b'#', ..]))
 }
 
 /// The parser's own limit does not cover values that it skips or keeps raw, so brackets are counted

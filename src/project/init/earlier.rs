@@ -56,6 +56,7 @@ impl EarlierExport {
     pub(super) fn solid_options(&self) -> ReadOptions {
         ReadOptions {
             solid: self.recipe.read.solid,
+            edition: self.recipe.read.edition,
             ..ReadOptions::default()
         }
     }

@@ -112,6 +112,19 @@ pub(super) fn write(
         paths: vec![glob_of(top) + "**"],
         keys: vec![("role", json!("object"))],
     }];
+    let sliced = art
+        .iter()
+        .map(|file| &file.path)
+        .filter(|path| survey.engine_slices.contains(path));
+    let sliced: Vec<String> = sliced.map(|path| glob_of(path)).collect();
+    if !sliced.is_empty() {
+        rules.push(Rule {
+            comment: "The engine's own slices. Each of these files takes the place of its images."
+                .into(),
+            paths: sliced,
+            keys: Vec::new(),
+        });
+    }
     rules.extend(taken_over(survey, art));
     rules.extend(characters);
     for rule in of_files(art, survey) {

@@ -1,28 +1,21 @@
-//! Chooses the layers that make the solid pixels, by switching them on and off in a copy of the file.
+//! Chooses the layers that make the solid pixels.
 
 use std::ops::Range;
 
+use super::document::Layer;
 use crate::source::ReadOptions;
 
-const VISIBLE: u8 = 1;
-
-pub(super) struct Layer {
-    pub(super) name: String,
-    /// How many groups it is in. A group's layers follow it in the file.
-    pub(super) depth: usize,
-    /// Where its flags are in the file.
-    pub(super) flags_at: usize,
+/// Each layer's own switch, as the artist left it.
+pub(super) fn as_saved(layers: &[Layer]) -> Vec<bool> {
+    layers.iter().map(|layer| layer.is_visible).collect()
 }
 
-/// The file with the layers switched as `options` ask, or `None` if they ask nothing.
-pub(super) fn chosen(bytes: &[u8], layers: &[Layer], options: &ReadOptions) -> Option<Vec<u8>> {
+/// The switches as `options` ask for them, or `None` if they ask nothing.
+pub(super) fn chosen(layers: &[Layer], options: &ReadOptions) -> Option<Vec<bool>> {
     if options.layers.is_empty() && options.skipped_layers.is_empty() {
         return None;
     }
-    let was_visible: Vec<bool> = layers
-        .iter()
-        .map(|layer| bytes[layer.flags_at] & VISIBLE != 0)
-        .collect();
+    let was_visible = as_saved(layers);
     let mut is_visible = was_visible.clone();
     if !options.layers.is_empty() {
         is_visible.fill(false);
@@ -43,11 +36,7 @@ pub(super) fn chosen(bytes: &[u8], layers: &[Layer], options: &ReadOptions) -> O
         is_visible[index] = false;
     }
 
-    let mut switched = bytes.to_vec();
-    for (layer, is_visible) in layers.iter().zip(is_visible) {
-        switched[layer.flags_at] = (bytes[layer.flags_at] & !VISIBLE) | u8::from(is_visible);
-    }
-    Some(switched)
+    Some(is_visible)
 }
 
 fn named(layers: &[Layer], names: &[String]) -> impl Iterator<Item = usize> {
@@ -55,7 +44,7 @@ fn named(layers: &[Layer], names: &[String]) -> impl Iterator<Item = usize> {
 }
 
 /// The layers in a group, at any depth. A plain layer has none.
-fn members_of(layers: &[Layer], group: usize) -> Range<usize> {
+pub(super) fn members_of(layers: &[Layer], group: usize) -> Range<usize> {
     let deeper = layers[group + 1..]
         .iter()
         .take_while(|layer| layer.depth > layers[group].depth);

@@ -1,82 +1,88 @@
 //! Aseprite's own files.
 
-mod chunks;
+mod blend;
+mod bytes;
+mod document;
 mod layers;
+mod painter;
+mod palette;
 
 use std::io::Read;
 use std::path::Path;
 
-use ah_asefile::AsepriteFile;
-
 use super::animated::FrameCollector;
-use super::decoded::damaged;
-use super::slices::{self, Slice, SliceKey};
+use super::decoded::{Decoded, damaged};
 use super::sniff::Reader;
-use super::{Animation, ReadOptions, Source};
+use super::{ReadOptions, Source, slices, still};
 use crate::error::Result;
-use crate::geometry::{Point, Rect};
+use crate::limits;
+use document::{Document, Header};
+use painter::Painter;
 
-pub(super) fn read(path: &Path, mut reader: Reader, options: &ReadOptions) -> Result<Source> {
-    let mut bytes = Vec::new();
-    reader.read_to_end(&mut bytes).map_err(damaged)?;
-    let header = chunks::Header::read(&bytes)?;
+pub(super) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result<Source> {
+    let bytes = read_all(reader)?;
+    let header = Header::read(&bytes)?;
     let mut collector = FrameCollector::new(path, header.size, header.frames as u64, options)?;
-    let contents = chunks::prepare(&mut bytes, &header, options.max_pixels)?;
-
-    let file = AsepriteFile::read(&bytes[..]).map_err(damaged)?;
-    let switched = layers::chosen(&bytes, &contents.layers, options);
-    let solid_file = switched
-        .map(|bytes| AsepriteFile::read(&bytes[..]))
-        .transpose()
-        .map_err(damaged)?;
-    for index in 0..file.num_frames() {
-        let frame = file.frame(index);
-        let shown = frame.image();
-        // The choice of layers is about hitboxes, so the game still gets the art as it looks.
-        let solid = solid_file.as_ref().map(|file| file.frame(index).image());
-        collector.push_layers(solid.as_ref().unwrap_or(&shown), &shown, frame.duration())?;
-    }
-    let mut source = collector.finish(tags(&file, &contents.playbacks), 0);
-    source.layer_names = contents
+    let document = Document::read(&bytes)?;
+    let as_saved = layers::as_saved(&document.layers);
+    let chosen = layers::chosen(&document.layers, options);
+    let layer_names = document
         .layers
-        .into_iter()
-        .map(|layer| layer.name)
+        .iter()
+        .map(|layer| layer.name.clone())
         .collect();
-    slices::apply(
-        file.slices().iter().map(slice).collect(),
-        &mut source,
-        options,
-    );
+
+    let mut painter = Painter::new(&document, options.max_pixels);
+    for frame in &document.frames {
+        painter.advance_to(frame);
+        let shown = painter.draw(frame, &as_saved)?;
+        // The choice of layers is about hitboxes, so the game still gets the art as it looks.
+        let solid = chosen
+            .as_ref()
+            .map(|chosen| painter.draw(frame, chosen))
+            .transpose()?;
+        if header.frames == 1 && options.slices_lone_frames() {
+            drop(collector);
+            let mut sheet = still::slice(
+                path,
+                &Decoded::drawn(solid.unwrap_or_else(|| shown.clone()))?,
+                options,
+            )?;
+            for cell in &mut sheet.frames {
+                cell.keep_colors(&shown, cell.region, &options.solid, options.colors);
+            }
+            return Ok(Source {
+                layer_names,
+                ..sheet
+            });
+        }
+        collector.push_layers(solid.as_ref().unwrap_or(&shown), &shown, frame.duration)?;
+    }
+    let mut source = Source {
+        layer_names,
+        ..collector.finish(document.tags, 0)
+    };
+    slices::apply(document.slices, &mut source, options);
     Ok(source)
 }
 
-fn slice(slice: &ah_asefile::Slice) -> Slice {
-    let key = |key: &ah_asefile::SliceKey| {
-        let (left, top) = key.origin;
-        let (width, height) = key.size;
-        SliceKey {
-            frame: key.from_frame as usize,
-            bounds: Rect::new(left.into(), top.into(), width.into(), height.into()),
-            pivot: key.pivot.map(|(x, y)| Point::new(x.into(), y.into())),
-        }
-    };
-    Slice {
-        name: slice.name.clone(),
-        keys: slice.keys.iter().map(key).collect(),
-        has_borders: slice.keys.iter().any(|key| key.slice9.is_some()),
-    }
+/// Its first frame, for a tileset or an atlas that names the file as its image.
+pub(super) fn first_picture(reader: Reader, max_pixels: u64) -> Result<Decoded> {
+    let bytes = read_all(reader)?;
+    let document = Document::read(&bytes)?;
+    let (width, height) = document.header.size;
+    limits::check_pixels("the canvas", width.into(), height.into(), max_pixels)?;
+    let mut painter = Painter::new(&document, max_pixels);
+    painter.advance_to(&document.frames[0]);
+    Decoded::drawn(painter.draw(&document.frames[0], &layers::as_saved(&document.layers))?)
 }
 
-/// Each tag as an animation of those of its frames that exist.
-fn tags(file: &AsepriteFile, playbacks: &[chunks::Playback]) -> Vec<Animation> {
-    let mut animations = Vec::new();
-    for (index, playback) in (0..file.num_tags()).zip(playbacks) {
-        let tag = file.tag(index);
-        let end = file.num_frames().min(tag.to_frame() + 1);
-        if tag.from_frame() < file.num_frames() {
-            let animation = Animation::new(tag.name(), tag.from_frame() as usize..end as usize);
-            animations.push(animation.playing(playback.direction, playback.plays));
-        }
-    }
-    animations
+pub(super) fn dimensions(reader: &Reader) -> Result<(u32, u32)> {
+    Header::read(reader.buffer()).map(|header| header.size)
+}
+
+fn read_all(mut reader: Reader) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).map_err(damaged)?;
+    Ok(bytes)
 }

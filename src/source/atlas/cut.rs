@@ -4,15 +4,14 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use image::{RgbaImage, imageops};
+use image::RgbaImage;
 
-use super::entry::{Atlas, Entry, PACK_AGAIN};
+use super::entry::{Atlas, Entry, PACK_AGAIN, Page};
+use super::placement::Placement;
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
-use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Point, Rect, ring};
+use crate::geometry::{Point, Rect};
 use crate::limits;
-use crate::mask::{Bitmap, Mask, Region, Solid};
-use crate::source::decoded::Decoded;
+use crate::mask::{Mask, Region, Solid};
 use crate::source::lints::ArtLints;
 use crate::source::{
     Frame, ReadOptions, Source, SourceKind, Stored, Turn, color_key, decode, slices,
@@ -20,48 +19,27 @@ use crate::source::{
 
 impl Atlas {
     /// Reads the pages, one at a time, and makes a frame of each entry. `path` is the atlas's own
-    /// file.
-    pub(crate) fn cut(mut self, path: &Path, options: &ReadOptions) -> Result<Source> {
+    /// file. A bad entry becomes one of the source's faults, unless every entry is bad.
+    pub(crate) fn cut(self, path: &Path, options: &ReadOptions) -> Result<Source> {
         self.check_sizes(options.max_pixels)?;
         let kind = if self.is_tileset {
             SourceKind::Tileset
         } else {
             SourceKind::Atlas
         };
-        let mut cutter = Cutter {
-            source: Source::new(path, kind),
-            file: path.into(),
-            options,
-            lints: ArtLints::default(),
-            cropped: Vec::new(),
-        };
+        let mut cutter = Cutter::new(path, kind, options);
         let page_of = |&index: &usize| self.entries[index].page;
         let mut by_page: Vec<usize> = (0..self.entries.len()).collect();
         by_page.sort_by_key(page_of);
         for indices in by_page.chunk_by(|a, b| page_of(a) == page_of(b)) {
-            cutter.cut_page(&self, indices)?;
+            cutter.cut_page(&self, indices);
         }
 
-        let Cutter {
-            mut source,
-            lints,
-            cropped,
-            ..
-        } = cutter;
-        source.frames.sort_by_key(|frame| frame.index);
+        let mut source = cutter.finish()?;
         source.animations = self.animations;
         source.layout = self.layout;
         source.pages = self.pages.into_iter().map(|page| page.image).collect();
-        source.warnings.append(&mut self.warnings);
-        if !cropped.is_empty() {
-            let names = list_names(cropped.iter().map(String::as_str));
-            let message =
-                format!("frames that reach past their canvas were cropped to it: {names}");
-            source
-                .warnings
-                .push(Warning::new(WarningKind::Input, path, message));
-        }
-        lints.report(&mut source, &options.solid);
+        source.warnings.splice(0..0, self.warnings);
         slices::apply(self.slices, &mut source, options);
         give_tiles_hitboxes(self.tile_hitboxes, &mut source.frames, options);
         Ok(source)
@@ -106,52 +84,179 @@ fn give_tiles_hitboxes(
         frame.stored = Some(Arc::new(stored));
     }
 }
+
+/// An image whose parts are cut out one at a time, as a level comes to need them.
+pub(crate) struct Sheet {
+    file: Arc<Path>,
+    image: RgbaImage,
+}
+
+impl Sheet {
+    pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
+        Ok(Self {
+            file: path.into(),
+            image: decode::first_picture(path, options.max_pixels)?,
+        })
+    }
+
+    pub(crate) fn width(&self) -> u32 {
+        self.image.width()
+    }
+
+    /// A source of one tile. `region` is its x, y, width and height.
+    pub(crate) fn cut(
+        &self,
+        name: String,
+        id: u32,
+        region: [u32; 4],
+        options: &ReadOptions,
+    ) -> Result<Source> {
+        limits::check_pixels(
+            "a tile",
+            region[2].into(),
+            region[3].into(),
+            options.max_pixels,
+        )?;
+        let [x, y, w, h] = region.map(f64::from);
+        let entry = Entry {
+            tile_id: Some(id),
+            may_overhang: true,
+            ..Entry::new(name, 0, Rect { x, y, w, h }, Turn::Upright)
+        };
+        let mut cutter = Cutter::new(&self.file, SourceKind::Tileset, options);
+        let frame = cutter.cut_entry(&entry, &self.image, &options.solid);
+        // What is odd about one tile is not worth a warning.
+        let mut source = cutter.source;
+        source
+            .frames
+            .push(frame.map_err(|error| error.at_frame(&entry.name))?);
+        Ok(source)
+    }
+}
+
 /// Collects an atlas's frames, page by page.
 struct Cutter<'a> {
     source: Source,
     file: Arc<Path>,
     options: &'a ReadOptions,
     lints: ArtLints,
-    /// The names of frames that reach past their canvas.
+    /// The names of frames that reach past their canvas, and of those that reach past their page.
     cropped: Vec<String>,
+    overhanging: Vec<String>,
+    /// Whether some page has another size than the atlas says.
+    has_resized_page: bool,
 }
 
-impl Cutter<'_> {
-    /// Cuts the entries at `indices`, which are all on one page.
-    fn cut_page(&mut self, atlas: &Atlas, indices: &[usize]) -> Result<()> {
-        let first = &atlas.entries[indices[0]];
-        let page = &atlas.pages[first.page];
-        let decoded = decode::page(&page.image, self.options.max_pixels)
-            .map_err(|error| error.at_frame(&first.name))?;
-        let mut solid = self.options.solid;
-        solid.color_key = page.color_key.or(solid.color_key);
-        // A tileset states its own colour key, so one that states none has none.
-        if !atlas.is_tileset
-            && let Some(key) = color_key::suspect(&decoded.image, decoded.has_alpha, &solid)
-        {
-            self.source
-                .warnings
-                .push(color_key::warning(&page.image, key));
+impl<'a> Cutter<'a> {
+    fn new(path: &Path, kind: SourceKind, options: &'a ReadOptions) -> Self {
+        Self {
+            source: Source::new(path, kind),
+            file: path.into(),
+            options,
+            lints: ArtLints::default(),
+            cropped: Vec::new(),
+            overhanging: Vec::new(),
+            has_resized_page: false,
         }
-        let image: Arc<Path> = page.image.as_path().into();
-        for &index in indices {
-            let entry = &atlas.entries[index];
-            let mut frame = self
-                .cut_entry(entry, &decoded, &solid)
-                .map_err(|error| error.at_frame(&entry.name))?;
-            frame.index = index;
-            frame.image = Some(image.clone());
-            self.source.frames.push(frame);
-        }
-        Ok(())
     }
 
-    fn cut_entry(&mut self, entry: &Entry, page: &Decoded, solid: &Solid) -> Result<Frame> {
-        let placement = Placement::new(entry, &page.image)?;
-        let redrawn = placement.redrawn(entry, &page.image);
+    /// Cuts the entries at `indices`, which are all on one page.
+    fn cut_page(&mut self, atlas: &Atlas, indices: &[usize]) {
+        let first = &atlas.entries[indices[0]];
+        let page = atlas.pages.get(first.page);
+        let no_image = || Error::invalid("it has no image").with_fix(PACK_AGAIN);
+        let decoded = page
+            .ok_or_else(no_image)
+            .and_then(|page| decode::page(&page.image, self.options.max_pixels));
+        let decoded = decoded.map_err(|error| error.at_frame(&first.name));
+        let mut solid = self.options.solid;
+        if let (Some(page), Ok(decoded)) = (page, &decoded) {
+            solid.color_key = page.color_key.or(solid.color_key);
+            // A tileset states its own colour key, so one that states none has none.
+            let key = color_key::suspect(&decoded.image, decoded.has_alpha, &solid)
+                .filter(|_| !atlas.is_tileset);
+            self.source
+                .warnings
+                .extend(key.map(|key| color_key::warning(&page.image, key)));
+            self.check_page_size(page, &decoded.image);
+        }
+        let image: Option<Arc<Path>> = page.map(|page| page.image.as_path().into());
+        for &index in indices {
+            let entry = &atlas.entries[index];
+            let frame = match (&entry.fault, &decoded) {
+                (Some(fault), _) | (None, Err(fault)) => Err(fault.clone()),
+                (None, Ok(decoded)) => self
+                    .cut_entry(entry, &decoded.image, &solid)
+                    .map_err(|error| error.at_frame(&entry.name)),
+            };
+            let mut frame = frame.unwrap_or_else(|fault| self.stand_in(entry, index, fault));
+            frame.index = index;
+            frame.image.clone_from(&image);
+            frame.stored_plainly &= decoded.as_ref().is_ok_and(|decoded| decoded.common_format);
+            self.source.frames.push(frame);
+        }
+    }
+
+    fn check_page_size(&mut self, page: &Page, image: &RgbaImage) {
+        let (width, height) = image.dimensions();
+        let is_stale =
+            |size: &Point| size.x * size.y > 0.0 && *size != Point::of_size((width, height));
+        if let Some(Point { x, y }) = page.declared_size.filter(is_stale) {
+            let name = page.image.file_name().unwrap_or_default().display();
+            let cause = format!(
+                "the page is {x}x{y} and its image \"{name}\" {width}x{height}, so frames may be cut from the wrong places"
+            );
+            let fix = "pack the atlas again, or restore the image's size";
+            self.source
+                .warnings
+                .push(Warning::new(WarningKind::Input, &*self.file, cause).with_fix(fix));
+            self.has_resized_page = true;
+        }
+    }
+
+    /// A blank frame that holds a bad entry's place, so that the others keep their indices.
+    fn stand_in(&mut self, entry: &Entry, index: usize, fault: Error) -> Frame {
+        self.source.faults.insert(index, fault.in_file(&self.file));
+        let blank = Mask::from_fn(0, 0, |_, _| false);
+        Frame {
+            tile_id: entry.tile_id,
+            ..Frame::new(&self.file, entry.name.clone(), blank, Region::default())
+        }
+    }
+
+    fn finish(self) -> Result<Source> {
+        let mut source = self.source;
+        if source.faults.len() == source.frames.len()
+            && let Some((_, fault)) = source.faults.pop_first()
+        {
+            return Err(fault);
+        }
+        source.frames.sort_by_key(|frame| frame.index);
+        for (names, what) in [
+            (self.cropped, "their canvas"),
+            (self.overhanging, "the image"),
+        ] {
+            if !names.is_empty() {
+                let names = list_names(names.iter().map(String::as_str));
+                let message = format!("frames that reach past {what} were cropped to it: {names}");
+                source
+                    .warnings
+                    .push(Warning::new(WarningKind::Input, &*self.file, message));
+            }
+        }
+        // Frames from the wrong places look odd for that reason alone.
+        if !self.has_resized_page {
+            self.lints.report(&mut source, &self.options.solid);
+        }
+        Ok(source)
+    }
+
+    fn cut_entry(&mut self, entry: &Entry, page: &RgbaImage, solid: &Solid) -> Result<Frame> {
+        let placement = Placement::new(entry, page)?;
+        let redrawn = placement.redrawn(entry, page);
         let (pixels, region) = match &redrawn {
             Some(own_image) => (own_image, placement.kept),
-            None => (&page.image, placement.stored),
+            None => (page, placement.stored),
         };
         let content = placement.content;
         let mask = Mask::from_region(pixels, region, solid).on_canvas(
@@ -159,14 +264,14 @@ impl Cutter<'_> {
             content.x,
             content.y,
         );
-        let needs_clipping = !entry.triangles.is_empty() || placement.is_cropped;
+
         let mut frame = Frame {
             pivot: entry.pivot,
             duration: entry.duration,
             turn: entry.turn,
             content,
             colored: content,
-            stored_plainly: page.common_format && !solid.has_color_key() && !needs_clipping,
+            stored_plainly: !solid.has_color_key() && placement.is_plain(entry),
             tile_id: entry.tile_id,
             ..Frame::new(&self.file, entry.name.clone(), mask, placement.stored)
         };
@@ -179,115 +284,9 @@ impl Cutter<'_> {
         if placement.is_cropped {
             self.cropped.push(entry.name.clone());
         }
+        if placement.overhangs {
+            self.overhanging.push(entry.name.clone());
+        }
         Ok(frame)
     }
-}
-
-/// An entry in whole pixels, checked against its page.
-struct Placement {
-    stored: Region,
-    canvas: (u32, u32),
-    /// The part of the upright content that is on the canvas.
-    kept: Region,
-    /// Where on the canvas that part is.
-    content: Region,
-    is_cropped: bool,
-}
-
-impl Placement {
-    fn new(entry: &Entry, page: &RgbaImage) -> Result<Self> {
-        let stored = stored_region(entry, page)?;
-        let size = entry.upright_size();
-        let placed = Rect::new(
-            whole(entry.offset.x),
-            whole(entry.offset.y),
-            whole(size.x),
-            whole(size.y),
-        );
-        let canvas = entry.canvas.unwrap_or(size);
-        let canvas = Rect::new(0.0, 0.0, whole(canvas.x), whole(canvas.y));
-        // Packers store a frame that is all clear as a region of no size, with any offset.
-        let is_blank = stored.area() == 0;
-        let is_sound = canvas.w >= 0.0 && canvas.h >= 0.0 && (is_blank || placed.overlaps(&canvas));
-        if !is_sound {
-            let cause = format!(
-                "its trim offset {},{} puts it outside its {}x{} canvas",
-                placed.x, placed.y, canvas.w, canvas.h
-            );
-            return Err(Error::invalid(cause).with_fix(PACK_AGAIN));
-        }
-
-        let mut placement = Self {
-            stored,
-            canvas: (canvas.w as u32, canvas.h as u32),
-            kept: Region::default(),
-            content: Region::default(),
-            is_cropped: false,
-        };
-        if !is_blank {
-            let left = placed.x.max(0.0);
-            let top = placed.y.max(0.0);
-            let w = (placed.right().min(canvas.w) - left) as u32;
-            let h = (placed.bottom().min(canvas.h) - top) as u32;
-            placement.kept = Region::new((left - placed.x) as u32, (top - placed.y) as u32, w, h);
-            placement.content = Region::new(left as u32, top as u32, w, h);
-            placement.is_cropped = f64::from(w) != placed.w || f64::from(h) != placed.h;
-        }
-        Ok(placement)
-    }
-
-    /// The upright content as an image of its own, unless it can be read straight from the page.
-    fn redrawn(&self, entry: &Entry, page: &RgbaImage) -> Option<RgbaImage> {
-        if entry.turn == Turn::Upright && entry.triangles.is_empty() && !self.is_cropped {
-            return None;
-        }
-        let Region { x, y, w, h } = self.stored;
-        let mut own_image = imageops::crop_imm(page, x, y, w, h).to_image();
-        if !entry.triangles.is_empty() {
-            let inside = covered(&entry.triangles, self.stored);
-            for (x, y, pixel) in own_image.enumerate_pixels_mut() {
-                if !inside.get(x as usize, y as usize) {
-                    pixel.0 = [0; 4];
-                }
-            }
-        }
-        Some(entry.turn.undo(own_image))
-    }
-}
-
-/// The nearest whole number. Halves round up, so that negative offsets move as positive ones do.
-fn whole(value: f64) -> f64 {
-    (value + 0.5).floor()
-}
-
-fn stored_region(entry: &Entry, page: &RgbaImage) -> Result<Region> {
-    let Rect { x, y, w, h } = entry.stored;
-    let [x, y, w, h] = [x, y, w, h].map(whole);
-    let (width, height) = page.dimensions();
-    let is_inside = [x, y, w, h].iter().all(|&value| value >= 0.0)
-        && x + w <= width.into()
-        && y + h <= height.into();
-    if !is_inside {
-        let cause = format!("its region {w}x{h} at {x},{y} is outside the {width}x{height} image");
-        return Err(Error::invalid(cause).with_fix(PACK_AGAIN));
-    }
-    Ok(Region::new(x as u32, y as u32, w as u32, h as u32))
-}
-
-/// The pixels of `region` whose centres lie in or on a triangle.
-fn covered(triangles: &[[Point; 3]], region: Region) -> Bitmap {
-    let mut bits = Bitmap::new(region.w as usize, region.h as usize);
-    for triangle in triangles {
-        let triangle = triangle.map(|point| point - region.corner());
-        let bounds = Rect::around(&triangle);
-        for y in bounds.y as usize..bits.height().min(bounds.bottom().ceil() as usize) {
-            let crossings = || ring::crossings(&triangle, y as f64 + 0.5);
-            let left = crossings().fold(f64::INFINITY, f64::min);
-            let right = crossings().fold(f64::NEG_INFINITY, f64::max);
-            let start = (left - 0.5 - ROUNDING).ceil() as usize;
-            let end = (right + 0.5 + ROUNDING) as usize;
-            bits.fill(y, start..end.min(bits.width()));
-        }
-    }
-    bits
 }

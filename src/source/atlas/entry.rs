@@ -24,7 +24,9 @@ pub(crate) struct Atlas {
     pub(super) slices: Vec<Slice>,
     /// The collision shapes of a tileset, by tile id.
     pub(super) tile_hitboxes: HashMap<u32, Stored>,
-    pub(super) is_tileset: bool,
+    /// How many of a tileset's collision objects are points or open lines.
+    pub(crate) objects_without_area: usize,
+    pub(crate) is_tileset: bool,
     /// Whether `export` wrote it, from art that lies elsewhere.
     pub(in crate::source) exported: bool,
 }
@@ -54,9 +56,46 @@ impl Atlas {
         }
         self.pages.push(Page {
             image,
-            color_key: None,
+            ..Page::default()
         });
         self.pages.len() - 1
+    }
+
+    /// The number of the page that is this image, which is added if it is new.
+    pub(super) fn page_for(&mut self, image: PathBuf) -> usize {
+        // Frames that share an image mostly follow each other.
+        let known = self.pages.iter().rposition(|page| page.image == image);
+        known.unwrap_or_else(|| {
+            self.pages.push(Page {
+                image,
+                ..Page::default()
+            });
+            self.pages.len() - 1
+        })
+    }
+
+    /// Adds the entry, or if it is bad one that holds its place and its error.
+    pub(super) fn add_entry(&mut self, name: &str, entry: Result<Entry>) {
+        self.entries.push(entry.unwrap_or_else(|fault| Entry {
+            name: name.into(),
+            page: self.pages.len().saturating_sub(1),
+            fault: Some(fault.at_frame(name)),
+            ..Entry::default()
+        }));
+    }
+
+    /// The images from which it takes more than one frame.
+    pub(in crate::source) fn images_cut_up(&self) -> Vec<PathBuf> {
+        let mut counts = vec![0; self.pages.len()];
+        for entry in self.entries.iter().filter(|entry| entry.stored.w > 0.0) {
+            counts[entry.page] += 1;
+        }
+        let cut_up = self
+            .pages
+            .iter()
+            .zip(counts)
+            .filter(|&(_, count)| count > 1);
+        cut_up.map(|(page, _)| page.image.clone()).collect()
     }
 
     /// Notes something odd in the atlas at `path`.
@@ -77,9 +116,12 @@ pub(in crate::source) fn image_named_like(atlas: &Path) -> Option<PathBuf> {
 }
 
 /// One of an atlas's images.
+#[derive(Default)]
 pub(in crate::source) struct Page {
     pub(in crate::source) image: PathBuf,
     pub(super) color_key: Option<[u8; 3]>,
+    /// The size that the atlas says it has.
+    pub(super) declared_size: Option<Point>,
 }
 
 /// A frame as its atlas describes it. Nothing here is checked yet.
@@ -99,6 +141,12 @@ pub(super) struct Entry {
     /// In the page. If there are any, only the pixels within them belong to the frame.
     pub(super) triangles: Vec<[Point; 3]>,
     pub(super) tile_id: Option<u32>,
+    /// Along x and y: whether the upright content is shown mirrored. `offset` allows for that.
+    pub(super) is_mirrored: [bool; 2],
+    /// Whether its engine takes a region that reaches past the page.
+    pub(super) may_overhang: bool,
+    /// Why it cannot be read, if so.
+    pub(super) fault: Option<Error>,
 }
 
 impl Entry {

@@ -7,6 +7,8 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use serde_json::value::RawValue;
+
 use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, ErrorKind, Result, list_names};
 use crate::files::json::{self, Members};
@@ -28,6 +30,8 @@ struct AtlasFile<'a> {
 #[derive(Deserialize)]
 struct Texture<'a> {
     image: String,
+    #[serde(default, deserialize_with = "json::or_default")]
+    size: Option<Size>,
     #[serde(borrow)]
     frames: Members<'a>,
 }
@@ -35,17 +39,22 @@ struct Texture<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Meta {
+    #[serde(deserialize_with = "json::or_default")]
+    app: String,
     image: String,
-    frame_tags: Vec<Tag>,
-    slices: Vec<SliceFields>,
+    #[serde(deserialize_with = "json::or_default")]
+    size: Option<Size>,
+    frame_tags: Option<Vec<Tag>>,
+    slices: Option<Vec<SliceFields>>,
 }
 
 /// One of Aseprite's animations.
 #[derive(Deserialize)]
 struct Tag {
+    #[serde(default)]
     name: String,
-    from: usize,
-    to: usize,
+    from: i64,
+    to: i64,
     #[serde(default)]
     direction: String,
     #[serde(default)]
@@ -95,6 +104,8 @@ struct FrameFields {
     frame: Rect,
     #[serde(default)]
     rotated: bool,
+    #[serde(default, deserialize_with = "json::or_default")]
+    trimmed: Option<bool>,
     sprite_source_size: Option<Trim>,
     source_size: Option<Size>,
     pivot: Option<Position>,
@@ -115,6 +126,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
     let textures = if file.textures.is_empty() {
         vec![Texture {
             image: file.meta.image,
+            size: file.meta.size,
             frames: file.frames,
         }]
     } else {
@@ -123,24 +135,32 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
 
     let mut atlas = Atlas::default();
     let mut mismatched = Vec::new();
+    let is_from_aseprite = ["aseprite", "libresprite"]
+        .iter()
+        .any(|name| file.meta.app.to_lowercase().contains(name));
     for texture in &textures {
         let page = atlas.add_page(path, &texture.image, textures.len() == 1);
+        atlas.pages[page].declared_size =
+            texture.size.as_ref().map(|size| Point::new(size.w, size.h));
         for (key, value) in &texture.frames.0 {
             let index = atlas.entries.len();
-            let fields: FrameFields = serde_json::from_str(value.get()).map_err(|cause| {
-                broken_frame(cause, key.as_deref(), index).at_line(json::line_of(text, value))
-            })?;
+            let fields = serde_json::from_str::<FrameFields>(value.get());
             let name = key
                 .clone()
-                .or_else(|| fields.name())
+                .or_else(|| fields.as_ref().ok()?.name())
                 .unwrap_or_else(|| index.to_string());
-            if fields.sizes_disagree() {
-                mismatched.push(name.clone());
-            }
             let entry = fields
-                .to_entry(&name, page)
-                .map_err(|error| error.at_frame(&name))?;
-            atlas.entries.push(entry);
+                .map_err(|cause| broken_frame(cause, text, value))
+                .and_then(|mut fields| {
+                    if is_from_aseprite {
+                        fields.remove_inner_padding();
+                    }
+                    if fields.sizes_disagree() {
+                        mismatched.push(name.clone());
+                    }
+                    fields.to_entry(&name, page)
+                });
+            atlas.add_entry(&name, entry);
         }
     }
     if !mismatched.is_empty() {
@@ -148,8 +168,21 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
         let cause = format!("\"frame\" and \"spriteSourceSize\" disagree on the size of {names}");
         atlas.warn(path, format!("{cause}; \"frame\" was believed"));
     }
-    atlas.slices = file.meta.slices.into_iter().map(Slice::from).collect();
-    add_tags(&mut atlas, file.meta.frame_tags, path);
+    let tags = file.meta.frame_tags.unwrap_or_default();
+    let numbers = timeline_numbers(&atlas, &tags).filter(|_| is_from_aseprite);
+    atlas.slices = file
+        .meta
+        .slices
+        .into_iter()
+        .flatten()
+        .map(Slice::from)
+        .collect();
+    if let Some(numbers) = &numbers {
+        for key in atlas.slices.iter_mut().flat_map(|slice| &mut slice.keys) {
+            key.frame = numbers.partition_point(|&number| number < key.frame as i64);
+        }
+    }
+    add_tags(&mut atlas, tags, numbers.as_deref(), path);
     add_named_lists(&mut atlas, file.animations, path);
     Ok(Some(atlas))
 }
@@ -181,14 +214,12 @@ fn has_object(text: &str, key: &str) -> bool {
     })
 }
 
-fn broken_frame(cause: serde_json::Error, key: Option<&str>, index: usize) -> Error {
-    let error = Error::invalid(json::reason(&cause))
+/// `frame` is the part of `text` that could not be read.
+pub(super) fn broken_frame(cause: serde_json::Error, text: &str, frame: &RawValue) -> Error {
+    Error::invalid(json::reason(&cause))
         .with_fix(PACK_AGAIN)
-        .caused_by(cause);
-    match key {
-        Some(name) => error.at_frame(name),
-        None => error.at(format!("frame {index}")),
-    }
+        .caused_by(cause)
+        .at_line(json::line_of(text, frame))
 }
 
 impl FrameFields {
@@ -196,6 +227,21 @@ impl FrameFields {
     fn name(&self) -> Option<String> {
         let name = self.filename.as_ref()?;
         Some(name.as_str().map_or_else(|| name.to_string(), String::from))
+    }
+
+    /// Aseprite's "inner padding" is a clear border that `frame` includes and nothing else does.
+    fn remove_inner_padding(&mut self) {
+        if let Some(Trim {
+            w: Some(w),
+            h: Some(h),
+            ..
+        }) = self.sprite_source_size
+        {
+            let padding = (self.frame.w - w) / 2.0;
+            if padding > 0.0 && padding.fract() == 0.0 && self.frame.h - h == 2.0 * padding {
+                self.frame = self.frame.grown(-padding);
+            }
+        }
     }
 
     fn sizes_disagree(&self) -> bool {
@@ -213,13 +259,16 @@ impl FrameFields {
             self.frame,
             Turn::clockwise_if(self.rotated),
         );
-        if let Some(trim) = &self.sprite_source_size {
-            entry.offset = Point::new(trim.x, trim.y);
+        // Phaser and Pixi ignore the trim of a frame that says it has none.
+        if self.trimmed != Some(false) {
+            if let Some(trim) = &self.sprite_source_size {
+                entry.offset = Point::new(trim.x, trim.y);
+            }
+            entry.canvas = Some(match &self.source_size {
+                Some(size) => Point::new(size.w, size.h),
+                None => entry.offset + entry.upright_size(),
+            });
         }
-        entry.canvas = Some(match &self.source_size {
-            Some(size) => Point::new(size.w, size.h),
-            None => entry.offset + entry.upright_size(),
-        });
         entry.pivot = self
             .pivot
             .or(self.anchor)
@@ -244,11 +293,48 @@ impl From<SliceFields> for Slice {
         }
     }
 }
-fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>, path: &Path) {
-    let count = atlas.entries.len();
+
+/// Each entry's place in Aseprite's timeline, if some frames were left out of the export. Tags
+/// still count those, and only the numbers in the frames' names tell which they were.
+fn timeline_numbers(atlas: &Atlas, tags: &[Tag]) -> Option<Vec<i64>> {
+    let last_number = |entry: &Entry| {
+        let mut runs = entry.name.rsplit(|letter: char| !letter.is_ascii_digit());
+        runs.find(|digits| !digits.is_empty())?
+            .parse::<u32>()
+            .ok()
+            .map(i64::from)
+    };
+    let numbers: Vec<i64> = atlas
+        .entries
+        .iter()
+        .map(last_number)
+        .collect::<Option<_>>()?;
+    let (&first, &last) = numbers.first().zip(numbers.last())?;
+    let count = numbers.len() as i64;
+    let last_tagged = tags.iter().map(|tag| tag.to).max().unwrap_or(-1);
+    let has_gaps = last - first >= count;
+    let is_timeline = numbers.is_sorted_by(|a, b| a < b) && (has_gaps || last_tagged >= count);
+    // The name format `{frame1}` counts from 1.
+    let start = i64::from(first > 0 && last - 1 == last_tagged);
+    is_timeline.then(|| numbers.iter().map(|number| number - start).collect())
+}
+
+/// `numbers` are the [`timeline_numbers`], if there are any.
+fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>, numbers: Option<&[i64]>, path: &Path) {
+    let count = atlas.entries.len() as i64;
+    let entries_before = |frame: i64| match numbers {
+        Some(numbers) => numbers.partition_point(|&number| number < frame),
+        None => frame.clamp(0, count) as usize,
+    };
     for tag in tags {
         let Tag { name, from, to, .. } = tag;
-        if from > to || to >= count {
+        let frames = entries_before(from)..entries_before(to.saturating_add(1));
+        if frames.is_empty() {
+            atlas.warn(
+                path,
+                format!("the tag \"{name}\" has no frame in this atlas, and was left out"),
+            );
+        } else if numbers.is_none() && (from < 0 || to >= count) {
             let cause = format!("the tag \"{name}\" runs from frame {from} to {to}, of {count}");
             atlas.warn(path, format!("{cause}; the frames that exist were kept"));
         }
@@ -259,7 +345,7 @@ fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>, path: &Path) {
             .trim_matches('"')
             .parse()
             .unwrap_or(0);
-        let animation = Animation::new(name, from..count.min(to.saturating_add(1)));
+        let animation = Animation::new(name, frames);
         atlas
             .animations
             .push(animation.playing(Direction::named(&tag.direction), plays));

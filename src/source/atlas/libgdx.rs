@@ -75,6 +75,14 @@ impl Section<'_> {
         }
     }
 
+    /// The packer splits a name such as walk_3 into a name and an index. -1 means that it had none.
+    fn frame_name(&self) -> String {
+        match self.numbers("index") {
+            Ok(Some([index])) if index >= 0.0 => format!("{}_{index}", self.name),
+            _ => self.name.into(),
+        }
+    }
+
     fn to_entry(&self, page: usize) -> Result<Entry> {
         let turn = self.turn()?;
         let (corner, Some(size)) = self.position_and_size("bounds", ["xy", "size"])? else {
@@ -82,19 +90,14 @@ impl Section<'_> {
                 .with_fix(PACK_AGAIN)
                 .at_line(self.line));
         };
-        // The packer splits a name such as walk_3 into a name and an index. -1 means that it had
-        // none.
-        let name = match self.numbers("index")? {
-            Some([index]) if index >= 0.0 => format!("{}_{index}", self.name),
-            _ => self.name.into(),
-        };
+        self.numbers::<1>("index")?;
         let (offset, canvas) = self.position_and_size("offsets", ["offset", "orig"])?;
         let canvas = canvas
             .filter(|canvas| *canvas != Point::default())
             .unwrap_or(size);
 
         let mut entry = Entry::new(
-            name,
+            self.frame_name(),
             page,
             Rect::new(corner.x, corner.y, size.x, size.y),
             turn,
@@ -114,11 +117,10 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Atlas> {
     for section in sections {
         if section.is_page {
             page = atlas.add_page(path, section.name, has_one_page);
+            atlas.pages[page].declared_size =
+                section.numbers("size").ok().flatten().map(Point::from);
         } else {
-            let entry = section
-                .to_entry(page)
-                .map_err(|error| error.at_frame(section.name))?;
-            atlas.entries.push(entry);
+            atlas.add_entry(&section.frame_name(), section.to_entry(page));
         }
     }
     Ok(atlas)

@@ -1,4 +1,4 @@
-//! The XML property lists of cocos2d, formats 1 to 3.
+//! The XML property lists of cocos2d, formats 0 to 3.
 
 use std::path::Path;
 
@@ -57,13 +57,11 @@ pub(super) fn parse(root: Node, path: &Path) -> Result<Option<Atlas>> {
     let image = metadata("realTextureFileName").or(metadata("textureFileName"));
     let mut atlas = Atlas::default();
     let page = atlas.add_page(path, image.unwrap_or_default(), true);
+    let size = get(top, &["metadata"]).and_then(|metadata| groups::<2>(metadata, &["size"]).ok());
+    atlas.pages[page].declared_size = size.and_then(|size| size.first().copied().map(Point::from));
     for (name, dict) in members(frames) {
-        let entry = entry(name, dict, page).map_err(|error| error.at_frame(name))?;
         for name in std::iter::once(name).chain(aliases(dict)) {
-            atlas.entries.push(Entry {
-                name: name.into(),
-                ..entry.clone()
-            });
+            atlas.add_entry(name, entry(name, dict, page));
         }
     }
     Ok(Some(atlas))
@@ -79,16 +77,32 @@ fn aliases<'a>(dict: Node<'a, 'a>) -> impl Iterator<Item = &'a str> {
         .filter_map(|alias| alias.text())
 }
 
+/// Format 0 has a key for each number.
+fn plain_numbers<const N: usize>(dict: Node, keys: [&str; N]) -> Result<Option<[f64; N]>> {
+    let mut numbers = [0.0; N];
+    for (number, key) in numbers.iter_mut().zip(keys) {
+        let Some(&[found]) = groups::<1>(dict, &[key])?.first() else {
+            return Ok(None);
+        };
+        *number = found;
+    }
+    Ok(Some(numbers))
+}
+
 /// Most fields have one name in formats 1 and 2, and another in format 3.
 fn entry(name: &str, dict: Node, page: usize) -> Result<Entry> {
     let point = |keys: &[&str]| {
         groups::<2>(dict, keys).map(|found| found.first().copied().map(Point::from))
     };
-    let &[[x, y, w, h]] = &groups(dict, &["frame", "textureRect"])?[..] else {
+    let oldest_region = plain_numbers(dict, ["x", "y", "width", "height"])?;
+    let region = groups(dict, &["frame", "textureRect"])?.first().copied();
+    let Some([x, y, w, h]) = region.or(oldest_region) else {
         return Err(Error::invalid("it has no \"frame\" or \"textureRect\"")
-            .with_fix("pack the atlas as plist format 2 or 3")
+            .with_fix(PACK_AGAIN)
             .at(xml::place(dict)));
     };
+    // Zwoptex gives a turned frame's region as it is stored, and cocos2d goes by this size alone.
+    let Point { x: w, y: h } = point(&["spriteSize"])?.unwrap_or(Point::new(w, h));
     let turned =
         get(dict, &["rotated", "textureRotated"]).is_some_and(|value| value.has_tag_name("true"));
     let mut entry = Entry::new(
@@ -97,9 +111,18 @@ fn entry(name: &str, dict: Node, page: usize) -> Result<Entry> {
         Rect { x, y, w, h },
         Turn::clockwise_if(turned),
     );
-    let canvas = point(&["sourceSize", "spriteSourceSize"])?.unwrap_or(Point::new(w, h));
+    let oldest_canvas = plain_numbers(dict, ["originalWidth", "originalHeight"])?;
+    let oldest_canvas = oldest_canvas
+        .filter(|size| !size.contains(&0.0))
+        .map(|size| Point::from(size.map(f64::abs)));
+    let canvas = point(&["sourceSize", "spriteSourceSize"])?
+        .or(oldest_canvas)
+        .unwrap_or(Point::new(w, h));
+    let oldest_shift = plain_numbers(dict, ["offsetX", "offsetY"])?.map(Point::from);
     // The offset runs from centre to centre, and here y points up.
-    let shift = point(&["offset", "spriteOffset"])?.unwrap_or_default();
+    let shift = point(&["offset", "spriteOffset"])?
+        .or(oldest_shift)
+        .unwrap_or_default();
     entry.offset = Point::new(
         (canvas.x - w) / 2.0 + shift.x,
         (canvas.y - h) / 2.0 - shift.y,

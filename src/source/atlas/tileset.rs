@@ -2,139 +2,174 @@
 
 use std::path::Path;
 
-use tiled::{Image, Tile, TileId, Tileset};
-
 use super::collision;
 use super::entry::{Atlas, Entry, Page};
-use crate::error::Result;
+use crate::error::{Error, Result, Setting, list_names, phrase};
 use crate::files::paths;
 use crate::geometry::Rect;
 use crate::mask::Region;
+use crate::source::tiled::{Image, Map, Tile, Tileset, TilesetSource};
 use crate::source::{Animation, Grid, Layout, Turn, decode};
 
 impl Atlas {
-    /// `path` is the file that holds the tileset: a `.tsx`, or the map that embeds it.
-    pub(crate) fn from_tileset(tileset: &Tileset, path: &Path) -> Result<Self> {
-        let is_embedded = paths::extension(path) == "tmx";
-        let stem = if is_embedded {
-            tileset.name.clone()
-        } else {
-            paths::stem(path)
-        };
-        let mut tiles: Vec<(TileId, Tile)> = tileset.tiles().collect();
-        tiles.sort_by_key(|(id, _)| *id);
-
+    pub(crate) fn from_tileset(tileset: &Tileset) -> Result<Self> {
         let mut atlas = Self {
             is_tileset: true,
             ..Self::default()
         };
-        if let Some(image) = &tileset.image {
-            atlas.add_sheet(tileset, image, &stem)?;
-        } else {
-            for (id, tile) in &tiles {
-                atlas
-                    .add_image_tile(*id, tile, &stem)
-                    .map_err(|error| error.at(format!("tile {id}")))?;
+        atlas.layout = atlas.add_tileset(tileset, 0)?;
+        Ok(atlas)
+    }
+
+    /// The tilesets that the map at `path` embeds. A tile's id is its number in the map, less one.
+    pub(super) fn from_map(path: &Path) -> Result<Self> {
+        let mut atlas = Self {
+            is_tileset: true,
+            ..Self::default()
+        };
+        let mut layouts = Vec::new();
+        let mut files = Vec::new();
+        for (first_number, source) in Map::read(path)?.tilesets {
+            match source {
+                TilesetSource::File(file) => files.push(file.display().to_string()),
+                TilesetSource::Embedded(tileset) => {
+                    let tileset = tileset?;
+                    let layout = atlas.add_tileset(&tileset, first_number - 1);
+                    layouts.push(
+                        layout
+                            .map_err(|error| error.at(format!("tileset \"{}\"", tileset.name)))?,
+                    );
+                }
             }
         }
-        for (id, tile) in &tiles {
-            let objects = tile.collision.as_ref().map(|group| group.object_data());
-            if let Some(stored) = objects.and_then(collision::hitboxes) {
-                atlas.tile_hitboxes.insert(*id, stored);
-            }
-            if let Some(steps) = &tile.animation {
-                atlas.add_tile_animation(format!("{stem}_{id}"), steps);
-            }
+        let others = list_names(files.iter().map(String::as_str));
+        if layouts.is_empty() {
+            let name_them = if files.is_empty() {
+                String::new()
+            } else {
+                format!(", or name its tileset: {others}")
+            };
+            let error = Error::invalid("this is a Tiled map that embeds no tileset");
+            return Err(error.with_fix(phrase!["use it as ", Setting::Scene, name_them]));
+        }
+        if !files.is_empty() {
+            atlas.warn(
+                path,
+                format!(
+                    "only the tilesets that it embeds were read; name the others too: {others}"
+                ),
+            );
+        }
+        if let [only] = &mut layouts[..] {
+            atlas.layout = only.take();
         }
         Ok(atlas)
     }
 
-    fn add_sheet(&mut self, tileset: &Tileset, image: &Image, stem: &str) -> Result<()> {
+    /// Its tiles' ids count from `first_id`. Returns the layout of a sheet.
+    fn add_tileset(&mut self, tileset: &Tileset, first_id: u32) -> Result<Option<Layout>> {
+        let stem = &tileset.stem;
+        let first_entry = self.entries.len();
+        let mut ids = Vec::new();
+        let mut layout = None;
+        if let Some(image) = &tileset.image {
+            layout = Some(self.add_sheet(tileset, image)?);
+            ids.extend(0..(self.entries.len() - first_entry) as u32);
+        } else {
+            for (&id, tile) in &tileset.tiles {
+                let Some(image) = &tile.image else { continue };
+                let name = format!("{stem}_{id}");
+                let entry = self.image_tile(&name, tile, image);
+                self.add_entry(&name, entry);
+                ids.push(id);
+            }
+        }
+        for (entry, id) in self.entries[first_entry..].iter_mut().zip(&ids) {
+            entry.tile_id = Some(first_id.saturating_add(*id));
+        }
+
+        let entry_of = |id: u32| Some(first_entry + ids.binary_search(&id).ok()?);
+        let mut without_area = 0;
+        for (&id, tile) in &tileset.tiles {
+            let Some(index) = entry_of(id) else { continue };
+            let plane = collision::Plane::of(tileset, self.entries[index].stored.h);
+            without_area += tile
+                .collision
+                .iter()
+                .filter(|object| plane.shape_of(object).is_none())
+                .count();
+            if let Some(stored) = plane.hitboxes(&tile.collision) {
+                self.tile_hitboxes
+                    .insert(first_id.saturating_add(id), stored);
+            }
+            // Steps that name a tile that is not there are left out.
+            let steps = tile
+                .animation
+                .iter()
+                .filter_map(|&(id, duration)| Some((entry_of(id)?, duration)));
+            self.add_tile_animation(format!("{stem}_{id}"), steps);
+        }
+        self.objects_without_area += without_area;
+        Ok(layout)
+    }
+
+    fn add_sheet(&mut self, tileset: &Tileset, image: &Image) -> Result<Layout> {
         let (page, size) = self
             .add_tiled_page(image)
             .map_err(|error| error.at("its image"))?;
-        let cell = [tileset.tile_width, tileset.tile_height];
         let grid = Grid::of_cells(
             size,
-            cell,
+            tileset.tile_size,
             [tileset.margin; 2],
             [tileset.spacing; 2],
             u64::MAX,
         )?;
-        for (region, id) in grid.regions().zip(0..) {
-            self.add_tile(id, format!("{stem}_{id}"), page, region.into());
+        for (id, region) in grid.regions().enumerate() {
+            let name = format!("{}_{id}", tileset.stem);
+            self.entries
+                .push(Entry::new(name, page, region.into(), Turn::Upright));
         }
-        self.layout = Some(Layout::declared(size, Some(grid)));
-        Ok(())
+        Ok(Layout::declared(size, Some(grid)))
     }
 
-    /// A tile of a collection, which shows a whole image or a part of one.
-    fn add_image_tile(&mut self, id: TileId, tile: &Tile, stem: &str) -> Result<()> {
-        let Some(image) = &tile.image else {
-            return Ok(());
-        };
+    /// A tile of a collection. A whole image goes by its own name, and a part of one by `name`.
+    fn image_tile(&mut self, name: &str, tile: &Tile, image: &Image) -> Result<Entry> {
         let (page, size) = self.add_tiled_page(image)?;
         // The size that the file remembers goes stale when the image is redrawn. So a part that was
         // the whole image then means the whole image now.
-        let part = tile.image_rect.filter(|part| {
-            (part.x, part.y, part.width, part.height) != (0, 0, image.width, image.height)
-        });
-        match part {
-            Some(part) => {
-                let stored = Rect::new(
-                    part.x.into(),
-                    part.y.into(),
-                    part.width.into(),
-                    part.height.into(),
-                );
-                self.add_tile(id, format!("{stem}_{id}"), page, stored);
-            }
-            None => {
-                let name = paths::stem(&self.pages[page].image);
-                self.add_tile(id, name, page, Region::whole(size).into());
-            }
-        }
-        Ok(())
+        let was_whole = Rect::new(0.0, 0.0, image.size.x, image.size.y);
+        let (name, stored) = match tile.part.filter(|&part| part != was_whole) {
+            Some(part) => (name.into(), part),
+            None => (paths::stem(&image.path), Region::whole(size).into()),
+        };
+        Ok(Entry::new(name, page, stored, Turn::Upright))
     }
 
-    /// Tiles must come in the order of their ids.
-    fn add_tile(&mut self, id: TileId, name: String, page: usize, stored: Rect) {
-        self.entries.push(Entry {
-            tile_id: Some(id),
-            ..Entry::new(name, page, stored, Turn::Upright)
-        });
-    }
-
-    /// Steps that name a tile that is not there are left out.
-    fn add_tile_animation(&mut self, name: String, steps: &[tiled::Frame]) {
+    /// Each step is an entry's index and its milliseconds.
+    fn add_tile_animation(&mut self, name: String, steps: impl Iterator<Item = (usize, u32)>) {
         let mut animation = Animation::new(name, []);
-        for step in steps {
-            if let Ok(index) = self
-                .entries
-                .binary_search_by_key(&Some(step.tile_id), |entry| entry.tile_id)
-            {
-                self.entries[index].duration = Some(step.duration);
-                animation.frames.push(index);
-                animation.durations.push(step.duration);
-            }
+        for (index, duration) in steps {
+            self.entries[index].duration = Some(duration);
+            animation.frames.push(index);
+            animation.durations.push(duration);
         }
         self.animations.push(animation);
     }
 
     /// Returns the page's number and its true size. Tiles in a row that share an image share a
-    /// page.
+    /// page. An image that cannot be read is a page all the same, so that no output replaces it.
     fn add_tiled_page(&mut self, image: &Image) -> Result<(usize, (u32, u32))> {
-        let path = paths::resolve_joined(&image.source);
-        let size = decode::dimensions(&path)?;
-        if self.pages.last().is_none_or(|last| last.image != path) {
-            let color_key = image
-                .transparent_colour
-                .map(|key| [key.red, key.green, key.blue]);
+        if self
+            .pages
+            .last()
+            .is_none_or(|last| last.image != image.path || last.color_key != image.color_key)
+        {
             self.pages.push(Page {
-                image: path,
-                color_key,
+                image: image.path.clone(),
+                color_key: image.color_key,
+                declared_size: None,
             });
         }
-        Ok((self.pages.len() - 1, size))
+        Ok((self.pages.len() - 1, decode::dimensions(&image.path)?))
     }
 }

@@ -1,0 +1,105 @@
+//! The art of an LDtk project. An image is read when a tile of it is first needed.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::path::Path;
+
+use super::project::Tileset;
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::scene::SceneOptions;
+use crate::scene::level::TileArt;
+use crate::scene::pending::PendingScene;
+use crate::source::atlas::Sheet;
+
+pub(super) struct Tilesets<'a> {
+    definitions: &'a [Tileset],
+    project_file: &'a Path,
+    options: &'a SceneOptions,
+    /// By the tileset's uid.
+    sheets: HashMap<i64, Sheet>,
+    /// By the tileset's uid and the region of its image.
+    parts: HashMap<(i64, [u32; 4]), TileArt>,
+}
+
+impl<'a> Tilesets<'a> {
+    pub(super) fn new(
+        definitions: &'a [Tileset],
+        project_file: &'a Path,
+        options: &'a SceneOptions,
+    ) -> Self {
+        Self {
+            definitions,
+            project_file,
+            options,
+            sheets: HashMap::new(),
+            parts: HashMap::new(),
+        }
+    }
+
+    fn with_image(&self, uid: i64) -> Option<(&'a Tileset, &'a str)> {
+        let tileset = self.definitions.iter().find(|tileset| tileset.uid == uid)?;
+        Some((tileset, tileset.rel_path.as_deref()?))
+    }
+
+    pub(super) fn has_image(&self, uid: i64) -> bool {
+        self.with_image(uid).is_some()
+    }
+
+    /// The tile whose corner is at `x`, `y`. `None` if the layer's tileset has no image file.
+    pub(super) fn tile(
+        &mut self,
+        uid: Option<i64>,
+        [x, y]: [u32; 2],
+        scene: &mut PendingScene,
+    ) -> Result<Option<TileArt>> {
+        let Some((tileset, _)) = uid.and_then(|uid| self.with_image(uid)) else {
+            return Ok(None);
+        };
+        let side = tileset.tile_grid_size;
+        self.part(tileset.uid, [x, y, side, side], scene).map(Some)
+    }
+
+    pub(super) fn part(
+        &mut self,
+        uid: i64,
+        region: [u32; 4],
+        scene: &mut PendingScene,
+    ) -> Result<TileArt> {
+        if let Some(&art) = self.parts.get(&(uid, region)) {
+            return Ok(art);
+        }
+        let unknown =
+            || Error::invalid("a tile has no tileset").with_fix("save the project again from LDtk");
+        let (tileset, written) = self.with_image(uid).ok_or_else(unknown)?;
+        let sheet = match self.sheets.entry(uid) {
+            Entry::Occupied(sheet) => sheet.into_mut(),
+            Entry::Vacant(place) => {
+                let image = paths::resolve(paths::folder_of(self.project_file), written);
+                place.insert(Sheet::read(&image, &self.options.read)?)
+            }
+        };
+        let id = tile_id(tileset, sheet.width(), region);
+        let name = format!("{}_{id}", tileset.identifier);
+        let source = sheet.cut(name, id, region, &self.options.read)?;
+        let (_, art) = scene
+            .add_tiles(source, self.options)
+            .pop()
+            .ok_or_else(unknown)?;
+        self.parts.insert((uid, region), art);
+        Ok(art)
+    }
+}
+
+/// LDtk's number for the tile at the region's corner. It counts a column that is cut short.
+fn tile_id(tileset: &Tileset, image_width: u32, [x, y, ..]: [u32; 4]) -> u32 {
+    let pitch = tileset
+        .tile_grid_size
+        .saturating_add(tileset.spacing)
+        .max(1);
+    let columns = image_width
+        .saturating_sub(tileset.padding.saturating_mul(2))
+        .div_ceil(pitch);
+    let [column, row] = [x, y].map(|at| at.saturating_sub(tileset.padding) / pitch);
+    row.saturating_mul(columns).saturating_add(column)
+}
