@@ -170,7 +170,9 @@ fn read_art(batch: &Batch, inputs: &[PathBuf], check: &mut Check) -> (Vec<Frame>
     let mut frames = Vec::new();
     for parts in batch.read_parts(|parts| parts) {
         for source in parts.sources {
-            files_read.extend(source.files());
+            // What an atlas with a bad entry lacks has failed, and is not gone.
+            let is_whole = |file: &PathBuf| !source.is_incomplete || *file != source.file;
+            files_read.extend(source.files().into_iter().filter(is_whole));
             frames.extend(source.frames);
         }
         check.errors.extend(

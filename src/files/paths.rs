@@ -18,8 +18,6 @@ pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
     any_case::find(&slashed).unwrap_or(slashed)
 }
 
-
-
 /// The folder that holds `file`; empty for the current one.
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))

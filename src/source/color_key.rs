@@ -68,19 +68,31 @@ pub(super) fn shortfall_warning(file: &Path, image: &RgbaImage, solid: &Solid) -
     }
     let left = Mask::from_image(image, solid);
     let (cause, fix) = if is_noisy(image, &left, solid) {
-        ("much of what is left is nearly the colour key, as after lossy compression".into(), Setting::ColorTolerance.to(NOISE))
+        (
+            "much of what is left is nearly the colour key, as after lossy compression".into(),
+            Setting::ColorTolerance.to(NOISE),
+        )
     } else {
         let key = hex_color(box_color(image, &left)?);
-        (format!("the sprites lie in boxes of #{key}, which looks like a second colour key"), Setting::ColorKey.to(key))
+        (
+            format!("the sprites lie in boxes of #{key}, which looks like a second colour key"),
+            Setting::ColorKey.to(key),
+        )
     };
     Some(Warning::new(WarningKind::ColorKey, file, cause).with_fix(phrase!["add ", fix]))
 }
 
 fn is_noisy(image: &RgbaImage, left: &Mask, solid: &Solid) -> bool {
-    let tolerant = Solid { color_tolerance: NOISE, ..*solid };
+    let tolerant = Solid {
+        color_tolerance: NOISE,
+        ..*solid
+    };
     let mut shades = HashSet::new();
     let mut near = 0u64;
-    for &Rgba(pixel) in image.pixels().filter(|pixel| tolerant.is_keyed(pixel.0) && !solid.is_keyed(pixel.0)) {
+    for &Rgba(pixel) in image
+        .pixels()
+        .filter(|pixel| tolerant.is_keyed(pixel.0) && !solid.is_keyed(pixel.0))
+    {
         near += 1;
         if shades.len() < NOISY_SHADES {
             shades.insert(pixel);
@@ -92,11 +104,15 @@ fn is_noisy(image: &RgbaImage, left: &Mask, solid: &Solid) -> bool {
 fn box_color(image: &RgbaImage, left: &Mask) -> Option<[u8; 3]> {
     let mut areas: HashMap<[u8; 3], u64> = HashMap::new();
     for island in Islands::find(left, 0).list {
-        if island.pixels == island.bounds.area() && let Some(color) = ground_of_box(image, island.bounds) {
+        if island.pixels == island.bounds.area()
+            && let Some(color) = ground_of_box(image, island.bounds)
+        {
             *areas.entry(color).or_default() += island.pixels;
         }
     }
-    let (color, area) = areas.into_iter().max_by_key(|&(color, area)| (area, color))?;
+    let (color, area) = areas
+        .into_iter()
+        .max_by_key(|&(color, area)| (area, color))?;
     (area as f64 >= BOXED_SHARE * left.count() as f64).then_some(color)
 }
 
@@ -104,8 +120,11 @@ fn box_color(image: &RgbaImage, left: &Mask) -> Option<[u8; 3]> {
 fn ground_of_box(image: &RgbaImage, bounds: Region) -> Option<[u8; 3]> {
     let [left, top, right, bottom] = [bounds.x, bounds.y, bounds.right() - 1, bounds.bottom() - 1];
     let ground @ &Rgba([red, green, blue, _]) = image.get_pixel(left, top);
-    let has_corners = [(right, top), (left, bottom), (right, bottom)].iter().all(|&(x, y)| image.get_pixel(x, y) == ground);
-    let inside = || (top + 1..bottom).flat_map(|y| (left + 1..right).map(move |x| image.get_pixel(x, y)));
+    let has_corners = [(right, top), (left, bottom), (right, bottom)]
+        .iter()
+        .all(|&(x, y)| image.get_pixel(x, y) == ground);
+    let inside =
+        || (top + 1..bottom).flat_map(|y| (left + 1..right).map(move |x| image.get_pixel(x, y)));
     let share = inside().filter(|&pixel| pixel == ground).count() as f64 / inside().count() as f64;
     (has_corners && (BOX_GROUND_SHARE..1.0).contains(&share)).then_some([red, green, blue])
 }

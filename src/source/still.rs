@@ -41,7 +41,7 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
     let image = &decoded.image;
     let solid = &options.solid;
     let suspected_key = color_key::suspect(image, decoded.has_alpha, solid);
-    let layout = find_layout(image, options, suspected_key)?;
+    let layout = find_layout(path, image, options, suspected_key)?;
     let is_sheet = layout.is_some();
     let mut source = Source::new(
         path,
@@ -75,7 +75,9 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
     source
         .warnings
         .extend(suspected_key.map(|key| color_key::warning(path, key)));
-    source.warnings.extend(color_key::shortfall_warning(path, image, solid));
+    source
+        .warnings
+        .extend(color_key::shortfall_warning(path, image, solid));
     if let Some(layout) = &layout {
         source.warnings.extend(doubt_warning(path, layout));
         source
@@ -88,6 +90,7 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
 
 /// `None` if the image is one frame.
 fn find_layout(
+    path: &Path,
     image: &RgbaImage,
     options: &ReadOptions,
     suspected_key: Option<color_key::Suspect>,
@@ -107,6 +110,9 @@ fn find_layout(
                     color_key,
                     ..options.solid
                 },
+                (!options.is_first_edition())
+                    .then(|| paths::stem(path))
+                    .as_deref(),
             ))
         }
         _ => Some(Layout::declared(size, Grid::declared(size, options)?)),

@@ -19,19 +19,19 @@ pub struct Tag {
 }
 
 /// Little-endian 16-bit numbers.
-fn words(values: &[u16]) -> Vec<u8> {
+pub fn words(values: &[u16]) -> Vec<u8> {
     values
         .iter()
         .flat_map(|value| value.to_le_bytes())
         .collect()
 }
 
-fn aseprite_string(text: &str) -> Vec<u8> {
+pub fn aseprite_string(text: &str) -> Vec<u8> {
     [words(&[text.len() as u16]), text.into()].concat()
 }
 
 /// A file, a frame and a chunk each start with their whole length, and then a 16-bit type.
-fn aseprite_block(kind: u16, data: &[Vec<u8>]) -> Vec<u8> {
+pub fn aseprite_block(kind: u16, data: &[Vec<u8>]) -> Vec<u8> {
     let data = data.concat();
     let length = data.len() as u32 + 6;
     [length.to_le_bytes().into(), words(&[kind]), data].concat()

@@ -129,7 +129,10 @@ fn tiled_files_cannot_loop_or_balloon() {
         ">",
         "<objectgroup><object template=\"self.tx\"/></objectgroup>",
     );
-    refused(&folder, "collide --scene m.tmx", &["self.tx"]);
+    // A template has no template of its own, so this one is a plain shape.
+    folder
+        .run("collide --scene m.tmx")
+        .refused(&["shape objects (1)", "no sprites"]);
     write_map(
         &folder,
         ">",
@@ -142,7 +145,11 @@ fn tiled_files_cannot_loop_or_balloon() {
             .text("t.tsx")
             .replace("tilecount=\"1\"", "tilecount=\"4000000000\""),
     );
-    refused(&folder, "analyze t.tsx", &["1000000"]);
+    // The image decides how many tiles there are.
+    assert_eq!(
+        column(&folder.json("analyze t.tsx"), "frames", "name"),
+        serde_json::json!(["t_0"])
+    );
 }
 
 #[test]
@@ -301,7 +308,9 @@ fn more_islands_or_cells_than_memory_holds_are_refused() {
     let dots = spritebounds::Mask::from_fn(2000, 2000, |x, y| x % 2 == 0 && y % 2 == 0);
     folder.png("dots.png", &dots);
     refused(&folder, "analyze dots.png --islands", &["memory"]);
-    let layer = r#"<layer width="6300" height="6300"><data encoding="csv">0</data></layer>"#;
-    write_map(&folder, ">", layer);
+    let full = "1,".repeat(3000 * 3000);
+    let layer =
+        format!(r#"<layer width="3000" height="3000"><data encoding="csv">{full}</data></layer>"#);
+    write_map(&folder, ">", &layer);
     refused(&folder, "collide --scene m.tmx", &["memory"]);
 }

@@ -9,6 +9,7 @@ mod corpus;
 mod engines;
 mod export;
 mod fixtures;
+mod formats;
 mod golden;
 mod golden_pictures;
 mod grid_search;

@@ -304,7 +304,8 @@ fn tiled_objects_have_sizes_templates_groups_and_hidden_layers() {
         column(&result, "sprites", "rect"),
         json!([rect(100, 43, 8, 4), rect(86, 34, 8, 16)])
     );
-    assert_eq!(result["warnings"].as_array().unwrap().len(), 1);
+    // One for the shape object, and one for the hidden layer.
+    assert_eq!(result["warnings"].as_array().unwrap().len(), 2);
     let summary = |groups: &str| {
         folder.json(&format!(
             "collide --scene m.tmx --between {groups} --summary"
@@ -320,9 +321,9 @@ fn tiled_objects_have_sizes_templates_groups_and_hidden_layers() {
     );
     folder.write(
         "m.tmx",
-        folder.text("m.tmx").replace("orthogonal", "isometric"),
+        folder.text("m.tmx").replace("orthogonal", "oblique"),
     );
     folder
         .run("collide --scene m.tmx")
-        .refused(&["m.tmx", "isometric", "orthogonal"]);
+        .refused(&["m.tmx", "oblique", "orthogonal"]);
 }

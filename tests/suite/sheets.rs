@@ -167,7 +167,7 @@ fn bad_entries_are_named_and_the_batch_goes_on() {
             "frame \"f\"",
         ),
         (r#""f": {"frame": {"x":19,"y":0,"w":2,"h":2}}"#, "20x20"),
-        (r#""f": {"frame": {"x":"left"}}"#, "line 2: frame \"f\""),
+        (r#""f": {"frame": {"x":"left"}}"#, "frame \"f\": line 2"),
         (r#""f": {"frame": {"x":0,,"#, "line 2"),
     ];
     for (frames, said) in cases {

@@ -34,9 +34,9 @@ pub(super) const FORMAT: Format = Format {
 
 fn write(job: &Job, output: &mut Output) -> Result<()> {
     let mut free_paths = FreePaths::default();
-    let mut file_for = |stem: &std::path::Path| {
+    let mut file_for = |stem: &std::path::Path, extension: &str| {
         if job.is_folder {
-            free_paths.take(&job.output.join(stem), FORMAT.extension)
+            free_paths.take(&job.output.join(stem), extension)
         } else {
             job.output.into()
         }
@@ -49,7 +49,11 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
     for (subject, stem) in job.subjects.iter().zip(job.subject_paths()) {
         if subject.art.kind == SourceKind::Tileset {
             let updated = if can_have_own_file {
-                update::update(subject, file_for(&stem), output)
+                update::update(
+                    subject,
+                    file_for(&stem, update::extension_for(&subject.art.file)),
+                    output,
+                )
             } else {
                 Err(needs_a_folder())
             };
@@ -58,13 +62,18 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
             && !is_collection
             && let Some(sheet) = sheet::Sheet::of(subject, &job.solid_of(subject))
         {
-            sheet.write(job, file_for(&stem), output);
+            sheet.write(job, file_for(&stem, FORMAT.extension), output);
         } else {
             members.push(Member { subject, stem });
         }
     }
     if !members.is_empty() {
-        collection::write(job, &members, file_for("sprites".as_ref()), output);
+        collection::write(
+            job,
+            &members,
+            file_for("sprites".as_ref(), FORMAT.extension),
+            output,
+        );
     }
     Ok(())
 }

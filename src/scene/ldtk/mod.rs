@@ -11,7 +11,7 @@ use super::level::{TileArt, hidden_layers_warning};
 use super::pending::{Labels, PendingScene, SourceLocation};
 use super::place::Spot;
 use super::row::{GROUP_SEPARATOR, Placement};
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::files::{json, mentioned_files, paths, text};
 
 use crate::geometry::{Point, Rect};
@@ -55,6 +55,7 @@ pub(super) fn read(
         project: &project,
         has_several_levels: levels.len() > 1,
         hidden_layers: Vec::new(),
+        bare_layers: Vec::new(),
         bare_entities: 0,
     };
     for mut level in levels {
@@ -84,6 +85,8 @@ struct LevelReader<'a> {
     tilesets: Tilesets<'a>,
     has_several_levels: bool,
     hidden_layers: Vec<String>,
+    /// The `IntGrid` layers that show no tile.
+    bare_layers: Vec<String>,
     /// How many entities show no tile of an image.
     bare_entities: usize,
 }
@@ -108,6 +111,9 @@ impl LevelReader<'_> {
             return Ok(());
         }
 
+        if layer.kind == "IntGrid" && tiles.is_empty() && !self.bare_layers.contains(&layer.name) {
+            self.bare_layers.push(layer.name.clone());
+        }
         let title = match self.has_several_levels {
             true => format!("{}/{}", level.identifier, layer.name),
             false => layer.name.clone(),
@@ -226,6 +232,14 @@ impl LevelReader<'_> {
             &self.hidden_layers,
             self.options,
         ));
+        if !self.bare_layers.is_empty() {
+            let names = list_names(self.bare_layers.iter().map(String::as_str));
+            let message =
+                format!("only tiles are sprites; IntGrid layers without any were skipped: {names}");
+            self.scene
+                .warnings
+                .push(Warning::new(WarningKind::Input, path, message));
+        }
         if self.bare_entities > 0 {
             let skipped = self.bare_entities;
             let message = format!(

@@ -83,6 +83,8 @@ pub(super) struct Layer {
     pub(super) offset_y: f64,
     #[serde(rename = "__tilesetDefUid")]
     pub(super) tileset: Option<i64>,
+    #[serde(rename = "__type")]
+    pub(super) kind: String,
     pub(super) visible: Option<bool>,
     pub(super) grid_tiles: Vec<Tile>,
     pub(super) auto_layer_tiles: Vec<Tile>,

@@ -12,13 +12,13 @@ use crate::source::tiled::{Lattice, Object, Outline, Tileset};
 pub(crate) const FURTHER_HITBOX_CLASS: &str = "named-hitbox";
 
 /// What a tile's collision objects are drawn on: its own pixels, or an isometric floor.
-pub(super) struct Plane {
+pub(crate) struct Plane {
     /// The floor's diamond, and how far below the tile's top that starts.
     floor: Option<(Lattice, f64)>,
 }
 
 impl Plane {
-    pub(super) fn of(tileset: &Tileset, tile_height: f64) -> Self {
+    pub(crate) fn of(tileset: &Tileset, tile_height: f64) -> Self {
         let floor = |diamond: Point| (Lattice::of_diamond(diamond), tile_height - diamond.y);
         Self {
             floor: tileset.isometric_grid.map(floor),
@@ -28,6 +28,13 @@ impl Plane {
     fn project(&self, point: Point) -> Point {
         self.floor.map_or(point, |(diamond, top)| {
             diamond.project(point) + Point::new(0.0, top)
+        })
+    }
+
+    /// The point that is shown at this one of the tile's pixels.
+    pub(crate) fn unproject(&self, shown: Point) -> Point {
+        self.floor.map_or(shown, |(diamond, top)| {
+            diamond.unproject(shown - Point::new(0.0, top))
         })
     }
 

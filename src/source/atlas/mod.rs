@@ -18,7 +18,7 @@ mod unity;
 use std::path::{Path, PathBuf};
 
 pub(super) use binary_plist::SIGNATURE as BINARY_PLIST;
-pub(crate) use collision::FURTHER_HITBOX_CLASS;
+pub(crate) use collision::{FURTHER_HITBOX_CLASS, Plane};
 pub(crate) use cut::Sheet;
 pub(crate) use entry::Atlas;
 pub(super) use entry::image_named_like;

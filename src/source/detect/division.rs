@@ -1,5 +1,7 @@
 //! The ways to divide one axis into cells, and how common each is among artists.
 
+use crate::mask::Mask;
+
 /// In px. Smaller cells are not looked for.
 const MIN_CELL: usize = 6;
 const MAX_CELL: usize = 8192;
@@ -93,6 +95,26 @@ impl Division {
     /// Where the last cell ends.
     pub(super) fn end(&self) -> usize {
         self.start_of(self.count) - self.spacing
+    }
+
+    /// Whether art that ends at `art_end` reaches only just into its last cell.
+    pub(super) fn ends_in_sliver(&self, art_end: u32) -> bool {
+        let reach = (art_end as usize).saturating_sub(self.margin + 1);
+        reach >= self.pitch() && 5 * (reach % self.pitch()) < 2 * self.cell
+    }
+
+    /// For a division of x: whether the art in each column of cells is its own mirror image. A
+    /// plain bar is that too, and proves nothing, so the art must vary along x.
+    pub(super) fn has_mirrored_cells(&self, mask: &Mask) -> bool {
+        let same = |a: usize, b: usize| {
+            (0..mask.size().1).all(|y| mask.get(a as u32, y) == mask.get(b as u32, y))
+        };
+        let is_mirrored = |start: usize| {
+            (0..self.cell / 2).all(|step| same(start + step, start + self.cell - 1 - step))
+        };
+        let varies = |start: usize| (start + 1..start + self.cell).any(|x| !same(start, x));
+        let starts = || (0..self.count).map(|index| self.start_of(index));
+        starts().all(is_mirrored) && starts().all(varies)
     }
 
     /// The leaning towards the sizes that artists like.

@@ -12,6 +12,7 @@
 mod axis;
 mod cuts;
 mod division;
+mod name;
 mod overview;
 mod periodicity;
 mod profile;
@@ -23,6 +24,8 @@ use image::RgbaImage;
 use super::{Grid, Layout};
 use crate::mask::{Mask, Solid};
 use axis::Weighed;
+use division::Division;
+use name::Reading;
 use overview::{MAX_ASPECT, Overview};
 
 /// To be called confident, the best layout must lead by this much, and its cuts must earn this much
@@ -30,10 +33,20 @@ use overview::{MAX_ASPECT, Overview};
 const CONFIDENT_LEAD: f32 = 3.0;
 const CONFIDENT_CUT: f32 = 1.0;
 const RUNNERS_UP: usize = 3;
+/// In an opaque picture, cuts that earn less than this on average run along no seam.
+const MIN_SEAM: f32 = -0.5;
+/// In px: the largest block that JPEG packs by itself.
+const JPEG_BLOCK: usize = 16;
+/// More than pixel art has.
+const MANY_COLORS: usize = 500;
 
-/// Pixel art is looked for enlarged by up to this factor. Larger blocks of one colour are tiles.
-const MAX_ENLARGEMENT: u32 = 6;
-const MAX_BLOCK: u32 = 8;
+/// Squares of one colour up to this side are always the pixels of enlarged art. Larger ones are so
+/// only if the picture has clear pixels and is this many squares across; otherwise they are tiles.
+const MAX_PLAIN_ENLARGEMENT: u32 = 6;
+const MIN_SQUARES_ACROSS: u32 = 6;
+const MAX_BLOCK: u32 = 32;
+/// The first edition looked no further.
+const FIRST_MAX_BLOCK: u32 = 8;
 
 /// Cells may be oblong up to this log of their sides' ratio, about 1.8 to 1, and then pay this much
 /// for each unit more.
@@ -45,6 +58,11 @@ const SQUARE_CELLS_BONUS: f32 = 2.5;
 const SQUARE_SPRITE_BONUS: f32 = 1.0;
 /// For plain tiles of 16 or 32 px, in a picture that looks like terrain.
 const TERRAIN_BONUS: f32 = 2.0;
+/// For a last row or column that the art enters by less than two fifths. That is the rest of the row
+/// before it, in a picture that was padded.
+const SLIVER_COST: f32 = 6.0;
+/// For columns that are each their own mirror image, as figures that face the viewer are.
+const SYMMETRY_BONUS: f32 = 12.0;
 
 /// A division of each axis.
 #[derive(Clone, Copy)]
@@ -54,51 +72,129 @@ struct Candidate {
     score: f32,
 }
 
-pub(super) fn layout(image: &RgbaImage, solid: &Solid) -> Layout {
+/// `name` is the file's. Without one, the search is that of the first edition, which went by fewer signs.
+pub(super) fn layout(image: &RgbaImage, solid: &Solid, name: Option<&str>) -> Layout {
     // The blocks of enlarged pixel art would pass for tiny tiles.
-    let factor = enlargement(image);
-    if factor == 1 {
-        return search(image, solid);
-    }
-    let original = RgbaImage::from_fn(image.width() / factor, image.height() / factor, |x, y| {
-        *image.get_pixel(x * factor, y * factor)
+    let factor = enlargement(image, solid, name.is_some());
+    let original = (factor > 1).then(|| {
+        RgbaImage::from_fn(image.width() / factor, image.height() / factor, |x, y| {
+            *image.get_pixel(x * factor, y * factor)
+        })
     });
-    let mut layout = search(&original, solid);
-    layout.size = image.dimensions();
-    for grid in layout.grid.iter_mut().chain(&mut layout.runners_up) {
+    let original = original.as_ref().unwrap_or(image);
+    let mask = Mask::from_image(original, solid);
+    let overview = Overview::of(&mask);
+    let mut divisions = profile::of(original, solid).map(|profile| axis::divisions(&profile));
+    if name.is_some() {
+        weigh_outline(&mut divisions, &mask);
+    }
+    let ranked = rank(&divisions, &overview);
+    let grid_of = |candidate: &Candidate| {
+        let mut grid = candidate.to_grid();
         for lengths in [&mut grid.cell, &mut grid.margin, &mut grid.spacing] {
             *lengths = lengths.map(|px| px * factor);
         }
+        grid
+    };
+
+    let leads = ranked
+        .get(1)
+        .is_none_or(|next| ranked[0].score - next.score >= CONFIDENT_LEAD);
+    let is_plain_to_see = leads && ranked[0].is_convincing(&overview);
+    // The name wins, but where the pixels plainly show other cells the user should look.
+    let pixels_object = is_plain_to_see && ranked[0].cells() > 1;
+    let (grid, confident) = match name
+        .and_then(|name| name::read(name, image.dimensions(), &ranked, factor))
+    {
+        Some(Reading::Candidate(place)) => (grid_of(&ranked[place]), place == 0 || !pixels_object),
+        Some(Reading::Own(grid)) => (grid, !pixels_object),
+        None if name.is_some() && ranked[0].is_one_picture(original, &overview) => {
+            let whole = ranked.iter().find(|candidate| candidate.cells() == 1);
+            (grid_of(whole.unwrap_or(&ranked[0])), false)
+        }
+        None => (grid_of(&ranked[0]), is_plain_to_see),
+    };
+    let rivals = ranked
+        .iter()
+        .map(grid_of)
+        .filter(|rival| !confident && *rival != grid);
+    Layout {
+        size: image.dimensions(),
+        grid: Some(grid),
+        confident,
+        runners_up: rivals.take(RUNNERS_UP).collect(),
     }
-    layout
 }
 
 /// The factor by which the picture was enlarged: the side of the squares of one colour that it is
 /// made of.
-fn enlargement(image: &RgbaImage) -> u32 {
+fn enlargement(image: &RgbaImage, solid: &Solid, has_all_signs: bool) -> u32 {
+    let (width, height) = image.dimensions();
     let is_made_of = |&block: &u32| {
-        let divides = image.width().is_multiple_of(block) && image.height().is_multiple_of(block);
+        let divides = width.is_multiple_of(block) && height.is_multiple_of(block);
         divides
             && image
                 .enumerate_pixels()
                 .all(|(x, y, pixel)| pixel == image.get_pixel(x - x % block, y - y % block))
     };
-    let largest_block = (2..=MAX_BLOCK).rev().find(is_made_of);
-    largest_block
-        .filter(|&block| block <= MAX_ENLARGEMENT)
+    let is_art = |&block: &u32| {
+        let has_clear = || {
+            image
+                .pixels()
+                .any(|pixel| pixel[3] == 0 || solid.is_keyed(pixel.0))
+        };
+        block <= MAX_PLAIN_ENLARGEMENT
+            || (has_all_signs && width.min(height) / block >= MIN_SQUARES_ACROSS && has_clear())
+    };
+    let max_block = if has_all_signs {
+        MAX_BLOCK
+    } else {
+        FIRST_MAX_BLOCK
+    };
+    (2..=max_block)
+        .rev()
+        .find(is_made_of)
+        .filter(is_art)
         .unwrap_or(1)
 }
 
-fn search(image: &RgbaImage, solid: &Solid) -> Layout {
-    let [along_x, along_y] = profile::of(image, solid).map(|profile| axis::divisions(&profile));
-    let overview = Overview::of(&Mask::from_image(image, solid));
+fn has_many_colors(image: &RgbaImage) -> bool {
+    let mut colors = HashSet::new();
+    image
+        .pixels()
+        .any(|pixel| colors.insert(pixel) && colors.len() > MANY_COLORS)
+}
+
+/// Adds what the art's outline says about the divisions of x and of y.
+fn weigh_outline([along_x, along_y]: &mut [Vec<Weighed>; 2], mask: &Mask) {
+    let art = mask.bounds();
+    if !Division::whole(mask.size().0 as usize).has_mirrored_cells(mask) {
+        for weighed in along_x
+            .iter_mut()
+            .filter(|weighed| weighed.division.has_mirrored_cells(mask))
+        {
+            weighed.score += SYMMETRY_BONUS;
+        }
+    }
+    for (divisions, art_end) in [(along_x, art.right()), (along_y, art.bottom())] {
+        for weighed in divisions
+            .iter_mut()
+            .filter(|weighed| weighed.division.ends_in_sliver(art_end))
+        {
+            weighed.score -= SLIVER_COST;
+        }
+    }
+}
+
+/// The best candidate for each count of columns and rows, the likeliest first.
+fn rank([along_x, along_y]: &[Vec<Weighed>; 2], overview: &Overview) -> Vec<Candidate> {
     let mut ranked = Vec::new();
-    for &across in &along_x {
-        for &down in &along_y {
+    for &across in along_x {
+        for &down in along_y {
             ranked.push(Candidate {
                 across,
                 down,
-                score: joint_score(across, down, &overview),
+                score: joint_score(across, down, overview),
             });
         }
     }
@@ -106,23 +202,7 @@ fn search(image: &RgbaImage, solid: &Solid) -> Layout {
     // Layouts with the same numbers of cells are no rivals: they cut out the same sprites.
     let mut seen = HashSet::new();
     ranked.retain(|each| seen.insert((each.across.division.count, each.down.division.count)));
-
-    let best = ranked[0];
-    let leads = ranked
-        .get(1)
-        .is_none_or(|next| best.score - next.score >= CONFIDENT_LEAD);
-    let confident = leads && best.is_convincing(&overview);
-    let rivals = if confident { &[] } else { &ranked[1..] };
-    Layout {
-        size: image.dimensions(),
-        grid: Some(best.to_grid()),
-        confident,
-        runners_up: rivals
-            .iter()
-            .take(RUNNERS_UP)
-            .map(|rival| rival.to_grid())
-            .collect(),
-    }
+    ranked
 }
 
 fn joint_score(across: Weighed, down: Weighed, overview: &Overview) -> f32 {
@@ -166,6 +246,19 @@ fn one_piece_cost(longer_side: usize, overview: &Overview) -> f32 {
 }
 
 impl Candidate {
+    fn cells(self) -> usize {
+        self.across.division.count * self.down.division.count
+    }
+
+    /// Whether it cuts up an opaque picture where there are no seams, as in a background or a photo.
+    /// JPEG leaves faint seams round its blocks, but real tiles that small have few colours.
+    fn is_one_picture(self, image: &RgbaImage, overview: &Overview) -> bool {
+        let has_seams = |axis: Weighed| axis.division.count > 1 && axis.cut_evidence > MIN_SEAM;
+        let is_tiny = self.across.division.cell.min(self.down.division.cell) <= JPEG_BLOCK;
+        let is_in_blocks = || is_tiny && !self.is_convincing(overview) && has_many_colors(image);
+        overview.is_opaque && (!(has_seams(self.across) || has_seams(self.down)) || is_in_blocks())
+    }
+
     /// Whether it looks right in itself, whatever its rivals score.
     fn is_convincing(self, overview: &Overview) -> bool {
         let x = self.across.division;

@@ -26,6 +26,7 @@ pub(super) struct Overview {
     pub(super) is_like_terrain: bool,
     /// Whether nothing about it suggests that it holds more than one sprite.
     pub(super) is_like_one_sprite: bool,
+    pub(super) is_opaque: bool,
 }
 
 impl Overview {
@@ -54,10 +55,16 @@ impl Overview {
         // filled.
         let is_filled = mask.count() * 10 > u64::from(width) * u64::from(height) * 7;
         let may_be_tiles = is_like_terrain || (is_large && is_filled);
-        let is_strip = longer as usize >= MAX_ASPECT * shorter as usize;
+        // A strip of touching frames may have been padded to a rounder size.
+        let art = mask.bounds();
+        let is_flat = 2 * art.w >= 5 * art.h && 10 * art.w >= 9 * width;
+        let is_strip = longer as usize >= MAX_ASPECT * shorter as usize
+            || (is_flat && 4 * art.h <= 3 * height);
         let has_one_body = parts <= MAX_SPRITE_PARTS && largest_share > MIN_BODY_SHARE;
         Self {
             largest_share,
+            is_opaque: mask.count() == u64::from(width) * u64::from(height),
+
             is_like_terrain,
             is_like_one_sprite: has_one_body && !may_be_tiles && !is_strip,
         }

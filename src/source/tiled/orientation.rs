@@ -95,6 +95,13 @@ impl Lattice {
         )
     }
 
+    /// Undoes [`Lattice::project`] for an isometric map.
+    pub(crate) fn unproject(&self, drawn: Point) -> Point {
+        let from_top = drawn - self.project(Point::default());
+        let across = from_top.x * self.cell.y / self.cell.x;
+        Point::new(from_top.y + across, from_top.y - across)
+    }
+
     /// The point of a tile object that lies at its position, unless its tileset says otherwise.
     pub(crate) fn usual_anchor(&self) -> Point {
         match self.orientation {

@@ -68,7 +68,7 @@ fn picture_start(document: &Document, axis: &str, tile_side: &str) -> f64 {
 
 /// How much of a side of Tiled's picture lies within the map.
 fn probed_length(document: &Document, side: &str, drawn: u32) -> u32 {
-    if document.input_text().contains("<chunk") {
+    if document.input_text().contains("<chunk") || !document.input_text().contains("orthogonal") {
         return drawn;
     }
     let of_map = |attribute: &str| least(document, &["map"], attribute).unwrap() as u32;
@@ -163,5 +163,74 @@ fn flipped_turned_and_stretched_tiles_are_placed_as_tiled_draws_them() {
             <objectgroup name="o">{objects}</objectgroup></map>"#
         );
         assert_placed_as_tiled_draws(&folder.write("m.tmx", map));
+    }
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn maps_of_each_orientation_and_encoding_are_placed_as_tiled_draws_them() {
+    let folder = Folder::new();
+    folder.png("t.png", &art()[0].1);
+    let staggers = ["x", "y"].map(|axis| {
+        ["odd", "even"].map(|index| format!(r#"staggeraxis="{axis}" staggerindex="{index}""#))
+    });
+    let mut orientations = vec![r#""orthogonal""#.to_string(), r#""isometric""#.into()];
+    for stagger in staggers.as_flattened() {
+        orientations.push(format!(r#""staggered" {stagger}"#));
+        orientations.push(format!(r#""hexagonal" {stagger} hexsidelength="44""#));
+    }
+    // The four highest bits flip or turn a tile.
+    let cells: Vec<String> = (0..16u32)
+        .map(|flags| (flags << 28 | 1).to_string())
+        .collect();
+    for orientation in orientations {
+        let map = format!(
+            r#"<map version="1.8" orientation={orientation} width="4" height="4" tilewidth="180" tileheight="132">
+            <tileset firstgid="1" name="t" tilewidth="60" tileheight="48" tilecount="1" columns="1">
+                <tileoffset x="5" y="-7"/><image source="t.png" width="60" height="48"/></tileset>
+            <layer name="l" width="4" height="4"><data encoding="csv">{}</data></layer>
+            <objectgroup name="o"><object id="1" gid="1" x="200" y="170" width="90" height="48" rotation="30"/>
+                <object id="2" gid="2147483649" x="310" y="260" width="60" height="48"/></objectgroup></map>"#,
+            cells.join(",")
+        );
+        assert_placed_as_tiled_draws(&folder.write("m.tmx", map));
+
+        Run::of(tiled(&folder, "tiled").args(["--export-map", "json", "m.tmx", "m.json"])).ok();
+        assert!(rasterized(&folder, "m.json", &[]) == rasterized(&folder, "m.tmx", &[]));
+        let sprites = |map: &str| {
+            let result = folder.json(&format!("collide --scene {map}"));
+            ["x", "y", "rect", "circle"].map(|field| column(&result, "sprites", field))
+        };
+        assert_eq!(sprites("m.json"), sprites("m.tmx"), "{orientation}");
+    }
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn tiled_finds_the_shapes_in_an_updated_json_tileset() {
+    let folder = Folder::new();
+    folder.png("t.png", &art()[0].1);
+    folder.write(
+        "t.json",
+        r#"{"type": "tileset", "name": "t", "tilewidth": 60, "tileheight": 48, "image": "t.png"}"#,
+    );
+    for shape in ["rect", "circle", "polygon"] {
+        folder
+            .run(&format!(
+                "export t.json --shape {shape} --to tiled -o out/t.json"
+            ))
+            .ok();
+        Run::of(
+            tiled(&folder, "tiled")
+                .args(["--export-tileset", "tsx"])
+                .args(["out/t.json", "out/theirs.tsx"].map(|file| folder.path(file))),
+        )
+        .ok();
+        let iou = |file: &str| {
+            folder.json(&format!("check {file}"))["frames"][0]["iou"]
+                .as_f64()
+                .unwrap()
+        };
+        assert_near(iou("out/theirs.tsx"), iou("out/t.json"), 1e-4);
     }
 }
