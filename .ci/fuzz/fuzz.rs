@@ -33,8 +33,11 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 fn saved(bytes: &[u8]) -> PathBuf {
-    std::fs::write(FOLDER.join("input"), bytes).unwrap();
-    FOLDER.join("input")
+    // Unity's file finds its image by its own name.
+    let is_unitys = bytes.starts_with(b"fileFormatVersion");
+    let path = FOLDER.join(if is_unitys { "a.png.meta" } else { "input" });
+    std::fs::write(&path, bytes).unwrap();
+    path
 }
 
 /// A low limit keeps honest large inputs from looking like hangs.
