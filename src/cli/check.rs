@@ -27,7 +27,7 @@ Examples:
 
 A hitbox file records how its art is read, so the flags for solid pixels apply to tilesets only.")]
 pub struct Check {
-    /// A file from export --to json, or a Tiled .tsx [default: the whole project]
+    /// A file from export --to json, or a Tiled tileset or map [default: the whole project]
     #[arg(value_name = "HITBOX_FILE")]
     file: Option<PathBuf>,
     #[command(flatten)]

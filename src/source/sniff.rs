@@ -102,6 +102,7 @@ fn other_content(path: &Path, head: &[u8]) -> Content {
         .iter()
         .any(|opening| start.starts_with(opening))
         || is_commented_json
+        || (extension == "meta" && head.contains("fileFormatVersion"))
         || extension == "atlas"
         || looks_like_libgdx(&head);
     if structured && !is_named_as_picture(path) {

@@ -35,7 +35,7 @@ pub struct Collide {
     /// grid, shape and box
     #[arg(value_name = "SPRITE")]
     sprites: Vec<OsString>,
-    /// Read sprites from a CSV, JSON or Tiled .tmx file; "-" is stdin
+    /// Read sprites from a CSV or JSON scene, a Tiled map, or LDtk's FILE[#LEVEL]; "-" is stdin
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
     /// The tests to run

@@ -61,7 +61,7 @@ impl Format {
             _ if is_json => Kind::Json,
             _ if start.starts_with('<') => Kind::Xml,
             _ if start.as_bytes().starts_with(binary_plist::SIGNATURE) => Kind::BinaryPlist,
-            _ if start.starts_with("fileFormatVersion") => Kind::Unity,
+            _ if start.starts_with("fileFormatVersion") || paths::extension(path) == "meta" => Kind::Unity,
             _ if start.starts_with("[gd_") => Kind::Godot,
             _ => Kind::LibGdx,
         };
@@ -75,7 +75,7 @@ impl Format {
             Kind::BinaryPlist if text.contains("frames") => Standing::Usually,
             Kind::Spritemap | Kind::JsonTileset => Standing::Usually,
             Kind::Map if text.contains("image") => Standing::IfNamed("Tiled map"),
-            Kind::Unity if unity::is_sliced(text) => Standing::IfNamed("Unity file"),
+            Kind::Unity if text.contains("rect:") => Standing::IfNamed("Unity file"),
             Kind::Godot if text.contains("SpriteFrames") && !stamp::is_present(text) => {
                 Standing::IfNamed("Godot file")
             }

@@ -56,7 +56,7 @@ impl<'a> Block<'a> {
     }
 
     fn number(self, key: &str) -> Option<f64> {
-        finite_number(self.get(key)?.0)
+        number(self.get(key)?.0)
     }
 
     /// A number of the map under `key`, which may be on one line or on several.
@@ -67,7 +67,7 @@ impl<'a> Block<'a> {
             .split(',')
             .filter_map(|pair| pair.split_once(':'));
         match pairs.find(|(other, _)| other.trim() == name) {
-            Some((_, value)) => finite_number(value),
+            Some((_, value)) => number(value),
             None => block.number(name),
         }
     }
@@ -95,17 +95,22 @@ impl<'a> Block<'a> {
     }
 }
 
+fn number(written: &str) -> Option<f64> {
+    finite_number(&unquoted(written.trim()))
+}
+
 fn lines(text: &str) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
     for (whole, number) in text.split(line_end).zip(1..) {
-        let content = whole.trim_start_matches([' ', '-']);
+        let content = whole.trim_start_matches([' ', '\t', '-']);
         let lead = &whole[..whole.len() - content.len()];
         let (key, value) = content.split_once(':').unwrap_or((content, ""));
         if !content.trim().is_empty() && !content.starts_with('#') {
             lines.push(Line {
                 number,
-                indent: lead.len(),
+                // A tab stands for one level, which is two columns.
+                indent: lead.len() + lead.matches('\t').count(),
                 has_dash: lead.contains('-'),
                 key,
                 value: value.trim(),
@@ -115,10 +120,7 @@ fn lines(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
-/// Whether the text is that of an image that is cut into several sprites.
-pub(super) fn is_sliced(text: &str) -> bool {
-    text.contains("spriteMode: 2") && text.contains("rect:")
-}
+
 
 /// `path` is the image's own with `.meta` added.
 pub(super) fn parse(text: &str, path: &Path) -> Result<Atlas> {
@@ -133,7 +135,8 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Atlas> {
     let stem = paths::stem(&image);
     let mut atlas = Atlas::default();
     atlas.page_for(image);
-    if importer.number("spriteMode") != Some(MULTIPLE) {
+    let no_mode = || Error::invalid("it has no spriteMode").with_fix("import the image again in Unity");
+    if importer.number("spriteMode").ok_or_else(no_mode)? != MULTIPLE {
         let whole = Entry::new(stem, 0, Rect::new(0.0, 0.0, size.x, size.y), Turn::Upright);
         atlas.entries.push(Entry {
             pivot: importer.pivot("spritePivot"),
