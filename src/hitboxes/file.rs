@@ -156,8 +156,10 @@ impl HitboxFile {
     }
     /// The header is read first by itself, since the rest may have any form in another version.
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        json::parse::<Header>(text)?.check()?;
-        json::parse(text)
+        // A file of another kind or version should be called that, and not malformed.
+        let (header, file) = rayon::join(|| json::parse::<Header>(text), || json::parse(text));
+        header?.check()?;
+        file
     }
 }
 

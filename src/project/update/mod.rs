@@ -140,7 +140,7 @@ impl Project {
                 .collect(),
             earlier_orphans: outcome.earlier_orphans,
             hitbox_file: self.hitbox_file.clone(),
-            old_text: earlier.document.text,
+            old_text: std::mem::take(&mut earlier.document.text),
             new_text,
             exports: Vec::new(),
             refusals: Vec::new(),
@@ -158,10 +158,20 @@ impl Project {
             let sources = self.plan_exports(stored, art.sprites, &mut update);
             if options.keeps_art {
                 update.sources = changed_among(sources, &update.changes);
+            } else {
+                free_in_background(sources);
             }
+        } else {
+            free_in_background((earlier.stored, art.sprites));
         }
+        free_in_background((earlier.entries, earlier.rules, earlier.document));
         Ok(update)
     }
+}
+
+/// Freeing thousands of parsed records takes a tenth of an update that changes nothing.
+fn free_in_background(spent: impl Send + 'static) {
+    rayon::spawn(move || drop(spent));
 }
 
 /// All of `sources`, if none has changed.

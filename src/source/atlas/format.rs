@@ -61,7 +61,9 @@ impl Format {
             _ if is_json => Kind::Json,
             _ if start.starts_with('<') => Kind::Xml,
             _ if start.as_bytes().starts_with(binary_plist::SIGNATURE) => Kind::BinaryPlist,
-            _ if start.starts_with("fileFormatVersion") || paths::extension(path) == "meta" => Kind::Unity,
+            _ if start.starts_with("fileFormatVersion") || paths::extension(path) == "meta" => {
+                Kind::Unity
+            }
             _ if start.starts_with("[gd_") => Kind::Godot,
             _ => Kind::LibGdx,
         };

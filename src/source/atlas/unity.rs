@@ -120,8 +120,6 @@ fn lines(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
-
-
 /// `path` is the image's own with `.meta` added.
 pub(super) fn parse(text: &str, path: &Path) -> Result<Atlas> {
     let lines = lines(text);
@@ -135,7 +133,8 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Atlas> {
     let stem = paths::stem(&image);
     let mut atlas = Atlas::default();
     atlas.page_for(image);
-    let no_mode = || Error::invalid("it has no spriteMode").with_fix("import the image again in Unity");
+    let no_mode =
+        || Error::invalid("it has no spriteMode").with_fix("import the image again in Unity");
     if importer.number("spriteMode").ok_or_else(no_mode)? != MULTIPLE {
         let whole = Entry::new(stem, 0, Rect::new(0.0, 0.0, size.x, size.y), Turn::Upright);
         atlas.entries.push(Entry {

@@ -76,7 +76,9 @@ fn with_unity_slices() -> Folder {
 fn unity_counts_from_the_bottom() {
     let folder = with_unity_slices();
     assert_eq!(frame_rects(&folder, "t.png.meta"), two_frames());
-    let retyped = UNITY.replace("  ", "\t").replace("spriteMode: 2", "spriteMode: '2'");
+    let retyped = UNITY
+        .replace("  ", "\t")
+        .replace("spriteMode: 2", "spriteMode: '2'");
     folder.write("t.png.meta", format!("---\n{retyped}"));
     assert_eq!(frame_rects(&folder, "t.png.meta"), two_frames());
     let frames = read(folder.path("t.png.meta")).frames;
