@@ -74,7 +74,7 @@ mod union_find;
 pub use accuracy::{AreaError, Duel, PlayError};
 pub use advice::Advice;
 pub use analyze::{Analysis, AnimationBounds, FrameBounds, SlicedSheet};
-pub use check::{Check, CheckOptions, Finding, Status};
+pub use check::{Check, CheckOptions, Finding, NodeAudit, Status, Suspicion, UnpairedNode};
 pub use collide::{
     Body, BodyId, Contact, MissedHits, Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict,
     World,

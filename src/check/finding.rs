@@ -58,7 +58,7 @@ impl CheckOptions {
         self.gates_over(Gates::default()) != Gates::default()
     }
 
-    fn gates_over(&self, ruled: Gates) -> Gates {
+    pub(super) fn gates_over(&self, ruled: Gates) -> Gates {
         Gates {
             min_iou: self.min_iou.or(ruled.min_iou),
             max_distance: self.max_distance.or(ruled.max_distance),

@@ -1,6 +1,7 @@
 //! Checks stored hitboxes against the art as it is now.
 
 mod finding;
+mod godot;
 mod readings;
 mod result;
 mod stored;
@@ -9,18 +10,26 @@ mod tileset;
 use std::path::{Path, PathBuf};
 
 pub use finding::{CheckOptions, Finding, Status};
+pub use godot::{NodeAudit, Suspicion, UnpairedNode};
 pub use result::Check;
 
 use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phrase};
 use crate::files::text;
 use crate::hitboxes::HitboxFile;
 use crate::input::Batch;
+use crate::source::godot::Library;
 use crate::source::tiled::{self, Document};
 
 impl Check {
-    /// Checks the file at `path`, known by its content.
+    /// Checks the file at `path`: a hitbox file, a Tiled tileset or map, or Godot's `project.godot`,
+    /// `.tscn` or `.tres`.
     pub fn run(path: impl AsRef<Path>, options: &CheckOptions) -> Result<Self> {
         let path = path.as_ref();
+        if Self::is_for_godot(path) {
+            return Ok(godot::check(path, options)
+                .map_err(|error| error.in_file(path))?
+                .concluded(path));
+        }
         let text = text::read(path)?;
         let is_tiled = matches!(
             tiled::kind_of(&text),
@@ -30,10 +39,21 @@ impl Check {
             _ if is_tiled => tileset::check(path, options),
             Some('{' | '/') => stored::check(path, &text, options),
             Some('<') if text.contains("<tileset") => tileset::check(path, options),
-            _ => Err(Error::invalid("this is no hitbox file or Tiled tileset")
-                .with_fix(phrase!["make one with export ", Setting::Target.to("json")])),
+            _ if text.starts_with("RSRC") || text.starts_with("RSCC") => Err(Error::invalid(
+                "this is a binary Godot file, and is not read",
+            )
+            .with_fix("save it from Godot as .tscn or .tres")),
+            _ => Err(
+                Error::invalid("this is no hitbox file, Tiled tileset or Godot scene")
+                    .with_fix(phrase!["make one with export ", Setting::Target.to("json")]),
+            ),
         };
         Ok(check.map_err(|error| error.in_file(path))?.concluded(path))
+    }
+
+    /// Whether [`Check::run`] gives [`Check::nodes`] for this file, and no [`Check::findings`].
+    pub fn is_for_godot(path: impl AsRef<Path>) -> bool {
+        Library::is_named_as_godots(path.as_ref())
     }
 
     /// Checks the entries of `stored`, which is at `path`, against the art in `batch`. The art in

@@ -9,10 +9,10 @@ use spritebounds::format::{count, number};
 use spritebounds::{CheckOptions, Finding, Hint, Picture, Project, Status};
 
 use crate::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD, Stop};
-use crate::flags;
 use crate::parse::setting;
 use crate::scope::{ProjectChoice, no_project_error, read_options, settings_of};
 use crate::table::{self, Cell, MAX_ROWS, ShortPaths};
+use crate::{check_godot, flags};
 
 /// The text lists the frames that are not ok, and the worst of the others up to this many in all.
 const MIN_ROWS: usize = 20;
@@ -23,15 +23,19 @@ const MIN_ROWS: usize = 20;
 Examples:
   spritebounds check
   spritebounds check hitboxes.json
+  spritebounds check game/project.godot -o audit.png
   spritebounds check tiles.tsx --min-iou 0.8 --max-distance 4 -o audit.png
 
-A hitbox file records how its art is read, so the flags for solid pixels apply to tilesets only.")]
+A hitbox file records how its art is read, so the flags for solid pixels apply to Tiled and Godot only.")]
 pub struct Check {
-    /// A file from export --to json, or a Tiled tileset or map [default: the whole project]
-    #[arg(value_name = "HITBOX_FILE")]
+    /// A file from export --to json, a Tiled tileset or map, or a project.godot or .tscn [default: the whole project]
+    #[arg(value_name = "FILE")]
     file: Option<PathBuf>,
     #[command(flatten)]
     gates: Gates,
+    /// Fail a Godot shape that looks like an accident
+    #[arg(long)]
+    fail_on_findings: bool,
     #[command(flatten)]
     project: ProjectChoice,
     #[command(flatten)]
@@ -62,7 +66,14 @@ impl Check {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let settings = settings_of(&(&self.gates, &self.solid))?;
         settings.check()?;
-        let project = self.project.project()?;
+        let godot_file = self
+            .file
+            .as_deref()
+            .filter(|file| spritebounds::Check::is_for_godot(file));
+        let project = match godot_file {
+            Some(file) => self.project.project_around(file)?,
+            None => self.project.project()?,
+        };
         let mut options = CheckOptions::from(&settings);
         options.read =
             read_options(project.as_ref(), &settings).with_colors(self.drawing.colors()?);
@@ -89,6 +100,14 @@ impl Check {
         self.drawing.save(console, &check.files, || {
             Picture::of_check_with(&check, &self.drawing.options())
         });
+        if godot_file.is_some() {
+            return Ok(check_godot::report(&check, self.fail_on_findings, console)?);
+        }
+        if self.fail_on_findings {
+            console.note(
+                "--fail-on-findings has no effect, as only a Godot audit has findings".into(),
+            );
+        }
         if !check.passes() {
             console.failed_gate = Some(describe_failure(&check, project.is_some()));
         }

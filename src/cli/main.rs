@@ -2,6 +2,7 @@
 
 mod analyze;
 mod check;
+mod check_godot;
 mod collide;
 mod compare;
 mod console;

@@ -1,6 +1,6 @@
 //! What a command works on: its PATHs or its project, and the flags that override the rules.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -42,6 +42,15 @@ impl ProjectChoice {
             Ok(None)
         } else {
             Project::find()
+        }
+    }
+
+    /// The project that `file` lies in, or else the current folder's.
+    pub fn project_around(&self, file: &Path) -> Result<Option<Project>, Error> {
+        let folder = file.parent().filter(|_| !self.no_project);
+        match folder.map(Project::find_from).transpose()?.flatten() {
+            Some(project) => Ok(Some(project)),
+            None => self.project(),
         }
     }
 }

@@ -1,16 +1,11 @@
 //! Godot's text scenes and resources, as sections whose values are left as they are written.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-
-use super::paths;
-
 /// A heading such as `[node name="Player"]`, and the properties below it.
 #[derive(Debug, Default)]
 pub(crate) struct Section<'a> {
     pub(crate) tag: &'a str,
     attributes: Vec<(&'a str, &'a str)>,
-    properties: Vec<(&'a str, &'a str)>,
+    pub(crate) properties: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Section<'a> {
@@ -25,12 +20,7 @@ impl<'a> Section<'a> {
 
     /// The numbers in a value such as `3` or `Vector2i(16, 24)`, if there are just so many.
     pub(crate) fn numbers<const COUNT: usize>(&self, name: &str) -> Option<[f64; COUNT]> {
-        let value = self.property(name)?;
-        let numbers = arguments(value)
-            .unwrap_or(value)
-            .split(',')
-            .map(super::text::finite_number);
-        numbers.collect::<Option<Vec<f64>>>()?.try_into().ok()
+        numbers(self.property(name)?)?.try_into().ok()
     }
 
     /// The id in a value such as `ExtResource("1_abc")`.
@@ -59,100 +49,52 @@ impl<'a> Reference<'a> {
     }
 }
 
-/// The resources that one file holds or names.
-pub(crate) struct Resources<'a> {
-    file: &'a Path,
-    sections: Vec<Section<'a>>,
-    /// Indices into `sections`, by tag and id.
-    by_id: HashMap<(&'a str, &'a str), usize>,
-}
-
-impl<'a> Resources<'a> {
-    pub(crate) fn new(text: &'a str, file: &'a Path) -> Self {
-        let sections = sections(text);
-        let keyed = |(index, section): (usize, &Section<'a>)| {
-            Some(((section.tag, section.attribute("id")?), index))
-        };
-        Self {
-            file,
-            by_id: sections.iter().enumerate().filter_map(keyed).collect(),
-            sections,
-        }
-    }
-
-    /// The resource that a `.tres` file is.
-    pub(crate) fn main(&self) -> Option<&Section<'a>> {
-        self.sections
-            .iter()
-            .find(|section| section.tag == "resource")
-    }
-
-    /// All that it holds of this class, the file's own resource included.
-    pub(crate) fn of_type(&self, class: &str) -> Vec<&Section<'a>> {
-        let found = self
-            .sections
-            .iter()
-            .filter(|section| section.attribute("type") == Some(class));
-        let held = found.filter_map(|section| match section.tag {
-            "gd_resource" => self.main(),
-            "sub_resource" => Some(section),
-            _ => None,
-        });
-        held.collect()
-    }
-
-    pub(crate) fn internal(&self, id: &str) -> Option<&Section<'a>> {
-        Some(&self.sections[*self.by_id.get(&("sub_resource", id))?])
-    }
-
-    pub(crate) fn external(&self, id: &str) -> Option<PathBuf> {
-        let section = &self.sections[*self.by_id.get(&("ext_resource", id))?];
-        Some(resolve(
-            self.file,
-            &string(find(&section.attributes, "path")?),
-        ))
-    }
-}
-
-/// The file that `written` means in `file`. `res://` is the folder of `project.godot`, or without
-/// one the nearest folder from which the path leads somewhere.
-fn resolve(file: &Path, written: &str) -> PathBuf {
-    let folder = paths::folder_of(file);
-    let Some(within) = written.strip_prefix("res://") else {
-        return paths::resolve(folder, written);
-    };
-    let levels = paths::identity(folder).components().count();
-    let above = |steps: usize| paths::tidy(&folder.join("../".repeat(steps)));
-    let holding = |name: &str| {
-        (0..levels)
-            .map(above)
-            .find(|root| root.join(name).is_file())
-    };
-    let root = holding("project.godot").or_else(|| holding(within));
-    paths::resolve(root.as_deref().unwrap_or(folder), within)
-}
-
-/// The items of a list such as `[1, 2]`. `None` if it is no list, or is not closed.
+/// The items of a list such as `[1, 2]`. `None` if it is no list.
 pub(crate) fn items(list: &str) -> Option<Vec<&str>> {
     let inner = list.strip_prefix('[')?.strip_suffix(']')?;
-    // A list that is cut short may still end with the bracket of one within it.
-    let is_closed = split_outside_brackets(&format!("{list},end"), ',').len() == 2;
-    is_closed.then(|| split_outside_brackets(inner, ','))
+    Some(split_outside_brackets(inner, ','))
 }
 
-/// The value under `key` in a dictionary such as `{"speed": 5.0}`.
+/// The line of the statement that swallows the rest of the text, if one does.
+pub(crate) fn unclosed_line(text: &str) -> Option<usize> {
+    let with_end = format!("{text}\nend");
+    let last = split_outside_brackets(&with_end, '\n').pop()?;
+    (last != "end").then(|| super::text::line_at(text, with_end.len() - last.len()))
+}
+
+/// The keys and values of a dictionary such as `{"speed": 5.0}`.
+pub(crate) fn members(dictionary: &str) -> Vec<(String, &str)> {
+    let inner = dictionary
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'));
+    let pairs = split_outside_brackets(inner.unwrap_or_default(), ',').into_iter();
+    let parted = pairs.map(|pair| split_outside_brackets(pair, ':'));
+    parted
+        .filter_map(|parts| Some((string(parts.first()?), *parts.get(1)?)))
+        .collect()
+}
+
 pub(crate) fn member<'a>(dictionary: &'a str, key: &str) -> Option<&'a str> {
-    let inner = dictionary.strip_prefix('{')?.strip_suffix('}')?;
-    let mut pairs = split_outside_brackets(inner, ',')
+    members(dictionary)
         .into_iter()
-        .filter_map(|pair| pair.split_once(':'));
-    pairs
-        .find(|(other, _)| string(other.trim()) == key)
-        .map(|(_, value)| value.trim())
+        .find(|(other, _)| other == key)
+        .map(|(_, value)| value)
 }
 
-/// The text of a value such as `"idle"` or `&"idle"`.
+/// The numbers in a value such as `3` or `Vector2i(16, 24)`. `None` if it holds anything else.
+pub(crate) fn numbers(value: &str) -> Option<Vec<f64>> {
+    let listed = arguments(value).unwrap_or(value);
+    let parts = listed.split(',').filter(|part| !part.trim().is_empty());
+    parts.map(super::text::finite_number).collect()
+}
+
+/// The text of a value such as `"idle"`, `&"idle"` or `NodePath("idle")`.
 pub(crate) fn string(value: &str) -> String {
+    let value = value
+        .strip_prefix("NodePath")
+        .and_then(arguments)
+        .unwrap_or(value)
+        .trim();
     let quoted = value.trim_start_matches(['&', '@', '^']);
     serde_json::from_str(&quoted.replace("\\'", "'"))
         .unwrap_or_else(|_| quoted.trim_matches('"').into())

@@ -23,6 +23,12 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
+/// The folder, and then each above it, all spelt from the same place as the folder.
+pub(crate) fn folders_from(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let levels = identity(folder).components().count();
+    (0..levels).map(move |steps| tidy(&folder.join("../".repeat(steps))))
+}
+
 /// The deepest folder that is or holds both.
 pub(crate) fn common_folder<'a>(a: &'a Path, b: &Path) -> &'a Path {
     let mut folders = a.ancestors();

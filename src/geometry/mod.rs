@@ -2,6 +2,7 @@
 //!
 //! x runs right and y down, so a ring that runs clockwise on screen has a positive area.
 
+mod affine;
 pub(crate) mod common;
 mod compound;
 pub(crate) mod convex;
@@ -23,3 +24,5 @@ pub use polygon::{Convex, Outline, Polygon};
 pub use rect::Rect;
 pub(crate) use shape::Primitive;
 pub use shape::{Capsule, Circle, Shape, ShapeKind};
+
+pub(crate) use affine::Affine;

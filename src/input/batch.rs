@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::job::{Job, folder_jobs, join_numbered};
+use super::job::{Job, folder_jobs, godot_jobs, join_numbered};
 use super::task::Task;
 use super::{HitboxInput, NameCheck, Parts};
 use crate::error::{Error, Result, Setting, phrase};
 use crate::files::paths;
 use crate::source::folder::Slicers;
+use crate::source::godot::Library;
 use crate::source::{ReadOptions, Source, atlas, sniff};
 
 /// Files differ too much in size to be shared out among threads in long stretches.
@@ -97,6 +98,8 @@ impl Batch {
         for path in paths.iter().map(AsRef::as_ref) {
             if path.is_dir() {
                 jobs.extend(folder_jobs(path, options, &mut slicers));
+            } else if Library::is_project_file(path) && path.is_file() {
+                jobs.extend(godot_jobs(path, options));
             } else if !options.excludes(path) {
                 jobs.push(Job::Named(path.into()))
             }

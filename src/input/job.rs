@@ -8,7 +8,10 @@ use rayon::prelude::*;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::source::folder::{Admission, Slicers};
-use crate::source::{Animation, ReadOptions, Slicing, Source, SourceKind, folder, names, sniff};
+use crate::source::godot::{Library, Survey};
+use crate::source::{
+    Animation, Colors, ReadOptions, Slicing, Source, SourceKind, folder, names, sniff,
+};
 
 #[derive(Debug)]
 pub(super) enum Job {
@@ -132,6 +135,33 @@ pub(super) fn folder_jobs(path: &Path, options: &ReadOptions, slicers: &mut Slic
         .into_iter()
         .map(|entry| entry.map_or_else(Job::Failed, Job::Found))
         .collect()
+}
+
+/// One for each scene or tile set that has collision shapes of its own on some art.
+pub(super) fn godot_jobs(project_file: &Path, options: &ReadOptions) -> Vec<Job> {
+    let unkept = options.clone().with_colors(Colors::Drop);
+    let survey = Survey::of(project_file, &Library::around(project_file), &unkept);
+    let mut scenes: Vec<PathBuf> = survey
+        .figures
+        .iter()
+        .map(|figure| figure.scene.to_path_buf())
+        .collect();
+    scenes.dedup();
+    scenes.retain(|scene| !options.excludes(scene));
+    let mut jobs: Vec<Job> = scenes
+        .into_iter()
+        .map(Job::Named)
+        .chain(survey.errors.into_iter().map(Job::Failed))
+        .collect();
+    if jobs.is_empty() {
+        let error = Error::invalid("no collision shape in this Godot project has a sprite");
+        jobs.push(Job::Failed(
+            error
+                .with_fix("run check on it to see why, or name a folder of its art")
+                .in_file(project_file),
+        ));
+    }
+    jobs
 }
 
 /// Replaces each run of numbered pictures in one folder by one job, in the place of its first file,

@@ -20,7 +20,7 @@ use crate::source::rules::{Pattern, RuleBook};
 pub(super) const VERSION: u32 = 1;
 pub(super) const DEFAULT_HITBOX_FILE: &str = "hitboxes.json";
 /// The keys whose values are paths.
-const PATH_KEYS: [&str; 4] = ["path", "exclude", "hitboxes", "output"];
+const PATH_KEYS: [&str; 5] = ["path", "exclude", "exempt", "hitboxes", "output"];
 
 pub(super) fn parse(text: &str, path: &Path) -> Result<Project> {
     let text = &with_forward_slashes(text);
@@ -38,6 +38,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Project> {
     let root = paths::folder_of(path);
     let mut hitbox_file = root.join(DEFAULT_HITBOX_FILE);
     let mut exclusions = Vec::new();
+    let mut exempt = Vec::new();
     let mut rules = Vec::new();
     let mut exports = Vec::new();
     for field in &fields {
@@ -45,6 +46,10 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Project> {
             "version" => {}
             "hitboxes" => hitbox_file = field.path_from(root)?,
             "exclude" => exclusions = field.patterns(Glob::with_contents)?,
+            "exempt" => {
+                exempt =
+                    field.patterns(|written| Glob::with_contents(&written.replacen('#', "/", 1)))?
+            }
             "art" => {
                 for entry in field.entries()? {
                     rules.extend(art_rules(&entry)?);
@@ -58,7 +63,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Project> {
             _ => return Err(field.unknown_at_top()),
         }
     }
-    if rules.is_empty() {
+    if rules.is_empty() && exempt.is_empty() {
         let fix = "add an [[art]] entry with a path, such as path = \"art/**\"";
         return Err(Error::invalid("it names no art").with_fix(fix));
     }
@@ -68,6 +73,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Project> {
         root: Anchor::new(root),
         paths: Globs::new(rules.iter().map(|(pattern, _)| &pattern.glob))?,
         excluded: Globs::new(exclusions.iter().map(|pattern| &pattern.glob))?,
+        exempt: Globs::new(exempt.iter().map(|pattern| &pattern.glob))?,
         rules,
         exclusions,
     };
@@ -151,7 +157,7 @@ impl<'a> Field<'a> {
             Error::invalid(format!("\"{}\" is for some art", self.key))
                 .with_fix("move it into an [[art]] entry")
         } else {
-            let known = ["version", "hitboxes", "exclude", "art", "export"];
+            let known = ["version", "hitboxes", "exclude", "exempt", "art", "export"];
             unknown_name("key", self.key, known.into_iter())
         };
         error.at_line(self.line)

@@ -62,9 +62,13 @@ impl Project {
 
     /// The project whose file is in the current folder, or in the nearest one above that has one.
     pub fn find() -> Result<Option<Self>> {
-        let depth = std::env::current_dir().map_or(1, |folder| folder.ancestors().count());
-        let up = |steps: usize| PathBuf::from_iter(std::iter::repeat_n("..", steps));
-        let mut files = (0..depth).map(|steps| up(steps).join(Self::FILE_NAME));
+        Self::find_from("")
+    }
+
+    /// The project whose file is in `folder`, or in the nearest one above that has one.
+    pub fn find_from(folder: impl AsRef<Path>) -> Result<Option<Self>> {
+        let mut files =
+            paths::folders_from(folder.as_ref()).map(|folder| folder.join(Self::FILE_NAME));
         files
             .find(|file| file.is_file())
             .map(Self::open)

@@ -28,6 +28,9 @@ impl Picture {
 
     /// As [`Picture::of_check`], with options.
     pub fn of_check_with(check: &Check, options: &PictureOptions) -> Self {
+        if !check.nodes.is_empty() {
+            return super::nodes::draw(check, options);
+        }
         let mut shown = check.worst_first();
         let faulty = shown
             .iter()

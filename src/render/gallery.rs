@@ -328,15 +328,19 @@ fn explain(picture: &mut Picture, pages: usize, unmet_zoom: Option<u32>) {
     }
 }
 
+/// Its first line is bold.
 fn draw_heading(text: &str) -> Canvas {
-    let style = Style {
-        bold: true,
-        ..Style::BODY
+    let line = |(index, text): (usize, &str)| {
+        let style = Style {
+            bold: index == 0,
+            ..Style::BODY
+        };
+        let text = style.shortened(text, MAX_SECTION_WIDTH);
+        let mut canvas = Canvas::new(style.width(&text) + 2.0 * MARGIN, HEADING_HEIGHT);
+        canvas.text(MARGIN, 2.0, style, &text);
+        canvas
     };
-    let text = style.shortened(text, MAX_SECTION_WIDTH);
-    let mut canvas = Canvas::new(style.width(&text) + 2.0 * MARGIN, HEADING_HEIGHT);
-    canvas.text(MARGIN, 2.0, style, &text);
-    canvas
+    legend::stack(&Vec::from_iter(text.split(NEXT_LINE).enumerate().map(line)))
 }
 /// The fewer the cards, the larger each.
 fn preferred_side(cards: usize) -> f64 {

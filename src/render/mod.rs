@@ -15,6 +15,7 @@ mod islands;
 mod labels;
 mod legend;
 mod movie;
+mod nodes;
 mod picture;
 mod scene;
 mod stroke;

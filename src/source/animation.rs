@@ -1,5 +1,6 @@
 //! Frames that play in turn.
 
+use std::collections::HashSet;
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
@@ -90,6 +91,16 @@ impl Animation {
             self.repeat = ends.then_some(NonZeroU32::MIN);
         }
         self
+    }
+
+    /// One whose frames are those of its `steps`, each once.
+    pub(super) fn of_steps(name: String, steps: &[Step], repeat: Option<NonZeroU32>) -> Self {
+        let mut seen = HashSet::new();
+        let frames = steps
+            .iter()
+            .map(|step| step.frame)
+            .filter(|&frame| seen.insert(frame));
+        Self::new(name, frames).with_steps(steps, repeat)
     }
 
     /// Makes it play just these `steps` in each pass.

@@ -17,6 +17,7 @@ pub(crate) mod folder;
 pub(crate) mod foreign;
 mod frame;
 mod gif_webp;
+pub(crate) mod godot;
 mod grid;
 pub(crate) mod idle_options;
 mod lints;
@@ -68,12 +69,22 @@ impl Source {
         let read = || match opened.content {
             Content::Image(format) => decode::read(path, format, opened.reader, options),
             Content::Aseprite => aseprite::read(path, opened.reader, options),
-            Content::Text => atlas::Atlas::read_named(path)?.cut(path, options),
+            Content::Text => Self::read_text(path, options),
             Content::Other => Err(sniff::no_art(path)),
         };
         let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
         names::settle(&mut source, options)?;
         idle_options::warn(&mut source, options);
         Ok(source)
+    }
+
+    /// A Godot scene without collision shapes is still an atlas of its `SpriteFrames`.
+    fn read_text(path: &Path, options: &ReadOptions) -> Result<Self> {
+        if godot::Library::is_named_as_godots(path)
+            && let Some(source) = godot::read(path, options)?
+        {
+            return Ok(source);
+        }
+        atlas::Atlas::read_named(path)?.cut(path, options)
     }
 }

@@ -87,9 +87,18 @@ pub(crate) struct RuleBook {
     pub(crate) exclusions: Vec<Pattern>,
     /// Those of the exclusions, in their order.
     pub(crate) excluded: Globs,
+    /// Nodes of Godot scenes, each as the scene's path with the node's below it.
+    pub(crate) exempt: Globs,
 }
 
 impl RuleBook {
+    /// Whether an audit is to leave this node of a Godot scene alone.
+    pub(crate) fn exempts(&self, scene: &Path, node: &str) -> bool {
+        !self
+            .exempt
+            .matching(&self.root.path_to(scene).join(node))
+            .is_empty()
+    }
     /// The indices of the rules that reach `file`.
     pub(crate) fn reaching(&self, file: &Path) -> Vec<usize> {
         let found = self.paths.matching(&self.root.path_to(file));

@@ -12,6 +12,7 @@ use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::geometry::{Point, Rect};
 use crate::limits;
 use crate::mask::{Mask, Region, Solid};
+use crate::source::godot::Texture;
 use crate::source::lints::ArtLints;
 use crate::source::{
     Frame, ReadOptions, Source, SourceKind, Stored, Turn, color_key, decode, slices,
@@ -101,6 +102,30 @@ impl Sheet {
 
     pub(crate) fn width(&self) -> u32 {
         self.image.width()
+    }
+
+    pub(in crate::source) fn cut_texture(
+        &self,
+        texture: &Texture,
+        options: &ReadOptions,
+    ) -> Result<Frame> {
+        let Point {
+            x: width,
+            y: height,
+        } = texture.canvas;
+        limits::check_pixels(
+            "a sprite",
+            width.max(texture.region.w) as u64,
+            height.max(texture.region.h) as u64,
+            options.max_pixels,
+        )?;
+        let mut cutter = Cutter::new(&self.file, SourceKind::Atlas, options);
+        let frame = cutter.cut_entry(&Entry::of_texture(texture), &self.image, &options.solid)?;
+        Ok(Frame {
+            image: Some(self.file.clone()),
+            stored_plainly: false,
+            ..frame
+        })
     }
 
     /// A source of one tile. `region` is its x, y, width and height.

@@ -145,6 +145,8 @@ pub(super) struct Entry {
     pub(super) is_mirrored: [bool; 2],
     /// Whether its engine takes a region that reaches past the page.
     pub(super) may_overhang: bool,
+    /// Whether the page repeats there. Otherwise it is clear.
+    pub(super) repeats: bool,
     /// Why it cannot be read, if so.
     pub(super) fault: Option<Error>,
 }

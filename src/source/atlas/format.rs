@@ -104,7 +104,7 @@ impl Format {
             Kind::JsonTileset => Some(Atlas::from_tileset(&Tileset::read(path)?)?),
             Kind::Map => Some(Atlas::from_map(path)?),
             Kind::Unity => Some(unity::parse(text, path)?),
-            Kind::Godot => Some(sprite_frames::parse(text, path)?),
+            Kind::Godot => Some(sprite_frames::parse(path)?),
         };
         Ok(atlas.map(|atlas| Atlas {
             exported: stamp::is_present(text),

@@ -82,8 +82,18 @@ impl Placement {
                 }
             }
         }
-        if self.overhangs {
-            let declared = in_whole_pixels(entry.stored);
+        let declared = in_whole_pixels(entry.stored);
+        if self.overhangs && entry.repeats {
+            let wrapped = |start: f64, step: u32, side: u32| {
+                (start + f64::from(step)).rem_euclid(side.into()) as u32
+            };
+            own_image = RgbaImage::from_fn(declared.w as u32, declared.h as u32, |x, y| {
+                *page.get_pixel(
+                    wrapped(declared.x, x, page.width()),
+                    wrapped(declared.y, y, page.height()),
+                )
+            });
+        } else if self.overhangs {
             let mut padded = RgbaImage::new(declared.w as u32, declared.h as u32);
             imageops::replace(
                 &mut padded,

@@ -1,0 +1,226 @@
+//! Audits the collision shapes of a Godot project, scene or tile set.
+
+mod suspicion;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use suspicion::Suspicion;
+
+use super::readings::readings;
+use super::{Check, CheckOptions, Finding, Status};
+use crate::error::{Error, Result, Warning, WarningKind};
+use crate::files::paths::{self, Anchor};
+use crate::geometry::{Compound, Rect};
+use crate::mask::Region;
+use crate::source::godot::{Body, Figure, Library, Moment, Survey, Take};
+use crate::source::{Frame, Gates, sniff};
+
+/// One collision shape of a Godot scene, in one animation of its sprite.
+///
+/// Paths of files start at the project's folder, and those of nodes at the scene's root.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NodeAudit {
+    /// The scene, or the resource that holds a tile set.
+    pub scene: PathBuf,
+    /// The shape's node.
+    pub node: String,
+    /// The sprite's node.
+    pub sprite: String,
+    /// `None` for a sprite that has none.
+    pub animation: Option<String>,
+    /// The image of the animation's first frame that has the shape.
+    pub image: PathBuf,
+    /// Where that frame is in it.
+    pub region: Region,
+    /// The upright box round the shape, in that frame's pixels.
+    pub bounds: Rect,
+    /// The worst that any frame gives, for all the shapes of its body together. Its status is
+    /// [`Status::Failed`] if that fails a gate.
+    pub measures: Finding,
+    /// Why it looks like an accident, if it does.
+    pub suspicion: Option<Suspicion>,
+    /// The same in a sentence or two, with the numbers to type into the inspector.
+    pub advice: Option<String>,
+    /// Whether the project file exempts it from gates and suspicions.
+    pub is_exempt: bool,
+    /// In the first frame's pixels: the box that the advice leads to.
+    pub(crate) better_box: Option<Rect>,
+}
+
+/// A collision shape of a Godot scene for which no sprite was found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct UnpairedNode {
+    /// The scene, from the project's folder.
+    pub scene: PathBuf,
+    /// The shape's node.
+    pub node: String,
+    /// Why it has no sprite.
+    pub reason: String,
+}
+
+pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
+    std::fs::metadata(path).map_err(|cause| Error::reading(path, cause))?;
+    let library = Library::around(path);
+    let survey = Survey::of(path, &library, &options.read);
+    let auditor = Auditor {
+        root: Anchor::new(&library.root),
+        options,
+    };
+    let audits: Vec<Result<Vec<NodeAudit>>> = survey
+        .figures
+        .par_iter()
+        .map(|figure| auditor.audit(figure))
+        .collect();
+    let unpaired = survey.unpaired.into_iter().map(|shape| UnpairedNode {
+        scene: auditor.root.path_to(&shape.scene),
+        node: shape.node,
+        reason: shape.reason,
+    });
+
+    let moments = survey
+        .figures
+        .iter()
+        .flat_map(|figure| &figure.takes)
+        .flat_map(|take| &take.moments);
+    let mut files: Vec<PathBuf> = moments.map(|moment| moment.image().into()).collect();
+    files.dedup();
+    files.extend(library.files_read());
+    if Library::is_project_file(path) {
+        // Art that no shape stands for is the game's all the same.
+        files.extend(
+            library
+                .all_files()
+                .into_iter()
+                .filter(|file| !sniff::open(file).is_ok_and(|opened| opened.is_our_picture())),
+        );
+    }
+    let mut check = Check {
+        nodes: audits.into_iter().collect::<Result<Vec<_>>>()?.concat(),
+        unpaired: unpaired.collect(),
+        warnings: survey.warnings,
+        errors: survey.errors,
+        files,
+        ..Check::default()
+    };
+    if check.nodes.is_empty() && check.unpaired.is_empty() && check.errors.is_empty() {
+        check.warnings.push(Warning::new(
+            WarningKind::Input,
+            path,
+            "it has no 2D collision shape",
+        ));
+    }
+    Ok(check)
+}
+
+struct Auditor<'a> {
+    root: Anchor,
+    options: &'a CheckOptions,
+}
+
+impl Auditor<'_> {
+    fn audit(&self, figure: &Figure) -> Result<Vec<NodeAudit>> {
+        let mut audits = Vec::new();
+        for body in &figure.bodies {
+            let measured = figure
+                .takes
+                .iter()
+                .map(|take| self.measure(figure, body, take));
+            let measured: Vec<Finding> = measured.collect::<Result<_>>()?;
+            for &shape in &body.shapes {
+                for (take, measures) in figure.takes.iter().zip(&measured) {
+                    audits.extend(self.audit_shape(figure, (body, shape), take, measures));
+                }
+            }
+        }
+        Ok(audits)
+    }
+
+    /// `None` if the shape is switched off throughout the take.
+    fn audit_shape(
+        &self,
+        figure: &Figure,
+        (body, shape): (&Body, usize),
+        take: &Take,
+        measures: &Finding,
+    ) -> Option<NodeAudit> {
+        let (moment, placed) = take
+            .moments
+            .iter()
+            .find_map(|moment| Some((moment, moment.shapes[shape].as_ref()?)))?;
+        let node = &figure.shapes[shape];
+        let is_exempt = self
+            .options
+            .read
+            .project_rules()
+            .is_some_and(|rules| rules.book.exempts(&figure.scene, node));
+        let verdict = suspicion::judge(figure, body, take).filter(|_| !is_exempt);
+        let mut measures = measures.clone();
+        if is_exempt {
+            measures.status = Status::Ok;
+        }
+        Some(NodeAudit {
+            scene: self.root.path_to(&figure.scene),
+            node: node.clone(),
+            sprite: figure.sprite.clone(),
+            animation: take.animation.clone(),
+            image: self.root.path_to(moment.image()),
+            region: moment.frame.region,
+            bounds: placed.shape.bounds(),
+            measures,
+            suspicion: verdict.as_ref().map(|verdict| verdict.suspicion),
+            advice: verdict
+                .as_ref()
+                .map(|verdict| verdict.sentence(placed, body.shapes.len() == 1, take)),
+            better_box: verdict.and_then(|verdict| verdict.better_box()),
+            is_exempt,
+        })
+    }
+
+    /// The evidence is that of the first frame, unless a later one fails a gate.
+    fn measure(&self, figure: &Figure, body: &Body, take: &Take) -> Result<Finding> {
+        let name = take
+            .animation
+            .clone()
+            .unwrap_or_else(|| paths::stem(take.moments[0].image()));
+        let gates = self.options.gates_over(Gates::default());
+        let measure = |moment: &Moment| {
+            let hitbox =
+                Compound::as_written(moment.shapes_of(body).map(|placed| placed.shape.clone()));
+            let frame = Frame {
+                name: name.clone(),
+                file: figure.scene.clone(),
+                ..Frame::clone(&moment.frame)
+            };
+            Finding::measured(frame, readings(&hitbox), gates)
+        };
+        // An empty frame is a blink, and no fault of the shape's.
+        let counts = |moment: &&Moment| {
+            moment.shapes_of(body).next().is_some() && !moment.frame.mask.is_empty()
+        };
+        let findings: Vec<Finding> = take
+            .moments
+            .iter()
+            .filter(counts)
+            .map(measure)
+            .collect::<Result<_>>()?;
+        let shown = findings
+            .iter()
+            .find(|finding| finding.status != Status::Ok)
+            .or(findings.first());
+        let worst = |measure: fn(&Finding) -> Option<f64>, worse: fn(f64, f64) -> f64| {
+            findings.iter().filter_map(measure).reduce(worse)
+        };
+        Ok(Finding {
+            iou: worst(|finding| finding.iou, f64::min),
+            overhang: worst(|finding| finding.overhang, f64::max),
+            exposed: worst(|finding| finding.exposed, f64::max),
+            ..shown
+                .cloned()
+                .unwrap_or_else(|| Finding::without_art(&figure.scene, &name, Status::Ok))
+        })
+    }
+}

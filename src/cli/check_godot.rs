@@ -1,0 +1,217 @@
+//! What `spritebounds check` prints for a Godot project.
+
+use std::io;
+
+use anstyle::Style;
+use serde_json::{Value, json};
+use spritebounds::format::{count, number};
+use spritebounds::{Check, NodeAudit, Status, Suspicion, UnpairedNode};
+
+use crate::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD};
+use crate::table::{self, Cell, MAX_ROWS};
+
+/// The text lists the shapes that fail, and others up to this many in all.
+const MIN_ROWS: usize = 20;
+
+/// `fails_on_findings` is whether a shape that looks like an accident fails too.
+pub fn report(check: &Check, fails_on_findings: bool, console: &mut Console) -> io::Result<()> {
+    let shapes = check.by_node();
+    let fails = |audit: &NodeAudit| {
+        audit.measures.status != Status::Ok || (fails_on_findings && audit.suspicion.is_some())
+    };
+    let failed = shapes
+        .iter()
+        .filter(|audits| audits.iter().any(fails))
+        .count();
+    if failed > 0 {
+        let all = count(shapes.len(), "collision shape");
+        console.failed_gate = Some(format!(
+            "{failed} of {all} failed; correct them, or list them under exempt in spritebounds.toml"
+        ));
+    }
+    match console.format {
+        Format::Json => console.json(&json!({
+            "frames": [],
+            "hitboxes": Value::from_iter(check.nodes.iter().map(json_record)),
+            "unpaired": Value::from_iter(check.unpaired.iter().map(unpaired_record)),
+        })),
+        Format::Csv => {
+            let headings = [
+                "scene",
+                "node",
+                "sprite",
+                "animation",
+                "status",
+                "iou",
+                "overhang",
+                "exposed",
+                "findings",
+            ];
+            console.csv(&headings, check.nodes.iter().map(csv_row))
+        }
+        Format::Text => print_text(check, &shapes, console),
+    }
+}
+
+fn slashed(path: &std::path::Path) -> String {
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn json_record(audit: &NodeAudit) -> Value {
+    json!({
+        "scene": slashed(&audit.scene),
+        "node": audit.node,
+        "sprite": audit.sprite,
+        "animation": audit.animation,
+        "image": slashed(&audit.image),
+        "region": audit.region,
+        "bounds": audit.bounds,
+        "iou": audit.measures.iou,
+        "overhang": audit.measures.overhang,
+        "exposed": audit.measures.exposed,
+        "findings": audit.suspicion.as_slice(),
+        "advice": audit.advice,
+        "status": audit.measures.status,
+        "exempt": audit.is_exempt,
+    })
+}
+
+fn unpaired_record(shape: &UnpairedNode) -> Value {
+    json!({"scene": slashed(&shape.scene), "node": shape.node, "reason": shape.reason})
+}
+
+fn csv_row(audit: &NodeAudit) -> Vec<String> {
+    vec![
+        table::text(slashed(&audit.scene)),
+        table::text(&audit.node),
+        table::text(&audit.sprite),
+        table::text(audit.animation.as_deref().unwrap_or_default()),
+        audit.measures.status.name().into(),
+        table::value(audit.measures.iou),
+        table::value(audit.measures.overhang),
+        table::value(audit.measures.exposed),
+        table::value(audit.suspicion.map(|suspicion| suspicion.name())),
+    ]
+}
+
+fn print_text(check: &Check, shapes: &[&[NodeAudit]], console: &mut Console) -> io::Result<()> {
+    let suspects = shapes
+        .iter()
+        .take_while(|audits| audits.iter().any(|audit| audit.suspicion.is_some()))
+        .count();
+    for audits in shapes[..suspects].iter().take(MAX_ROWS) {
+        console.line(
+            DOUBTFUL,
+            &format!("{}#{}", slashed(&audits[0].scene), audits[0].node),
+        )?;
+        // A shape that is misplaced is so in every animation, and that is said once.
+        let mut found: Vec<&NodeAudit> = audits
+            .iter()
+            .filter(|audit| audit.suspicion.is_some())
+            .collect();
+        found.dedup_by(|later, earlier| {
+            later.suspicion == earlier.suspicion && later.suspicion != Some(Suspicion::LeftBehind)
+        });
+        for advice in found.iter().filter_map(|audit| audit.advice.as_ref()) {
+            console.line(Style::new(), &format!("  {advice}"))?;
+        }
+        console.blank_line()?;
+    }
+
+    let failing = shapes
+        .iter()
+        .filter(|audits| {
+            audits
+                .iter()
+                .any(|audit| audit.measures.status != Status::Ok)
+        })
+        .count();
+    let shown = (suspects + failing)
+        .clamp(MIN_ROWS, MAX_ROWS)
+        .min(shapes.len());
+    if shown > 0 {
+        let headings = [
+            "status",
+            "scene",
+            "shape",
+            "worst in",
+            ">IoU",
+            ">overhang",
+            ">exposed",
+        ];
+        console.table(
+            &headings,
+            shapes[..shown].iter().map(|audits| text_row(audits)),
+        )?;
+        print_rest(shapes.len() - shown, console)?;
+    }
+    if !check.unpaired.is_empty() {
+        let row = |shape: &UnpairedNode| {
+            vec![
+                slashed(&shape.scene).into(),
+                shape.node.as_str().into(),
+                shape.reason.as_str().into(),
+            ]
+        };
+        console.table(
+            &["scene", "unpaired shape", "why"],
+            check.unpaired.iter().take(MIN_ROWS).map(row),
+        )?;
+        print_rest(check.unpaired.len().saturating_sub(MIN_ROWS), console)?;
+    }
+
+    let checked = count(shapes.len(), "collision shape");
+    match suspects {
+        0 => console.line(
+            GOOD,
+            &format!("{checked} checked, and none looks like an accident."),
+        ),
+        1 => console.line(
+            DOUBTFUL,
+            &format!("{checked} checked, and 1 looks like an accident."),
+        ),
+        _ => console.line(
+            DOUBTFUL,
+            &format!("{checked} checked, and {suspects} look like accidents."),
+        ),
+    }
+}
+
+fn print_rest(hidden: usize, console: &mut Console) -> io::Result<()> {
+    if hidden > 0 {
+        console.line(DIM, &format!("and {hidden} more; --json lists them all"))?;
+    }
+    console.blank_line()
+}
+
+/// The shape in its most telling animation.
+fn text_row(audits: &[NodeAudit]) -> Vec<Cell> {
+    let is_fine = |audit: &NodeAudit| {
+        (
+            audit.measures.status == Status::Ok,
+            audit.suspicion.is_none(),
+        )
+    };
+    let iou = |audit: &NodeAudit| audit.measures.iou.unwrap_or(1.0);
+    let ranked = audits
+        .iter()
+        .min_by(|a, b| is_fine(a).cmp(&is_fine(b)).then(iou(a).total_cmp(&iou(b))));
+    let audit = ranked.unwrap_or(&audits[0]);
+    let status = match audit.suspicion {
+        _ if audit.measures.status != Status::Ok => Cell::styled("failed", BAD),
+        Some(suspicion) => Cell::styled(suspicion.name(), DOUBTFUL),
+        None if audit.is_exempt => Cell::styled("exempt", DIM),
+        None => Cell::styled("ok", GOOD),
+    };
+    let in_px = |distance: f64| format!("{} px", number(distance, 1));
+    vec![
+        status,
+        slashed(&audit.scene).into(),
+        audit.node.as_str().into(),
+        table::value(audit.animation.as_ref()).into(),
+        table::value(audit.measures.iou.map(|iou| format!("{iou:.3}"))).into(),
+        table::value(audit.measures.overhang.map(in_px)).into(),
+        table::value(audit.measures.exposed.map(in_px)).into(),
+    ]
+}

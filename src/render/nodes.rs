@@ -1,0 +1,142 @@
+//! The picture of a Godot audit: a row for each shape that looks wrong, and then the others.
+
+use super::card::Card;
+use super::gallery::Gallery;
+use super::legend::{KeyEntry, Mark, NEXT_LINE};
+use super::theme::{self, Pen};
+use super::view::scale_to_fit;
+use super::{Picture, PictureOptions};
+use crate::check::{Check, NodeAudit, Status};
+use crate::format::{count, number};
+use crate::geometry::{Point, Shape, ShapeKind};
+
+/// More would not be looked at.
+const MAX_ROWS: usize = 12;
+const MAX_ANIMATIONS: usize = 8;
+const MAX_OTHERS: usize = 24;
+/// In picture px.
+const CARD_SIDE: f64 = 300.0;
+
+pub(super) fn draw(check: &Check, options: &PictureOptions) -> Picture {
+    let shapes = check.by_node();
+    let (wrong, others) = shapes.split_at(
+        shapes
+            .iter()
+            .take_while(|audits| audits.iter().any(stands_out))
+            .count(),
+    );
+    let mut galleries: Vec<Gallery> = wrong
+        .iter()
+        .take(MAX_ROWS)
+        .map(|audits| row(audits, options))
+        .collect();
+    let cards: Vec<Card> = others
+        .iter()
+        .take(MAX_OTHERS)
+        .filter_map(|audits| overview_card(audits))
+        .collect();
+    let heading = match others.len() - cards.len() {
+        0 => "These look as meant".into(),
+        more => format!("These look as meant, and so do {more} more"),
+    };
+    galleries.push(Gallery {
+        heading: Some(heading),
+        ..Gallery::of(cards, options)
+    });
+
+    let all = count(shapes.len(), "collision shape");
+    let title = match wrong.len() {
+        0 => format!("{all}: none looks like an accident"),
+        found if found > MAX_ROWS => {
+            format!("{found} of {all} to look at; these are the first {MAX_ROWS}")
+        }
+        found => format!("{found} of {all} to look at"),
+    };
+    let mut key = vec![KeyEntry::new(Mark::Line(shape_pen()), "the game's shape")];
+    if check.nodes.iter().any(|audit| audit.better_box.is_some()) {
+        key.push(KeyEntry::new(
+            Mark::Line(advice_pen()),
+            "the box that it would better fill",
+        ));
+    }
+    Gallery::pages_of(&galleries, &title, &key)
+}
+
+fn shape_pen() -> Pen {
+    Pen::solid(theme::SKY, 2.0)
+}
+
+fn advice_pen() -> Pen {
+    Pen::stable(ShapeKind::Capsule)
+}
+
+fn stands_out(audit: &NodeAudit) -> bool {
+    audit.suspicion.is_some() || audit.measures.status != Status::Ok
+}
+
+/// The animations in which it looks wrong, and then the others, at one scale.
+fn row<'a>(audits: &'a [NodeAudit], options: &PictureOptions) -> Gallery<'a> {
+    let mut ranked: Vec<&NodeAudit> = audits.iter().collect();
+    ranked.sort_by_key(|audit| (audit.suspicion.is_none(), !stands_out(audit)));
+    let first = ranked[0];
+    let cards: Vec<Card> = ranked
+        .into_iter()
+        .filter_map(card)
+        .take(MAX_ANIMATIONS)
+        .collect();
+    let advice = first.advice.as_deref().unwrap_or("It fails a gate.");
+    Gallery {
+        heading: Some(format!(
+            "{}, {}{NEXT_LINE}{advice}",
+            first.scene.display(),
+            first.node
+        )),
+        scale: Some(scale_to_fit(Card::subject(&cards), CARD_SIDE, CARD_SIDE)),
+        ..Gallery::of(cards, options)
+    }
+}
+
+fn card(audit: &NodeAudit) -> Option<Card<'_>> {
+    let evidence = audit.measures.evidence.as_ref()?;
+    let (verdict, alert) = match (audit.suspicion, audit.measures.status) {
+        (Some(suspicion), _) => (suspicion.name(), Some(theme::YELLOW)),
+        (None, Status::Ok) => ("as meant", None),
+        (None, _) => ("failed", Some(theme::RED)),
+    };
+    let [overhang, exposed] =
+        [audit.measures.overhang, audit.measures.exposed].map(|px| number(px.unwrap_or(0.0), 1));
+    let notes = vec![
+        verdict.into(),
+        format!("overhang {overhang}, exposed {exposed} px"),
+    ];
+    let mut card = Card {
+        alert,
+        rings: evidence.parts.concat(),
+        ..Card::new(&evidence.frame, Vec::new(), notes)
+    };
+    card.stored.extend(
+        audit
+            .better_box
+            .map(|better| (Shape::Rect(better), advice_pen())),
+    );
+    // Frames of different sizes meet at the shape.
+    let middle = audit.bounds.center();
+    card.offset = -Point::new(middle.x.round(), middle.y.round());
+    Some(card)
+}
+
+fn overview_card(audits: &[NodeAudit]) -> Option<Card<'_>> {
+    let is_idle = |audit: &&NodeAudit| {
+        audit
+            .animation
+            .as_ref()
+            .is_some_and(|name| name.to_lowercase().contains("idle"))
+    };
+    let audit = audits.iter().find(is_idle).or(audits.first())?;
+    let notes = vec![audit.scene.display().to_string(), audit.node.clone()];
+    Some(Card {
+        notes,
+        offset: Point::default(),
+        ..card(audit)?
+    })
+}
