@@ -100,11 +100,17 @@ fn print_text(check: &Check, shapes: &[&[NodeAudit]], console: &mut Console) -> 
         .iter()
         .take_while(|audits| audits.iter().any(|audit| audit.suspicion.is_some()))
         .count();
-    for audits in shapes[..suspects].iter().take(MAX_ROWS) {
-        console.line(
-            DOUBTFUL,
-            &format!("{}#{}", slashed(&audits[0].scene), audits[0].node),
-        )?;
+    for alike in shapes[..suspects]
+        .chunk_by(|a, b| NodeAudit::share_advice(a, b))
+        .take(MAX_ROWS)
+    {
+        for audits in alike {
+            console.line(
+                DOUBTFUL,
+                &format!("{}#{}", slashed(&audits[0].scene), audits[0].node),
+            )?;
+        }
+        let audits = alike[0];
         // A shape that is misplaced is so in every animation, and that is said once.
         let mut found: Vec<&NodeAudit> = audits
             .iter()

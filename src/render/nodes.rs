@@ -25,10 +25,13 @@ pub(super) fn draw(check: &Check, options: &PictureOptions) -> Picture {
             .take_while(|audits| audits.iter().any(stands_out))
             .count(),
     );
-    let mut galleries: Vec<Gallery> = wrong
+    let rows: Vec<_> = wrong
+        .chunk_by(|a, b| NodeAudit::share_advice(a, b))
+        .collect();
+    let mut galleries: Vec<Gallery> = rows
         .iter()
         .take(MAX_ROWS)
-        .map(|audits| row(audits, options))
+        .map(|alike| row(alike, options))
         .collect();
     let cards: Vec<Card> = others
         .iter()
@@ -47,8 +50,8 @@ pub(super) fn draw(check: &Check, options: &PictureOptions) -> Picture {
     let all = count(shapes.len(), "collision shape");
     let title = match wrong.len() {
         0 => format!("{all}: none looks like an accident"),
-        found if found > MAX_ROWS => {
-            format!("{found} of {all} to look at; these are the first {MAX_ROWS}")
+        found if rows.len() > MAX_ROWS => {
+            format!("{found} of {all} to look at; the text lists them all")
         }
         found => format!("{found} of {all} to look at"),
     };
@@ -74,9 +77,10 @@ fn stands_out(audit: &NodeAudit) -> bool {
     audit.suspicion.is_some() || audit.measures.status != Status::Ok
 }
 
-/// The animations in which it looks wrong, and then the others, at one scale.
-fn row<'a>(audits: &'a [NodeAudit], options: &PictureOptions) -> Gallery<'a> {
-    let mut ranked: Vec<&NodeAudit> = audits.iter().collect();
+/// For the first of some shapes that are wrong alike: the animations in which it is so, and then
+/// the others, at one scale.
+fn row<'a>(alike: &[&'a [NodeAudit]], options: &PictureOptions) -> Gallery<'a> {
+    let mut ranked: Vec<&NodeAudit> = alike[0].iter().collect();
     ranked.sort_by_key(|audit| (audit.suspicion.is_none(), !stands_out(audit)));
     let first = ranked[0];
     let cards: Vec<Card> = ranked
@@ -84,10 +88,14 @@ fn row<'a>(audits: &'a [NodeAudit], options: &PictureOptions) -> Gallery<'a> {
         .filter_map(card)
         .take(MAX_ANIMATIONS)
         .collect();
+    let more = match alike.len() - 1 {
+        0 => String::new(),
+        more => format!(", and {more} more like it"),
+    };
     let advice = first.advice.as_deref().unwrap_or("It fails a gate.");
     Gallery {
         heading: Some(format!(
-            "{}, {}{NEXT_LINE}{advice}",
+            "{}: {}{more}{NEXT_LINE}{advice}",
             first.scene.display(),
             first.node
         )),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 pub use suspicion::Suspicion;
+use suspicion::Verdict;
 
 use super::readings::readings;
 use super::{Check, CheckOptions, Finding, Status};
@@ -48,6 +49,18 @@ pub struct NodeAudit {
     pub is_exempt: bool,
     /// In the first frame's pixels: the box that the advice leads to.
     pub(crate) better_box: Option<Rect>,
+}
+
+impl NodeAudit {
+    /// Whether two shapes of one scene, each with all its animations, get the same advice.
+    pub fn share_advice(first: &[Self], second: &[Self]) -> bool {
+        fn advice(audits: &[NodeAudit]) -> Option<(&Path, &str)> {
+            audits
+                .iter()
+                .find_map(|audit| Some((&*audit.scene, audit.advice.as_deref()?)))
+        }
+        advice(first).is_some() && advice(first) == advice(second)
+    }
 }
 
 /// A collision shape of a Godot scene for which no sprite was found.
@@ -116,6 +129,12 @@ pub(super) fn check(path: &Path, options: &CheckOptions) -> Result<Check> {
     Ok(check)
 }
 
+/// One body over the frames of one take.
+struct Measured {
+    worst: Finding,
+    mean_iou: f64,
+}
+
 struct Auditor<'a> {
     root: Anchor,
     options: &'a CheckOptions,
@@ -129,10 +148,22 @@ impl Auditor<'_> {
                 .takes
                 .iter()
                 .map(|take| self.measure(figure, body, take));
-            let measured: Vec<Finding> = measured.collect::<Result<_>>()?;
+            let measured: Vec<Measured> = measured.collect::<Result<_>>()?;
+            let at_rest = measured[figure.rest].mean_iou;
+            let judge = |(take, measured): (&Take, &Measured)| {
+                suspicion::judge(figure, body, take, measured.mean_iou / at_rest)
+            };
+            let verdicts: Vec<Option<Verdict>> =
+                figure.takes.iter().zip(&measured).map(judge).collect();
             for &shape in &body.shapes {
-                for (take, measures) in figure.takes.iter().zip(&measured) {
-                    audits.extend(self.audit_shape(figure, (body, shape), take, measures));
+                for ((take, measured), verdict) in figure.takes.iter().zip(&measured).zip(&verdicts)
+                {
+                    audits.extend(self.audit_shape(
+                        figure,
+                        (body, shape),
+                        take,
+                        (&measured.worst, verdict.as_ref()),
+                    ));
                 }
             }
         }
@@ -145,7 +176,7 @@ impl Auditor<'_> {
         figure: &Figure,
         (body, shape): (&Body, usize),
         take: &Take,
-        measures: &Finding,
+        (measures, verdict): (&Finding, Option<&Verdict>),
     ) -> Option<NodeAudit> {
         let (moment, placed) = take
             .moments
@@ -157,7 +188,8 @@ impl Auditor<'_> {
             .read
             .project_rules()
             .is_some_and(|rules| rules.book.exempts(&figure.scene, node));
-        let verdict = suspicion::judge(figure, body, take).filter(|_| !is_exempt);
+        let verdict = verdict.filter(|_| !is_exempt);
+        let overhang = measures.overhang.unwrap_or_default();
         let mut measures = measures.clone();
         if is_exempt {
             measures.status = Status::Ok;
@@ -171,17 +203,16 @@ impl Auditor<'_> {
             region: moment.frame.region,
             bounds: placed.shape.bounds(),
             measures,
-            suspicion: verdict.as_ref().map(|verdict| verdict.suspicion),
+            suspicion: verdict.map(|verdict| verdict.suspicion),
             advice: verdict
-                .as_ref()
-                .map(|verdict| verdict.sentence(placed, body.shapes.len() == 1, take)),
+                .map(|verdict| verdict.sentence(placed, body.shapes.len() == 1, take, overhang)),
             better_box: verdict.and_then(|verdict| verdict.better_box()),
             is_exempt,
         })
     }
 
     /// The evidence is that of the first frame, unless a later one fails a gate.
-    fn measure(&self, figure: &Figure, body: &Body, take: &Take) -> Result<Finding> {
+    fn measure(&self, figure: &Figure, body: &Body, take: &Take) -> Result<Measured> {
         let name = take
             .animation
             .clone()
@@ -214,13 +245,18 @@ impl Auditor<'_> {
         let worst = |measure: fn(&Finding) -> Option<f64>, worse: fn(f64, f64) -> f64| {
             findings.iter().filter_map(measure).reduce(worse)
         };
-        Ok(Finding {
+        let total_iou: f64 = findings.iter().filter_map(|finding| finding.iou).sum();
+        let worst = Finding {
             iou: worst(|finding| finding.iou, f64::min),
             overhang: worst(|finding| finding.overhang, f64::max),
             exposed: worst(|finding| finding.exposed, f64::max),
             ..shown
                 .cloned()
                 .unwrap_or_else(|| Finding::without_art(&figure.scene, &name, Status::Ok))
+        };
+        Ok(Measured {
+            worst,
+            mean_iou: total_iou / findings.len().max(1) as f64,
         })
     }
 }

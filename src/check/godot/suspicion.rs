@@ -21,9 +21,10 @@ const PART_SIZE: f64 = 0.7;
 const PART_SHIFT: f64 = 0.6;
 /// A further area is held to the art only if its size is within these shares of the art's.
 const LIKE_SIZES: std::ops::Range<f64> = 0.7..1.4;
-/// An animation has left a shape behind if the shape sticks out on one side by this share of its
-/// size more than it does at rest.
-const MIN_LAG: f64 = 0.12;
+/// An animation has left a shape behind if its mean IoU is below this share of that at rest, and the
+/// shape sticks out on one side by this share of its size more than it does there.
+const MAX_KEPT_FIT: f64 = 0.75;
+const MIN_LAG: f64 = 0.07;
 /// In these a sprite is meant to leave its place, or is past being hit.
 const PASSING: [&str; 24] = [
     "die", "dying", "death", "dead", "destroy", "explo", "hit", "hurt", "damage", "attack",
@@ -171,7 +172,8 @@ pub(super) struct Verdict {
     resting_animation: String,
 }
 
-pub(super) fn judge(figure: &Figure, body: &Body, take: &Take) -> Option<Verdict> {
+/// `kept_fit` is the body's mean IoU in the take, as a share of that at rest.
+pub(super) fn judge(figure: &Figure, body: &Body, take: &Take, kept_fit: f64) -> Option<Verdict> {
     let rest = &figure.takes[figure.rest];
     let at_rest = Boxes::of(rest, body).filter(|_| body.purpose != Purpose::Reach)?;
     let boxes = Boxes::of(take, body)?;
@@ -205,7 +207,12 @@ pub(super) fn judge(figure: &Figure, body: &Body, take: &Take) -> Option<Verdict
     {
         // An animation that it does suit is likely the one that it was made for.
         boxes.misplacement(body.purpose)?
-    } else if lags && take.loops && !is_passing && at_rest.is_of_like_size() {
+    } else if lags
+        && kept_fit < MAX_KEPT_FIT
+        && take.loops
+        && !is_passing
+        && at_rest.is_of_like_size()
+    {
         Suspicion::LeftBehind
     } else {
         return None;
@@ -243,8 +250,14 @@ impl Verdict {
     }
 
     /// What is wrong, and what to type for one of the body's shapes.
-    pub(super) fn sentence(&self, placed: &Placed, is_alone: bool, take: &Take) -> String {
-        let Boxes { shape, art } = self.boxes;
+    pub(super) fn sentence(
+        &self,
+        placed: &Placed,
+        is_alone: bool,
+        take: &Take,
+        overhang: f64,
+    ) -> String {
+        let shape = self.boxes.shape;
         let better = self.better_box().unwrap_or(shape);
         let shift = shape.center() - better.center();
         let px = |length: f64| format!("{} px", number(length.abs(), 1));
@@ -267,10 +280,9 @@ impl Verdict {
             Suspicion::Shifted => format!("It is shifted {ways} from its art. Try {numbers}."),
             Suspicion::OffArt => format!("It lies off its art, {ways} from the middle. Try {numbers}."),
             Suspicion::LeftBehind => {
-                let edges = [art.x - shape.x, shape.right() - art.right(), art.y - shape.y, shape.bottom() - art.bottom()];
-                let overhang = px(edges.into_iter().fold(0.0, f64::max));
+                let overhang = px(overhang);
                 let animation = take.animation.as_deref().unwrap_or_default();
-                format!("It fits \"{}\", but sticks out {overhang} in \"{animation}\". For that, try {numbers}.", self.resting_animation)
+                format!("It fits \"{}\", but sticks out by up to {overhang} in \"{animation}\". For that, try {numbers}.", self.resting_animation)
             }
             Suspicion::RegionOff => "Its sprite shows the whole texture, though it has a region that the shape would suit. Turn on the sprite's Region.".into(),
         }
@@ -294,11 +306,16 @@ fn inspector_numbers(placed: &Placed, now: Rect, better: Rect, resizes: bool) ->
             format!("radius {}", number(radius * stretch.x.min(stretch.y), 1))
         }
         Collider::Capsule { radius, height } => {
-            let height = height * stretch.y;
+            let [width, height] = [2.0 * radius * stretch.x, height * stretch.y];
+            let turn = if width > height {
+                "a quarter turn, "
+            } else {
+                ""
+            };
             format!(
-                "radius {}, height {}",
-                number((radius * stretch.x).min(height / 2.0), 1),
-                number(height, 1)
+                "{turn}radius {}, height {}",
+                number(width.min(height) / 2.0, 1),
+                number(width.max(height), 1)
             )
         }
         Collider::Polygon(_) => return position,

@@ -203,6 +203,13 @@ impl<'a, 'c> Pairer<'a, 'c> {
             };
             chosen.filter(|each| is_in_object || agrees(each))
         };
+        // With a ray for legs, the rest of a body is not meant to cover the art.
+        let is_whole = matches.iter().all(Result::is_ok);
+        let least_purpose = if is_whole {
+            Purpose::Own
+        } else {
+            Purpose::Reach
+        };
         let pair = |(matches, &shape): (Result<Vec<Match>, String>, &NodeId)| {
             let matches = matches?;
             let chosen = choose(&matches).ok_or("it has no sprite of its own")?;
@@ -213,7 +220,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
             };
             Ok(Pair {
                 sprite: chosen.sprite,
-                purpose: self.purpose(shape, body, holder),
+                purpose: self.purpose(shape, body, holder).max(least_purpose),
                 companions: matches
                     .iter()
                     .filter(is_companion)
@@ -259,6 +266,8 @@ impl<'a, 'c> Pairer<'a, 'c> {
                     art,
                     shape: to_sprite.bounds_of(bounds),
                 }),
+                // A gradient or the like is an effect, and not worth a warning.
+                (Err(error), _) if error.file().is_none() => reason = error.message().into(),
                 (Err(error), _) => reason = self.note(error.at("its sprite cannot be read")),
                 _ => {}
             }
