@@ -29,13 +29,18 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     })
     .save(folder.join("a.png"))
     .unwrap();
+    let base = include_str!("../../tests/fuzz/seeds/godot/base.tscn");
+    std::fs::write(folder.join("base.tscn"), base).unwrap();
     folder
 });
 
 fn saved(bytes: &[u8]) -> PathBuf {
     // Unity's file finds its image by its own name.
-    let is_unitys = bytes.starts_with(b"fileFormatVersion");
-    let path = FOLDER.join(if is_unitys { "a.png.meta" } else { "input" });
+    let path = FOLDER.join(match PART.as_str() {
+        _ if bytes.starts_with(b"fileFormatVersion") => "a.png.meta",
+        "godot" => "input.tscn",
+        _ => "input",
+    });
     std::fs::write(&path, bytes).unwrap();
     path
 }
@@ -127,6 +132,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
         for frame in frames.unwrap_or_default() {
             drop((frame.hitbox(), frame.boxes()));
         }
+    }
+    "godot" => {
+        let mut options = CheckOptions::default();
+        options.read = reading();
+        drop(Check::run(saved(bytes), &options));
+        drop(Source::read(saved(bytes), &reading()));
     }
     "project" => drop(
         Project::open(saved(bytes)).map(|project| project.plan(&UpdateOptions::default(), |_| {}))

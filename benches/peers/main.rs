@@ -22,7 +22,7 @@ fn main() {
         .num_threads(2)
         .build_global()
         .unwrap();
-    let parts: [(&str, &dyn Fn()); 12] = [
+    let parts: [(&str, &dyn Fn()); 13] = [
         ("analyze", &|| read::analysis(&art, &sheet)),
         ("scan", &read::scan),
         ("files", &|| read::more_files(&art)),
@@ -34,6 +34,7 @@ fn main() {
         ("hitboxes", &|| hitboxes::mixed_shapes(&art)),
         ("scene", &|| collide::whole_command(&art)),
         ("growth", &|| read::growth(&art)),
+        ("godot", &|| read::more_scenes(&art)),
         ("awkward", &read::awkward_art),
     ];
     let wanted: Vec<String> = std::env::args()

@@ -115,6 +115,16 @@ pub fn scan() {
     }
 }
 
+const THING: &str = r#"[gd_scene format=3]
+[ext_resource type="Texture2D" path="res://IMAGE.png" id="1"]
+[sub_resource type="CapsuleShape2D" id="2"]
+[node name="Thing" type="Area2D"]
+[node name="Art" type="Sprite2D" parent="."]
+texture = ExtResource("1")
+[node name="Shape" type="CollisionShape2D" parent="."]
+shape = SubResource("2")
+"#;
+
 fn copies(files: &[PathBuf], count: usize) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (index, file) in files.iter().cycle().take(count * files.len()).enumerate() {
@@ -158,6 +168,42 @@ pub fn more_files(art: &Path) {
                 .each_ref()
                 .map(|folder| binary("analyze --json", &[folder.path()])),
         ),
+    );
+}
+
+/// Each scene has a picture of its own, and a level instances them all.
+pub fn more_scenes(art: &Path) {
+    let files: Vec<PathBuf> = frames(art)
+        .iter()
+        .step_by(2)
+        .map(|frame| frame.file.to_path_buf())
+        .collect();
+    let games = [1, 10].map(|count| {
+        let game = copies(&files, count);
+        let write = |name: &str, text: &str| std::fs::write(game.path().join(name), text).unwrap();
+        let mut externals = String::from("[gd_scene format=3]\n");
+        let mut nodes = String::from("[node name=\"Level\" type=\"Node2D\"]\n");
+        for index in 0..count * files.len() {
+            write(
+                &format!("{index}.tscn"),
+                &THING.replace("IMAGE", &index.to_string()),
+            );
+            externals += &format!(
+                "[ext_resource type=\"PackedScene\" path=\"res://{index}.tscn\" id=\"{index}\"]\n"
+            );
+            nodes += &format!(
+                "[node name=\"N{index}\" parent=\".\" instance=ExtResource(\"{index}\")]\n"
+            );
+        }
+        write("level.tscn", &(externals + &nodes));
+        write("project.godot", "config_version=5\n");
+        game
+    });
+    let audit =
+        |game: &tempfile::TempDir| binary("check --json", &[&game.path().join("project.godot")]);
+    print_growth(
+        "check, a Godot project",
+        race(5, games.each_ref().map(audit)),
     );
 }
 

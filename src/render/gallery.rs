@@ -54,6 +54,8 @@ pub(super) struct Gallery<'a> {
     pub(super) heading: Option<String>,
     /// A scale that it shares with others on the page.
     pub(super) scale: Option<f64>,
+    /// Keeps its cards smaller than the page would have them.
+    pub(super) max_card_side: Option<f64>,
 }
 
 /// What every card shows, if they are all drawn alike.
@@ -106,7 +108,10 @@ impl<'a> Gallery<'a> {
     /// Galleries one below another, on as many pages as they need.
     pub(super) fn pages_of(galleries: &[Self], title: &str, key: &[KeyEntry]) -> Picture {
         let cards = galleries.iter().map(|gallery| gallery.cards.len()).sum();
-        let layout_of = |gallery: &Self| gallery.card_layout(preferred_side(cards));
+        let layout_of = |gallery: &Self| {
+            let most = gallery.max_card_side.unwrap_or(f64::INFINITY);
+            gallery.card_layout(preferred_side(cards).min(most))
+        };
         let layouts: Vec<CardLayout> = galleries.iter().map(layout_of).collect();
         let pages = paginate(galleries, &layouts);
 

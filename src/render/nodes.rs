@@ -16,6 +16,7 @@ const MAX_ANIMATIONS: usize = 8;
 const MAX_OTHERS: usize = 24;
 /// In picture px.
 const CARD_SIDE: f64 = 300.0;
+const OTHERS_SIDE: f64 = 200.0;
 
 pub(super) fn draw(check: &Check, options: &PictureOptions) -> Picture {
     let shapes = check.by_node();
@@ -33,17 +34,19 @@ pub(super) fn draw(check: &Check, options: &PictureOptions) -> Picture {
         .take(MAX_ROWS)
         .map(|alike| row(alike, options))
         .collect();
-    let cards: Vec<Card> = others
-        .iter()
-        .take(MAX_OTHERS)
-        .filter_map(|audits| overview_card(audits))
+    // Each of a body's shapes would have the same card.
+    let bodies: Vec<_> = others
+        .chunk_by(|a, b| a[0].shares_body_with(&b[0]))
         .collect();
-    let heading = match others.len() - cards.len() {
+    let shown = bodies.iter().take(MAX_OTHERS);
+    let cards: Vec<Card> = shown.filter_map(|shapes| overview_card(shapes)).collect();
+    let heading = match bodies.len() - cards.len() {
         0 => "These look as meant".into(),
         more => format!("These look as meant, and so do {more} more"),
     };
     galleries.push(Gallery {
         heading: Some(heading),
+        max_card_side: Some(OTHERS_SIDE),
         ..Gallery::of(cards, options)
     });
 
@@ -115,7 +118,8 @@ fn card(audit: &NodeAudit) -> Option<Card<'_>> {
         [audit.measures.overhang, audit.measures.exposed].map(|px| number(px.unwrap_or(0.0), 1));
     let notes = vec![
         verdict.into(),
-        format!("overhang {overhang}, exposed {exposed} px"),
+        format!("sticks out {overhang} px"),
+        format!("leaves {exposed} px bare"),
     ];
     let mut card = Card {
         alert,
@@ -133,7 +137,9 @@ fn card(audit: &NodeAudit) -> Option<Card<'_>> {
     Some(card)
 }
 
-fn overview_card(audits: &[NodeAudit]) -> Option<Card<'_>> {
+/// `shapes` are those of one body.
+fn overview_card<'a>(shapes: &[&'a [NodeAudit]]) -> Option<Card<'a>> {
+    let audits = shapes[0];
     let is_idle = |audit: &&NodeAudit| {
         audit
             .animation
@@ -141,7 +147,11 @@ fn overview_card(audits: &[NodeAudit]) -> Option<Card<'_>> {
             .is_some_and(|name| name.to_lowercase().contains("idle"))
     };
     let audit = audits.iter().find(is_idle).or(audits.first())?;
-    let notes = vec![audit.scene.display().to_string(), audit.node.clone()];
+    let node = match audit.node.rsplit_once('/') {
+        Some((body, _)) if shapes.len() > 1 => format!("{body}, {} shapes", shapes.len()),
+        _ => audit.node.clone(),
+    };
+    let notes = vec![audit.scene.display().to_string(), node];
     Some(Card {
         notes,
         offset: Point::default(),

@@ -47,11 +47,17 @@ pub struct NodeAudit {
     pub advice: Option<String>,
     /// Whether the project file exempts it from gates and suspicions.
     pub is_exempt: bool,
+    /// The name of the body or area that it is measured with.
+    body: String,
     /// In the first frame's pixels: the box that the advice leads to.
     pub(crate) better_box: Option<Rect>,
 }
 
 impl NodeAudit {
+    pub(crate) fn shares_body_with(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|audit| (&audit.scene, &audit.sprite, &audit.body));
+        own == others
+    }
     /// Whether two shapes of one scene, each with all its animations, get the same advice.
     pub fn share_advice(first: &[Self], second: &[Self]) -> bool {
         fn advice(audits: &[NodeAudit]) -> Option<(&Path, &str)> {
@@ -206,6 +212,7 @@ impl Auditor<'_> {
             suspicion: verdict.map(|verdict| verdict.suspicion),
             advice: verdict
                 .map(|verdict| verdict.sentence(placed, body.shapes.len() == 1, take, overhang)),
+            body: body.name.clone(),
             better_box: verdict.and_then(|verdict| verdict.better_box()),
             is_exempt,
         })

@@ -11,13 +11,13 @@ const ZOOM: u32 = 3;
 const TARGETS: [&str; 2] = ["godot", "godot3"];
 
 /// A project that exports go into.
-struct Game {
-    folder: Folder,
+pub struct Game {
+    pub folder: Folder,
     target: &'static str,
 }
 
 impl Game {
-    fn new(folder: Folder, target: &'static str) -> Self {
+    pub fn new(folder: Folder, target: &'static str) -> Self {
         let version = if target == "godot" { 5 } else { 4 };
         folder.write("game/project.godot", format!("config_version={version}\n"));
         Self { folder, target }
@@ -47,8 +47,13 @@ impl Game {
     fn probe(&self, mut job: Value) -> Value {
         job["reach"] = REACH.into();
         job["zoom"] = ZOOM.into();
+        self.run_script(self.target, &job)
+    }
+
+    /// Gives a job to a script of `tests/godot`, and returns its results.
+    pub fn run_script(&self, name: &str, job: &Value) -> Value {
         self.folder.write("game/job.json", job.to_string());
-        let script = project(&format!("tests/godot/{}.gd", self.target));
+        let script = project(&format!("tests/godot/{name}.gd"));
         self.folder
             .write("game/probe.gd", std::fs::read(script).unwrap());
         if self.target == "godot" {

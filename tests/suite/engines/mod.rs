@@ -2,6 +2,7 @@
 
 mod box2d;
 mod godot;
+mod godot_audit;
 mod maps;
 mod phaser;
 mod tiled;

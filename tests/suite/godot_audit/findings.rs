@@ -1,0 +1,159 @@
+//! What is called an accident, what is left in peace, and what fails a run.
+
+use serde_json::json;
+use spritebounds::Mask;
+
+use super::*;
+use crate::golden::assert_golden_in;
+
+fn findings_for(sprite: &str, shape: &str) -> Value {
+    let folder = game();
+    folder.write("crate.tscn", crate_scene(sprite, shape));
+    entries(&audit(&folder))[0]["findings"].clone()
+}
+
+#[test]
+fn shapes_that_designers_mean_are_left_in_peace() {
+    let small = "scale = Vector2(0.3, 0.3)";
+    let enlarged = "scale = Vector2(2.5, 2.5)";
+    let at_the_feet = "scale = Vector2(0.6, 0.25); position = Vector2(0, 9)";
+    let a_pixel_out = "position = Vector2(1, 0)";
+    for shape in [small, enlarged, at_the_feet, a_pixel_out] {
+        assert_eq!(findings_for("", shape), json!([]), "{shape}");
+    }
+}
+
+#[test]
+fn accidents_are_named() {
+    assert_eq!(
+        findings_for("", "position = Vector2(0, 5)"),
+        json!(["shifted"])
+    );
+    assert_eq!(findings_for("centered = false", ""), json!(["shifted"]));
+    assert_eq!(
+        findings_for("", "position = Vector2(40, 0)"),
+        json!(["off-art"])
+    );
+    let region = "region_rect = Rect2(0, 0, 10, 10)";
+    assert_eq!(
+        findings_for(region, "scale = Vector2(0.5, 0.5)"),
+        json!(["region-off"])
+    );
+}
+
+#[test]
+fn the_position_in_the_advice_cures_the_fault() {
+    let folder = game();
+    let sprite = "position = Vector2(30, -12); scale = Vector2(-2, 2); rotation = 1.5707964";
+    let write = |position: &str| {
+        let shape = format!("scale = Vector2(2, 2); position = Vector2{position}");
+        folder.write("crate.tscn", crate_scene(sprite, &shape));
+        entries(&audit(&folder))[0].clone()
+    };
+    let before = write("(40, 0)");
+    let (_, position) = before["advice"]
+        .as_str()
+        .unwrap()
+        .split_once("position ")
+        .unwrap();
+    assert_eq!(position, "(30, -12).");
+    let after = write(position.trim_end_matches('.'));
+    assert_eq!(after["findings"], json!([]));
+    assert_near(after["iou"].as_f64().unwrap(), 1.0, 1e-4);
+}
+
+/// Adds a bat whose circle suits it at rest. It flies flat, and bursts when it dies.
+fn add_bat(folder: &Folder) {
+    let ball = disc(20);
+    let art = Mask::from_fn(60, 20, |x, y| match x / 20 {
+        0 => ball.get(x, y),
+        1 => (6..14).contains(&y),
+        _ => y > 16,
+    });
+    folder.png("bat.png", &art);
+    let names = ["idle", "fly", "die"];
+    let cell = |(index, name): (usize, &&str)| {
+        format!(
+            "[sub_resource type=\"AtlasTexture\" id=\"{name}\"]\natlas = ExtResource(\"bat.png\")\nregion = Rect2({}, 0, 20, 20)\n",
+            20 * index
+        )
+    };
+    let animations = names.map(|name| {
+        format!("{{\"frames\": [{{\"duration\": 1.0, \"texture\": SubResource(\"{name}\")}}], \"loop\": true, \"name\": &\"{name}\"}}")
+    });
+    let parts = [
+        names.iter().enumerate().map(cell).collect(),
+        format!(
+            "[sub_resource type=\"SpriteFrames\" id=\"frames\"]\nanimations = [{}]\n",
+            animations.join(", ")
+        ),
+        "[sub_resource type=\"CircleShape2D\" id=\"ball\"]\n".into(),
+        node("/Bat", "Area2D", ""),
+        node(
+            "Art",
+            "AnimatedSprite2D",
+            "sprite_frames = SubResource(\"frames\")",
+        ),
+        node("Shape", "CollisionShape2D", "shape = SubResource(\"ball\")"),
+    ];
+    folder.write("bat.tscn", scene(&["bat.png"], &[&parts.concat()]));
+}
+
+#[test]
+fn an_animation_that_leaves_its_shape_behind_is_found_but_a_death_is_not() {
+    let folder = game();
+    add_bat(&folder);
+    let result = audit(&folder);
+    assert_eq!(
+        column(&result, "hitboxes", "animation"),
+        json!(["idle", "fly", "die"])
+    );
+    assert_eq!(
+        column(&result, "hitboxes", "findings"),
+        json!([[], ["left-behind"], []])
+    );
+}
+
+#[test]
+fn the_golden_audit_leads_with_what_to_look_at() {
+    let folder = game();
+    add_bat(&folder);
+    folder.write("crate.tscn", crate_scene("", ""));
+    folder.write("stray.tscn", crate_scene("", "position = Vector2(6, 0)"));
+    folder.write("token.tscn", crate_scene("", "scale = Vector2(1.5, 1.5)"));
+    let script = "spritebounds check project.godot -o out/picture.png > out/stdout.txt
+        spritebounds check project.godot --json > out/stdout.json
+        spritebounds check project.godot --csv > out/stdout.csv";
+    assert_golden_in(&folder, "check-godot", script);
+}
+
+#[test]
+fn only_the_users_gates_fail_a_run_and_a_node_can_be_exempt() {
+    let folder = game();
+    folder.write("crate.tscn", crate_scene("", "position = Vector2(5, 0)"));
+    let code = |flags: &str| folder.run(&format!("check project.godot {flags}")).code;
+    let failing = [
+        "--fail-on-findings",
+        "--max-overhang 4.9",
+        "--max-exposed 4.9",
+        "--min-iou 0.61",
+    ];
+    assert_eq!(
+        ["", "--max-distance 5", "--min-iou 0.59"].map(code),
+        [Some(0); 3]
+    );
+    assert_eq!(failing.map(code), [Some(1); 4]);
+
+    let exempt = |node: &str| {
+        folder.write(
+            "spritebounds.toml",
+            format!("version = 1\nexempt = [\"{node}\"]\n"),
+        )
+    };
+    exempt("crate.tscn#Crate/Other");
+    assert_eq!(failing.map(code), [Some(1); 4]);
+    exempt("crate.tscn#Crate/Shape");
+    assert_eq!(failing.map(code), [Some(0); 4]);
+    assert_eq!(column(&audit(&folder), "hitboxes", "exempt"), json!([true]));
+    assert_eq!(code("--fail-on-findings --no-project"), Some(1));
+}
