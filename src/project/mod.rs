@@ -40,7 +40,6 @@ use crate::source::{ReadOptions, Rules, Settings};
 #[derive(Clone, Debug)]
 pub struct Project {
     book: Arc<RuleBook>,
-
     hitbox_file: PathBuf,
     exports: Vec<ExportRule>,
 }

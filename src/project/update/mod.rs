@@ -87,6 +87,12 @@ impl Project {
     ///
     /// Fails if the rules or the hitbox file cannot be used.
     pub fn plan(&self, options: &UpdateOptions, progress: impl Fn(usize) + Sync) -> Result<Update> {
+        if self.book.rules.is_empty() {
+            let fix = "add an [[art]] entry, or to audit a Godot game give check its project.godot";
+            return Err(Error::invalid("it names no art")
+                .with_fix(fix)
+                .in_file(self.file()));
+        }
         let speller = Speller::new(&self.hitbox_file);
         let needs_colors = self
             .exports

@@ -156,4 +156,8 @@ fn only_the_users_gates_fail_a_run_and_a_node_can_be_exempt() {
     assert_eq!(failing.map(code), [Some(0); 4]);
     assert_eq!(column(&audit(&folder), "hitboxes", "exempt"), json!([true]));
     assert_eq!(code("--fail-on-findings --no-project"), Some(1));
+    // With no art of its own, such a project must not pass for checked.
+    folder
+        .run("check")
+        .refused(&["names no art", "project.godot"]);
 }
