@@ -45,8 +45,6 @@ pub(crate) fn collide(
     if needs_hitbox_test {
         words.push("--tests hitbox,pixel".into());
     }
-    let needs_slicing = |frame: &Frame| !frame.is_whole_file && frame.entry().is_none();
-
     if needs_slicing(frame) || needs_slicing(opponent) {
         words.extend(slicing_flags(read));
     }
@@ -77,14 +75,31 @@ pub(crate) fn export(frame: &Frame, read: &ReadOptions, fit: &FitOptions) -> Str
     format!("spritebounds export {}", words.join(" "))
 }
 
-/// The command that exports one frame's stored hitbox, if `export` would take it. It ends before
-/// `--to` and `-o`.
-pub(crate) fn export_stored(frame: &Frame) -> Option<String> {
-    let name = frame.measured_name().filter(|_| !frame.has_role_hitboxes());
-    let mut words = vec![quote(&stored_argument(frame))];
-    words.extend(name.map(|name| quote(&format!("--box={name}"))));
-    (frame.entry().is_some() || name.is_some())
-        .then(|| format!("spritebounds export {}", words.join(" ")))
+/// The parts of a command that tests one frame's fitted shape, for the report to put together.
+#[derive(serde::Serialize)]
+pub(crate) struct CollideWords {
+    /// What comes before its position. It is not quoted.
+    sprite: String,
+    flags: Vec<String>,
+}
+
+impl CollideWords {
+    pub(crate) fn of(frame: &Frame, read: &ReadOptions, fit: &FitOptions) -> Self {
+        let mut flags = Vec::new();
+        if needs_slicing(frame) {
+            flags.extend(slicing_flags(read));
+        }
+        flags.extend(solid_flags(read));
+        flags.extend(fit_flags(fit));
+        Self {
+            sprite: stored_argument(frame),
+            flags,
+        }
+    }
+}
+
+fn needs_slicing(frame: &Frame) -> bool {
+    !frame.is_whole_file && frame.entry().is_none()
 }
 
 /// What follows a sprite's position to give it this hitbox.
@@ -106,7 +121,7 @@ fn stored_argument(frame: &Frame) -> String {
 }
 
 /// `FILE` or `FILE#FRAME`.
-fn art_argument(frame: &Frame) -> String {
+pub(crate) fn art_argument(frame: &Frame) -> String {
     let file = frame.file.display();
     not_as_flag(if frame.is_whole_file {
         file.to_string()

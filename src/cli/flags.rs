@@ -144,7 +144,7 @@ pub struct Art {
     exclude: Vec<String>,
     #[command(flatten)]
     #[serde(skip)]
-    project: ProjectChoice,
+    pub project: ProjectChoice,
     /// Join all the PATHs into one sprite of this name, with an animation for each file
     #[arg(long, value_name = "NAME", help_heading = "Roles", value_parser = setting("sprite"))]
     sprite: Option<String>,

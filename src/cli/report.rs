@@ -10,7 +10,7 @@ use crate::console::{Console, Format, Stop};
 use crate::fitting::Fitting;
 use crate::{flags, parse};
 
-/// Write one HTML page with a gallery, the numbers and a playground
+/// Write one HTML page in which to browse hitboxes, try them and adjust them
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  spritebounds report art/ -o report.html")]
 pub struct Report {
@@ -46,6 +46,10 @@ impl Report {
         options.shapes = parse::kinds(&self.shapes);
         options.max_error = self.max_error.unwrap_or(options.max_error);
         options.by_max_error = self.max_error.is_some();
+        options.new_hitbox_file = match self.art.project.project()? {
+            Some(project) => project.hitbox_file().into(),
+            None => self.output.with_file_name(&options.new_hitbox_file),
+        };
         let report = console.with_progress(|progress| {
             spritebounds::Report::new(&scope.paths, &options, progress)
         })?;

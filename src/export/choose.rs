@@ -90,7 +90,7 @@ impl Fitted {
             }
         }
         let options = &options.for_source(&source);
-        let allowed = format.shapes;
+        let allowed = options.kinds.as_deref().unwrap_or(format.shapes);
         let kinds = options.shape.as_ref().map_or(allowed, std::slice::from_ref);
         let mut converter = Converter::new(format, options);
         let stored = source.frames.iter().map(|frame| converter.hitbox(frame));

@@ -6,6 +6,7 @@
 
 mod choose;
 mod convert;
+pub(crate) mod draft;
 mod file;
 mod format;
 mod godot;

@@ -73,6 +73,9 @@ pub struct ExportOptions {
     /// The root node of a Godot scene.
     #[serde(skip)]
     pub body: GodotBody,
+    /// The kinds to choose among, if not all that the target has.
+    #[serde(skip)]
+    pub(crate) kinds: Option<Vec<ShapeKind>>,
 }
 
 impl Default for ExportOptions {
@@ -87,6 +90,7 @@ impl Default for ExportOptions {
             per: Per::default(),
             origin: None,
             body: GodotBody::default(),
+            kinds: None,
         }
     }
 }

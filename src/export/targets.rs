@@ -32,6 +32,11 @@ impl Target {
         self.format().name
     }
 
+    /// What a sentence calls it.
+    pub(crate) fn title(self) -> &'static str {
+        self.format().title
+    }
+
     /// The extension of its main files.
     pub fn extension(self) -> &'static str {
         self.format().extension

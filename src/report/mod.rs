@@ -1,6 +1,8 @@
 //! The HTML report: one page that holds its pictures, its data and its code.
 
 mod data;
+mod homes;
+mod names;
 mod options;
 mod packing;
 mod page;
@@ -10,16 +12,17 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use data::Setting;
+use homes::Homes;
 pub use options::ReportOptions;
 
 use crate::advice::{self, Advice};
 use crate::compare::{Comparison, Contest, Standing, Wears};
 use crate::error::{Error, Hint, Result, Warning, WarningKind};
 use crate::files::{self, Outputs, json};
-use crate::fit::FitOptions;
 use crate::geometry::ShapeKind;
 use crate::input::Batch;
-use crate::source::{Animation, Colors, Frame, Source};
+use crate::source::{Colors, Frame, Source};
 
 /// Beyond these a browser is slow to open the page.
 const MAX_FRAMES: usize = 5000;
@@ -56,61 +59,52 @@ impl Report {
         let kinds = [&options.shapes[..], &[ShapeKind::Rect, ShapeKind::Circle]].concat();
         let contest = Contest::new(&kinds, &options.fit, None, Wears::Same)?.advising_among(&kinds);
         let mut report = Self::default();
-        let sources = report.read(paths, options);
+        let batch = Batch::find(paths, &options.read.clone().with_colors(Colors::Preview));
+        let mut sources = report.read(&batch);
+        let total = sources.iter().map(|source| source.frames.len()).sum();
+        let beyond = sources.split_off(sources_in_page(&sources));
         let frames: Vec<&Frame> = sources.iter().flat_map(|source| &source.frames).collect();
-        let advice = advice_for_page(&sources, &contest);
-        let shown = report.measure(
-            &Vec::from_iter(frames.iter().copied().zip(advice)),
-            &contest,
+        let homes = Homes::of(
+            &sources,
+            &art_paths(paths, &batch),
+            contest.kinds(),
             options,
-            progress,
-        );
-        if let Some(first_left_out) = frames.get(shown.places.len()) {
-            report.warnings.insert(
-                0,
-                full_warning(first_left_out, shown.places.len(), frames.len()),
-            );
+        )?;
+        let subjects = subjects(&sources, &frames, homes.of_frames, &contest);
+        let shown = report.measure(&subjects, &contest, options, progress);
+
+        let frames_beyond = beyond.iter().flat_map(|source| &source.frames);
+        let mut all_frames = frames.iter().copied().chain(frames_beyond);
+        if let Some(first_left_out) = all_frames.nth(shown.places.len()) {
+            let warning = full_warning(first_left_out, shown.places.len(), total);
+            report.warnings.insert(0, warning);
         }
 
-        let named = paths.iter().take(MAX_TITLE_PATHS);
-        let mut title: Vec<String> = named
-            .map(|path| path.as_ref().display().to_string())
-            .collect();
-        if let Some(rules) = options
-            .read
-            .project_rules()
-            .filter(|_| paths.len() > MAX_TITLE_PATHS)
-        {
-            let folder = files::paths::identity(files::paths::folder_of(&rules.book.file));
-            title = vec![folder.file_name().unwrap_or_default().display().to_string()];
-        }
         let standing = |&kind: &ShapeKind| {
             let standing = Standing::of(kind, &shown.comparisons);
-            json!({"kind": kind, "median": standing.median_error, "recommended": standing.recommended})
+            json!({"kind": kind, "median": standing.median_error})
         };
         let stored = Standing::of_stored(&shown.comparisons);
-        let stored = stored.map(
-            |standing| json!({"kind": "hitbox", "median": standing.median_error, "recommended": 0}),
-        );
         let about = json!({
-            "title": title.join(", "),
-            "maxError": options.max_error,
-            "animations": animations(&sources, &shown.places, &options.fit),
-            "standings": Value::from_iter(stored.into_iter().chain(contest.kinds().iter().map(standing))),
+            "title": title(paths, options),
+            "isProject": options.read.project_rules().is_some(),
+            "animations": data::animations(&sources, &shown.places),
+            "standings": Value::from_iter(contest.kinds().iter().map(standing)),
+            "storedMedian": stored.and_then(|standing| standing.median_error),
             "notices": Value::from_iter(report.warnings.iter().map(notice)),
             "errors": Value::from_iter(report.errors.iter().map(error_text)),
         });
         let about = json::to_line(&about);
+        let files = json::to_line(&homes.files);
         let records = shown.records.join(",\n");
         report.frames = shown.records.len();
         report.html = page::with_data(&format!(
-            "{{\"about\": {about}, \"frames\": [\n{records}]}}"
+            "{{\"about\": {about},\n\"files\": {files},\n\"frames\": [\n{records}]}}"
         ));
         Ok(report)
     }
 
-    fn read<P: AsRef<Path>>(&mut self, paths: &[P], options: &ReportOptions) -> Vec<Source> {
-        let batch = Batch::find(paths, &options.read.clone().with_colors(Colors::Preview));
+    fn read(&mut self, batch: &Batch) -> Vec<Source> {
         self.inputs = batch.inputs();
         let mut sources = Vec::new();
         for result in batch.read(|source| source) {
@@ -128,26 +122,24 @@ impl Report {
     /// Measures frames in order until the page is full.
     fn measure(
         &mut self,
-        frames: &[(&Frame, Option<Advice>)],
+        frames: &[Subject],
         contest: &Contest,
         options: &ReportOptions,
         progress: impl Fn(usize) + Sync,
     ) -> ShownFrames {
         let frames = &frames[..frames.len().min(MAX_FRAMES)];
-        let describe =
-            |(frame, advice): &(&Frame, Option<Advice>)| -> Result<(Comparison, String)> {
-                let mut comparison = contest.judge_with(Frame::clone(frame), advice.clone())?;
-                if let Some(limit) = advice::limit_on_error(options.max_error, options.by_max_error)
-                {
-                    let chosen = comparison.cheapest_within(limit);
-                    comparison.advice = chosen.map(|chosen| {
-                        advice::by_max_error(chosen.shape.kind(), chosen.play.error, limit)
-                    });
-                }
-                let record = json::to_line(&data::frame(&comparison, options)?);
-                progress(frames.len());
-                Ok((comparison, record))
-            };
+        let describe = |(frame, advice, setting): &Subject| -> Result<(Comparison, String)> {
+            let mut comparison = contest.judge_with(Frame::clone(frame), advice.clone())?;
+            if let Some(limit) = advice::limit_on_error(options.max_error, options.by_max_error) {
+                let chosen = comparison.cheapest_within(limit);
+                comparison.advice = chosen.map(|chosen| {
+                    advice::by_max_error(chosen.shape.kind(), chosen.play.error, limit)
+                });
+            }
+            let record = json::to_line(&data::frame(&comparison, setting, options)?);
+            progress(frames.len());
+            Ok((comparison, record))
+        };
         let describe_round = |round: &[_]| -> Vec<_> { round.par_iter().map(describe).collect() };
         let mut shown = ShownFrames::default();
         let mut bytes = 0;
@@ -188,19 +180,79 @@ struct ShownFrames {
     places: Vec<Option<usize>>,
 }
 
-/// For each frame in turn, until there are more than a page holds.
-fn advice_for_page(sources: &[Source], contest: &Contest) -> Vec<Option<Advice>> {
+type Subject<'a> = (&'a Frame, Option<Advice>, Setting);
+
+/// `frames` are those of `sources`, and `homes` theirs.
+fn subjects<'a>(
+    sources: &[Source],
+    frames: &[&'a Frame],
+    homes: Vec<Option<homes::Home>>,
+    contest: &Contest,
+) -> Vec<Subject<'a>> {
+    let advice: Vec<Option<Advice>> = sources
+        .par_iter()
+        .flat_map_iter(|source| contest.advice_for(source))
+        .collect();
+    let sprites = sources
+        .iter()
+        .enumerate()
+        .flat_map(|(index, source)| std::iter::repeat_n(index, source.frames.len()));
+    let parts = names::of(frames).into_iter().zip(sprites).zip(homes);
+    let settings = parts.map(|((names, sprite), home)| Setting {
+        names,
+        sprite,
+        home,
+    });
+    let subjects = frames.iter().zip(advice).zip(settings);
+    subjects
+        .map(|((&frame, advice), setting)| (frame, advice, setting))
+        .collect()
+}
+
+/// How many of them start before the page is full.
+fn sources_in_page(sources: &[Source]) -> usize {
     let mut frames_before = 0;
     let starts_in_page = |source: &&Source| {
         frames_before += source.frames.len();
         frames_before - source.frames.len() < MAX_FRAMES
     };
-    let reached: Vec<&Source> = sources.iter().take_while(starts_in_page).collect();
-    reached
-        .par_iter()
-        .flat_map_iter(|source| contest.advice_for(source))
+    sources.iter().take_while(starts_in_page).count()
+}
+
+/// Those of `paths` that name neither a hitbox file nor a frame of one.
+fn art_paths<P: AsRef<Path>>(paths: &[P], batch: &Batch) -> Vec<PathBuf> {
+    let hitbox_files = batch.hitbox_files();
+    let is_art = |path: &&Path| {
+        let file = files::paths::file_and_frame(path.as_os_str()).map(|(file, _)| file);
+        !hitbox_files
+            .iter()
+            .any(|each| Some(each.path.as_os_str()) == file.as_deref())
+    };
+    paths
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(is_art)
+        .map(PathBuf::from)
         .collect()
 }
+
+/// The first few paths, or for many of a project's its folder.
+fn title<P: AsRef<Path>>(paths: &[P], options: &ReportOptions) -> String {
+    if let Some(rules) = options
+        .read
+        .project_rules()
+        .filter(|_| paths.len() > MAX_TITLE_PATHS)
+    {
+        let folder = files::paths::identity(files::paths::folder_of(&rules.book.file));
+        return folder.file_name().unwrap_or_default().display().to_string();
+    }
+    let named = paths.iter().take(MAX_TITLE_PATHS);
+    named
+        .map(|path| path.as_ref().display().to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
 fn full_warning(first_left_out: &Frame, reached: usize, total: usize) -> Warning {
     let limits = format!("{MAX_FRAMES} frames and {} MB", MAX_BYTES >> 20);
     let cause = format!(
@@ -226,43 +278,4 @@ fn error_text(error: &Error) -> String {
         Some(file) => format!("{}: {message}", file.display()),
         None => message,
     }
-}
-
-/// The animations whose frames are all in the page.
-fn animations(sources: &[Source], places: &[Option<usize>], fit: &FitOptions) -> Vec<Value> {
-    let mut found = Vec::new();
-    let mut first_frame = 0;
-    for source in sources {
-        let own_places = places.get(first_frame..).unwrap_or_default();
-        found.extend(
-            source
-                .animations
-                .iter()
-                .filter_map(|each| animation(source, each, own_places, fit)),
-        );
-        first_frame += source.frames.len();
-    }
-    found
-}
-
-fn animation(
-    source: &Source,
-    animation: &Animation,
-    places: &[Option<usize>],
-    fit: &FitOptions,
-) -> Option<Value> {
-    if animation.frames.len() < 2 {
-        return None;
-    }
-    let steps = source.steps_of(animation);
-    let frames: Vec<usize> = steps
-        .iter()
-        .map(|step| *places.get(step.frame)?)
-        .collect::<Option<_>>()?;
-    Some(json!({
-        "name": animation.name,
-        "frames": frames, "durations": Value::from_iter(steps.iter().map(|step| step.duration)),
-        "rect": source.union_of(animation).fit(ShapeKind::Rect, fit)?,
-        "jump": source.jump_of(animation),
-    }))
 }

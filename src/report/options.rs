@@ -1,5 +1,7 @@
 //! What a report is asked for.
 
+use std::path::PathBuf;
+
 use crate::advice::DEFAULT_MAX_ERROR;
 use crate::fit::FitOptions;
 use crate::geometry::ShapeKind;
@@ -20,6 +22,9 @@ pub struct ReportOptions {
     pub max_error: f64,
     /// Whether that rule holds even for the default value.
     pub by_max_error: bool,
+    /// Where the page tells its reader to save the hitboxes of art that has no hitbox file;
+    /// `hitboxes.json` by default. If that exists, the name gets a number. Nothing is written there.
+    pub new_hitbox_file: PathBuf,
 }
 
 impl Default for ReportOptions {
@@ -30,6 +35,7 @@ impl Default for ReportOptions {
             shapes: ShapeKind::ALL.into(),
             max_error: DEFAULT_MAX_ERROR,
             by_max_error: false,
+            new_hitbox_file: "hitboxes.json".into(),
         }
     }
 }

@@ -6,19 +6,13 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
-use crate::accuracy::OffsetSet;
 use crate::mask::Bitmap;
 
-/// A sprite against itself hits alike at opposite offsets, so only the rows from 0 down are stored.
-pub(super) fn pack_offsets(offsets: &OffsetSet) -> String {
-    pack_rows(&offsets.bits, offsets.left, -offsets.top as usize)
-}
-
-/// The rows from `first_row` on, with the first column at x = `left`.
-pub(super) fn pack_rows(bits: &Bitmap, left: i32, first_row: usize) -> String {
+/// The rows, with the first column at x = `left`.
+pub(super) fn pack_rows(bits: &Bitmap, left: i32) -> String {
     let mut bytes = Vec::new();
     let mut ends_above = Vec::new();
-    for y in first_row..bits.height() {
+    for y in 0..bits.height() {
         let columns = bits.runs(y).flat_map(|run| [run.start, run.end]);
         let ends: Vec<i32> = columns.map(|x| left + x as i32).collect();
         push_varint(&mut bytes, ends.len() as i32);

@@ -3,25 +3,26 @@
 use serde_json::{Value, json};
 
 use crate::export::Target;
-/// In the order in which they need each other.
-const SCRIPTS: [&str; 11] = [
-    include_str!("web/data.js"),
-    include_str!("web/physics.js"),
-    include_str!("web/offsets.js"),
-    include_str!("web/draw.js"),
-    include_str!("web/cards.js"),
-    include_str!("web/plot.js"),
-    include_str!("web/overview.js"),
-    include_str!("web/gallery.js"),
-    include_str!("web/detail.js"),
-    include_str!("web/playground.js"),
-    include_str!("web/main.js"),
+/// Joins the scripts of these names.
+macro_rules! scripts {
+    ($($name:literal),* $(,)?) => {
+        concat!($(include_str!(concat!("web/", $name, ".js"))),*)
+    };
+}
+
+/// In the order in which they need each other: sums first, then drawing, then the views.
+#[rustfmt::skip]
+const SCRIPT: &str = scripts![
+    "data", "words", "jobs", "geometry", "shapes", "runs", "fit", "offsets", "map", "handles",
+    "entries", "hitboxes", "address", "dom", "draw", "commands", "saving", "cards", "player",
+    "gallery", "plot", "overview", "animation", "picker", "field", "playground", "easel", "editor",
+    "detail", "main",
 ];
 
 /// The page, with the JSON `data` in it.
 pub(super) fn with_data(data: &str) -> String {
     let style = format!("<style>\n{}</style>", include_str!("web/report.css"));
-    let script = format!("<script>\n\"use strict\";\n{}</script>", SCRIPTS.concat());
+    let script = format!("<script>\n\"use strict\";\n{SCRIPT}</script>");
     let data =
         json_element("data", data) + "\n" + &json_element("formats", &export_formats().to_string());
     include_str!("web/report.html")
@@ -35,7 +36,7 @@ pub(super) fn with_data(data: &str) -> String {
 fn export_formats() -> Value {
     let describe = |target: &Target| {
         let extension = target.extension();
-        json!({"name": target.name(), "extension": extension, "shapes": target.shapes()})
+        json!({"name": target.name(), "title": target.title(), "extension": extension, "shapes": target.shapes()})
     };
     Target::ALL.iter().map(describe).collect()
 }

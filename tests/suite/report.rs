@@ -1,7 +1,9 @@
 //! The HTML report.
 
-use fastrand::Rng;
+use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
+
+use spritebounds::Mask;
 
 use crate::fixtures::gif;
 use crate::support::*;
@@ -79,78 +81,51 @@ fn the_report_on_real_art_is_small() {
     assert!(folder.text("a.html").len() < 10_000_000);
 }
 
-/// What the playground must show at `at`, going by `collide`.
-fn verdicts(folder: &Folder, still: &str, moving: &str, at: [i32; 2]) -> Value {
-    let pair = &folder.json(&format!(
-        "collide samples/{still}.png samples/{moving}.png@{},{} --touching hit",
-        at[0], at[1]
-    ))["pairs"][0];
-    let classic = &folder.json(&format!(
-        "collide samples/{still}.png samples/{moving}.png@{},{}",
-        at[0], at[1]
-    ))["pairs"][0];
-    let note = |kind: &str| match pair["touching"].as_array() {
-        Some(touching) if touching.contains(&kind.into()) => "touching",
-        _ if classic[kind] == true && classic["pixel"] == false => "false hit",
-        _ => "",
-    };
-    let hits = ["rect", "circle", "pixel"].map(|test| {
-        if classic[test] == true {
-            "hit"
-        } else {
-            "no hit"
-        }
+/// Runs one of the scripts in `tests/web`, which makes its own reports of this art.
+fn in_browser(script: &str) {
+    let folder = with_report();
+    let hook = Mask::from_fn(24, 20, |x, y| (x < 5 || y > 14 || x > y + 17) && x + y > 2);
+    let ring = Mask::from_fn(19, 22, |x, y| {
+        let squared = (x as i32 - 9).pow(2) + (y as i32 - 9).pow(2);
+        (20..70).contains(&squared) || (x > 13 && y > 18)
     });
-    json!({"at": at, "hits": hits, "notes": [note("rect"), note("circle")],
-        "overlap": classic["overlap"].as_u64().unwrap_or(0)})
+    folder.png("hook.png", &hook);
+    folder.png("ring.png", &ring);
+    folder.png(
+        "big.png",
+        &Mask::from_fn(1500, 1500, |x, y| x.abs_diff(y) < 200),
+    );
+    folder.png("empty.png", &Mask::from_fn(4, 4, |_, _| false));
+    let pale = RgbaImage::from_pixel(9, 9, Rgba([250, 250, 250, 255]));
+    pale.save(folder.path("pale.png")).unwrap();
+    folder
+        .shell(&format!(
+            "node '{}'/{script}",
+            project("tests/web").display()
+        ))
+        .ok();
 }
 
 #[test]
 #[ignore = "needs Chromium and the packages of tests/web"]
-fn the_page_works_in_a_browser() {
-    let folder = with_report();
-    let mut rng = Rng::with_seed(12);
-    let matches = [
-        ("ship", "sword", 75, [[67, 0], [-75, 10]]),
-        ("portal", "coin", 45, [[60, 5], [18, 18]]),
-        ("tall", "tall", 10, [[10, 0], [6, 8]]),
-        ("crate", "crate", 55, [[44, 0], [44, -44]]),
-    ];
-    let pairs = matches.map(|(still, moving, reach, chosen)| {
-        let random = (0..60).map(|_| [0; 2].map(|_| rng.i32(-reach..=reach)));
-        let offsets: Vec<Value> = random
-            .chain(chosen)
-            .map(|at| verdicts(&folder, still, moving, at))
-            .collect();
-        let shapes = &folder.json(&format!(
-            "compare samples/{still}.png --against \
-             samples/{moving}.png"
-        ))["frames"][0]["shapes"];
-        json!({"still": still, "moving": moving, "offsets": offsets,
-            "worst": {"rect": shapes["rect"]["worst_offset"],
-            "circle": shapes["circle"]["worst_offset"]}})
-    });
-    let names = |flags: &str| {
-        column(
-            &folder
-                .run(&format!("compare samples --json {flags}"))
-                .json(),
-            "frames",
-            "name",
-        )
-    };
-    let cases = json!({"names": names(""), "byRectError": names("--sort rect"), "pairs": pairs})
-        .to_string();
-    assert!(cases.matches("touching").count() >= 6 && cases.contains("false hit"));
-    let command = Run::of(
-        node("report.js")
-            .arg(folder.path("report.html"))
-            .arg(folder.write("cases.json", cases)),
-    )
-    .ok()
-    .out;
-    assert!(
-        folder.shell(&command).ok().out.contains(HOSTILE),
-        "{command}"
-    );
+fn views_survive_reload_back_and_small_screens() {
+    in_browser("report-views.js");
+}
+
+#[test]
+#[ignore = "needs Firefox and the packages of tests/web"]
+fn every_view_opens_in_firefox() {
+    in_browser("report-firefox.js");
+}
+
+#[test]
+#[ignore = "needs Chromium and the packages of tests/web"]
+fn the_playground_agrees_with_collide() {
+    in_browser("report-playground.js");
+}
+
+#[test]
+#[ignore = "needs Chromium and the packages of tests/web"]
+fn adjusted_hitboxes_reach_the_file_and_the_export() {
+    in_browser("report-editor.js");
 }

@@ -2,12 +2,17 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
+export function onPath(program) {
+  const found = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+  if (!found) throw new Error(`${program} is not on PATH`);
+  return found;
+}
+
 /** Opens a page in the Chromium on PATH. Console errors and exceptions go into `problems`. */
 export async function openPage(options = {}) {
-  const executablePath = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find(existsSync);
-  if (!executablePath) throw new Error("chromium is not on PATH");
+  const executablePath = onPath("chromium");
   const args = [
     "--disable-gpu",
     "--disable-quic",

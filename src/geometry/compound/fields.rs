@@ -1,5 +1,7 @@
 //! A hitbox as JSON has it.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::Compound;
@@ -99,7 +101,14 @@ impl From<ShapeFields> for Compound {
 }
 
 impl From<Compound> for ShapeFields {
-    fn from(compound: Compound) -> Self {
+    fn from(mut compound: Compound) -> Self {
+        // Each kind has one field, and only a polygon's can hold several shapes.
+        let mut kinds = HashSet::new();
+        let needs_taken_field =
+            |shape: &Shape| !kinds.insert(shape.kind()) && shape.kind() != ShapeKind::Polygon;
+        if compound.shapes.iter().any(needs_taken_field) {
+            compound = Compound::of(compound.merged());
+        }
         let mut fields = Self {
             shape: compound.kind,
             ..Self::default()

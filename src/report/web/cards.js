@@ -1,4 +1,7 @@
-// The card that stands for a frame or an animation, in the overview and the gallery.
+// The card that stands for a frame or an animation, in the overview, the gallery and the picker.
+
+/** A list of many more cards than this would keep up with typing no longer. */
+const CARDS_AT_ONCE = 600;
 
 /** How many of a long name's last letters stay in view. */
 const NAME_TAIL = 7;
@@ -16,7 +19,7 @@ function nameLine(name) {
 }
 
 /**
- * How to draw each card that has not come near the screen yet.
+ * How to draw each stage that has not come near the screen yet.
  * @type {Map<Element, () => void>}
  */
 const undrawn = new Map();
@@ -33,46 +36,77 @@ const nearScreen = new IntersectionObserver(
   { rootMargin: "900px" },
 );
 
-/**
- * @type {(index: number, name: string, notes: HTMLElement[], draw: (stage: HTMLElement) => void) =>
- *   HTMLElement}
- */
-function card(index, name, notes, draw) {
-  const stage = html("div", { class: "stage" });
-  const link = html(
-    "a",
-    { class: "card", href: `#frame/${index}`, title: `${name}\n${report.frames[index].file}` },
-    stage,
-    nameLine(name),
-    ...notes,
-  );
-  undrawn.set(link, () => draw(stage));
-  nearScreen.observe(link);
-  return link;
+/** Lets go of the cards that were taken out of the page before they were drawn. */
+function forgetRemovedCards() {
+  for (const stage of [...undrawn.keys()].filter((each) => !each.isConnected)) {
+    undrawn.delete(stage);
+    nearScreen.unobserve(stage);
+  }
+}
+
+/** @type {(name: string, notes: string[], draw: (stage: HTMLElement) => void) => HTMLElement[]} */
+function cardContent(name, notes, draw) {
+  const stage = html("span", { class: "stage" });
+  undrawn.set(stage, () => draw(stage));
+  nearScreen.observe(stage);
+  return [stage, nameLine(name), ...notes.map((note) => html("small", {}, note))];
 }
 
 /**
- * With every shape; the style sheet hides those that are switched off.
- * @type {(index: number) => HTMLElement}
+ * A hitbox needs work if more than this share of its hits are false, from far enough to be seen.
  */
-function frameCard(index) {
-  const { name, art } = report.frames[index];
-  if (!art) return card(index, name, [html("small", {}, "empty")], () => {});
-  const errors = (storedShape(art) ? ["hitbox", "rect"] : SIMPLE_KINDS)
-    .map((kind) => `${kind} ${percent(shapeOf(art, kind).error)}`)
-    .join(" · ");
-  const best = shapeOf(art, art.recommended);
-  const notes = [
-    html("small", {}, errors),
-    html("small", { class: best.kind }, `use ${best.kind}: ${percent(best.error)}`),
-  ];
-  return card(index, name, notes, (stage) => {
-    const outlines = [
-      ...art.shapes.map((shape) => shapeOutline(shape)),
-      shapeOutline(best, "recommended"),
-    ];
-    stage.append(
-      drawing(around(art.rect, ...art.shapes.map(boundsOf)), spriteImage(art), ...outlines),
-    );
-  });
+const MAX_FALSE_SHARE = 0.25;
+const MIN_SEEN_GAP = 2;
+
+/** @type {(frame: Frame) => boolean} */
+function needsWork({ art }) {
+  const measures = art && measuresOf(art);
+  return Boolean(
+    measures && falseShare(measures) > MAX_FALSE_SHARE && measures.gap >= MIN_SEEN_GAP,
+  );
+}
+
+/** The frame's hitbox, or else its recommended shape. @type {(frame: SolidFrame) => Hitbox} */
+const usualHitbox = (frame) =>
+  frame.home ? hitboxOf(frame, usualBox(frame)) : choiceOf(frame, FIRST, "").hitbox;
+
+/**
+ * `shown` are the kinds to draw, where "hitbox" is the frame's own.
+ * @type {(frame: Frame, link: Attributes, shown?: string[]) => HTMLElement}
+ */
+function frameCard(frame, link, shown = ["hitbox"]) {
+  const attributes = { class: "card", title: `${frame.name}\n${frame.path}`, ...link };
+  if (!isSolid(frame))
+    return html("a", attributes, ...cardContent(frame.name, ["empty", ""], () => {}));
+  const { art } = frame;
+  const hitbox = usualHitbox(frame);
+  const state = editsOf(frame).length > 0 ? "edited" : `${percent(measuresOf(art).error)} error`;
+  const simple = ["rect", "circle"].map(
+    (kind) => `${kind}\u00a0${percent(fitOf(art, kind)?.error ?? 0)}`,
+  );
+  const content = cardContent(
+    frame.name,
+    [`${kindsIn(hitbox)}, ${state}`, simple.join(" · ")],
+    (stage) => {
+      const shapes = shown.flatMap((kind) =>
+        kind === "hitbox" ? hitbox : (fitOf(art, kind)?.shape ?? []),
+      );
+      setBackdrop(stage, [art]);
+      stage.append(drawing(reachOf(art, shapes), spriteImage(art), outline(shapes)));
+    },
+  );
+  content[2].className = `lead-note ${hitbox[0]?.kind ?? ""}`;
+  return html("a", attributes, ...content);
+}
+
+/**
+ * Whether every word of `search` is in the name or the frame's path.
+ * @type {(search: string, name: string, frame: Frame) => boolean}
+ */
+function matchesSearch(search, name, { path }) {
+  const text = `${name} ${path}`.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }

@@ -1,54 +1,88 @@
 // The report's data, as report/data.rs writes it. The scripts are joined into one, so they share
 // their names.
 
-/** @typedef {{x: number, y: number, w: number, h: number}} Rect */
-/** @typedef {{x: number, y: number, r: number}} Circle */
-/** @typedef {[number, number]} Pair */
-/** For each row, the x at which each run starts and ends, in turn. @typedef {number[][]} Rows */
 /**
- * A shape is its rings of x, y, x, y, grown by `radius`. `counts` are its hits, false hits and
- * missed hits. A stored one has the kind "hitbox".
- * @typedef {{kind: string, rings: number[][], radius: number, error: number, iou: number, waste:
- *   number, counts: [number, number, number], gap: number, worst: Pair | null, hits: string}} Shape
+ * @typedef {[number, number]} Point
+ * @typedef {{x: number, y: number, w: number, h: number}} Rect
+ */
+/** @typedef {{points: Point[], holes: Point[][]}} Outline */
+/**
+ * The shapes have the fields of the hitbox file, and their kind.
+ * @typedef {{kind: "rect"} & Rect} RectShape
+ * @typedef {{kind: "circle", x: number, y: number, r: number}} Circle
+ * @typedef {{kind: "capsule", a: Point, b: Point, r: number}} Capsule
+ * @typedef {{kind: "obb", points: Point[]}} Obb
+ * @typedef {{kind: "hull", points: Point[]}} Hull
+ * @typedef {{kind: "polygon", outlines: Outline[]}} Polygon
+ * @typedef {RectShape | Circle | Capsule | Obb | Hull | Polygon} Shape
+ */
+/** The union of its shapes. Most have one. @typedef {Shape[]} Hitbox */
+/**
+ * How a shape does against itself, over every offset.
+ * @typedef {{error: number, hits: number, falseHits: number, missedHits: number, gap: number}} Play
+ * @typedef {Play & {iou: number, waste: number}} Measures
+ * @typedef {Measures & {shape: Shape}} Fit
  */
 /**
- * `rect` and `circle` are those that `collide` tests; `enclosing` says that the shapes of those
- * names are the same.
- * @typedef {{image: string, content: Rect, rect: Rect, circle: Circle, enclosing: boolean, pixels:
- *   number, mask: string, trueHits: number, hits: string, shapes: Shape[], recommended: string,
- *   reason: string, command: string, storedCommand: string | null}} Art
+ * `content` is where the image lies on the canvas, and `rect` where its solid pixels do. `own`
+ * measures the frame's hitbox, unless that is its recommended fit.
+ * @typedef {{image: string, tone: string, content: Rect, rect: Rect, pixels: number, mask: string,
+ *   fits: Fit[], own: Measures | null, recommended: string, isByRole: boolean, reason: string,
+ *   export: string, collide: {sprite: string, flags: string[]}}} Art
  */
-/** @typedef {{name: string, file: string, size: Pair, art: Art | null}} Frame */
-/** @typedef {{name: string, frames: number[], durations: number[], rect: Rect, jump: number}} Clip */
 /**
- * @typedef {{title: string, maxError: number, animations: Clip[], standings: {kind: string, median:
- *   number | null, recommended: number}[],
+ * `home` is its hitbox file's index and its key there. `box` names the hitbox that was asked for.
+ * @typedef {{id: string, name: string, path: string, stem: string, size: Point, sprite: number,
+ *   home: [number, string] | null, box: string | null, art: Art | null}} Frame
+ * @typedef {Frame & {art: Art}} SolidFrame
+ */
+/**
+ * @typedef {{id: string, name: string, frames: number[], durations: number[], jump: number}} Clip
+ * @typedef {{path: string, text: string, isDraft: boolean}} HitboxFile
+ * @typedef {{title: string, isProject: boolean, animations: Clip[],
+ *   standings: {kind: string, median: number | null}[], storedMedian: number | null,
  *   notices: {text: string, urgent: boolean}[], errors: string[]}} About
  */
 
-/** @type {{about: About, frames: Frame[]}} */
+/** @type {{about: About, files: HitboxFile[], frames: Frame[]}} */
 const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
-/** @type {{name: string, extension: string, shapes: string[]}[]} */
+/** @type {{name: string, title: string, extension: string, shapes: string[]}[]} */
 const EXPORT_FORMATS = JSON.parse(document.getElementById("formats")?.textContent ?? "");
 
-/** The frames that are not empty. */
-const solidFrames = report.frames.flatMap((frame, index) =>
-  frame.art ? [{ frame, art: frame.art, index }] : [],
-);
+/** @type {(frame: Frame | undefined) => frame is SolidFrame} */
+const isSolid = (frame) => Boolean(frame?.art);
 
-/** The kinds that are cheapest to test, and that the playground offers. */
-const SIMPLE_KINDS = /** @type {const} */ (["rect", "circle"]);
+const solidFrames = report.frames.filter(isSolid);
+const framesById = new Map(report.frames.map((frame) => [frame.id, frame]));
 
-/** @type {(art: Art) => Shape | undefined} */
-const storedShape = (art) => art.shapes.find((shape) => shape.kind === "hitbox");
-/** @type {(art: Art, kind: string) => Shape} */
-const shapeOf = (art, kind) => art.shapes.find((shape) => shape.kind === kind) ?? art.shapes[0];
+/** @type {(art: Art, kind: string) => Fit | undefined} */
+const fitOf = (art, kind) => art.fits.find((fit) => fit.shape.kind === kind);
+
+/** Of the hitbox that the frame had when the report was made. @type {(art: Art) => Measures} */
+const measuresOf = (art) => art.own ?? fitOf(art, art.recommended) ?? art.fits[0];
+
+/** The frame of each step. @type {(clip: Clip) => Frame[]} */
+const framesOf = (clip) => clip.frames.map((index) => report.frames[index]);
+
+/** @type {(frame: Frame) => Clip[]} */
+const clipsWith = (frame) =>
+  report.about.animations.filter((clip) => framesOf(clip).includes(frame));
+
+/** @type {WeakMap<Art, Runs>} */
+const unpackedMasks = new WeakMap();
+
+/** The solid pixels, on the canvas. @type {(art: Art) => Runs} */
+function maskOf(art) {
+  const mask = unpackedMasks.get(art) ?? { top: art.rect.y, rows: unpackRows(art.mask) };
+  unpackedMasks.set(art, mask);
+  return mask;
+}
 
 /**
  * Undoes report/packing.rs. Each row is a count, then each x as its change from the row above.
  * Each number is a zigzag varint, as in Protocol Buffers, and the whole is base64.
- * @type {(packed: string) => Rows}
+ * @type {(packed: string) => Row[]}
  */
 function unpackRows(packed) {
   const bytes = atob(packed);
@@ -64,7 +98,7 @@ function unpackRows(packed) {
     return (zigzag >>> 1) ^ -(zigzag & 1);
   };
 
-  /** @type {Rows} */
+  /** @type {Row[]} */
   const rows = [];
   while (position < bytes.length) {
     const above = rows.at(-1) ?? [];
@@ -73,27 +107,3 @@ function unpackRows(packed) {
   }
   return rows;
 }
-
-/** @type {Map<Art, Rows>} */
-const unpackedMasks = new Map();
-
-/** The solid pixels, from the rect's corner. @type {(art: Art) => Rows} */
-function maskOf(art) {
-  const rows = unpackedMasks.get(art) ?? unpackRows(art.mask);
-  unpackedMasks.set(art, rows);
-  return rows;
-}
-
-/** @type {(share: number) => string} */
-function percent(share) {
-  // A share that would round to 0% must not read as no error at all.
-  if (share > 0 && share < 0.0005) return "<0.1%";
-  const decimals = share < 0.1 ? 1 : 0;
-  return `${Number((share * 100).toFixed(decimals))}%`;
-}
-
-/** @type {(px: number) => string} */
-const pixels = (px) => `${Number(px.toFixed(1))} px`;
-
-/** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,33 +1,4 @@
-// Elements and drawings. Names reach the page only as text nodes and attribute values, never as
-// markup.
-
-/** @typedef {Record<string, string | number>} Attributes */
-
-/**
- * @type {<T extends Element>(element: T, attributes: Attributes, children: (Node | string)[]) => T}
- */
-function filled(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
-}
-
-/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => HTMLElement} */
-const html = (tag, attributes = {}, ...children) =>
-  filled(document.createElement(tag), attributes, children);
-
-/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => SVGElement} */
-const svg = (tag, attributes = {}, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
-/** @type {(id: string) => HTMLElement} */
-const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** An input or a select. @type {(id: string) => HTMLInputElement} */
-const control = (id) => /** @type {HTMLInputElement} */ (part(id));
-
-/** @type {(kind: string) => HTMLElement} */
-const swatch = (kind) => html("i", { class: `swatch ${kind}` });
+// Drawings of art and shapes, in the px of a frame's canvas.
 
 /** The margin round a drawing, as a share of its longer side. */
 const MARGIN = 0.05;
@@ -35,75 +6,115 @@ const MARGIN = 0.05;
 /** Art under this many px is shown enlarged, so its pixels are kept square and not smoothed. */
 const MAX_CRISP_SIDE = 400;
 
+/** Art with more runs than this is slow to draw as a path, and goes without a silhouette. */
+const MAX_RUNS_DRAWN = 50000;
+
+/** How many colours the style sheet has for named hitboxes. */
+const BOX_COLOURS = 4;
+
+/** @type {(classes: string) => HTMLElement} */
+const swatch = (classes) => html("i", { class: `swatch ${classes}` });
+
+/** @type {(rect: Rect, margin: number) => Rect} */
+const grown = ({ x, y, w, h }, margin) => ({
+  x: x - margin,
+  y: y - margin,
+  w: w + 2 * margin,
+  h: h + 2 * margin,
+});
+
+/** Has a drawing show `view`. @type {(drawing: SVGElement, view: Rect) => SVGElement} */
+const framed = (drawing, view) =>
+  filled(drawing, {
+    viewBox: `${view.x} ${view.y} ${view.w} ${view.h}`,
+    "aria-hidden": "true",
+    class: longerSide(view) < MAX_CRISP_SIDE ? "crisp" : "",
+  });
+
 /**
  * A drawing of `subject` with a little room round it.
  * @type {(subject: Rect, ...children: SVGElement[]) => SVGElement}
  */
-function drawing({ x, y, w, h }, ...children) {
-  const side = Math.max(w, h);
-  const margin = side * MARGIN;
-  const viewBox = `${x - margin} ${y - margin} ${w + 2 * margin} ${h + 2 * margin}`;
-  const attributes = {
-    viewBox,
-    "aria-hidden": "true",
-    class: side < MAX_CRISP_SIDE ? "crisp" : "",
-  };
-  return svg("svg", attributes, ...children);
-}
-
-/** @type {(art: Art) => SVGElement} */
-function spriteImage({ image, content: { x, y, w, h } }) {
-  return svg("image", {
-    href: `data:image/png;base64,${image}`,
-    x,
-    y,
-    width: w,
-    height: h,
-    preserveAspectRatio: "none",
-  });
-}
-
-/** @type {(rect: Rect, classes: string) => SVGElement} */
-const rectOutline = ({ x, y, w, h }, classes) =>
-  svg("rect", { x, y, width: w, height: h, class: `shape ${classes}` });
+const drawing = (subject, ...children) =>
+  framed(svg("svg", {}, ...children), grown(subject, longerSide(subject) * MARGIN));
 
 /**
- * The path round a segment grown by `radius`: two straight sides and two half circles. A circle is
- * the case in which the segment is one point.
- * @type {(segment: number[], radius: number) => string}
+ * Gives a stage the checks that its art shows best on.
+ * @type {(stage: HTMLElement, arts: Art[]) => void}
  */
-function capsulePath([startX, startY, endX = startX, endY = startY], radius) {
-  const angle = Math.atan2(endY - startY, endX - startX);
-  const normalX = radius * Math.sin(angle);
-  const normalY = -radius * Math.cos(angle);
-  const halfCircleTo = `A${radius} ${radius} 0 0 1`;
+function setBackdrop(stage, arts) {
+  const tones = new Set(arts.map(({ tone }) => tone).filter(Boolean));
+  stage.dataset.tone = [...tones].sort().join(" ");
+}
+
+/** @type {(offset: Point, ...children: SVGElement[]) => SVGElement} */
+const group = (offset, ...children) => svg("g", { transform: `translate(${offset})` }, ...children);
+
+/** @type {(rect: Rect) => Attributes} */
+const placed = ({ x, y, w, h }) => ({ x, y, width: w, height: h });
+
+/** @type {(art: Art) => SVGElement} */
+const spriteImage = ({ image, content }) =>
+  svg("image", {
+    href: `data:image/png;base64,${image}`,
+    ...placed(content),
+    preserveAspectRatio: "none",
+  });
+
+/** @type {(runs: Runs) => string} */
+const runsPath = (runs) =>
+  Array.from(eachRun(runs), ({ x, y, w }) => `M${x} ${y}h${w}v1h${-w}z`).join("");
+
+/** @type {(art: Art, classes: string) => SVGElement} */
+function silhouette(art, classes) {
+  const mask = maskOf(art);
+  const runCount = mask.rows.reduce((sum, row) => sum + row.length / 2, 0);
+  return svg("path", { class: classes, d: runCount > MAX_RUNS_DRAWN ? "" : runsPath(mask) });
+}
+
+/**
+ * The art over its silhouette, which shows wherever a solid pixel is faint.
+ * @type {(art: Art) => SVGElement}
+ */
+const solidArt = (art) => svg("g", {}, silhouette(art, "solid"), spriteImage(art));
+
+/** @type {(shape: Shape) => string} */
+function shapePath(shape) {
+  if (!("r" in shape)) {
+    const rings = outlinesOf(shape).flatMap(ringsOf);
+    return rings.map((ring) => `M${ring.join(" ")}Z`).join("");
+  }
+  // Two straight sides and two half circles. A circle is the case in which the ends are one point.
+  const [start, end = start] = shapeParts(shape)[0].core;
+  const side = times(direction(angleOf(start, end) - Math.PI / 2), shape.r);
+  const halfCircleTo = `A${shape.r} ${shape.r} 0 0 1 `;
   return [
-    `M${startX + normalX} ${startY + normalY}`,
-    `L${endX + normalX} ${endY + normalY}`,
-    `${halfCircleTo} ${endX - normalX} ${endY - normalY}`,
-    `L${startX - normalX} ${startY - normalY}`,
-    `${halfCircleTo} ${startX + normalX} ${startY + normalY}Z`,
+    `M${plus(start, side)}L${plus(end, side)}`,
+    halfCircleTo + minus(end, side),
+    `L${minus(start, side)}`,
+    `${halfCircleTo}${plus(start, side)}Z`,
   ].join("");
 }
 
-/** @type {(shape: Shape, classes?: string) => SVGElement} */
-function shapeOutline({ kind, rings, radius }, classes = "") {
-  const path =
-    radius > 0
-      ? capsulePath(rings[0], radius)
-      : rings.map((ring) => `M${ring.join(" ")}Z`).join("");
-  return svg("path", { d: path, class: `shape ${kind} ${classes}` });
-}
+/**
+ * Each shape has its kind's colour, unless `classes` gives another.
+ * @type {(hitbox: Hitbox, classes?: string) => SVGElement}
+ */
+const outline = (hitbox, classes = "") =>
+  svg(
+    "g",
+    {},
+    ...hitbox.map((shape) =>
+      svg("path", { d: shapePath(shape), class: `shape ${shape.kind} ${classes}` }),
+    ),
+  );
 
-/** @type {(shape: Shape) => Rect} */
-function boundsOf({ rings, radius }) {
-  const coordinates = rings.flat();
-  const corners = [];
-  for (let index = 0; index < coordinates.length; index += 2) {
-    corners.push(circleBounds({ x: coordinates[index], y: coordinates[index + 1], r: radius }));
-  }
-  return around(...corners);
-}
+/**
+ * The class that colours a hitbox among those of `names`.
+ * @type {(name: string, names: string[]) => string}
+ */
+const boxColour = (name, names) => `box-${names.indexOf(name) % BOX_COLOURS}`;
 
-/** @type {(ends: number[]) => SVGElement} */
-const gapLine = ([x1, y1, x2, y2]) => svg("line", { x1, y1, x2, y2, class: "gap" });
+/** @type {(gap: Gap, classes?: string) => SVGElement} */
+const gapLine = ({ from, to }, classes = "") =>
+  svg("path", { d: `M${from}L${to}`, class: `gap ${classes}` });

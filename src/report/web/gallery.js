@@ -1,134 +1,129 @@
 // Every frame and animation, to sort and search.
 
-/** The frames' indices, in the order in which the gallery lists them. */
-let galleryOrder = report.frames.map((_, index) => index);
+/** These go along to a frame's page, whose Previous and Next follow the gallery's order. */
+const GALLERY_SETTINGS = ["search", "sort", "only", "show", "cards"];
+
+const fittedKinds = report.about.standings.map(({ kind }) => kind);
+
+/** @typedef {{label: string, compare: (a: Frame, b: Frame) => number}} Order */
 
 /**
- * An order by `measure`, from its largest value down, with empty frames last.
- * @type {(measure: (art: Art) => number) => (a: Frame, b: Frame) => number}
+ * From the largest value down, with empty frames last.
+ * @type {(label: string, measure: (art: Art) => number) => Order}
  */
-function worstFirst(measure) {
+function largestFirst(label, measure) {
   /** @type {(frame: Frame) => number} */
   const valueOf = ({ art }) => (art ? measure(art) : -1);
-  return (a, b) => valueOf(b) - valueOf(a);
+  return { label, compare: (a, b) => valueOf(b) - valueOf(a) };
 }
 
 const naturally = new Intl.Collator(undefined, { numeric: true });
 
-/** @type {Record<string, (a: Frame, b: Frame) => number>} */
-const ORDERS = {
-  "As found": () => 0,
-  Name: (a, b) => naturally.compare(a.name, b.name),
-  "Rect error": worstFirst((art) => shapeOf(art, "rect").error),
-  "Circle error": worstFirst((art) => shapeOf(art, "circle").error),
-  "Recommended shape's error": worstFirst((art) => shapeOf(art, art.recommended).error),
-  "Rect's widest gap": worstFirst((art) => shapeOf(art, "rect").gap),
-  Size: worstFirst((art) => art.pixels),
-};
-
-/**
- * Whether every word in the search box is in the name or the frame's path.
- * @type {(name: string, frame: Frame) => boolean}
- */
-function matchesSearch(name, { file }) {
-  const words = control("search").value.toLowerCase().split(/\s+/);
-  const text = `${name} ${file}`.toLowerCase();
-  return words.every((word) => text.includes(word));
-}
-
-/** Lists the frames that match, in the chosen order. @type {(cards: HTMLElement[]) => void} */
-function listFrames(cards) {
-  const { frames } = report;
-  const order = ORDERS[control("sort").value];
-  galleryOrder = [...frames.keys()].filter((index) =>
-    matchesSearch(frames[index].name, frames[index]),
+/** @type {Map<string, Order>} */
+const ORDERS = new Map([
+  ["", { label: "As found", compare: () => 0 }],
+  ["name", { label: "Name", compare: (a, b) => naturally.compare(a.name, b.name) }],
+  ["size", largestFirst("Size", (art) => art.pixels)],
+  ["error", largestFirst("Error of the hitbox", (art) => measuresOf(art).error)],
+  ["gap", largestFirst("Widest gap of the hitbox", (art) => measuresOf(art).gap)],
+]);
+for (const kind of fittedKinds) {
+  ORDERS.set(
+    kind,
+    largestFirst(`Error of the ${kindName(kind)}`, (art) => fitOf(art, kind)?.error ?? 0),
   );
-  galleryOrder.sort((a, b) => order(frames[a], frames[b]));
-  part("cards").replaceChildren(...galleryOrder.map((index) => cards[index]));
-  part("count").textContent = galleryOrder.length
-    ? `${galleryOrder.length} of ${cards.length}`
-    : "Nothing matches the search.";
 }
 
-/** @type {(clips: {clip: Clip, element: HTMLElement}[]) => void} */
-function listAnimations(clips) {
-  const shown = clips.filter(({ clip }) => matchesSearch(clip.name, report.frames[clip.frames[0]]));
-  part("animations").replaceChildren(...shown.map(({ element }) => element));
-  part("animations-part").hidden = shown.length === 0;
-}
-
-function buildGallery() {
-  const cards = report.frames.map((_, index) => frameCard(index));
-  const clips = report.about.animations.map((clip) => ({ clip, element: animationCard(clip) }));
-  const refresh = () => {
-    listFrames(cards);
-    listAnimations(clips);
-  };
-  part("sort").append(...Object.keys(ORDERS).map((name) => html("option", {}, name)));
-  part("sort").addEventListener("change", refresh);
-  part("search").addEventListener("input", refresh);
-  for (const { kind } of report.about.standings) addToggle(kind);
-  addToggle("recommended");
-  part("pause").addEventListener("click", () => setPaused(!paused));
-  setPaused(matchMedia("(prefers-reduced-motion: reduce)").matches);
-  refresh();
-}
-
-/** A check box that shows or hides one kind on every card. @type {(kind: string) => void} */
-function addToggle(kind) {
-  const box = /** @type {HTMLInputElement} */ (
-    html("input", { type: "checkbox", id: `show-${kind}` })
-  );
-  const hasStored = report.about.standings.some((standing) => standing.kind === "hitbox");
-  const shownAtFirst = hasStored ? ["hitbox", "recommended"] : ["rect", "circle", "recommended"];
-  const apply = () => part("cards").classList.toggle(`hide-${kind}`, !box.checked);
-  box.checked = shownAtFirst.includes(kind);
-  box.addEventListener("change", apply);
-  apply();
-  part("toggles").append(html("label", {}, box, kind === "recommended" ? "" : swatch(kind), kind));
-}
-
-let paused = false;
-
-/** @type {(pause: boolean) => void} */
-function setPaused(pause) {
-  paused = pause;
-  part("pause").textContent = paused ? "Play" : "Pause";
-}
-
-/** An animation playing, with the rect that holds all of it. @type {(clip: Clip) => HTMLElement} */
-function animationCard(clip) {
-  const frameCount = counted(new Set(clip.frames).size, "frame");
-  const note = html("small", {}, `${frameCount}, rect jumps ${clip.jump} px`);
-  return card(clip.frames[0], clip.name, [note], (stage) => {
-    const frames = clip.frames.map((index) => report.frames[index]);
-    const poses = frames.map(poseOf);
-    const subject = frames.reduce((all, { art }) => (art ? around(all, art.rect) : all), clip.rect);
-    stage.append(drawing(subject, svg("g", {}, ...poses), rectOutline(clip.rect, "stable")));
-    play(poses, clip.durations);
+/** @type {Map<string, {label: string, holds: (frame: Frame) => boolean}>} */
+const FILTERS = new Map([
+  ["", { label: "All frames", holds: () => true }],
+  ["work", { label: "To work on", holds: needsWork }],
+  ["edited", { label: "Edited", holds: (frame) => editsOf(frame).length > 0 }],
+]);
+for (const kind of fittedKinds) {
+  FILTERS.set(kind, {
+    label: `Best with a ${kindName(kind)}`,
+    holds: ({ art }) => art?.recommended === kind,
   });
 }
 
-/** A frame's art with its rect. @type {(frame: Frame) => SVGElement} */
-function poseOf({ art }) {
-  if (!art) return svg("g");
-  return svg("g", {}, spriteImage(art), shapeOutline(shapeOf(art, "rect")));
+/**
+ * The frames that the gallery lists with these settings.
+ * @type {(settings: Settings) => Frame[]}
+ */
+function galleryFrames({ search = "", sort = "", only = "" }) {
+  const found = report.frames.filter((frame) => matchesSearch(search, frame.name, frame));
+  const kept = found.filter(FILTERS.get(only)?.holds ?? (() => true));
+  return kept.sort(ORDERS.get(sort)?.compare ?? (() => 0));
 }
 
-/** A step lasts at least this many ms, so that durations of 0 do not keep the page busy. */
-const MIN_STEP_DURATION = 20;
+/** @type {() => string[]} */
+const shownKinds = () => (setting("show") || "hitbox").split(",");
 
-/** Shows the poses in turn, for good. @type {(poses: SVGElement[], durations: number[]) => void} */
-function play(poses, durations) {
-  for (const pose of poses.slice(1)) pose.setAttribute("visibility", "hidden");
-  let step = 0;
-  const advance = () => {
-    if (!paused && !part("gallery-view").hidden) {
-      poses[step].setAttribute("visibility", "hidden");
-      step = (step + 1) % poses.length;
-      poses[step].removeAttribute("visibility");
-    }
-    setTimeout(advance, Math.max(durations[step], MIN_STEP_DURATION));
-  };
-  setTimeout(advance, durations[0]);
+/** @type {() => number} */
+const cardsWanted = () => numberSetting("cards", CARDS_AT_ONCE);
+
+function buildGallery() {
+  part("more").addEventListener("click", () =>
+    changeSettings({ cards: String(cardsWanted() + CARDS_AT_ONCE) }),
+  );
+  for (const name of ["search", "sort", "only"]) bindSetting(name, name);
+  for (const kind of ["hitbox", ...fittedKinds]) {
+    const box = html("input", { type: "checkbox", id: `show-${kind}` });
+    box.addEventListener("input", () => {
+      const shown = ["hitbox", ...fittedKinds].filter((each) => control(`show-${each}`).checked);
+      changeSettings({ show: shown.join(",") || "none" });
+    });
+    part("toggles").append(
+      html("label", {}, box, kind === "hitbox" ? "" : swatch(kind), kindName(kind)),
+    );
+  }
+  part("pause").addEventListener("click", () =>
+    changeSettings({ play: isPlaying() ? "off" : "on" }),
+  );
+}
+
+function showGallery() {
+  const settings = settingsNamed(...GALLERY_SETTINGS);
+  /** @type {(choices: Map<string, {label: string}>) => string[][]} */
+  const options = (choices) => Array.from(choices, ([value, { label }]) => [value, label]);
+  if (control("search").value !== settings.search) control("search").value = settings.search;
+  showOptions("sort", options(ORDERS), settings.sort);
+  showOptions("only", options(FILTERS), settings.only);
+  for (const kind of ["hitbox", ...fittedKinds])
+    control(`show-${kind}`).checked = shownKinds().includes(kind);
+
+  const frames = galleryFrames(settings);
+  part("more").hidden = frames.length <= cardsWanted();
+  const cards = frames.slice(0, cardsWanted()).map((frame) => {
+    const link = { id: `card-${frame.id}`, href: linkTo("frame", { id: frame.id, ...settings }) };
+    return frameCard(frame, link, shownKinds());
+  });
+  refill("cards", cards);
+  part("count").textContent = frames.length
+    ? `${frames.length} of ${report.frames.length}`
+    : "Nothing matches.";
+
+  const clips = report.about.animations.filter(
+    (clip) => !settings.only && matchesSearch(settings.search, clip.name, framesOf(clip)[0]),
+  );
+  refill("animations", clips.map(animationCard));
+  part("animations-part").hidden = clips.length === 0;
+  part("pause").textContent = isPlaying() ? "Pause" : "Play";
+}
+
+/** @type {(clip: Clip) => HTMLElement} */
+function animationCard(clip) {
+  const { path } = framesOf(clip)[0];
+  const content = cardContent(clip.name, [counted(clip.frames.length, "step"), path], (stage) => {
+    const poses = drawPoses(stage, clip);
+    markStep(poses, 0);
+    players.set(stage, { clip, show: (step) => markStep(poses, step) });
+  });
+  const href = linkTo("animation", { id: clip.id });
+  return html(
+    "a",
+    { id: `clip-${clip.id}`, class: "card", href, title: `${clip.name}\n${path}` },
+    ...content,
+  );
 }

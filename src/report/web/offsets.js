@@ -1,184 +1,122 @@
-// Every offset of two sprites at once: where they hit, how far apart they are, and the map of it.
+// Every whole-pixel offset of two sprites at once: where their pixels hit, where their hitboxes do,
+// and where those differ. An offset is where the second sprite's canvas lies on the first one's.
+
+/** A sprite with one of its hitboxes. @typedef {{art: Art, hitbox: Hitbox}} Collider */
 
 /**
- * Marks each offset in `area` at which the two sprites share a pixel: their Minkowski difference.
- * A run of each hits over one stretch of offsets. That stretch is noted as +1 where it starts and
- * -1 where it ends, and a running sum then gives the hits.
- * @type {(a: Art, b: Art, area: Rect) => Uint8Array}
+ * The last pair's pixel offsets, which stay the same while a hitbox is adjusted.
+ * @type {{ours: Art, theirs: Art, offsets: Runs} | undefined}
  */
-function hitOffsets(a, b, area) {
-  const changes = new Int32Array(area.w * area.h);
-  const rectsAligned = (a.rect.y - b.rect.y - area.y) * area.w + a.rect.x - b.rect.x - area.x;
-  for (const [ourY, ours] of maskOf(a).entries()) {
-    for (const [theirY, theirs] of maskOf(b).entries()) {
-      const rowsAligned = rectsAligned + (ourY - theirY) * area.w;
-      for (let our = 0; our < ours.length; our += 2) {
-        for (let their = 0; their < theirs.length; their += 2) {
-          changes[rowsAligned + ours[our] - theirs[their + 1] + 1]++;
-          changes[rowsAligned + ours[our + 1] - theirs[their]]--;
+let lastPair;
+
+/** The offsets at which two sprites share a pixel. @type {(ours: Art, theirs: Art) => Job<Runs>} */
+function* pixelOffsets(ours, theirs) {
+  if (lastPair?.ours === ours && lastPair.theirs === theirs) return lastPair.offsets;
+  const top = ours.rect.y - theirs.rect.y - theirs.rect.h + 1;
+  const rows = [];
+  for (let dy = top; dy < ours.rect.y + ours.rect.h - theirs.rect.y; dy++) {
+    rows.push(yield* pixelOffsetRow(maskOf(ours), maskOf(theirs), dy));
+  }
+  lastPair = { ours, theirs, offsets: { top, rows } };
+  return lastPair.offsets;
+}
+
+/**
+ * A run of each sprite hits over one stretch of offsets. Most stretches meet, so one of them is
+ * grown as they come, and rows that could add nothing to it are passed over.
+ * @type {(ours: Runs, theirs: Runs, dy: number) => Job<Row>}
+ */
+function* pixelOffsetRow(ours, theirs, dy) {
+  /** @type {Point[]} */
+  const others = [];
+  let left = Infinity;
+  let right = -Infinity;
+  for (let index = 0; index < ours.rows.length; index++) {
+    const our = ours.rows[index];
+    const their = theirs.rows[ours.top + index - dy - theirs.top];
+    if (!their?.length || !our.length) continue;
+    if (left <= our[0] - their[their.length - 1] + 1 && our[our.length - 1] - their[0] <= right)
+      continue;
+    for (let a = 0; a < our.length; a += 2) {
+      for (let b = 0; b < their.length; b += 2) {
+        const start = our[a] - their[b + 1] + 1;
+        const end = our[a + 1] - their[b];
+        if (left > right || (start <= right && left <= end)) {
+          left = Math.min(left, start);
+          right = Math.max(right, end);
+        } else {
+          others.push([start, end]);
         }
       }
     }
+    if (others.length > MAX_LOOSE_STRETCHES) {
+      const united = unitedRow([...others.splice(0), [left, right]]);
+      const runs = [...eachRun({ top: dy, rows: [united] })].sort((a, b) => b.w - a.w);
+      for (const { x, w } of runs) others.push([x, x + w]);
+      [left, right] = others[0];
+      yield;
+    }
   }
-  let openStretches = 0;
-  return Uint8Array.from(changes, (change) => {
-    openStretches += change;
-    return Number(openStretches > 0);
-  });
+  yield;
+  return left < right ? unitedRow([...others, [left, right]]) : [];
 }
 
-/**
- * Sprites still touch one step from a hit, so the gap along an axis is one less than the steps.
- * @type {(steps: number) => number}
- */
-const squaredAxisGap = (steps) => Math.max(Math.abs(steps) - 1, 0) ** 2;
+/** Speckled art makes many stretches. So many are united before more are made. */
+const MAX_LOOSE_STRETCHES = 20000;
 
 /**
- * For each cell of a grid of offsets, the squared gap between the sprites there. This is a
- * separable distance transform: down the columns first, then along each row.
- * @type {(hits: Uint8Array, width: number) => Float64Array}
+ * The offsets at which two hitboxes overlap.
+ * @type {(ours: Hitbox, theirs: Hitbox) => Job<Runs>}
  */
-function squaredGaps(hits, width) {
-  const rowsToHit = Float64Array.from(hits, (hit) => (hit ? 0 : Infinity));
-  for (let cell = width; cell < hits.length; cell++) {
-    rowsToHit[cell] = Math.min(rowsToHit[cell], rowsToHit[cell - width] + 1);
-  }
-  for (let cell = hits.length - width - 1; cell >= 0; cell--) {
-    rowsToHit[cell] = Math.min(rowsToHit[cell], rowsToHit[cell + width] + 1);
-  }
-  const gaps = new Float64Array(hits.length);
-  for (let rowStart = 0; rowStart < gaps.length; rowStart += width) {
-    const verticalGaps = rowsToHit.subarray(rowStart, rowStart + width).map(squaredAxisGap);
-    gaps.set(rowGaps(verticalGaps), rowStart);
-  }
-  return gaps;
-}
-
-/**
- * The squared gaps along one row, from each column's squared vertical gap. The nearest column never
- * moves left as x moves right. So solving the middle x of a span splits the columns in two, and
- * each half of the span searches only its own share.
- * @type {(verticalGaps: Float64Array) => Float64Array}
- */
-function rowGaps(verticalGaps) {
-  const gaps = new Float64Array(verticalGaps.length).fill(Infinity);
-  /** @type {(firstX: number, lastX: number, firstColumn: number, lastColumn: number) => void} */
-  const solve = (firstX, lastX, firstColumn, lastColumn) => {
-    if (firstX > lastX) return;
-    const x = Math.floor((firstX + lastX) / 2);
-    let nearestColumn = firstColumn;
-    for (let column = firstColumn; column <= lastColumn; column++) {
-      const gap = squaredAxisGap(x - column) + verticalGaps[column];
-      if (gap < gaps[x]) {
-        gaps[x] = gap;
-        nearestColumn = column;
+function* shapeOffsets(ours, theirs) {
+  const ourBounds = around(ours.map(boundsOf));
+  const theirBounds = around(theirs.map(boundsOf));
+  const top = Math.floor(ourBounds.y - theirBounds.y - theirBounds.h) - 1;
+  /** @type {Point[][]} */
+  const stretches = Array.from({ length: Math.ceil(ourBounds.h + theirBounds.h) + 4 }, () => []);
+  const theirParts = partsOf(theirs);
+  for (const our of partsOf(ours)) {
+    for (const part of theirParts.map((their) => difference(our, their))) {
+      const { y: firstY, h } = partBounds(part);
+      for (let y = Math.ceil(firstY + TOUCH); y < firstY + h - TOUCH; y++) {
+        const { left, right } = spanAt(part, y);
+        let first = Math.ceil(left);
+        let last = Math.floor(right);
+        // Shapes that only touch do not hit.
+        while (first <= last && probe(part, [first, y]).depth <= TOUCH) first++;
+        while (first <= last && probe(part, [last, y]).depth <= TOUCH) last--;
+        if (first <= last) stretches[y - top].push([first, last + 1]);
+        yield;
       }
     }
-    solve(firstX, x - 1, firstColumn, nearestColumn);
-    solve(x + 1, lastX, nearestColumn, lastColumn);
+  }
+  return { top, rows: stretches.map(unitedRow) };
+}
+
+/** @typedef {Play & {worst: Point | null, real: Runs, claimed: Runs}} Duel */
+
+/**
+ * Error by play, as `compare` measures it.
+ * @type {(ours: Collider, theirs: Collider) => Job<Duel>}
+ */
+function* duel(ours, theirs) {
+  const real = yield* pixelOffsets(ours.art, theirs.art);
+  const claimed = yield* shapeOffsets(ours.hitbox, theirs.hitbox);
+  const wrong = without(claimed, real);
+  // Sprites still touch one step from a hit, and so do the cells of those two offsets.
+  const worst = yield* farthestCell(wrong, ([x, y]) => gapTo(real, { x, y, w: 1, h: 1 }).gap);
+  const hits = cellCount(claimed);
+  const falseHits = cellCount(wrong);
+  const missedHits = cellCount(without(real, claimed));
+  const error = (falseHits + missedHits) / (hits + missedHits);
+  return {
+    error,
+    hits,
+    falseHits,
+    missedHits,
+    gap: worst?.gap ?? 0,
+    worst: worst?.cell ?? null,
+    real,
+    claimed,
   };
-  solve(0, gaps.length - 1, 0, gaps.length - 1);
-  return gaps;
-}
-
-/**
- * The offset of the worst false hit, if there is one. The report holds it for a frame against
- * itself. There are too many other pairs to hold, so those are searched here.
- * @type {(kind: string, a: Art, b: Art) => Pair | null}
- */
-function worstFalseHit(kind, a, b) {
-  if (a === b && a.enclosing) return shapeOf(a, kind).worst;
-
-  // Every offset at which the shapes can meet, with a border for rounding.
-  const ours = reachOf(a);
-  const theirs = reachOf(b);
-  const area = {
-    x: Math.floor(ours.x - theirs.x - theirs.w) - 1,
-    y: Math.floor(ours.y - theirs.y - theirs.h) - 1,
-    w: Math.ceil(ours.w + theirs.w) + 4,
-    h: Math.ceil(ours.h + theirs.h) + 4,
-  };
-  const hits = hitOffsets(a, b, area);
-  const gaps = squaredGaps(hits, area.w);
-
-  /** @type {Pair | null} */
-  let worst = null;
-  let widest = -1;
-  for (let cell = 0; cell < gaps.length; cell++) {
-    if (gaps[cell] < widest || hits[cell]) continue;
-    /** @type {Pair} */
-    const offset = [area.x + (cell % area.w), area.y + Math.floor(cell / area.w)];
-    if (overlapDepth(kind, a, b, offset) > TOUCH) {
-      worst = offset;
-      widest = gaps[cell];
-    }
-  }
-  return worst;
-}
-
-/** The map is shown small, so one that reaches further than this many px is sampled. */
-const MAX_MAP_REACH = 400;
-
-/** The map's colours, as red, green, blue and alpha. A false hit brightens as its gap widens. */
-const MAP_COLOURS = {
-  trueHit: [0, 114, 178, 255],
-  missedHit: [228, 142, 189, 255],
-  nearFalseHit: [138, 102, 20, 255],
-  farFalseHit: [240, 228, 66, 255],
-};
-
-/**
- * A grid with offset 0, 0 in its middle and a cell for every `step` px. A sprite hits itself at an
- * offset and at its opposite, so `lowerHalf` holds only half of the set.
- * @type {(lowerHalf: Rows, step: number, width: number, height: number) => Uint8Array}
- */
-function sampleOffsets(lowerHalf, step, width, height) {
-  const cells = new Uint8Array(width * height);
-  const centre = (cells.length - 1) / 2;
-  for (let y = 0; y < height / 2; y++) {
-    const row = lowerHalf[y * step] ?? [];
-    const rowMiddle = centre + y * width;
-    for (let run = 0; run < row.length; run += 2) {
-      const start = rowMiddle + Math.ceil(row[run] / step);
-      const end = rowMiddle + Math.ceil(row[run + 1] / step);
-      cells.fill(1, start, end);
-    }
-  }
-  return cells.map((cell, index) => cell | cells[cells.length - 1 - index]);
-}
-
-/**
- * A pixel for each offset of a sprite against itself, coloured by how `shape` does there.
- * @type {(art: Art, shape: Shape) => ImageData}
- */
-function offsetMap(art, shape) {
-  const artRows = unpackRows(art.hits);
-  const shapeRows = unpackRows(shape.hits);
-  let reachX = 1;
-  for (const row of [...artRows, ...shapeRows]) {
-    reachX = Math.max(reachX, Math.abs(row[0] ?? 0), Math.abs(row.at(-1) ?? 0));
-  }
-  const reachY = Math.max(artRows.length, shapeRows.length);
-  const step = Math.ceil(Math.max(reachX, reachY) / MAX_MAP_REACH);
-  const width = 2 * Math.ceil(reachX / step) + 1;
-  const height = 2 * Math.ceil(reachY / step) + 1;
-
-  const artHits = sampleOffsets(artRows, step, width, height);
-  const shapeHits = sampleOffsets(shapeRows, step, width, height);
-  const gaps = squaredGaps(artHits, width);
-  const { trueHit, missedHit, nearFalseHit, farFalseHit } = MAP_COLOURS;
-  const image = new ImageData(width, height);
-  for (let cell = 0; cell < gaps.length; cell++) {
-    if (artHits[cell]) {
-      image.data.set(shapeHits[cell] ? trueHit : missedHit, 4 * cell);
-    } else if (shapeHits[cell]) {
-      const gap = step * Math.sqrt(gaps[cell]);
-      const share = Math.min(1, gap / Math.max(shape.gap, 1));
-      const colour = nearFalseHit.map(
-        (near, channel) => near + (farFalseHit[channel] - near) * share,
-      );
-      image.data.set(colour, 4 * cell);
-    }
-  }
-  return image;
 }

@@ -1,63 +1,101 @@
-// The headline figures, the frames that fare worst, and what went wrong in the run.
+// Which shape suits the art, which frames need work, and what went wrong in the run.
 
-/** How many of the worst frames are shown: one row of cards on a wide screen. */
+/** How many of the worst frames are shown: two rows of cards on a wide screen. */
 const WORST_SHOWN = 6;
 
 /** A longer list of problems is cut, since it would slow the page and nobody would read it. */
 const MAX_PROBLEMS_LISTED = 5000;
 
-/** The error of the better of the rect and the circle. @type {(art: Art) => number} */
-const simpleError = (art) => Math.min(shapeOf(art, "rect").error, shapeOf(art, "circle").error);
+/** The kinds that are recommended, the most common first. */
+const advisedKinds = KINDS.map((kind) => ({
+  kind,
+  count: solidFrames.filter(({ art }) => art.recommended === kind).length,
+}))
+  .filter(({ count }) => count > 0)
+  .sort((a, b) => b.count - a.count);
 
 function buildOverview() {
   part("headline").textContent = headline();
+  part("summary").textContent = summary();
+  listProblems();
+  part("overview-body").hidden = solidFrames.length === 0;
+  if (solidFrames.length === 0) return;
   showFigures();
   showStandings();
-  showWorstFrames();
   part("plot").append(scatterPlot());
-  listProblems();
 }
 
 /** @type {() => string} */
 function headline() {
-  if (solidFrames.length === 0) return "No frame has a solid pixel";
-  const medians = new Map(report.about.standings.map(({ kind, median }) => [kind, median ?? 0]));
-  const [rect, circle] = SIMPLE_KINDS.map((kind) => percent(medians.get(kind) ?? 0));
-  const typical = solidFrames.length === 1 ? "" : " of a typical sprite";
-  return `The rect${typical} is wrong on ${rect} of its hits, and the circle on ${circle}`;
+  if (solidFrames.length === 0) return "There is nothing to measure";
+  const [{ kind, count }] = advisedKinds;
+  if (solidFrames.length === 1) return `A ${kindName(kind)} suits this sprite`;
+  if (count === solidFrames.length) return `A ${kindName(kind)} suits all of this art`;
+  if (count > solidFrames.length / 2) return `A ${kindName(kind)} suits most of this art`;
+  return `A ${kindName(kind)} suits more of this art than any other shape`;
+}
+
+/** @type {() => string} */
+function summary() {
+  if (report.frames.length === 0) return "No frame could be read.";
+  if (solidFrames.length === 0)
+    return "No frame has a solid pixel. If the art is only faint, make the report with a lower --threshold.";
+  const count = solidFrames.filter(needsWork).length;
+  const rule = `over ${percent(MAX_FALSE_SHARE)} false hits, across a gap of ${pixels(MIN_SEEN_GAP)} or more`;
+  if (count === 0) return `No hitbox needs work: none has ${rule}.`;
+  return `${counted(count, "hitbox needs", "hitboxes need")} work, with ${rule}.`;
 }
 
 function showFigures() {
+  /** @type {(only: string, count: number, label: string) => HTMLElement} */
+  const figure = (only, count, label) => {
+    const href = linkTo("gallery", { only, sort: only === "work" ? "error" : "" });
+    return html(
+      "a",
+      { id: `figure-${only}`, class: only, href },
+      html("strong", {}, numeral(count)),
+      label,
+    );
+  };
   const empty = report.frames.length - solidFrames.length;
-  const advised = report.about.standings.filter(({ recommended }) => recommended > 0);
-
-  /** @type {(kind: string, count: number, label: string) => HTMLElement} */
-  const figure = (kind, count, label) =>
-    html("div", { class: kind }, html("strong", {}, `${count}`), label);
+  const frames = report.frames.length === 1 ? "frame" : "frames";
   part("figures").append(
-    figure("", report.frames.length, empty ? `frames, ${empty} of them empty` : "frames measured"),
-    ...advised.map(({ kind, recommended }) => figure(kind, recommended, `best served by ${kind}`)),
+    figure("", report.frames.length, empty ? `${frames}, ${empty} empty` : frames),
+    figure("work", solidFrames.filter(needsWork).length, "to work on"),
+    ...advisedKinds.map(({ kind, count }) => figure(kind, count, `best with a ${kindName(kind)}`)),
   );
 }
 
-/** A bar for each kind's median error. */
+/** A bar for each kind's median error, which leads to the frames that it serves worst. */
 function showStandings() {
-  const { standings } = report.about;
+  const { standings, storedMedian } = report.about;
+  const rows =
+    storedMedian === null ? standings : [{ kind: "hitbox", median: storedMedian }, ...standings];
   // The floor of 1% keeps errors that are all tiny from looking large.
-  const longest = Math.max(0.01, ...standings.map((standing) => standing.median ?? 0));
-  for (const { kind, median } of standings) {
+  const longest = Math.max(0.01, ...rows.map(({ median }) => median ?? 0));
+  for (const { kind, median } of rows) {
     const error = median ?? 0;
+    const href = linkTo(
+      "gallery",
+      kind === "hitbox" ? { sort: "error" } : { sort: kind, show: kind },
+    );
+    const name = html(
+      "a",
+      { id: `standing-${kind}`, href },
+      kind === "hitbox" ? "your hitboxes" : kindName(kind),
+    );
     const bar = html("i", { class: kind, style: `width: ${(100 * error) / longest}%` });
-    part("standings").append(html("span", {}, kind), bar, html("b", {}, percent(error)));
+    part("standings").append(name, bar, html("b", {}, percent(error)));
   }
 }
 
-function showWorstFrames() {
-  const shown = ["hitbox", ...SIMPLE_KINDS];
-  const ranked = [...solidFrames].sort((a, b) => simpleError(b.art) - simpleError(a.art));
-  const otherKinds = report.about.standings.filter(({ kind }) => !shown.includes(kind));
-  part("worst").classList.add("hide-recommended", ...otherKinds.map(({ kind }) => `hide-${kind}`));
-  part("worst").append(...ranked.slice(0, WORST_SHOWN).map(({ index }) => frameCard(index)));
+function showOverview() {
+  const sort = "error";
+  const worst = galleryFrames({ sort }).filter(isSolid).slice(0, WORST_SHOWN);
+  const cards = worst.map((frame, index) =>
+    frameCard(frame, { id: `worst-${index}`, href: linkTo("frame", { id: frame.id, sort }) }),
+  );
+  refill("worst", cards);
 }
 
 function listProblems() {

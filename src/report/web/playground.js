@@ -1,195 +1,223 @@
 // One sprite stands still, and another moves against it.
 
-/** @type {(id: string) => Art} */
-const chosenArt = (id) => /** @type {Art} */ (report.frames[Number(control(id).value)].art);
+const SIDES = ["still", "moving"];
 
-/** A typed offset is held within this many px, which keeps the search for the gap quick. */
-const MAX_OFFSET = 20000;
+const ZOOM_STEP = 1.5;
+const MIN_ZOOM = 0.25;
+const MAX_ZOOM = 256;
 
-/** The room round the still sprite, as a share of the moving one's size. */
-const FIELD_ROOM = 0.9;
+/** The pair that the field was drawn for. */
+let drawnPair = "";
 
-/** How many px an arrow key moves the sprite while Shift is held. */
-const LONG_STRIDE = 10;
-
-/** @type {Record<string, Pair | undefined>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/** Redraws the field for the two sprites that are chosen. @type {(offset: Pair) => void} */
-let showOffset = () => {};
-
-/** @type {() => Pair} */
-function typedOffset() {
-  /** @type {(id: string) => number} */
-  const typed = (id) => clamp(Math.round(Number(control(id).value)), -MAX_OFFSET, MAX_OFFSET);
-  return [typed("dx"), typed("dy")];
+/**
+ * A side's `Shape` is a fitted kind, and its `Box` one of its own hitboxes.
+ * @type {(side: string) => Choice}
+ */
+function sideChoice(side) {
+  const named = framesById.get(setting(side));
+  const frame = isSolid(named) ? named : solidFrames[0];
+  const box = setting(`${side}Box`);
+  return choiceOf(frame, boxNames([frame]).includes(box) ? box : FIRST, setting(`${side}Shape`));
 }
 
-/** @type {(offset: Pair) => void} */
-function moveSpriteTo([dx, dy]) {
-  control("dx").value = String(dx);
-  control("dy").value = String(dy);
-  showOffset(typedOffset());
+/** @type {(choice: Choice) => string} */
+function playgroundLink({ frame, box, isOwn, hitbox }) {
+  const shape = isOwn ? "" : hitbox[0].kind;
+  const settings = SIDES.flatMap((side) => [
+    [side, frame.id],
+    [`${side}Shape`, shape],
+    [`${side}Box`, isOwn ? box : ""],
+  ]);
+  return linkTo("playground", Object.fromEntries(settings));
+}
+
+/**
+ * At first the sprites' rects overlap at a corner, where a false hit is likely.
+ * @type {() => Point}
+ */
+function currentOffset() {
+  const [still, moving] = SIDES.map((side) => sideChoice(side).art.rect);
+  const x = numberSetting("x", still.x + still.w - 0.2 * Math.min(still.w, moving.w) - moving.x);
+  const y = numberSetting("y", still.y + still.h - 0.5 * Math.min(still.h, moving.h) - moving.y);
+  return [clamp(Math.round(x), -MAX_REACH, MAX_REACH), clamp(Math.round(y), -MAX_REACH, MAX_REACH)];
+}
+
+/** @type {(offset: Point) => void} */
+const moveSpriteTo = ([x, y]) =>
+  changeSettings({ x: String(Math.round(x)), y: String(Math.round(y)) });
+
+/** @type {() => number} */
+const currentZoom = () => clamp(numberSetting("zoom", 1), MIN_ZOOM, MAX_ZOOM);
+
+/**
+ * A view that is zoomed in is centred on the smaller sprite, or between two of a size.
+ * @type {(factor: number) => void}
+ */
+function zoomBy(factor) {
+  const zoom = Number(clamp(currentZoom() * factor, MIN_ZOOM, MAX_ZOOM).toPrecision(3));
+  const [still, moving] = SIDES.map(sideChoice);
+  const small = centreOf(smallerOf(still, moving, currentOffset()));
+  const rects = [still.art.rect, movedRect(moving.art.rect, currentOffset())];
+  const [x, y] = rects.reduce((point, rect) => nearestInRect(rect, point), small).map(Math.round);
+  changeSettings(
+    zoom > 1.01
+      ? { zoom: String(zoom), viewX: String(x), viewY: String(y) }
+      : { zoom: zoom < 0.99 ? String(zoom) : "", viewX: "", viewY: "" },
+  );
 }
 
 function buildPlayground() {
-  const namesRepeat = new Set(solidFrames.map(({ frame }) => frame.name)).size < solidFrames.length;
-  for (const id of ["still", "moving"]) {
-    for (const { frame, index } of solidFrames) {
-      const label = namesRepeat ? `${frame.name} (${frame.file})` : frame.name;
-      part(id).append(html("option", { value: index }, label));
-    }
-    part(id).addEventListener("change", setUpField);
+  for (const side of SIDES) {
+    /** @type {(frame: SolidFrame) => void} */
+    const choose = ({ id }) => {
+      // The other side is named too, so that a link to this view lasts.
+      const pair = Object.fromEntries(SIDES.map((each) => [each, sideChoice(each).frame.id]));
+      changeSettings({ ...pair, [side]: id, x: "", y: "", zoom: "", viewX: "", viewY: "" });
+    };
+    part(side).addEventListener("click", () => pickFrame(`The ${side} sprite`, choose));
+    part(`${side}-shape`).addEventListener("input", () => {
+      const [shape, box] = JSON.parse(control(`${side}-shape`).value);
+      changeSettings({ [`${side}Shape`]: shape, [`${side}Box`]: box });
+    });
   }
-  for (const id of ["dx", "dy"])
-    part(id).addEventListener("input", () => showOffset(typedOffset()));
-  part("field").addEventListener("pointermove", followPointer);
-  part("field").addEventListener("pointerdown", followPointer);
-  part("playground-view").addEventListener("keydown", followKey);
-  part("jump").addEventListener("click", jumpToWorst);
-  part("jump-kind").addEventListener("change", jumpToWorst);
-  if (solidFrames.length) setUpField();
+  for (const axis of ["x", "y"]) {
+    // Half of a typed number, such as "-", has no value yet.
+    part(axis).addEventListener(
+      "input",
+      () => control(axis).value && changeSettings({ [axis]: control(axis).value }),
+    );
+  }
+  part("zoom-in").addEventListener("click", () => zoomBy(ZOOM_STEP));
+  part("zoom-out").addEventListener("click", () => zoomBy(1 / ZOOM_STEP));
+  part("jump").addEventListener("click", () => startJob("jump", jumpToWorst()));
+  part("follow").addEventListener("click", () => setFollowing(!isFollowing()));
+  listenToField(part("field"));
 }
 
-/** @type {(index: number) => void} */
-function playWith(index) {
-  control("still").value = String(index);
-  control("moving").value = String(index);
-  setUpField();
+/** @type {() => boolean} */
+const isFollowing = () => part("follow").ariaPressed === "true";
+
+/** @type {(follow: boolean) => void} */
+function setFollowing(follow) {
+  part("follow").ariaPressed = String(follow);
 }
 
-/** @type {(event: PointerEvent) => void} */
-function followPointer(event) {
-  const toArt = part("field").querySelector("svg")?.getScreenCTM()?.inverse();
-  if (!toArt) return;
-  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toArt);
-  const { rect } = chosenArt("moving");
-  moveSpriteTo([Math.round(x - rect.x - rect.w / 2), Math.round(y - rect.y - rect.h / 2)]);
+/** @type {(field: HTMLElement) => void} */
+function listenToField(field) {
+  field.addEventListener("pointerdown", (down) => {
+    setFollowing(false);
+    const start = currentOffset();
+    followDrag(field, down, (by) => moveSpriteTo(plus(start, by)));
+  });
+  field.addEventListener("pointermove", (event) => {
+    if (isFollowing())
+      moveSpriteTo(minus(pointerIn(field, event), centreOf(sideChoice("moving").art.rect)));
+  });
+  field.addEventListener("keydown", (event) => {
+    const move = arrowMove(event);
+    if (move) moveSpriteTo(plus(currentOffset(), move));
+    if (event.ctrlKey || event.metaKey) return;
+    if (["+", "="].includes(event.key)) zoomBy(ZOOM_STEP);
+    if (event.key === "-") zoomBy(1 / ZOOM_STEP);
+  });
+  field.addEventListener("wheel", (event) => {
+    // A plain wheel scrolls the page. A pinch on a touchpad comes with Ctrl.
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    zoomBy(ZOOM_STEP ** clamp(-event.deltaY / 50, -1, 1));
+  });
 }
 
-/** @type {(event: KeyboardEvent) => void} */
-function followKey(event) {
-  const direction = ARROWS[event.key];
-  // A control has its own use for the arrows, and with Alt they are the browser's Back and Forward.
-  const inControl =
-    event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-  if (!direction || event.altKey || inControl) return;
-  event.preventDefault();
-  const [dx, dy] = typedOffset();
-  const stride = event.shiftKey ? LONG_STRIDE : 1;
-  moveSpriteTo([dx + direction[0] * stride, dy + direction[1] * stride]);
-}
+function showPlayground() {
+  const [still, moving] = SIDES.map(sideChoice);
+  const pair = JSON.stringify(
+    [still, moving].map(({ frame, box, isOwn, hitbox }) => [frame.id, box, isOwn, hitbox]),
+  );
+  if (pair !== drawnPair) setUpField(still, moving);
+  drawnPair = pair;
+  showSide("still", still);
+  showSide("moving", moving);
 
-function jumpToWorst() {
-  const kind = control("jump-kind").value;
-  const worst = solidFrames.length
-    ? worstFalseHit(kind, chosenArt("still"), chosenArt("moving"))
-    : null;
-  part("jump").textContent = worst ? "Jump to the worst false hit" : "There is no false hit";
-  if (worst) moveSpriteTo(worst);
-}
-
-/** @typedef {{rect: SVGElement, circle: SVGElement}} Outlines */
-
-/** @type {(art: Art) => Outlines} */
-const simpleOutlines = ({ rect, circle }) => ({
-  rect: rectOutline(rect, "rect"),
-  circle: svg("circle", { cx: circle.x, cy: circle.y, r: circle.r }),
-});
-
-/**
- * The part of the still sprite's canvas that is in view.
- * @type {(still: Art, moving: Art) => Rect}
- */
-function fieldBounds(still, moving) {
-  const { x, y, w, h } = reachOf(still);
-  const roomX = reachOf(moving).w * FIELD_ROOM;
-  const roomY = reachOf(moving).h * FIELD_ROOM;
-  return { x: x - roomX, y: y - roomY, w: w + 2 * roomX, h: h + 2 * roomY };
-}
-
-function setUpField() {
-  const still = chosenArt("still");
-  const moving = chosenArt("moving");
-  const stillOutlines = simpleOutlines(still);
-  const movingOutlines = simpleOutlines(moving);
-  const movingImage = svg("g", {}, spriteImage(moving));
-  const movingShapes = svg("g", {}, movingOutlines.rect, movingOutlines.circle);
-  const findings = svg("g");
-  const layers = [
-    spriteImage(still),
-    movingImage,
-    findings,
-    stillOutlines.rect,
-    stillOutlines.circle,
-    movingShapes,
-  ];
-  part("field").replaceChildren(drawing(fieldBounds(still, moving), ...layers));
+  const offset = currentOffset();
+  for (const [index, axis] of ["x", "y"].entries()) {
+    if (control(axis).valueAsNumber !== offset[index]) control(axis).value = String(offset[index]);
+  }
+  /** @type {Point | undefined} */
+  const centre = setting("viewX")
+    ? [numberSetting("viewX", 0), numberSetting("viewY", 0)]
+    : undefined;
+  showField(still, moving, offset, currentZoom(), centre);
+  showCommand("collide", collideCommand(still, moving, offset));
+  jobs.delete("jump");
   part("jump").textContent = "Jump to the worst false hit";
-
-  showOffset = (offset) => {
-    movingImage.setAttribute("transform", `translate(${offset})`);
-    movingShapes.setAttribute("transform", `translate(${offset})`);
-    findings.replaceChildren(runTests(still, moving, offset, [stillOutlines, movingOutlines]));
-  };
-  // Start with the rects overlapping at a corner, where a false hit is likely.
-  const startX = still.rect.x + Math.round(still.rect.w * 0.8) - moving.rect.x;
-  const startY = still.rect.y + Math.round(still.rect.h * 0.5) - moving.rect.y;
-  moveSpriteTo([startX, startY]);
+  startJob("tests", runTests(still, moving, offset));
 }
 
-/**
- * Shows the three verdicts and colours the outlines by them. Returns what to draw between the
- * sprites: the pixels that they share, or the gap that a shape overlooked.
- * @type {(still: Art, moving: Art, offset: Pair, outlines: Outlines[]) => SVGElement}
- */
-function runTests(still, moving, offset, outlines) {
-  const shared = sharedRuns(still, moving, offset);
-  const area = shared.reduce((sum, run) => sum + run.w, 0);
-  let anyShapeHits = false;
-  for (const kind of SIMPLE_KINDS) {
-    const verdict = judge(kind, overlapDepth(kind, still, moving, offset), area > 0);
-    const verdictClass = showVerdict(kind, verdict);
-    for (const outline of outlines)
-      outline[kind].setAttribute("class", `shape ${kind} ${verdictClass}`);
-    anyShapeHits ||= verdict.hit;
+/** @type {(side: string, choice: Choice) => void} */
+function showSide(side, { frame, art, box, isOwn, hitbox }) {
+  if (part(side).dataset.frame !== frame.id) showThumbnail(part(`${side}-picture`), art);
+  filled(part(side), { "data-frame": frame.id, title: frame.path });
+  part(`${side}-name`).textContent = frame.name;
+  const own = (frame.home ? boxNames([frame]) : []).map((name) => [
+    JSON.stringify(["", name]),
+    `${boxTitle(frame, name)}: ${kindsIn(hitboxOf(frame, name))}`,
+  ]);
+  const fitted = art.fits.map(({ shape }) => [
+    JSON.stringify([shape.kind, ""]),
+    `fitted ${kindName(shape.kind)}`,
+  ]);
+  showOptions(
+    `${side}-shape`,
+    [...own, ...fitted],
+    JSON.stringify(isOwn ? ["", box] : [hitbox[0].kind, ""]),
+  );
+}
+
+/** @type {() => Job<void>} */
+function* jumpToWorst() {
+  const [still, moving] = SIDES.map(sideChoice);
+  part("jump").textContent = "Searching…";
+  const haveShapes = still.hitbox.length > 0 && moving.hitbox.length > 0;
+  const worst = haveShapes ? (yield* duel(still, moving)).worst : null;
+  if (!worst) {
+    part("jump").textContent = "There is no false hit";
+    return;
   }
-
-  if (anyShapeHits && area === 0) {
-    const nearest = nearestPoints(still, moving, offset);
-    showVerdict("pixel", { hit: false, wrong: false, note: `${pixels(nearest.gap)} apart` });
-    return gapLine(nearest.ends);
-  }
-  showVerdict("pixel", { hit: area > 0, wrong: false, note: area > 0 ? `${area} px² shared` : "" });
-  const path = shared.map(({ x, y, w }) => `M${x} ${y}h${w}v1h${-w}z`).join("");
-  return svg("path", { class: "shared", d: path });
-}
-
-/** @typedef {{hit: boolean, wrong: boolean, note: string}} Verdict */
-
-/**
- * As in the library, rects that only touch hit and circles do not, and a touch is no false hit.
- * @type {(kind: string, depth: number, pixelsHit: boolean) => Verdict}
- */
-function judge(kind, depth, pixelsHit) {
-  const overlapping = depth > TOUCH;
-  const touching = Math.abs(depth) <= TOUCH;
-  const hit = overlapping || (touching && kind === "rect");
-  if (pixelsHit && !hit) return { hit, wrong: true, note: "missed hit" };
-  if (!pixelsHit && overlapping) return { hit, wrong: true, note: "false hit" };
-  return { hit, wrong: false, note: touching ? "touching" : "" };
+  moveSpriteTo(worst);
+  zoomBy(1);
+  writeAddress();
 }
 
 /**
- * Returns the class that goes with the verdict.
- * @type {(test: string, verdict: Verdict) => string}
+ * Shows the verdicts, and draws the pixels that the sprites share or the gap that their hitboxes
+ * overlooked. As in the library, hitboxes that only touch do not hit.
+ * @type {(still: Collider, moving: Collider, offset: Point) => Job<void>}
  */
-function showVerdict(test, { hit, wrong, note }) {
+function* runTests(still, moving, offset) {
+  const movedMask = movedRuns(maskOf(moving.art), offset);
+  const overlap = shared(maskOf(still.art), movedMask);
+  const area = cellCount(overlap);
+  const depth = overlapDepth(partsOf(still.hitbox), partsOf(moving.hitbox), offset);
+  const hit = depth > TOUCH;
+  const isWrong = hit !== area > 0;
+  const touching = Math.abs(depth) <= TOUCH ? "touching" : "";
+  const fault = hit ? "false hit" : "missed hit";
+  showVerdict("hitbox", hit, isWrong ? fault : touching, isWrong);
+  showVerdict("pixel", area > 0, area > 0 ? `${area} px² shared` : "");
+  showFindings(() => svg("path", { class: "shared", d: runsPath(overlap) }));
+  if (!hit || area > 0) return;
+
+  const nearest = yield* gapBetween(maskOf(still.art), movedMask);
+  showVerdict("pixel", false, `${pixels(nearest.gap)} apart`);
+  showFindings(() => gapLine(nearest));
+}
+
+/** @type {(test: string, hit: boolean, note: string, isWrong?: boolean) => void} */
+function showVerdict(test, hit, note, isWrong = false) {
   const box = part(`verdict-${test}`);
   const [, answer, remark] = box.children;
   answer.textContent = hit ? "hit" : "no hit";
   remark.textContent = note;
-  if (wrong) box.className = "false";
-  else box.className = hit ? "hit" : "";
-  return box.className;
+  box.classList.toggle("hit", hit);
+  box.classList.toggle("wrong", isWrong);
 }

@@ -6,11 +6,12 @@ const PLOT = { viewBox: "0 0 600 570", left: 84, top: 14, side: 490 };
 /** More marks than this are no tab stops: they would trap a keyboard, and the gallery has them. */
 const MAX_TAB_STOPS = 30;
 
+/** @type {(art: Art) => number[]} */
+const simpleErrors = (art) => ["rect", "circle"].map((kind) => fitOf(art, kind)?.error ?? 0);
+
 /** @type {() => SVGElement} */
 function scatterPlot() {
-  const errors = solidFrames.flatMap(({ art }) =>
-    SIMPLE_KINDS.map((kind) => shapeOf(art, kind).error),
-  );
+  const errors = solidFrames.flatMap(({ art }) => simpleErrors(art));
   // Both axes end at the first multiple of 10% that holds every error.
   const tenths = Math.ceil(10 * Math.max(0.1, ...errors));
   const plot = svg("svg", {
@@ -19,13 +20,11 @@ function scatterPlot() {
     "aria-label": "Rect error against circle error",
   });
   plot.append(...plotGrid(tenths), ...plotCaptions());
-  for (const { frame, art, index } of solidFrames) {
-    plot.append(plotMark(frame.name, art, index, tenths));
-  }
+  plot.append(...solidFrames.map((frame) => plotMark(frame, tenths)));
   return plot;
 }
 
-/** @type {(rectError: number, circleError: number, tenths: number) => Pair} */
+/** @type {(rectError: number, circleError: number, tenths: number) => Point} */
 function plotPosition(rectError, circleError, tenths) {
   const scale = (10 * PLOT.side) / tenths;
   return [PLOT.left + rectError * scale, PLOT.top + PLOT.side - circleError * scale];
@@ -64,11 +63,10 @@ function plotCaptions() {
 
 /**
  * A link to a frame: a dot if its rect is better, and a triangle if its circle is.
- * @type {(name: string, art: Art, index: number, tenths: number) => SVGElement}
+ * @type {(frame: SolidFrame, tenths: number) => SVGElement}
  */
-function plotMark(name, art, index, tenths) {
-  const rectError = shapeOf(art, "rect").error;
-  const circleError = shapeOf(art, "circle").error;
+function plotMark({ id, name, art }, tenths) {
+  const [rectError, circleError] = simpleErrors(art);
   const winner = rectError <= circleError ? "rect" : "circle";
   const [x, y] = plotPosition(rectError, circleError, tenths);
   const mark =
@@ -80,7 +78,7 @@ function plotMark(name, art, index, tenths) {
   const tabindex = solidFrames.length > MAX_TAB_STOPS ? -1 : 0;
   const link = svg(
     "a",
-    { href: `#frame/${index}`, class: winner, tabindex },
+    { id: `mark-${id}`, href: linkTo("frame", { id }), class: winner, tabindex },
     svg("title", {}, text),
     mark,
   );

@@ -127,3 +127,13 @@ fn a_tile_set_comes_back_unchanged() {
         assert_near(iou.as_f64().unwrap(), tile["iou"].as_f64().unwrap(), 1e-4);
     }
 }
+
+/// The hitbox file has one field for each kind, so the second circle was once dropped.
+#[test]
+fn two_circles_of_one_hitbox_both_reach_a_hitbox_file() {
+    let circle = |x| spritebounds::Shape::Circle(spritebounds::Circle { x, y: 5.0, r: 5.0 });
+    let hitbox = spritebounds::Compound::new([circle(5.0), circle(25.0)]).unwrap();
+    let read_back: spritebounds::Compound = serde_json::from_value(json!(hitbox)).unwrap();
+    let bounds = read_back.bounds().unwrap();
+    assert!((bounds.w - 30.0).abs() < ROUNDING, "{bounds:?}");
+}

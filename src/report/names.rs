@@ -1,0 +1,42 @@
+//! What the page calls each frame.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::command;
+use crate::files::paths;
+use crate::source::{Frame, make_unique};
+
+#[derive(Serialize)]
+pub(super) struct Names {
+    /// Names it in the page's address. Other art coming and going does not change it.
+    id: String,
+    /// Its file, from the folder that holds all the art.
+    path: String,
+    /// For the file that it is exported to. No two frames have the same, whatever the case.
+    stem: String,
+}
+
+pub(super) fn of(frames: &[&Frame]) -> Vec<Names> {
+    let folders = frames.iter().map(|frame| paths::folder_of(&frame.file));
+    let common = folders
+        .reduce(paths::common_folder)
+        .unwrap_or(Path::new(""));
+    let names_of = |frame: &&Frame| {
+        let name = frame.name.to_lowercase();
+        let words = name
+            .trim_end_matches(".png")
+            .split(|letter: char| !letter.is_alphanumeric());
+        let words = words.filter(|word| !word.is_empty()).chain(["hitbox"]);
+        Names {
+            id: command::art_argument(frame),
+            path: paths::with_slashes(frame.file.strip_prefix(common).unwrap_or(&frame.file)),
+            stem: words.collect::<Vec<_>>().join("-"),
+        }
+    };
+    let mut all: Vec<Names> = frames.iter().map(names_of).collect();
+    make_unique(all.iter_mut().map(|names| &mut names.id).collect(), "~");
+    make_unique(all.iter_mut().map(|names| &mut names.stem).collect(), "-");
+    all
+}
