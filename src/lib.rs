@@ -4,40 +4,48 @@
 //! pixel is a unit square named by its top-left corner, so a shape around it goes round all four
 //! corners.
 //!
-//! A [`Mask`] holds a sprite's solid pixels and fits shapes to them. A [`World`] finds collisions
-//! among placed masks, with no files involved:
+//! A [`Mask`] holds a sprite's solid pixels, and fits shapes to them:
 //!
 //! ```
-//! use spritebounds::{Body, CircleKind, Mask, Query, Test, Transform, Verdict, World};
+//! use spritebounds::{FitOptions, ReadOptions, ShapeKind, Source};
 //!
-//! let ring = Mask::from_fn(9, 9, |x, y| x % 8 == 0 || y % 8 == 0);
-//! let dot = Mask::from_fn(1, 1, |_, _| true);
+//! let ship = Source::read("samples/ship.png", &ReadOptions::default())?;
+//! let ship = &ship.frames[0].mask;
+//! assert!(ship.overlaps(ship, 40.0, 0.0));
 //!
-//! let mut world = World::new();
-//! let ring = world.add_body(Body::new(&ring, &Transform::default(), CircleKind::Min)?);
-//! let dot = world.add_body(Body::new(&dot, &Transform::default(), CircleKind::Min)?);
-//! world.place(ring, 0.0, 0.0)?;
-//! world.place(dot, 4.0, 4.0)?;
-//!
-//! // The dot is in the ring's hole: their rects overlap, and their pixels are 3 px apart.
-//! let (pairs, _summary) = world.pairs(&Query::default())?;
-//! assert_eq!(pairs[0].verdict(Test::Rect), Some(Verdict::FalseHit));
-//! assert_eq!(world.contacts(&pairs)[0].gap, 3.0);
+//! let hull = ship.fit(ShapeKind::Hull, &FitOptions::default().with_max_vertices(6)).unwrap();
+//! assert!(hull.contains([36.0, 28.0].into()));
 //! # Ok::<(), spritebounds::Error>(())
 //! ```
 //!
-//! | To | Start with |
-//! |---|---|
-//! | Read images, sheets, atlases and animations | [`Source`], or [`Batch`] for many |
-//! | Read sprite arguments and scene files | [`SceneBuilder`] |
-//! | Fit a shape | [`Mask::fit`], or [`Analysis`] for a batch |
-//! | Get a body, a hurtbox, an attack or a tile | [`RoleOptions`] |
-//! | Measure how wrong it is | [`AreaError`] and [`Duel`], or [`Contest`] for both |
-//! | Write hitboxes for an engine, and check them later | [`Export`] and [`Check`] |
-//! | Keep a whole game's hitboxes up to date | [`Project`] |
-//! | Draw | [`Picture`] and [`Report`] |
+//! A game needs no art to use a hitbox file:
 //!
-//! Options start from `Default::default()`. Nothing here prints: warnings and errors are returned.
+//! ```
+//! use spritebounds::{Hitboxes, Point};
+//!
+//! let hitboxes = Hitboxes::read("examples/hitboxes.json")?;
+//! let sword = hitboxes.animation("fighter", "attack")?.frame(1).named("attack").unwrap();
+//! let coin = hitboxes.frame("coin")?.hitbox().clone();
+//! assert!(sword.intersects(&coin.moved(Point::new(55.0, 12.0))));
+//! # Ok::<(), spritebounds::Error>(())
+//! ```
+//!
+//! | To | Start with | In |
+//! |---|---|---|
+//! | Load your hitboxes in a game | [`Hitboxes`] | [`hitbox_files`] |
+//! | Find collisions among many sprites | [`World`], or [`SceneBuilder`] for scene files | [`collision`] |
+//! | Read images, sheets, atlases and animations | [`Source`], or [`Batch`] for many | [`art`] |
+//! | Get a body, a hurtbox, an attack or a tile | [`RoleOptions`] | [`art`] |
+//! | Fit, make or test a shape | [`Mask::fit`] and [`Shape`] | [`shapes`] |
+//! | Measure how wrong it is | [`AreaError`] and [`Duel`], or [`Contest`] for both | [`measure`] |
+//! | Write hitboxes for an engine, and keep them true | [`Export`], [`Check`] and [`Project`] | [`hitbox_files`] |
+//! | Draw | [`Picture`] and [`Report`] | [`pictures`] |
+//!
+//! Every name can also be imported from the crate's root. The repository's `examples` folder has a
+//! game loop, and a hitbox file loaded into `parry2d`.
+//!
+//! Options start from `Default::default()`, and have a `with_` method for each field.
+//! Nothing here prints: warnings and errors are returned.
 //! Parallel work runs on rayon's current pool, and gives the same result on any number of threads.
 
 #![warn(missing_docs)]
@@ -63,39 +71,72 @@ mod mask;
 mod memory;
 mod project;
 mod random;
-
 mod render;
 mod report;
 mod roles;
 mod scene;
+mod setters;
 mod source;
 mod union_find;
 
-pub use accuracy::{AreaError, Duel, PlayError};
-pub use advice::Advice;
-pub use analyze::{Analysis, AnimationBounds, FrameBounds, SlicedSheet};
-pub use check::{Check, CheckOptions, Finding, NodeAudit, Status, Suspicion, UnpairedNode};
-pub use collide::{
-    Body, BodyId, Contact, MissedHits, Pair, Query, ShapeCounts, Summary, Test, Touching, Verdict,
-    World,
-};
-pub use compare::{Comparison, Comparisons, Contest, Measured, Standing, Wears};
-pub use error::{Error, ErrorKind, Fix, Hint, Result, Setting, Warning, WarningKind};
-pub use export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Target};
-pub use files::write_json;
-pub use fit::{CircleKind, Fit, FitOptions, Inset, Thickness};
-pub use geometry::{
-    Capsule, Circle, Compound, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind,
-};
+/// Reading images, sheets, atlases and animations into frames of solid pixels.
+pub mod art {
+    pub use crate::input::Batch;
+    pub use crate::mask::{ColorKeys, Extremes, Mask, Region, Solid};
+    pub use crate::source::{
+        Animation, Colors, Frame, Grid, Layout, Per, ReadOptions, Role, RoleOptions, Settings,
+        Slicing, Source, Span, Step, parse_origin, parse_pair,
+    };
+}
+
+/// Points and shapes, and how shapes are fitted and turned.
+pub mod shapes {
+    pub use crate::fit::{CircleKind, Fit, FitOptions, Inset, Thickness};
+    pub use crate::geometry::{
+        Capsule, Circle, Compound, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind,
+    };
+    pub use crate::mask::Transform;
+}
+
+/// Sprites at positions, and which of them hit.
+pub mod collision {
+    pub use crate::collide::{
+        Body, BodyId, Contact, MissedHits, Pair, Query, ShapeCounts, Summary, Test, Touching,
+        Verdict, World,
+    };
+    pub use crate::scene::{HitboxOptions, Place, Scene, SceneBuilder, SceneOptions};
+}
+
+/// Where art is, how wrong its shapes are, and which to use.
+pub mod measure {
+    pub use crate::accuracy::{AreaError, Duel, PlayError};
+    pub use crate::advice::Advice;
+    pub use crate::analyze::{Analysis, AnimationBounds, FrameBounds, SlicedSheet};
+    pub use crate::compare::{Comparison, Comparisons, Contest, Measured, Standing, Wears};
+}
+
+/// Loading, exporting, checking and updating stored hitboxes.
+pub mod hitbox_files {
+    pub use crate::check::{
+        Check, CheckOptions, Finding, NodeAudit, Status, Suspicion, UnpairedNode,
+    };
+    pub use crate::export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Target};
+    pub use crate::files::write_json;
+    pub use crate::hitboxes::{Clip, FrameHitboxes, Hitboxes};
+    pub use crate::project::{Change, ChangeKind, Project, Proposal, Update, UpdateOptions};
+}
+
+/// Annotated pictures, and the HTML report.
+pub mod pictures {
+    pub use crate::render::{Background, Picture, PictureFormat, PictureOptions};
+    pub use crate::report::{Report, ReportOptions};
+}
+
+/// What went wrong or looks wrong, and how to fix it.
+pub mod errors {
+    pub use crate::error::{Error, ErrorKind, Fix, Hint, Result, Setting, Warning, WarningKind};
+}
 
 pub use image;
-pub use input::Batch;
-pub use mask::{ColorKeys, Extremes, Mask, Region, Solid, Transform};
-pub use project::{Change, ChangeKind, Project, Proposal, Update, UpdateOptions};
-pub use render::{Background, Picture, PictureFormat, PictureOptions};
-pub use report::{Report, ReportOptions};
-pub use scene::{HitboxOptions, Place, Scene, SceneBuilder, SceneOptions};
-pub use source::{
-    Animation, Colors, Frame, Grid, Layout, Per, ReadOptions, Role, RoleOptions, Settings, Slicing,
-    Source, Span, Step, parse_origin, parse_pair,
-};
+#[doc(no_inline)]
+pub use {art::*, collision::*, errors::*, hitbox_files::*, measure::*, pictures::*, shapes::*};

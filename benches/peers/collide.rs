@@ -74,51 +74,45 @@ fn world(masks: &[Mask], sprites: &[Sprite]) -> World {
     world
 }
 
-fn counting<'a>(world: &'a World, tests: &'a [Test]) -> Runner<'a> {
-    timed(|| world.summary(&Query::new(tests)).hits(tests[0]).unwrap())
+/// Makes the world, and searches it.
+fn count(masks: &[Mask], sprites: &[Sprite], tests: &[Test]) -> u64 {
+    world(masks, sprites)
+        .summary(&Query::new(tests))
+        .hits(tests[0])
+        .unwrap()
 }
 
-/// Builds its tree and counts the pairs, or lists them in order. Copying the boxes, which it
-/// reorders, is not timed.
-fn broccoli(masks: &[Mask], sprites: &[Sprite], lists: bool) -> Runner<'static> {
-    let boxed = |(&Sprite { mask, x, y }, index): (&Sprite, u32)| {
+/// Makes its boxes and its tree, and counts the pairs or lists them in order.
+fn broccoli<'a>(masks: &'a [Mask], sprites: &'a [Sprite], lists: bool) -> Runner<'a> {
+    let boxed = move |(&Sprite { mask, x, y }, index): (&Sprite, u32)| {
+        let (width, height) = masks[mask].size();
         BBox::new(
-            broccoli::rect(
-                x,
-                x + masks[mask].size().0 as i32,
-                y,
-                y + masks[mask].size().1 as i32,
-            ),
+            broccoli::rect(x, x + width as i32, y, y + height as i32),
             index,
         )
     };
-    let boxes: Vec<_> = sprites.iter().zip(0..).map(boxed).collect();
-    Box::new(move || {
-        let mut boxes = boxes.clone();
-        timed(|| {
-            let mut tree = broccoli::Tree::par_new(&mut boxes);
-            if !lists {
-                return tree.par_find_colliding_pairs_acc_closure(
-                    0,
-                    |_| 0,
-                    |sum, more| *sum += more,
-                    |sum, _, _| *sum += 1,
-                );
-            }
-            let join = |all: &mut Vec<u64>, more: Vec<u64>| all.extend(more);
-            let mut pairs = tree.par_find_colliding_pairs_acc_closure(
-                Vec::new(),
-                |_| Vec::new(),
-                join,
-                |all, a, b| {
-                    all.push(
-                        u64::from(a.inner.min(b.inner)) << 32 | u64::from(a.inner.max(b.inner)),
-                    );
-                },
+    timed(move || {
+        let mut boxes: Vec<_> = sprites.iter().zip(0..).map(boxed).collect();
+        let mut tree = broccoli::Tree::par_new(&mut boxes);
+        if !lists {
+            return tree.par_find_colliding_pairs_acc_closure(
+                0,
+                |_| 0,
+                |sum, more| *sum += more,
+                |sum, _, _| *sum += 1,
             );
-            pairs.par_sort_unstable();
-            pairs.len() as u64
-        })()
+        }
+        let join = |all: &mut Vec<u64>, more: Vec<u64>| all.extend(more);
+        let mut pairs = tree.par_find_colliding_pairs_acc_closure(
+            Vec::new(),
+            |_| Vec::new(),
+            join,
+            |all, a, b| {
+                all.push(u64::from(a.inner.min(b.inner)) << 32 | u64::from(a.inner.max(b.inner)));
+            },
+        );
+        pairs.par_sort_unstable();
+        pairs.len() as u64
     })
 }
 
@@ -136,59 +130,112 @@ fn pair_records(world: &World, sprites: &[Sprite]) -> Vec<u8> {
 
 pub fn even_scenes(art: &Path) {
     let masks = masks(art);
-    for (count, rounds) in [(100_000, 41), (1_000_000, 9)] {
-        let sprites = spread(&masks, count);
-        let world = world(&masks, &sprites);
+    for (size, rounds) in [(100_000, 41), (1_000_000, 9)] {
+        let sprites = spread(&masks, size);
         let rects = Query::new(&[Test::Rect]);
         let folder = saved(&masks);
         let pairs_file = folder.path().join("pairs");
-        std::fs::write(&pairs_file, pair_records(&world, &sprites)).unwrap();
+        std::fs::write(
+            &pairs_file,
+            pair_records(&world(&masks, &sprites), &sprites),
+        )
+        .unwrap();
+        let with_pixels = || count(&masks, &sprites, &[Test::Pixel, Test::Rect]);
         let [
             counted,
-            with_pixels,
             peer_counted,
             listed,
             peer_listed,
+            tested,
+            tested_alone,
             pygame,
         ] = race(
             rounds,
             [
-                counting(&world, &[Test::Rect]),
-                counting(&world, &[Test::Pixel, Test::Rect]),
+                timed(|| count(&masks, &sprites, &[Test::Rect])),
                 broccoli(&masks, &sprites, false),
-                timed(|| world.pairs(&rects).unwrap().0.len() as u64),
+                timed(|| world(&masks, &sprites).pairs(&rects).unwrap().0.len() as u64),
                 broccoli(&masks, &sprites, true),
+                timed(with_pixels),
+                on_one_thread(with_pixels),
                 python(&[&"overlap", &folder.path(), &pairs_file]),
             ],
         );
+        let job = |what: &str| format!("{size} sprites, {what}");
         print_speedup(
-            &format!("{count} sprites, counting {} rect pairs", counted.count),
+            &job(&format!("counting {} rect pairs", counted.count)),
             counted,
             "broccoli",
             peer_counted,
         );
         print_speedup(
-            &format!("{count} sprites, listing them in order"),
+            &job("listing them in order"),
             listed,
             "broccoli",
             peer_listed,
         );
         print_cost(
-            &format!("{count} sprites, rect and pixel tests"),
-            with_pixels,
+            &job("rect and pixel tests"),
+            tested,
             "broccoli's rects",
             peer_counted,
         );
         print_speedup(
-            &format!("{count} sprites, the pixel test"),
-            Time {
-                ms: with_pixels.ms - counted.ms,
-                ..with_pixels
-            },
-            "pygame-ce",
+            &job("the same on one thread"),
+            tested_alone,
+            "pygame-ce's pixel tests alone",
             pygame,
         );
     }
+}
+
+/// One frame of a game in which every sprite has its own angle.
+pub fn turning_sprites(art: &Path) {
+    let masks: Vec<Mask> = frames(&art.join("kenney-space"))
+        .into_iter()
+        .map(|frame| frame.mask)
+        .collect();
+    let mut rng = Rng::with_seed(1);
+    let sprite = |_| {
+        (
+            rng.usize(..masks.len()),
+            rng.i32(0..1920),
+            rng.i32(0..1080),
+            rng.f64() * 360.0,
+        )
+    };
+    let sprites: Vec<_> = (0..500).map(sprite).collect();
+    let folder = saved(&masks);
+    let sprites_file = folder.path().join("sprites.json");
+    std::fs::write(&sprites_file, serde_json::to_string(&sprites).unwrap()).unwrap();
+
+    let frame = || {
+        let mut world = World::new();
+        for &(art, x, y, angle) in &sprites {
+            let transform = Transform::default()
+                .with_origin([0.5, 0.5])
+                .with_rotation(angle);
+            let body = world.add_body(Body::new(&masks[art], &transform, CircleKind::Min).unwrap());
+            world.place(body, x.into(), y.into()).unwrap();
+        }
+        let (pairs, _) = world.pairs(&Query::new(&[Test::Pixel])).unwrap();
+        pairs.len() as u64
+    };
+    let [ours, mut pygame] = race(
+        101,
+        [
+            on_one_thread(frame),
+            python(&[&"turning", &folder.path(), &sprites_file]),
+        ],
+    );
+    // It samples turned art a little differently, so pairs that barely touch may go either way.
+    assert!(ours.count.abs_diff(pygame.count) < ours.count / 20);
+    let job = format!(
+        "500 turning sprites, {} hits ({} by pygame-ce)",
+        ours.count, pygame.count
+    );
+    pygame.count = ours.count;
+    print_speedup(&job, ours, "pygame-ce", pygame);
 }
 
 /// A hundred crowds far apart, ten of them with the `huge` mask on top.
@@ -245,11 +292,10 @@ pub fn awkward_scenes(art: &Path) {
     ];
     masks.push(Mask::from_fn(4000, 4000, |_, _| true));
     for (name, sprites) in scenes {
-        let world = world(&masks, &sprites);
         let [ours, peer] = race(
             11,
             [
-                counting(&world, &[Test::Rect]),
+                timed(|| count(&masks, &sprites, &[Test::Rect])),
                 broccoli(&masks, &sprites, false),
             ],
         );

@@ -22,13 +22,15 @@ fn main() {
         .num_threads(2)
         .build_global()
         .unwrap();
-    let parts: [(&str, &dyn Fn()); 13] = [
+    let parts: [(&str, &dyn Fn()); 15] = [
         ("analyze", &|| read::analysis(&art, &sheet)),
         ("scan", &read::scan),
         ("files", &|| read::more_files(&art)),
         ("update", &|| project::idle_update(&art)),
         ("offsets", &|| shapes::offsets(&art)),
         ("fit", &|| shapes::fitting(&art)),
+        ("opencv", &|| shapes::against_opencv(&art)),
+        ("turning", &|| collide::turning_sprites(&art)),
         ("pairs", &|| collide::even_scenes(&art)),
         ("layouts", &|| collide::awkward_scenes(&art)),
         ("hitboxes", &|| hitboxes::mixed_shapes(&art)),

@@ -29,6 +29,15 @@ pub fn timed<'a>(mut run: impl FnMut() -> u64 + 'a) -> Runner<'a> {
     })
 }
 
+/// For a race against a peer that has only one thread.
+pub fn on_one_thread<'a>(mut run: impl FnMut() -> u64 + Send + 'a) -> Runner<'a> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap();
+    Box::new(move || pool.install(|| timed(&mut run)()))
+}
+
 /// A job in `peers.py`. The process stays warm, and runs and times the job for each line it reads.
 pub fn python(arguments: &[&dyn AsRef<OsStr>]) -> Runner<'static> {
     let mut command = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()));

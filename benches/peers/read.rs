@@ -159,6 +159,14 @@ pub fn more_files(art: &Path) {
         ),
     );
     let huge = saved(&[Mask::from_fn(8192, 8192, |x, y| x > y)]);
+    let [ours, decode] = race(
+        5,
+        [
+            timed(|| analyse(huge.path(), &ReadOptions::default())),
+            decoding(huge.path()),
+        ],
+    );
+    print_cost("analysing 8192 px square", ours, "decoding", decode);
     let folders = [1, 10].map(|count| copies(&[huge.path().join("0000.png")], count));
     print_growth(
         "analyze, 8192 px square",

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use rayon::prelude::*;
-use spritebounds::{Duel, Fit, FitOptions, Mask, ShapeKind};
+use spritebounds::{AreaError, Duel, Fit, FitOptions, Mask, Shape, ShapeKind};
 
 use crate::measure::*;
 use crate::read::decoding;
 
 fn all_pairs(masks: &[Mask]) -> Runner<'_> {
-    timed(|| {
+    on_one_thread(|| {
         masks
             .iter()
             .flat_map(|a| masks.iter().map(|b| Duel::new(a, b).unwrap().true_hits()))
@@ -89,8 +89,7 @@ pub fn fitting(art: &Path) {
     let frames = frames(art);
     let fitting = |fit: Fit| {
         let frames = &frames;
-        let mut options = FitOptions::default();
-        options.fit = fit;
+        let options = FitOptions::default().with_fit(fit);
         timed(move || {
             frames
                 .par_iter()
@@ -115,4 +114,61 @@ pub fn fitting(art: &Path) {
         decode,
     );
     print_cost("fitting every balanced shape", balanced, "decoding", decode);
+}
+
+/// The mean IoU of some shapes, and the mean share of the art that they leave out.
+fn quality<'a>(pairs: impl Iterator<Item = (&'a Mask, &'a Shape)>) -> String {
+    let errors: Vec<AreaError> = pairs
+        .map(|(mask, shape)| AreaError::measure(mask, shape))
+        .collect();
+    let mean =
+        |value: fn(&AreaError) -> f64| errors.iter().map(value).sum::<f64>() / errors.len() as f64;
+    format!(
+        "IoU {:.4}, {:.2}% left out",
+        mean(|error| error.iou),
+        100.0 * mean(|error| error.missed)
+    )
+}
+
+/// Each kind that OpenCV has, from masks in memory. Its polygon cuts art off, as a balanced one does.
+pub fn against_opencv(art: &Path) {
+    let masks: Vec<Mask> = frames(art)
+        .iter()
+        .map(|frame| cropped(&frame.mask))
+        .collect();
+    let folder = saved(&masks);
+    let file = folder.path().join("shapes.json");
+    for (kind, fit) in [
+        (ShapeKind::Circle, Fit::Enclose),
+        (ShapeKind::Obb, Fit::Enclose),
+        (ShapeKind::Hull, Fit::Enclose),
+        (ShapeKind::Polygon, Fit::Balanced),
+    ] {
+        let options = FitOptions::default().with_fit(fit);
+        let fit_all = || Vec::from_iter(masks.iter().filter_map(|mask| mask.fit(kind, &options)));
+        let [ours, opencv] = race(
+            5,
+            [
+                on_one_thread(|| fit_all().len() as u64),
+                python(&[&"fitting", &folder.path(), &kind.name(), &file]),
+            ],
+        );
+        print_speedup(&format!("fitting a {kind}"), ours, "OpenCV", opencv);
+
+        let written: Vec<serde_json::Value> =
+            serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+        let theirs: Vec<Option<Shape>> = written
+            .into_iter()
+            .map(|shape| serde_json::from_value(shape).ok())
+            .collect();
+        let ours = fit_all();
+        // Both are judged on the art for which its shape is sound.
+        let sound = || (0..masks.len()).filter_map(|index| Some((index, theirs[index].as_ref()?)));
+        println!(
+            "  ours: {}; OpenCV's: {}, and {} unsound",
+            quality(sound().map(|(index, _)| (&masks[index], &ours[index]))),
+            quality(sound().map(|(index, shape)| (&masks[index], shape))),
+            masks.len() - sound().count()
+        );
+    }
 }

@@ -11,6 +11,7 @@ use crate::accuracy::Audit;
 use crate::error::{Error, Result};
 
 use crate::limits::MAX_COORDINATE;
+use crate::setters::setters;
 use crate::source::{FileRules, Frame, Gates, ReadOptions, Settings};
 
 /// The two copies of an unedited polygon differ in IoU by less than this.
@@ -32,6 +33,14 @@ pub struct CheckOptions {
     /// The most px of exposed art that pass, in place of `max_distance`.
     pub max_exposed: Option<f64>,
 }
+
+setters!(CheckOptions {
+    with_read: read as ReadOptions,
+    with_min_iou: min_iou from Option<f64>,
+    with_max_distance: max_distance from Option<f64>,
+    with_max_overhang: max_overhang from Option<f64>,
+    with_max_exposed: max_exposed from Option<f64>,
+});
 
 impl From<&Settings> for CheckOptions {
     fn from(settings: &Settings) -> Self {

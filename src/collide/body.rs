@@ -6,27 +6,40 @@ use super::item::Bounds;
 use crate::error::{Error, Result};
 use crate::fit::CircleKind;
 use crate::geometry::{Circle, Compound, Point, Shape};
-use crate::limits::{DEFAULT_MAX_PIXELS, MAX_COORDINATE};
-use crate::mask::{Lattice, Mask, Runs, SUBPIXELS, Strips, Transform, to_subpixels};
+use crate::limits::{DEFAULT_MAX_PIXELS, MAX_COORDINATE, check_position};
+use crate::mask::{Lattice, Mask, Runs, SUBPIXELS, Strips, Transform, TurnedMask, to_subpixels};
 
 /// A mask under one [`Transform`], ready to be placed any number of times.
+///
+/// Making one is cheap, also at an angle: its pixels are turned only where a test needs them.
+///
+/// ```
+/// use spritebounds::{Body, CircleKind, Mask, Transform, World};
+///
+/// let plank = Mask::from_fn(20, 2, |_, _| true);
+/// let upright = Transform::default().with_rotation(90.0);
+/// let mut world = World::new();
+/// let body = world.add_body(Body::new(&plank, &upright, CircleKind::Min)?);
+/// let sprite = world.place(body, 0.0, 0.0)?;
+/// assert_eq!(world.rect(sprite).unwrap().h, 20.0);
+/// # Ok::<(), spritebounds::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Body {
     /// The rect's top-left corner from the origin, in subpixels.
     pub(super) corner: [i32; 2],
     /// The rect's size in px; 0 for an empty body.
     pub(super) size: [u32; 2],
-    /// From the rect's top-left corner.
-    pub(super) circle: Circle,
-    /// `None` for an empty body, and when the world has no room for them.
+    pub(super) art: TurnedMask,
+    circle_kind: CircleKind,
+    /// Found on first use, since a turned body's takes a look at every row.
+    circle: OnceLock<Circle>,
+    /// All its pixels, laid out for quick tests. A turned body has them only once it is worth it.
     pub(super) pixels: Option<Arc<Pixels>>,
     /// The box around its hitbox, from the rect's top-left corner.
     pub(super) hitbox_bounds: Option<Bounds>,
     /// The hitbox on the canvas.
     hitbox: Option<Arc<Compound>>,
-    /// What the pixels can be worked out from again.
-    source: Mask,
-    transform: Transform,
 }
 
 /// The transformed pixels within a body's rect.
@@ -39,7 +52,8 @@ pub(super) struct Pixels {
 }
 
 impl Pixels {
-    fn new(mask: Mask) -> Self {
+    pub(super) fn new(art: &TurnedMask) -> Self {
+        let mask = art.to_mask();
         Self {
             strips: Strips::new(mask.bits()),
             mask,
@@ -73,23 +87,38 @@ impl Body {
         circle: CircleKind,
         max_pixels: u64,
     ) -> Result<Self> {
-        let lattice = Lattice::new(mask, transform, max_pixels)?;
-        let turned = lattice.apply(mask);
-        let bounds = turned.bounds();
-        let corner = lattice.corner + bounds.corner();
-        let circle = turned
-            .circle(circle)
-            .map(|circle| Circle::at(circle.center() - bounds.corner(), circle.r));
+        let art = TurnedMask::new(mask, transform, max_pixels)?;
+        let corner = art.lattice.corner + art.bounds.corner();
         Ok(Self {
             corner: [corner.x, corner.y].map(|px| to_subpixels(px) as i32),
-            size: [bounds.w, bounds.h],
-            circle: circle.unwrap_or_default(),
-            pixels: circle.map(|_| Arc::new(Pixels::new(turned))),
-
+            size: [art.bounds.w, art.bounds.h],
+            art,
+            circle_kind: circle,
+            circle: OnceLock::new(),
+            pixels: None,
             hitbox_bounds: None,
             hitbox: None,
-            source: mask.clone(),
-            transform: *transform,
+        })
+    }
+
+    /// The same art and hitbox under another transform.
+    pub(super) fn with_transform(&self, transform: &Transform) -> Result<Self> {
+        let body = Self::new(&self.art.source, transform, self.circle_kind)?;
+        match &self.hitbox {
+            Some(hitbox) => body.with_hitbox(hitbox.clone()),
+            None => Ok(body),
+        }
+    }
+
+    /// From the rect's top-left corner.
+    pub(super) fn circle(&self) -> Circle {
+        *self.circle.get_or_init(|| {
+            if self.is_empty() {
+                return Circle::default();
+            }
+            let bounds = self.art.bounds;
+            let circle = self.circle_kind.around(bounds.into(), || self.art.hull());
+            Circle::at(circle.center() - bounds.corner(), circle.r)
         })
     }
 
@@ -143,7 +172,10 @@ impl Body {
     pub(super) fn placed_hitbox(&self, corner: Point) -> Option<Compound> {
         let own_corner = Point::from(self.corner.map(|value| f64::from(value) / SUBPIXELS as f64));
         let place = |shape: &Shape| {
-            let from_origin = self.transform.apply_to_shape(shape, self.source.size());
+            let from_origin = self
+                .art
+                .transform
+                .apply_to_shape(shape, self.art.source.size());
             from_origin.moved(corner - own_corner)
         };
         Some(Compound::of(
@@ -157,19 +189,35 @@ impl Body {
         self.size[0] == 0
     }
 
+    /// Where its rect's corner is, in subpixels, when its origin is at `x`, `y`.
+    pub(super) fn corner_at(&self, x: f64, y: f64) -> Result<[i32; 2]> {
+        check_position(x, y)?;
+        let at = [
+            to_subpixels(x) + i64::from(self.corner[0]),
+            to_subpixels(y) + i64::from(self.corner[1]),
+        ];
+        // Its circle and its hitbox must fit in 32 bits too. Twice its size holds the circle.
+        let circle_reach = 2 * self.size_in_subpixels().into_iter().sum::<i64>();
+        let reach = circle_reach.max(self.hitbox_bounds.map_or(0, Bounds::farthest));
+        let room = i64::from(i32::MAX) - reach - SUBPIXELS;
+        if at.iter().any(|at| at.abs() > room) {
+            let cause = format!("the sprite reaches past the limit of ±{MAX_COORDINATE} px");
+            return Err(Error::limit(cause).with_fix("move it nearer to 0,0"));
+        }
+        Ok(at.map(|at| at as i32))
+    }
+
     pub(super) fn size_in_subpixels(&self) -> [i64; 2] {
         self.size.map(|px| i64::from(px) * SUBPIXELS)
     }
 
     /// The lattice and the transformed mask on it, worked out anew.
-    pub(crate) fn turned(&self) -> Option<(Lattice, Mask)> {
-        let lattice = Lattice::new(&self.source, &self.transform, u64::MAX).ok()?;
-        let mask = lattice.apply(&self.source);
-        Some((lattice, mask))
+    pub(crate) fn turned(&self) -> (Lattice, Mask) {
+        (self.art.lattice.clone(), self.art.to_mask())
     }
 }
 
-/// One thread's cache of the pixels that the world had no room to keep. Each body has one slot that
+/// One thread's cache of the pixels that bodies do not hold, for overlaps and gaps. Each body has one slot that
 /// it can be in, and the whole cache is emptied when it grows too large.
 #[derive(Default)]
 pub(super) struct PixelCache {
@@ -184,7 +232,6 @@ struct Cached {
 }
 
 impl PixelCache {
-    /// More than the bodies in one slab of the broad phase.
     const SLOTS: usize = 4096;
     /// Eight threads' caches together stay near the world's own allowance.
     const MAX_BYTES: usize = 24 << 20;
@@ -205,8 +252,7 @@ impl PixelCache {
         {
             return Some(cached.pixels.clone());
         }
-        let (_, mask) = body.turned()?;
-        let pixels = Arc::new(Pixels::new(mask));
+        let pixels = Arc::new(Pixels::new(&body.art));
         self.bytes += pixels.bytes();
         if let Some(evicted) = slot.replace(Cached {
             body: id,

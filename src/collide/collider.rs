@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use crate::geometry::rounded::Rounded;
 use crate::geometry::tolerance::TOUCH;
-use crate::geometry::{Circle, Compound, Point, Rect, ring};
+use crate::geometry::{Circle, Compound, Point, Rect, Shape, ring};
 
 /// With more edges than this, a part follows the other's nearest corner round as its edges turn,
 /// in place of looking at all the corners for each.
@@ -83,10 +83,18 @@ fn slice_of<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
 }
 
 impl Colliders {
-    /// Sets the hitbox of a body that comes after all those so far.
-    pub(super) fn add(&mut self, body: usize, hitbox: &Compound) {
-        let mut parts = hitbox.parts();
-        let Some(first) = parts.next() else { return };
+    /// Sets a body's hitbox. The parts of any that it had stay in the lists, unused.
+    pub(super) fn set(&mut self, body: usize, hitbox: Option<Compound>) {
+        let mut parts = hitbox
+            .iter()
+            .flat_map(Compound::parts)
+            .filter(|part| !part.core.is_empty());
+        let Some(first) = parts.next() else {
+            if let Some(old) = self.first_parts.get_mut(body) {
+                *old = StoredPart::default();
+            }
+            return;
+        };
         let mut first = self.store(first);
         first.further.start = self.further_parts.len() as u32;
         for part in parts {
@@ -94,8 +102,10 @@ impl Colliders {
             self.further_parts.push(stored);
         }
         first.further.end = self.further_parts.len() as u32;
-        self.first_parts.resize(body, StoredPart::default());
-        self.first_parts.push(first);
+        if self.first_parts.len() <= body {
+            self.first_parts.resize(body + 1, StoredPart::default());
+        }
+        self.first_parts[body] = first;
     }
 
     fn store(&mut self, shape: Rounded) -> StoredPart {
@@ -288,4 +298,31 @@ fn larger(a: f64, b: f64) -> f64 {
 #[inline]
 fn smaller(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
+}
+
+impl Shape {
+    /// Whether the two share some area. Shapes that only touch do not.
+    ///
+    /// ```
+    /// use spritebounds::Shape;
+    ///
+    /// let wall = Shape::rect(10.0, 0.0, 4.0, 20.0)?;
+    /// assert!(Shape::circle(8.0, 5.0, 3.0)?.intersects(&wall));
+    /// assert!(!Shape::circle(7.0, 5.0, 3.0)?.intersects(&wall));
+    /// # Ok::<(), spritebounds::Error>(())
+    /// ```
+    #[doc(alias = "overlaps", alias = "collides")]
+    pub fn intersects(&self, other: &Self) -> bool {
+        Compound::of([self.clone()]).intersects(&Compound::of([other.clone()]))
+    }
+}
+
+impl Compound {
+    /// As [`Shape::intersects`], for any of the shapes of each.
+    pub fn intersects(&self, other: &Self) -> bool {
+        let mut colliders = Colliders::default();
+        colliders.set(0, Some(self.clone()));
+        colliders.set(1, Some(other.clone()));
+        colliders.meeting([0, 1], Point::default()) == Meeting::Overlapping
+    }
 }

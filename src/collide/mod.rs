@@ -8,6 +8,7 @@ mod body;
 mod broad;
 mod collider;
 mod item;
+mod motion;
 mod narrow;
 mod outcome;
 mod pair;

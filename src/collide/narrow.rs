@@ -6,19 +6,23 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::body::{Body, PixelCache};
+use rayon::prelude::*;
+
+use super::body::Body;
 use super::collider::{Colliders, Meeting};
 use super::item::{Bounds, Item, PairSink};
 use super::outcome::{Outcome, Overlaps};
 use super::pair::Pair;
 use super::query::{Query, Test};
 use crate::geometry::tolerance::TOUCH;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Circle, Point, Rect};
 use crate::limits::MAX_PAIRS;
 use crate::mask::SUBPIXELS;
 
 /// Listed pairs are binned by their first sprite, so that each bin can be sorted in the cache.
 pub(super) const BINS: usize = 256;
+/// Finding fewer circles than this is not worth waking a thread.
+const MIN_BODIES_PER_JOB: usize = 64;
 
 /// The box within which a body can hit under `query`, from its rect's corner.
 pub(super) fn reach(body: &Body, query: &Query) -> Bounds {
@@ -27,8 +31,9 @@ pub(super) fn reach(body: &Body, query: &Query) -> Bounds {
         high: body.size_in_subpixels().map(|side| side as i32),
     };
     if query.runs(Test::Circle) {
+        let circle = body.circle();
         reach = reach.union(Bounds::around(
-            Rect::at_point(body.circle.center()).grown(body.circle.r),
+            Rect::at_point(circle.center()).grown(circle.r),
         ));
     }
     match body.hitbox_bounds.filter(|_| query.runs(Test::Hitbox)) {
@@ -44,6 +49,8 @@ pub(super) struct SearchContext<'a> {
     colliders: &'a Colliders,
     /// Each body's width and height in subpixels, packed tightly for the rect test, if that is made.
     sizes: Vec<[i32; 2]>,
+    /// The same for their circles.
+    circles: Vec<Circle>,
     query: &'a Query,
     /// The query's outcome for each value of [`Overlaps`].
     outcomes: [Outcome; Overlaps::COUNT],
@@ -70,6 +77,15 @@ impl<'a> SearchContext<'a> {
                 .filter(|_| query.tests_art())
                 .map(size)
                 .collect(),
+            circles: if query.runs(Test::Circle) {
+                bodies
+                    .par_iter()
+                    .with_min_len(MIN_BODIES_PER_JOB)
+                    .map(Body::circle)
+                    .collect()
+            } else {
+                Vec::new()
+            },
             query,
             outcomes: std::array::from_fn(|index| Outcome::new(Overlaps::from_index(index), query)),
             listing: None,
@@ -113,8 +129,8 @@ impl<'a> SearchContext<'a> {
     /// The gap between the circles in px, negative if they overlap.
     #[inline]
     fn circle_gap(&self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> f64 {
-        let ours = &self.body(a).circle;
-        let theirs = &self.body(b).circle;
+        let ours = &self.circles[a.body as usize];
+        let theirs = &self.circles[b.body as usize];
         let between_centers = in_pixels([dx, dy]) + (theirs.center() - ours.center());
         between_centers.length() - (ours.r + theirs.r)
     }
@@ -127,7 +143,7 @@ pub(super) fn in_pixels([x, y]: [i64; 2]) -> Point {
 /// One thread's share of the tests, and what it has found.
 pub(super) struct NarrowPhase<'a> {
     context: &'a SearchContext<'a>,
-    cache: PixelCache,
+
     /// How many pairs had each value of [`Overlaps`].
     pub(super) counts: [u64; Overlaps::COUNT],
     /// Its own [`BINS`], followed by those of each fork that it has joined.
@@ -139,14 +155,14 @@ impl<'a> NarrowPhase<'a> {
         let bin_count = if context.listing.is_some() { BINS } else { 0 };
         Self {
             context,
-            cache: PixelCache::default(),
+
             counts: [0; Overlaps::COUNT],
             bins: vec![Vec::new(); bin_count],
         }
     }
 
     #[inline]
-    fn test_pair<const CIRCLE: bool, const PIXEL: bool>(&mut self, a: &Item, b: &Item) -> Overlaps {
+    fn test_pair<const CIRCLE: bool, const PIXEL: bool>(&self, a: &Item, b: &Item) -> Overlaps {
         let offset = a.offset_to(b);
         let mut overlaps = Overlaps::default();
         let depth = self.context.rect_depth(a, b, offset);
@@ -162,17 +178,23 @@ impl<'a> NarrowPhase<'a> {
     }
 
     #[inline]
-    fn test_pair_with_hitboxes(&mut self, a: &Item, b: &Item) -> Overlaps {
+    fn test_pair_fully(&self, a: &Item, b: &Item) -> Overlaps {
         let query = self.context.query;
         let is_empty = |item: &Item| self.context.sizes[item.body as usize][0] == 0;
         // An empty body is here for its hitbox alone.
         let mut overlaps = if !query.tests_art() || is_empty(a) || is_empty(b) {
             Overlaps::default()
-        } else if query.runs(Test::Pixel) {
-            self.test_pair::<true, true>(a, b)
         } else {
-            self.test_pair::<true, false>(a, b)
+            match (query.runs(Test::Circle), query.runs(Test::Pixel)) {
+                (false, false) => self.test_pair::<false, false>(a, b),
+                (false, true) => self.test_pair::<false, true>(a, b),
+                (true, false) => self.test_pair::<true, false>(a, b),
+                (true, true) => self.test_pair::<true, true>(a, b),
+            }
         };
+        if !query.runs(Test::Hitbox) {
+            return overlaps;
+        }
         let meeting = self
             .context
             .colliders
@@ -185,27 +207,25 @@ impl<'a> NarrowPhase<'a> {
         overlaps
     }
     #[inline]
-    fn pixels_hit(&mut self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> bool {
-        match (&self.context.body(a).pixels, &self.context.body(b).pixels) {
+    fn pixels_hit(&self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> bool {
+        let [ours, theirs] = [a, b].map(|item| self.context.body(item));
+        match (&ours.pixels, &theirs.pixels) {
             (Some(ours), Some(theirs)) => ours.strips.hits(&theirs.strips, dx, dy),
-            _ => self.cached_pixels_hit(a, b, [dx, dy]),
+            _ => ours.art.hits(&theirs.art, dx, dy),
         }
     }
 
-    /// For bodies whose pixels the world had no room to keep.
-    #[cold]
-    fn cached_pixels_hit(&mut self, a: &Item, b: &Item, [dx, dy]: [i64; 2]) -> bool {
-        let ours = self.cache.pixels(self.context.bodies, a.body);
-        let theirs = self.cache.pixels(self.context.bodies, b.body);
-        ours.zip(theirs)
-            .is_some_and(|(ours, theirs)| ours.strips.hits(&theirs.strips, dx, dy))
+    /// Whether some test calls the two a hit. They need not be near each other.
+    pub(super) fn are_hit(&self, a: &Item, b: &Item) -> bool {
+        let overlaps = self.test_pair_fully(a, b);
+        self.context.outcomes[overlaps.index()].has_any_hit()
     }
 
     fn test_batch(
         &mut self,
         items: &[Item],
         [firsts, seconds]: [&[u32]; 2],
-        test_pair: impl Fn(&mut Self, &Item, &Item) -> Overlaps,
+        test_pair: impl Fn(&Self, &Item, &Item) -> Overlaps,
     ) {
         let context = self.context;
         let only_between_groups = context.query.between.is_some();
@@ -254,7 +274,7 @@ impl PairSink for NarrowPhase<'_> {
         if query.runs(Test::Hitbox) {
             let bodies = seconds.iter().map(|&item| items[item as usize].body);
             self.context.colliders.warm(bodies);
-            return self.test_batch(items, pairs, Self::test_pair_with_hitboxes);
+            return self.test_batch(items, pairs, Self::test_pair_fully);
         }
         match (query.runs(Test::Circle), query.runs(Test::Pixel)) {
             (false, false) => self.test_batch(items, pairs, Self::test_pair::<false, false>),

@@ -5,20 +5,21 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use rayon::prelude::*;
 
-use super::body::{Body, PixelCache};
+use super::body::{Body, PixelCache, Pixels};
 use super::broad;
 use super::collider::Colliders;
 use super::item::{Bounds, Item, PairSink, Tag};
+use super::motion::OwnBodies;
 use super::narrow::{self, BINS, NarrowPhase, SearchContext, in_pixels};
 use super::{Pair, Query, Summary, Test};
 use crate::error::{Error, Result, Setting, phrase};
 use crate::geometry::{Circle, Compound, Point, Rect};
-use crate::limits::{MAX_COORDINATE, MAX_PAIRS, check_position, check_sprite_count};
-use crate::mask::{SUBPIXELS, to_subpixels};
+use crate::limits::{MAX_PAIRS, check_sprite_count};
 
-/// The memory for transformed pixels. Bodies beyond it work theirs out again when a test needs
-/// them.
+/// The memory for bodies' pixels. Those beyond it are tested without.
 const KEPT_BYTES: usize = 128 << 20;
+/// Turning all of a body's pixels costs about as much as the tests of this many sprites without them.
+const PLACEMENTS_WORTH_PIXELS: u8 = 8;
 
 /// Each body that any world takes gets the next of these, by which a world knows its own. A clone
 /// of a world shares the bodies so far.
@@ -27,7 +28,7 @@ static NEXT_SERIAL: AtomicU32 = AtomicU32::new(0);
 /// A [`Body`] that a [`World`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BodyId {
-    index: u32,
+    pub(super) index: u32,
     serial: u32,
 }
 
@@ -42,17 +43,37 @@ pub struct Contact {
 }
 
 /// Sprites at positions, ready to be searched for collisions on rayon's threads.
+///
+/// ```
+/// use spritebounds::{Body, CircleKind, Mask, Point, Query, Test, Transform, World};
+///
+/// let block = Mask::from_fn(8, 8, |_, _| true);
+/// let mut world = World::new();
+/// let body = world.add_body(Body::new(&block, &Transform::default(), CircleKind::Min)?);
+/// let wall = world.place(body, 20.0, 0.0)?;
+/// let player = world.place(body, 0.0, 0.0)?;
+///
+/// let pixels = Query::new(&[Test::Pixel]);
+/// assert!(world.hits_of(player, &pixels).is_empty());
+/// world.move_to(player, 13.5, 0.0)?;
+/// assert_eq!(world.hits_of(player, &pixels), [wall]);
+/// assert_eq!(world.sprites_at(Point::new(25.0, 4.0), Test::Pixel), [wall]);
+/// # Ok::<(), spritebounds::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct World {
-    bodies: Vec<Body>,
+    pub(super) bodies: Vec<Body>,
     /// Each body's number from [`NEXT_SERIAL`].
     serials: Vec<u32>,
-    colliders: Colliders,
-    items: Vec<Item>,
+    /// How often each body has been placed, up to [`PLACEMENTS_WORTH_PIXELS`].
+    placements: Vec<u8>,
+    pub(super) colliders: Colliders,
+    pub(super) items: Vec<Item>,
+    pub(super) own_bodies: OwnBodies,
     /// The memory that the bodies' pixels take.
     kept_bytes: usize,
     /// Whether any sprite has an empty body. If none has, a search need not filter them out.
-    has_empty: bool,
+    pub(super) has_empty: bool,
 }
 
 impl World {
@@ -62,22 +83,14 @@ impl World {
     }
 
     /// Takes a body, which any number of sprites can then share.
-    pub fn add_body(&mut self, mut body: Body) -> BodyId {
-        let bytes = body.pixels.as_ref().map_or(0, |pixels| pixels.bytes());
-        // A huge body is kept whatever the total: working it out for every pair would take too
-        // long.
-        if self.kept_bytes < KEPT_BYTES || bytes > KEPT_BYTES / 8 {
-            self.kept_bytes += bytes;
-        } else {
-            body.pixels = None;
-        }
+    pub fn add_body(&mut self, body: Body) -> BodyId {
         let id = BodyId {
             index: self.bodies.len() as u32,
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
         };
-        if let Some(hitbox) = body.placed_hitbox(Point::default()) {
-            self.colliders.add(self.bodies.len(), &hitbox);
-        }
+        self.colliders
+            .set(self.bodies.len(), body.placed_hitbox(Point::default()));
+        self.placements.push(0);
         self.bodies.push(body);
         self.serials.push(id.serial);
         id
@@ -88,38 +101,53 @@ impl World {
     /// Fails past ±8,000,000 px, past 10,000,000 sprites, and for a body that this world does not
     /// hold.
     pub fn place(&mut self, body: BodyId, x: f64, y: f64) -> Result<usize> {
-        if self.serials.get(body.index as usize) != Some(&body.serial) {
-            return Err(Error::invalid("the body belongs to another world"));
-        }
-        let held = &self.bodies[body.index as usize];
-        check_position(x, y)?;
+        self.check_holds(body)?;
         check_sprite_count(self.items.len() + 1)?;
-        let at = [
-            to_subpixels(x) + i64::from(held.corner[0]),
-            to_subpixels(y) + i64::from(held.corner[1]),
-        ];
-        // Its circle and its hitbox must fit in 32 bits too. Twice its size holds the circle.
-        let circle_reach = 2 * held.size_in_subpixels().into_iter().sum::<i64>();
-        let reach = circle_reach.max(held.hitbox_bounds.map_or(0, Bounds::farthest));
-        let room = i64::from(i32::MAX) - reach - SUBPIXELS;
-        if at.iter().any(|at| at.abs() > room) {
-            return Err(Error::limit(format!(
-                "the sprite reaches past the limit of ±{MAX_COORDINATE} px"
-            ))
-            .with_fix("move it nearer to 0,0"));
-        }
-        self.has_empty |= held.is_empty();
+        let at = self.bodies[body.index as usize].corner_at(x, y)?;
+        self.note_placement(body);
         self.items.push(Item {
-            at: at.map(|at| at as i32),
+            at,
             body: body.index,
             tag: Tag::new(self.items.len()),
         });
         Ok(self.items.len() - 1)
     }
 
+    pub(super) fn check_holds(&self, body: BodyId) -> Result<()> {
+        if self.serials.get(body.index as usize) == Some(&body.serial) {
+            Ok(())
+        } else {
+            Err(Error::invalid("the body belongs to another world"))
+        }
+    }
+
+    /// Gives the body its pixels once they are worth it. An unturned one's cost next to nothing.
+    pub(super) fn note_placement(&mut self, id: BodyId) {
+        let placements = &mut self.placements[id.index as usize];
+        let body = &mut self.bodies[id.index as usize];
+        self.has_empty |= body.is_empty();
+        if *placements == PLACEMENTS_WORTH_PIXELS {
+            return;
+        }
+        *placements = if body.art.is_unturned() {
+            PLACEMENTS_WORTH_PIXELS
+        } else {
+            *placements + 1
+        };
+        if *placements == PLACEMENTS_WORTH_PIXELS
+            && self.kept_bytes < KEPT_BYTES
+            && !body.is_empty()
+        {
+            let pixels = Pixels::new(&body.art);
+            self.kept_bytes += pixels.bytes();
+            body.pixels = Some(pixels.into());
+        }
+    }
+
     /// Removes every sprite and keeps the bodies, as for a game's next frame.
     pub fn clear_sprites(&mut self) {
         self.items.clear();
+        self.own_bodies.release_all();
         self.has_empty = false;
     }
 
@@ -162,7 +190,7 @@ impl World {
     /// A sprite's circle in the world, or `None` if it is empty or there is no such sprite.
     pub fn circle(&self, sprite: usize) -> Option<Circle> {
         let rect = self.rect(sprite)?;
-        let circle = self.body_of(sprite)?.circle;
+        let circle = self.body_of(sprite)?.circle();
         Some(Circle {
             x: rect.x + circle.x,
             y: rect.y + circle.y,
@@ -245,7 +273,7 @@ impl World {
 
     /// The sprites that can hit anything under `query`, each tagged with its groups. Usually that
     /// is all of them, and nothing is copied.
-    fn items_to_search(&self, query: &Query) -> Cow<'_, [Item]> {
+    pub(super) fn items_to_search(&self, query: &Query) -> Cow<'_, [Item]> {
         let mut items = Cow::from(&self.items);
         if let Some(groups) = &query.between {
             let items = items.to_mut();

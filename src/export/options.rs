@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::advice::{DEFAULT_MAX_ERROR, limit_on_error};
 use crate::fit::FitOptions;
 use crate::geometry::{Point, ShapeKind};
+use crate::setters::setters;
 use crate::source::{Per, ReadOptions, Settings, ShapeChoice, Source};
 
 /// A file format to export to.
@@ -77,6 +78,18 @@ pub struct ExportOptions {
     #[serde(skip)]
     pub(crate) kinds: Option<Vec<ShapeKind>>,
 }
+
+setters!(ExportOptions {
+    with_target: target as Target,
+    with_read: read as ReadOptions,
+    with_fit: fit as FitOptions,
+    with_shape: shape from Option<ShapeKind>,
+    with_max_error: max_error as f64,
+    with_by_max_error: by_max_error as bool,
+    with_per: per as Per,
+    with_origin: origin from Option<Point>,
+    with_body: body as GodotBody,
+});
 
 impl Default for ExportOptions {
     fn default() -> Self {

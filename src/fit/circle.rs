@@ -36,6 +36,15 @@ impl CircleKind {
     /// Every kind.
     pub const ALL: &[Self] = &[Self::Min, Self::Corners, Self::Side];
 
+    /// The circle for art that has this rect and this convex hull.
+    pub(crate) fn around(self, rect: Rect, hull: impl FnOnce() -> Vec<Point>) -> Circle {
+        match self {
+            Self::Min => smallest(hull()),
+            Self::Corners => Circle::at(rect.center(), Point::new(rect.w, rect.h).length() / 2.0),
+            Self::Side => Circle::at(rect.center(), rect.w.max(rect.h) / 2.0),
+        }
+    }
+
     /// The name used in flags and in JSON.
     pub fn name(self) -> &'static str {
         match self {
@@ -48,14 +57,7 @@ impl CircleKind {
 impl Mask {
     /// The circle of the given kind, or `None` if nothing is solid.
     pub fn circle(&self, kind: CircleKind) -> Option<Circle> {
-        let rect = Rect::from(self.rect()?);
-        Some(match kind {
-            CircleKind::Min => smallest(self.hull()),
-            CircleKind::Corners => {
-                Circle::at(rect.center(), Point::new(rect.w, rect.h).length() / 2.0)
-            }
-            CircleKind::Side => Circle::at(rect.center(), rect.w.max(rect.h) / 2.0),
-        })
+        Some(kind.around(self.rect()?.into(), || self.hull()))
     }
 }
 

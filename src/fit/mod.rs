@@ -28,6 +28,7 @@ pub(crate) use tile::TileFitter;
 use crate::geometry::{Convex, Shape, ShapeKind, pieces};
 use crate::limits::MAX_CORNERS;
 use crate::mask::Mask;
+use crate::setters::setters;
 use silhouette::Silhouette;
 
 /// Box2D's limit for one polygon.
@@ -108,11 +109,15 @@ pub struct FitOptions {
     pub inset: Option<Inset>,
 }
 
-impl FitOptions {
-    pub(crate) fn with_fit(self, fit: Fit) -> Self {
-        Self { fit, ..self }
-    }
+setters!(FitOptions {
+    with_fit: fit as Fit,
+    with_circle: circle as CircleKind,
+    with_max_vertices: max_vertices from Option<u32>,
+    with_min_thickness: min_thickness from Option<Thickness>,
+    with_inset: inset from Option<Inset>,
+});
 
+impl FitOptions {
     /// In px. A thinner piece of a polygon is a sliver.
     fn least_thickness(&self) -> f64 {
         self.min_thickness

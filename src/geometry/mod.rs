@@ -3,6 +3,7 @@
 //! x runs right and y down, so a ring that runs clockwise on screen has a positive area.
 
 mod affine;
+mod build;
 pub(crate) mod common;
 mod compound;
 pub(crate) mod convex;

@@ -62,6 +62,14 @@ impl Rounded {
         Rect::around(&self.core).grown(self.radius)
     }
 
+    /// Its edge counts as inside.
+    pub(crate) fn contains(&self, point: Point) -> bool {
+        let edges = || ring::edges(&self.core);
+        let is_in_core =
+            self.core.len() > 2 && edges().all(|(a, b)| (b - a).cross(point - a) >= 0.0);
+        is_in_core || edges().any(|(a, b)| point.distance_to_segment(a, b) <= self.radius + TOUCH)
+    }
+
     /// The shape made of the offsets by which `other` can be moved to meet `self`.
     pub(crate) fn offsets_meeting(&self, other: &Self) -> Self {
         Self {

@@ -130,7 +130,9 @@ impl FromStr for ShapeKind {
     }
 }
 
-/// A hitbox. It serialises as its fields alone; [`Shape::kind`] names it.
+/// A hitbox of one kind. It serialises as its fields alone; [`Shape::kind`] names it.
+///
+/// Get one from [`Mask::fit`](crate::Mask::fit), or from a constructor such as [`Shape::rect`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
@@ -188,6 +190,11 @@ impl Shape {
             .unwrap_or_default()
     }
 
+    /// Whether `point` lies in the shape, or on its edge.
+    pub fn contains(&self, point: Point) -> bool {
+        self.parts().iter().any(|part| part.contains(point))
+    }
+
     /// Convex parts that cover the shape.
     pub(crate) fn parts(&self) -> Vec<Rounded> {
         match self {
@@ -211,7 +218,9 @@ impl Shape {
         }
     }
 
-    pub(crate) fn moved(mut self, by: Point) -> Self {
+    /// The same shape, moved. [`Transform::apply`](crate::Transform::apply) turns and scales one.
+    #[doc(alias = "translated")]
+    pub fn moved(mut self, by: Point) -> Self {
         match &mut self {
             Self::Rect(rect) => *rect = rect.moved(by),
             Self::Circle(circle) => *circle = Circle::at(circle.center() + by, circle.r),

@@ -4,9 +4,13 @@
 //! is in `docs/hitbox-file.md`. People edit that file, so a field that only informs is forgiven if
 //! it is missing or malformed.
 
+mod clips;
 mod entries;
 mod file;
+mod lookup;
 mod sprite;
+
+pub use lookup::{Clip, FrameHitboxes, Hitboxes};
 
 pub(crate) use entries::Entries;
 

@@ -48,6 +48,24 @@ impl Source {
         Ok(source)
     }
 
+    /// As [`Source::read`], for a picture in memory. `name` stands for its file, and names its frames.
+    ///
+    /// ```
+    /// use spritebounds::{ReadOptions, Slicing, Source, image::RgbaImage};
+    ///
+    /// let sheet = RgbaImage::from_pixel(32, 16, [255; 4].into());
+    /// let options = ReadOptions::default().with_slicing(Slicing::Grid([16, 16]));
+    /// let tiles = Source::from_image("tiles", sheet, &options)?;
+    /// assert_eq!(tiles.frames[1].name, "tiles_1");
+    /// # Ok::<(), spritebounds::Error>(())
+    /// ```
+    pub fn from_image(name: &str, image: image::RgbaImage, options: &ReadOptions) -> Result<Self> {
+        let mut source = Self::of_image(name.as_ref(), image, options)?;
+        roles::apply(&mut source, options);
+        NameCheck::of(&source, options).result()?;
+        Ok(source)
+    }
+
     /// Reads a file of art, and fits it for the roles in `options`.
     pub(crate) fn read_with_roles(path: &Path, options: &ReadOptions) -> Result<Self> {
         let mut source = Self::read_art(path, options)?;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::Region;
+
 /// Rows of 64-bit words, the leftmost pixel in the lowest bit. Bits past the width are zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Bitmap {
@@ -173,6 +175,22 @@ impl Bitmap {
             span_of_words(first, first_bits, last, last_bits),
             top..bottom + 1,
         ))
+    }
+
+    /// A copy of `region`, which must not leave the grid.
+    pub(crate) fn part(&self, region: Region) -> Self {
+        let [left, top, width, height] =
+            [region.x, region.y, region.w, region.h].map(|px| px as usize);
+        if width == 0 || height == 0 {
+            return Self::new(width, height);
+        }
+        // Whole words are copied, and then cropped.
+        let words = left / 64..(left + width).div_ceil(64);
+        let mut copy = Self::new(64 * words.len(), height);
+        for (y, row) in copy.rows_mut().enumerate() {
+            row.copy_from_slice(&self.row(top + y)[words.clone()]);
+        }
+        copy.cropped(left % 64..left % 64 + width, 0..height)
     }
 
     /// The part within `columns` and `rows`, which must not be empty or leave the grid.

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::Mask;
+use super::{Bitmap, Mask};
 use crate::geometry::{Point, convex};
 
 /// The corners that may be on each side of the hull.
@@ -43,34 +43,40 @@ impl Sides {
 impl Mask {
     /// The clockwise convex hull of the solid squares.
     pub(crate) fn hull(&self) -> Vec<Point> {
-        let height = self.bits.height();
-        let origin = self.bounds.corner();
-        let rows: Vec<_> = (0..height)
-            .filter_map(|y| Some((y, self.bits.row_extent(y)?)))
-            .collect();
-
-        let mut sides = Sides {
-            left: Vec::with_capacity(height + 2),
-            right: Vec::with_capacity(height + 2),
-        };
-        sides.add_records(origin, rows.iter().map(|(y, row)| (*y, row)));
-        let upper_left = sides.left.len();
-        let upper_right = sides.right.len();
-        sides.add_records(origin, rows.iter().rev().map(|(y, row)| (y + 1, row)));
-
-        // The second pass ran upwards, and both sides must run down.
-        let Sides {
-            mut left,
-            mut right,
-        } = sides;
-        left[upper_left..].reverse();
-        right[upper_right..].reverse();
-
-        let mut hull = Vec::with_capacity(right.len() + left.len());
-        let down_the_right = left.first().into_iter().chain(&right);
-        convex::add_chain(&mut hull, down_the_right.copied());
-        let up_the_left = right.last().into_iter().chain(left.iter().rev());
-        convex::add_chain(&mut hull, up_the_left.copied());
-        hull
+        of_bits(&self.bits, self.bounds.corner())
     }
+}
+
+/// The same for bits whose top-left corner is at `origin`.
+pub(super) fn of_bits(bits: &Bitmap, origin: Point) -> Vec<Point> {
+    let extent = |y: usize| Some((y, bits.row_extent(y)?));
+    let rows: Vec<_> = (0..bits.height()).filter_map(extent).collect();
+    of_rows(&rows, origin)
+}
+
+/// The same for each row's y and its stretch from the first solid pixel to the last.
+pub(super) fn of_rows(rows: &[(usize, Range<usize>)], origin: Point) -> Vec<Point> {
+    let mut sides = Sides {
+        left: Vec::with_capacity(rows.len() + 2),
+        right: Vec::with_capacity(rows.len() + 2),
+    };
+    sides.add_records(origin, rows.iter().map(|(y, row)| (*y, row)));
+    let upper_left = sides.left.len();
+    let upper_right = sides.right.len();
+    sides.add_records(origin, rows.iter().rev().map(|(y, row)| (y + 1, row)));
+
+    // The second pass ran upwards, and both sides must run down.
+    let Sides {
+        mut left,
+        mut right,
+    } = sides;
+    left[upper_left..].reverse();
+    right[upper_right..].reverse();
+
+    let mut hull = Vec::with_capacity(right.len() + left.len());
+    let down_the_right = left.first().into_iter().chain(&right);
+    convex::add_chain(&mut hull, down_the_right.copied());
+    let up_the_left = right.last().into_iter().chain(left.iter().rev());
+    convex::add_chain(&mut hull, up_the_left.copied());
+    hull
 }

@@ -1,6 +1,7 @@
 //! Solid pixels as packed bits.
 
 mod bitmap;
+mod clearance;
 mod combine;
 mod coverage;
 mod distance;
@@ -9,24 +10,31 @@ pub(crate) mod islands;
 pub(crate) mod outline;
 mod region;
 mod runs;
+mod sampler;
 mod scan;
 mod solid;
+mod span;
 mod strips;
 mod transform;
 mod transform_shape;
+mod turned;
 
-use std::sync::Arc;
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 pub(crate) use bitmap::Bitmap;
 pub use region::Region;
 pub(crate) use runs::Runs;
+pub(crate) use scan::scan_row;
 pub use solid::{ColorKeys, Solid};
 pub(crate) use strips::Strips;
 pub use transform::Transform;
 pub(crate) use transform::{Lattice, SUBPIXELS, to_subpixels};
+use turned::Survey;
+pub(crate) use turned::TurnedMask;
 
 /// The outermost solid pixels, each as `[x, y]`. A tie goes to the lowest other coordinate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,8 +64,45 @@ pub struct Mask {
     size: (u32, u32),
     /// Of size 0 when nothing is solid.
     bounds: Region,
-    bits: Arc<Bitmap>,
+    bits: SharedBits,
 }
+
+/// Bits that no longer change.
+#[derive(Clone, Debug, Default)]
+struct SharedBits(Arc<BitsAndCaches>);
+
+/// Each cache is filled on first use.
+#[derive(Debug, Default)]
+struct BitsAndCaches {
+    bits: Bitmap,
+    strips: OnceLock<Strips>,
+    survey: OnceLock<Box<Survey>>,
+}
+
+impl From<Bitmap> for SharedBits {
+    fn from(bits: Bitmap) -> Self {
+        Self(Arc::new(BitsAndCaches {
+            bits,
+            ..Default::default()
+        }))
+    }
+}
+
+impl Deref for SharedBits {
+    type Target = Bitmap;
+
+    fn deref(&self) -> &Bitmap {
+        &self.0.bits
+    }
+}
+
+impl PartialEq for SharedBits {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl Eq for SharedBits {}
 
 impl Mask {
     /// A mask that is solid wherever `solid(x, y)` says so.
@@ -73,7 +118,7 @@ impl Mask {
             return Self {
                 size,
                 bounds: Region::default(),
-                bits: Arc::default(),
+                bits: SharedBits::default(),
             };
         };
         let bounds = Region {
@@ -90,7 +135,7 @@ impl Mask {
         Self {
             size,
             bounds,
-            bits: Arc::new(bits),
+            bits: bits.into(),
         }
     }
 
@@ -127,7 +172,7 @@ impl Mask {
         Self {
             size,
             bounds,
-            bits: Arc::new(bits),
+            bits: bits.into(),
         }
     }
 
@@ -179,6 +224,53 @@ impl Mask {
             left: in_column(x)?,
             right: in_column(x + w - 1)?,
         })
+    }
+
+    /// Whether it shares any solid area with `other`, whose canvas lies at `x`, `y` on this one's.
+    /// Positions are held to 1/256 px, and pixels that only touch do not overlap.
+    ///
+    /// For many sprites, or ones that turn, use a [`World`](crate::World).
+    ///
+    /// ```
+    /// use spritebounds::Mask;
+    ///
+    /// let block = Mask::from_fn(4, 4, |_, _| true);
+    /// assert!(block.overlaps(&block, 3.0, 0.0));
+    /// assert!(!block.overlaps(&block, 4.0, 0.0));
+    /// assert_eq!(block.shared_area(&block, 3.5, 0.0), 2.0);
+    /// ```
+    #[doc(alias = "collides", alias = "intersects")]
+    pub fn overlaps(&self, other: &Self, x: f64, y: f64) -> bool {
+        let offset = self.offset_of_rect(other, x, y);
+        offset.is_some_and(|[dx, dy]| self.strips().hits(other.strips(), dx, dy))
+    }
+
+    /// The area in px² that is solid in both, with `other` placed as for [`Mask::overlaps`].
+    #[doc(alias = "overlap_area")]
+    pub fn shared_area(&self, other: &Self, x: f64, y: f64) -> f64 {
+        let offset = self.offset_of_rect(other, x, y);
+        offset.map_or(0.0, |[dx, dy]| {
+            self.strips().shared_area(other.strips(), dx, dy)
+        })
+    }
+
+    /// From this rect's corner to the other's, in subpixels, or `None` if the two do not overlap.
+    fn offset_of_rect(&self, other: &Self, x: f64, y: f64) -> Option<[i64; 2]> {
+        let ours = Rect::from(self.rect()?);
+        let theirs = Rect::from(other.rect()?).moved(Point::new(x, y));
+        let offset = [theirs.x - ours.x, theirs.y - ours.y];
+        ours.overlaps(&theirs).then(|| offset.map(to_subpixels))
+    }
+
+    fn strips(&self) -> &Strips {
+        self.bits.0.strips.get_or_init(|| Strips::new(&self.bits))
+    }
+
+    fn survey(&self) -> &Survey {
+        self.bits
+            .0
+            .survey
+            .get_or_init(|| Box::new(Survey::of(&self.bits)))
     }
 
     /// The bits within the rect.

@@ -27,6 +27,23 @@ impl Region {
         Self::new(0, 0, w, h)
     }
 
+    /// Cut across its longer side.
+    #[inline]
+    pub(super) fn halves(self) -> [Self; 2] {
+        let Self { x, y, w, h } = self;
+        if w >= h {
+            [
+                Self::new(x, y, w / 2, h),
+                Self::new(x + w / 2, y, w - w / 2, h),
+            ]
+        } else {
+            [
+                Self::new(x, y, w, h / 2),
+                Self::new(x, y + h / 2, w, h - h / 2),
+            ]
+        }
+    }
+
     pub(crate) fn area(&self) -> u64 {
         u64::from(self.w) * u64::from(self.h)
     }

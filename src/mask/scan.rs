@@ -45,6 +45,11 @@ impl Mask {
     }
 }
 
+/// Sets a bit in `words` for each pixel whose alpha is at least `threshold`.
+pub(crate) fn scan_row(row: &[[u8; 4]], threshold: u8, words: &mut [u64]) {
+    pack_alpha(std::iter::once((row, words)), row.len(), threshold);
+}
+
 /// Rows of pixels, each with the words that its bits go into.
 trait Rows<'a>: Iterator<Item = (&'a [[u8; 4]], &'a mut [u64])> {}
 impl<'a, I: Iterator<Item = (&'a [[u8; 4]], &'a mut [u64])>> Rows<'a> for I {}

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::setters::setters;
 
 /// Below this alpha nothing is plainly seen, however faint the rest of the art is.
 const MIN_SEEN_ALPHA: u8 = 16;
@@ -35,6 +36,16 @@ pub struct Solid {
     #[serde(skip_serializing_if = "is_default")]
     pub color_tolerance: u8,
 }
+
+setters!(Solid {
+    with_threshold: threshold as u8,
+    with_color_key: color_key from Option<[u8; 3]>,
+    with_min_island: min_island as u32,
+    with_auto_threshold: auto_threshold as bool,
+    with_more_color_keys: more_color_keys as ColorKeys,
+    with_only_color: only_color from Option<[u8; 3]>,
+    with_color_tolerance: color_tolerance as u8,
+});
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -47,9 +47,9 @@ impl StripPair<'_> {
 }
 
 /// An offset in whole px.
-struct WholeOffset {
-    x: i32,
-    y: i32,
+pub(super) struct WholeOffset {
+    pub(super) x: i32,
+    pub(super) y: i32,
     /// The part of a pixel that it stands for, in square subpixels.
     weight: i64,
 }
@@ -152,7 +152,7 @@ impl Strips {
 
 /// The up to four whole-pixel offsets around one that is given in subpixels.
 #[inline]
-fn whole_offsets(dx: i64, dy: i64) -> impl Iterator<Item = WholeOffset> {
+pub(super) fn whole_offsets(dx: i64, dy: i64) -> impl Iterator<Item = WholeOffset> {
     let on_either_side = |offset: i64| {
         let whole = offset.div_euclid(SUBPIXELS) as i32;
         let fraction = offset.rem_euclid(SUBPIXELS);

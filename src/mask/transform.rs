@@ -3,11 +3,12 @@
 //! A mask is resampled by its nearest neighbour: each pixel of the result is traced back through
 //! the transform to the pixel under its centre.
 
-use super::{Bitmap, Mask, Region};
+use super::{Mask, Region};
 use crate::error::{Error, Result};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, Rect};
 use crate::limits::{self, MAX_COORDINATE};
+use crate::setters::setters;
 
 /// Positions are held to one part in this many of a pixel.
 pub(crate) const SUBPIXELS: i64 = 256;
@@ -37,6 +38,14 @@ pub struct Transform {
     /// Degrees, clockwise on screen.
     pub rotation: f64,
 }
+
+setters!(Transform {
+    with_origin: origin from Point,
+    with_flip_x: flip_x as bool,
+    with_flip_y: flip_y as bool,
+    with_scale: scale from Point,
+    with_rotation: rotation as f64,
+});
 
 impl Default for Transform {
     fn default() -> Self {
@@ -71,6 +80,26 @@ impl Transform {
         let snap = |px: f64| to_subpixels(px) as f64 / SUBPIXELS as f64;
         let origin = self.origin.scaled(canvas);
         Point::new(snap(origin.x), snap(origin.y))
+    }
+
+    /// Takes a point on a canvas of this size to where it lies from the sprite's position.
+    pub(super) fn placing(&self, canvas: (u32, u32)) -> impl Fn(Point) -> Point + Copy {
+        let canvas = Point::of_size(canvas);
+        let origin = self.origin_on(canvas);
+        let turn = self.turn();
+        move |point| {
+            let x = if self.flip_x {
+                canvas.x - point.x
+            } else {
+                point.x
+            };
+            let y = if self.flip_y {
+                canvas.y - point.y
+            } else {
+                point.y
+            };
+            (Point::new(x, y) - origin).scaled(self.scale).turned(turn)
+        }
     }
 
     /// The unit vector of the rotation, exact for quarter turns.
@@ -164,36 +193,39 @@ impl Lattice {
     /// The canvas pixel that shows at `x`, `y`. It may lie off the canvas.
     #[inline]
     pub(crate) fn source(&self, x: u32, y: u32) -> (u32, u32) {
-        let at = self.first + self.down * f64::from(y) + self.across * f64::from(x);
-        let pixel = |at: f64, flip: bool, side: u32| match (at >= 0.0, flip) {
-            (false, _) => u32::MAX,
-            (true, false) => at as u32,
-            (true, true) => side.wrapping_sub(1).wrapping_sub(at as u32),
-        };
-        (
-            pixel(at.x, self.flip_x, self.canvas.0),
-            pixel(at.y, self.flip_y, self.canvas.1),
-        )
+        let [x, y] = self
+            .source_anywhere(x, y)
+            .map(|px| u32::try_from(px).unwrap_or(u32::MAX));
+        (x, y)
     }
 
-    /// The transformed mask, on a canvas that is this lattice.
-    pub(crate) fn apply(&self, mask: &Mask) -> Mask {
-        if self.only_crops(mask) {
-            return Mask {
-                size: self.size,
-                bounds: Region::whole(self.size),
-                bits: mask.bits.clone(),
-            };
-        }
-        let (width, height) = self.size;
-        Mask::from_bitmap(Bitmap::from_fn(width as usize, height as usize, |x, y| {
-            let (x, y) = self.source(x as u32, y as u32);
-            mask.get(x, y)
-        }))
+    /// The same, telling how far off the canvas it is.
+    #[inline]
+    pub(super) fn source_anywhere(&self, x: u32, y: u32) -> [i64; 2] {
+        let at = self.first + self.down * f64::from(y) + self.across * f64::from(x);
+        let pixel = |at: f64, flip: bool, side: u32| {
+            // This is several times as quick as `floor`.
+            let pixel = i64::from(at as i32) - i64::from(at < 0.0);
+            if flip {
+                i64::from(side) - 1 - pixel
+            } else {
+                pixel
+            }
+        };
+        [
+            pixel(at.x, self.flip_x, self.canvas.0),
+            pixel(at.y, self.flip_y, self.canvas.1),
+        ]
+    }
+
+    /// The steps on the canvas that lead to the next pixel in a row, and in a column.
+    #[inline]
+    pub(super) fn steps(&self) -> (Point, Point) {
+        (self.across, self.down)
     }
 
     /// Whether the lattice is just the mask's rect, so that the mask's bits can be shared.
-    fn only_crops(&self, mask: &Mask) -> bool {
+    pub(super) fn only_crops(&self, mask: &Mask) -> bool {
         let Region { x, y, w, h } = mask.bounds;
         let is_upright = self.across == Point::X_AXIS && self.down == Point::Y_AXIS;
         is_upright

@@ -1,30 +1,35 @@
 //! A hitbox under its sprite's transform. As in an engine, the shape is moved and not fitted again.
 
 use super::Transform;
+use crate::error::Result;
 use crate::geometry::rounded::steps_for;
-use crate::geometry::{Circle, Convex, Point, Rect, Shape};
+use crate::geometry::{Circle, Convex, Rect, Shape};
 
 impl Transform {
-    /// Where `shape`, which is on a canvas of this size, lies from the sprite's position.
+    /// Where `shape`, which is on a canvas of this width and height, lies from the sprite's position.
     ///
-    /// Scaling one axis more than the other makes a circle an ellipse, which is given as a hull.
+    /// A turned rect becomes a rotated box. Scaling one axis more than the other makes a circle an
+    /// ellipse, which is given as a hull. Fails for a number that is not finite, and a scale of 0.
+    ///
+    /// ```
+    /// use spritebounds::{Point, Shape, Transform};
+    ///
+    /// // A sword on the right of a 32 px frame, for a hero who faces left and stands at 100, 50.
+    /// let sword = Shape::rect(24.0, 8.0, 8.0, 2.0)?;
+    /// let facing_left = Transform::default().with_origin([0.5, 1.0]).with_flip_x(true);
+    /// let placed = facing_left.apply(&sword, (32, 32))?.moved(Point::new(100.0, 50.0));
+    /// assert_eq!(placed, Shape::rect(84.0, 26.0, 8.0, 2.0)?);
+    /// # Ok::<(), spritebounds::Error>(())
+    /// ```
+    pub fn apply(&self, shape: &Shape, canvas: (u32, u32)) -> Result<Shape> {
+        self.check()?;
+        Ok(self.apply_to_shape(shape, canvas))
+    }
+
+    /// As [`Transform::apply`], for a transform that has been checked.
     pub(crate) fn apply_to_shape(&self, shape: &Shape, canvas: (u32, u32)) -> Shape {
-        let canvas = Point::of_size(canvas);
-        let origin = self.origin_on(canvas);
         let turn = self.turn();
-        let place = |point: Point| {
-            let x = if self.flip_x {
-                canvas.x - point.x
-            } else {
-                point.x
-            };
-            let y = if self.flip_y {
-                canvas.y - point.y
-            } else {
-                point.y
-            };
-            (Point::new(x, y) - origin).scaled(self.scale).turned(turn)
-        };
+        let place = self.placing(canvas);
         let is_mirrored = self.flip_x ^ self.flip_y ^ (self.scale.x < 0.0) ^ (self.scale.y < 0.0);
         let largest_scale = self.scale.x.abs().max(self.scale.y.abs());
         let is_even = self.scale.x.abs() == self.scale.y.abs();

@@ -8,6 +8,7 @@ use crate::error::{Error, Phrase, Result, Setting, Warning, WarningKind, phrase}
 use crate::files::movie::{Showing, encode_apng, encode_gif};
 use crate::files::{Outputs, Purpose, encode_stamped_png, is_unedited_png, paths};
 use crate::geometry::Rect;
+use crate::setters::setters;
 
 /// What kind of file a picture is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,17 +69,12 @@ pub struct PictureOptions {
     pub format: PictureFormat,
 }
 
-impl PictureOptions {
-    /// Sets [`PictureOptions::zoom`].
-    pub fn with_zoom(self, zoom: Option<u32>) -> Self {
-        Self { zoom, ..self }
-    }
-
-    /// Sets [`PictureOptions::crop`].
-    pub fn with_crop(self, crop: Option<Rect>) -> Self {
-        Self { crop, ..self }
-    }
-}
+setters!(PictureOptions {
+    with_zoom: zoom from Option<u32>,
+    with_crop: crop from Option<Rect>,
+    with_background: background as Background,
+    with_format: format as PictureFormat,
+});
 
 /// An annotated picture, as one or more PNG pages of at most 8192 px a side, or as one animation.
 #[derive(Clone, Debug, Default)]

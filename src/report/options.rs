@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::advice::DEFAULT_MAX_ERROR;
 use crate::fit::FitOptions;
 use crate::geometry::ShapeKind;
+use crate::setters::setters;
 use crate::source::ReadOptions;
 
 /// What a report shows.
@@ -26,6 +27,15 @@ pub struct ReportOptions {
     /// `hitboxes.json` by default. If that exists, the name gets a number. Nothing is written there.
     pub new_hitbox_file: PathBuf,
 }
+
+setters!(ReportOptions {
+    with_read: read as ReadOptions,
+    with_fit: fit as FitOptions,
+    with_shapes: shapes from Vec<ShapeKind>,
+    with_max_error: max_error as f64,
+    with_by_max_error: by_max_error as bool,
+    with_new_hitbox_file: new_hitbox_file from PathBuf,
+});
 
 impl Default for ReportOptions {
     fn default() -> Self {

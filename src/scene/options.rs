@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::fit::{CircleKind, FitOptions};
 use crate::geometry::{Point, ShapeKind};
+use crate::setters::setters;
 use crate::source::ReadOptions;
 
 /// How a scene is read. A sprite's own fields override these.
@@ -24,6 +25,14 @@ pub struct SceneOptions {
     pub hitboxes: Option<HitboxOptions>,
 }
 
+setters!(SceneOptions {
+    with_read: read as ReadOptions,
+    with_circle: circle as CircleKind,
+    with_origin: origin from Point,
+    with_between: between from Option<[String; 2]>,
+    with_hitboxes: hitboxes from Option<HitboxOptions>,
+});
+
 /// Where a scene's sprites get their hitboxes. Each has its stored one, or else one that is fitted.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -35,3 +44,9 @@ pub struct HitboxOptions {
     /// How shapes are fitted.
     pub fit: FitOptions,
 }
+
+setters!(HitboxOptions {
+    with_file: file from Option<PathBuf>,
+    with_shape: shape from Option<ShapeKind>,
+    with_fit: fit as FitOptions,
+});

@@ -30,6 +30,7 @@ const PLAIN_SHARE: Range<f64> = 0.35..0.97;
 /// Art that is meant to be added to the screen lies on black, and fades into it. Compression adds
 /// noise of about this much to a channel.
 const NEAR_BLACK: u8 = 24;
+const BLACK: [u8; 4] = [0, 0, 0, 255];
 const BLACK_SHARE: Range<f64> = 0.35..0.995;
 
 /// JPEG leaves noise of up to about this much to a channel beside a sharp edge.
@@ -137,31 +138,11 @@ pub(super) fn suspect(image: &RgbaImage, has_alpha: bool, solid: &Solid) -> Opti
     if has_rule || pixels.is_empty() || pixels.iter().any(|&[.., alpha]| alpha < 255) {
         return None;
     }
-    let exact = exact_key(image, has_alpha).filter(|&color| color != [0; 3]);
-    exact
-        .map(|color| Suspect {
-            color,
-            tolerance: 0,
-        })
-        .or_else(|| black_ground(image))
-}
-
-fn black_ground(image: &RgbaImage) -> Option<Suspect> {
-    let is_dark = |pixel: &[u8; 4]| pixel[..3].iter().all(|&level| level <= NEAR_BLACK);
-    let on_border = border(image).filter(is_dark).count() as f64 / border(image).count() as f64;
-    if on_border < PLAIN_MIN_BORDER_SHARE {
-        return None;
+    let mut census = Census::new(image.dimensions(), commonest(border(image)).0);
+    for row in pixels.chunks(image.width() as usize) {
+        census.add_row(row);
     }
-    let (pixels, _) = image.as_raw().as_chunks::<4>();
-    let dark = || pixels.iter().copied().filter(is_dark);
-    let is_pure = dark().all(|pixel| pixel[..3] == [0; 3]);
-    let suspect = Suspect {
-        color: [0; 3],
-        tolerance: if is_pure { 0 } else { NEAR_BLACK },
-    };
-    BLACK_SHARE
-        .contains(&(dark().count() as f64 / pixels.len() as f64))
-        .then_some(suspect)
+    census.suspect(has_alpha)
 }
 
 fn border(image: &RgbaImage) -> impl Iterator<Item = [u8; 4]> {
@@ -173,36 +154,123 @@ fn border(image: &RgbaImage) -> impl Iterator<Item = [u8; 4]> {
         .map(|(x, y)| image.get_pixel(x, y).0)
 }
 
-fn exact_key(image: &RgbaImage, has_alpha: bool) -> Option<[u8; 3]> {
-    let (pixels, _) = image.as_raw().as_chunks::<4>();
-    let covers = |color: [u8; 4], shares: Range<f64>| {
-        let count = pixels.iter().filter(|&&pixel| pixel == color).count();
-        shares.contains(&(count as f64 / pixels.len() as f64))
-    };
-    let without_alpha = |[red, green, blue, _]: [u8; 4]| [red, green, blue];
-    if covers(MAGENTA, MAGENTA_SHARE) {
-        return Some(without_alpha(MAGENTA));
-    }
-    let (color, border_share) = commonest_on_border(image)?;
-    let is_garish_key =
-        is_garish(color) && border_share >= GARISH_MIN_BORDER_SHARE && covers(color, GARISH_SHARE);
-    let is_plain_key =
-        || !has_alpha && border_share >= PLAIN_MIN_BORDER_SHARE && covers(color, PLAIN_SHARE);
-    (is_garish_key || is_plain_key()).then_some(without_alpha(color))
-}
-
-/// The colour, and its share of the border.
-fn commonest_on_border(image: &RgbaImage) -> Option<([u8; 4], f64)> {
-    let (width, height) = image.dimensions();
-    let mut counts: HashMap<[u8; 4], u32> = HashMap::new();
-    for color in border(image) {
+/// The colour, and how often it comes.
+pub(super) fn commonest(pixels: impl Iterator<Item = [u8; 4]>) -> ([u8; 4], u64) {
+    let mut counts: HashMap<[u8; 4], u64> = HashMap::new();
+    for color in pixels {
         *counts.entry(color).or_default() += 1;
     }
     // The colour itself breaks a tie, so that every run agrees.
-    let (color, count) = counts
+    let most = counts
         .into_iter()
-        .max_by_key(|&(color, count)| (count, color))?;
-    Some((color, f64::from(count) / f64::from(2 * (width + height))))
+        .max_by_key(|&(color, count)| (count, color));
+    most.unwrap_or_default()
+}
+
+/// Counts the colours that could be a key in an opaque image, a row at a time.
+pub(super) struct Census {
+    size: (u32, u32),
+    rows_seen: u32,
+    /// The likeliest key, apart from magenta and black.
+    ground: [u8; 4],
+    on_border: Counts,
+    in_all: Counts,
+}
+
+#[derive(Default)]
+struct Counts {
+    pixels: u64,
+    magenta: u64,
+    ground: u64,
+    near_black: u64,
+    black: u64,
+}
+
+impl Counts {
+    fn add(&mut self, pixels: &[[u8; 4]], ground: [u8; 4]) {
+        // In 32 bits and without branches, these loops are vectorised.
+        let of_color = |color: [u8; 4]| {
+            pixels
+                .iter()
+                .map(|&pixel| u32::from(u32::from_le_bytes(pixel) == u32::from_le_bytes(color)))
+                .sum::<u32>()
+        };
+        let is_dark =
+            |&[red, green, blue, _]: &[u8; 4]| u32::from(red.max(green).max(blue) <= NEAR_BLACK);
+        self.pixels += pixels.len() as u64;
+        self.magenta += u64::from(of_color(MAGENTA));
+        self.ground += u64::from(of_color(ground));
+        self.black += u64::from(of_color(BLACK));
+        self.near_black += u64::from(pixels.iter().map(is_dark).sum::<u32>());
+    }
+
+    fn share(&self, count: u64) -> f64 {
+        count as f64 / self.pixels as f64
+    }
+}
+
+impl Census {
+    pub(super) fn new(size: (u32, u32), ground: [u8; 4]) -> Self {
+        Self {
+            size,
+            rows_seen: 0,
+            ground,
+            on_border: Counts::default(),
+            in_all: Counts::default(),
+        }
+    }
+
+    pub(super) fn add_row(&mut self, row: &[[u8; 4]]) {
+        let (_, height) = self.size;
+        for edge in [0, height - 1] {
+            if self.rows_seen == edge {
+                self.on_border.add(row, self.ground);
+            }
+        }
+        self.on_border
+            .add(&[row[0], row[row.len() - 1]], self.ground);
+        self.in_all.add(row, self.ground);
+        self.rows_seen += 1;
+    }
+
+    pub(super) fn suspect(&self, has_alpha: bool) -> Option<Suspect> {
+        let exact = self.exact_key(has_alpha).filter(|&color| color != BLACK);
+        let suspect = |[red, green, blue, _]: [u8; 4]| Suspect {
+            color: [red, green, blue],
+            tolerance: 0,
+        };
+        exact.map(suspect).or_else(|| self.black_ground())
+    }
+
+    fn exact_key(&self, has_alpha: bool) -> Option<[u8; 4]> {
+        let Self {
+            on_border, in_all, ..
+        } = self;
+        if MAGENTA_SHARE.contains(&in_all.share(in_all.magenta)) {
+            return Some(MAGENTA);
+        }
+        let border_share = on_border.share(on_border.ground);
+        let share = in_all.share(in_all.ground);
+        let is_garish_key = is_garish(self.ground)
+            && border_share >= GARISH_MIN_BORDER_SHARE
+            && GARISH_SHARE.contains(&share);
+        let is_plain_key =
+            !has_alpha && border_share >= PLAIN_MIN_BORDER_SHARE && PLAIN_SHARE.contains(&share);
+        (is_garish_key || is_plain_key).then_some(self.ground)
+    }
+
+    fn black_ground(&self) -> Option<Suspect> {
+        let Self {
+            on_border, in_all, ..
+        } = self;
+        let is_ground = on_border.share(on_border.near_black) >= PLAIN_MIN_BORDER_SHARE
+            && BLACK_SHARE.contains(&in_all.share(in_all.near_black));
+        let is_pure = in_all.black == in_all.near_black;
+        is_ground.then_some(Suspect {
+            color: [0; 3],
+            tolerance: if is_pure { 0 } else { NEAR_BLACK },
+        })
+    }
 }
 
 /// Each channel is off, half or full, and the colour is no grey.

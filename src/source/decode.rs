@@ -9,6 +9,8 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use super::decoded::{Decoded, damaged};
 use super::png::Png;
 use super::sniff::{self, Content, Opened, Reader};
+use super::still::Pixels;
+use super::streamed::Streamed;
 use super::{ReadOptions, Source, aseprite, gif_webp, still};
 use crate::error::{Result, Warning, WarningKind};
 use crate::limits;
@@ -28,6 +30,9 @@ pub(super) fn read(
             return png.animation(path, options);
         }
         check_size(png.size())?;
+        if png.can_be_streamed() && Streamed::suits(png.size(), options) {
+            return sliced(path, &png.streamed(&options.solid)?, options);
+        }
         if png.has_fallback() {
             png.first_frame()?
         } else {
@@ -40,7 +45,11 @@ pub(super) fn read(
         }
         other_still(format, reader, options.max_pixels, check_size)?
     };
-    let mut source = still::slice(path, &decoded, options)?;
+    sliced(path, &decoded, options)
+}
+
+fn sliced(path: &Path, decoded: &Decoded<impl Pixels>, options: &ReadOptions) -> Result<Source> {
+    let mut source = still::slice(path, decoded, options)?;
     if decoded.is_reoriented {
         let cause = "it is read as it is stored, though its Exif data turns it: browsers obey that, and Godot does not";
         let fix = "save it again upright, without the Exif data";

@@ -6,8 +6,8 @@ use crate::error::{Error, Result};
 use crate::memory::Reservation;
 
 /// A decoded picture, which holds its share of the memory until it is dropped.
-pub(super) struct Decoded {
-    pub(super) image: RgbaImage,
+pub(super) struct Decoded<P = RgbaImage> {
+    pub(super) image: P,
     /// Whether the file can say that a pixel is clear.
     pub(super) has_alpha: bool,
     /// Whether game engines load the format.

@@ -13,7 +13,7 @@ use crate::mask::{Mask, Region, Solid};
 /// In px. Pictures and reports show nothing larger.
 const MAX_PREVIEW_SIDE: u32 = 1024;
 /// What browsers show a GIF's frame for when it gives no duration.
-const DEFAULT_MILLISECONDS: u32 = 100;
+pub(crate) const DEFAULT_MILLISECONDS: u32 = 100;
 const CLEAR: [u8; 4] = [0; 4];
 /// A grey that shows on the pictures' dark ground.
 const SILHOUETTE: [u8; 4] = [170, 176, 188, 255];
@@ -71,6 +71,26 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// A frame of a picture in memory, with its colours. [`Source::from_image`](super::Source::from_image)
+    /// cuts a sheet.
+    ///
+    /// ```
+    /// use spritebounds::{Frame, Solid, image::RgbaImage};
+    ///
+    /// let bar = RgbaImage::from_fn(8, 8, |_, y| [255, 0, 0, 255 * u8::from(y == 3)].into());
+    /// let frame = Frame::from_image("bar", &bar, &Solid::default());
+    /// assert_eq!(frame.mask.count(), 8);
+    /// ```
+    pub fn from_image(name: &str, image: &RgbaImage, solid: &Solid) -> Self {
+        let region = Region::whole(image.dimensions());
+        let mask = Mask::from_image(image, solid);
+        let mut frame = Self::new(&Path::new(name).into(), name.into(), mask, region);
+        frame.is_whole_file = true;
+        frame.keep_colors(image, region, solid, Colors::Full);
+        frame.note_soft_edges(|x, y| image.get_pixel(x, y)[3]);
+        frame
+    }
+
     /// A frame that is stored upright and untrimmed at `region`.
     pub(super) fn new(file: &Arc<Path>, name: String, mask: Mask, region: Region) -> Self {
         Self {

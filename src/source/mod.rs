@@ -32,9 +32,12 @@ mod slivers;
 pub(crate) mod sniff;
 mod still;
 mod stored;
+mod streamed;
 pub(crate) mod tiled;
 
 use std::path::Path;
+
+use image::RgbaImage;
 
 pub(crate) use animation::Direction;
 pub use animation::{Animation, Step};
@@ -43,7 +46,7 @@ pub use contents::Source;
 pub(crate) use contents::SourceKind;
 pub(crate) use decode::first_picture;
 pub use frame::Frame;
-pub(crate) use frame::Turn;
+pub(crate) use frame::{DEFAULT_MILLISECONDS, Turn};
 pub use grid::{Grid, Layout};
 pub(crate) use lints::looks_like_a_sheet;
 pub(crate) use names::make_unique;
@@ -56,6 +59,8 @@ pub(crate) use slices::ALL_SLICES;
 pub(crate) use stored::{EntryRef, Stored, unknown_hitbox};
 
 use crate::error::{Result, contain_panic};
+use crate::limits;
+use decoded::Decoded;
 use sniff::{Content, Opened};
 
 impl Source {
@@ -75,6 +80,19 @@ impl Source {
         let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
         names::settle(&mut source, options)?;
         idle_options::warn(&mut source, options);
+        Ok(source)
+    }
+
+    /// As if `image` had been read from `path`.
+    pub(crate) fn of_image(path: &Path, image: RgbaImage, options: &ReadOptions) -> Result<Self> {
+        let (width, height) = image.dimensions();
+        let cut = || {
+            limits::check_pixels("the image", width.into(), height.into(), options.max_pixels)?;
+            still::check_size((width, height), options)?;
+            still::slice(path, &Decoded::drawn(image)?, options)
+        };
+        let mut source = contain_panic(cut).map_err(|error| error.in_file(path))?;
+        names::settle(&mut source, options)?;
         Ok(source)
     }
 

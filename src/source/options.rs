@@ -11,6 +11,7 @@ use super::{Role, RoleOptions, Source};
 use crate::error::{Error, Result};
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::mask::Solid;
+use crate::setters::setters;
 
 /// See [`ReadOptions::edition`].
 const FIRST_EDITION: u8 = 1;
@@ -135,6 +136,23 @@ pub struct ReadOptions {
     pub(crate) skips_ruled_roles: bool,
 }
 
+setters!(ReadOptions {
+    with_solid: solid as Solid,
+    with_slicing: slicing as Slicing,
+    with_margin: margin as [u32; 2],
+    with_spacing: spacing as [u32; 2],
+    with_animations: animations from Vec<Span>,
+    with_numbered_animations: numbered_animations as bool,
+    with_max_pixels: max_pixels as u64,
+    with_slices: slices from Vec<String>,
+    with_layers: layers from Vec<String>,
+    with_skipped_layers: skipped_layers from Vec<String>,
+    with_sprite: sprite from Option<String>,
+    with_role_options: roles as RoleOptions,
+    with_hitbox: hitbox from Option<String>,
+    with_colors: colors as Colors,
+});
+
 fn first_edition() -> u8 {
     FIRST_EDITION
 }
@@ -172,11 +190,6 @@ impl Default for ReadOptions {
 }
 
 impl ReadOptions {
-    /// Sets how still images are cut.
-    pub fn with_slicing(self, slicing: Slicing) -> Self {
-        Self { slicing, ..self }
-    }
-
     /// Sets the hitboxes to fit. Roles go by what a player sees, so this also sets
     /// [`Solid::auto_threshold`].
     pub fn with_roles(mut self, roles: &[Role]) -> Self {
@@ -201,10 +214,6 @@ impl ReadOptions {
 
     pub(crate) fn has_roles(&self) -> bool {
         !self.roles.roles.is_empty()
-    }
-    /// Sets whether colours are kept.
-    pub fn with_colors(self, colors: Colors) -> Self {
-        Self { colors, ..self }
     }
 
     /// Leaves the art that matches any of these globs out of a [`Batch`](crate::Batch). A glob may

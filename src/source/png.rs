@@ -9,9 +9,11 @@ use png::{BitDepth, BlendOp, ColorType, DisposeOp, FrameControl, Transformations
 use super::animated::FrameCollector;
 use super::decoded::{Decoded, damaged};
 use super::sniff::Reader;
+use super::streamed::Streamed;
 use super::{ReadOptions, Source};
 use crate::error::Result;
 use crate::limits;
+use crate::mask::Solid;
 use crate::memory::Reservation;
 
 /// For the decoder's own buffers, which hold a few rows. Its limit leaves out the picture itself.
@@ -69,21 +71,60 @@ impl Png {
 
     /// The first picture.
     pub(super) fn still(mut self) -> Result<Decoded> {
+        let _memory = Reservation::checked(self.pixels() * self.bytes_per_pixel().max(4) as u64)?;
+        let image = self.next_picture()?;
+        Ok(self.decoded(image, _memory))
+    }
+
+    /// Whether its rows come in order, each once.
+    pub(super) fn can_be_streamed(&self) -> bool {
+        !self.0.info().interlaced && self.0.info().animation_control.is_none()
+    }
+
+    /// The picture of one that [can be streamed](Png::can_be_streamed), without its colours.
+    pub(super) fn streamed(mut self, solid: &Solid) -> Result<Decoded<Streamed>> {
+        // At the worst every alpha is kept, beside two copies of the bits.
+        let _memory = Reservation::checked(self.pixels() + self.pixels() / 3)?;
+        let (color, depth) = self.0.output_color_type();
+        let mut picture = Streamed::new(self.size(), solid);
+        let mut bytes = Vec::new();
+        for _ in 0..self.0.info().height {
+            let row = self.0.next_row().map_err(damaged)?;
+            let row = row
+                .ok_or_else(|| damaged("its pixels do not fill it"))?
+                .data();
+            if (color, depth) == (ColorType::Rgba, BitDepth::Eight) {
+                picture.add_row(row.as_chunks().0);
+            } else {
+                row.clone_into(&mut bytes);
+                bytes = as_rgba(bytes, color, depth);
+                picture.add_row(bytes.as_chunks().0);
+            }
+        }
+        // This reads to the end of the picture's data, as decoding it whole does.
+        self.0.next_row().map_err(damaged)?;
+        Ok(self.decoded(picture, _memory))
+    }
+
+    fn pixels(&self) -> u64 {
+        u64::from(self.0.info().width) * u64::from(self.0.info().height)
+    }
+
+    fn decoded<P>(&self, image: P, _memory: Reservation) -> Decoded<P> {
         let info = self.0.info();
         let has_alpha = info.trns.is_some()
             || matches!(info.color_type, ColorType::Rgba | ColorType::GrayscaleAlpha);
-        let pixels = u64::from(info.width) * u64::from(info.height);
-        let _memory = Reservation::checked(pixels * self.bytes_per_pixel().max(4) as u64)?;
-        let image = self.next_picture()?;
-        let exif = self.0.info().exif_metadata.as_deref();
-        let orientation = exif.and_then(Orientation::from_exif_chunk);
-        Ok(Decoded {
+        let orientation = info
+            .exif_metadata
+            .as_deref()
+            .and_then(Orientation::from_exif_chunk);
+        Decoded {
             image,
             is_reoriented: orientation.is_some_and(|asked| asked != Orientation::NoTransforms),
             has_alpha,
             common_format: true,
             _memory,
-        })
+        }
     }
 
     fn bytes_per_pixel(&self) -> usize {
@@ -99,17 +140,7 @@ impl Png {
         let mut bytes = vec![0; length];
         let picture = self.0.next_frame(&mut bytes).map_err(damaged)?;
         bytes.truncate(picture.buffer_size());
-        if picture.bit_depth == BitDepth::Sixteen {
-            narrow_to_8_bits(&mut bytes);
-        }
-        if picture.color_type == ColorType::GrayscaleAlpha {
-            let (pixels, _) = bytes.as_chunks::<2>();
-            let widened: Vec<[u8; 4]> = pixels
-                .iter()
-                .map(|&[grey, alpha]| [grey, grey, grey, alpha])
-                .collect();
-            bytes = widened.into_flattened();
-        }
+        let bytes = as_rgba(bytes, picture.color_type, picture.bit_depth);
         RgbaImage::from_raw(picture.width, picture.height, bytes)
             .ok_or_else(|| damaged("its pixels do not fill it"))
     }
@@ -142,6 +173,22 @@ impl Png {
             .map_or(0, |control| control.num_plays);
         Ok(collector.finish(Vec::new(), plays))
     }
+}
+
+/// The decoder has added alpha and looked up any palette already.
+fn as_rgba(mut bytes: Vec<u8>, color: ColorType, depth: BitDepth) -> Vec<u8> {
+    if depth == BitDepth::Sixteen {
+        narrow_to_8_bits(&mut bytes);
+    }
+    if color != ColorType::GrayscaleAlpha {
+        return bytes;
+    }
+    let (pixels, _) = bytes.as_chunks::<2>();
+    let widened: Vec<[u8; 4]> = pixels
+        .iter()
+        .map(|&[grey, alpha]| [grey, grey, grey, alpha])
+        .collect();
+    widened.into_flattened()
 }
 
 /// Rounds big-endian 16-bit samples to the nearest 8-bit ones, in place.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fit::{Fit, FitOptions};
 use crate::geometry::{Point, ShapeKind};
+use crate::setters::setters;
 
 /// What a hitbox is for, and so how it is fitted. It also names the hitbox.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,6 +114,18 @@ pub struct RoleOptions {
     #[serde(skip)]
     pub(crate) overrides: Vec<(Role, RoleOptions)>,
 }
+
+setters!(RoleOptions {
+    with_roles: roles from Vec<Role>,
+    with_shape: shape from Option<ShapeKind>,
+    with_fit: fit from Option<Fit>,
+    with_fitting: fitting as FitOptions,
+    with_per: per from Option<Per>,
+    with_origin: origin from Option<Point>,
+    with_attacks: attacks from Vec<String>,
+    with_rest: rest from Option<String>,
+    with_solid_tiles: solid_tiles from Vec<String>,
+});
 
 impl RoleOptions {
     /// The options that hold for one role.

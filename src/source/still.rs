@@ -18,6 +18,38 @@ use crate::mask::{Mask, Region, Solid};
 /// tries.
 const MAX_SEARCHED_SIDE: u32 = 65536;
 
+/// A still image, as far as it was kept.
+pub(super) trait Pixels {
+    fn size(&self) -> (u32, u32);
+    fn mask(&self, region: Region, solid: &Solid) -> Mask;
+    fn alpha(&self, x: u32, y: u32) -> u8;
+    fn suspected_key(&self, has_alpha: bool, solid: &Solid) -> Option<color_key::Suspect>;
+    /// `None` only if the options have no use for them.
+    fn colors(&self) -> Option<&RgbaImage>;
+}
+
+impl Pixels for RgbaImage {
+    fn size(&self) -> (u32, u32) {
+        self.dimensions()
+    }
+
+    fn mask(&self, region: Region, solid: &Solid) -> Mask {
+        Mask::from_region(self, region, solid)
+    }
+
+    fn alpha(&self, x: u32, y: u32) -> u8 {
+        self.get_pixel(x, y)[3]
+    }
+
+    fn suspected_key(&self, has_alpha: bool, solid: &Solid) -> Option<color_key::Suspect> {
+        color_key::suspect(self, has_alpha, solid)
+    }
+
+    fn colors(&self) -> Option<&RgbaImage> {
+        Some(self)
+    }
+}
+
 /// A part of the image that becomes a frame.
 struct Piece {
     region: Region,
@@ -37,10 +69,14 @@ pub(super) fn check_size((width, height): (u32, u32), options: &ReadOptions) -> 
     Ok(())
 }
 
-pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Result<Source> {
+pub(super) fn slice(
+    path: &Path,
+    decoded: &Decoded<impl Pixels>,
+    options: &ReadOptions,
+) -> Result<Source> {
     let image = &decoded.image;
     let solid = &options.solid;
-    let suspected_key = color_key::suspect(image, decoded.has_alpha, solid);
+    let suspected_key = image.suspected_key(decoded.has_alpha, solid);
     let layout = find_layout(path, image, options, suspected_key)?;
     let is_sheet = layout.is_some();
     let mut source = Source::new(
@@ -64,8 +100,10 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
         };
         let mut frame = Frame::new(&file, name, mask, region);
         frame.stored_plainly = decoded.common_format && !solid.has_color_key();
-        frame.keep_colors(image, region, solid, options.colors);
-        let alpha = |x: u32, y: u32| image.get_pixel(region.x + x, region.y + y)[3];
+        if let Some(colors) = image.colors() {
+            frame.keep_colors(colors, region, solid, options.colors);
+        }
+        let alpha = |x: u32, y: u32| image.alpha(region.x + x, region.y + y);
         frame.note_soft_edges(alpha);
         lints.inspect(&frame, alpha, solid);
         source.frames.push(frame);
@@ -75,9 +113,8 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
     source
         .warnings
         .extend(suspected_key.map(|key| color_key::warning(path, key)));
-    source
-        .warnings
-        .extend(color_key::shortfall_warning(path, image, solid));
+    let shortfall = |colors| color_key::shortfall_warning(path, colors, solid);
+    source.warnings.extend(image.colors().and_then(shortfall));
     if let Some(layout) = &layout {
         source.warnings.extend(doubt_warning(path, layout));
         source
@@ -91,14 +128,14 @@ pub(super) fn slice(path: &Path, decoded: &Decoded, options: &ReadOptions) -> Re
 /// `None` if the image is one frame.
 fn find_layout(
     path: &Path,
-    image: &RgbaImage,
+    image: &impl Pixels,
     options: &ReadOptions,
     suspected_key: Option<color_key::Suspect>,
 ) -> Result<Option<Layout>> {
-    let size = image.dimensions();
-    Ok(match options.slicing {
-        Slicing::Whole => None,
-        Slicing::Auto => {
+    let size = image.size();
+    Ok(match (options.slicing, image.colors()) {
+        (Slicing::Whole, _) => None,
+        (Slicing::Auto, Some(image)) => {
             // Gaps in a colour that is probably a key are gaps all the same.
             let color_key = options
                 .solid
@@ -119,12 +156,12 @@ fn find_layout(
     })
 }
 
-fn pieces(image: &RgbaImage, grid: Option<Grid>, options: &ReadOptions) -> Result<Vec<Piece>> {
+fn pieces(image: &impl Pixels, grid: Option<Grid>, options: &ReadOptions) -> Result<Vec<Piece>> {
     let scan = |region: Region| Piece {
         region,
-        mask: Mask::from_region(image, region, &options.solid),
+        mask: image.mask(region, &options.solid),
     };
-    let whole = Region::whole(image.dimensions());
+    let whole = Region::whole(image.size());
     match (options.slicing, grid) {
         (Slicing::Islands(merge), _) => islands(&scan(whole).mask, merge, options.max_pixels),
         (_, Some(grid)) => Ok(grid
@@ -197,7 +234,7 @@ fn doubt_warning(path: &Path, layout: &Layout) -> Option<Warning> {
 fn leftover_warning(
     path: &Path,
     layout: &Layout,
-    image: &RgbaImage,
+    image: &impl Pixels,
     solid: &Solid,
 ) -> Option<Warning> {
     let (width, height) = layout.size;
@@ -206,8 +243,7 @@ fn leftover_warning(
     let bottom = bottom.min(height);
     let beside = Region::new(right, 0, width - right, height);
     let below = Region::new(0, bottom, right, height - bottom);
-    let count = Mask::from_region(image, beside, solid).count()
-        + Mask::from_region(image, below, solid).count();
+    let count = image.mask(beside, solid).count() + image.mask(below, solid).count();
     if count == 0 {
         return None;
     }

@@ -41,7 +41,7 @@ fn oversized_art_is_refused_from_its_headers() {
     folder.write("big.png", png_header(16_000));
     refused(&folder, "analyze big.png --grid 1x1", &["1000000"]);
     #[cfg(target_os = "linux")]
-    refused(&folder, "analyze big.png", &["memory"]);
+    refused(&folder, "analyze big.png --threshold auto", &["memory"]);
     refused(&folder, "analyze cw.png --max-pixels 5", &["3x2"]);
     folder.write(
         "a.json",

@@ -28,8 +28,35 @@ pub(super) struct ShapeFields {
     polygon: Option<PolygonFields>,
 }
 
+/// One shape's fields, with nothing to name its kind.
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "the fields of a rect, a circle, a capsule, a ring or a polygon"
+)]
+pub(in crate::geometry) enum BareShape {
+    Rect(Rect),
+    Circle(Circle),
+    Capsule(Capsule),
+    Ring(RingFields),
+    /// Its fields are optional, so it comes last.
+    Polygon(PolygonFields),
+}
+
+impl From<BareShape> for Shape {
+    fn from(bare: BareShape) -> Self {
+        match bare {
+            BareShape::Rect(rect) => Self::Rect(rect),
+            BareShape::Circle(circle) => Self::Circle(circle),
+            BareShape::Capsule(capsule) => Self::Capsule(capsule),
+            BareShape::Ring(ring) => ring.into_shape(Self::Obb),
+            BareShape::Polygon(polygon) => polygon.into_shape(),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-struct RingFields {
+pub(in crate::geometry) struct RingFields {
     points: Vec<Point>,
     #[serde(skip_serializing_if = "Option::is_none")]
     holes: Option<Vec<Vec<Point>>>,
@@ -37,9 +64,19 @@ struct RingFields {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct PolygonFields {
+pub(in crate::geometry) struct PolygonFields {
     outlines: Vec<RingFields>,
     pieces: Vec<Vec<Point>>,
+}
+
+impl PolygonFields {
+    fn into_shape(self) -> Shape {
+        let outlines = self.outlines.into_iter().map(RingFields::into_outline);
+        Shape::Polygon(Polygon {
+            outlines: outlines.collect(),
+            pieces: self.pieces,
+        })
+    }
 }
 
 impl RingFields {
@@ -81,17 +118,13 @@ impl RingFields {
 
 impl From<ShapeFields> for Compound {
     fn from(fields: ShapeFields) -> Self {
-        let polygon = |PolygonFields { outlines, pieces }| {
-            let outlines = outlines.into_iter().map(RingFields::into_outline).collect();
-            Shape::Polygon(Polygon { outlines, pieces })
-        };
         let shapes = [
             fields.rect.map(Shape::Rect),
             fields.circle.map(Shape::Circle),
             fields.capsule.map(Shape::Capsule),
             fields.obb.map(|ring| ring.into_shape(Shape::Obb)),
             fields.hull.map(|ring| ring.into_shape(Shape::Hull)),
-            fields.polygon.map(polygon),
+            fields.polygon.map(PolygonFields::into_shape),
         ];
         Self {
             kind: fields.shape,

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::overlay::union;
 use super::rounded::{Rounded, steps_for};
 use super::{Point, Polygon, Rect, Shape, ShapeKind};
+pub(super) use fields::BareShape;
 use fields::ShapeFields;
+pub(super) use validate::{check_reach, validated};
 
 /// The area of one hitbox: the union of some shapes.
 ///
@@ -34,6 +36,13 @@ pub struct Compound {
     pub(crate) shapes: Vec<Shape>,
     /// Whether the shapes are known to be sound.
     is_validated: bool,
+}
+
+impl From<Shape> for Compound {
+    /// It is checked when a [`Body`](crate::Body) takes it.
+    fn from(shape: Shape) -> Self {
+        Self::as_written([shape])
+    }
 }
 
 impl PartialEq for Compound {
@@ -91,6 +100,21 @@ impl Compound {
     /// The smallest upright rectangle around it, or `None` if it is empty.
     pub fn bounds(&self) -> Option<Rect> {
         self.shapes.iter().map(Shape::bounds).reduce(Rect::union)
+    }
+
+    /// Whether `point` lies in one of its shapes, or on an edge.
+    pub fn contains(&self, point: Point) -> bool {
+        self.shapes.iter().any(|shape| shape.contains(point))
+    }
+
+    /// The same hitbox, moved.
+    pub fn moved(mut self, by: Point) -> Self {
+        self.shapes = self
+            .shapes
+            .into_iter()
+            .map(|shape| shape.moved(by))
+            .collect();
+        self
     }
 
     /// Convex parts that cover it.

@@ -72,7 +72,7 @@ fn not_positive(name: &str, value: f64) -> Error {
     Error::invalid(format!("its {name} is {value}")).with_fix("make it more than 0")
 }
 
-fn validated(shape: &Shape) -> Result<Shape> {
+pub(in crate::geometry) fn validated(shape: &Shape) -> Result<Shape> {
     check_coordinates(shape)?;
     if let Some((name, value)) = dimensions(shape)
         .into_iter()
@@ -106,6 +106,10 @@ fn check_coordinates(shape: &Shape) -> Result<()> {
         points.push(Point::new(part.radius, 0.0));
         points.extend(part.core);
     }
+    check_reach(&points)
+}
+
+pub(in crate::geometry) fn check_reach(points: &[Point]) -> Result<()> {
     // NaN fails this test too.
     let is_near =
         |point: &Point| point.x.abs() <= MAX_COORDINATE && point.y.abs() <= MAX_COORDINATE;

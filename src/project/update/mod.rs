@@ -30,6 +30,7 @@ use crate::export::project::{File, save_all};
 use crate::files::{Outputs, paths, text};
 use crate::hitboxes::HitboxFile;
 use crate::input::Batch;
+use crate::setters::setters;
 use crate::source::{Colors, Settings, Source};
 use document::{Item, List};
 use earlier::Earlier;
@@ -51,6 +52,13 @@ pub struct UpdateOptions {
     /// Whether to fill in [`Update::sources`].
     pub keeps_art: bool,
 }
+
+setters!(UpdateOptions {
+    with_accept: accept from Vec<PathBuf>,
+    with_refit: refit from Vec<PathBuf>,
+    with_force: force as bool,
+    with_keeps_art: keeps_art as bool,
+});
 
 /// What an update will change.
 #[derive(Debug)]

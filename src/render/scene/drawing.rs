@@ -125,7 +125,7 @@ impl Drawing<'_> {
 
     pub(super) fn pixels(&self, sprite: usize) -> Option<PlacedPixels> {
         let world = self.scene.world();
-        let (lattice, mask) = world.body_of(sprite)?.turned()?;
+        let (lattice, mask) = world.body_of(sprite)?.turned();
         Some(PlacedPixels {
             corner: world.position(sprite)? + lattice.corner,
             lattice,

@@ -7,6 +7,7 @@ use super::{Frame, Source, SourceKind};
 use crate::error::{Phrase, Setting, Warning, WarningKind, list_names, phrase};
 use crate::mask::Solid;
 use outliers::Outlier;
+pub(super) use outliers::alpha_class;
 pub(crate) use sheet::looks_like_a_sheet;
 
 /// Collects what is odd about one file's frames, and makes one warning of each kind.

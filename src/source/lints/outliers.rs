@@ -26,6 +26,16 @@ const MAX_SPECK: u64 = 8;
 const MIN_BODY_RATIO: u64 = 25;
 const MIN_BODY_BESIDE_ONE_PIXEL: u64 = 4;
 
+/// The lowest alpha that nothing here tells from this one.
+pub(in crate::source) fn alpha_class(alpha: u8) -> u8 {
+    match alpha {
+        HALF_OPAQUE.. => HALF_OPAQUE,
+        PLAINLY_SOLID.. => PLAINLY_SOLID,
+        FAINT.. => FAINT,
+        _ => alpha,
+    }
+}
+
 /// Pixels that push a rect out.
 #[derive(Clone, Copy)]
 pub(super) struct Outlier {
