@@ -114,6 +114,15 @@ pub fn fitting(art: &Path) {
         decode,
     );
     print_cost("fitting every balanced shape", balanced, "decoding", decode);
+    for fit in [Fit::Enclose, Fit::Balanced] {
+        let options = FitOptions::default().with_fit(fit);
+        for &kind in ShapeKind::ALL {
+            let fitted = |frame: &Frame| frame.mask.fit(kind, &options).unwrap();
+            let shapes: Vec<Shape> = frames.par_iter().map(fitted).collect();
+            let masks = frames.iter().map(|frame| &frame.mask);
+            println!("  {} {kind}: {}", fit.name(), quality(masks.zip(&shapes)));
+        }
+    }
 }
 
 /// The mean IoU of some shapes, and the mean share of the art that they leave out.

@@ -31,7 +31,7 @@ pub(super) fn fit(mask: &Mask, form: Form, options: &FitOptions) -> Shape {
     for core in cores {
         for weight in WASTE_WEIGHTS {
             let art = Silhouette::wary(&filled, weight, core);
-            let found = shrunk_into(&art.runs, super::balanced(&art, form, options));
+            let found = shrunk_into(art.runs(), super::balanced(&art, form, options));
             best = found
                 .filter(|found| found.area() > best.area())
                 .unwrap_or(best);

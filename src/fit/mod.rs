@@ -2,6 +2,7 @@
 
 mod capsule;
 mod circle;
+mod edge_cache;
 mod editor;
 mod hull;
 mod inset;
@@ -10,6 +11,7 @@ mod obb;
 mod oriented_box;
 mod polygon;
 mod rect;
+mod ruler;
 mod search;
 mod seeds;
 mod silhouette;

@@ -114,7 +114,7 @@ impl OrientedBox {
 fn principal_box(art: &Silhouette) -> OrientedBox {
     // Each run is a bar with a middle and a length.
     let bars = || {
-        art.runs.iter().map(|(y, run)| {
+        art.runs().iter().map(|(y, run)| {
             let middle = Point::new(f64::from(run.start + run.end) / 2.0, f64::from(y) + 0.5);
             (middle, f64::from(run.len()))
         })

@@ -32,12 +32,13 @@ pub(super) fn balanced(art: &Silhouette) -> Rect {
         value: whole.clone(),
         score: art.solid / bounds.area() as f64,
     };
+    let mut visited = Vec::new();
     for axis in [COLUMNS, ROWS] {
         for (from, to) in START_QUARTERS {
             let side = whole[axis].end;
             let mut start = whole.clone();
             start[axis] = side * from / 4..(side * to).div_ceil(4);
-            let found = alternate(art, start, other(axis));
+            let found = alternate(art, start, other(axis), &mut visited);
             if found.score > best.score + MIN_GAIN {
                 best = found;
             }
@@ -58,10 +59,22 @@ fn other(axis: usize) -> usize {
 }
 
 /// Improves the span on `axis`, then the other one, and so on.
-fn alternate(art: &Silhouette, mut spans: Spans, mut axis: usize) -> Scored<Spans> {
+///
+/// All that follows depends on the fixed span alone, so it stops at one that any start has `visited`.
+fn alternate(
+    art: &Silhouette,
+    mut spans: Spans,
+    mut axis: usize,
+    visited: &mut Vec<(usize, Range<usize>)>,
+) -> Scored<Spans> {
     let mut iou = 0.0;
     for round in 0..MAX_ROUNDS {
         let fixed = &spans[other(axis)];
+        let state = (axis, fixed.clone());
+        if visited.contains(&state) {
+            break;
+        }
+        visited.push(state);
         let counts = if axis == COLUMNS {
             column_counts(art, fixed)
         } else {
@@ -88,11 +101,11 @@ fn row_counts(art: &Silhouette, columns: &Range<usize>) -> Vec<i32> {
     let from = left + columns.start as i32;
     let to = left + columns.end as i32;
     let count = |y| {
-        let runs = art.runs.row(y).iter();
+        let runs = art.runs().row(y).iter();
         runs.map(|run| (run.end.min(to) - run.start.max(from)).max(0))
             .sum()
     };
-    art.runs.rows().map(count).collect()
+    art.runs().rows().map(count).collect()
 }
 
 /// The solid pixels in each column, counted within `rows` only.
@@ -102,7 +115,7 @@ fn column_counts(art: &Silhouette, rows: &Range<usize>) -> Vec<i32> {
     // Each run marks where the count steps up and down, and a running sum gives the counts.
     let mut counts = vec![0; bounds.w as usize + 1];
     for y in rows.clone() {
-        for run in art.runs.row(bounds.y as i32 + y as i32) {
+        for run in art.runs().row(bounds.y as i32 + y as i32) {
             counts[(run.start - left) as usize] += 1;
             counts[(run.end - left) as usize] -= 1;
         }

@@ -93,9 +93,12 @@ pub(super) fn smallest<T>(
     others: impl IntoIterator<Item = T>,
     area: impl Fn(&T) -> f64,
 ) -> T {
+    let mut least_area = area(&first);
     let mut best = first;
     for other in others {
-        if area(&other) < area(&best) - ROUNDING {
+        let other_area = area(&other);
+        if other_area < least_area - ROUNDING {
+            least_area = other_area;
             best = other;
         }
     }

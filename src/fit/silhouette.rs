@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::rect;
+use super::ruler::Ruler;
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, Rect, Shape, ring};
 use crate::mask::{Mask, Runs};
@@ -10,7 +11,7 @@ use crate::mask::{Mask, Runs};
 /// A mask that is not empty, in the forms that the searches need.
 pub(super) struct Silhouette<'a> {
     pub(super) mask: &'a Mask,
-    pub(super) runs: Runs,
+    pub(super) ruler: Ruler,
     /// The solid area, in px².
     pub(super) solid: f64,
     /// How many times over a shape's empty area counts against it.
@@ -24,7 +25,7 @@ impl<'a> Silhouette<'a> {
     pub(super) fn new(mask: &'a Mask) -> Self {
         Self {
             mask,
-            runs: Runs::of(mask),
+            ruler: Ruler::new(Runs::of(mask)),
             solid: mask.count() as f64,
             waste_weight: 1.0,
             core: OnceCell::new(),
@@ -39,6 +40,10 @@ impl<'a> Silhouette<'a> {
             core: core.into(),
             ..Self::new(mask)
         }
+    }
+
+    pub(super) fn runs(&self) -> &Runs {
+        &self.ruler.runs
     }
 
     pub(super) fn core(&self) -> Rect {
@@ -58,7 +63,7 @@ impl<'a> Silhouette<'a> {
     }
 
     pub(super) fn shape_iou(&self, shape: &Shape) -> f64 {
-        self.iou(self.runs.area_inside(shape), shape.area())
+        self.iou(self.runs().area_inside(shape), shape.area())
     }
 
     /// The intersection over union with a shape of `area` that holds `inside` of the solid area.
@@ -68,7 +73,7 @@ impl<'a> Silhouette<'a> {
     }
 
     pub(super) fn ring_iou(&self, points: &[Point]) -> f64 {
-        self.iou(self.runs.area_inside_ring(points), ring::area(points))
+        self.iou(self.ruler.area_inside_ring(points), ring::area(points))
     }
 
     /// The one of `first` and `second` whose shape fits better; a tie goes to `first`.

@@ -91,7 +91,7 @@ impl TileFitter {
         let filled = mask.with_holes_filled();
         let art = Silhouette::new(&filled);
         let wrong_share = |points: &[Point]| {
-            (ring::area(points) + art.solid - 2.0 * art.runs.area_inside_ring(points))
+            (ring::area(points) + art.solid - 2.0 * art.runs().area_inside_ring(points))
                 / (cell.w * cell.h)
         };
         let mut best = Draft::Rect(cell);
@@ -118,7 +118,7 @@ impl TileFitter {
             };
             if let Some(Shape::Polygon(polygon)) = filled.fit(ShapeKind::Polygon, &options) {
                 let shape = Shape::Polygon(polygon.clone());
-                let wrong = shape.area() + art.solid - 2.0 * art.runs.area_inside(&shape);
+                let wrong = shape.area() + art.solid - 2.0 * art.runs().area_inside(&shape);
                 if wrong / (cell.w * cell.h) + POLYGON_COST < least {
                     best = Draft::Polygon(polygon);
                 }

@@ -78,6 +78,17 @@ impl Runs {
         }
     }
 
+    /// The places in [`Runs::iter`] of the runs in the rows from one height down to another.
+    #[inline]
+    pub(crate) fn between_heights(&self, top: f64, bottom: f64) -> std::ops::Range<usize> {
+        let row_count = self.row_starts.len() - 1;
+        // Truncation is quicker than `floor`, and the same for a row at or below the top.
+        let row_at = |y: f64| ((y - f64::from(self.top)) as i32).max(0) as usize;
+        let first = row_at(top).min(row_count);
+        let end = (row_at(bottom) + 1).min(row_count);
+        self.row_starts[first]..self.row_starts[end]
+    }
+
     /// Every run, with its y.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (i32, Run)> + '_ {
         self.rows()

@@ -51,6 +51,11 @@ impl Edit {
     fn new_points(&self) -> &[Point] {
         &self.points[..self.added]
     }
+
+    /// The edges that go, each by the corner that it leaves.
+    fn old_edges(&self) -> std::ops::Range<usize> {
+        self.anchor.corner..self.anchor.corner + self.removed + 1
+    }
 }
 
 /// The corners that an edit leaves in a row: the anchor, the new points, and the next one that
@@ -94,7 +99,7 @@ impl<'a> PolygonEditor<'a> {
         let max_stray = strays.fold(art.max_stray(), f64::max);
         let contours: Vec<Contour> = rings
             .into_iter()
-            .map(|points| Contour::new(points, &art.runs))
+            .map(|points| Contour::new(points, art.runs()))
             .collect();
         let mut areas = Areas::default();
         for contour in &contours {
@@ -156,6 +161,7 @@ impl<'a> PolygonEditor<'a> {
     }
 
     /// The edit that replaces the `removed` corners after `anchor` by `new_points`.
+    #[inline(always)]
     fn edit(&self, mut anchor: Anchor, removed: usize, new_points: &[Point]) -> Edit {
         let snap = |value: f64| (value * LATTICE_STEPS + 0.5).floor() / LATTICE_STEPS;
         let mut points = [Point::default(); 2];
@@ -176,48 +182,69 @@ impl<'a> PolygonEditor<'a> {
         }
     }
 
+    #[inline(always)]
     fn path(&self, edit: &Edit) -> Path {
         let contour = &self.contours[edit.anchor.contour];
-        let mut points = [
-            contour.at(edit.anchor.corner),
-            edit.points[0],
-            edit.points[1],
-            Point::default(),
-        ];
-        points[edit.added + 1] = contour.at(edit.anchor.corner + edit.removed + 1);
+        let first = contour.at(edit.anchor.corner);
+        let last = contour.at(edit.anchor.corner + edit.removed + 1);
+        let new_or_last = |index: usize| *edit.new_points().get(index).unwrap_or(&last);
+        let points = [first, new_or_last(0), new_or_last(1), last];
         Path {
             points,
             len: edit.added + 2,
         }
     }
 
-    /// What an edit would add to the areas. `None` if it breaks the rule to enclose, or leaves
-    /// fewer than three corners.
-    fn change(&self, edit: &Edit) -> Option<Areas> {
-        let contour = &self.contours[edit.anchor.contour];
-        if contour.len() + edit.added < edit.removed + 3 {
-            return None;
-        }
-        let mut change = Areas::default();
-        for step in 0..=edit.removed {
-            change -= contour.edge_areas(edit.anchor.corner + step);
+    /// Whether an edit may raise the IoU above `iou`. Most do not, and this is the quick way to tell.
+    ///
+    /// It only screens: its rounding differs from that of [`Self::change`], and on pixel art rounding
+    /// decides between equal edits. Stored shapes are known as ours by coming out the same again.
+    #[inline(always)]
+    fn may_beat(&self, edit: &Edit, iou: f64) -> bool {
+        let mut change = self.without_old_edges(edit);
+        // An enclosing polygon holds all the solid area after any edit that is allowed.
+        if self.rules.enclose {
+            change.solid = 0.0;
         }
         for (a, b) in self.path(edit).edges() {
-            if self.rules.enclose && self.art.runs.is_cut_by(a, b) {
-                return None;
+            change.total += ring::area_left_of(a, b);
+            if !self.rules.enclose {
+                change.solid += self.art.ruler.area_left_of(a, b);
             }
+        }
+        self.iou_after(change) > iou - ROUNDING
+    }
+
+    #[inline(always)]
+    fn without_old_edges(&self, edit: &Edit) -> Areas {
+        let mut change = Areas::default();
+        for edge in edit.old_edges() {
+            change -= self.contours[edit.anchor.contour].edge_areas(edge);
+        }
+        change
+    }
+
+    /// What an edit would add to the areas. `None` if it breaks the rule to enclose, or leaves
+    /// fewer than three corners.
+    #[inline(always)]
+    fn change(&self, edit: &Edit) -> Option<Areas> {
+        if self.contours[edit.anchor.contour].len() + edit.added < edit.removed + 3 {
+            return None;
+        }
+        let path = self.path(edit);
+        if self.rules.enclose && path.edges().any(|(a, b)| self.art.ruler.is_cut_by(a, b)) {
+            return None;
+        }
+        let mut change = self.without_old_edges(edit);
+        for (a, b) in path.edges() {
             change += Areas {
-                solid: self.art.runs.area_left_of(a, b),
+                solid: self.art.runs().area_left_of(a, b),
                 total: ring::area_left_of(a, b),
             };
         }
         // An edit that cuts no pixel can still pass over whole ones.
-        let loses_pixels = change.solid <= -HALF_A_PIXEL;
-        if self.rules.enclose && loses_pixels {
-            None
-        } else {
-            Some(change)
-        }
+        let loses_pixels = self.rules.enclose && change.solid <= -HALF_A_PIXEL;
+        (!loses_pixels).then_some(change)
     }
 
     /// An edit that changes the number of corners leaves its anchor as corner 0.
@@ -227,7 +254,7 @@ impl<'a> PolygonEditor<'a> {
             edit.anchor.corner,
             edit.removed,
             edit.new_points(),
-            &self.art.runs,
+            self.art.runs(),
         );
         contour.areas += change;
         self.areas += change;
@@ -235,14 +262,22 @@ impl<'a> PolygonEditor<'a> {
 
     /// Makes the edit if it is allowed and raises the IoU by more than `min_gain`, which may be
     /// negative. Returns whether it did.
+    #[inline(always)]
     fn try_edit(&mut self, edit: Edit, min_gain: f64) -> bool {
-        let Some(change) = self.change(&edit) else {
-            return false;
-        };
-        let is_taken = self.iou_after(change) > self.iou() + min_gain && self.allows(&edit, change);
-        if is_taken {
+        let change = self.change_that_beats(&edit, self.iou() + min_gain);
+        if let Some(change) = change {
             self.apply(&edit, change);
         }
-        is_taken
+        change.is_some()
+    }
+
+    /// What an edit would add to the areas, if it is allowed and raises the IoU above `iou`.
+    #[inline(always)]
+    fn change_that_beats(&self, edit: &Edit, iou: f64) -> Option<Areas> {
+        if !self.may_beat(edit, iou) {
+            return None;
+        }
+        self.change(edit)
+            .filter(|&change| self.iou_after(change) > iou && self.allows(edit, change))
     }
 }

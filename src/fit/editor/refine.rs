@@ -174,11 +174,8 @@ impl PolygonEditor<'_> {
         let mut best = None;
         let mut iou_to_beat = self.iou() + MIN_GAIN_PER_CORNER;
         for edit in bends.into_iter().flatten().chain(cuts) {
-            let Some(change) = self.change(&edit) else {
-                continue;
-            };
-            let iou = self.iou_after(change);
-            if iou > iou_to_beat && self.allows(&edit, change) {
+            if let Some(change) = self.change_that_beats(&edit, iou_to_beat) {
+                let iou = self.iou_after(change);
                 iou_to_beat = iou;
                 best = Some(Insertion { iou, edit, change });
             }

@@ -159,6 +159,7 @@ impl PolygonEditor<'_> {
     }
 
     /// The edit that saves a corner by `method`, and what it changes.
+    #[inline(always)]
     fn saving(&self, anchor: Anchor, method: Method) -> Option<(Edit, Areas)> {
         let [a, b, c, d] = self.window(anchor);
         let edit = match method {

@@ -9,21 +9,24 @@ const MIN_RING_AREA: f64 = 0.25;
 
 impl PolygonEditor<'_> {
     /// Whether the rings stay near the art, simple, apart, nested as they are and, if asked, convex.
+    ///
+    /// The tests that refuse most for their time come first.
     pub(super) fn allows(&self, edit: &Edit, change: Areas) -> bool {
         let area = self.contours[edit.anchor.contour].areas.total;
         if (area + change.total) * area.signum() < MIN_RING_AREA {
-            return false;
-        }
-        let strays =
-            |&point: &Point| convex::distance_outside(self.art.hull(), point) > self.max_stray;
-        if edit.new_points().iter().any(strays) {
             return false;
         }
         let path = self.path(edit);
         if self.rules.convex && !self.stays_convex(edit, path.points()) {
             return false;
         }
-        self.is_untangled(&path) && self.clears_other_edges(edit, &path)
+        self.is_untangled(&path) && !self.strays(edit) && self.clears_other_edges(edit, &path)
+    }
+
+    fn strays(&self, edit: &Edit) -> bool {
+        let is_far =
+            |&point: &Point| convex::distance_outside(self.art.hull(), point) > self.max_stray;
+        edit.new_points().iter().any(is_far)
     }
 
     fn stays_convex(&self, edit: &Edit, path: &[Point]) -> bool {
@@ -38,10 +41,12 @@ impl PolygonEditor<'_> {
                 contour.at(anchor + edit.removed + 2),
             )
         };
-        let chain = [&[before], path, &[after]].concat();
-        chain
-            .windows(3)
-            .all(|corner| ring::bulge(corner[0], corner[1], corner[2]) >= MIN_BULGE)
+        let is_convex = |a: Point, b: Point, c: Point| ring::bulge(a, b, c) >= MIN_BULGE;
+        is_convex(before, path[0], path[1])
+            && path
+                .windows(3)
+                .all(|corner| is_convex(corner[0], corner[1], corner[2]))
+            && is_convex(path[path.len() - 2], path[path.len() - 1], after)
     }
 
     fn is_too_near(&self, point: Point, a: Point, b: Point) -> bool {
@@ -68,14 +73,21 @@ impl PolygonEditor<'_> {
         let edited = &self.contours[edit.anchor.contour];
         let anchor = edit.anchor.corner;
         // The area between the old path and the new.
+        let mut swept = [Point::default(); 6];
         let old_corners = (1..=edit.removed)
             .rev()
             .map(|step| edited.at(anchor + step));
-        let swept: Vec<Point> = path.points().iter().copied().chain(old_corners).collect();
-        let near = Rect::around(&swept).grown(self.clearance);
+        for (slot, point) in swept
+            .iter_mut()
+            .zip(path.points().iter().copied().chain(old_corners))
+        {
+            *slot = point;
+        }
+        let swept = &swept[..path.len + edit.removed];
+        let near = Rect::around(swept).grown(self.clearance);
 
         let is_in_the_way = |a: Point, b: Point| {
-            let is_passed_over = || self.crowds(a, path) || ring::contains(&swept, a);
+            let is_passed_over = || self.crowds(a, path) || ring::contains(swept, a);
             path.edges()
                 .any(|(from, to)| ring::segments_cross(from, to, a, b))
                 || edit
@@ -85,16 +97,16 @@ impl PolygonEditor<'_> {
                 || (!path.points().contains(&a) && is_passed_over())
         };
         for (index, contour) in self.contours.iter().enumerate() {
-            let edges_that_stay = if index == edit.anchor.contour {
-                anchor + edit.removed + 1..anchor + contour.len()
-            } else {
-                0..contour.len()
+            let goes = |edge: usize| {
+                index == edit.anchor.contour
+                    && edit.old_edges().any(|old| contour.wrap(old) == edge)
             };
-            for edge in edges_that_stay {
-                let [a, b] = contour.window(edge);
-                if !lies_to_one_side(a, b, &near) && is_in_the_way(a, b) {
+            let mut b = contour.points[0];
+            for (edge, &a) in contour.points.iter().enumerate().rev() {
+                if !lies_to_one_side(a, b, &near) && !goes(edge) && is_in_the_way(a, b) {
                     return false;
                 }
+                b = a;
             }
         }
         true

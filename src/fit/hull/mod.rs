@@ -163,13 +163,19 @@ fn with_corner_tangents(sides: &[Tangent]) -> Vec<Tangent> {
 
 /// Rolls each side round the hull while that shrinks the polygon.
 fn roll_sides(hull: &[Point], sides: &mut [Tangent]) {
+    let mut touched = vec![0; sides.len()];
     for round in 0..ROLL_ROUNDS {
         let angle = FIRST_ROLL * ROLL_DECAY.powi(round);
         // No turn at all still helps a side that stands off the hull after thinning.
         let turns = [angle, -angle, 0.0].map(Point::heading);
         for index in 0..sides.len() {
             let [before, side, after] = ring::around(sides, index);
-            let rolled = turns.map(|turn| Tangent::to(hull, side.direction.turned(turn)));
+            let rolled = turns.map(|turn| {
+                let (tangent, corner) =
+                    Tangent::to(hull, side.direction.turned(turn), touched[index]);
+                touched[index] = corner;
+                tangent
+            });
             sides[index] = smallest(side, rolled, |side| {
                 before.area_to(side) + side.area_to(&after)
             });

@@ -11,15 +11,27 @@ pub(super) struct Tangent {
 }
 
 impl Tangent {
-    /// The one that runs in `direction`.
-    pub(super) fn to(hull: &[Point], direction: Point) -> Self {
-        let mut point = hull[0];
-        for &other in hull {
-            if (other - point).dot(direction.outward()) > 0.0 {
-                point = other;
+    /// The one that runs in `direction`, and the corner that it touches. The search climbs from the
+    /// corner `near`.
+    pub(super) fn to(hull: &[Point], direction: Point, near: usize) -> (Self, usize) {
+        let reach = |corner: usize| hull[corner].dot(direction.outward());
+        let next = |corner: usize| {
+            if corner + 1 == hull.len() {
+                0
+            } else {
+                corner + 1
             }
+        };
+        let previous = |corner: usize| corner.checked_sub(1).unwrap_or(hull.len() - 1);
+        let mut corner = near;
+        while reach(next(corner)) > reach(corner) {
+            corner = next(corner);
         }
-        Self { point, direction }
+        while reach(previous(corner)) > reach(corner) {
+            corner = previous(corner);
+        }
+        let point = hull[corner];
+        (Self { point, direction }, corner)
     }
 
     /// Where it meets `next`. `None` unless `next` turns clockwise by less than half a turn.
