@@ -10,6 +10,7 @@ mod engines;
 mod export;
 mod fixtures;
 mod formats;
+mod games;
 mod godot_audit;
 mod golden;
 mod golden_pictures;

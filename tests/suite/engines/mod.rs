@@ -5,6 +5,7 @@ mod godot;
 mod godot_audit;
 mod maps;
 mod phaser;
+mod python;
 mod tiled;
 
 use image::{RgbaImage, imageops};

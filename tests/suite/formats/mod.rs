@@ -4,6 +4,7 @@ mod aseprite;
 mod atlases;
 mod engine_slices;
 mod images;
+mod large_png;
 mod ldtk;
 mod messages;
 mod tiled;
