@@ -54,10 +54,24 @@ pub(super) fn choose(
         return Vec::new();
     }
 
+    // As in the game, a bush among solid tiles is walked through, unless it is given a hitbox now.
+    let is_passable = |&index: &usize| {
+        let frame = &found.frames[index];
+        let has_none = matches!(frame.hitbox(), Ok(None)) && asked_kind(frame, wanted).is_none();
+        locations[index].is_some() && has_none
+    };
+    let tiles = pending.passable_tiles.iter().map(|&art| art as usize);
+    let passable: BTreeSet<usize> = tiles.filter(is_passable).collect();
+    let passable_frames: Vec<&Frame> = passable.iter().map(|&art| &found.frames[art]).collect();
+    pending.warnings.extend(passable_warning(&passable_frames));
+
     let hitbox = |index: usize| {
         let Some(location) = locations[index] else {
             return Ok(None);
         };
+        if passable.contains(&index) {
+            return Ok(Some(Arc::default()));
+        }
         let choice = arts[index]
             .named()
             .map_or(&HitboxChoice::Usual, |art| &art.hitbox);
@@ -124,6 +138,25 @@ fn attach_file(
     }
 }
 
+/// A gate could pass only because these tiles hit nothing.
+fn passable_warning(tiles: &[&Frame]) -> Option<Warning> {
+    let first = tiles.first()?;
+    let cause = format!(
+        "tiles without collision shapes hit nothing by their hitbox: {}",
+        list_names(tiles.iter().map(|tile| tile.name.as_str()))
+    );
+    let fix = phrase!["if they are solid, fit them one with ", Setting::Shape];
+    Some(Warning::new(WarningKind::Input, &*first.file, cause).with_fix(fix))
+}
+
+/// The kind of shape that the options or a project's rule ask for.
+fn asked_kind(frame: &Frame, options: &HitboxOptions) -> Option<ShapeKind> {
+    let ruled = frame.rules.as_ref().filter(|rules| rules.fits_plain_shapes);
+    options
+        .shape
+        .or(ruled.and_then(|rules| rules.choices.shapes.shape))
+}
+
 fn hitbox_of(
     frame: &Frame,
     sample: &[Mask],
@@ -131,10 +164,7 @@ fn hitbox_of(
     options: &HitboxOptions,
 ) -> Result<Compound> {
     let fit = frame.fit_or(&options.fit);
-    let ruled = frame.rules.as_ref().filter(|rules| rules.fits_plain_shapes);
-    let kind = options
-        .shape
-        .or(ruled.and_then(|rules| rules.choices.shapes.shape));
+    let kind = asked_kind(frame, options);
     let fitted = |kind| Compound::of(frame.mask.fit(kind, fit));
     match choice {
         HitboxChoice::Fitted(kind) => Ok(fitted(*kind)),

@@ -35,6 +35,7 @@ impl PendingScene {
             .iter()
             .map(|frame| frame.stored.clone())
             .collect();
+        let has_collision = own.iter().flatten().any(|own| own.first.is_some());
         roles::apply(&mut source, &options.read);
         for (frame, own) in source.frames.iter_mut().zip(own) {
             frame.stored = own
@@ -48,7 +49,11 @@ impl PendingScene {
         for frame in source.frames {
             let id = frame.tile_id;
             let size = Point::of_size(frame.mask.size());
+            let is_passable = has_collision && frame.hitbox_as_written(None).is_none();
             let art = self.add_art(ArtRef::Loaded(Box::new(frame)));
+            if is_passable {
+                self.passable_tiles.insert(art);
+            }
             tiles.push((id, TileArt { art, size }));
         }
         tiles

@@ -139,6 +139,8 @@ pub(super) struct PendingScene {
     pub(super) errors: Vec<Error>,
     /// Whether the sprites will get hitboxes.
     pub(super) has_hitboxes: bool,
+    /// The arts that are tiles without collision shapes, in a tileset where other tiles have some.
+    pub(super) passable_tiles: BTreeSet<u32>,
     art_ids: HashMap<Vec<u8>, u32>,
     transformed_ids: HashMap<TransformKey, u32>,
     /// The latest row's key into `art_ids`, kept for its memory.

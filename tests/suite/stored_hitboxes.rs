@@ -302,6 +302,28 @@ fn a_tile_collides_by_its_own_shapes() {
 }
 
 #[test]
+fn a_tile_without_shapes_among_solid_ones_hits_nothing() {
+    let folder = Folder::with_samples();
+    folder.copy_in(&project("examples/tiled"), "examples/tiled");
+    let collide = "collide --scene examples/tiled/level.tmx --between coins,ground --tests hitbox";
+    let hits = |flags: &str| {
+        let result = folder.json(&format!("{collide} {flags}"));
+        result["pairs"].as_array().unwrap().len()
+    };
+    // One coin lies in a bush. While no tile has shapes, the bush is fitted like the rest.
+    let with_the_bush = hits("");
+    let tileset = "examples/tiled/terrain.tsx";
+    let export =
+        format!("export {tileset} --role tile --solid 0-6 --to tiled -o {tileset} --force");
+    folder.run(&export).ok();
+
+    assert_eq!(hits(""), with_the_bush - 1);
+    assert!(folder.run(collide).ok().err.contains("hit nothing"));
+    assert_eq!(hits("--shape polygon"), with_the_bush);
+    assert_eq!(hits("--role tile"), with_the_bush);
+}
+
+#[test]
 fn slices_become_named_hitboxes_on_their_frames() {
     let folder = with_slices();
     for art in ["hero.aseprite", "hero.json"] {
