@@ -220,7 +220,18 @@ fn take_guess(file: &mut ArtFile, guessed: &Source, is_likely: bool) {
     };
     // A wall that repeats one brick is one object.
     let is_pattern = guessed.frames.iter().all(is_full) && grid.columns.min(grid.rows) == 1;
-    if guessed.frames.len() < 2 || (is_pattern && !is_likely) {
+    if guessed.frames.len() < 2 {
+        // Tiles that run into each other may pass for one picture. A square is likelier one tile.
+        let [width, height] = grid.cell;
+        let may_be_a_sheet = is_likely && !layout.confident && width != height;
+        file.doubt = layout
+            .runners_up
+            .first()
+            .filter(|_| may_be_a_sheet)
+            .map(|&grid| vec![grid]);
+        return;
+    }
+    if is_pattern && !is_likely {
         return;
     }
     if layout.confident || is_likely {

@@ -79,6 +79,13 @@ fn a_mixed_folder_gets_its_grids_its_characters_and_its_exclusions() {
 }
 
 #[test]
+fn tiles_that_run_into_each_other_are_left_whole_and_named_as_in_doubt() {
+    let folder = Folder::with_samples();
+    let proposal = folder.json("init samples");
+    assert_eq!(proposal["doubtful"], json!(["fighter.png", "terrain.png"]));
+}
+
+#[test]
 fn godots_scenes_settle_a_grid_that_the_pixels_do_not_show() {
     let folder = Folder::new();
     folder.png("game/ground.png", &block(96, 48));
