@@ -14,8 +14,8 @@ use crate::scope::{ProjectChoice, no_project_error, read_options, settings_of};
 use crate::table::{self, Cell, MAX_ROWS, ShortPaths};
 use crate::{check_godot, flags};
 
-/// The text lists the frames that are not ok, and the worst of the others up to this many in all.
-const MIN_ROWS: usize = 20;
+/// How many of the worst frames are listed when all are ok, and how many stale exports.
+const FEW_ROWS: usize = 20;
 
 /// Catch hitboxes that the art has left behind, and audit hand-made ones
 #[derive(clap::Args)]
@@ -205,7 +205,12 @@ fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<
     let has_gate = check.has_gate();
     let mut ranked = check.worst_first();
     let faulty = ranked.len() - count_of(check, Status::Ok);
-    let shown = faulty.clamp(MIN_ROWS, MAX_ROWS);
+    // A fault must not be lost among rows that are fine.
+    let shown = if faulty > 0 {
+        faulty.min(MAX_ROWS)
+    } else {
+        FEW_ROWS
+    };
     let hidden = ranked.split_off(shown.min(ranked.len()));
     let paths = ShortPaths::of(ranked.iter().map(|finding| finding.file.as_path()));
     let headings = [
@@ -233,7 +238,7 @@ fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<
     }
     if !check.stale_exports.is_empty() {
         console.blank_line()?;
-        let files = check.stale_exports.iter().take(MIN_ROWS);
+        let files = check.stale_exports.iter().take(FEW_ROWS);
         console.table(
             &["stale export"],
             files.map(|file| vec![Cell::styled(file.display(), BAD)]),

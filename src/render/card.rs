@@ -119,11 +119,15 @@ impl<'a> Card<'a> {
         for (shape, pen) in &self.stored {
             view.shape(canvas, shape, pen.edge());
         }
+        let ring_pen = to_scale(Pen::solid(theme::SKY, 2.0));
+        for points in &self.rings {
+            view.ring(canvas, points, ring_pen.edge());
+        }
         for (shape, pen) in &self.stored {
             view.shape(canvas, shape, *pen);
         }
         for points in &self.rings {
-            view.ring(canvas, points, to_scale(Pen::solid(theme::SKY, 2.0)));
+            view.ring(canvas, points, ring_pen);
         }
         for span in &self.spans {
             view.span(canvas, span.ends, span.color);

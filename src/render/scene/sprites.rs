@@ -173,8 +173,12 @@ impl Drawing<'_> {
                 return;
             };
             let pen = if is_faint { pen.thin() } else { pen };
-            // In a level a line lies on other art, which may have the same colour.
-            if self.focus.is_some() && is_notable(verdict) {
+            if test == Test::Hitbox && !is_faint {
+                // It may lie on its own art, where dots need an unbroken edge to show.
+                let edge = Pen::solid(pen.color, pen.width).edge();
+                self.view.shape(canvas, &shape, edge);
+            } else if self.focus.is_some() && is_notable(verdict) {
+                // In a level a line lies on other art, which may have the same colour.
                 self.view.shape(canvas, &shape, pen.edge());
             }
             self.view.shape(canvas, &shape, pen);
