@@ -179,7 +179,7 @@ impl Art {
 
 #[derive(Args)]
 pub struct Drawing {
-    /// Draw the result as a PNG. For analyze, a .gif or .apng plays the animations
+    /// Draw the result as a PNG
     #[arg(short, long, value_name = "PICTURE", help_heading = "Picture")]
     pub output: Option<PathBuf>,
     /// What the art is drawn on: dark, light or RRGGBB [default: auto, whatever shows it]

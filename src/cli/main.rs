@@ -9,6 +9,7 @@ mod console;
 mod export;
 mod fitting;
 mod flags;
+mod help;
 mod init;
 mod messages;
 mod parse;
@@ -24,7 +25,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use spritebounds::Error;
 
 use console::{Console, Stop};
@@ -65,10 +66,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    let matches = help::with_short_help(Arguments::command()).get_matches();
     let Arguments {
         command,
         everywhere,
-    } = Arguments::parse();
+    } = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let mut console = everywhere.console();
     let outcome = panic_as_error(|| run(command, &everywhere, &mut console));
     console.finish(outcome)

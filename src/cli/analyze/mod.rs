@@ -11,6 +11,7 @@ use crate::{flags, parse};
 
 /// Give the bounds of every frame in images, sheets, atlases and animations
 #[derive(clap::Args)]
+#[command(mut_arg("output", |flag| flag.help("Draw the result as a PNG, or play it as a .gif or .apng")))]
 #[command(after_help = "\
 Examples:
   spritebounds analyze art/ --csv
