@@ -357,7 +357,13 @@ fn main() -> image::ImageResult<()> {
         ("fighter", fighter_sheet()),
         ("terrain", terrain()),
     ];
-    samples.iter().try_for_each(|(name, image)| {
-        image.save(format!("{}/samples/{name}.png", env!("CARGO_MANIFEST_DIR")))
-    })
+    let root = env!("CARGO_MANIFEST_DIR");
+    for (name, image) in samples {
+        image.save(format!("{root}/samples/{name}.png"))?;
+        // A Godot project cannot use art outside its own folder.
+        if ["ship", "asteroid", "coin"].contains(&name) {
+            image.save(format!("{root}/examples/godot/{name}.png"))?;
+        }
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rayon::prelude::*;
-use spritebounds::{AreaError, Duel, Fit, FitOptions, Mask, Shape, ShapeKind};
+use spritebounds::{AreaError, Duel, Fit, FitOptions, Frame, Mask, Shape, ShapeKind};
 
 use crate::measure::*;
 use crate::read::decoding;

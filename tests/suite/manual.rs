@@ -1,31 +1,145 @@
-//! The README's commands and the help.
+//! The manual's commands, what it says that they print and draw, and the help.
+//!
+//! `RENEW_GOLDEN=1 cargo test manual` renews the pictures.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
-#[test]
-fn the_readme_commands_run_and_print_what_it_shows() {
-    let readme = std::fs::read_to_string(project("README.md")).unwrap();
-    let folder = Folder::with_samples();
-    let blocks = |kind: &'static str| {
-        readme
-            .split("```")
-            .skip(1)
-            .step_by(2)
-            .filter_map(move |block| block.strip_prefix(kind))
-    };
-    let commands = blocks("sh\n")
-        .flat_map(str::lines)
-        .map(|line| line.replace("cargo run --release --", "spritebounds"));
-    let printed: Vec<String> = commands
-        .filter(|line| line.starts_with("spritebounds") || line.starts_with("cd "))
-        .map(|line| folder.shell(&line).ok().out)
-        .collect();
-    assert!(printed.len() >= 6 && folder.path("collisions.png").exists());
-    for shown in blocks("text\n") {
+/// Ends a command whose gate is meant to fail.
+const FAILS: &str = "# exits with 1";
+
+/// A reader who types a page's commands in order, in a checkout.
+struct Reader {
+    folder: Folder,
+    /// Where the last `cd` led.
+    directory: PathBuf,
+}
+
+impl Reader {
+    fn new() -> Self {
+        let folder = Folder::with_samples();
+        folder.copy_in(&project("examples"), "examples");
+        Self {
+            folder,
+            directory: PathBuf::from("."),
+        }
+    }
+
+    /// Runs each `sh` block of `page`, and holds each `text` block against the one before it.
+    fn follow(page: &str) -> Self {
+        let mut reader = Self::new();
+        let text = std::fs::read_to_string(project(page)).unwrap();
+        let mut printed = String::new();
+        for block in text.split("```").skip(1).step_by(2) {
+            if let Some(commands) = block.strip_prefix("sh\n") {
+                printed = commands.lines().map(|line| reader.run(line)).collect();
+            } else if let Some(quoted) = block.strip_prefix("text\n") {
+                assert!(
+                    printed.contains(quoted),
+                    "{page} quotes\n{quoted}\nbut got\n{printed}"
+                );
+            }
+        }
+        reader
+    }
+
+    /// What the terminal shows.
+    fn run(&mut self, line: &str) -> String {
+        let line = line.replace("cargo run --release --", "spritebounds");
+        if let Some(directory) = line.strip_prefix("cd ") {
+            self.directory.push(directory);
+            return String::new();
+        }
+        // `.ci/run` tests and installs.
+        if line.starts_with("cargo ") {
+            return String::new();
+        }
+        let directory = self.directory.display();
+        let run = self
+            .folder
+            .shell(&format!("exec 2>&1; cd {directory} && {line}"));
+        let code = i32::from(line.ends_with(FAILS));
+        assert_eq!(run.code, Some(code), "{line}\n{}", run.out);
+        run.out
+    }
+
+    /// The manual's picture at `shown` is the one of that name which a command drew in `directory`.
+    fn assert_drew(&self, directory: &str, shown: &str) {
+        let name = Path::new(shown).file_name().unwrap();
+        let drawn = self.folder.path(directory).join(name);
+        if std::env::var_os("RENEW_GOLDEN").is_some() {
+            std::fs::copy(&drawn, project(shown)).unwrap();
+        }
+        let pixels = |path: &Path| image::open(path).unwrap().into_rgba8();
         assert!(
-            printed.iter().any(|out| out.contains(shown)),
-            "no command prints:\n{shown}"
+            pixels(&drawn) == pixels(&project(shown)),
+            "{shown} is stale. If that is meant, run RENEW_GOLDEN=1 cargo test manual"
         );
+    }
+}
+
+#[test]
+fn the_readme_commands_print_and_draw_what_it_shows() {
+    Reader::follow("README.md").assert_drew(".", "docs/collisions.png");
+}
+
+#[test]
+fn the_guides_commands_print_and_draw_what_it_shows() {
+    let reader = Reader::follow("docs/guide.md");
+    for picture in [
+        "error.png",
+        "unfair.png",
+        "fighter.gif",
+        "stale.png",
+        "audit.png",
+        "level.png",
+    ] {
+        reader.assert_drew("tryout", &format!("docs/guide/{picture}"));
+    }
+}
+
+#[test]
+fn the_reference_pages_show_what_their_commands_draw() {
+    Reader::follow("docs/pictures.md").assert_drew(".", "docs/compare.png");
+
+    let page = std::fs::read_to_string(project("docs/roles.md")).unwrap();
+    let command = page.lines().find(|line| line.ends_with("-o roles.png"));
+    // That page's other commands are for the reader's own art.
+    let mut reader = Reader::new();
+    reader.run(command.unwrap());
+    reader.assert_drew(".", "docs/roles.png");
+}
+
+#[test]
+fn the_short_help_has_a_few_flags_and_the_long_help_has_the_rest() {
+    let folder = Folder::new();
+    let flags = |arguments: String| -> BTreeSet<String> {
+        let help = folder.run(&arguments).ok().out;
+        let (options, _) = help.split_once("Example").unwrap();
+        let flag_of = |line: &str| {
+            let mut first_words = line.split_whitespace().take(2);
+            let flag = first_words.find(|word| word.starts_with("--"));
+            flag.filter(|_| line.starts_with("  -") || line.starts_with("      --"))
+                .map(String::from)
+        };
+        options.lines().filter_map(flag_of).collect()
+    };
+    // Each has `--json` and `--help` besides its own.
+    for (command, count) in [
+        ("collide", 9),
+        ("analyze", 8),
+        ("compare", 8),
+        ("export", 9),
+        ("check", 6),
+        ("report", 6),
+        ("update", 6),
+    ] {
+        let short = flags(format!("{command} -h"));
+        let long = flags(format!("{command} --help"));
+        assert_eq!(short.len(), count, "{command}: {short:?}");
+        assert!(short.is_subset(&long) && long.contains("--threads"));
     }
 }
 
