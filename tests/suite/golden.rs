@@ -17,7 +17,7 @@ const LOOSE_ART: &str =
 const HOP: &str = "samples/slime-hop.png --grid 16x16 --animation hop=0-3";
 
 /// File contents by their paths within one case.
-type Files = BTreeMap<PathBuf, Vec<u8>>;
+pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Runs `script` among the samples, and compares what it leaves in `out` with the golden files.
 fn assert_golden(case: &str, script: &str) {
@@ -34,14 +34,18 @@ pub fn assert_golden_in(folder: &Folder, case: &str, script: &str) {
     if std::env::var_os("RENEW_GOLDEN").is_some() {
         renew(&golden, &actual);
     }
-    let expected = files_in(&golden);
+    assert_unchanged(case, &files_in(&golden), &actual, "golden");
+}
+
+/// `tests` is the filter for `cargo test` that renews the expected files.
+pub fn assert_unchanged(case: &str, expected: &Files, actual: &Files, tests: &str) {
     let evidence = Path::new(env!("CARGO_TARGET_TMPDIR"))
         .join("golden")
         .join(case);
-    let different = compare(&expected, &actual, &evidence);
+    let different = compare(expected, actual, &evidence);
     assert!(
         different.is_empty(),
-        "{different:?} changed; see {}. If that is meant, run RENEW_GOLDEN=1 cargo test golden",
+        "{different:?} changed; see {}. If that is meant, run RENEW_GOLDEN=1 cargo test {tests}",
         evidence.display()
     );
 }

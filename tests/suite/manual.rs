@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::golden::{Files, assert_unchanged};
 use crate::support::*;
 
 /// Ends a command whose gate is meant to fail.
@@ -72,10 +73,12 @@ impl Reader {
         if std::env::var_os("RENEW_GOLDEN").is_some() {
             std::fs::copy(&drawn, project(shown)).unwrap();
         }
-        let pixels = |path: &Path| image::open(path).unwrap().into_rgba8();
-        assert!(
-            pixels(&drawn) == pixels(&project(shown)),
-            "{shown} is stale. If that is meant, run RENEW_GOLDEN=1 cargo test manual"
+        let content = |path: PathBuf| Files::from([(name.into(), std::fs::read(path).unwrap())]);
+        assert_unchanged(
+            "manual",
+            &content(project(shown)),
+            &content(drawn),
+            "manual",
         );
     }
 }
@@ -118,13 +121,17 @@ fn the_short_help_has_a_few_flags_and_the_long_help_has_the_rest() {
     let flags = |arguments: String| -> BTreeSet<String> {
         let help = folder.run(&arguments).ok().out;
         let (options, _) = help.split_once("Example").unwrap();
-        let flag_of = |line: &str| {
-            let mut first_words = line.split_whitespace().take(2);
-            let flag = first_words.find(|word| word.starts_with("--"));
-            flag.filter(|_| line.starts_with("  -") || line.starts_with("      --"))
-                .map(String::from)
+        // A description that wraps onto a new line is indented farther than a flag is.
+        let starts_a_flag = |line: &&str| line.starts_with("  -") || line.starts_with("      --");
+        let long_name = |line: &str| {
+            let flag = line.split_whitespace().find(|word| word.starts_with("--"));
+            flag.map(String::from)
         };
-        options.lines().filter_map(flag_of).collect()
+        options
+            .lines()
+            .filter(starts_a_flag)
+            .filter_map(long_name)
+            .collect()
     };
     // Each has `--json` and `--help` besides its own.
     for (command, count) in [

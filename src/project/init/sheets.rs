@@ -224,11 +224,9 @@ fn take_guess(file: &mut ArtFile, guessed: &Source, is_likely: bool) {
         // Tiles that run into each other may pass for one picture. A square is likelier one tile.
         let [width, height] = grid.cell;
         let may_be_a_sheet = is_likely && !layout.confident && width != height;
-        file.doubt = layout
-            .runners_up
-            .first()
-            .filter(|_| may_be_a_sheet)
-            .map(|&grid| vec![grid]);
+        if may_be_a_sheet {
+            file.doubt = layout.runners_up.first().map(|&next_best| vec![next_best]);
+        }
         return;
     }
     if is_pattern && !is_likely {
