@@ -2,6 +2,9 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
+/** In ms. It is only there to end a test that hangs, so a busy machine must not reach it. */
+export const PATIENCE = 180_000;
+
 export function onPath(program) {
   const found = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, program))
@@ -21,8 +24,9 @@ export async function openPage(options = {}) {
     "--disable-component-update",
     "--disable-sync",
   ];
-  const browser = await chromium.launch({ executablePath, args });
+  const browser = await chromium.launch({ executablePath, args, timeout: PATIENCE });
   const page = await browser.newPage(options);
+  page.setDefaultTimeout(PATIENCE);
   const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(String(error)));

@@ -43,6 +43,7 @@ async function save(page, file, newer) {
   else await page.click("#download-0");
   await (await download).saveAs(file);
   await page.keyboard.press("Escape");
+  await settled(page);
 }
 
 function changedLines(before, after) {
@@ -155,7 +156,8 @@ async function everyKindIsMeasuredAsCheckMeasuresIt(page) {
 
     await page.click("#try");
     await page.click("#jump");
-    await page.waitForSelector("#verdict-hitbox :text('false hit')");
+    await settled(page);
+    assert.equal(await page.textContent("#verdict-hitbox small"), "false hit");
     const [pair] = json(await page.textContent("#collide-line")).pairs;
     assert.deepEqual([pair.hitbox, pair.pixel, pair.gap], [true, false, hitbox.worst_gap]);
   }

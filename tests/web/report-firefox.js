@@ -2,17 +2,19 @@
 // own build of Firefox, so Puppeteer drives the stock one.
 import assert from "node:assert/strict";
 import puppeteer from "puppeteer-core";
-import { onPath } from "./browser.js";
+import { onPath, PATIENCE } from "./browser.js";
 import { dragMouse, link, makeEveryView } from "./reports.js";
 
 const views = makeEveryView();
 const browser = await puppeteer.launch({
   browser: "firefox",
   executablePath: onPath("firefox-esr"),
+  timeout: PATIENCE,
 });
 const problems = [];
 try {
   const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE);
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(String(error)));
   await page.setViewport({ width: 1280, height: 800 });

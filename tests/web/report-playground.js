@@ -4,11 +4,13 @@ import {
   checkAll,
   dragFinger,
   dragMouse,
+  holdJobs,
   json,
   link,
   middleOf,
   run,
   scaleOf,
+  settled,
   visit,
 } from "./reports.js";
 
@@ -18,11 +20,15 @@ const offset = async (page) => [
   Number(await page.inputValue("#x")),
   Number(await page.inputValue("#y")),
 ];
-const verdicts = (page) => page.locator("#verdicts :is(strong, small)").allTextContents();
+
+async function verdicts(page) {
+  await settled(page);
+  return page.locator("#verdicts :is(strong, small)").allTextContents();
+}
 
 async function jump(page) {
   await page.click("#jump");
-  await page.waitForSelector("#jump:not(:text('Searching'))");
+  await settled(page);
 }
 
 /** Types each offset in, and reads the verdicts. This runs in the page. */
@@ -180,10 +186,11 @@ async function largeArtKeepsThePageAlive(page) {
       movingShape: "rect",
     }),
   );
-  // The page must answer the click before the search is done.
+  // The page must answer the click before the search is done, and by the real clock.
+  await holdJobs(page, false);
   const label = await page.$eval("#jump", (button) => (button.click(), button.textContent));
   assert.equal(label, "Searching…");
-  await page.waitForSelector("#jump:text('Jump')");
+  await settled(page);
   const { rect } = json("spritebounds compare big.png --shapes rect").frames[0].shapes;
   assert.deepEqual(await offset(page), rect.worst_offset);
 }

@@ -31,9 +31,38 @@ export function makeEveryView() {
   ];
 }
 
-/** Waits for what the page measures in the background. */
-export const settled = (page) =>
-  page.waitForSelector("section:not([hidden]) [aria-busy]", { state: "detached" });
+/**
+ * Makes the page as slow as a machine can be: a job stops after its first step, until `holdJobs`
+ * lets it go on. A check that reads a result without `settled` then fails every time, and not only
+ * on a busy machine. This runs in the page.
+ */
+function installJobHold() {
+  const now = performance.now.bind(performance);
+  const later = setTimeout.bind(window);
+  const held = [];
+  let isHolding = true;
+  let skipped = 0;
+  performance.now = () => {
+    if (isHolding) skipped += 1000;
+    return now() + skipped;
+  };
+  // Only jobs set a timer with no delay.
+  window.setTimeout = (work, delay) =>
+    isHolding && delay === undefined ? held.push(work) : later(work, delay);
+  window.holdJobs = (hold) => {
+    isHolding = hold;
+    for (const work of held.splice(0)) later(work);
+  };
+}
+
+export const holdJobs = (page, hold) => page.evaluate((value) => window.holdJobs(value), hold);
+
+/** Lets the page finish what it measures in the background. */
+export async function settled(page) {
+  await holdJobs(page, false);
+  await page.waitForFunction(() => !document.querySelector("[aria-busy]"));
+  await holdJobs(page, true);
+}
 
 /** Loads the page afresh, as someone does who is sent a link. */
 export async function visit(page, address) {
@@ -74,6 +103,7 @@ export async function dragFinger(page, [x, y], [dx, dy]) {
 /** Runs each check with a page. An error in the page fails them, and so does any request. */
 export async function checkAll(options, checks) {
   const { browser, page, problems } = await openPage(options);
+  await page.addInitScript(installJobHold);
   page.on("request", (request) => {
     if (!/^(data:|blob:|about:|file:.*\.html)/.test(request.url())) problems.push(request.url());
   });

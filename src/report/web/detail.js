@@ -41,7 +41,7 @@ function showFrame(frame) {
   showCommand("export", exportCommand(choice, control("target").value));
   part("frame-results").hidden = choice.hitbox.length === 0;
   part("frame-verdict").textContent = "";
-  startJob("play", showPlay(choice));
+  startJob("frame-results", showPlay(choice));
 }
 
 /** @type {(choice: Choice) => void} */
@@ -105,7 +105,6 @@ function showNumbers({ art, fit, isOwn }) {
 /** @type {(choice: Choice) => Job<void>} */
 function* showPlay(choice) {
   const { frame, art, box, hitbox, isOwn } = choice;
-  part("frame-results").ariaBusy = "true";
   if (hitbox.length > 0) {
     const play = yield* duel(choice, choice);
     part("frame-verdict").textContent = verdictOn(play);
@@ -122,7 +121,6 @@ function* showPlay(choice) {
     const row = numbersRow(own.hitbox[0].kind, boxTitle(frame, box), measures);
     part("frame-numbers").prepend(filled(row, { class: isOwn ? "chosen" : "" }));
   }
-  part("frame-results").ariaBusy = null;
 }
 
 /** @type {(body: Collider, duel: Duel) => Job<void>} */

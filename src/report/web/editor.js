@@ -138,9 +138,7 @@ function showHitbox(hitbox) {
 
 /** @type {(art: Art, hitbox: Hitbox) => Job<void>} */
 function* showFit(art, hitbox) {
-  part("fit").ariaBusy = "true";
   const found = hitbox.length > 0 ? yield* audit(art, hitbox) : undefined;
-  part("fit").ariaBusy = null;
   part("fit").hidden = !found;
   const lines = [];
   for (const name of /** @type {const} */ (["overhang", "exposed"])) {

@@ -9,21 +9,32 @@
 /** In ms: under one frame of the screen. */
 const TIME_SLICE = 12;
 
-/** The job that is under way for each purpose. @type {Map<string, Job<void>>} */
+/**
+ * The jobs that are under way, each by the id of the part that waits for it.
+ * @type {Map<string, Job<void>>}
+ */
 const jobs = new Map();
 
 /**
- * Starts a job in place of the last one with that purpose. A short one is done when this returns.
- * @type {(purpose: string, job: Job<void>) => void}
+ * Starts a job in place of the last one for the part `id`, which is marked as busy until the job
+ * ends. Its first step is done when this returns, and so is all of a short job.
+ * @type {(id: string, job: Job<void>) => void}
  */
-function startJob(purpose, job) {
+function startJob(id, job) {
   const runSlice = () => {
     const deadline = performance.now() + TIME_SLICE;
-    while (jobs.get(purpose) === job) {
+    while (jobs.get(id) === job) {
+      if (job.next().done) return stopJob(id);
       if (performance.now() > deadline) return void setTimeout(runSlice);
-      if (job.next().done) return;
     }
   };
-  jobs.set(purpose, job);
+  jobs.set(id, job);
+  part(id).ariaBusy = "true";
   runSlice();
+}
+
+/** @type {(id: string) => void} */
+function stopJob(id) {
+  jobs.delete(id);
+  part(id).ariaBusy = null;
 }

@@ -51,7 +51,7 @@ redraw = () => {
 };
 
 function followAddress() {
-  jobs.clear();
+  for (const id of jobs.keys()) stopJob(id);
   setFollowing(false);
   readAddress();
   redraw();

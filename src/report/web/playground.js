@@ -148,9 +148,9 @@ function showPlayground() {
     : undefined;
   showField(still, moving, offset, currentZoom(), centre);
   showCommand("collide", collideCommand(still, moving, offset));
-  jobs.delete("jump");
+  stopJob("jump");
   part("jump").textContent = "Jump to the worst false hit";
-  startJob("tests", runTests(still, moving, offset));
+  startJob("verdicts", runTests(still, moving, offset));
 }
 
 /** @type {(side: string, choice: Choice) => void} */
