@@ -203,41 +203,18 @@ fn csv_row(finding: &Finding) -> Vec<String> {
 
 fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<()> {
     let has_gate = check.has_gate();
-    let mut ranked = check.worst_first();
-    let faulty = ranked.len() - count_of(check, Status::Ok);
+    let has_stale_exports = !check.stale_exports.is_empty();
+    let faulty = check.findings.len() - count_of(check, Status::Ok);
     // A fault must not be lost among rows that are fine.
-    let shown = if faulty > 0 {
-        faulty.min(MAX_ROWS)
-    } else {
-        FEW_ROWS
-    };
-    let hidden = ranked.split_off(shown.min(ranked.len()));
-    let paths = ShortPaths::of(ranked.iter().map(|finding| finding.file.as_path()));
-    let headings = [
-        "status",
-        &paths.heading("file"),
-        "frame",
-        "box",
-        ">IoU",
-        ">overhang",
-        ">exposed",
-    ];
-    console.table(
-        &headings,
-        ranked.into_iter().map(|finding| text_row(finding, &paths)),
-    )?;
-    if !hidden.is_empty() {
-        let which = if faulty > shown { "" } else { " that are ok" };
-        console.line(
-            DIM,
-            &format!(
-                "and {} more{which}; --csv and --json list them all",
-                hidden.len()
-            ),
-        )?;
+    if faulty > 0 {
+        print_worst_frames(check, faulty.min(MAX_ROWS), console)?;
+    } else if !has_stale_exports {
+        print_worst_frames(check, FEW_ROWS, console)?;
     }
-    if !check.stale_exports.is_empty() {
-        console.blank_line()?;
+    if has_stale_exports {
+        if faulty > 0 {
+            console.blank_line()?;
+        }
         let files = check.stale_exports.iter().take(FEW_ROWS);
         console.table(
             &["stale export"],
@@ -264,6 +241,41 @@ fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<
         )?;
     }
     Ok(())
+}
+
+fn print_worst_frames(
+    check: &spritebounds::Check,
+    shown: usize,
+    console: &mut Console,
+) -> io::Result<()> {
+    let mut ranked = check.worst_first();
+    let hidden = ranked.split_off(shown.min(ranked.len()));
+    let paths = ShortPaths::of(ranked.iter().map(|finding| finding.file.as_path()));
+    let headings = [
+        "status",
+        &paths.heading("file"),
+        "frame",
+        "box",
+        ">IoU",
+        ">overhang",
+        ">exposed",
+    ];
+    console.table(
+        &headings,
+        ranked.into_iter().map(|finding| text_row(finding, &paths)),
+    )?;
+    if hidden.is_empty() {
+        return Ok(());
+    }
+    let are_all_ok = hidden.iter().all(|finding| finding.status == Status::Ok);
+    let which = if are_all_ok { " that are ok" } else { "" };
+    console.line(
+        DIM,
+        &format!(
+            "and {} more{which}; --csv and --json list them all",
+            hidden.len()
+        ),
+    )
 }
 
 fn text_row(finding: &Finding, paths: &ShortPaths) -> Vec<Cell> {

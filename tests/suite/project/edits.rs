@@ -54,6 +54,10 @@ fn an_edit_is_hand_made_for_good_and_reaches_the_export() {
     let fitted = entry(&folder, "crate");
     draw_circle(&folder, "crate", 4.25);
     assert_eq!(faults(&folder), ["stale out/art/crate.tscn"]);
+    assert_eq!(
+        folder.run("check").out,
+        "stale export\nout/art/crate.tscn\n"
+    );
     assert_eq!(update(&folder, ""), ["edited crate"]);
     assert!(folder.text("out/art/crate.tscn").contains("radius = 4.25"));
     assert_eq!(
