@@ -107,7 +107,7 @@ fn hitbox_field(frame: &Frame, worn: Worn) -> String {
     match (worn, frame.measured_name()) {
         (Worn::Fitted(kind), _) => format!(",shape={kind}"),
         (Worn::Pixels, _) => ",shape=pixels".into(),
-        (Worn::Stored, Some(name)) => format!(",box={name}"),
+        (Worn::Stored, Some(name)) => format!(",box={}", name.replace(',', ",,")),
         (Worn::Stored, None) => String::new(),
     }
 }

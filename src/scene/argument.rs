@@ -72,7 +72,8 @@ fn split_off_frame(art: OsString) -> (OsString, String) {
 
 fn parse_fields(placement: &str) -> Result<Row<'static>> {
     let mut row = Row::default();
-    let mut parts = placement.split(',').map(str::trim);
+    let parts = split_at_single_commas(placement);
+    let mut parts = parts.iter().map(|part| part.trim());
     for field in [Field::X, Field::Y] {
         row.set(field, parts.next().unwrap_or_default().to_string());
     }
@@ -101,6 +102,23 @@ fn parse_fields(placement: &str) -> Result<Row<'static>> {
         }
     }
     Ok(row)
+}
+
+/// Two commas stand for one in a value, such as the name of a hitbox.
+fn split_at_single_commas(text: &str) -> Vec<String> {
+    let mut parts = Vec::new();
+    let mut part = String::new();
+    let mut letters = text.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let ends_the_part = letter == ',' && letters.next_if_eq(&',').is_none();
+        if ends_the_part {
+            parts.push(std::mem::take(&mut part));
+        } else {
+            part.push(letter);
+        }
+    }
+    parts.push(part);
+    parts
 }
 
 fn not_understood(part: &str, key: &str) -> Error {

@@ -158,6 +158,25 @@ fn every_reproduce_command_shows_its_mistake() {
 }
 
 #[test]
+fn a_reproduce_command_finds_a_hitbox_by_any_name() {
+    let folder = with_hitboxes();
+    for name in ["arm, left", "a,flip_x", ",a,,", "it's@1,2", "a=b#c"] {
+        folder.edit("h.json", |file| {
+            file["frames"][0]["boxes"] =
+                json!({name: {"shape": "rect", "rect": rect(30, 0, 6, 6)}});
+        });
+        let compare =
+            format!("spritebounds compare h.json#ball --box \"{name}\" --against dot.png");
+        let result = folder.shell(&format!("{compare} --json")).ok().json();
+        let hitbox = &result["frames"][0]["shapes"]["hitbox"];
+        let command = hitbox["reproduce"].as_str().unwrap();
+        let pair = &folder.shell(&format!("{command} --json")).ok().json()["pairs"][0];
+        assert_eq!(pair["hitbox"], true, "{command}");
+        assert_eq!(pair["gap"], hitbox["worst_gap"], "{command}");
+    }
+}
+
+#[test]
 fn the_worst_missed_hit_is_the_deepest() {
     let mut rng = fastrand::Rng::with_seed(3);
     for _ in 0..40 {

@@ -195,7 +195,7 @@ async function namedHitboxesAreAppliedToAnAnimation(page) {
   await page.click("#cards a");
   await page.selectOption("#box", "attack");
   await page.click("#remove");
-  await page.fill("#new-box", 'the "head"');
+  await page.fill("#new-box", 'the "head", left');
   await page.keyboard.press("Enter");
   await type(page, "Top left x", 20);
   await page.click("text=Apply to attack (4 frames)");
@@ -203,11 +203,17 @@ async function namedHitboxesAreAppliedToAnAnimation(page) {
 
   assert.equal(changedLines(before, read("fighter.json")).length, 4);
   const boxes = (step) => entry("fighter.json", `fighter_${step}`).boxes;
-  assert.deepEqual(Object.keys(boxes(5)), ['the "head"']);
-  assert.deepEqual(Object.keys(boxes(6)), ["attack", 'the "head"']);
-  assert.equal(boxes(7)['the "head"'].rect.x, 20);
+  assert.deepEqual(Object.keys(boxes(5)), ['the "head", left']);
+  assert.deepEqual(Object.keys(boxes(6)), ["attack", 'the "head", left']);
+  assert.equal(boxes(7)['the "head", left'].rect.x, 20);
   run("spritebounds export fighter.json --to godot -o fighter.tscn");
   assert.match(read("fighter.tscn"), /head/);
+
+  await page.click("#try");
+  await page.click("#jump");
+  await settled(page);
+  const [pair] = json(await page.textContent("#collide-line")).pairs;
+  assert.deepEqual([pair.hitbox, pair.pixel], [true, false]);
 }
 
 await checkAll({ viewport: { width: 1280, height: 900 } }, [

@@ -61,7 +61,8 @@ function collideCommand(still, moving, offset) {
   const sprite = (choice, at) => {
     const fitted = shapeToFit(choice);
     if (fitted) return quoted(`${choice.art.collide.sprite}@${at},shape=${fitted.kind}`);
-    return quoted(`${inItsFile(choice.frame)}@${at}${choice.box ? `,box=${choice.box}` : ""}`);
+    const box = choice.box ? `,box=${choice.box.replaceAll(",", ",,")}` : "";
+    return quoted(`${inItsFile(choice.frame)}@${at}${box}`);
   };
   const fittedOnes = [still, moving].filter(shapeToFit);
   const flags = new Set(fittedOnes.flatMap(({ art }) => art.collide.flags));
