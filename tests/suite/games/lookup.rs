@@ -20,7 +20,7 @@ fn the_examples_hitbox_file_is_up_to_date() {
 
 #[test]
 fn every_released_hitbox_file_loads_whole() {
-    let files = std::fs::read_dir(project("tests/released/0.1.0/hitboxes")).unwrap();
+    let files = std::fs::read_dir(project("tests/released/c5a5ed2/hitboxes")).unwrap();
     for path in files.map(|entry| entry.unwrap().path()) {
         let bytes = std::fs::read(&path).unwrap();
         let written: serde_json::Value = serde_json::from_slice(&bytes).unwrap();

@@ -362,7 +362,7 @@ fn two_peoples_work_merges() {
 
 #[test]
 fn a_released_file_is_taken_over_with_just_its_edits_hand_made() {
-    let released = || Folder::copy_of(&project("tests/released/0.1.0"));
+    let released = || Folder::copy_of(&project("tests/released/c5a5ed2"));
     let take_over = |name: &str, change: &dyn Fn(&Folder)| {
         let folder = released();
         let text = folder.text(&format!("hitboxes/{name}.json"));
