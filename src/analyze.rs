@@ -1,187 +1,199 @@
-//! The bounds and the shapes of every frame in a batch.
+//! The bounds and the shapes of every frame in a batch. They serialise as `analyze --json` prints them.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use serde::{Serialize, Serializer};
 
-use crate::error::{Error, Result, Warning};
-use crate::fit::FitOptions;
+use crate::error::{Error, Warning, keep_errors};
+use crate::files::paths;
 use crate::geometry::{Compound, Shape, ShapeKind};
-use crate::input::Batch;
+use crate::hitboxes::sliver_warning;
+use crate::load::Batch;
 use crate::mask::{Extremes, Mask, Region};
-use crate::source::{Animation, Colors, Frame, Layout, Source, Step};
+use crate::options::Colors;
+use crate::parallel;
+use crate::parallel::Progress;
+use crate::source::{Grid, Layout, Source, Step};
 
-/// What is known of a frame once its pixels are dropped.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct FrameBounds {
-    /// As in [`Frame::file`].
-    pub file: Arc<Path>,
-    /// As in [`Frame::name`].
-    pub name: String,
-    /// As in [`Frame::index`].
-    pub index: usize,
-    /// The canvas's width and height.
-    pub size: (u32, u32),
-    /// As in [`Frame::region`].
-    pub region: Region,
-    /// As in [`Frame::image`].
-    pub image: Option<Arc<Path>>,
-    /// How many pixels are solid.
-    pub pixels: u64,
-    /// `None` for an empty frame.
-    pub extremes: Option<Extremes>,
-    /// One of each kind that was asked for, or none for an empty frame.
-    pub shapes: Vec<Shape>,
-    /// Its hitbox from a hitbox file, or the one that was picked by name.
-    pub hitbox: Option<Compound>,
-    /// As in [`Frame::boxes`], if it comes from a hitbox file or has slices.
-    pub boxes: BTreeMap<String, Compound>,
+/// The bounds of all the art in a batch, in input order.
+#[derive(Default, Serialize)]
+pub(crate) struct Analysis {
+    pub(crate) sheets: Vec<SlicedSheet>,
+    pub(crate) frames: Vec<FrameBounds>,
+    pub(crate) animations: Vec<AnimationBounds>,
+    /// The art itself, for a picture. It is kept only if the batch keeps colours.
+    #[serde(skip)]
+    pub(crate) sources: Vec<Source>,
+    #[serde(skip)]
+    pub(crate) warnings: Vec<Warning>,
+    #[serde(skip)]
+    pub(crate) errors: Vec<Error>,
+}
+
+/// What is known of a [`Frame`] once its pixels are dropped.
+#[derive(Serialize)]
+pub(crate) struct FrameBounds {
+    #[serde(serialize_with = "paths::lossy")]
+    pub(crate) file: Arc<Path>,
+    pub(crate) name: String,
+    pub(crate) index: usize,
+    pub(crate) size: (u32, u32),
+    pub(crate) region: Region,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) image: Option<String>,
+    /// How many are solid.
+    pub(crate) pixels: u64,
+    extremes: Option<Extremes>,
+    #[serde(flatten)]
+    pub(crate) shapes: ShapesByKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hitbox: Option<Compound>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) boxes: BTreeMap<String, Compound>,
 }
 
 /// The shapes that hold all of an animation's frames.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct AnimationBounds {
-    /// Its source's file.
-    pub file: PathBuf,
-    /// Its name and its frames.
-    pub animation: Animation,
-    /// As in [`Source::steps_of`].
-    pub steps: Vec<Step>,
-    /// One of each kind that was asked for, or none if every frame is empty.
-    pub shapes: Vec<Shape>,
-    /// As in [`Source::jump_of`].
-    pub jump: u32,
+#[derive(Serialize)]
+pub(crate) struct AnimationBounds {
+    #[serde(serialize_with = "paths::lossy")]
+    pub(crate) file: PathBuf,
+    pub(crate) name: String,
+    pub(crate) frames: Vec<usize>,
+    steps: Vec<Step>,
+    repeat: Option<NonZeroU32>,
+    #[serde(flatten)]
+    pub(crate) shapes: ShapesByKind,
+    pub(crate) jump: u32,
 }
 
 /// An image that was sliced.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SlicedSheet {
-    /// Its source's file.
-    pub file: PathBuf,
-    /// How it was cut.
-    pub layout: Layout,
-    /// How many frames that made.
-    pub frames: usize,
+#[derive(Serialize)]
+pub(crate) struct SlicedSheet {
+    #[serde(serialize_with = "paths::lossy")]
+    pub(crate) file: PathBuf,
+    layout: &'static str,
+    #[serde(flatten)]
+    pub(crate) grid: Option<GridAndFlags>,
+    pub(crate) confident: bool,
+    runners_up: Vec<GridAndFlags>,
+    #[serde(skip)]
+    pub(crate) frames: usize,
 }
 
-/// The bounds of all the art in a batch, in input order.
-///
-/// ```
-/// use spritebounds::{Analysis, Batch, FitOptions, ReadOptions, ShapeKind};
-///
-/// let batch = Batch::find(&["samples/coin.png"], &ReadOptions::default());
-/// let analysis = Analysis::new(&batch, &[ShapeKind::Circle], &FitOptions::default(), |_| {});
-/// let coin = &analysis.frames[0];
-/// assert!(coin.shapes[0].area() > coin.pixels as f64);
-/// ```
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// The images that were sliced.
-    pub sheets: Vec<SlicedSheet>,
-    /// Every frame.
-    pub frames: Vec<FrameBounds>,
-    /// Every animation.
-    pub animations: Vec<AnimationBounds>,
-    /// The art itself, for a picture. It is kept only if the batch keeps colours.
-    pub sources: Vec<Source>,
-    /// What looks wrong in the art or in its shapes.
-    pub warnings: Vec<Warning>,
-    /// Files that could not be read.
-    pub errors: Vec<Error>,
+#[derive(Serialize)]
+pub(crate) struct GridAndFlags {
+    #[serde(flatten)]
+    pub(crate) grid: Grid,
+    pub(crate) flags: String,
+}
+
+/// Each kind that was asked for. An empty frame has no shape of any.
+pub(crate) struct ShapesByKind(Vec<(ShapeKind, Option<Shape>)>);
+
+impl ShapesByKind {
+    pub(crate) fn get(&self, kind: ShapeKind) -> Option<&Shape> {
+        self.0.iter().find(|(other, _)| *other == kind)?.1.as_ref()
+    }
+}
+
+impl Serialize for ShapesByKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(kind, shape)| (kind, shape)))
+    }
 }
 
 impl Analysis {
-    /// Reads the batch in parallel and fits `kinds`, calling `progress(file count)` as each file is
-    /// done.
-    pub fn new(
-        batch: &Batch,
-        kinds: &[ShapeKind],
-        fit: &FitOptions,
-        progress: impl Fn(usize) + Sync,
-    ) -> Self {
-        let keeps_art = batch.options().colors != Colors::Drop;
+    /// Reads the batch in parallel and fits `kinds`, calling `progress(file count)` as each file is done.
+    pub(crate) fn new(batch: &Batch, kinds: &[ShapeKind], progress: Progress) -> Self {
         let results = batch.read(|source| {
-            let fit = source.frames.first().map_or(fit, |frame| frame.fit_or(fit));
-            let fit_all = |mask: &Mask| {
-                kinds
-                    .iter()
-                    .filter_map(|&kind| mask.fit(kind, fit))
-                    .collect()
-            };
-            let analysis = Self::of_source(&source, &fit_all);
+            let mut analysis = Self::of_source(&source, kinds);
+            if batch.loader.base.colors != Colors::Drop {
+                analysis.sources.push(source);
+            }
             progress(batch.size_hint());
-            let sources = Vec::from_iter(keeps_art.then_some(source));
-            Ok(Self {
-                sources,
-                ..analysis?
-            })
+            analysis
         });
         let mut all = Self::default();
-        for result in results {
-            match result.flatten() {
-                Ok(analysis) => all.append(analysis),
-                Err(error) => all.errors.push(error),
-            }
+        for one in keep_errors(results, &mut all.errors) {
+            all.sheets.extend(one.sheets);
+            all.frames.extend(one.frames);
+            all.animations.extend(one.animations);
+            all.sources.extend(one.sources);
+            all.warnings.extend(one.warnings);
         }
         all
     }
 
-    fn of_source(source: &Source, fit_all: &(impl Fn(&Mask) -> Vec<Shape> + Sync)) -> Result<Self> {
-        let of_frame = |frame: &Frame| {
-            Ok(FrameBounds {
-                file: frame.file.clone(),
-                name: frame.name.clone(),
-                index: frame.index,
-                size: frame.mask.size(),
-                region: frame.region,
-                image: frame.image.clone(),
-                pixels: frame.mask.count(),
-                extremes: frame.mask.extremes(),
-                shapes: fit_all(&frame.mask),
-                hitbox: frame.requested_hitbox()?,
-                boxes: frame.requested_boxes()?,
-            })
+    fn of_source(source: &Source, kinds: &[ShapeKind]) -> Self {
+        let fit = source.options().fit_options();
+        let fit_all = |mask: &Mask| {
+            ShapesByKind(
+                kinds
+                    .iter()
+                    .map(|&kind| (kind, mask.fit(kind, &fit)))
+                    .collect(),
+            )
         };
-        let of_animation = |animation: &Animation| AnimationBounds {
+        let frames = parallel::map(&source.frames, |frame| FrameBounds {
+            file: frame.file.clone(),
+            name: frame.name.clone(),
+            index: frame.index,
+            size: frame.mask.size(),
+            region: frame.region,
+            image: frame
+                .image
+                .as_ref()
+                .map(|image| image.display().to_string()),
+            pixels: frame.mask.count(),
+            extremes: frame.mask.extremes(),
+            shapes: fit_all(&frame.mask),
+            hitbox: frame.hitbox().cloned(),
+            boxes: frame.boxes().clone(),
+        });
+        let animations = parallel::map(&source.animations, |animation| AnimationBounds {
             file: source.file.clone(),
-            animation: animation.clone(),
+            name: animation.name.clone(),
+            frames: animation.frames.clone(),
             steps: source.steps_of(animation),
+            repeat: animation.repeat,
             shapes: fit_all(&source.union_of(animation)),
             jump: source.jump_of(animation),
+        });
+        let with_flags = |&grid: &Grid| GridAndFlags {
+            grid,
+            flags: grid.flags(),
         };
         let of_sheet = |layout: &Layout| SlicedSheet {
             file: source.file.clone(),
-            layout: layout.clone(),
+            layout: if layout.grid.is_some() {
+                "grid"
+            } else {
+                "islands"
+            },
+            grid: layout.grid.as_ref().map(with_flags),
+            confident: layout.confident,
+            runners_up: layout.runners_up.iter().map(with_flags).collect(),
             frames: source.frames.len(),
         };
-        let frames: Vec<Result<FrameBounds>> = source.frames.par_iter().map(of_frame).collect();
-        let frames: Vec<FrameBounds> = frames.into_iter().collect::<Result<_>>()?;
-
-        let fitted = source.frames.iter().zip(&frames);
-        let shapes = fitted
-            .flat_map(|(frame, bounds)| bounds.shapes.iter().map(move |shape| (frame, shape)));
+        let polygons = frames
+            .iter()
+            .map(|bounds| bounds.shapes.get(ShapeKind::Polygon));
+        let polygons = source
+            .frames
+            .iter()
+            .zip(polygons)
+            .filter_map(|(frame, shape)| Some((frame, shape?)));
         let mut warnings = source.warnings.clone();
-        warnings.extend(Warning::of_slivers(shapes));
-        Ok(Self {
+        warnings.extend(sliver_warning(polygons));
+        Self {
             sheets: source.layout.iter().map(of_sheet).collect(),
-            animations: source.animations.par_iter().map(of_animation).collect(),
+            animations,
             frames,
             warnings,
             ..Self::default()
-        })
-    }
-
-    fn append(&mut self, other: Self) {
-        self.sheets.extend(other.sheets);
-        self.frames.extend(other.frames);
-        self.animations.extend(other.animations);
-        self.sources.extend(other.sources);
-        self.warnings.extend(other.warnings);
+        }
     }
 }

@@ -44,36 +44,52 @@
 //! Every name can also be imported from the crate's root. The repository's `examples` folder has a
 //! game loop, and a hitbox file loaded into `parry2d`.
 //!
-//! Options start from `Default::default()`, and have a `with_` method for each field.
+//! [`ReadOptions`], [`FitOptions`] and [`Transform`] start from `Default::default()`, and have `with_`
+//! methods. [`Options`] takes the command line's own words. The last two rows need the `tools`
+//! feature, which is on by default.
+//!
 //! Nothing here prints: warnings and errors are returned.
 //! Parallel work runs on rayon's current pool, and gives the same result on any number of threads.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
+// The lower layers have helpers that only the tools or the command use.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod accuracy;
-mod advice;
+#[cfg(feature = "cli")]
 mod analyze;
+#[cfg(feature = "tools")]
 mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod collide;
+#[cfg(feature = "tools")]
 mod command;
 mod compare;
+mod engines;
 mod error;
+#[cfg(feature = "tools")]
 mod export;
 mod files;
 mod fit;
-pub mod format;
+mod format;
 mod geometry;
 mod hitboxes;
-mod input;
 mod limits;
+mod load;
 mod mask;
 mod memory;
+mod options;
+mod parallel;
+#[cfg(feature = "tools")]
 mod project;
 mod random;
+#[cfg(feature = "tools")]
 mod render;
+#[cfg(feature = "tools")]
 mod report;
-mod roles;
 mod scene;
 mod setters;
 mod source;
@@ -81,12 +97,10 @@ mod union_find;
 
 /// Reading images, sheets, atlases and animations into frames of solid pixels.
 pub mod art {
-    pub use crate::input::Batch;
-    pub use crate::mask::{ColorKeys, Extremes, Mask, Region, Solid};
-    pub use crate::source::{
-        Animation, Colors, Frame, Grid, Layout, Per, ReadOptions, Role, RoleOptions, Settings,
-        Slicing, Source, Span, Step, parse_origin, parse_pair,
-    };
+    pub use crate::load::{Batch, Loader};
+    pub use crate::mask::{Extremes, Mask, Region, Solid, Threshold};
+    pub use crate::options::{Colors, Options, Per, ReadOptions, Role, RoleOptions, Slicing, Span};
+    pub use crate::source::{Animation, Frame, Grid, Layout, Source, Step};
 }
 
 /// Points and shapes, and how shapes are fitted and turned.
@@ -104,39 +118,40 @@ pub mod collision {
         Body, BodyId, Contact, MissedHits, Pair, Query, ShapeCounts, Summary, Test, Touching,
         Verdict, World,
     };
-    pub use crate::scene::{HitboxOptions, Place, Scene, SceneBuilder, SceneOptions};
+    pub use crate::scene::{Scene, SceneBuilder, SceneOptions};
 }
 
-/// Where art is, how wrong its shapes are, and which to use.
+/// How wrong shapes are.
 pub mod measure {
     pub use crate::accuracy::{AreaError, Duel, PlayError};
-    pub use crate::advice::Advice;
-    pub use crate::analyze::{Analysis, AnimationBounds, FrameBounds, SlicedSheet};
-    pub use crate::compare::{Comparison, Comparisons, Contest, Measured, Standing, Wears};
+    pub use crate::compare::{Comparison, Contest, Measured, OpponentShape};
 }
 
 /// Loading, exporting, checking and updating stored hitboxes.
 pub mod hitbox_files {
-    pub use crate::check::{
-        Check, CheckOptions, Finding, NodeAudit, Status, Suspicion, UnpairedNode,
-    };
-    pub use crate::export::{Export, ExportOptions, Fitted, GodotBody, Hitbox, Target};
-    pub use crate::files::write_json;
     pub use crate::hitboxes::{Clip, FrameHitboxes, Hitboxes};
-    pub use crate::project::{Change, ChangeKind, Project, Proposal, Update, UpdateOptions};
+    #[cfg(feature = "tools")]
+    pub use crate::{
+        check::Check,
+        engines::{Target, writer::GodotBody},
+        export::Export,
+        hitboxes::{Finding, Status},
+        project::{Change, ChangeKind, FrameName, Project, Proposal, Update, UpdateOptions},
+    };
 }
 
 /// Annotated pictures, and the HTML report.
+#[cfg(feature = "tools")]
 pub mod pictures {
     pub use crate::render::{Background, Picture, PictureFormat, PictureOptions};
-    pub use crate::report::{Report, ReportOptions};
+    pub use crate::report::Report;
 }
 
-/// What went wrong or looks wrong, and how to fix it.
-pub mod errors {
-    pub use crate::error::{Error, ErrorKind, Fix, Hint, Result, Setting, Warning, WarningKind};
-}
-
+pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
 pub use image;
+pub use parallel::Progress;
+#[cfg(feature = "tools")]
 #[doc(no_inline)]
-pub use {art::*, collision::*, errors::*, hitbox_files::*, measure::*, pictures::*, shapes::*};
+pub use pictures::*;
+#[doc(no_inline)]
+pub use {art::*, collision::*, hitbox_files::*, measure::*, shapes::*};

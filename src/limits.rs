@@ -1,6 +1,6 @@
 //! The largest inputs that are accepted. Each is checked before memory is spent on it.
 
-use crate::error::{Error, Result, Setting, phrase};
+use crate::error::{Error, Result};
 use crate::memory::check_available;
 
 /// The largest texture that common graphics cards hold. It takes 1 GB once decoded.
@@ -34,9 +34,7 @@ const BYTES_PER_FRAME: u64 = 2048;
 pub(crate) fn check_pixels(what: &str, width: u64, height: u64, max_pixels: u64) -> Result<()> {
     if width.saturating_mul(height) > max_pixels {
         let cause = format!("{what} is {width}x{height}, past the limit of {max_pixels} pixels");
-        return Err(
-            Error::limit(cause).with_fix(phrase!["shrink it or raise ", Setting::MaxPixels])
-        );
+        return Err(Error::limit(cause).with_fix("shrink it or raise --max-pixels"));
     }
     if width.max(height) as f64 > MAX_COORDINATE {
         let cause =
@@ -56,7 +54,7 @@ pub(crate) fn check_frames(count: u64, pixels: u64, max_pixels: u64) -> Result<(
     if pixels > allowed {
         let cause =
             format!("its frames hold {pixels} pixels, past the limit of {allowed} for one file");
-        return Err(Error::limit(cause).with_fix(phrase!["split it or raise ", Setting::MaxPixels]));
+        return Err(Error::limit(cause).with_fix("split it or raise --max-pixels"));
     }
     check_available(count * BYTES_PER_FRAME)
 }
@@ -65,7 +63,7 @@ pub(crate) fn check_frames(count: u64, pixels: u64, max_pixels: u64) -> Result<(
 pub(crate) fn check_kept_pixels(pixels: u64, max_pixels: u64) -> Result<()> {
     if pixels > max_pixels {
         let cause = format!("its frames are past the limit of {max_pixels} pixels held in colour");
-        return Err(Error::limit(cause).with_fix(phrase!["split it or raise ", Setting::MaxPixels]));
+        return Err(Error::limit(cause).with_fix("split it or raise --max-pixels"));
     }
     Ok(())
 }

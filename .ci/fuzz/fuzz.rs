@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use spritebounds::image::RgbaImage;
 use spritebounds::{
-    AreaError, Check, CheckOptions, Duel, Fit, FitOptions, Mask, Project, Query, ReadOptions,
+    AreaError, Check, Duel, Fit, FitOptions, Mask, Project, Query, ReadOptions,
     SceneBuilder, SceneOptions, ShapeKind, Source, UpdateOptions,
 };
 
@@ -48,15 +48,14 @@ fn saved(bytes: &[u8]) -> PathBuf {
 /// A low limit keeps honest large inputs from looking like hangs.
 fn reading() -> ReadOptions {
     let mut options = ReadOptions::default();
-    options.max_pixels = 1 << 16;
+    options.max_pixels = Some(1 << 16);
     options.numbered_animations = true;
     options
 }
 
 fn collide(add: impl FnOnce(&mut SceneBuilder)) {
     let mut options = SceneOptions::default();
-    options.read = reading();
-    let mut builder = SceneBuilder::new(&options);
+    options.loader = (&reading()).into(); let mut builder = SceneBuilder::new(&options);
     builder.add_sprite(FOLDER.join("a.png"));
     add(&mut builder);
     if let Ok(scene) = builder.build() {
@@ -127,20 +126,18 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
         String::from_utf8_lossy(bytes)
     ))),
     "hitboxes" => {
-        drop(Check::run(saved(bytes), &CheckOptions::default()));
+        drop(Check::run(saved(bytes), &ReadOptions::default()));
         let frames = Source::read(saved(bytes), &reading()).map(|source| source.frames);
         for frame in frames.unwrap_or_default() {
             drop((frame.hitbox(), frame.boxes()));
         }
     }
     "godot" => {
-        let mut options = CheckOptions::default();
-        options.read = reading();
-        drop(Check::run(saved(bytes), &options));
+        drop(Check::run(saved(bytes), &reading()));
         drop(Source::read(saved(bytes), &reading()));
     }
     "project" => drop(
-        Project::open(saved(bytes)).map(|project| project.plan(&UpdateOptions::default(), |_| {}))
+        Project::open(saved(bytes)).map(|project| project.plan(&UpdateOptions::default(), &|_| {}))
     ),
     _ => fit(bytes),
 });

@@ -38,7 +38,7 @@ pub fn idle_update(art: &Path) {
                 std::fs::copy(path, copy).unwrap();
             }
         }
-        let proposal = spritebounds::Proposal::for_folder(game.path(), |_| {}).unwrap();
+        let proposal = spritebounds::Proposal::for_folder(game.path(), &|_| {}).unwrap();
         std::fs::write(&proposal.file, proposal.text + export).unwrap();
         // The round of warming up writes everything.
         let runners = [

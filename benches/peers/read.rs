@@ -34,7 +34,12 @@ fn analyse(path: &Path, options: &ReadOptions) -> u64 {
 }
 
 pub fn decoding(path: &Path) -> Runner<'static> {
-    let files: Vec<PathBuf> = Batch::find(&[path], &ReadOptions::default()).files();
+    let batch = Batch::find(&[path], &ReadOptions::default());
+    let files: Vec<PathBuf> = batch
+        .read(|source| source.file)
+        .into_iter()
+        .flatten()
+        .collect();
     timed(move || {
         files
             .par_iter()
@@ -84,7 +89,7 @@ pub fn scan() {
         };
         // A colour key takes the portable path.
         let mut keyed = Solid::default();
-        keyed.color_key = Some([1, 2, 3]);
+        keyed.color_keys = vec![[1, 2, 3]];
         let read = |_| {
             black_box(image.as_raw())
                 .as_chunks::<8>()

@@ -166,10 +166,7 @@ pub fn against_opencv(art: &Path) {
 
         let written: Vec<serde_json::Value> =
             serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
-        let theirs: Vec<Option<Shape>> = written
-            .into_iter()
-            .map(|shape| serde_json::from_value(shape).ok())
-            .collect();
+        let theirs: Vec<Option<Shape>> = written.into_iter().map(sound_shape).collect();
         let ours = fit_all();
         // Both are judged on the art for which its shape is sound.
         let sound = || (0..masks.len()).filter_map(|index| Some((index, theirs[index].as_ref()?)));
@@ -180,4 +177,18 @@ pub fn against_opencv(art: &Path) {
             masks.len() - sound().count()
         );
     }
+}
+
+/// A peer's shape, as a hitbox file would take it. `None` if that would refuse it.
+fn sound_shape(fields: serde_json::Value) -> Option<Shape> {
+    let kind = match (fields.get("r"), fields.get("points")) {
+        (Some(_), _) => "circle",
+        (_, Some(_)) => "hull",
+        _ => "polygon",
+    };
+    let frame = serde_json::json!({"file": "", "name": "", "shape": kind, kind: fields});
+    let file =
+        serde_json::json!({"format": "spritebounds-hitboxes", "version": 1, "frames": [frame]});
+    let hitboxes = spritebounds::Hitboxes::from_bytes(file.to_string().as_bytes()).ok()?;
+    hitboxes.frames()[0].hitbox().shapes().first().cloned()
 }

@@ -8,7 +8,6 @@ use crate::mask::{Mask, Runs};
 
 /// How a shape's area agrees with the solid area. Each is a share from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct AreaError {
     /// How much of the shape holds no art.
     pub waste: f64,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Gaps, OffsetSet};
-use crate::error::{Error, Result, Setting, phrase};
+use crate::error::{Error, Result};
 use crate::format::{percent, two_figures};
 use crate::geometry::rounded::Rounded;
 use crate::geometry::{Rect, Shape};
@@ -37,7 +37,6 @@ const MAX_WINDOW_SIDE: u32 = 8 * MAX_PLAY_SIDE;
     alias = "CollisionError"
 )]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct PlayError {
     /// Offsets where the shapes overlap. Touching does not count.
     pub hits: u64,
@@ -141,7 +140,6 @@ impl std::fmt::Display for PlayError {
 /// # Ok::<(), spritebounds::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-#[doc(alias = "HitOffsets", alias = "MaskPair", alias = "minkowski")]
 pub struct Duel {
     opponent: Mask,
     hits: OffsetSet,
@@ -163,7 +161,7 @@ impl Duel {
         if mask.is_empty() {
             return Err(
                 Error::invalid("it has no solid pixel, so nothing can hit it")
-                    .with_fix(phrase!["pick another frame or lower ", Setting::Threshold]),
+                    .with_fix("pick another frame or lower --threshold"),
             );
         }
         let (width, height) = mask.size();
@@ -172,11 +170,7 @@ impl Duel {
                 "it is {width}x{height}, past the limit of {MAX_PLAY_SIDE} px a side for \
                  error by play"
             );
-            return Err(Error::limit(cause).with_fix(phrase![
-                "slice it with ",
-                Setting::Grid,
-                " or shrink it"
-            ]));
+            return Err(Error::limit(cause).with_fix("slice it with --grid or shrink it"));
         }
         Ok(())
     }

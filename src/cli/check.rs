@@ -3,16 +3,17 @@
 use std::io;
 use std::path::PathBuf;
 
-use serde::Serialize;
-use serde_json::{Value, json};
-use spritebounds::format::{count, number};
-use spritebounds::{CheckOptions, Finding, Hint, Picture, Project, Status};
+use serde_json::json;
 
-use crate::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD, Stop};
-use crate::parse::setting;
-use crate::scope::{ProjectChoice, no_project_error, read_options, settings_of};
-use crate::table::{self, Cell, MAX_ROWS, ShortPaths};
-use crate::{check_godot, flags};
+use super::flags::no_project_error;
+use crate::cli::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD, Stop};
+use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
+use crate::cli::{check_godot, flags, table};
+use crate::engines::godot::read::Library;
+use crate::files::paths;
+use crate::format::{count, number};
+use crate::options::Options;
+use crate::{Finding, Picture, Project, Status};
 
 /// How many of the worst frames are listed when all are ok, and how many stale exports.
 const FEW_ROWS: usize = 20;
@@ -31,65 +32,47 @@ pub struct Check {
     /// A file from export --to json, a Tiled tileset or map, or a project.godot or .tscn [default: the whole project]
     #[arg(value_name = "FILE")]
     file: Option<PathBuf>,
-    #[command(flatten)]
-    gates: Gates,
+
     /// Fail a Godot shape that looks like an accident
     #[arg(long)]
     fail_on_findings: bool,
     #[command(flatten)]
-    project: ProjectChoice,
-    #[command(flatten)]
-    named: flags::NamedHitbox,
+    loading: flags::Loading,
     #[command(flatten)]
     drawing: flags::Drawing,
-    #[command(flatten)]
-    solid: flags::Solid,
 }
 
-#[derive(clap::Args, Serialize)]
-#[serde(rename_all = "kebab-case")]
-struct Gates {
-    /// Fail a hitbox whose overlap with the art is less than this
-    #[arg(long, value_name = "SHARE", value_parser = setting("min-iou"))]
-    min_iou: Option<String>,
-    /// Fail a hitbox that reaches farther than this past the art, or the art past it
-    #[arg(long, value_name = "PX", value_parser = setting("max-distance"))]
-    max_distance: Option<String>,
-    /// Fail a hitbox that reaches farther than this past the art
-    #[arg(long, value_name = "PX", value_parser = setting("max-overhang"))]
-    max_overhang: Option<String>,
-    /// Fail a hitbox that leaves art farther out than this
-    #[arg(long, value_name = "PX", value_parser = setting("max-exposed"))]
-    max_exposed: Option<String>,
-}
 impl Check {
-    pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let settings = settings_of(&(&self.gates, &self.solid))?;
-        settings.check()?;
+    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+        flags.check()?;
         let godot_file = self
             .file
             .as_deref()
-            .filter(|file| spritebounds::Check::is_for_godot(file));
-        let project = match godot_file {
-            Some(file) => self.project.project_around(file)?,
-            None => self.project.project()?,
+            .filter(|file| Library::is_named_as_godots(file));
+        // A game's own project file says which of its nodes are exempt.
+        let project = match godot_file
+            .map(|file| self.loading.project(paths::folder_of(file)))
+            .transpose()?
+            .flatten()
+        {
+            Some(project) => Some(project),
+            None => self.loading.project("".as_ref())?,
         };
-        let mut options = CheckOptions::from(&settings);
-        options.read =
-            read_options(project.as_ref(), &settings).with_colors(self.drawing.colors()?);
-        options.read.hitbox = self.named.hitbox;
+        let mut loader = self.loading.loader(flags, project.as_ref());
+        loader.base.colors = self.drawing.colors(false)?;
+
         let is_projects_file = |project: &Project| {
-            let file = self.file.as_deref().unwrap_or(project.hitbox_file());
-            file.canonicalize().ok() == project.hitbox_file().canonicalize().ok()
-                && (self.file.is_none() || file.exists())
+            self.file.as_ref().is_none_or(|file| {
+                file.exists()
+                    && paths::identity(file) == paths::identity(&project.rules.hitbox_file)
+            })
         };
         let project = project.filter(is_projects_file);
         let check = match (&project, &self.file) {
             (Some(project), _) => {
-                console.spell = Hint::as_key;
-                console.with_progress(|progress| project.check(&options, progress))?
+                console.with_progress(|progress| project.check(loader, progress))?
             }
-            (None, Some(file)) => spritebounds::Check::run(file, &options)?,
+            (None, Some(file)) => crate::Check::run(file, loader)?,
             (None, None) => {
                 return Err(
                     no_project_error("name a hitbox file, or run spritebounds init").into(),
@@ -97,9 +80,10 @@ impl Check {
             }
         };
         console.collect(&check.warnings, &check.errors);
-        self.drawing.save(console, &check.files, || {
-            Picture::of_check_with(&check, &self.drawing.options())
-        });
+        self.drawing
+            .save(console, &|| check.files.clone(), &|options| {
+                Picture::of_check(&check, &options)
+            });
         if godot_file.is_some() {
             return Ok(check_godot::report(&check, self.fail_on_findings, console)?);
         }
@@ -113,8 +97,7 @@ impl Check {
         }
         match console.format {
             Format::Json => {
-                let mut result =
-                    json!({"frames": Value::from_iter(check.findings.iter().map(json_record))});
+                let mut result = json!({"frames": check.findings});
                 if project.is_some() {
                     result["stale_exports"] = check
                         .stale_exports
@@ -134,7 +117,7 @@ impl Check {
     }
 }
 
-fn count_of(check: &spritebounds::Check, status: Status) -> usize {
+fn count_of(check: &crate::Check, status: Status) -> usize {
     check
         .findings
         .iter()
@@ -142,7 +125,7 @@ fn count_of(check: &spritebounds::Check, status: Status) -> usize {
         .count()
 }
 
-fn describe_failure(check: &spritebounds::Check, is_of_project: bool) -> String {
+fn describe_failure(check: &crate::Check, is_of_project: bool) -> String {
     let statuses = [Status::Changed, Status::New, Status::Gone, Status::Failed];
     let found = statuses.map(|status| (count_of(check, status), status.name()));
     let counts = found.iter().filter(|(frames, _)| *frames > 0);
@@ -176,20 +159,6 @@ fn describe_failure(check: &spritebounds::Check, is_of_project: bool) -> String 
     format!("{}; {fix}", faults.join(", and "))
 }
 
-fn json_record(finding: &Finding) -> Value {
-    let mut record = json!({
-        "file": finding.file.to_string_lossy(),
-        "name": finding.name,
-        "status": finding.status,
-        "iou": finding.iou,
-        "overhang": finding.overhang,
-        "exposed": finding.exposed, });
-    if let Some(name) = &finding.hitbox {
-        record["box"] = name.as_str().into();
-    }
-    record
-}
-
 fn csv_row(finding: &Finding) -> Vec<String> {
     vec![
         table::text(finding.file.display()),
@@ -201,7 +170,7 @@ fn csv_row(finding: &Finding) -> Vec<String> {
     ]
 }
 
-fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<()> {
+fn print_text(check: &crate::Check, console: &mut Console) -> io::Result<()> {
     let has_gate = check.has_gate();
     let has_stale_exports = !check.stale_exports.is_empty();
     let faulty = check.findings.len() - count_of(check, Status::Ok);
@@ -243,11 +212,7 @@ fn print_text(check: &spritebounds::Check, console: &mut Console) -> io::Result<
     Ok(())
 }
 
-fn print_worst_frames(
-    check: &spritebounds::Check,
-    shown: usize,
-    console: &mut Console,
-) -> io::Result<()> {
+fn print_worst_frames(check: &crate::Check, shown: usize, console: &mut Console) -> io::Result<()> {
     let mut ranked = check.worst_first();
     let hidden = ranked.split_off(shown.min(ranked.len()));
     let paths = ShortPaths::of(ranked.iter().map(|finding| finding.file.as_path()));

@@ -4,11 +4,14 @@ use std::io;
 
 use anstyle::Style;
 use serde_json::{Value, json};
-use spritebounds::format::{count, number};
-use spritebounds::{Check, NodeAudit, Status, Suspicion, UnpairedNode};
 
-use crate::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD};
-use crate::table::{self, Cell, MAX_ROWS};
+use crate::cli::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD};
+use crate::cli::table;
+use crate::cli::table::{Cell, MAX_ROWS};
+use crate::engines::godot::audit::{NodeAudit, Suspicion, UnpairedNode};
+use crate::files::paths::with_slashes;
+use crate::format::{count, number};
+use crate::{Check, Status};
 
 /// The text lists the shapes that fail, and others up to this many in all.
 const MIN_ROWS: usize = 20;
@@ -33,7 +36,7 @@ pub fn report(check: &Check, fails_on_findings: bool, console: &mut Console) -> 
         Format::Json => console.json(&json!({
             "frames": [],
             "hitboxes": Value::from_iter(check.nodes.iter().map(json_record)),
-            "unpaired": Value::from_iter(check.unpaired.iter().map(unpaired_record)),
+            "unpaired": check.unpaired,
         })),
         Format::Csv => {
             let headings = [
@@ -53,18 +56,13 @@ pub fn report(check: &Check, fails_on_findings: bool, console: &mut Console) -> 
     }
 }
 
-fn slashed(path: &std::path::Path) -> String {
-    path.to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
-}
-
 fn json_record(audit: &NodeAudit) -> Value {
     json!({
-        "scene": slashed(&audit.scene),
+        "scene": with_slashes(&audit.scene),
         "node": audit.node,
         "sprite": audit.sprite,
         "animation": audit.animation,
-        "image": slashed(&audit.image),
+        "image": with_slashes(&audit.image),
         "region": audit.region,
         "bounds": audit.bounds,
         "iou": audit.measures.iou,
@@ -77,13 +75,9 @@ fn json_record(audit: &NodeAudit) -> Value {
     })
 }
 
-fn unpaired_record(shape: &UnpairedNode) -> Value {
-    json!({"scene": slashed(&shape.scene), "node": shape.node, "reason": shape.reason})
-}
-
 fn csv_row(audit: &NodeAudit) -> Vec<String> {
     vec![
-        table::text(slashed(&audit.scene)),
+        table::text(with_slashes(&audit.scene)),
         table::text(&audit.node),
         table::text(&audit.sprite),
         table::text(audit.animation.as_deref().unwrap_or_default()),
@@ -107,7 +101,7 @@ fn print_text(check: &Check, shapes: &[&[NodeAudit]], console: &mut Console) -> 
         for audits in alike {
             console.line(
                 DOUBTFUL,
-                &format!("{}#{}", slashed(&audits[0].scene), audits[0].node),
+                &format!("{}#{}", with_slashes(&audits[0].scene), audits[0].node),
             )?;
         }
         let audits = alike[0];
@@ -155,7 +149,7 @@ fn print_text(check: &Check, shapes: &[&[NodeAudit]], console: &mut Console) -> 
     if !check.unpaired.is_empty() {
         let row = |shape: &UnpairedNode| {
             vec![
-                slashed(&shape.scene).into(),
+                with_slashes(&shape.scene).into(),
                 shape.node.as_str().into(),
                 shape.reason.as_str().into(),
             ]
@@ -213,7 +207,7 @@ fn text_row(audits: &[NodeAudit]) -> Vec<Cell> {
     let in_px = |distance: f64| format!("{} px", number(distance, 1));
     vec![
         status,
-        slashed(&audit.scene).into(),
+        with_slashes(&audit.scene).into(),
         audit.node.as_str().into(),
         table::value(audit.animation.as_ref()).into(),
         table::value(audit.measures.iou.map(|iou| format!("{iou:.3}"))).into(),

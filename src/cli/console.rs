@@ -1,6 +1,7 @@
 //! Results to stdout; warnings, errors and progress to stderr; and the exit code.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io;
+use std::io::{BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,11 +10,13 @@ use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
 use serde::Serialize;
 use serde_json::{Value, json};
-use spritebounds::format::count;
-use spritebounds::{Error, Hint, Warning};
 
-use crate::messages::{error_line, printable, warning_lines};
-use crate::progress::Progress;
+use super::progress::Bar;
+use crate::cli::messages::{printable, warning_lines};
+use crate::files::json;
+use crate::format::count;
+use crate::parallel::Progress;
+use crate::{Error, Warning};
 
 /// The version of the JSON results. It stays 1 while every change is an added field.
 const JSON_VERSION: u32 = 1;
@@ -73,8 +76,7 @@ pub struct Console {
     /// Why a gate that the user asked for has failed.
     pub failed_gate: Option<String>,
     notes: Vec<String>,
-    /// How messages spell a setting.
-    pub spell: fn(&Hint) -> String,
+
     quiet: bool,
     stdout_has_color: bool,
     stderr_has_color: bool,
@@ -94,7 +96,7 @@ impl Console {
             errors: Vec::new(),
             failed_gate: None,
             notes: Vec::new(),
-            spell: Hint::as_flag,
+
             quiet,
             stdout_has_color: has_color(AutoStream::auto(io::stdout()).current_choice()),
             stderr_has_color: has_color(AutoStream::auto(io::stderr()).current_choice()),
@@ -124,8 +126,8 @@ impl Console {
 
     /// Runs `work` under a progress bar. It is given a function to call with the total as each part
     /// is done.
-    pub fn with_progress<T>(&self, work: impl FnOnce(&(dyn Fn(usize) + Sync)) -> T) -> T {
-        let progress = Progress::new(self.quiet);
+    pub fn with_progress<T>(&self, work: impl FnOnce(Progress) -> T) -> T {
+        let progress = Bar::new(self.quiet);
         work(&|total| progress.step(total))
     }
 
@@ -153,13 +155,12 @@ impl Console {
 
     /// The JSON result: `fields`, with the version, the warnings and the errors.
     pub fn json(&mut self, fields: &impl Serialize) -> io::Result<()> {
-        let entry = |file: Option<&Path>, message: String| {
+        let entry = |file: Option<&Path>, message: &str| {
             let file = file.map(Path::to_string_lossy);
             json!({"file": file, "message": message})
         };
-        let of_warning =
-            |warning: &Warning| entry(Some(&warning.file), warning.message_with(self.spell));
-        let of_error = |error: &Error| entry(error.file(), error.message_with(self.spell));
+        let of_warning = |warning: &Warning| entry(Some(&warning.file), &warning.message);
+        let of_error = |error: &Error| entry(error.file(), error.message());
         let document = Document {
             version: JSON_VERSION,
             fields,
@@ -167,7 +168,7 @@ impl Console {
             errors: self.errors.iter().map(of_error).collect(),
         };
         self.json_written = true;
-        spritebounds::write_json(&mut self.out, &document)
+        json::write_json(&mut self.out, &document)
     }
 
     /// Says all that was kept for the end, and gives the exit code.
@@ -191,7 +192,7 @@ impl Console {
             Ok(()) => {}
         }
         if !self.quiet {
-            for warning in warning_lines(&self.warnings, self.spell) {
+            for warning in warning_lines(&self.warnings) {
                 self.say(DOUBTFUL, "warning: ", &warning);
             }
             for note in &self.notes {
@@ -199,7 +200,7 @@ impl Console {
             }
         }
         for error in &self.errors {
-            self.say(BAD, "error: ", &error_line(error, self.spell));
+            self.say(BAD, "error: ", &error.to_string());
         }
         if let Some(reason) = &self.failed_gate {
             self.say(BAD, "failed: ", reason);

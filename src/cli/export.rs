@@ -2,18 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::TypedValueParser;
+use serde::Serialize;
 use serde_json::{Value, json};
-use spritebounds::format::{count, percent};
-use spritebounds::{ExportOptions, Fitted, Frame, GodotBody, Hitbox, Shape, ShapeKind, Target};
 
-use crate::console::{BOLD, Console, DIM, Format, Stop};
-use crate::fitting::Fitting;
-use crate::parse::{choice, setting};
-use crate::table::{self, Cell, MAX_ROWS, ShortPaths};
-use crate::{flags, shapes};
+use crate::cli::console::{BOLD, Console, DIM, Format, Stop};
+use crate::cli::parse::choice;
+use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
+use crate::cli::{flags, shapes, table};
+use crate::engines::writer::Subject;
+use crate::files::paths;
+use crate::format::{count, percent};
+use crate::geometry::Compound;
+use crate::hitboxes::FrameEntry;
+use crate::options::Options;
+use crate::render::Picture;
+use crate::{Frame, GodotBody, Shape, ShapeKind, Target};
 
 /// Fit a hitbox to every frame, or take a hitbox file's, and write it for an engine
 #[derive(clap::Args)]
@@ -31,13 +37,7 @@ pub struct Export {
     /// The file or the folder to write
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
-    /// Take the cheapest shape with at most this share of wrong hits, in place of the recommended one
-    #[arg(long, value_name = "SHARE", conflicts_with = "role", value_parser = setting("max-error"))]
-    max_error: Option<String>,
-    /// Each sprite's origin: center, or fractions FX,FY [default: the atlas's pivot, or else the
-    /// engine's own]
-    #[arg(long, allow_hyphen_values = true, value_parser = setting("origin"))]
-    origin: Option<String>,
+
     /// The root node of a Godot scene [default: area, or character for --role body]
     #[arg(long, value_name = "NODE",
         ignore_case = true,
@@ -48,8 +48,7 @@ pub struct Export {
     /// place
     #[arg(long)]
     force: bool,
-    #[command(flatten)]
-    fitting: Fitting,
+
     #[command(flatten)]
     art: flags::Art,
     #[command(flatten)]
@@ -66,134 +65,158 @@ fn target() -> impl TypedValueParser<Value = Target> {
 }
 
 impl Export {
-    pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let own = json!({"max-error": self.max_error, "origin": self.origin});
-        let scope = self.art.scope((&self.fitting, own), console)?;
-        let mut options = ExportOptions::from(&scope.settings);
+    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
         let drawing = self.picture.drawing();
-        options.read = scope.read.with_colors(drawing.colors_for_frames()?);
-        options.target = self.to;
-        options.body = self.body.unwrap_or(GodotBody::ByRole);
-        let export = console.with_progress(|progress| {
-            spritebounds::Export::fit(&scope.paths, &options, progress)
-        })?;
-        console.collect(&[], export.errors());
-        for fitted in export.sources() {
-            console.collect(&fitted.source.warnings, &[]);
-        }
+        let (paths, loader) = self.art.scope(flags, drawing.colors(true)?, console)?;
+        let mut export = console
+            .with_progress(|progress| crate::Export::fit(&paths, loader, self.to, progress))?;
+        console.collect(&export.warnings, &export.errors);
+        export.body = self.body;
         let (written, warnings) = export.write(&self.output, self.force)?;
         console.collect(&warnings, &[]);
         console.note_written(&written);
-        if drawing.output.is_some() && !written.is_empty() {
-            let sources: Vec<_> = export.sources().iter().map(Fitted::with_hitboxes).collect();
-            drawing.save_hitboxes(
-                console,
-                &[export.inputs(), written.clone()].concat(),
-                &sources,
-            );
+        if !written.is_empty() {
+            let sources =
+                || Vec::from_iter(export.subjects.iter().map(|subject| subject.art.clone()));
+            let inputs = || [export.batch.protected_files(), written.clone()].concat();
+            drawing.save(console, &inputs, &|options| {
+                Picture::of_frames(&sources(), &[], &options)
+            });
         }
 
-        let frames = export.sources().iter().flat_map(Fitted::frames);
+        let rows: Vec<Row> = export
+            .subjects
+            .iter()
+            .flat_map(Subject::frames)
+            .map(Row::new)
+            .collect();
         match console.format {
             Format::Json => {
                 let written = Value::from_iter(written.iter().map(|file| file.to_string_lossy()));
-                let frames = Value::from_iter(frames.map(json_record));
-                console.json(&json!({"frames": frames, "written": written}))?;
+                console.json(&json!({"frames": rows, "written": written}))?;
             }
             Format::Csv => console.csv(
                 &["file", "name", "index", "shape", "error"],
-                frames.map(csv_row),
+                rows.iter().map(Row::csv),
             )?,
-            Format::Text => print_text(export.sources(), console)?,
+            Format::Text => print_text(&rows, export.subjects.len() == 1, console)?,
         }
         Ok(())
     }
 }
 
-fn kind(hitbox: &Hitbox) -> Option<ShapeKind> {
-    hitbox.shape.as_ref().map(Shape::kind)
+/// What one frame got.
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(serialize_with = "paths::lossy")]
+    file: &'a Path,
+    name: &'a str,
+    index: usize,
+    shape: Option<ShapeKind>,
+    error: Option<f64>,
+    /// Why it has this kind, if the kind was left to be chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    boxes: &'a BTreeMap<String, Compound>,
+    #[serde(skip)]
+    frame: &'a Frame,
 }
 
-fn json_record((frame, hitbox): (&Frame, &Hitbox)) -> Value {
-    let mut record = json!({
-        "file": frame.file.to_string_lossy(),
-        "name": frame.name,
-        "index": frame.index,
-        "shape": kind(hitbox),
-        "error": hitbox.error,
-    });
-    if let Some(reason) = &hitbox.reason {
-        record["reason"] = reason.as_str().into();
+impl<'a> Row<'a> {
+    fn new((frame, entry): (&'a Frame, &FrameEntry)) -> Self {
+        let was_chosen = !frame.options.has_roles() && frame.options.roles.shape.is_none();
+        Self {
+            file: &frame.file,
+            name: &frame.name,
+            index: frame.index,
+            shape: frame
+                .hitbox()
+                .and_then(Compound::merged)
+                .as_ref()
+                .map(Shape::kind),
+            error: entry.error,
+            reason: frame
+                .advice
+                .as_ref()
+                .filter(|_| was_chosen)
+                .map(|advice| advice.reason.as_str()),
+            boxes: frame.boxes(),
+            frame,
+        }
     }
-    if !hitbox.boxes.is_empty() {
-        record["boxes"] = json!(hitbox.boxes);
+
+    fn csv(&self) -> Vec<String> {
+        vec![
+            table::text(self.file.display()),
+            table::text(self.name),
+            self.index.to_string(),
+            table::value(self.shape),
+            table::value(self.error),
+        ]
     }
-    record
-}
 
-fn csv_row((frame, hitbox): (&Frame, &Hitbox)) -> Vec<String> {
-    vec![
-        table::text(frame.file.display()),
-        table::text(&frame.name),
-        frame.index.to_string(),
-        table::value(kind(hitbox)),
-        table::value(hitbox.error),
-    ]
-}
-
-fn print_text(sources: &[Fitted], console: &mut Console) -> io::Result<()> {
-    let frames: Vec<(&Frame, &Hitbox)> = sources.iter().flat_map(Fitted::frames).collect();
-    let paths = ShortPaths::of(frames.iter().map(|(frame, _)| &*frame.file));
-    if frames.len() <= MAX_ROWS {
-        let row = |&(frame, hitbox): &(&Frame, &Hitbox)| {
-            text_row(
-                Cell::unless(sources.len() == 1, paths.show(&frame.file)),
-                frame,
-                hitbox,
-            )
+    fn cells(&self, file: Cell) -> Vec<Cell> {
+        let without = if self.frame.mask.is_empty() {
+            "empty"
+        } else {
+            "none"
         };
+        let shape = self.frame.hitbox().and_then(Compound::merged);
+        vec![
+            file,
+            self.name.into(),
+            self.shape
+                .map_or(Cell::styled(without, DIM), |kind| kind.name().into()),
+            table::value(self.error.map(percent)).into(),
+            table::value(shape.as_ref().map(shapes::describe)).into(),
+            Vec::from_iter(self.boxes.keys().map(String::as_str))
+                .join(", ")
+                .into(),
+        ]
+    }
+}
+
+fn print_text(rows: &[Row], is_one_source: bool, console: &mut Console) -> io::Result<()> {
+    let paths = ShortPaths::of(rows.iter().map(|row| row.file));
+    let file = paths.heading("file");
+    if rows.len() <= MAX_ROWS {
+        let cells = |row: &Row| row.cells(Cell::unless(is_one_source, paths.show(row.file)));
         console.table(
-            &[
-                &paths.heading("file"),
-                "frame",
-                "shape",
-                ">error",
-                "",
-                "also",
-            ],
-            frames.iter().map(row),
+            &[&file, "frame", "shape", ">error", "", "also"],
+            rows.iter().map(cells),
         )?;
     } else {
         // A line for each file, or for each folder if that is too many.
-        let mut groups: BTreeMap<_, Vec<&Hitbox>> = BTreeMap::new();
-        for (frame, hitbox) in &frames {
+        let mut groups: BTreeMap<String, Vec<&Row>> = BTreeMap::new();
+        for row in rows {
             groups
-                .entry(paths.group_of(&frame.file))
+                .entry(paths.group_of(row.file))
                 .or_default()
-                .push(hitbox);
+                .push(row);
         }
-        let row = |(place, hitboxes): (&String, &Vec<&Hitbox>)| {
+        let cells = |(place, rows): (String, Vec<&Row>)| {
             vec![
                 place.into(),
-                hitboxes.len().to_string().into(),
-                tally(hitboxes.iter().copied()).into(),
+                rows.len().to_string().into(),
+                tally(&rows).into(),
             ]
         };
-        console.table(
-            &[&paths.heading("file"), ">frames", "shapes"],
-            groups.iter().map(row),
-        )?;
+        console.table(&[&file, ">frames", "shapes"], groups.into_iter().map(cells))?;
         console.blank_line()?;
-        let kinds = tally(frames.iter().map(|&(_, hitbox)| hitbox));
-        console.line(BOLD, &format!("{}: {kinds}", count(frames.len(), "frame")))?;
+        console.line(
+            BOLD,
+            &format!(
+                "{}: {}",
+                count(rows.len(), "frame"),
+                tally(&Vec::from_iter(rows))
+            ),
+        )?;
         console.line(DIM, "--csv and --json list each frame.")?;
     }
-    let mut reasons: Vec<&String> = frames
-        .iter()
-        .filter_map(|(_, hitbox)| hitbox.reason.as_ref())
-        .collect();
-    reasons.dedup();
     // Many reasons would bury the table. The JSON has them all.
+    let mut reasons: Vec<&str> = rows.iter().filter_map(|row| row.reason).collect();
+    reasons.dedup();
     if let [only] = reasons[..] {
         console.line(DIM, only)?;
     }
@@ -201,35 +224,11 @@ fn print_text(sources: &[Fitted], console: &mut Console) -> io::Result<()> {
 }
 
 /// How many there are of each kind, such as `3 rect, 1 circle`.
-fn tally<'a>(hitboxes: impl Iterator<Item = &'a Hitbox>) -> String {
-    let kinds: Vec<Option<ShapeKind>> = hitboxes.map(kind).collect();
+fn tally(rows: &[&Row]) -> String {
     let choices = ShapeKind::ALL.iter().copied().map(Some).chain([None]);
     let describe = |wanted: Option<ShapeKind>| {
-        let found = kinds.iter().filter(|&&kind| kind == wanted).count();
+        let found = rows.iter().filter(|row| row.shape == wanted).count();
         (found > 0).then(|| format!("{found} {}", wanted.map_or("without", ShapeKind::name)))
     };
     Vec::from_iter(choices.filter_map(describe)).join(", ")
-}
-
-fn text_row(file: Cell, frame: &Frame, hitbox: &Hitbox) -> Vec<Cell> {
-    vec![
-        file,
-        frame.name.as_str().into(),
-        kind(hitbox).map_or(
-            Cell::styled(
-                if frame.mask.is_empty() {
-                    "empty"
-                } else {
-                    "none"
-                },
-                DIM,
-            ),
-            |kind| kind.name().into(),
-        ),
-        table::value(hitbox.error.map(percent)).into(),
-        table::value(hitbox.shape.as_ref().map(shapes::describe)).into(),
-        Vec::from_iter(hitbox.boxes.keys().map(String::as_str))
-            .join(", ")
-            .into(),
-    ]
 }

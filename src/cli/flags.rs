@@ -1,18 +1,68 @@
-//! Flags that several commands share. Those that are settings too are kept as they were typed, and
-//! the library reads them.
+//! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, ColorChoice, value_parser};
-use serde::Serialize;
-use spritebounds::{
-    Background, Colors, Error, FitOptions, Picture, PictureFormat, PictureOptions, Source,
-};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ArgMatches, Args, ColorChoice, value_parser};
 
-use crate::console::{Console, Format};
-use crate::fitting::Fitting;
-use crate::parse::setting;
-use crate::scope::{ProjectChoice, Scope, settings_of};
+use super::console::{Console, Format};
+use crate::error::{Error, Result};
+use crate::files::globs::Glob;
+use crate::load::Loader;
+use crate::options::{Arity, Colors, FLAGS, Flag, Group, Options, ReadOptions};
+use crate::project::Project;
+use crate::render::{Background, Picture, PictureFormat, PictureOptions};
+
+/// The command-line form of an option.
+pub(super) fn argument(flag: &'static Flag) -> Arg {
+    let heading = match flag.group {
+        Group::Cutting | Group::Frames => "Sheets",
+        Group::Solid => "Solid pixels",
+        Group::Choice | Group::Fitting | Group::MaxError | Group::Origin => "Shapes",
+        Group::Roles | Group::Poses | Group::Sprite => "Roles",
+        Group::Limits => "Gates",
+    };
+    let mut argument = Arg::new(flag.name)
+        .long(flag.name)
+        .help(flag.help)
+        .help_heading(heading);
+    if flag.name.contains("color") {
+        argument = argument.alias(&*flag.name.replace("color", "colour").leak());
+    }
+    argument = match flag.arity {
+        Arity::Switch => return argument.action(ArgAction::SetTrue),
+        Arity::One => argument,
+        Arity::Repeated => argument
+            .action(ArgAction::Append)
+            .help(format!("{}. Repeatable", flag.help)),
+        Arity::List => argument.action(ArgAction::Append).value_delimiter(','),
+    };
+    if flag.value.contains('|') {
+        return argument
+            .value_name("WORD")
+            .value_parser(PossibleValuesParser::new(flag.value.split('|')));
+    }
+    let checked =
+        |text: &str| (flag.set)(&mut ReadOptions::default(), text).map(|()| text.to_string());
+    let may_be_negative = matches!(flag.group, Group::Fitting | Group::Origin);
+    argument
+        .value_name(flag.value)
+        .value_parser(checked)
+        .allow_hyphen_values(may_be_negative)
+}
+
+/// The options that were given to a command.
+pub(super) fn options_in(matches: &ArgMatches) -> Result<Options> {
+    let mut options = Options::default();
+    for flag in FLAGS {
+        if let Ok(Some(true)) = matches.try_get_one(flag.name) {
+            options.set(flag.name, &true.into(), None)?;
+        } else if let Ok(Some(words)) = matches.try_get_many::<String>(flag.name) {
+            options.set(flag.name, &words.cloned().collect(), None)?;
+        }
+    }
+    Ok(options)
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere", next_display_order = 900)]
@@ -52,128 +102,85 @@ impl Everywhere {
     }
 }
 
-#[derive(Args, Serialize)]
-#[command(next_help_heading = "Solid pixels")]
-#[serde(rename_all = "kebab-case")]
-pub struct Solid {
-    /// The least alpha that is solid, from 1 to 255, or "auto" to leave out glow and shadow
-    /// [default: 1, or auto with --role]
-    #[arg(long, value_name = "ALPHA", value_parser = setting("threshold"))]
-    threshold: Option<String>,
-    /// A colour that is clear, such as ff00ff. Repeatable
-    #[arg(long, value_name = "RRGGBB", alias = "colour-key", value_parser = setting("color-key"))]
-    color_key: Vec<String>,
-    /// The only colour that is solid
-    #[arg(long, value_name = "RRGGBB", alias = "only-colour", value_parser = setting("only-color"))]
-    only_color: Option<String>,
-    /// By how much each channel may differ from those colours
-    #[arg(long, value_name = "N", alias = "colour-tolerance", value_parser = setting("color-tolerance"))]
-    color_tolerance: Option<String>,
-    /// Only this Aseprite layer or group is solid, even if hidden. Repeatable
-    #[arg(long, value_name = "NAME")]
-    layer: Vec<String>,
-    /// This Aseprite layer or group is not solid. Repeatable
-    #[arg(long, value_name = "NAME")]
-    skip_layer: Vec<String>,
-    /// Drop groups of fewer than N pixels
-    #[arg(long, value_name = "N", value_parser = setting("min-island"))]
-    min_island: Option<String>,
-    /// The most pixels in one image [default: 16384x16384]
-    #[arg(long, value_name = "N", value_parser = setting("max-pixels"))]
-    max_pixels: Option<String>,
-}
-
 #[derive(Args)]
-pub struct NamedHitbox {
+pub struct Loading {
     /// Use the stored hitbox of this name, in place of each frame's first
-    #[arg(long = "box", value_name = "NAME", help_heading = "Stored hitboxes")]
+    #[arg(long = "box", value_name = "NAME")]
     pub hitbox: Option<String>,
+    /// Ignore any spritebounds.toml in this folder or above it
+    #[arg(long)]
+    no_project: bool,
 }
 
-#[derive(Args, Serialize)]
-#[command(next_help_heading = "Sheets")]
-pub struct Reading {
-    /// Cut still images into cells of this size, or find the grid with "auto"
-    #[arg(long, value_name = "WxH", group = "slicing", value_parser = setting("grid"))]
-    grid: Option<String>,
-    /// Cut still images into this many cells
-    #[arg(long, value_name = "COLSxROWS", group = "slicing", value_parser = setting("cells"))]
-    cells: Option<String>,
-    /// The border before the first cell: N or XxY
-    #[arg(long, value_name = "N", value_parser = setting("margin"), conflicts_with = "islands")]
-    margin: Option<String>,
-    /// The gap between cells: N or XxY
-    #[arg(long, value_name = "N", value_parser = setting("spacing"), conflicts_with = "islands")]
-    spacing: Option<String>,
-    /// Make each island of solid pixels a frame
-    #[arg(long, group = "slicing")]
-    islands: bool,
-    /// Keep islands together that are up to PX apart
-    #[arg(long, value_name = "PX", value_parser = setting("merge"))]
-    merge: Option<String>,
-    /// Name frames FROM to TO as an animation, or join numbered names with "auto". Repeatable
-    #[arg(long, value_name = "NAME=FROM-TO", value_parser = setting("animation"))]
-    animation: Vec<String>,
-    /// Take these Aseprite slices as named hitboxes, or "all"
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        help_heading = "Stored hitboxes"
-    )]
-    slices: Vec<String>,
-    #[command(flatten)]
-    #[serde(skip)]
-    pub named: NamedHitbox,
-    #[command(flatten)]
-    #[serde(flatten)]
-    solid: Solid,
+impl Loading {
+    /// The project that `folder` lies in.
+    pub fn project(&self, folder: &Path) -> Result<Option<Project>> {
+        if self.no_project {
+            Ok(None)
+        } else {
+            Project::find(folder)
+        }
+    }
+
+    pub fn loader(&self, flags: Options, project: Option<&Project>) -> Loader {
+        let mut loader = project.map_or(flags.clone().into(), |project| project.loader(flags));
+        loader.base.hitbox = self.hitbox.clone();
+        loader
+    }
+}
+
+/// For a command that was given nothing to work on.
+pub fn no_project_error(alternative: &str) -> Error {
+    let cause = format!(
+        "there is no {} in use here or in a folder above",
+        Project::FILE_NAME
+    );
+    Error::invalid(cause).with_fix(alternative)
 }
 
 /// The art that a command works on.
-#[derive(Args, Serialize)]
+#[derive(Args)]
 pub struct Art {
     /// Images, atlases, animations, hitbox files and folders, or single frames as FILE#FRAME
     /// [default: the project's art]
-    #[arg(value_name = "PATH", help_heading = None)]
-    #[serde(skip)]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Leave out the art that matches, such as 'ui/**' or '*_normal.png'. Repeatable
-    #[arg(long, value_name = "GLOB", help_heading = None)]
-    #[serde(skip)]
+    #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
     #[command(flatten)]
-    #[serde(skip)]
-    pub project: ProjectChoice,
-    /// Join all the PATHs into one sprite of this name, with an animation for each file
-    #[arg(long, value_name = "NAME", help_heading = "Roles", value_parser = setting("sprite"))]
-    sprite: Option<String>,
-    #[command(flatten)]
-    #[serde(flatten)]
-    reading: Reading,
+    loading: Loading,
 }
 
 impl Art {
-    /// `more` holds the command's other flags that are settings.
-    pub fn scope(&self, more: impl Serialize, console: &mut Console) -> Result<Scope, Error> {
-        let settings = settings_of(&(self, more))?;
-        let mut scope = Scope::new(&self.paths, self.project.project()?, settings, console)?;
-        scope.read = scope.read.with_exclusions(&self.exclude)?;
-        scope.read.hitbox = self.reading.named.hitbox.clone();
-        Ok(scope)
-    }
-
-    /// For a command that has several shapes for each frame.
-    pub fn scope_to_measure(
-        &self,
-        fitting: &Fitting,
+    /// The paths, which without any are all the project's art, and how to load them.
+    pub fn scope(
+        self,
+        flags: Options,
+        colors: Colors,
         console: &mut Console,
-    ) -> Result<Scope, Error> {
-        let scope = self.scope(fitting, console)?;
-        if !scope.has_project {
-            fitting.check_needs_role()?;
+    ) -> Result<(Vec<PathBuf>, Loader)> {
+        let project = self.loading.project("".as_ref())?;
+        let mut paths = self.paths;
+        match &project {
+            Some(project) if paths.is_empty() => {
+                let warnings;
+                (paths, warnings) = project.art()?;
+                console.collect(&warnings, &[]);
+            }
+            None if paths.is_empty() => {
+                return Err(no_project_error("name a PATH, or run spritebounds init"));
+            }
+            None => flags.check()?,
+            // A rule may give a flag what it needs.
+            Some(_) => {}
         }
-        Ok(scope)
+        let mut loader = self.loading.loader(flags, project.as_ref());
+        loader.base.colors = colors;
+        for glob in &self.exclude {
+            loader.exclusions.push(Glob::with_contents(glob)?);
+        }
+        Ok((paths, loader))
     }
 }
 
@@ -183,19 +190,28 @@ pub struct Drawing {
     #[arg(short, long, value_name = "PICTURE", help_heading = "Picture")]
     pub output: Option<PathBuf>,
     /// What the art is drawn on: dark, light or RRGGBB [default: auto, whatever shows it]
-    #[arg(long, value_name = "COLOR", requires = "output", help_heading = "Picture", value_parser = background)]
+    #[arg(
+        long,
+        value_name = "COLOR",
+        requires = "output",
+        help_heading = "Picture"
+    )]
     background: Option<Background>,
 }
 
 /// For commands whose main output is something else.
 #[derive(Args)]
-#[command(next_help_heading = "Picture")]
 pub struct ExtraDrawing {
     /// Draw the hitboxes that are written, as a PNG, or playing as a .gif or .apng
-    #[arg(long, value_name = "PICTURE")]
+    #[arg(long, value_name = "PICTURE", help_heading = "Picture")]
     picture: Option<PathBuf>,
     /// What the art is drawn on: dark, light or RRGGBB [default: auto, whatever shows it]
-    #[arg(long, value_name = "COLOR", requires = "picture", value_parser = background)]
+    #[arg(
+        long,
+        value_name = "COLOR",
+        requires = "picture",
+        help_heading = "Picture"
+    )]
     background: Option<Background>,
 }
 
@@ -208,64 +224,38 @@ impl ExtraDrawing {
     }
 }
 
-fn background(text: &str) -> Result<Background, String> {
-    text.parse().map_err(|error: Error| error.message().into())
-}
-
 impl Drawing {
-    /// Whether a still picture is wanted. A name that will not do fails before any work is done.
-    pub fn is_wanted(&self) -> Result<bool, Error> {
-        if let Some(path) = &self.output {
-            Picture::check_name(path)?;
+    /// The colours that frames must keep. A name that will not do fails before any work is done.
+    pub fn colors(&self, may_play: bool) -> Result<Colors> {
+        let Some(path) = &self.output else {
+            return Ok(Colors::Drop);
+        };
+        if !may_play {
+            PictureFormat::Png.check_name(path)?;
+        } else if PictureFormat::of(path).is_none() {
+            let error = Error::invalid("a picture is a PNG, or plays as a GIF or an APNG");
+            return Err(error
+                .with_fix("give it a name that ends in .png, .gif or .apng")
+                .in_file(path));
         }
-        Ok(self.output.is_some())
+        Ok(Colors::Preview)
     }
 
-    /// The colours that frames must keep for a still picture.
-    pub fn colors(&self) -> Result<Colors, Error> {
-        Ok(if self.is_wanted()? {
-            Colors::Preview
-        } else {
-            Colors::Drop
-        })
-    }
-
-    /// The same, for a picture that may play.
-    pub fn colors_for_frames(&self) -> Result<Colors, Error> {
-        match &self.output {
-            Some(path) if PictureFormat::of(path).is_none() => {
-                let message = "a picture is a PNG, or plays as a GIF or an APNG; give it a name that ends in .png, .gif or .apng";
-                Err(Error::invalid(message).in_file(path))
-            }
-            Some(_) => Ok(Colors::Preview),
-            None => Ok(Colors::Drop),
-        }
-    }
-
-    pub fn options(&self) -> PictureOptions {
-        let mut options = PictureOptions::default();
-        options.background = self.background.unwrap_or_default();
-        options.format = self
-            .output
-            .as_deref()
-            .and_then(PictureFormat::of)
-            .unwrap_or_default();
-        options
-    }
-
-    /// Draws the stored hitboxes of `sources`, if a picture is wanted.
-    pub fn save_hitboxes(&self, console: &mut Console, inputs: &[PathBuf], sources: &[Source]) {
-        self.save(console, inputs, || {
-            Picture::of_frames(sources, &[], &FitOptions::default(), &self.options())
-        });
-    }
-
-    /// Draws and writes the picture, if one is wanted. A failure does not keep the results from
-    /// being printed.
-    pub fn save(&self, console: &mut Console, inputs: &[PathBuf], draw: impl FnOnce() -> Picture) {
+    /// Draws and writes the picture, if one is wanted. It never replaces one of `inputs`, and a
+    /// failure does not keep the results from being printed.
+    pub fn save(
+        &self,
+        console: &mut Console,
+        inputs: &dyn Fn() -> Vec<PathBuf>,
+        draw: &dyn Fn(PictureOptions) -> Picture,
+    ) {
         let Some(path) = &self.output else { return };
-        let picture = draw();
-        match picture.save(path, inputs) {
+        let picture = draw(PictureOptions {
+            background: self.background.unwrap_or_default(),
+            format: PictureFormat::of(path).unwrap_or_default(),
+            ..PictureOptions::default()
+        });
+        match picture.save(path, &inputs()) {
             Ok(pages) => {
                 console.collect(picture.warning(path).as_slice(), &[]);
                 console.note_written(&pages);

@@ -4,10 +4,10 @@ use std::io;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use spritebounds::format::count;
-use spritebounds::{Error, Proposal};
 
-use crate::console::{BOLD, Console, DOUBTFUL, Format, PLAIN, Stop};
+use crate::cli::console::{BOLD, Console, DOUBTFUL, Format, PLAIN, Stop};
+use crate::format::count;
+use crate::{Error, Proposal};
 
 /// Look at a game's art, and write a spritebounds.toml for it
 #[derive(clap::Args)]

@@ -1,8 +1,8 @@
-//! Warnings and errors as the terminal shows them, with flags in place of the library's settings.
+//! Warnings and errors as the terminal shows them.
 
 use std::collections::BTreeMap;
 
-use spritebounds::{Error, Hint, Warning, WarningKind};
+use crate::{Warning, WarningKind};
 
 /// Of many warnings of one kind, this many are shown.
 const SHOWN_WARNINGS: usize = 3;
@@ -23,16 +23,8 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-pub fn error_line(error: &Error, spell: fn(&Hint) -> String) -> String {
-    let message = error.message_with(spell);
-    match error.file() {
-        Some(file) => format!("{}: {message}", file.display()),
-        None => message,
-    }
-}
-
 /// A few of each kind, and a count of the rest.
-pub fn warning_lines(warnings: &[Warning], spell: fn(&Hint) -> String) -> Vec<String> {
+pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
     let mut by_kind: BTreeMap<WarningKind, Vec<&Warning>> = BTreeMap::new();
     for warning in warnings {
         by_kind.entry(warning.kind).or_default().push(warning);
@@ -52,11 +44,7 @@ pub fn warning_lines(warnings: &[Warning], spell: fn(&Hint) -> String) -> Vec<St
             SHOWN_WARNINGS
         };
         for warning in &warnings[..shown] {
-            lines.push(format!(
-                "{}: {}",
-                warning.file.display(),
-                warning.message_with(spell)
-            ));
+            lines.push(warning.to_string());
         }
         if shown < total {
             lines.push(format!(

@@ -1,7 +1,8 @@
 //! Parsers for the values of flags. An error is the advice that clap shows after the bad value.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use spritebounds::{Hint, Rect, Settings, ShapeKind};
+
+use crate::{Rect, ShapeKind};
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -33,22 +34,6 @@ pub fn shape_or(other: &'static str) -> impl TypedValueParser<Value = Option<Sha
 pub fn kinds(listed: &[Option<ShapeKind>]) -> Vec<ShapeKind> {
     let is_listed = |&kind: &ShapeKind| listed.contains(&None) || listed.contains(&Some(kind));
     ShapeKind::ALL.iter().copied().filter(is_listed).collect()
-}
-
-/// A parser that takes the text as it is, if the setting `key` can have it.
-pub fn setting(key: &'static str) -> impl Fn(&str) -> Result<String, String> + Clone {
-    move |text| {
-        let result = Settings::default().set(key, &text.into());
-        result
-            .map(|()| text.into())
-            .map_err(|error| error.message_with(Hint::as_flag))
-    }
-}
-pub fn share(text: &str) -> Parsed<f64> {
-    match text.parse() {
-        Ok(share @ 0.0..=1.0) => Ok(share),
-        _ => Err("give a number from 0 to 1, such as 0.1"),
-    }
 }
 
 pub fn groups(text: &str) -> Parsed<[String; 2]> {

@@ -8,12 +8,12 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 /// Work that ends sooner gets no bar, which would only flicker.
 const DELAY: Duration = Duration::from_millis(400);
 
-pub struct Progress {
+pub struct Bar {
     bar: ProgressBar,
     done: AtomicU64,
 }
 
-impl Progress {
+impl Bar {
     pub fn new(hidden: bool) -> Self {
         let target = if hidden {
             ProgressDrawTarget::hidden()
@@ -40,7 +40,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Bar {
     fn drop(&mut self) {
         // A bar that never showed has nothing to clear.
         if self.bar.length().is_some() {

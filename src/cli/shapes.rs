@@ -1,11 +1,7 @@
 //! Shapes in tables.
 
-use spritebounds::format::{count, number};
-use spritebounds::{Outline, Point, Shape, ShapeKind};
-
-pub fn find(shapes: &[Shape], kind: ShapeKind) -> Option<&Shape> {
-    shapes.iter().find(|shape| shape.kind() == kind)
-}
+use crate::format::{count, number};
+use crate::{Outline, Point, Shape, ShapeKind};
 
 pub fn heading(kind: ShapeKind) -> &'static str {
     match kind {
@@ -50,7 +46,6 @@ pub fn describe(shape: &Shape) -> String {
                 count(polygon.pieces.len(), "piece")
             )
         }
-        other => other.kind().name().into(),
     }
 }
 

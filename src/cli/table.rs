@@ -2,19 +2,17 @@
 
 use std::collections::HashSet;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anstyle::Style;
 use serde::{Serialize, Serializer};
-use unicode_width::UnicodeWidthStr;
 
-use crate::console::{BOLD, Console, PLAIN};
-use crate::messages::printable;
+use crate::cli::console::{BOLD, Console, PLAIN};
+use crate::cli::messages::printable;
+use crate::files::paths;
 
-/// A longer cell runs over its column, so that one odd name does not push all the others aside.
-const MAX_COLUMN_WIDTH: usize = 80;
-const COLUMN_GAP: usize = 2;
 /// About a screenful. A result that is no list in itself is summed up past this.
 pub const MAX_ROWS: usize = 50;
 
@@ -28,12 +26,11 @@ pub struct ShortPaths {
 impl ShortPaths {
     pub fn of<'a>(files: impl IntoIterator<Item = &'a Path>) -> Self {
         let files: HashSet<&Path> = files.into_iter().collect();
-        let shared = |a: &'a Path, b: &'a Path| {
-            a.ancestors()
-                .find(|above| b.starts_with(above))
-                .unwrap_or(Path::new(""))
-        };
-        let common = files.iter().filter_map(|file| file.parent()).reduce(shared);
+
+        let common = files
+            .iter()
+            .filter_map(|file| file.parent())
+            .reduce(paths::common_folder);
         let common = common.filter(|_| files.len() > 1).unwrap_or(Path::new(""));
         let deepest = files
             .iter()
@@ -113,12 +110,6 @@ impl<T: AsRef<str>> From<T> for Cell {
     }
 }
 
-struct Column {
-    index: usize,
-    width: usize,
-    is_right_aligned: bool,
-}
-
 impl Console {
     /// A heading that starts with `>` aligns its column to the right. Columns with nothing in them
     /// are left out.
@@ -127,51 +118,39 @@ impl Console {
         headings: &[impl AsRef<str>],
         rows: impl IntoIterator<Item = Vec<Cell>>,
     ) -> io::Result<()> {
-        let rows: Vec<Vec<Cell>> = rows.into_iter().collect();
-        let mut heading_row = Vec::new();
-        let mut columns = Vec::new();
-        for (index, heading) in headings.iter().map(AsRef::as_ref).enumerate() {
-            let title = heading.trim_start_matches('>');
-            heading_row.push(Cell::styled(title, BOLD));
-            let cells = rows.iter().filter_map(|row| row.get(index));
-            let widest = cells.map(|cell| cell.text.width()).max().unwrap_or(0);
-            if widest > 0 {
-                let width = widest.max(title.width()).min(MAX_COLUMN_WIDTH);
-                columns.push(Column {
-                    index,
-                    width,
-                    is_right_aligned: heading.starts_with('>'),
-                });
-            }
+        let mut rows: Vec<Vec<Cell>> = rows.into_iter().collect();
+        let mut columns = Vec::from_iter(headings.iter().map(AsRef::as_ref).enumerate());
+        columns.retain(|(index, _)| {
+            rows.iter()
+                .any(|row| row.get(*index).is_some_and(|cell| !cell.text.is_empty()))
+        });
+        if columns.is_empty() {
+            return Ok(());
         }
-        if !columns.is_empty() {
-            for row in std::iter::once(&heading_row).chain(&rows) {
-                self.table_row(row, &columns)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn table_row(&mut self, row: &[Cell], columns: &[Column]) -> io::Result<()> {
-        // Spaces are held back until more text follows, so that no line ends in them.
-        let mut spaces = 0;
-        for column in columns {
-            let Some(cell) = row.get(column.index).filter(|cell| !cell.text.is_empty()) else {
-                spaces += column.width + COLUMN_GAP;
-                continue;
-            };
-            let padding = column.width.saturating_sub(cell.text.width());
-            let (before, after) = if column.is_right_aligned {
-                (padding, 0)
+        let alignments = columns.iter().map(|(_, heading)| {
+            if heading.starts_with('>') {
+                "{:>}"
             } else {
-                (0, padding)
-            };
-            spaces += before;
-            let style = self.style(cell.style);
-            write!(self.out, "{:spaces$}{style}{}{style:#}", "", cell.text)?;
-            spaces = after + COLUMN_GAP;
+                "{:<}"
+            }
+        });
+        let mut table = tabular::Table::new(&Vec::from_iter(alignments).join("  "));
+        let title = |heading: &str| Cell::styled(heading.trim_start_matches('>'), BOLD);
+        rows.insert(0, headings.iter().map(AsRef::as_ref).map(title).collect());
+        for row in rows {
+            let mut line = tabular::Row::new();
+            for (index, _) in &columns {
+                let (text, style) = row
+                    .get(*index)
+                    .map_or(("", PLAIN), |cell| (&cell.text, self.style(cell.style)));
+                line.add_ansi_cell(format_args!("{style}{text}{style:#}"));
+            }
+            table.add_row(line);
         }
-        writeln!(self.out)
+        table
+            .to_string()
+            .lines()
+            .try_for_each(|line| writeln!(self.out, "{}", line.trim_end()))
     }
 
     /// Users' text must come through [`text`]. Short rows are filled out.

@@ -1,17 +1,21 @@
 //! `spritebounds update`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use spritebounds::format::count;
-use spritebounds::{Change, ChangeKind, Colors, Hint, Project, UpdateOptions};
 
-use crate::console::{BOLD, Console, DOUBTFUL, Format, PLAIN, Stop};
-use crate::flags;
-use crate::scope::no_project_error;
-use crate::table::{self, Cell, MAX_ROWS, ShortPaths};
+use super::flags::no_project_error;
+use crate::cli::console::{BOLD, Console, DOUBTFUL, Format, PLAIN, Stop};
+use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
+use crate::cli::{flags, table};
+use crate::files::paths;
+use crate::format::count;
+use crate::project::FrameName;
+use crate::render::Picture;
+use crate::source::Source;
+use crate::{Change, ChangeKind, Project, UpdateOptions};
 
 /// A row names this many frames, and counts any more.
 const MAX_NAMED_FRAMES: usize = 3;
@@ -28,8 +32,8 @@ pub struct Update {
     #[arg(long)]
     dry_run: bool,
     /// Take the hand-made hitboxes of this art to be right, though it has changed [default: all]
-    #[arg(long, value_name = "PATH", num_args = 0.., default_missing_value = ".")]
-    accept: Vec<PathBuf>,
+    #[arg(long, value_name = "PATH", num_args = 0..)]
+    accept: Option<Vec<PathBuf>>,
     /// Give up the hand-made hitboxes of this art, and fit new ones
     #[arg(long, value_name = "PATH", num_args = 1..)]
     refit: Vec<PathBuf>,
@@ -42,14 +46,25 @@ pub struct Update {
 
 impl Update {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        console.spell = Hint::as_key;
-        let project = Project::find()?.ok_or_else(|| no_project_error("run spritebounds init"))?;
-        let mut options = UpdateOptions::default();
-        options.accept = self.accept;
-        options.refit = self.refit;
-        options.force = self.force;
+        let project =
+            Project::find("")?.ok_or_else(|| no_project_error("run spritebounds init"))?;
         let drawing = self.picture.drawing();
-        options.keeps_art = drawing.colors_for_frames()? != Colors::Drop;
+        let mut accept = self.accept;
+        if let Some(paths) = accept.as_mut().filter(|paths| paths.is_empty()) {
+            // Art may lie outside the project's folder, so "all" is all that is on its disk.
+            paths.extend(
+                paths::identity("".as_ref())
+                    .ancestors()
+                    .last()
+                    .map(PathBuf::from),
+            );
+        }
+        let options = UpdateOptions {
+            accept: accept.unwrap_or_default(),
+            refit: self.refit,
+            force: self.force,
+            colors: drawing.colors(true)?,
+        };
         let update = console.with_progress(|progress| project.plan(&options, progress))?;
         console.collect(&update.warnings, &update.errors);
         console.collect(&update.reminders, &update.refusals);
@@ -66,23 +81,22 @@ impl Update {
             update.write()?;
             console.note_written(&files);
         }
-        if options.keeps_art {
-            drawing.save_hitboxes(
-                console,
-                &[update.inputs(), files.clone()].concat(),
-                &update.sources,
-            );
-        }
+        let inputs = || [update.batch.protected_files(), files.clone()].concat();
+        drawing.save(console, &inputs, &|options| {
+            Picture::of_frames(&changed_sprites(&update), &[], &options)
+        });
         match console.format {
             Format::Json => {
                 let files = Value::from_iter(files.iter().map(|file| file.to_string_lossy()));
-                let changes = Value::from_iter(update.changes.iter().map(json_record));
+
                 let written = if self.dry_run {
                     json!([])
                 } else {
                     files.clone()
                 };
-                console.json(&json!({"changes": changes, "stale": files, "written": written}))?;
+                console.json(
+                    &json!({"changes": update.changes, "stale": files, "written": written}),
+                )?;
             }
             Format::Csv => console.csv(
                 &["file", "name", "change"],
@@ -94,19 +108,30 @@ impl Update {
     }
 }
 
-fn json_record(change: &Change) -> Value {
-    let mut record =
-        json!({"file": change.file.to_string_lossy(), "name": change.name, "change": change.kind});
-    if let Some((file, name)) = &change.from {
-        record["from"] = json!({"file": file.to_string_lossy(), "name": name});
+/// The sprites that change, or all if none does.
+fn changed_sprites(update: &crate::Update) -> Vec<Source> {
+    let files: HashSet<&PathBuf> = update
+        .changes
+        .iter()
+        .map(|change| &change.frame.file)
+        .collect();
+    let has_changed = |source: &Source| {
+        source
+            .frames
+            .iter()
+            .any(|frame| files.contains(&paths::tidy(&frame.file)))
+    };
+    let mut sources = update.sources.clone();
+    if sources.iter().any(has_changed) {
+        sources.retain(has_changed);
     }
-    record
+    sources
 }
 
 fn csv_row(change: &Change) -> Vec<String> {
     vec![
-        table::text(change.file.display()),
-        table::text(&change.name),
+        table::text(change.frame.file.display()),
+        table::text(&change.frame.name),
         change.kind.name().into(),
     ]
 }
@@ -120,19 +145,22 @@ fn is_personal(kind: ChangeKind) -> bool {
 }
 
 fn print_text(changes: &[Change], console: &mut Console) -> io::Result<()> {
-    let paths = ShortPaths::of(changes.iter().map(|change| change.file.as_path()));
+    let paths = ShortPaths::of(changes.iter().map(|change| change.frame.file.as_path()));
     // What is about hand-made hitboxes is never lumped in with a folder.
     let mut groups: BTreeMap<(ChangeKind, String), Vec<&Change>> = BTreeMap::new();
     for change in changes {
         let place = if is_personal(change.kind) {
-            paths.show(&change.file)
+            paths.show(&change.frame.file)
         } else {
-            paths.group_of(&change.file)
+            paths.group_of(&change.frame.file)
         };
         groups.entry((change.kind, place)).or_default().push(change);
     }
     let row = |((kind, place), changes): (&(ChangeKind, String), &Vec<&Change>)| {
-        let names: Vec<&str> = changes.iter().map(|change| change.name.as_str()).collect();
+        let names: Vec<&str> = changes
+            .iter()
+            .map(|change| change.frame.name.as_str())
+            .collect();
         let frames = if names.len() <= MAX_NAMED_FRAMES {
             names.join(", ")
         } else {
@@ -173,12 +201,18 @@ fn print_text(changes: &[Change], console: &mut Console) -> io::Result<()> {
 fn explain(changes: &[&Change]) -> String {
     let first = changes[0];
     match (first.kind, &first.from) {
-        (_, Some(_)) if changes.iter().any(|change| change.file != first.file) => String::new(),
-        (_, Some((file, name))) if *file == first.file => format!(
+        (_, Some(_))
+            if changes
+                .iter()
+                .any(|change| change.frame.file != first.frame.file) =>
+        {
+            String::new()
+        }
+        (_, Some(FrameName { file, name })) if *file == first.frame.file => format!(
             "from {name}{}",
             if changes.len() > 1 { " and on" } else { "" }
         ),
-        (_, Some((file, _))) => format!("from {}", file.display()),
+        (_, Some(FrameName { file, .. })) => format!("from {}", file.display()),
         (ChangeKind::Noted, _) => "new art or rules, the same hitboxes".into(),
         (ChangeKind::Edited, _) => "hand-made from now on".into(),
         (ChangeKind::Kept, _) => "hand-made, and the art has changed".into(),

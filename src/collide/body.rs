@@ -146,13 +146,7 @@ impl Body {
         /// In px. The bounds must fit in 32 bits of subpixels, with room to be placed.
         const MAX_REACH: f64 = MAX_COORDINATE / 2.0;
 
-        // One that was deserialised has not been looked at.
-        let hitbox = hitbox.into();
-        self.hitbox = Some(if hitbox.is_validated() {
-            hitbox
-        } else {
-            hitbox.validated()?.into()
-        });
+        self.hitbox = Some(hitbox.into());
         let placed = self.placed_hitbox(Point::default()).unwrap_or_default();
         self.hitbox_bounds = None;
         if let Some(bounds) = placed.bounds() {

@@ -7,7 +7,6 @@ use super::query::{Query, Test};
 
 /// A count for each test of shapes; `None` for a test that was not run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct ShapeCounts {
     /// For rects.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,7 +22,6 @@ pub struct ShapeCounts {
 /// Pairs whose pixels overlap while their shapes do not hit. Rects and circles hold all of the art,
 /// so only hitboxes are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct MissedHits {
     /// For hitboxes.
     pub hitbox: u64,
@@ -31,7 +29,6 @@ pub struct MissedHits {
 
 /// Counts over the pairs that some test calls a hit. A test that was not run has `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Summary {
     /// How many sprites the world holds.
     pub sprites: usize,

@@ -6,13 +6,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use rayon::prelude::*;
 
 use super::body::{Body, PixelCache, Pixels};
-use super::broad;
 use super::collider::Colliders;
 use super::item::{Bounds, Item, PairSink, Tag};
 use super::motion::OwnBodies;
-use super::narrow::{self, BINS, NarrowPhase, SearchContext, in_pixels};
-use super::{Pair, Query, Summary, Test};
-use crate::error::{Error, Result, Setting, phrase};
+use super::narrow::{BINS, NarrowPhase, SearchContext, in_pixels};
+use super::{Pair, Query, Summary, Test, broad, narrow};
+use crate::error::{Error, Result};
 use crate::geometry::{Circle, Compound, Point, Rect};
 use crate::limits::{MAX_PAIRS, check_sprite_count};
 
@@ -34,7 +33,6 @@ pub struct BodyId {
 
 /// How near the pixels of two sprites are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Contact {
     /// The area that they share, in px².
     pub overlap: f64,
@@ -219,7 +217,7 @@ impl World {
         if found.is_full() {
             let cause =
                 format!("there are more pairs than the limit of {MAX_PAIRS} to list or draw");
-            return Err(Error::limit(cause).with_fix(phrase!["count them with ", Setting::Summary]));
+            return Err(Error::limit(cause).with_fix("count them with --summary and no -o"));
         }
         let summary = Summary::new(self.len(), query, &found.counts);
         Ok((merge_bins(&found.bins), summary))

@@ -1,14 +1,12 @@
 //! Shapes with their errors: on one frame, and over many.
 
 use crate::accuracy::{AreaError, PlayError};
-use crate::advice::{Advice, cheapest_within};
-use crate::error::Warning;
+use crate::fit::advice::cheapest_within;
 use crate::geometry::{Shape, ShapeKind};
 use crate::source::Frame;
 
 /// One shape on one frame, with its errors.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Measured {
     /// The shape.
     pub shape: Shape,
@@ -35,7 +33,6 @@ impl Measured {
 
 /// One frame's shapes, measured.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Comparison {
     /// The frame.
     pub frame: Frame,
@@ -45,10 +42,8 @@ pub struct Comparison {
     pub shapes: Vec<Measured>,
     /// Its stored hitbox, if it has one. Several shapes are measured as one polygon.
     pub hitbox: Option<Measured>,
-    /// The kind to use, which need not be among `shapes`. `None` for an empty frame.
-    pub advice: Option<Advice>,
-    /// Why a hitbox that nobody asked for was left out.
-    pub(crate) warning: Option<Warning>,
+    /// That hitbox's name, if it is not the frame's first.
+    pub(crate) hitbox_name: Option<String>,
 }
 
 impl Comparison {
@@ -70,12 +65,7 @@ impl Comparison {
     }
     /// The fitted shape with the lowest error by play; a tie goes to the cheaper one.
     pub fn best(&self) -> Option<&Measured> {
-        self.cheapest_within(0.0)
-    }
-
-    /// The cheapest shape with at most `max_error`, or else the best.
-    pub(crate) fn cheapest_within(&self, max_error: f64) -> Option<&Measured> {
-        cheapest_within(&self.shapes, |measured| measured.play.error, max_error)
+        cheapest_within(&self.shapes, |measured| measured.play.error, 0.0)
     }
 
     /// The frames that are not empty, ranked by the px by which a player can see
@@ -99,7 +89,6 @@ impl Comparison {
 
 /// How one kind of shape fares over a batch, empty frames aside.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Standing {
     /// The median error by play, or `None` if every frame is empty.
     pub median_error: Option<f64>,
@@ -121,7 +110,7 @@ impl Standing {
             wins: winners.filter(|best| best.shape.kind() == kind).count(),
             recommended: all
                 .iter()
-                .flat_map(|each| &each.advice)
+                .flat_map(|each| &each.frame.advice)
                 .filter(|advice| advice.kind == kind)
                 .count(),
         }

@@ -1,9 +1,9 @@
 //! Every measure of some shapes on a frame, and what a batch of frames comes to.
 
-mod batch;
 mod contest;
 mod measures;
 
-pub use batch::Comparisons;
-pub use contest::{Contest, Wears};
-pub use measures::{Comparison, Measured, Standing};
+pub(crate) use contest::only_slice;
+pub use contest::{Contest, OpponentShape};
+pub(crate) use measures::Standing;
+pub use measures::{Comparison, Measured};

@@ -2,20 +2,21 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-
 use crate::error::{Error, Result};
+use crate::files::paths;
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+
 /// No file has this name, so a pattern that matches it at two depths takes in a whole folder.
 const ANY_CONTENT: &str = "\u{1}/\u{1}";
 
-/// A pattern that is known to be sound. It has forward slashes.
+/// A pattern that is known to be sound.
 #[derive(Clone, Debug)]
 pub(crate) struct Glob {
-    text: String,
-    /// It, and what is below it if it may be a folder.
-    forms: Vec<globset::Glob>,
+    /// With forward slashes.
+    pub(crate) text: String,
+    /// The text, and a pattern for what is below it if it may be a folder.
+    forms: Vec<String>,
 }
 
 impl Glob {
@@ -32,43 +33,34 @@ impl Glob {
 
     fn parse(written: &str, may_be_folder: bool) -> Result<Self> {
         let slashed = written.replace('\\', "/");
-        let is_needed =
-            |&(index, part): &(usize, &str)| part != "." && (index == 0 || !part.is_empty());
-        let parts: Vec<&str> = slashed
-            .split('/')
-            .enumerate()
-            .filter(is_needed)
-            .map(|(_, part)| part)
-            .collect();
-        let text = if parts.is_empty() {
-            "**".into()
-        } else {
-            parts.join("/")
+        let parts = Path::new(&slashed).components();
+        let path: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
+        let text = match paths::with_slashes(&path) {
+            text if text.is_empty() => "**".into(),
+            text => text,
         };
-        let build = |text: &str| {
-            let glob = GlobBuilder::new(text)
-                .literal_separator(true)
-                .backslash_escape(false)
-                .build();
-            glob.map_err(|cause| {
-                Error::invalid(format!("\"{written}\" is no glob ({})", cause.kind()))
-                    .with_fix("write it like art/**/*.png, with [[] for a [ in a name")
-            })
-        };
-        let mut forms = vec![build(&text)?];
+        // To the matcher, a `!` at the start would mean "not".
+        let mut forms = vec![
+            text.strip_prefix('!')
+                .map_or(text.clone(), |rest| format!("\\!{rest}")),
+        ];
+        fast_glob::validate(&forms[0]).map_err(|cause| {
+            Error::invalid(format!("\"{written}\" is no glob ({cause})"))
+                .with_fix("write it like art/**/*.png, with [[] for a [ in a name")
+        })?;
         if may_be_folder {
-            forms.push(build(&format!("{text}/**"))?);
+            forms.push(format!("{}/**", forms[0]));
         }
         Ok(Self { text, forms })
     }
 
     /// The pattern that matches only this path.
     pub(crate) fn escape(path: &str) -> String {
-        globset::escape(path)
-    }
-
-    pub(crate) fn text(&self) -> &str {
-        &self.text
+        let escaped = |letter: char| match letter {
+            '*' | '?' | '[' | ']' | '{' | '}' => format!("[{letter}]"),
+            _ => letter.into(),
+        };
+        path.chars().map(escaped).collect()
     }
 
     /// The parts before the first wildcard. All that it matches is there.
@@ -79,47 +71,20 @@ impl Glob {
             .take_while(is_plain)
             .collect()
     }
-}
 
-/// Several patterns, tried all at once.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Globs {
-    set: GlobSet,
-    /// For each member of the set, the index of its [`Glob`].
-    owners: Vec<usize>,
-}
-
-impl Globs {
-    pub(crate) fn new<'a>(globs: impl IntoIterator<Item = &'a Glob>) -> Result<Self> {
-        let mut builder = GlobSetBuilder::new();
-        let mut owners = Vec::new();
-        for (index, glob) in globs.into_iter().enumerate() {
-            for form in &glob.forms {
-                builder.add(form.clone());
-                owners.push(index);
-            }
-        }
-        let set = builder.build().map_err(|cause| {
-            Error::limit(format!("the globs cannot be used ({})", cause.kind()))
-                .with_fix("use fewer or simpler ones")
-        })?;
-        Ok(Self { set, owners })
+    pub(crate) fn matches(&self, path: &Path) -> bool {
+        let path = paths::with_slashes(path);
+        self.forms
+            .iter()
+            .any(|form| fast_glob::glob_match(form, &path))
     }
 
-    /// The indices of those that match, in order.
-    pub(crate) fn matching(&self, path: &Path) -> Vec<usize> {
-        let members = self.set.matches(path).into_iter();
-        let mut indices: Vec<usize> = members.map(|member| self.owners[member]).collect();
-        indices.dedup();
-        indices
-    }
-
-    /// Those that match `path`, or if it is a folder all that is in it.
-    pub(crate) fn covering(&self, path: &Path, is_folder: bool) -> Vec<usize> {
+    /// Whether it matches `path`, or if that is a folder all that is in it.
+    pub(crate) fn covers(&self, path: &Path, is_folder: bool) -> bool {
         if is_folder {
-            self.matching(&path.join(ANY_CONTENT))
+            self.matches(&path.join(ANY_CONTENT))
         } else {
-            self.matching(path)
+            self.matches(path)
         }
     }
 }
@@ -129,12 +94,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_star_keeps_to_its_folder_and_a_plain_name_takes_in_all_below() {
-        let globs = ["art/*", ".\\art\\ui", "**/*.png", "."].map(|text| Glob::new(text).unwrap());
-        let set = Globs::new(&globs).unwrap();
-        assert_eq!(set.matching(Path::new("art/ui/a.gif")), [1, 3]);
-        assert_eq!(set.matching(Path::new("art/a.png")), [0, 2, 3]);
-        assert_eq!(set.covering(Path::new("art"), true), [3]);
-        assert_eq!(globs[1].base(), Path::new("art/ui"));
+    fn an_escaped_path_matches_itself_alone() {
+        for path in ["a[1].png", "!b.png", "{c,d}/e*?.png", "f],g}.png"] {
+            let glob = Glob::new(&Glob::escape(path)).unwrap();
+            assert!(
+                glob.matches(path.as_ref()) && !glob.matches("a1.png".as_ref()),
+                "{path}"
+            );
+        }
+    }
+
+    #[test]
+    fn only_two_stars_cross_folders() {
+        let matches = |glob, path: &str| Glob::new(glob).unwrap().matches(path.as_ref());
+        assert!(matches(".\\art\\", "art/a/b.png") && matches("**/b.png", "b.png"));
+        assert!(!matches("art/*", "art/a/b.png") && matches("a/{b,c/d}.png", "a/c/d.png"));
+        assert!(Glob::new("art/[").is_err());
     }
 }

@@ -2,19 +2,17 @@
 
 mod any_case;
 pub(crate) mod globs;
-pub(crate) mod godot;
 pub(crate) mod json;
 mod mentions;
-pub(crate) mod movie;
+#[cfg(feature = "tools")]
 mod output;
+pub(crate) mod own_images;
 pub(crate) mod paths;
-mod png;
 pub(crate) mod stamp;
-mod temporary;
 pub(crate) mod text;
+pub(crate) mod unread;
 pub(crate) mod xml;
 
-pub use json::write_json;
 pub(crate) use mentions::mentioned_files;
+#[cfg(feature = "tools")]
 pub(crate) use output::Outputs;
-pub(crate) use png::{Purpose, encode_png, encode_stamped_png, is_unedited_png, png_note};

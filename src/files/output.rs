@@ -1,14 +1,12 @@
 //! Writing files so that nothing is lost.
 
 use std::collections::HashSet;
-
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use super::paths;
-use super::temporary::Workplaces;
-use crate::error::{Error, Result, Setting, phrase};
+use crate::error::{Error, Result};
 
 /// Files to be written together. Each goes to a temporary file first, and none takes its place
 /// until all are whole.
@@ -18,7 +16,6 @@ pub(crate) struct Outputs {
     inputs: HashSet<PathBuf>,
     /// Each temporary file, and the place that it will take.
     staged: Vec<(TempPath, PathBuf)>,
-    workplaces: Workplaces,
 }
 
 impl Outputs {
@@ -40,17 +37,17 @@ impl Outputs {
             path.metadata()
                 .is_ok_and(|old| old.permissions().readonly())
         };
-        let rename = phrase!["give ", Setting::Output, " another name"];
+        let rename = "give -o another name";
         let error = if self.inputs.contains(&target) {
             Error::invalid("this is one of the inputs, which are never replaced").with_fix(rename)
         } else if target.is_symlink() {
             Error::invalid("this link leads round in a loop").with_fix(rename)
         } else if path.exists() && !path.is_file() {
-            let fix = phrase!["give ", Setting::Output, " the name of a file"];
+            let fix = "give -o the name of a file";
             Error::invalid("this is a folder or a device").with_fix(fix)
         } else if is_read_only() {
             Error::invalid("this file is read-only")
-                .with_fix(phrase!["make it writable, or ", rename])
+                .with_fix(format!("make it writable, or {rename}"))
         } else {
             return Ok(());
         };
@@ -62,10 +59,7 @@ impl Outputs {
         self.check(path)?;
         // A link stays a link: the file behind it is the one replaced.
         let target = paths::identity(path);
-        let staged = self
-            .workplaces
-            .write_beside(&target, content)
-            .map_err(|cause| Error::writing(path, cause))?;
+        let staged = write_beside(&target, content).map_err(|cause| Error::writing(path, cause))?;
         self.staged.push((staged, target));
         Ok(())
     }
@@ -79,4 +73,20 @@ impl Outputs {
         }
         Ok(())
     }
+}
+
+/// A temporary file in the folder of `target`, so that a rename can put it in place in one step.
+fn write_beside(target: &Path, content: &[u8]) -> std::io::Result<TempPath> {
+    // Opened by hand for the usual permissions: a temporary file's are its owner's alone.
+    let mut file = tempfile::Builder::new()
+        .prefix(".spritebounds-")
+        .make_in(paths::folder_of(target), |name| {
+            std::fs::File::create_new(name)
+        })?;
+    std::io::Write::write_all(file.as_file_mut(), content)?;
+    if let Ok(old) = target.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_data()?;
+    Ok(file.into_temp_path())
 }

@@ -168,3 +168,25 @@ fn os_string(bytes: &[u8]) -> OsString {
 fn os_string(bytes: &[u8]) -> OsString {
     String::from_utf8_lossy(bytes).into_owned().into()
 }
+
+/// For `serialize_with`: a path that is no Unicode must not fail a whole result.
+pub(crate) fn lossy<S: serde::Serializer>(
+    path: &impl AsRef<Path>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_str(&path.as_ref().display())
+}
+
+/// The file and the frame of `FILE#FRAME`. Anything else is a file, even if there is none such.
+pub(crate) fn split_frame(path: &Path) -> (PathBuf, Option<String>) {
+    let has_mark = path.as_os_str().as_encoded_bytes().contains(&b'#');
+    match has_mark.then(|| file_and_frame(path.as_os_str())).flatten() {
+        Some((file, frame)) => (file.into(), Some(frame).filter(|frame| !frame.is_empty())),
+        None => (path.into(), None),
+    }
+}
+
+/// As [`lossy`], with forward slashes.
+pub(crate) fn slashed<S: serde::Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&with_slashes(path))
+}

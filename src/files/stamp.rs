@@ -1,6 +1,8 @@
 //! A checksum within a text file that tells whether `export` wrote it and nobody has edited it
 //! since.
 
+use std::hash::Hasher;
+
 const MARK: &str = "spritebounds:";
 const DIGITS: usize = 16;
 
@@ -9,12 +11,11 @@ pub(crate) const BLANK: &str = "spritebounds:0000000000000000";
 
 /// FNV-1a. Stored files depend on it, so it must never change.
 pub(crate) fn hash(bytes: impl IntoIterator<Item = u8>) -> String {
-    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
-    const PRIME: u64 = 0x100_0000_01b3;
-
-    let add_byte = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(PRIME);
-    let hash = bytes.into_iter().fold(OFFSET_BASIS, add_byte);
-    format!("{hash:016x}")
+    let mut hasher = fnv::FnvHasher::default();
+    for byte in bytes {
+        hasher.write_u8(byte);
+    }
+    format!("{:016x}", hasher.finish())
 }
 
 /// Where the first stamp's digits are.

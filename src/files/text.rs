@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_TEXT_BYTES;
@@ -31,12 +31,7 @@ pub(crate) fn read_from(reader: impl Read, length: u64, path: &Path) -> Result<S
         .map_err(|cause| Error::reading(path, cause))?;
     check_length(bytes.len() as u64, path)?;
 
-    Ok(match String::from_utf8(bytes) {
-        // The usual case needs no copy.
-        Ok(text) if encoding(text.as_bytes()) == (UTF_8, 0) => text,
-        Ok(text) => decode(text.as_bytes()).into_owned(),
-        Err(other) => decode(other.as_bytes()).into_owned(),
-    })
+    Ok(decode(&bytes).into_owned())
 }
 
 fn check_length(length: u64, path: &Path) -> Result<()> {
@@ -48,29 +43,13 @@ fn check_length(length: u64, path: &Path) -> Result<()> {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, mark) = encoding(bytes);
-    encoding.decode_without_bom_handling(&bytes[mark..]).0
-}
-
-/// The encoding, and the length of its byte order mark.
-fn encoding(bytes: &[u8]) -> (&'static Encoding, usize) {
-    Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
-        // Every format starts in ASCII, where UTF-16 has a zero in every other byte.
-        [1..=255, 0, _, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, 0, ..] => (UTF_16BE, 0),
-        _ if std::str::from_utf8(bytes).is_ok() => (UTF_8, 0),
-        // Spreadsheets on Windows save in this code page.
-        _ => (declared_encoding(bytes).unwrap_or(WINDOWS_1252), 0),
-    })
-}
-
-/// What an XML declaration names, unless that is Unicode, which the bytes have ruled out.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]);
-    let declaration = head.strip_prefix("<?xml")?;
-    let (_, value) = declaration.split_once("encoding")?;
-    let label = value.split(['"', '\'']).nth(1)?;
-    Encoding::for_label(label.as_bytes()).filter(|found| found.output_encoding() != UTF_8)
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // Among encodings that fit equally well, a western domain makes it prefer Windows-1252.
+    detector
+        .guess(Some(b"fr"), Utf8Detection::Allow)
+        .decode(bytes)
+        .0
 }
 
 /// The line, counted from 1, that holds the byte at `offset`.
@@ -118,11 +97,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn encodings_are_told_apart_without_a_mark() {
+    fn text_is_read_as_editors_and_spreadsheets_save_it() {
         assert_eq!(decode("é,x".as_bytes()), "é,x");
-        assert_eq!(decode(b"\xe9,x"), "é,x");
-        assert_eq!(decode(b"\xe9\0,\0x\0"), "é,x");
-        assert_eq!(decode(b"\0\xe9\0,\0x"), "é,x");
+        assert_eq!(decode(b"\xff\xfe\xe9\0,\0x\0"), "é,x");
+        for name in ["niño", "flèche", "café", "Bär", "søl", "pão", "così", "été"] {
+            let text = format!("file,x,y\n{name}.png,1,2\n");
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(&text).0), text);
+        }
     }
 
     #[test]

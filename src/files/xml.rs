@@ -42,7 +42,6 @@ pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
         Error::invalid(format!("broken XML: {cause}"))
             .with_fix("correct it or save the file again")
             .at_line(line)
-            .caused_by(cause)
     })
 }
 

@@ -2,8 +2,6 @@
 
 use std::f64::consts::{PI, TAU};
 
-use serde::{Deserialize, Serialize};
-
 use super::Silhouette;
 use super::search::search_from_each;
 use crate::geometry::tolerance::ROUNDING;
@@ -19,8 +17,7 @@ const HALVINGS: u32 = 6;
 const MIN_RADIUS: f64 = 0.5;
 
 /// Which circle stands in for a sprite.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CircleKind {
     /// The smallest circle around all solid pixels.

@@ -1,9 +1,6 @@
 //! How far a fitted shape's edges are moved in.
 
-use std::fmt;
 use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::files::text::finite_number;
@@ -30,15 +27,11 @@ const MAX_RETREATS: usize = 24;
 /// assert_eq!(bar.fit(ShapeKind::Rect, &options).unwrap().area(), 36.0 * 16.0);
 /// # Ok::<(), spritebounds::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Inset {
     amount: f64,
     is_percentage: bool,
 }
-
-// The amount is never NaN.
-impl Eq for Inset {}
 
 impl Inset {
     /// The shape never vanishes, however far it is inset.
@@ -78,30 +71,5 @@ impl FromStr for Inset {
                 )),
             ),
         }
-    }
-}
-
-impl fmt::Display for Inset {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            out,
-            "{}{}",
-            self.amount,
-            if self.is_percentage { "%" } else { "" }
-        )
-    }
-}
-
-impl TryFrom<String> for Inset {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
-    }
-}
-
-impl From<Inset> for String {
-    fn from(inset: Inset) -> Self {
-        inset.to_string()
     }
 }

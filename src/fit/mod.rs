@@ -19,7 +19,7 @@ mod standing;
 mod thickness;
 mod tile;
 
-use serde::{Deserialize, Serialize};
+pub(crate) mod advice;
 
 pub use circle::CircleKind;
 pub use inset::Inset;
@@ -40,8 +40,7 @@ const DEFAULT_POLYGON_CORNERS: u32 = 16;
 const MIN_CORNERS: u32 = 3;
 
 /// What a shape is fitted for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fit {
     /// Leave no solid pixel out, and waste as little as possible.
@@ -91,8 +90,7 @@ impl Form {
 }
 
 /// How [`Mask::fit`] chooses a shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct FitOptions {
     /// Enclosing, balanced or inside.
@@ -104,10 +102,8 @@ pub struct FitOptions {
     pub max_vertices: Option<u32>,
     /// No convex piece of a rotated box, a hull or a polygon is thinner than this, even if the shape
     /// must grow for it. If `None`, pieces under 1 px are only avoided where that costs little.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub min_thickness: Option<Thickness>,
     /// How far the edges are moved in once the shape is fitted.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub inset: Option<Inset>,
 }
 

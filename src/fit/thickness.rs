@@ -3,8 +3,6 @@
 //! The art is fattened wherever a piece came out too thin, and fitted again. If that does not
 //! settle, the shape gets fewer corners, and in the end it is a box, which can simply be widened.
 
-use serde::{Deserialize, Serialize};
-
 use super::{FitOptions, Form, MIN_CORNERS, obb};
 use crate::error::{Error, Result};
 use crate::geometry::{
@@ -30,12 +28,8 @@ const CORNER_SHARE: f64 = 0.75;
 /// assert!(wire.fit(ShapeKind::Polygon, &options).unwrap().bounds().h >= 2.0);
 /// # Ok::<(), spritebounds::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "f64")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Thickness(f64);
-
-// It is never NaN.
-impl Eq for Thickness {}
 
 impl Thickness {
     /// Fails unless `px` is above 0 and at most 64.
@@ -50,14 +44,6 @@ impl Thickness {
     /// In px.
     pub fn px(self) -> f64 {
         self.0
-    }
-}
-
-impl TryFrom<f64> for Thickness {
-    type Error = Error;
-
-    fn try_from(px: f64) -> Result<Self> {
-        Self::new(px)
     }
 }
 

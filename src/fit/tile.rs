@@ -222,7 +222,7 @@ impl TileFitter {
             rings.filter(|points| points.len() >= 3).collect(),
             Vec::new(),
         );
-        Compound::new([Shape::Polygon(uncut)]).ok()?.shapes.pop()
+        Compound::new([Shape::Polygon(uncut)]).ok()?.merged()
     }
 }
 

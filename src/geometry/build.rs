@@ -1,7 +1,5 @@
 //! Shapes that a caller makes or reads. Each is checked, so that it is sound from then on.
 
-use serde::{Deserialize, Deserializer, de};
-
 use super::compound::validated;
 use super::{Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, convex};
 use crate::error::Result;
@@ -70,14 +68,5 @@ impl Shape {
             }],
             pieces: Vec::new(),
         }))
-    }
-}
-
-/// The kind is known by the fields. A rotated box and a hull have the same ones, so four corners
-/// that are square are read as a box. A shape that the constructors would refuse is an error.
-impl<'de> Deserialize<'de> for Shape {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let written = super::compound::BareShape::deserialize(deserializer)?;
-        validated(&written.into()).map_err(de::Error::custom)
     }
 }

@@ -91,7 +91,7 @@ fn inset_polygon(polygon: &Polygon, px: f64) -> Option<Shape> {
     rings.retain(|points| points.len() >= 3);
     // Validation cuts the pieces, and refuses an outline that has pinched shut.
     let uncut = Shape::Polygon(Polygon::with_pieces(rings, Vec::new()));
-    Compound::new([uncut]).ok()?.shapes.pop()
+    Compound::new([uncut]).ok()?.merged()
 }
 
 /// An engine could lose a corner that barely stands out.

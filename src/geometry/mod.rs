@@ -20,6 +20,7 @@ mod shape;
 pub(crate) mod tolerance;
 
 pub use compound::Compound;
+pub(crate) use compound::{ShapeFields, check_coordinates};
 pub use point::Point;
 pub use polygon::{Convex, Outline, Polygon};
 pub use rect::Rect;

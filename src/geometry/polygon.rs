@@ -6,7 +6,6 @@ use super::{Point, pieces, ring};
 
 /// A convex polygon.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Convex {
     /// Its corners, clockwise on screen.
     pub points: Vec<Point>,
@@ -25,7 +24,6 @@ impl Convex {
 
 /// One island of a [`Polygon`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Outline {
     /// The outer ring, clockwise on screen.
     pub points: Vec<Point>,
@@ -42,7 +40,6 @@ impl Outline {
 
 /// A polygon that may be concave and have holes and islands. Its rings are simple and never meet.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Polygon {
     /// The islands.
     pub outlines: Vec<Outline>,

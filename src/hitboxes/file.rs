@@ -1,150 +1,112 @@
-//! The hitbox file.
+//! The hitbox file, whose format is in `docs/hitbox-file.md`: its one reader, and its one writer.
+//!
+//! An entry that has not changed keeps its bytes, however it was formatted.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
-use super::{AnimationEntry, FrameEntry, Sprite};
-use crate::error::{Error, Result, Setting, phrase};
-use crate::files::json::{self, or_default};
-use crate::files::{paths, stamp};
-use crate::source::{FileRules, ReadOptions, Rules, Settings, ShapeChoice};
+use super::animation_entry::AnimationEntry;
+use super::frame_entry::{FrameEntry, frame_key};
+use super::migrate::migrate_options;
+use super::record::{Fields, Listed, Record, fields_of, members_in};
+use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::files::{json, stamp, text};
+use crate::geometry::Point;
+use crate::options::Options;
+use crate::parallel;
+use crate::source::{Frame, Source};
 
-pub(crate) const FORMAT: &str = "spritebounds-hitboxes";
+const FORMAT: &str = "spritebounds-hitboxes";
 /// It stays 1 while every change is an added field.
-pub(crate) const VERSION: u32 = 1;
+const VERSION: u32 = 1;
+const OUR_FIELDS: [&str; 11] = [
+    "format",
+    "version",
+    "checksum",
+    "has_copies",
+    "inputs",
+    "excluded_inputs",
+    "options",
+    "art_rules",
+    "frames",
+    "animations",
+    "orphans",
+];
 
 /// Sprites with their hitboxes, and how to make those again. Paths in it are relative to the file.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct HitboxFile {
-    #[serde(flatten)]
-    header: Header,
-    /// A project's file has none, since every change to it would then touch one line.
-    #[serde(default, deserialize_with = "or_default")]
-    #[serde(skip_serializing_if = "String::is_empty")]
-    checksum: String,
+    /// Whether `export` wrote it. A project's file has no checksum, since every change to it would
+    /// then touch one line.
+    pub(crate) has_checksum: bool,
     /// Whether some hitboxes were taken from a hitbox file that may have been edited.
-    #[serde(default, deserialize_with = "or_default")]
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) has_copies: bool,
-    /// The paths that were exported. A project's file has none.
+    /// The paths that were exported, and the globs for art in them that was left out.
     pub(crate) inputs: Vec<String>,
-    /// The globs for art in them that was left out.
-    #[serde(default, deserialize_with = "or_default")]
-    #[serde(rename = "excluded_inputs", skip_serializing_if = "Vec::is_empty")]
-    pub(crate) exclude: Vec<String>,
-    #[serde(default)]
-    pub(crate) options: Recipe,
-    /// For art that has rules of its own, in place of `options`.
-    #[serde(default, deserialize_with = "or_default")]
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) exclusions: Vec<String>,
+    /// How the art was read and fitted, but for that in `art_rules`.
+    pub(crate) options: Options,
     pub(crate) art_rules: Vec<ArtEntry>,
-    /// Those of each sprite in turn.
     pub(crate) frames: Vec<FrameEntry>,
-    #[serde(default, deserialize_with = "or_default")]
     pub(crate) animations: Vec<AnimationEntry>,
+    /// Edited entries whose art is gone.
+    pub(crate) orphans: Vec<FrameEntry>,
+    /// What had to be mended, and in which frame.
+    notes: Vec<(&'static str, String)>,
+    own_options: Fields,
+    /// What it was read from, and where the value of each top-level field is in that.
+    pub(crate) text: String,
+    members: Vec<(String, Range<usize>)>,
 }
 
-/// The settings by which one file of art was read and fitted.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The options by which one file of art was read and fitted.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ArtEntry {
     pub(crate) file: String,
     /// A hash of all in the art that its sprite's hitboxes depend on.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub(crate) digest: String,
-    /// As [`Settings::to_record`] gives them.
-    pub(crate) rules: Map<String, Value>,
+    pub(crate) digest: Option<String>,
+    pub(crate) rules: Options,
+    pub(crate) own_fields: Fields,
+    pub(crate) span: Option<Range<usize>>,
 }
 
 impl ArtEntry {
-    pub(crate) fn settings(&self) -> Settings {
-        Settings::from_record(&self.rules)
+    fn parse(mut record: Record) -> Result<Self> {
+        let mut rules: Fields = record.required("rules")?;
+        Ok(Self {
+            file: record.required("file")?,
+            digest: record.take("digest")?,
+            rules: Options::from_record(&mut rules).map_err(|error| record.at("rules", error))?,
+            span: Some(record.span),
+            own_fields: record.fields,
+        })
     }
 }
-/// What says that a file is ours. It takes any values, so that other JSON gets a plain answer.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Header {
-    format: Value,
-    version: Value,
-}
 
-/// How the art was read, and how its hitboxes were chosen.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Recipe {
-    #[serde(flatten)]
-    pub(crate) read: ReadOptions,
-    #[serde(flatten, deserialize_with = "or_default")]
-    pub(crate) choice: ShapeChoice,
+impl Listed for ArtEntry {
+    fn file(&self) -> &str {
+        &self.file
+    }
+
+    fn span(&self) -> Option<Range<usize>> {
+        self.span.clone()
+    }
+
+    fn fields(&self, _: bool) -> Fields {
+        let mut fields = fields_of(
+            json!({"file": self.file, "digest": self.digest, "rules": self.rules.to_record()}),
+        );
+        fields.retain(|_, value| !value.is_null());
+        fields.extend(self.own_fields.clone());
+        fields
+    }
 }
 
 impl HitboxFile {
-    /// A file with no sprites yet. Its checksum is filled in when its text is sealed.
-    pub(crate) fn new(inputs: Vec<String>, options: Recipe) -> Self {
-        Self {
-            header: Header {
-                format: FORMAT.into(),
-                version: VERSION.into(),
-            },
-            checksum: stamp::BLANK.into(),
-            has_copies: false,
-            inputs,
-            exclude: Vec::new(),
-            options,
-            art_rules: Vec::new(),
-            frames: Vec::new(),
-            animations: Vec::new(),
-        }
-    }
-
-    /// Whether `update` keeps it.
-    pub(crate) fn is_of_project(&self) -> bool {
-        self.inputs.is_empty() && self.checksum.is_empty()
-    }
-
-    /// Whether it is known to hold nothing hand-made. `text` is what it was read from.
-    pub(crate) fn is_all_fitted(&self, text: &str) -> bool {
-        stamp::is_intact(text) && !self.has_copies
-    }
-    /// The paths that hold its art.
-    pub(crate) fn art_inputs(&self) -> Vec<&String> {
-        if self.inputs.is_empty() {
-            self.art_rules.iter().map(|art| &art.file).collect()
-        } else {
-            self.inputs.iter().collect()
-        }
-    }
-
-    /// The rules of the art that has its own, with `adjust` applied to their way of reading.
-    /// `folder` holds the file.
-    pub(crate) fn rules(
-        &self,
-        folder: &Path,
-        adjust: impl Fn(&ReadOptions) -> ReadOptions,
-    ) -> Option<Rules> {
-        let mut shared: HashMap<String, Arc<FileRules>> = HashMap::new();
-        let mut by_file = HashMap::new();
-        for art in &self.art_rules {
-            let rules = shared.entry(json::to_line(&art.rules)).or_insert_with(|| {
-                let mut rules = FileRules::new(art.settings());
-                rules.choices.read = adjust(&rules.choices.read);
-                Arc::new(rules)
-            });
-            by_file.insert(
-                paths::identity(&paths::resolve(folder, &art.file)),
-                rules.clone(),
-            );
-        }
-        (!by_file.is_empty()).then(|| Rules::Listed(Arc::new(by_file)))
-    }
-    pub(crate) fn add(&mut self, sprite: Sprite) {
-        self.frames.extend(sprite.frames);
-        self.animations.extend(sprite.animations);
-    }
-
     /// Whether `text` is meant as a hitbox file, even if it is broken. An atlas may mention the
     /// format's name, but not as the value of `format`.
     pub(crate) fn is_meant_by(text: &str) -> bool {
@@ -154,67 +116,329 @@ impl HitboxFile {
         };
         text.match_indices(FORMAT).any(follows_format_key)
     }
-    /// The header is read first by itself, since the rest may have any form in another version.
-    pub(crate) fn parse(text: &str) -> Result<Self> {
-        // A file of another kind or version should be called that, and not malformed.
-        let (header, file) = rayon::join(|| json::parse::<Header>(text), || json::parse(text));
-        header?.check()?;
-        file
-    }
-}
 
-impl Header {
-    fn check(&self) -> Result<()> {
-        if self.format != FORMAT {
-            let fix = phrase![
-                "make one with export ",
-                Setting::Target.to("json"),
-                ", or name a Tiled .tsx"
-            ];
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        Self::parse(text::read(path)?).map_err(|error| error.in_file(path))
+    }
+
+    pub(crate) fn parse(text: String) -> Result<Self> {
+        let mut file = Self {
+            members: members_in(&text, 0..text.len())?,
+            text,
+            ..Self::default()
+        };
+        file.check_header()?;
+        file.has_checksum = file.span_of("checksum").is_some();
+        file.has_copies = file.field("has_copies")?;
+        file.inputs = file.field("inputs")?;
+        file.exclusions = file.field("excluded_inputs")?;
+        file.art_rules = parallel::try_map(file.list("art_rules")?, |span| {
+            ArtEntry::parse(Record::parse(&file.text, span)?)
+        })?;
+        file.animations = parallel::try_map(file.list("animations")?, |span| {
+            AnimationEntry::parse(Record::parse(&file.text, span)?)
+        })?;
+        file.frames = file.frame_list("frames")?;
+        file.orphans = file.frame_list("orphans")?;
+
+        let has_keys = file.frames.iter().any(|entry| !entry.key.is_empty());
+        for entry in file
+            .frames
+            .iter_mut()
+            .chain(&mut file.orphans)
+            .filter(|entry| entry.key.is_empty())
+        {
+            entry.key = entry.default_key();
+        }
+        if let Some(span) = file.span_of("options") {
+            let mut record = Record::parse(&file.text, span)?;
+            migrate_options(&mut record.fields, has_keys);
+            file.options =
+                Options::from_record(&mut record.fields).map_err(|error| record.at("", error))?;
+            file.own_options = record.fields;
+        }
+        Ok(file)
+    }
+
+    /// A file of another kind or version should be called that, and not malformed.
+    fn check_header(&self) -> Result<()> {
+        if self.field::<Value>("format")? != FORMAT {
+            let fix = "make one with export --to json, or name a Tiled .tsx";
             return Err(Error::invalid("this is no hitbox file").with_fix(fix));
         }
-        let Some(version) = self.version.as_f64() else {
-            let fix = format!("set it to {VERSION}, or export the hitboxes again");
-            return Err(Error::invalid("its \"version\" is no number").with_fix(fix));
+        let error = match self.field::<Value>("version")?.as_f64() {
+            None => Error::invalid("its \"version\" is no number")
+                .with_fix(format!("set it to {VERSION}, or export the hitboxes again")),
+            Some(version) if version != f64::from(VERSION) => {
+                let cause =
+                    format!("its version is {version}, and this release reads version {VERSION}");
+                Error::invalid(cause).with_fix("install a newer spritebounds")
+            }
+            Some(_) if self.span_of("frames").is_none() => {
+                Error::invalid("it has no \"frames\"").with_fix("export the hitboxes again")
+            }
+            Some(_) => return Ok(()),
         };
-        if version != f64::from(VERSION) {
-            let cause =
-                format!("its version is {version}, and this release reads version {VERSION}");
-            return Err(Error::invalid(cause).with_fix("install a newer spritebounds"));
+        Err(error)
+    }
+
+    fn span_of(&self, name: &str) -> Option<Range<usize>> {
+        let (_, span) = self.members.iter().find(|(other, _)| other == name)?;
+        Some(span.clone())
+    }
+
+    fn unusable(&self, name: &str, span: &Range<usize>, reason: &str) -> Error {
+        Error::invalid(format!("\"{name}\" cannot be used: {reason}"))
+            .with_fix("correct it, or give it another name if it is your own")
+            .at_line(text::line_at(&self.text, span.start))
+    }
+
+    /// The default if it is missing or `null`.
+    fn field<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        let Some(span) = self.span_of(name) else {
+            return Ok(T::default());
+        };
+        let value: serde_json::Result<Option<T>> = serde_json::from_str(&self.text[span.clone()]);
+        value
+            .map(Option::unwrap_or_default)
+            .map_err(|cause| self.unusable(name, &span, &json::reason(&cause)))
+    }
+
+    /// Where each item of a list is.
+    fn list(&self, name: &str) -> Result<Vec<Range<usize>>> {
+        match self
+            .span_of(name)
+            .filter(|span| &self.text[span.clone()] != "null")
+        {
+            None => Ok(Vec::new()),
+            Some(span) if !self.text[span.clone()].starts_with('[') => {
+                Err(self.unusable(name, &span, "it is no list"))
+            }
+            Some(span) => Ok(members_in(&self.text, span)?
+                .into_iter()
+                .map(|(_, item)| item)
+                .collect()),
         }
-        Ok(())
+    }
+
+    fn frame_list(&mut self, name: &str) -> Result<Vec<FrameEntry>> {
+        let parsed = parallel::try_map(self.list(name)?, |span| {
+            FrameEntry::parse(Record::parse(&self.text, span)?)
+        })?;
+        let mut entries: Vec<FrameEntry> = Vec::with_capacity(parsed.len());
+        for (mut entry, note, has_index) in parsed {
+            if let Some(previous) = entries
+                .last()
+                .filter(|previous| !has_index && previous.file == entry.file)
+            {
+                entry.index = previous.index + 1;
+            }
+            self.notes
+                .extend(note.map(|note| (note, entry.name.clone())));
+            entries.push(entry);
+        }
+        Ok(entries)
+    }
+
+    /// What had to be mended, for the file at `path`.
+    pub(crate) fn warnings(&self, path: &Path) -> Vec<Warning> {
+        let mut frames_by_note: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+        for (note, frame) in &self.notes {
+            frames_by_note.entry(note).or_default().push(frame);
+        }
+        let warning = |(note, frames)| {
+            Warning::new(
+                WarningKind::Input,
+                path,
+                format!("in {}, {note}", list_names(frames)),
+            )
+        };
+        frames_by_note.into_iter().map(warning).collect()
+    }
+
+    /// Whether `update` keeps it.
+    pub(crate) fn is_of_project(&self) -> bool {
+        self.inputs.is_empty() && !self.has_checksum
+    }
+
+    /// A project's file with no entries, that keeps the text and all that is the user's own.
+    pub(crate) fn emptied_for_project(&self) -> Self {
+        Self {
+            own_options: self.own_options.clone(),
+            text: self.text.clone(),
+            members: self.members.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether it is known to hold nothing hand-made.
+    pub(crate) fn is_all_fitted(&self) -> bool {
+        stamp::is_intact(&self.text) && !self.has_copies
+    }
+
+    /// The whole file. An export's checksum is still to be filled in.
+    pub(crate) fn to_text(&self) -> String {
+        let is_of_project = self.is_of_project();
+        let lists = [
+            ("frames", listed(&self.frames)),
+            ("animations", listed(&self.animations)),
+            ("orphans", listed(&self.orphans)),
+            ("art_rules", listed(&self.art_rules)),
+        ];
+        let was_of_project = self.span_of("checksum").is_none()
+            && self.list("inputs").is_ok_and(|inputs| inputs.is_empty());
+        let old_spans: Option<Vec<Range<usize>>> =
+            lists.iter().map(|(name, _)| self.span_of(name)).collect();
+        if let Some(spans) = old_spans.filter(|_| was_of_project) {
+            let mut changed: Vec<_> = lists
+                .iter()
+                .zip(spans)
+                .filter(|((name, items), _)| self.differs(name, items))
+                .collect();
+            // From the end, so that the places before stay true.
+            changed.sort_by_key(|(_, span)| span.start);
+            let mut text = self.text.clone();
+            for ((_, items), span) in changed.into_iter().rev() {
+                text.replace_range(span, &self.list_text(items));
+            }
+            return text;
+        }
+
+        let mut options = self.options.to_record();
+        options.extend(self.own_options.clone());
+        let header = json!({
+            "format": FORMAT,
+            "version": VERSION,
+            "checksum": self.has_checksum.then_some(stamp::BLANK),
+            "has_copies": self.has_copies.then_some(true),
+            "inputs": self.inputs,
+            "excluded_inputs": (!self.exclusions.is_empty()).then_some(&self.exclusions),
+            "options": (!is_of_project || !options.is_empty()).then_some(options),
+        });
+        let mut header = fields_of(header);
+        header.retain(|_, value| !value.is_null());
+        let end = self.line_end();
+        let mut text = json::to_string(&header)
+            .trim_end_matches("\n}\n")
+            .replace('\n', end);
+        for (name, span) in self
+            .members
+            .iter()
+            .filter(|(name, _)| !OUR_FIELDS.contains(&name.as_str()))
+        {
+            text += &format!(
+                ",{end}  {}: {}",
+                json::to_line(name),
+                &self.text[span.clone()]
+            );
+        }
+        for (name, items) in &lists {
+            if is_of_project || !items.is_empty() || *name == "animations" || *name == "frames" {
+                text += &format!(",{end}  \"{name}\": {}", self.list_text(items));
+            }
+        }
+        format!("{text}{end}}}{end}")
+    }
+
+    /// Another order is no difference.
+    fn differs(&self, name: &str, items: &[&dyn Listed]) -> bool {
+        let old: HashSet<Range<usize>> = self.list(name).unwrap_or_default().into_iter().collect();
+        old.len() != items.len()
+            || items
+                .iter()
+                .any(|item| item.span().is_none_or(|span| !old.contains(&span)))
+    }
+
+    fn line_end(&self) -> &'static str {
+        let first_line = self.text.split('\n').next().unwrap_or_default();
+        if first_line.ends_with('\r') {
+            "\r\n"
+        } else {
+            "\n"
+        }
+    }
+
+    fn list_text(&self, items: &[&dyn Listed]) -> String {
+        let is_of_project = self.is_of_project();
+        let mut items = items.to_vec();
+        if is_of_project {
+            items.sort_by(|a, b| Path::new(a.file()).cmp(Path::new(b.file())));
+        }
+        let end = self.line_end();
+        let mut text = String::from("[");
+        let mut previous: Option<&dyn Listed> = None;
+        for &item in &items {
+            let span = item.span().filter(|_| is_of_project);
+            let neighbours = previous.and_then(Listed::span).zip(span.as_ref());
+            let between = neighbours.and_then(|(before, own)| self.text.get(before.end..own.start));
+            text += &match (previous, between) {
+                (_, Some(between)) if between.trim() == "," => between.into(),
+                (None, _) => format!("{end}    "),
+                // Git merges two changes only if a line that neither touches lies between them.
+                (Some(previous), _) if is_of_project && previous.file() != item.file() => {
+                    format!("{end}    ,{end}    ")
+                }
+                (Some(_), _) => format!(",{end}    "),
+            };
+            match span {
+                Some(span) => text += &self.text[span],
+                None => text += &json::to_line(&item.fields(is_of_project)),
+            }
+            previous = Some(item);
+        }
+        if items.is_empty() {
+            text + "]"
+        } else {
+            text + end + "  ]"
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn listed(items: &[impl Listed]) -> Vec<&dyn Listed> {
+    items.iter().map(|item| item as &dyn Listed).collect()
+}
 
-    #[test]
-    fn a_file_reads_back_as_it_was_written() {
-        let text = include_str!("../../tests/golden/export-json/animated/hitboxes.json");
-        assert_eq!(json::to_string(&HitboxFile::parse(text).unwrap()), text);
+/// A sprite's entries. Each animation's indices count the sprite's frames.
+#[derive(Clone, Debug)]
+pub(crate) struct Sprite {
+    pub(crate) frames: Vec<FrameEntry>,
+    pub(crate) animations: Vec<AnimationEntry>,
+}
+
+impl Sprite {
+    /// From art that has its hitboxes. `origin_of` gives fractions of the canvas.
+    pub(crate) fn new(art: &Source, origin_of: &dyn Fn(&Frame) -> Point) -> Self {
+        let entry = |frame: &Frame| FrameEntry::new(frame, "", origin_of(frame));
+        Self {
+            frames: art.frames.iter().map(entry).collect(),
+            animations: art
+                .animations
+                .iter()
+                .map(|animation| AnimationEntry::new(art, animation))
+                .collect(),
+        }
     }
 
-    #[test]
-    fn named_hitboxes_and_timed_steps_are_kept() {
-        let frame = concat!(
-            r#"{"key": "a.png", "file": "a.png", "name": "a", "index": 0, "size": [8, 8], "#,
-            r#""origin": [0, 0], "#,
-            r#""fingerprint": null, "error": null, "box": "body", "shape": null, "#,
-            r#""boxes": {"attack": {"shape": "circle", "circle": {"x": 1, "y": 2, "r": 3}}}}"#,
-        );
-        let animation = concat!(
-            r#"{"file": "a.png", "name": "hit", "frames": [0], "#,
-            r#""steps": [{"frame": 0, "duration": 40}], "repeat": 2}"#,
-        );
-        assert_eq!(
-            json::to_line(&json::parse::<FrameEntry>(frame).unwrap()),
-            frame
-        );
-        assert_eq!(
-            json::to_line(&json::parse::<AnimationEntry>(animation).unwrap()),
-            animation
-        );
+    /// As a hitbox file has it, where an index counts within one file of art even if a sprite joins
+    /// several. `spell` gives a path from that file's folder.
+    pub(crate) fn into_stored(mut self, art: &Source, spell: &dyn Fn(&Path) -> String) -> Self {
+        let mut entries = self.frames.iter_mut();
+        for frames in art.frames_by_file() {
+            let file = spell(&frames[0].file);
+            for (frame, entry) in frames.iter().zip(&mut entries) {
+                entry.key = frame_key(frame, &file);
+                entry.file.clone_from(&file);
+                entry.index -= art.part_of(frame.index).1;
+            }
+        }
+        for animation in &mut self.animations {
+            let (part, first_frame) = art.part_of(animation.frames[0]);
+            animation.file = spell(part);
+            let steps = animation.steps.iter_mut().map(|step| &mut step.frame);
+            for frame in animation.frames.iter_mut().chain(steps) {
+                *frame -= first_frame;
+            }
+        }
+        self
     }
 }

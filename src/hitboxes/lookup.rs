@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::path::Path;
 
-use super::clips::{StoredClip, stored_clips};
-use super::{AnimationEntry, FrameEntry, HitboxFile};
+use super::animation_entry::{AnimationEntry, frame_places};
+use super::file::HitboxFile;
+use super::frame_entry::FrameEntry;
 use crate::error::{Error, Result, list_names};
-use crate::files::text;
+use crate::files::{paths, text};
 use crate::geometry::{Compound, Point};
+use crate::options::Options;
 use crate::source::Step;
 
 /// The contents of a hitbox file. Every shape in it has been checked, and every polygon has its
@@ -28,7 +30,6 @@ use crate::source::Step;
 /// # Ok::<(), spritebounds::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-#[doc(alias = "HitboxFile", alias = "load")]
 pub struct Hitboxes {
     frames: Vec<FrameHitboxes>,
     clips: Vec<StoredClip>,
@@ -53,29 +54,23 @@ pub struct Clip<'a> {
 impl Hitboxes {
     /// Fails if the file cannot be read, is no hitbox file, or has a shape that makes no sense.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::parse(&text::read(path)?).map_err(|error| error.in_file(path))
+        HitboxFile::read(path.as_ref()).map(Self::new)
     }
 
     /// As [`Hitboxes::read`], for a file's content, as from `include_bytes!` or an asset loader.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::parse(&text::decode(bytes))
+        HitboxFile::parse(text::decode(bytes).into()).map(Self::new)
     }
 
-    fn parse(text: &str) -> Result<Self> {
-        let file = HitboxFile::parse(text)?;
-        let frames: Vec<FrameHitboxes> = file
-            .frames
-            .iter()
-            .map(FrameHitboxes::checked)
-            .collect::<Result<_>>()?;
+    fn new(file: HitboxFile) -> Self {
+        let clips = stored_clips(&file);
+        let frames: Vec<FrameHitboxes> = file.frames.into_iter().map(FrameHitboxes).collect();
         let mut by_key = HashMap::new();
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, frame) in frames.iter().enumerate() {
             by_key.entry(frame.key().into()).or_insert(index);
             by_name.entry(frame.name().into()).or_default().push(index);
         }
-        let clips = stored_clips(&file);
         let mut clips_by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, clip) in clips.iter().enumerate() {
             clips_by_name
@@ -83,13 +78,13 @@ impl Hitboxes {
                 .or_default()
                 .push(index);
         }
-        Ok(Self {
+        Self {
             frames,
             clips,
             by_key,
             by_name,
             clips_by_name,
-        })
+        }
     }
 
     /// Every frame, in the file's order.
@@ -166,21 +161,6 @@ fn none_of<'a>(cause: String, choices: impl ExactSizeIterator<Item = &'a str>) -
 }
 
 impl FrameHitboxes {
-    fn checked(written: &FrameEntry) -> Result<Self> {
-        let check = |hitbox: &Compound, name: Option<&str>| {
-            hitbox
-                .validated()
-                .map_err(|error| error.at_hitbox(&written.name, name))
-        };
-        let mut entry = written.clone();
-        entry.key = written.key_or_default();
-        entry.hitbox = check(&written.hitbox, None)?;
-        for (name, hitbox) in &mut entry.boxes {
-            *hitbox = check(hitbox, Some(name))?;
-        }
-        Ok(Self(entry))
-    }
-
     /// `FILE`, or `FILE#NAME` for one frame of several. It is unique in its hitbox file.
     pub fn key(&self) -> &str {
         &self.0.key
@@ -240,8 +220,9 @@ impl<'a> Clip<'a> {
 
     /// The step on show after so many milliseconds. After its last pass, that is its last step.
     pub fn step_at(&self, milliseconds: u64) -> usize {
-        let durations = || self.steps().iter().map(|step| u64::from(step.duration));
-        let pass = durations().sum::<u64>().max(1);
+        let durations = || self.steps().iter().map(|step| step.duration);
+        let pass: f64 = durations().sum();
+        let milliseconds = milliseconds as f64;
         let last = self.steps().len() - 1;
         if self
             .repeat()
@@ -249,11 +230,62 @@ impl<'a> Clip<'a> {
         {
             return last;
         }
-        let mut end = 0;
-        let is_current = |duration: u64| {
+        let mut end = 0.0;
+        let is_current = |duration: f64| {
             end += duration;
             milliseconds % pass < end
         };
         durations().position(is_current).unwrap_or(last)
     }
+}
+
+#[derive(Clone, Debug)]
+struct StoredClip {
+    /// Its steps have indices into all the file's frames, and there is at least one.
+    entry: AnimationEntry,
+    /// What its sprite may be called, the likeliest first.
+    sprite_names: Vec<String>,
+}
+
+/// An animation none of whose frames is in the file is left out.
+fn stored_clips(file: &HitboxFile) -> Vec<StoredClip> {
+    let rules: HashMap<&String, &Options> = file
+        .art_rules
+        .iter()
+        .map(|art| (&art.file, &art.rules))
+        .collect();
+    let mut clips = Vec::new();
+    for (written, places) in file
+        .animations
+        .iter()
+        .zip(frame_places(&file.animations, &file.frames))
+    {
+        let placed = |step: &Step| {
+            Some(Step {
+                frame: *places.get(&step.frame)?,
+                ..*step
+            })
+        };
+        let mut entry = written.clone();
+        entry.steps = written.steps.iter().filter_map(placed).collect();
+        let Some(first) = entry.steps.first() else {
+            continue;
+        };
+        let options = rules
+            .get(&file.frames[first.frame].file)
+            .copied()
+            .unwrap_or(&file.options);
+        let own_names = [paths::stem(written.file.as_ref()), written.file.clone()];
+        let sprite_names = options
+            .resolve()
+            .sprite
+            .into_iter()
+            .chain(own_names)
+            .collect();
+        clips.push(StoredClip {
+            entry,
+            sprite_names,
+        });
+    }
+    clips
 }

@@ -1,9 +1,9 @@
 //! Solid pixels as horizontal runs.
 
-use crate::geometry::Rect;
 use std::collections::HashMap;
 
 use super::{Bitmap, Mask};
+use crate::geometry::Rect;
 
 /// A stretch of solid pixels in one row, from `start` up to but not including `end`.
 #[derive(Clone, Copy, Debug)]

@@ -23,7 +23,7 @@ impl Mask {
         let rows = (region.y..region.bottom()).map(|y| &pixels[start(y)..][..width]);
         let threshold = solid.threshold_for(rows.clone());
         let rows = rows.zip(bits.rows_mut());
-        match solid.color_key {
+        match solid.color_keys.first().copied() {
             _ if solid.has_complex_keys() || solid.only_color.is_some() => pack(rows, |pixel| {
                 alpha_of(pixel) >= threshold.into() && solid.allows_color(pixel.to_le_bytes())
             }),

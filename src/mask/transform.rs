@@ -7,7 +7,8 @@ use super::{Mask, Region};
 use crate::error::{Error, Result};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, Rect};
-use crate::limits::{self, MAX_COORDINATE};
+use crate::limits;
+use crate::limits::MAX_COORDINATE;
 use crate::setters::setters;
 
 /// Positions are held to one part in this many of a pixel.
@@ -24,7 +25,6 @@ pub(crate) fn to_subpixels(px: f64) -> i64 {
 /// Flips, right angles and whole scales move pixels exactly. Any other transform samples the art at
 /// the centres of a pixel lattice laid on the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Transform {
     /// The point that goes to the sprite's position, as fractions of the canvas. The default is the
     /// top-left.

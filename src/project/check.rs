@@ -1,66 +1,111 @@
 //! Checks a whole project: its hitboxes against the art and the limits, and that an update would
 //! change nothing that matters.
 
-use std::collections::HashSet;
+use crate::error::Warning;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
-use super::{ChangeKind, Project, UpdateOptions};
-use crate::check::{Check, CheckOptions, Finding, Status};
-use crate::error::Result;
-use crate::files::{paths, text};
-use crate::hitboxes::{HitboxFile, Recipe};
-use crate::input::Batch;
-use crate::source::{ReadOptions, Settings};
+use super::file::Project;
+use super::update::{ChangeKind, FrameName, UpdateOptions};
+use crate::check::Check;
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::files::unread::Unread;
+use crate::hitboxes::{Finding, FrameEntry, HitboxFile, Status, StoredHitboxes};
+use crate::load::{Loader, no_such_name};
+use crate::parallel::Progress;
 
 impl Project {
-    /// Checks the hitbox file and the exports. The gates in `options` override those of the rules,
-    /// and of its other options only `colors` and `hitbox` are used.
-    pub fn check(&self, options: &CheckOptions, progress: impl Fn(usize) + Sync) -> Result<Check> {
-        let update = self.plan(&UpdateOptions::default(), progress)?;
-        let stored = if update.has_earlier_file() {
-            HitboxFile::parse(&text::read(&self.hitbox_file)?)?
-        } else {
-            HitboxFile::new(Vec::new(), Recipe::default())
+    /// Checks the hitbox file and the exports. Gates among the loader's flags override the rules'.
+    pub fn check(&self, loader: impl Into<Loader>, progress: Progress) -> Result<Check> {
+        let mut loader = loader.into();
+        loader.project = Some(self.rules.clone());
+        let update = self.plan(
+            &UpdateOptions {
+                colors: loader.base.colors,
+                ..UpdateOptions::default()
+            },
+            progress,
+        )?;
+        let path = &self.rules.hitbox_file;
+        let mut check = Check {
+            warnings: update.reminders,
+            errors: update.errors,
+            ..Check::default()
         };
-        let read = ReadOptions {
-            colors: options.read.colors,
-            hitbox: options.read.hitbox.clone(),
-            ..self.options_with(&Settings::default(), None)
-        };
-        let options = CheckOptions {
-            read,
-            ..options.clone()
-        };
-        let batch = Batch::of_found(self.find_art()?.files, &options.read);
-        let mut check =
-            Check::of_batch(&self.hitbox_file, &stored, &batch, &update.unread, &options)?;
-        check.files.push(self.file().into());
+        check
+            .warnings
+            .extend(self.unknown_box_warning(&update.previous));
+        let stored = StoredHitboxes::new(path, update.previous);
+        check.add_findings(
+            &stored,
+            &update.sources,
+            &Unread::of_files(&update.unread),
+            &loader,
+        )?;
+        check.files.extend(update.batch.protected_files());
+        check.files.push(self.rules.file.clone());
 
         // An edit is no fault, though an update would take note of it.
-        let outdated = update
+        let changes = update
             .changes
             .iter()
             .filter(|change| change.kind != ChangeKind::Edited);
-        let outdated: HashSet<(PathBuf, &String)> = outdated
-            .map(|change| (paths::tidy(&change.file), &change.name))
+        let mut outdated: HashSet<(PathBuf, &String)> = changes
+            .map(|change| (paths::tidy(&change.frame.file), &change.frame.name))
             .collect();
+        for art in &stored.art {
+            let entries = art.entries.iter().map(|&index| &stored.file.frames[index]);
+            outdated.extend(
+                entries
+                    .filter(|entry| entry.needs_mending)
+                    .map(|entry| (paths::tidy(&art.path), &entry.name)),
+            );
+        }
         for finding in &mut check.findings {
             let is_outdated = outdated.contains(&(paths::tidy(&finding.file), &finding.name));
             if is_outdated && matches!(finding.status, Status::Ok | Status::Failed) {
                 finding.status = Status::Changed;
             }
         }
-        for (file, name) in &update.earlier_orphans {
-            check
-                .findings
-                .push(Finding::without_art(file, name, Status::Gone));
-        }
-        check.stale_exports = update.stale_exports();
         check.is_outdated = !outdated.is_empty();
-        check.warnings.extend(update.reminders);
-        let is_new = |error: &_| !check.errors.contains(error);
-        let errors: Vec<_> = update.errors.into_iter().filter(is_new).collect();
-        check.errors.extend(errors);
-        Ok(check)
+        let gone = |frame: &FrameName| Finding::without_art(&frame.file, &frame.name, Status::Gone);
+        check
+            .findings
+            .extend(update.earlier_orphans.iter().map(gone));
+        let stale = update.exports.iter().map(|file| file.path.as_path());
+        check.stale_exports = stale
+            .chain(update.refusals.iter().filter_map(Error::file))
+            .map(PathBuf::from)
+            .collect();
+        Ok(check.concluded(path))
+    }
+
+    /// Limits for a hitbox that nothing has check nothing. It is no error, as somebody may yet add it.
+    fn unknown_box_warning(&self, file: &HitboxFile) -> Option<Warning> {
+        let mut known: BTreeSet<String> = file
+            .frames
+            .iter()
+            .flat_map(FrameEntry::hitbox_names)
+            .cloned()
+            .collect();
+        for (_, options) in &self.rules.art {
+            known.extend(
+                options
+                    .resolve()
+                    .roles
+                    .roles
+                    .iter()
+                    .map(|role| role.name().into()),
+            );
+        }
+        let mut keys = self
+            .rules
+            .art
+            .iter()
+            .flat_map(|(_, options)| options.box_keys());
+        let (name, _, line) = keys.find(|(name, ..)| !known.contains(*name))?;
+        let error = no_such_name("hitbox", name, known.iter().collect()).at_line(line?);
+        Some(Warning::from_error(error, &self.rules.file))
     }
 }

@@ -5,10 +5,9 @@ use super::card::Card;
 use super::gallery::{Gallery, MAX_SECTION_WIDTH};
 use super::theme::Pen;
 use super::view::scale_to_fit;
-use crate::fit::FitOptions;
 use crate::format::{count, number};
 use crate::geometry::{Point, ShapeKind};
-use crate::roles::Stack;
+use crate::hitboxes::roles::Stack;
 use crate::source::{Animation, Source, Step};
 
 /// A sprite's widest and tallest rows are enlarged up to about this size.
@@ -27,12 +26,7 @@ pub(super) struct Clip<'a> {
 }
 
 /// `cards` has one for each frame of `source`. Those of an animation also get its stable shapes.
-pub(super) fn clips<'a>(
-    source: &Source,
-    cards: &[Card<'a>],
-    kinds: &[ShapeKind],
-    fit: &FitOptions,
-) -> Vec<Clip<'a>> {
+pub(super) fn clips<'a>(source: &Source, cards: &[Card<'a>], kinds: &[ShapeKind]) -> Vec<Clip<'a>> {
     let mut cards = cards.to_vec();
     // Frames of different sizes meet at their origins.
     for card in &mut cards {
@@ -52,7 +46,7 @@ pub(super) fn clips<'a>(
         for &frame in &animation.frames {
             is_spare[frame] = false;
         }
-        clips.push(Clip::of_animation(source, animation, &cards, kinds, fit));
+        clips.push(Clip::of_animation(source, animation, &cards, kinds));
     }
     let marked = cards.into_iter().zip(is_spare);
     let spare: Vec<Card> = marked
@@ -84,7 +78,6 @@ impl<'a> Clip<'a> {
         animation: &Animation,
         all: &[Card<'a>],
         kinds: &[ShapeKind],
-        fit: &FitOptions,
     ) -> Self {
         let mut cards: Vec<Card> = animation
             .frames
@@ -96,7 +89,7 @@ impl<'a> Clip<'a> {
                 frame.pivot.unwrap_or_default()
             });
             let union = stack.union_of(&stack.masks);
-            let fit = *cards[0].frame.fit_or(fit);
+            let fit = cards[0].frame.options.fit_options();
             for stable in kinds.iter().filter_map(|&kind| union.fit(kind, &fit)) {
                 for (index, card) in cards.iter_mut().enumerate() {
                     let shape = stack.on_own_canvas(stable.clone(), index);
@@ -128,7 +121,7 @@ impl<'a> Clip<'a> {
         if !self.is_animation {
             return format!("{}: {frames}", self.name);
         }
-        let milliseconds: u64 = self.steps.iter().map(|step| u64::from(step.duration)).sum();
+        let milliseconds: f64 = self.steps.iter().map(|step| step.duration).sum();
         format!(
             "{}: {frames}, {} s",
             self.name,

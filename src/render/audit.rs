@@ -1,15 +1,15 @@
 //! The picture of a check.
 
-use super::backdrop::soft_key;
 use super::card::{Card, Span};
 use super::gallery::Gallery;
-use super::legend::{KeyEntry, Mark, NEXT_LINE};
-use super::theme::{self, Color, Pen};
-use super::{Picture, PictureOptions};
+use super::legend::{KeyEntry, Mark, NEXT_LINE, soft_key};
+use super::theme::{Color, Pen};
+use super::{Picture, PictureOptions, theme};
 use crate::accuracy::Stray;
-use crate::check::{Check, Finding, Status};
+use crate::check::Check;
 use crate::error::list_names;
 use crate::format::{count, number};
+use crate::hitboxes::{Finding, Status};
 
 /// If all is well, so many frames are enough to see how well.
 const MAX_OK_SHOWN: usize = 20;
@@ -22,12 +22,7 @@ const MIN_DRAWN_DISTANCE: f64 = 0.25;
 impl Picture {
     /// The frames that are not ok, or if all are those that fit worst. Each has its stored hitbox and
     /// its two worst distances.
-    pub fn of_check(check: &Check) -> Self {
-        Self::of_check_with(check, &PictureOptions::default())
-    }
-
-    /// As [`Picture::of_check`], with options.
-    pub fn of_check_with(check: &Check, options: &PictureOptions) -> Self {
+    pub fn of_check(check: &Check, options: &PictureOptions) -> Self {
         if !check.nodes.is_empty() {
             return super::nodes::draw(check, options);
         }

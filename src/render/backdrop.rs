@@ -5,11 +5,11 @@ use std::str::FromStr;
 use image::Rgba;
 use imageproc::pixelops::interpolate;
 
-use super::legend::{KeyEntry, Mark};
-use super::theme::{self, Color, rgb};
+use super::theme;
+use super::theme::{Color, rgb};
 use crate::error::{Error, Result};
+use crate::options::values::parse_color;
 use crate::source::Frame;
-use crate::source::settings::parse_color;
 
 /// A frame is judged by up to this many pixels each way.
 const SAMPLES: u32 = 48;
@@ -25,7 +25,7 @@ const FAINT: u8 = 128;
 const MIN_SOFT_SHARE: f64 = 0.2;
 
 /// What faint pixels are drawn over if they are solid.
-const SOLID_TINT: Color = rgb(0x7a52c7);
+pub(super) const SOLID_TINT: Color = rgb(0x7a52c7);
 /// Pixels that are not solid are drawn with this part of their alpha.
 const NOT_SOLID_ALPHA: f32 = 0.45;
 
@@ -150,10 +150,4 @@ pub(super) fn shown_color(frame: &Frame, is_soft: bool, x: u32, y: u32) -> [u8; 
         }
         true => theme::faded(color, (alpha * NOT_SOLID_ALPHA) as u8).0,
     }
-}
-
-/// For the key of a picture that has soft art.
-pub(super) fn soft_key<'a>(frames: impl IntoIterator<Item = &'a Frame>) -> Option<KeyEntry> {
-    let entry = KeyEntry::new(Mark::Area([SOLID_TINT; 2]), "see-through, but solid");
-    frames.into_iter().any(is_soft).then_some(entry)
 }

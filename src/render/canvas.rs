@@ -8,7 +8,8 @@ use imageproc::pixelops::interpolate;
 
 use super::backdrop::Backdrop;
 use super::text::Style;
-use super::theme::{self, Color};
+use super::theme;
+use super::theme::Color;
 use crate::geometry::{Point, Rect};
 
 /// The side of a square in the checkerboard that shows where art is clear.

@@ -2,7 +2,8 @@
 
 use super::backdrop::Backdrop;
 use super::canvas::Canvas;
-use super::theme::{self, Color, Pen};
+use super::theme;
+use super::theme::{Color, Pen};
 use super::view::View;
 use crate::geometry::{Point, Rect, Shape};
 use crate::mask::Region;

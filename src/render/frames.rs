@@ -2,19 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
-use super::backdrop::soft_key;
 use super::card::Card;
 use super::gallery::Gallery;
-use super::legend::{KeyEntry, Mark};
+use super::legend::{KeyEntry, Mark, soft_key};
 use super::theme::Pen;
 use super::{Picture, PictureFormat, PictureOptions, animations, islands, movie};
 use crate::accuracy::AreaError;
-use crate::fit::FitOptions;
 use crate::format::count;
 use crate::geometry::ShapeKind;
-use crate::source::{Frame, Role, Source};
+use crate::options::Role;
+use crate::parallel;
+use crate::source::{Frame, Source};
 
 /// More shapes than this on one drawing hide each other, so up to this many frames get one each.
 const MAX_SHAPES_TOGETHER: usize = 2;
@@ -26,20 +24,13 @@ impl Picture {
     /// Every frame with its stored hitboxes and its shapes of these `kinds`. Each animation has a
     /// row, or plays if [`PictureOptions::format`] says so. Otherwise the frames are as they lie in
     /// a sheet if there is one source and it is a sheet, or else a contact sheet.
-    pub fn of_frames(
-        sources: &[Source],
-        kinds: &[ShapeKind],
-        fit: &FitOptions,
-        options: &PictureOptions,
-    ) -> Self {
+    pub fn of_frames(sources: &[Source], kinds: &[ShapeKind], options: &PictureOptions) -> Self {
         let frames: Vec<&Frame> = sources.iter().flat_map(|source| &source.frames).collect();
-        let cards = frames.par_iter().map(|frame| {
-            let shapes = kinds
-                .iter()
-                .filter_map(|&kind| frame.mask.fit(kind, frame.fit_or(fit)));
+        let cards = parallel::map(&frames, |frame| {
+            let shapes = kinds.iter().filter_map(|&kind| frame.fit(kind));
             Card::new(frame, shapes.collect(), Vec::new())
         });
-        let mut gallery = Gallery::of(cards.collect(), options);
+        let mut gallery = Gallery::of(cards, options);
         let key_entry =
             |&kind: &ShapeKind| KeyEntry::new(Mark::Line(Pen::for_shape(kind)), kind.name());
         let mut key: Vec<KeyEntry> = kinds.iter().map(key_entry).collect();
@@ -58,7 +49,7 @@ impl Picture {
             key.extend(kinds.iter().map(stable));
         }
         if has_animations || options.format != PictureFormat::Png {
-            return by_animation(sources, &gallery.cards, kinds, fit, &title, &key, options);
+            return by_animation(sources, &gallery.cards, kinds, &title, &key, options);
         }
         if let [
             Source {
@@ -104,7 +95,7 @@ fn by_animation(
     sources: &[Source],
     mut cards: &[Card],
     kinds: &[ShapeKind],
-    fit: &FitOptions,
+
     title: &str,
     key: &[KeyEntry],
     options: &PictureOptions,
@@ -118,7 +109,7 @@ fn by_animation(
         if has_animations && source.animations.is_empty() {
             loose.extend_from_slice(own);
         } else {
-            sprites.push((name_of(source), animations::clips(source, own, kinds, fit)));
+            sprites.push((name_of(source), animations::clips(source, own, kinds)));
         }
     }
     if options.format != PictureFormat::Png {
@@ -148,11 +139,8 @@ fn by_animation(
 
 /// Gives each card its frame's stored hitboxes, and returns the key to them.
 fn add_stored_hitboxes(cards: &mut [Card]) -> Vec<KeyEntry> {
-    let boxes: Vec<_> = cards
-        .iter()
-        .map(|card| card.frame.requested_boxes().unwrap_or_default())
-        .collect();
-    let names: BTreeSet<&String> = boxes.iter().flat_map(BTreeMap::keys).collect();
+    let boxes: Vec<_> = cards.iter().map(|card| card.frame.boxes()).collect();
+    let names: BTreeSet<&String> = boxes.iter().flat_map(|boxes| boxes.keys()).collect();
     let is_role = |name: &String| Role::ALL.iter().any(|role| role.name() == name);
     let (roles, others): (Vec<&String>, Vec<&String>) =
         names.into_iter().partition(|name| is_role(name));
@@ -162,12 +150,7 @@ fn add_stored_hitboxes(cards: &mut [Card]) -> Vec<KeyEntry> {
         .collect();
     let mut first_name = None;
     for (card, boxes) in cards.iter_mut().zip(&boxes) {
-        let first = card
-            .frame
-            .requested_hitbox()
-            .ok()
-            .flatten()
-            .unwrap_or_default();
+        let first = card.frame.hitbox().cloned().unwrap_or_default();
         if !first.is_empty() {
             first_name.get_or_insert(card.frame.hitbox_name().unwrap_or("hitbox"));
         }

@@ -1,14 +1,14 @@
 //! Cards of one size, in rows and on pages. Lengths here are in picture px.
 
-use rayon::prelude::*;
+use crate::parallel;
 
 use super::backdrop::Backdrop;
 use super::canvas::Canvas;
 use super::card::Card;
-use super::legend::{self, KeyEntry, MARGIN, NEXT_LINE};
+use super::legend::{KeyEntry, MARGIN, NEXT_LINE};
 use super::text::Style;
 use super::view::{View, scale_to_fit};
-use super::{Picture, PictureOptions};
+use super::{Picture, PictureOptions, legend};
 use crate::geometry::{Point, Rect};
 use crate::limits::MAX_PICTURE_SIDE;
 
@@ -238,10 +238,7 @@ impl<'a> Gallery<'a> {
         );
         // A row at a time, so that few drawn cards are in memory beside the page.
         for (row, cards) in cards.chunks(columns).enumerate() {
-            let drawn: Vec<Canvas> = cards
-                .par_iter()
-                .map(|card| self.draw_card(card, layout))
-                .collect();
+            let drawn: Vec<Canvas> = parallel::map(cards, |card| self.draw_card(card, layout));
             for (column, card) in drawn.iter().enumerate() {
                 page.paste(card, MARGIN + column as f64 * pitch.x, row as f64 * pitch.y);
             }

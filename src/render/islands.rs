@@ -4,10 +4,10 @@
 use super::backdrop::Backdrop;
 use super::canvas::Canvas;
 use super::card::Card;
-use super::legend::{self, KeyEntry, MARGIN, MIN_WIDTH};
+use super::legend::{KeyEntry, MARGIN, MIN_WIDTH};
 use super::text::Style;
 use super::view::{View, scale_to_fit};
-use super::{Picture, PictureOptions, theme};
+use super::{Picture, PictureOptions, legend, theme};
 use crate::geometry::Rect;
 use crate::mask::Region;
 

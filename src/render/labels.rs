@@ -5,7 +5,8 @@
 
 use super::canvas::Canvas;
 use super::text::Style;
-use super::theme::{self, Pen};
+use super::theme;
+use super::theme::Pen;
 use crate::geometry::{Point, Rect};
 
 const MAX_TEXT_WIDTH: f64 = 260.0;

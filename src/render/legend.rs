@@ -2,8 +2,10 @@
 
 use super::canvas::Canvas;
 use super::text::Style;
-use super::theme::{self, Color, Pen};
+use super::theme::{Color, Pen};
+use super::{backdrop, theme};
 use crate::geometry::{Point, Rect};
+use crate::source::Frame;
 
 pub(super) const MARGIN: f64 = 20.0;
 pub(super) const LINE_HEIGHT: f64 = 24.0;
@@ -126,4 +128,13 @@ pub(super) fn stack(parts: &[Canvas]) -> Canvas {
         y += part.bounds().h;
     }
     page
+}
+
+/// For the key of a picture that has soft art.
+pub(super) fn soft_key<'a>(frames: impl IntoIterator<Item = &'a Frame>) -> Option<KeyEntry> {
+    let entry = KeyEntry::new(
+        Mark::Area([backdrop::SOLID_TINT; 2]),
+        "see-through, but solid",
+    );
+    frames.into_iter().any(backdrop::is_soft).then_some(entry)
 }

@@ -9,6 +9,7 @@ mod backdrop;
 mod canvas;
 mod card;
 mod comparison;
+mod encode;
 mod frames;
 mod gallery;
 mod islands;

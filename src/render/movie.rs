@@ -1,17 +1,16 @@
 //! Animations that play with their hitboxes, one after another. Lengths here are in picture px.
 
-use rayon::prelude::*;
-
 use super::animations::Clip;
 use super::backdrop::Backdrop;
 use super::canvas::Canvas;
 use super::card::Card;
-use super::legend::{self, KeyEntry, MARGIN};
+use super::encode::Showing;
+use super::legend::{KeyEntry, MARGIN};
 use super::text::Style;
 use super::view::{View, scale_to_fit};
-use super::{Picture, PictureOptions};
-use crate::files::movie::Showing;
+use super::{Picture, PictureOptions, legend};
 use crate::geometry::Rect;
+use crate::parallel;
 
 /// About what a chat or a pull request shows without shrinking it.
 const MAX_STAGE: [f64; 2] = [560.0, 380.0];
@@ -66,10 +65,10 @@ pub(super) fn draw(
         let page = legend::stack(&[header, act.draw_step(clip, step, stage)]);
         Showing {
             image: page.0,
-            milliseconds: clip.steps[step].duration,
+            milliseconds: clip.steps[step].duration.round() as u32,
         }
     };
-    let mut showings: Vec<Showing> = steps.par_iter().map(show).collect();
+    let mut showings: Vec<Showing> = parallel::map(&steps, show);
     if showings.is_empty() {
         showings.push(Showing {
             image: legend::header(width, "Every frame is empty", &[]).0,

@@ -3,12 +3,14 @@
 use super::card::Card;
 use super::gallery::Gallery;
 use super::legend::{KeyEntry, Mark, NEXT_LINE};
-use super::theme::{self, Pen};
+use super::theme::Pen;
 use super::view::scale_to_fit;
-use super::{Picture, PictureOptions};
-use crate::check::{Check, NodeAudit, Status};
+use super::{Picture, PictureOptions, theme};
+use crate::check::Check;
+use crate::engines::godot::audit::NodeAudit;
 use crate::format::{count, number};
 use crate::geometry::{Point, Shape, ShapeKind};
+use crate::hitboxes::Status;
 
 /// More would not be looked at.
 const MAX_ROWS: usize = 12;

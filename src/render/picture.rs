@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Background;
 use super::canvas::Canvas;
-use crate::error::{Error, Phrase, Result, Setting, Warning, WarningKind, phrase};
-use crate::files::movie::{Showing, encode_apng, encode_gif};
-use crate::files::{Outputs, Purpose, encode_stamped_png, is_unedited_png, paths};
+use super::encode::{Showing, encode_apng, encode_gif};
+use crate::error::{Error, Result, Warning, WarningKind};
+use crate::files::own_images::{Purpose, encode_stamped_png, is_unedited_png};
+use crate::files::{Outputs, paths};
 use crate::geometry::Rect;
-use crate::setters::setters;
 
 /// What kind of file a picture is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,16 +40,12 @@ impl PictureFormat {
         }
     }
 
-    fn check_name(self, path: &Path) -> Result<()> {
+    pub(crate) fn check_name(self, path: &Path) -> Result<()> {
         if Self::of(path) == Some(self) {
             return Ok(());
         }
         let extension = self.extension();
-        let fix = phrase![
-            "give ",
-            Setting::Output,
-            format!(" a name that ends in .{extension}")
-        ];
+        let fix = format!("give -o a name that ends in .{extension}");
         let cause = format!("this picture is written as {}", extension.to_uppercase());
         Err(Error::invalid(cause).with_fix(fix).in_file(path))
     }
@@ -57,7 +53,6 @@ impl PictureFormat {
 
 /// How a picture is drawn.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct PictureOptions {
     /// Picture pixels to one pixel of the art, in place of the scale that would be chosen.
     pub zoom: Option<u32>,
@@ -69,13 +64,6 @@ pub struct PictureOptions {
     pub format: PictureFormat,
 }
 
-setters!(PictureOptions {
-    with_zoom: zoom from Option<u32>,
-    with_crop: crop from Option<Rect>,
-    with_background: background as Background,
-    with_format: format as PictureFormat,
-});
-
 /// An annotated picture, as one or more PNG pages of at most 8192 px a side, or as one animation.
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
@@ -86,7 +74,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub(super) fn set_notice(&mut self, cause: impl Into<String>, fix: Option<Phrase>) {
+    pub(super) fn set_notice(&mut self, cause: impl Into<String>, fix: Option<&str>) {
         let notice = Warning::new(WarningKind::Output, "", cause);
         self.notice = Some(match fix {
             Some(fix) => notice.with_fix(fix),
@@ -118,21 +106,11 @@ impl Picture {
         &self.pages
     }
 
-    /// What had to be scaled down, paged or left out.
-    pub fn notice(&self) -> Option<&str> {
-        self.notice.as_ref().map(|notice| notice.message.as_str())
-    }
-
     /// The notice, as a warning about the picture at `path`.
     pub fn warning(&self, path: &Path) -> Option<Warning> {
         let mut warning = self.notice.clone()?;
         warning.file = path.into();
         Some(warning)
-    }
-
-    /// Fails unless `path` is a fit name for a PNG file.
-    pub fn check_name(path: &Path) -> Result<()> {
-        PictureFormat::Png.check_name(path)
     }
 
     /// Writes the first page to `path`, and any others beside it as `NAME-2.png` and so on. Returns
@@ -176,6 +154,6 @@ fn check_is_earlier_page(file: &Path, number: usize) -> Result<()> {
         return Ok(());
     }
     let cause = format!("page {number} would replace it, and it is no page of an earlier picture");
-    let fix = phrase!["move it, or give ", Setting::Output, " another name"];
+    let fix = "move it, or give -o another name";
     Err(Error::invalid(cause).with_fix(fix).in_file(file))
 }

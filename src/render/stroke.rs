@@ -5,7 +5,8 @@
 //! at.
 
 use super::canvas::Canvas;
-use super::theme::{self, Pen};
+use super::theme;
+use super::theme::Pen;
 use crate::geometry::{Point, Rect, convex, ring};
 
 /// In px. Longer pieces cover more pixels that the line misses, and shorter ones overlap more.

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
 
-use super::theme::{self, Color};
+use super::theme;
+use super::theme::Color;
 
 static REGULAR: LazyLock<Option<FontRef>> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).ok());

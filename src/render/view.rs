@@ -4,7 +4,8 @@ use image::Rgba;
 
 use super::backdrop::{Backdrop, is_soft, shown_color};
 use super::canvas::Canvas;
-use super::theme::{self, Color, Pen};
+use super::theme;
+use super::theme::{Color, Pen};
 use crate::geometry::{Point, Rect, Shape};
 use crate::mask::Extremes;
 use crate::source::Frame;

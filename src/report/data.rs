@@ -5,18 +5,15 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use image::{Pixel, RgbaImage};
 use serde_json::{Value, json};
 
-use super::ReportOptions;
-use super::homes::Home;
-use super::names::Names;
 use super::packing::pack_rows;
 use crate::accuracy::{AreaError, Duel, PlayError};
 use crate::command;
 use crate::compare::{Comparison, Measured};
 use crate::error::Result;
-use crate::files::encode_png;
-use crate::fit::{FitOptions, Form};
+use crate::files::own_images::encode_png;
 use crate::format::round_to;
-use crate::geometry::Shape;
+use crate::geometry::{Compound, Shape};
+use crate::load::Loader;
 use crate::source::{Animation, Source};
 
 /// Measures are rounded to so many steps to a unit, which is finer than the page shows and keeps it
@@ -29,42 +26,18 @@ const ERROR_STEPS: f64 = 1e6;
 const PALE: u64 = 180;
 const DARK: u64 = 75;
 
-/// Where a frame belongs.
-pub(super) struct Setting {
-    pub(super) names: Names,
-    /// The index of its source.
-    pub(super) sprite: usize,
-    pub(super) home: Option<Home>,
-}
-
-pub(super) fn frame(
-    comparison: &Comparison,
-    setting: &Setting,
-    options: &ReportOptions,
-) -> Result<Value> {
-    let frame = &comparison.frame;
-    let mut record = json!(setting.names);
-    record["name"] = frame.name.as_str().into();
-    record["size"] = json!(frame.mask.size());
-    record["sprite"] = setting.sprite.into();
-    record["home"] = json!(setting.home);
-    record["box"] = json!(frame.measured_name());
-    record["art"] = art(comparison, options)?.into();
-    Ok(record)
-}
-
 /// `None` for an empty frame.
-fn art(comparison: &Comparison, options: &ReportOptions) -> Result<Option<Value>> {
+pub(super) fn art(comparison: &Comparison, loader: &Loader) -> Result<Option<Value>> {
     let Some(best) = comparison.best() else {
         return Ok(None);
     };
     let frame = &comparison.frame;
-    let (recommended, reason) = match &comparison.advice {
+    let (recommended, reason) = match &frame.advice {
         Some(advice) => (advice.kind, advice.reason.as_str()),
         None => (best.shape.kind(), "It has the lowest error."),
     };
     let mask = &frame.mask;
-    let fit = frame.fit_or(&options.fit);
+
     let colors = frame.colors.as_deref();
     Ok(Some(json!({
         "image": colors.map(|colors| BASE64.encode(encode_png(colors, ""))),
@@ -74,25 +47,36 @@ fn art(comparison: &Comparison, options: &ReportOptions) -> Result<Option<Value>
         "pixels": mask.count(),
         "mask": pack_rows(mask.bits(), mask.bounds().x as i32),
         "fits": Value::from_iter(comparison.shapes.iter().map(fitted)),
-        "own": own_measures(comparison, fit)?,
-        "isByRole": frame.has_role_hitboxes() && comparison.hitbox.is_some(),
+        "own": own_measures(comparison)?,
+        "isByRole": frame.is_fitted() && comparison.hitbox.is_some(),
         "recommended": recommended,
         "reason": reason,
-        "export": command::export(frame, &options.read, fit),
-        "collide": command::CollideWords::of(frame, &options.read, &options.fit),
+        "export": command::export(frame, loader.project.is_some()),
+        "collide": {
+            "sprite": command::stored_argument(frame),
+            "flags": command::flag_words(&loader.flags.only(&command::shape_groups(&[frame]))),
+        },
     })))
 }
 
-/// Of the hitbox that the frame comes with, or that a draft gives it, unless that is one of its
-/// fitted shapes. A draft keeps a capsule upright, where the fitted one may tilt.
-fn own_measures(comparison: &Comparison, fit: &FitOptions) -> Result<Option<Value>> {
+/// Of the frame's hitbox, unless that is one of its fitted shapes.
+fn own_measures(comparison: &Comparison) -> Result<Option<Value>> {
     if let Some(stored) = &comparison.hitbox {
         return Ok(Some(measures(&stored.area, &stored.play)));
     }
     let mask = &comparison.frame.mask;
-    let form = comparison.advice.as_ref().map(|advice| advice.form);
-    let special = form.filter(|&form| form != Form::of(form.kind));
-    let Some(shape) = special.and_then(|form| mask.fit_form(form, fit)) else {
+    let is_new = |shape: &Shape| {
+        comparison
+            .shapes
+            .iter()
+            .all(|fitted| fitted.shape != *shape)
+    };
+    let Some(shape) = comparison
+        .frame
+        .hitbox()
+        .and_then(Compound::merged)
+        .filter(is_new)
+    else {
         return Ok(None);
     };
     let play = Duel::new(mask, mask)?.measure(&shape, Some(&shape))?;

@@ -8,13 +8,15 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::ReportOptions;
+use crate::engines::Target;
+use crate::engines::json::hitbox_file;
+use crate::engines::writer::{Job, Subject, WriteOptions};
 use crate::error::Result;
-use crate::export::{ExportOptions, draft};
-use crate::files::{paths, text};
-use crate::geometry::ShapeKind;
-use crate::hitboxes::HitboxFile;
-use crate::source::Source;
+use crate::files::{paths, stamp, text};
+use crate::load::Batch;
+use crate::parallel;
+use crate::source::names::make_unique;
+use crate::source::{Frame, Source};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,91 +29,73 @@ pub(super) struct HomeFile {
 /// An index into the files, and the key of an entry in that one.
 pub(super) type Home = (usize, String);
 
-#[derive(Default)]
-pub(super) struct Homes {
-    pub(super) files: Vec<HomeFile>,
-    /// For each frame of each source in turn.
-    pub(super) of_frames: Vec<Option<Home>>,
-}
+/// The files, and the home of each frame of each source in turn. `inputs` are the batch's paths, and
+/// `draft_path` is where a draft should go.
+pub(super) fn homes(
+    sources: &[Source],
+    batch: &Batch,
+    inputs: &[PathBuf],
+    draft_path: &Path,
+) -> Result<(Vec<HomeFile>, Vec<Option<Home>>)> {
+    let is_unsaved = |source: &Source| source.frames.iter().all(|frame| frame.entry().is_none());
+    let format = Target::Json.format();
+    let options = WriteOptions::default();
+    let subjects = parallel::map(
+        sources.iter().filter(|source| is_unsaved(source)),
+        |source| {
+            let mut subject = Subject::new(source.clone(), format, &options);
+            subject.measure();
+            subject
+        },
+    );
+    let path = unused_path(draft_path);
+    let mut art = inputs.to_vec();
+    art.retain(|input| {
+        batch
+            .hitbox_files()
+            .iter()
+            .all(|stored| *stored.path != paths::split_frame(input).0)
+    });
+    let job = Job::new(format, &options, &subjects, &path).of_batch(batch, &art);
+    let mut draft = hitbox_file(&job, paths::folder_of(&path));
+    make_unique(
+        draft
+            .frames
+            .iter_mut()
+            .map(|entry| &mut entry.key)
+            .collect(),
+        "~",
+    );
 
-impl Homes {
-    /// `art_paths` are the inputs that are no hitbox files.
-    pub(super) fn of(
-        sources: &[Source],
-        art_paths: &[PathBuf],
-        kinds: &[ShapeKind],
-        options: &ReportOptions,
-    ) -> Result<Self> {
-        let mut homes = Self::default();
-        let is_homeless =
-            |source: &&Source| source.frames.iter().all(|frame| frame.entry().is_none());
-        let homeless: Vec<&Source> = sources.iter().filter(is_homeless).collect();
-        let mut drafted = homes
-            .add_draft(&homeless, art_paths, kinds, options)?
-            .into_iter();
-        let mut places: HashMap<&Path, usize> = HashMap::new();
-        for source in sources {
-            if is_homeless(&source) {
-                homes
-                    .of_frames
-                    .extend(drafted.by_ref().take(source.frames.len()));
-                continue;
-            }
-            for entry in source.frames.iter().map(|frame| frame.entry()) {
-                if let Some(entry) = entry.filter(|entry| !places.contains_key(&*entry.file)) {
-                    places.insert(&entry.file, homes.files.len());
-                    homes.add_file(&entry.file, text::read(&entry.file)?, false);
-                }
-                homes
-                    .of_frames
-                    .push(entry.map(|entry| (places[&*entry.file], entry.key.clone())));
-            }
-        }
-        Ok(homes)
-    }
-
-    fn add_file(&mut self, path: &Path, text: String, is_draft: bool) {
-        let path = paths::with_slashes(path);
-        self.files.push(HomeFile {
-            path,
-            text,
-            is_draft,
+    let mut files = Vec::new();
+    if !subjects.is_empty() {
+        files.push(HomeFile {
+            path: paths::with_slashes(&path),
+            text: stamp::seal(draft.to_text()),
+            is_draft: true,
         });
     }
-
-    /// Returns the home of each frame of `sources`.
-    fn add_draft(
-        &mut self,
-        sources: &[&Source],
-        art_paths: &[PathBuf],
-        kinds: &[ShapeKind],
-        options: &ReportOptions,
-    ) -> Result<Vec<Option<Home>>> {
-        if sources.is_empty() {
-            return Ok(Vec::new());
+    let mut drafted = draft.frames.into_iter().map(|entry| Some((0, entry.key)));
+    let mut homes = Vec::new();
+    let mut places: HashMap<&Path, usize> = HashMap::new();
+    for source in sources {
+        if is_unsaved(source) {
+            homes.extend(drafted.by_ref().take(source.frames.len()));
+            continue;
         }
-        let export = ExportOptions {
-            read: options.read.clone(),
-            fit: options.fit,
-            max_error: options.max_error,
-            by_max_error: options.by_max_error,
-            kinds: Some(kinds.into()),
-            ..ExportOptions::default()
-        };
-        let path = unused_path(&options.new_hitbox_file);
-        let (text, are_in_it) = draft::hitbox_file(sources, art_paths, &export, &path)?;
-
-        let mut entries = HitboxFile::parse(&text)?.frames.into_iter();
-        let mut homes = Vec::new();
-        for (source, is_in_it) in sources.iter().zip(are_in_it) {
-            for _ in &source.frames {
-                let entry = is_in_it.then(|| entries.next()).flatten();
-                homes.push(entry.map(|entry| (self.files.len(), entry.key)));
+        for entry in source.frames.iter().map(Frame::entry) {
+            if let Some((file, _)) = entry.filter(|(file, _)| !places.contains_key(file)) {
+                places.insert(file, files.len());
+                files.push(HomeFile {
+                    path: paths::with_slashes(file),
+                    text: text::read(file)?,
+                    is_draft: false,
+                });
             }
+            homes.push(entry.map(|(file, key)| (places[file], key.into())));
         }
-        self.add_file(&path, text, true);
-        Ok(homes)
     }
+    Ok((files, homes))
 }
 
 /// The reader must not be told to save a draft over a file that holds other hitboxes.

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use crate::command;
 use crate::files::paths;
-use crate::source::{Frame, make_unique};
+use crate::source::Frame;
+use crate::source::names::make_unique;
 
 #[derive(Serialize)]
 pub(super) struct Names {

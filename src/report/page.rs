@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::export::Target;
+use crate::engines::Target;
+
 /// Joins the scripts of these names.
 macro_rules! scripts {
     ($($name:literal),* $(,)?) => {
@@ -35,8 +36,8 @@ pub(super) fn with_data(data: &str) -> String {
 /// What the page needs to offer an export command for each format.
 fn export_formats() -> Value {
     let describe = |target: &Target| {
-        let extension = target.extension();
-        json!({"name": target.name(), "title": target.title(), "extension": extension, "shapes": target.shapes()})
+        let format = target.format();
+        json!({"name": format.name, "title": format.title, "extension": format.extension, "shapes": format.shapes})
     };
     Target::ALL.iter().map(describe).collect()
 }

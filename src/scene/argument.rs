@@ -7,7 +7,7 @@ use super::field::Field;
 use super::row::Row;
 use crate::error::{Error, Result};
 use crate::files::paths::{file_and_frame, splits};
-use crate::source::parse_origin;
+use crate::options::values::parse_origin;
 
 /// `FILE[#FRAME][@X,Y[,FIELD[=VALUE]]...]`, where the fields are those of a scene file.
 ///

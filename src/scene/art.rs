@@ -1,232 +1,385 @@
-//! Reads the art that a scene's sprites name. Each file is read once for each way that it is cut.
+//! Loads the art that a scene's sprites show, and gives each its hitbox. Each file is read once for
+//! each way that it is cut.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::pending::{ArtRef, NamedArt, PendingScene};
+use super::options::SceneOptions;
+use super::pending::{ArtRef, NamedArt, PendingScene, SourceLocation};
 use super::row::HitboxChoice;
-use crate::advice;
-use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
+use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::files::paths;
-use crate::hitboxes::FrameEntry;
-use crate::input::{HitboxInput, NameCheck};
-use crate::mask::Mask;
-use crate::source::{Frame, ReadOptions, Slicing, Source};
+use crate::geometry::{Compound, Shape};
+use crate::hitboxes::{HitboxFile, Need, StoredHitboxes};
+use crate::load::{Input, Loader, NameCheck};
+use crate::options::{Group, Slicing};
+use crate::parallel;
+use crate::source::{Boxes, Frame, Source};
 
-/// The frames of a scene, one for each of its arts.
-pub(super) struct SceneArt {
-    pub(super) frames: Vec<Frame>,
-    /// For each, the frames by which its kind of shape is recommended. Empty if that is itself alone.
-    pub(super) samples: Vec<Vec<Mask>>,
-    pub(super) names: NameCheck,
-}
+/// The frame of each art that some sprite shows, with its hitbox if the scene has those.
+pub(super) type SceneArt = Vec<Option<(Frame, Option<Arc<Compound>>)>>;
 
-/// A file to read.
+/// One source, and the arts that show its frames.
 struct Reading {
-    file: PathBuf,
-    options: ReadOptions,
-}
-
-/// How one named art is found.
-struct Lookup<'a> {
-    /// An index into the readings.
-    reading: usize,
-    /// The hitbox file and its entry, if the sprite names one of those.
-    entry: Option<(&'a HitboxInput, &'a FrameEntry)>,
-}
-
-#[derive(Default)]
-struct Readings {
-    all: Vec<Reading>,
-    indices: HashMap<ReadingKey, usize>,
-    /// A frame's hitbox may depend on the others of its animation.
-    needs_all_frames: bool,
+    input: Input,
+    /// A level's tileset, which had to be read to place its tiles.
+    tiles: Option<Source>,
+    /// Each as its index in the scene, and the frame that it names.
+    arts: Vec<(usize, Option<String>)>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 struct ReadingKey {
     file: PathBuf,
-    /// The hitbox file whose options it is read with.
-    hitbox_file: Option<PathBuf>,
+    hitbox_file: Option<Arc<Path>>,
     slicing: Slicing,
     gutters: [[u32; 2]; 2],
+    hitbox: Option<String>,
 }
 
-impl Readings {
-    /// Makes sure that the art will be read. `hitboxes` is the hitbox file that the sprite names,
-    /// and `scenes_file` the one for the whole scene.
-    fn add<'a>(
-        &mut self,
-        art: &NamedArt,
-        hitboxes: Option<&'a HitboxInput>,
-        options: &ReadOptions,
-        scenes_file: Option<&HitboxInput>,
-    ) -> Result<Lookup<'a>> {
-        let (reading, frame, entry) = match hitboxes {
-            Some(hitboxes) => {
-                let entry = hitboxes.entry(art.frame.as_deref())?;
-                let file = hitboxes.art_of(entry);
-                let options = hitboxes.read.for_file(&file)?.into_owned();
-                let reading = Reading { file, options };
-                (reading, entry.name.as_str(), Some((hitboxes, entry)))
+/// The art is all there only if no error is added.
+pub(super) fn load(pending: &mut PendingScene, options: &SceneOptions) -> Result<SceneArt> {
+    let mut loader = options.loader.clone();
+    loader.need = Need::Play;
+    let read_stored =
+        |path: &PathBuf| Ok::<_, Error>(StoredHitboxes::new(path, HitboxFile::read(path)?));
+    let stored = options.hitbox_file.as_ref().map(read_stored).transpose()?;
+    if options.has_hitboxes {
+        let file = stored.as_ref().or(loader.project_hitboxes()?);
+        pending
+            .files
+            .extend(file.map(|file| file.path.to_path_buf()));
+        pending.warnings.extend(
+            file.into_iter()
+                .flat_map(|file| file.file.warnings(&file.path)),
+        );
+    }
+    // A tileset brings all its tiles, and each art is blamed on the first sprite that shows it.
+    let mut locations = vec![None; pending.arts.len()];
+    for transformed in &pending.transformed {
+        locations[transformed.art as usize].get_or_insert(transformed.location);
+    }
+    let readings = gather(pending, &locations, &loader, stored.as_ref());
+
+    let loading = Loading {
+        arts: &pending.arts,
+        loader: &loader,
+        stored: stored.as_ref(),
+        has_hitboxes: options.has_hitboxes,
+    };
+    let loaded = parallel::map(readings, |reading| loading.load(reading));
+    let mut found: SceneArt = vec![None; locations.len()];
+    let mut names = NameCheck::default();
+    let mut sources = Vec::new();
+    for Loaded { source, arts } in loaded {
+        for (art, result) in arts {
+            match (result, locations[art]) {
+                (Ok(loaded), _) => found[art] = Some(loaded),
+                (Err(error), location) => pending
+                    .errors
+                    .push(pending.locate(error, location.unwrap_or(SourceLocation::Argument))),
             }
-            None => {
-                let mut options = options.for_file(&art.file)?.into_owned();
-                // Sheets are cut as they were for the hitbox file, unless the caller says how.
-                if let Some(file) = scenes_file.filter(|_| options.slicing == Slicing::Whole) {
-                    let recorded = file.read.for_file(&art.file)?;
-                    options.slicing = recorded.slicing;
-                    options.margin = recorded.margin;
-                    options.spacing = recorded.spacing;
-                }
-                let reading = Reading {
-                    file: art.file.clone(),
-                    options: art.cut.applied(&options, art.frame.is_some()),
-                };
-                (reading, art.frame.as_deref().unwrap_or_default(), None)
+        }
+        sources.extend(source);
+    }
+    for source in &mut sources {
+        names.join(NameCheck::of(source));
+        pending.files.extend(source.files());
+        // Of a file's many frames, only those in use are worth a warning when they are empty.
+        let has_one_frame = source.frames.len() == 1;
+        source.warnings.retain(|warning| {
+            warning.kind != WarningKind::Slices
+                && (warning.kind != WarningKind::Empty || has_one_frame)
+        });
+        pending.warnings.append(&mut source.warnings);
+        let is_missed = |frame: &&Frame| {
+            frame.is_wanted && frame.mask.is_empty() && !has_one_frame && frame.tile_id.is_none()
+        };
+        for frame in source.frames.iter().filter(is_missed) {
+            let cause = format!("the frame \"{}\" is empty, so it hits nothing", frame.name);
+            pending.warnings.push(
+                Warning::new(WarningKind::Empty, &*frame.file, cause)
+                    .with_fix("check its index and --threshold"),
+            );
+        }
+    }
+    if options.has_hitboxes && pending.errors.is_empty() {
+        names.result()?;
+        if let Some(stored) = &stored {
+            pending.warnings.extend(check_is_used(stored, &sources)?);
+        }
+    }
+    Ok(found)
+}
+
+/// Sorts the arts that some sprite shows by the source that they are in.
+fn gather(
+    pending: &mut PendingScene,
+    locations: &[Option<SourceLocation>],
+    loader: &Loader,
+    stored: Option<&StoredHitboxes>,
+) -> Vec<Reading> {
+    let of_tiles = |source: Source| {
+        let input = Input {
+            path: source.file.clone(),
+            frame: None,
+            options: source.options(),
+            stored: None,
+            is_found: false,
+        };
+        Reading {
+            input,
+            tiles: Some(source),
+            arts: Vec::new(),
+        }
+    };
+    let mut readings: Vec<Reading> = pending.tilesets.drain(..).map(of_tiles).collect();
+    let mut places: HashMap<ReadingKey, usize> = HashMap::new();
+    let mut hitbox_files = HashMap::new();
+    for (index, (art, location)) in pending.arts.iter().zip(locations).enumerate() {
+        let Some(location) = *location else { continue };
+        let art = match art {
+            ArtRef::Named(art) => art,
+            ArtRef::Tile { tileset, .. } => {
+                readings[*tileset].arts.push((index, None));
+                continue;
+            }
+        };
+        let named = hitbox_files
+            .entry(&art.file)
+            .or_insert_with(|| StoredHitboxes::open(&art.file).map(|file| file.map(Arc::new)));
+        let input = match named
+            .clone()
+            .and_then(|named| input_of(art, named, loader, stored))
+        {
+            Ok(input) => input,
+            Err(error) => {
+                pending.errors.push(pending.locate(error, location));
+                continue;
             }
         };
         let key = ReadingKey {
-            file: paths::identity(&reading.file),
-            hitbox_file: hitboxes.map(|hitboxes| hitboxes.path.to_path_buf()),
-            slicing: reading.options.slicing,
-            gutters: [reading.options.margin, reading.options.spacing],
+            file: paths::identity(&input.path),
+            hitbox_file: input.stored.as_ref().map(|file| file.path.clone()),
+            slicing: input.options.slicing,
+            gutters: [input.options.margin, input.options.spacing],
+            hitbox: input.options.hitbox.clone(),
         };
-        let index = *self.indices.entry(key).or_insert(self.all.len());
-        if index == self.all.len() {
-            self.all.push(reading);
+        let place = *places.entry(key).or_insert(readings.len());
+        let frame = input.frame.clone();
+        if place == readings.len() {
+            readings.push(Reading {
+                input,
+                tiles: None,
+                arts: Vec::new(),
+            });
         }
-        let options = &mut self.all[index].options;
-        if !self.needs_all_frames {
-            options.wanted_frames.insert(frame.into());
-        }
-        if let HitboxChoice::Named(name) = &art.hitbox {
-            options.slices.push(name.clone());
-        }
-        Ok(Lookup {
-            reading: index,
-            entry,
-        })
+        readings[place].arts.push((index, frame));
     }
+    readings
 }
 
-/// The frames are all there only if no error is added.
-pub(super) fn read(
-    arts: &[ArtRef],
-    pending: &mut PendingScene,
-    options: &ReadOptions,
-    hitbox_file: Option<&HitboxInput>,
-) -> SceneArt {
-    let named: Vec<&NamedArt> = arts.iter().filter_map(ArtRef::named).collect();
-    let mut hitbox_files = HashMap::new();
-    for art in &named {
-        hitbox_files
-            .entry(&art.file)
-            .or_insert_with(|| HitboxInput::open(&art.file, options));
+/// `named` is the hitbox file that the sprite names, and `stored` the one for the whole scene.
+fn input_of(
+    art: &NamedArt,
+    named: Option<Arc<StoredHitboxes>>,
+    loader: &Loader,
+    stored: Option<&StoredHitboxes>,
+) -> Result<Input> {
+    let mut input = match named {
+        Some(named) => loader.entry_input(&named, art.frame.as_deref())?,
+        None => Input {
+            frame: art.frame.clone(),
+            ..loader.input(&art.file)?
+        },
+    };
+    let options = Arc::make_mut(&mut input.options);
+    if input.stored.is_none() {
+        // Sheets are cut as they were for the hitbox file, unless the caller says how.
+        let recorded = stored.and_then(|stored| Some((stored, stored.art_of(&art.file)?)));
+        if let Some((stored, art)) = recorded.filter(|_| options.slicing == Slicing::Whole) {
+            let given = options.given.clone();
+            *options = stored
+                .options_of(art)
+                .only(&[Group::Cutting])
+                .applied_to(options);
+            options.given = given;
+            stored.pin_cut(art, options);
+        }
+        art.cut.apply(options, art.frame.is_some());
     }
-    let mut readings = Readings {
-        needs_all_frames: pending.has_hitboxes,
-        ..Readings::default()
-    };
-    let look_up = |art: &&NamedArt| {
-        let hitboxes = hitbox_files[&art.file].as_ref().map_err(Error::clone)?;
-        readings.add(art, hitboxes.as_ref(), options, hitbox_file)
-    };
-    let lookups: Vec<Result<Lookup>> = named.iter().map(look_up).collect();
-    let read = |reading: &Reading| Source::read_with_roles(&reading.file, &reading.options);
-    let mut sources: Vec<Result<Source>> = readings.all.par_iter().map(read).collect();
+    if let HitboxChoice::Named(name) = &art.hitbox {
+        options.hitbox = Some(name.clone());
+    }
+    Ok(input)
+}
 
-    let mut found = SceneArt {
-        frames: Vec::new(),
-        samples: Vec::new(),
-        names: NameCheck::new(options),
-    };
-    for source in sources.iter_mut().flatten() {
-        found.names.add_source(source);
-        pending.files.extend(source.files());
-        // Of a file's many frames, only those in use are worth a warning when they are empty.
-        let is_idle = |warning: &Warning| match warning.kind {
-            WarningKind::Empty => source.frames.len() != 1,
-            kind => kind == WarningKind::Slices,
-        };
-        pending.warnings.extend(
-            source
-                .warnings
-                .iter()
-                .filter(|warning| !is_idle(warning))
-                .cloned(),
-        );
-    }
-    let samples_of = |source: &Result<Source>| match source {
-        Ok(source) if pending.has_hitboxes => samples_by_frame(source),
-        _ => Vec::new(),
-    };
-    let samples: Vec<Vec<Vec<Mask>>> = sources.iter().map(samples_of).collect();
-    let mut lookups = lookups.into_iter();
-    for art in arts {
-        let (frame, sample) = match art {
-            ArtRef::Loaded(frame) => (Frame::clone(frame), Vec::new()),
-            ArtRef::Named(art) => {
-                let Some(lookup) = lookups.next() else { break };
-                let pick = |lookup: Lookup| {
-                    let frame = pick_frame(&sources[lookup.reading], &lookup, art, pending)?;
-                    let sample = samples[lookup.reading].get(frame.index).cloned();
-                    Ok((frame, sample.unwrap_or_default()))
-                };
-                match lookup.and_then(pick) {
-                    Ok(picked) => picked,
-                    Err(error) => {
-                        pending.errors.push(pending.locate(error, art.location));
-                        continue;
-                    }
-                }
+struct Loading<'a> {
+    arts: &'a [ArtRef],
+    loader: &'a Loader,
+    stored: Option<&'a StoredHitboxes>,
+    has_hitboxes: bool,
+}
+
+struct Loaded {
+    source: Option<Source>,
+    arts: Vec<(usize, Result<(Frame, Option<Arc<Compound>>)>)>,
+}
+
+impl Loading<'_> {
+    fn load(&self, mut reading: Reading) -> Loaded {
+        let is_tiles = reading.tiles.is_some();
+        let mut source = reading
+            .tiles
+            .take()
+            .map_or_else(|| reading.input.read(), Ok);
+        let place_of = |(art, frame): &(usize, Option<String>)| match self.arts[*art] {
+            ArtRef::Tile { frame, .. } => Ok(frame),
+            ArtRef::Named(_) => {
+                let found = source
+                    .as_ref()
+                    .map_err(Error::clone)?
+                    .frame(frame.as_deref());
+                found
+                    .map(|frame| frame.index)
+                    .map_err(|error| reading.input.blame(error))
             }
         };
-        found.frames.push(frame);
-        found.samples.push(sample);
-    }
-    found
-}
-
-fn samples_by_frame(source: &Source) -> Vec<Vec<Mask>> {
-    let mut samples = vec![Vec::new(); source.frames.len()];
-    for group in source.groups().into_iter().filter(|group| group.len() > 1) {
-        let sample = advice::sample(group.iter().map(|&frame| source.frames[frame].as_seen()));
-        for frame in group {
-            samples[frame].clone_from(&sample);
+        let places: Vec<Result<usize>> = reading.arts.iter().map(place_of).collect();
+        if let Ok(read) = &mut source {
+            read.want_only(&Vec::from_iter(places.iter().flatten().copied()));
+            if let Err(error) = self.give_hitboxes(read, &reading.input, is_tiles) {
+                source = Err(error);
+            }
+        }
+        let mut arts = Vec::new();
+        for ((art, _), place) in reading.arts.into_iter().zip(places) {
+            let with_hitbox = |place: usize| {
+                self.with_hitbox(
+                    &self.arts[art],
+                    source.as_ref().map_err(Error::clone)?,
+                    place,
+                    &reading.input,
+                )
+            };
+            arts.push((art, place.and_then(with_hitbox)));
+        }
+        Loaded {
+            source: source.ok(),
+            arts,
         }
     }
-    samples
+
+    fn give_hitboxes(&self, source: &mut Source, input: &Input, is_tiles: bool) -> Result<()> {
+        if !self.has_hitboxes {
+            return input
+                .stored
+                .as_ref()
+                .map_or(Ok(()), |stored| stored.attach(source));
+        }
+        let stored = input
+            .stored
+            .as_deref()
+            .or(self.stored)
+            .filter(|stored| stored.art_of(&source.file).is_some());
+        let entries = stored
+            .map(|stored| stored.entries_of(source))
+            .unwrap_or_default();
+        let unlisted = source
+            .frames
+            .iter()
+            .zip(entries)
+            .find(|(frame, entry)| frame.is_wanted && entry.is_none());
+        if let (Some(stored), Some((frame, _))) = (stored, unlisted) {
+            return Err(stored.error(
+                &frame.name,
+                format!("it has no entry for this frame of {}", frame.file.display()),
+            ));
+        }
+
+        // As in the game, a bush among solid tiles is walked through, unless it is given a hitbox now.
+        let has_collision = is_tiles && source.frames.iter().any(|frame| frame.stored.is_some());
+        let mut passable = Vec::new();
+        if has_collision && stored.is_none() && !input.options.roles.is_asked_for() {
+            for frame in source
+                .frames
+                .iter_mut()
+                .filter(|frame| frame.is_wanted && frame.stored.is_none())
+            {
+                frame.stored = Some(Boxes::of_game(Some((None, Vec::new())), []));
+                passable.push(frame.index);
+            }
+        }
+        self.loader.give_hitboxes(source, stored)?;
+        passable.retain(|&frame| source.frames[frame].entry().is_none());
+        if !passable.is_empty() && input.options.hitbox.is_none() {
+            // A gate could pass only because these tiles hit nothing.
+            let names = list_names(passable.iter().map(|&frame| &source.frames[frame].name));
+            let cause =
+                format!("tiles without collision shapes hit nothing by their hitbox: {names}");
+            let warning = Warning::new(WarningKind::Input, &source.file, cause);
+            source
+                .warnings
+                .push(warning.with_fix("if they are solid, fit them one with --shape"));
+        }
+        Ok(())
+    }
+
+    fn with_hitbox(
+        &self,
+        art: &ArtRef,
+        source: &Source,
+        place: usize,
+        input: &Input,
+    ) -> Result<(Frame, Option<Arc<Compound>>)> {
+        let mut frame = source.frames[place].clone();
+        let mut choice = &HitboxChoice::Usual;
+        if let ArtRef::Named(art) = art {
+            choice = &art.hitbox;
+            // The source may have been read under another spelling of the file.
+            if input.stored.is_none() {
+                frame.file = art.file.as_path().into();
+            }
+        }
+        let hitbox = match choice {
+            _ if !self.has_hitboxes => return Ok((frame, None)),
+            HitboxChoice::Fitted(kind) => Compound::of(frame.fit(*kind)),
+            HitboxChoice::Pixels => Compound::of(frame.mask.blocks().into_iter().map(Shape::Rect)),
+            HitboxChoice::Named(_) => {
+                // Unlike a flag's, this name must be in the sprite's own file.
+                NameCheck::of(source)
+                    .of_hitbox_only()
+                    .result()
+                    .map_err(|error| error.at_frame(&frame.name).in_file(frame.hitbox_file()))?;
+                frame.hitbox().cloned().unwrap_or_default()
+            }
+            HitboxChoice::Usual => frame.hitbox().cloned().unwrap_or_default(),
+        };
+        Ok((frame, Some(Arc::new(hitbox))))
+    }
 }
-fn pick_frame(
-    source: &Result<Source>,
-    lookup: &Lookup,
-    art: &NamedArt,
-    pending: &mut PendingScene,
-) -> Result<Frame> {
-    if let Some((hitboxes, entry)) = lookup.entry {
-        let source = source
-            .as_ref()
-            .map_err(|error| hitboxes.art_error(error.clone()))?;
-        let (frame, warnings) = hitboxes.frame_of(entry, source)?;
-        pending.files.push(art.file.clone());
-        pending.warnings.extend(warnings);
-        return Ok(frame);
+
+/// Warns of the art that the scene's hitbox file lacks, and fails if it lacks all.
+fn check_is_used(stored: &StoredHitboxes, sources: &[Source]) -> Result<Option<Warning>> {
+    let is_shown = |source: &&Source| source.frames.iter().any(|frame| frame.is_wanted);
+    let has_entries = |source: &&Source| source.frames.iter().any(|frame| frame.entry().is_some());
+    let (used, left_out): (Vec<&Source>, Vec<&Source>) =
+        sources.iter().filter(is_shown).partition(has_entries);
+    let names = list_names(BTreeSet::from_iter(
+        left_out
+            .iter()
+            .map(|source| source.file.display().to_string()),
+    ));
+    if used.is_empty() && !left_out.is_empty() {
+        let art = list_names(stored.art.iter().map(|art| art.path.display()));
+        let error = Error::invalid(format!(
+            "it is for other art, {art}, and has no frame of {names}"
+        ));
+        return Err(error
+            .with_fix("export this art's hitboxes, or drop --hitboxes")
+            .in_file(&stored.path));
     }
-    let source = source.as_ref().map_err(Error::clone)?;
-    let frame = source.frame(art.frame.as_deref())?;
-    if frame.mask.is_empty() && source.frames.len() > 1 {
-        let cause = format!("the frame \"{}\" is empty, so it hits nothing", frame.name);
-        let fix = phrase!["check its index and ", Setting::Threshold];
-        pending
-            .warnings
-            .push(Warning::new(WarningKind::Empty, &art.file, cause).with_fix(fix));
-    }
-    // The source may have been read under another spelling of the file.
-    Ok(Frame {
-        file: art.file.as_path().into(),
-        ..frame.clone()
-    })
+    let cause = format!("it has no hitboxes for {names}, so theirs were not taken from it");
+    Ok((!left_out.is_empty()).then(|| Warning::new(WarningKind::Input, &*stored.path, cause)))
 }

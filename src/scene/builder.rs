@@ -8,12 +8,13 @@ use super::argument::SpriteArgument;
 use super::number::DecimalMark;
 use super::pending::{PendingScene, SourceLocation};
 use super::{Scene, SceneOptions, csv, json, ldtk, resolve, tiled};
-use crate::error::{Error, Result, Setting, contain_panic};
+use crate::engines::tiled::read::{Document, kind_of};
+use crate::error::{Error, Result, contain_panic};
 use crate::files::{paths, text};
 use crate::geometry::Point;
+use crate::load::no_effect;
+use crate::options::Group;
 use crate::source::foreign::LdtkFile;
-use crate::source::idle_options::no_effect;
-use crate::source::tiled::{Document, kind_of};
 
 /// Collects sprites from arguments and scene files. Errors are kept until [`SceneBuilder::build`].
 ///
@@ -36,7 +37,7 @@ impl SceneBuilder {
     pub fn new(options: &SceneOptions) -> Self {
         Self {
             options: options.clone(),
-            pending: PendingScene::new(options.hitboxes.is_some()),
+            pending: PendingScene::new(options.has_hitboxes),
         }
     }
 
@@ -62,14 +63,12 @@ impl SceneBuilder {
     /// `FILE#LEVEL` picks one level of an LDtk project.
     pub fn add_file(&mut self, path: impl AsRef<Path>) {
         let path = path.as_ref();
-        let (file, level) =
-            paths::file_and_frame(path.as_os_str()).unwrap_or((path.into(), String::new()));
-        let file = Path::new(&file);
+        let (file, level) = paths::split_frame(path);
         self.add_text(
-            text::read(file),
-            file,
+            text::read(&file),
+            &file,
             Channel::Disk {
-                level: (!level.is_empty()).then_some(&level),
+                level: level.as_deref(),
             },
         );
     }
@@ -113,14 +112,20 @@ impl SceneBuilder {
             (SceneFormat::Json, _) => return json::read(text, options.origin, pending),
             (SceneFormat::Csv, _) => return csv::read(text, options.origin, pending),
         }
-        let origin = (options.origin != Point::default()).then_some(Setting::Origin);
-        for setting in [origin, options.read.slicing.setting()]
+        let flags = options
+            .loader
+            .flags
+            .only(&[Group::Cutting])
+            .flags()
+            .first()
+            .map(|&(flag, _)| flag);
+        for flag in flags
             .into_iter()
-            .flatten()
+            .chain((options.origin != Point::default()).then_some("origin"))
         {
             pending
                 .warnings
-                .push(no_effect(path, setting, "cuts and places its own tiles"));
+                .push(no_effect(path, flag, "cuts and places its own tiles"));
         }
         Ok(())
     }

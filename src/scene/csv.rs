@@ -8,11 +8,13 @@ use std::cell::OnceCell;
 use csv::{ReaderBuilder, StringRecord};
 
 use super::field::Field;
-use super::number::{self, DecimalMark};
+use super::number;
+use super::number::DecimalMark;
 use super::pending::PendingScene;
 use super::row::Row;
 use crate::error::{Error, Result};
-use crate::files::text::{self, LineCounter};
+use crate::files::text;
+use crate::files::text::LineCounter;
 use crate::geometry::Point;
 use crate::limits::{MAX_SPRITES, check_sprite_count};
 

@@ -1,11 +1,13 @@
 //! What the readers of levels share: which layers count, and how a tileset becomes art.
 
+use std::sync::Arc;
+
 use super::SceneOptions;
 use super::pending::{ArtRef, PendingScene};
-use crate::error::{Setting, Warning, WarningKind, list_names, phrase};
+use crate::error::{Result, Warning, WarningKind, list_names};
 use crate::geometry::Point;
-use crate::roles;
-use crate::source::Source;
+use crate::options::ReadOptions;
+use crate::source::{Source, names};
 
 /// A tile that sprites can show.
 #[derive(Clone, Copy)]
@@ -27,36 +29,30 @@ impl PendingScene {
     pub(super) fn add_tiles(
         &mut self,
         mut source: Source,
-        options: &SceneOptions,
-    ) -> Vec<(Option<u32>, TileArt)> {
-        // A tile's own shapes come before any that would be fitted.
-        let own: Vec<_> = source
-            .frames
-            .iter()
-            .map(|frame| frame.stored.clone())
-            .collect();
-        let has_collision = own.iter().flatten().any(|own| own.first.is_some());
-        roles::apply(&mut source, &options.read);
-        for (frame, own) in source.frames.iter_mut().zip(own) {
-            frame.stored = own
-                .filter(|own| own.first.is_some())
-                .or(frame.stored.take());
-        }
-        self.files.extend(source.files());
-        self.warnings.append(&mut source.warnings);
-
+        options: &Arc<ReadOptions>,
+    ) -> Result<Vec<(Option<u32>, TileArt)>> {
+        // The art's own animations are of no use here, so a range past its last frame does no harm.
+        let options = Arc::new(ReadOptions {
+            animations: Vec::new(),
+            ..ReadOptions::clone(options)
+        });
+        names::settle(&mut source, &options)?;
         let mut tiles = Vec::new();
-        for frame in source.frames {
-            let id = frame.tile_id;
-            let size = Point::of_size(frame.mask.size());
-            let is_passable = has_collision && frame.hitbox_as_written(None).is_none();
-            let art = self.add_art(ArtRef::Loaded(Box::new(frame)));
-            if is_passable {
-                self.passable_tiles.insert(art);
-            }
-            tiles.push((id, TileArt { art, size }));
+        for frame in &source.frames {
+            let art = self.add_art(ArtRef::Tile {
+                tileset: self.tilesets.len(),
+                frame: frame.index,
+            });
+            tiles.push((
+                frame.tile_id,
+                TileArt {
+                    art,
+                    size: Point::of_size(frame.mask.size()),
+                },
+            ));
         }
-        tiles
+        self.tilesets.push(source);
+        Ok(tiles)
     }
 }
 
@@ -73,10 +69,7 @@ pub(super) fn hidden_layers_warning(
         "hidden layers were left out: {}",
         list_names(names.iter().map(String::as_str))
     );
-    let fix = phrase![
-        "to test one, name it, as in ",
-        Setting::Between.to(format!("{first},OTHER")),
-        ", or show it in the editor"
-    ];
+    let fix =
+        format!("to test one, name it, as in --between {first},OTHER, or show it in the editor");
     Some(Warning::new(WarningKind::Input, path, cause).with_fix(fix))
 }

@@ -8,7 +8,7 @@ mod art;
 mod builder;
 mod csv;
 mod field;
-mod hitbox;
+
 mod json;
 mod ldtk;
 mod level;
@@ -22,6 +22,5 @@ mod row;
 mod tiled;
 
 pub use builder::SceneBuilder;
-pub use options::{HitboxOptions, SceneOptions};
-pub use place::Place;
+pub use options::SceneOptions;
 pub use placed::Scene;

@@ -15,7 +15,7 @@ use crate::files::paths;
 use crate::geometry::Point;
 use crate::limits::{MAX_SPRITES, check_sprite_count};
 use crate::mask::Transform;
-use crate::source::Frame;
+use crate::source::Source;
 
 /// After this many errors the rest of a file is not read.
 pub(super) const MAX_ERRORS: usize = 20;
@@ -46,26 +46,19 @@ impl SourceLocation {
 /// The picture that some sprites show.
 pub(super) enum ArtRef {
     Named(NamedArt),
-    /// A tile, whose tileset had to be read to place it.
-    Loaded(Box<Frame>),
+    /// A frame of one of [`PendingScene::tilesets`].
+    Tile {
+        tileset: usize,
+        frame: usize,
+    },
 }
 
-impl ArtRef {
-    pub(super) fn named(&self) -> Option<&NamedArt> {
-        match self {
-            Self::Named(art) => Some(art),
-            Self::Loaded(_) => None,
-        }
-    }
-}
 /// A frame that is still to be read.
 pub(super) struct NamedArt {
     pub(super) file: PathBuf,
     pub(super) frame: Option<String>,
     pub(super) cut: Cut,
     pub(super) hitbox: HitboxChoice,
-    /// Where it was first named.
-    pub(super) location: SourceLocation,
 }
 
 /// Art under one transform, which becomes one body.
@@ -139,8 +132,8 @@ pub(super) struct PendingScene {
     pub(super) errors: Vec<Error>,
     /// Whether the sprites will get hitboxes.
     pub(super) has_hitboxes: bool,
-    /// The arts that are tiles without collision shapes, in a tileset where other tiles have some.
-    pub(super) passable_tiles: BTreeSet<u32>,
+    /// A level's tilesets, which had to be read to place their tiles.
+    pub(super) tilesets: Vec<Source>,
     art_ids: HashMap<Vec<u8>, u32>,
     transformed_ids: HashMap<TransformKey, u32>,
     /// The latest row's key into `art_ids`, kept for its memory.
@@ -231,7 +224,6 @@ impl PendingScene {
             frame: row.get(Field::Frame).map(String::from),
             cut: row.cut()?,
             hitbox: row.hitbox_choice()?,
-            location,
         };
         let art = self.add_art(ArtRef::Named(named));
         self.art_ids.insert(self.art_key.clone(), art);

@@ -4,7 +4,6 @@ use std::fmt;
 
 /// Where to find a sprite in its level's editor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Place<'a> {
     /// The name of its layer.
     pub layer: &'a str,

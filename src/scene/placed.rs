@@ -14,7 +14,8 @@ use crate::source::Frame;
 #[derive(Debug)]
 pub struct Scene {
     pub(super) world: World,
-    pub(super) frames: Vec<Frame>,
+    /// `None` for a tile that no sprite shows.
+    pub(super) frames: Vec<Option<Frame>>,
     /// For each body, its index in `frames`.
     pub(super) frame_of_body: Vec<u32>,
     pub(super) sprites: Vec<Sprite>,
@@ -35,7 +36,7 @@ impl Scene {
     /// The frame that a sprite shows, or `None` if there is no such sprite.
     pub fn frame(&self, sprite: usize) -> Option<&Frame> {
         let body = self.sprites.get(sprite)?.body;
-        Some(&self.frames[self.frame_of_body[body as usize] as usize])
+        self.frames[self.frame_of_body[body as usize] as usize].as_ref()
     }
 
     /// A sprite's own name, or else its frame's; empty if there is no such sprite.

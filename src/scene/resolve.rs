@@ -2,19 +2,14 @@
 //! places the sprites.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::art::SceneArt;
 use super::pending::{MAX_ERRORS, PendingScene, TransformedFrame};
 use super::row::GROUP_SEPARATOR;
-use super::{Scene, SceneOptions, art, hitbox};
+use super::{Scene, SceneOptions, art};
 use crate::collide::{Body, BodyId, World};
-use crate::error::{Error, ErrorKind, Result, Setting, Warning, WarningKind, list_names, phrase};
-use crate::files::text;
-use crate::geometry::Compound;
-use crate::input::HitboxInput;
-use crate::source::Frame;
+use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::parallel;
 
 /// Bodies are made this many to a thread at a time, so that the world can drop pixels that it has
 /// no room for before many more are made.
@@ -25,28 +20,11 @@ pub(super) fn resolve(
     options: &SceneOptions,
 ) -> Result<Scene, Vec<Error>> {
     pending.close();
-    let hitbox_file = open_hitbox_file(options).map_err(|error| vec![error])?;
-    let arts = std::mem::take(&mut pending.arts);
-    let mut read = options.read.clone();
-    read.skips_ruled_roles = options.hitboxes.is_none();
-    let mut found = art::read(&arts, &mut pending, &read, hitbox_file.as_ref());
+    let art = art::load(&mut pending, options).map_err(|error| vec![error])?;
     pending.check()?;
-    pending
-        .files
-        .extend(hitbox_file.iter().map(|file| file.path.to_path_buf()));
-    let hitboxes = hitbox::choose(
-        &arts,
-        &mut found,
-        hitbox_file.as_ref(),
-        &mut pending,
-        options,
-    );
-    pending.check()?;
-    let frames = found.frames;
 
     let mut world = World::new();
-    let bodies =
-        add_bodies(&pending, &frames, &hitboxes, options, &mut world).map_err(first_few)?;
+    let bodies = add_bodies(&pending, &art, &mut world).map_err(first_few)?;
     place(&mut pending, &bodies, &mut world).map_err(|error| vec![error])?;
     let between = options
         .between
@@ -57,7 +35,7 @@ pub(super) fn resolve(
     pending.warnings.dedup();
     Ok(Scene {
         world,
-        frames,
+        frames: art.into_iter().map(|art| Some(art?.0)).collect(),
         frame_of_body: pending.transformed.iter().map(|each| each.art).collect(),
         sprites: pending.sprites,
         names: pending.names,
@@ -85,32 +63,24 @@ fn first_few(mut errors: Vec<Error>) -> Vec<Error> {
     errors
 }
 
-/// The one that the options name, or else the project's.
-fn open_hitbox_file(options: &SceneOptions) -> Result<Option<HitboxInput>> {
-    match options.hitboxes.as_ref().map(|hitboxes| &hitboxes.file) {
-        Some(Some(path)) => HitboxInput::parse(path, &text::read(path)?, &options.read).map(Some),
-        Some(None) => HitboxInput::of_project(&options.read),
-        None => Ok(None),
-    }
-}
-
 /// The body of each transformed frame.
 fn add_bodies(
     pending: &PendingScene,
-    frames: &[Frame],
-    hitboxes: &[Option<Arc<Compound>>],
-    options: &SceneOptions,
+    art: &SceneArt,
     world: &mut World,
 ) -> Result<Vec<BodyId>, Vec<Error>> {
     let make_body = |transformed: &TransformedFrame| {
-        let frame = &frames[transformed.art as usize];
+        let Some((frame, hitbox)) = &art[transformed.art as usize] else {
+            return Err(Error::invalid("a sprite has no art"));
+        };
+        let options = &frame.options;
         let body = Body::with_limit(
             &frame.mask,
             &transformed.transform,
-            options.circle,
-            options.read.max_pixels,
+            options.roles.fitting.circle,
+            options.pixel_limit(),
         );
-        let body = match &hitboxes[transformed.art as usize] {
+        let body = match hitbox {
             Some(hitbox) => body.and_then(|body| body.with_hitbox(hitbox.clone())),
             None => body,
         };
@@ -121,7 +91,7 @@ fn add_bodies(
         .transformed
         .chunks(BODIES_PER_THREAD * rayon::current_num_threads())
     {
-        let made: Vec<Result<Body>> = batch.par_iter().map(make_body).collect();
+        let made: Vec<Result<Body>> = parallel::map(batch, make_body);
         if made.iter().any(Result::is_err) {
             return Err(made.into_iter().filter_map(Result::err).collect());
         }
@@ -173,11 +143,6 @@ fn unknown_group(pending: &PendingScene, group: &str, scene: &Path) -> Error {
     } else {
         format!("choose from {known}")
     };
-    let cause = phrase![
-        Setting::Between,
-        format!(" names the unknown group \"{group}\"")
-    ];
-    Error::new(ErrorKind::Invalid, cause)
-        .with_fix(fix)
-        .in_file(scene)
+    let cause = format!("--between names the unknown group \"{group}\"");
+    Error::invalid(cause).with_fix(fix).in_file(scene)
 }

@@ -1,15 +1,15 @@
 //! One sprite's fields, and what they mean.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use super::field::Field;
-use super::number::{self, DecimalMark};
+use super::number;
+use super::number::DecimalMark;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, ShapeKind};
 use crate::limits::check_position;
 use crate::mask::Transform;
-use crate::source::{ReadOptions, Slicing, parse_pair};
+use crate::options::{ReadOptions, Slicing, values};
 
 /// Parts a `group` value that holds several groups. It is a control code that nobody types.
 pub(super) const GROUP_SEPARATOR: char = '\u{1f}';
@@ -30,27 +30,16 @@ pub(super) struct Cut {
 }
 
 impl Cut {
-    /// The options to read the sprite's file with. The scene's slicing reaches only sprites that
-    /// pick a frame, so that loose images can stand beside cells of a sheet.
-    pub(super) fn applied(&self, options: &ReadOptions, picks_frame: bool) -> ReadOptions {
-        ReadOptions {
-            slicing: self.slicing.unwrap_or(if picks_frame {
-                options.slicing
-            } else {
-                Slicing::Whole
-            }),
-            margin: self.margin.unwrap_or(options.margin),
-            spacing: self.spacing.unwrap_or(options.spacing),
-            // Only roles have a use for animations.
-            animations: if picks_frame && options.has_roles() {
-                options.animations.clone()
-            } else {
-                Vec::new()
-            },
-            wanted_frames: HashSet::new(),
-            sprite: None,
-            ..options.clone()
+    /// The scene's slicing reaches only sprites that pick a frame, so that loose images can stand
+    /// beside cells of a sheet.
+    pub(super) fn apply(&self, options: &mut ReadOptions, picks_frame: bool) {
+        if !picks_frame {
+            options.slicing = Slicing::Whole;
+            options.animations.clear();
         }
+        options.slicing = self.slicing.unwrap_or(options.slicing);
+        options.margin = self.margin.unwrap_or(options.margin);
+        options.spacing = self.spacing.unwrap_or(options.spacing);
     }
 }
 
@@ -96,9 +85,9 @@ impl<'a> Row<'a> {
 
     pub(super) fn cut(&self) -> Result<Cut> {
         Ok(Cut {
-            slicing: self.parsed(Field::Grid, Slicing::parse_grid)?,
-            margin: self.parsed(Field::Margin, parse_pair)?,
-            spacing: self.parsed(Field::Spacing, parse_pair)?,
+            slicing: self.parsed(Field::Grid, values::grid)?,
+            margin: self.parsed(Field::Margin, values::pair)?,
+            spacing: self.parsed(Field::Spacing, values::pair)?,
         })
     }
 

@@ -5,21 +5,24 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
+use super::animation::Direction;
+use super::contents::SourceKind;
 use super::lints::ArtLints;
-use super::{Animation, Colors, Direction, Frame, ReadOptions, Source, SourceKind, color_key};
+use super::{Animation, Frame, Source, color_key};
 use crate::error::Result;
 use crate::files::paths;
 use crate::limits;
 use crate::mask::{Mask, Region, Solid};
 use crate::memory::{Reservation, Tally};
+use crate::options::{Colors, ReadOptions};
 
 /// A decoder holds up to three canvases of 4 bytes a pixel: the one shown, the patch that is drawn
 /// on it, and what the patch covers.
-pub(super) const WORKING_BYTES_PER_PIXEL: u64 = 12;
+pub(crate) const WORKING_BYTES_PER_PIXEL: u64 = 12;
 
 /// Collects the frames of an animated file as they are drawn.
-pub(super) struct FrameCollector<'a> {
-    pub(super) source: Source,
+pub(crate) struct FrameCollector<'a> {
+    pub(crate) source: Source,
     file: Arc<Path>,
     lints: ArtLints,
     options: &'a ReadOptions,
@@ -31,7 +34,7 @@ pub(super) struct FrameCollector<'a> {
 
 impl<'a> FrameCollector<'a> {
     /// Fails if `count` frames of this size are past the limits.
-    pub(super) fn new(
+    pub(crate) fn new(
         path: &Path,
         (width, height): (u32, u32),
         count: u64,
@@ -42,9 +45,9 @@ impl<'a> FrameCollector<'a> {
             "the canvas",
             width.into(),
             height.into(),
-            options.max_pixels,
+            options.pixel_limit(),
         )?;
-        limits::check_frames(count, count.saturating_mul(pixels), options.max_pixels)?;
+        limits::check_frames(count, count.saturating_mul(pixels), options.pixel_limit())?;
         Ok(Self {
             source: Source::new(path, SourceKind::Animated),
             file: path.into(),
@@ -57,12 +60,12 @@ impl<'a> FrameCollector<'a> {
     }
 
     /// Adds the canvas as it shows for `milliseconds`, which is 0 if the file does not say.
-    pub(super) fn push(&mut self, canvas: &RgbaImage, milliseconds: u32) -> Result<()> {
+    pub(crate) fn push(&mut self, canvas: &RgbaImage, milliseconds: u32) -> Result<()> {
         self.push_layers(canvas, canvas, milliseconds)
     }
 
     /// As [`FrameCollector::push`], for a frame that is drawn as `shown` and is solid as `canvas`.
-    pub(super) fn push_layers(
+    pub(crate) fn push_layers(
         &mut self,
         canvas: &RgbaImage,
         shown: &RgbaImage,
@@ -72,14 +75,6 @@ impl<'a> FrameCollector<'a> {
         let solid = &self.options.solid;
         let index = self.source.frames.len();
         let name = format!("{}_{index}", paths::stem(&self.file));
-        if !self.options.wants_frame(index, &name) {
-            // It only holds its place, so that the others keep their indices.
-            let blank = Mask::from_fn(0, 0, |_, _| false);
-            self.source
-                .frames
-                .push(Frame::new(&self.file, name, blank, region));
-            return Ok(());
-        }
 
         let mut frame = Frame::new(&self.file, name, Mask::from_image(canvas, solid), region);
         frame.duration = (milliseconds > 0).then_some(milliseconds);
@@ -105,30 +100,22 @@ impl<'a> FrameCollector<'a> {
 
     /// Keeps only the part that is not clear, since an animation's canvas is often mostly empty.
     fn keep_colors(&mut self, frame: &mut Frame, canvas: &RgbaImage) -> Result<()> {
-        let ReadOptions {
-            solid,
-            colors,
-            max_pixels,
-            ..
-        } = *self.options;
-        let not_clear = Solid {
-            color_key: solid.color_key,
-            more_color_keys: solid.more_color_keys,
-            color_tolerance: solid.color_tolerance,
-            ..Solid::default()
-        };
+        let ReadOptions { solid, colors, .. } = self.options;
+        let not_clear = Solid::default()
+            .with_color_keys(solid.color_keys.clone())
+            .with_color_tolerance(solid.color_tolerance);
         let visible = Mask::from_image(canvas, &not_clear).bounds();
         frame.colored = visible;
-        frame.keep_colors(canvas, visible, &solid, colors);
+        frame.keep_colors(canvas, visible, solid, *colors);
 
         let bytes = frame.colors.as_ref().map_or(0, |kept| kept.len() as u64);
         self.kept_pixels += bytes / 4;
-        limits::check_kept_pixels(self.kept_pixels, max_pixels)?;
+        limits::check_kept_pixels(self.kept_pixels, self.options.pixel_limit())?;
         self.kept_memory.add(bytes)
     }
 
     /// Without `tags`, all the frames are one animation, which `plays` so often or, if 0, for ever.
-    pub(super) fn finish(mut self, tags: Vec<Animation>, plays: u32) -> Source {
+    pub(crate) fn finish(mut self, tags: Vec<Animation>, plays: u32) -> Source {
         let stem = paths::stem(&self.file);
         let count = self.source.frames.len();
         self.source.animations = tags;

@@ -10,13 +10,12 @@ use serde::{Deserialize, Serialize};
 const MAX_SPELT_OUT_STEPS: usize = 10_000;
 
 /// One showing of a frame. A frame may show several times in a pass, each for its own time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     /// An index into its source's frames.
     pub frame: usize,
     /// In milliseconds.
-    pub duration: u32,
+    pub duration: f64,
 }
 /// The order in which an animation's frames play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +31,7 @@ pub(crate) enum Direction {
 
 impl Direction {
     /// From the name that Aseprite's JSON gives it.
-    pub(super) fn named(name: &str) -> Self {
+    pub(crate) fn named(name: &str) -> Self {
         match (name.starts_with("pingpong"), name.ends_with("reverse")) {
             (false, false) => Self::Forward,
             (false, true) => Self::Reverse,
@@ -41,14 +40,13 @@ impl Direction {
         }
     }
 
-    pub(super) fn is_ping_pong(self) -> bool {
+    pub(crate) fn is_ping_pong(self) -> bool {
         matches!(self, Self::PingPong | Self::PingPongReverse)
     }
 }
 
 /// Frames that play in turn.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
     /// Unique within its [`Source`](super::Source).
     pub name: String,
@@ -61,7 +59,7 @@ pub struct Animation {
     /// How many steps a ping-pong makes before it stops, if it does.
     step_count: Option<usize>,
     /// Each step's own time in milliseconds. Empty if the steps take their frames' durations.
-    pub(super) durations: Vec<u32>,
+    pub(crate) durations: Vec<f64>,
     /// The frame of each step, if a file spells them out. Otherwise it is empty.
     order: Vec<usize>,
 }
@@ -81,7 +79,7 @@ impl Animation {
     }
 
     /// Sets how it plays. `plays` is 0 for ever. As in Aseprite, each leg of a ping-pong is a play.
-    pub(super) fn playing(mut self, direction: Direction, plays: u32) -> Self {
+    pub(crate) fn playing(mut self, direction: Direction, plays: u32) -> Self {
         self.direction = direction;
         self.repeat = NonZeroU32::new(plays);
         if direction.is_ping_pong() && plays > 0 && self.frames.len() > 1 {
@@ -94,13 +92,34 @@ impl Animation {
     }
 
     /// One whose frames are those of its `steps`, each once.
-    pub(super) fn of_steps(name: String, steps: &[Step], repeat: Option<NonZeroU32>) -> Self {
+    pub(crate) fn of_steps(name: String, steps: &[Step], repeat: Option<NonZeroU32>) -> Self {
         let mut seen = HashSet::new();
         let frames = steps
             .iter()
             .map(|step| step.frame)
             .filter(|&frame| seen.insert(frame));
         Self::new(name, frames).with_steps(steps, repeat)
+    }
+
+    /// One that plays `steps`, with each frame at the place that `place` gives it. A frame without
+    /// a place is left out, and so is an animation without any.
+    pub(crate) fn placed(
+        name: &str,
+        frames: &[usize],
+        steps: &[Step],
+        repeat: Option<NonZeroU32>,
+        place: &dyn Fn(usize) -> Option<usize>,
+    ) -> Option<Self> {
+        let placed = |step: &Step| {
+            Some(Step {
+                frame: place(step.frame)?,
+                ..*step
+            })
+        };
+        let steps: Vec<Step> = steps.iter().filter_map(placed).collect();
+        let animation = Self::new(name, frames.iter().copied().filter_map(place));
+        let has_frames = !steps.is_empty() && !animation.frames.is_empty();
+        has_frames.then(|| animation.with_steps(&steps, repeat))
     }
 
     /// Makes it play just these `steps` in each pass.

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use image::{Rgba, RgbaImage};
 
-use crate::error::{Setting, Warning, WarningKind, phrase};
+use crate::error::{Warning, WarningKind};
 use crate::format::hex_color;
 use crate::mask::islands::Islands;
 use crate::mask::{Mask, Region, Solid};
@@ -45,25 +45,25 @@ const NOISY_SHADES: usize = 32;
 const BOXED_SHARE: f64 = 0.5;
 const BOX_GROUND_SHARE: f64 = 0.2;
 
-#[derive(Clone, Copy)]
-pub(super) struct Suspect {
-    pub(super) color: [u8; 3],
-    tolerance: u8,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Suspect {
+    pub(crate) color: [u8; 3],
+    pub(crate) tolerance: u8,
 }
 
-pub(super) fn warning(file: &Path, suspect: Suspect) -> Warning {
+pub(crate) fn warning(file: &Path, suspect: Suspect) -> Warning {
     let key = hex_color(suspect.color);
-    let mut fix = phrase!["add ", Setting::ColorKey.to(&key)];
+    let mut fix = format!("add --color-key {key}");
     let mut cause = format!("it has no clear pixel, but #{key} looks like a colour key");
     if suspect.tolerance > 0 {
         cause = "it has no clear pixel, so the black around the art counts as solid".into();
-        fix = phrase![fix, " ", Setting::ColorTolerance.to(suspect.tolerance)];
+        fix = format!("{fix} --color-tolerance {}", suspect.tolerance);
     }
     Warning::new(WarningKind::ColorKey, file, cause).with_fix(fix)
 }
 
 /// For an image whose keys leave some of its ground solid.
-pub(super) fn shortfall_warning(file: &Path, image: &RgbaImage, solid: &Solid) -> Option<Warning> {
+pub(crate) fn shortfall_warning(file: &Path, image: &RgbaImage, solid: &Solid) -> Option<Warning> {
     if !solid.has_color_key() || image.pixels().any(|pixel| pixel[3] < 255) {
         return None;
     }
@@ -71,22 +71,22 @@ pub(super) fn shortfall_warning(file: &Path, image: &RgbaImage, solid: &Solid) -
     let (cause, fix) = if is_noisy(image, &left, solid) {
         (
             "much of what is left is nearly the colour key, as after lossy compression".into(),
-            Setting::ColorTolerance.to(NOISE),
+            format!("--color-tolerance {NOISE}"),
         )
     } else {
         let key = hex_color(box_color(image, &left)?);
         (
             format!("the sprites lie in boxes of #{key}, which looks like a second colour key"),
-            Setting::ColorKey.to(key),
+            format!("--color-key {key}"),
         )
     };
-    Some(Warning::new(WarningKind::ColorKey, file, cause).with_fix(phrase!["add ", fix]))
+    Some(Warning::new(WarningKind::ColorKey, file, cause).with_fix(format!("add {fix}")))
 }
 
 fn is_noisy(image: &RgbaImage, left: &Mask, solid: &Solid) -> bool {
     let tolerant = Solid {
         color_tolerance: NOISE,
-        ..*solid
+        ..solid.clone()
     };
     let mut shades = HashSet::new();
     let mut near = 0u64;
@@ -132,7 +132,7 @@ fn ground_of_box(image: &RgbaImage, bounds: Region) -> Option<[u8; 3]> {
 
 /// The colour that stands for "clear" in an image that has no clear pixel, if one seems to and
 /// `solid` has no rule about colours yet.
-pub(super) fn suspect(image: &RgbaImage, has_alpha: bool, solid: &Solid) -> Option<Suspect> {
+pub(crate) fn suspect(image: &RgbaImage, has_alpha: bool, solid: &Solid) -> Option<Suspect> {
     let (pixels, _) = image.as_raw().as_chunks::<4>();
     let has_rule = solid.has_color_key() || solid.only_color.is_some();
     if has_rule || pixels.is_empty() || pixels.iter().any(|&[.., alpha]| alpha < 255) {
@@ -155,7 +155,7 @@ fn border(image: &RgbaImage) -> impl Iterator<Item = [u8; 4]> {
 }
 
 /// The colour, and how often it comes.
-pub(super) fn commonest(pixels: impl Iterator<Item = [u8; 4]>) -> ([u8; 4], u64) {
+pub(crate) fn commonest(pixels: impl Iterator<Item = [u8; 4]>) -> ([u8; 4], u64) {
     let mut counts: HashMap<[u8; 4], u64> = HashMap::new();
     for color in pixels {
         *counts.entry(color).or_default() += 1;
@@ -168,7 +168,7 @@ pub(super) fn commonest(pixels: impl Iterator<Item = [u8; 4]>) -> ([u8; 4], u64)
 }
 
 /// Counts the colours that could be a key in an opaque image, a row at a time.
-pub(super) struct Census {
+pub(crate) struct Census {
     size: (u32, u32),
     rows_seen: u32,
     /// The likeliest key, apart from magenta and black.
@@ -210,7 +210,7 @@ impl Counts {
 }
 
 impl Census {
-    pub(super) fn new(size: (u32, u32), ground: [u8; 4]) -> Self {
+    pub(crate) fn new(size: (u32, u32), ground: [u8; 4]) -> Self {
         Self {
             size,
             rows_seen: 0,
@@ -220,7 +220,7 @@ impl Census {
         }
     }
 
-    pub(super) fn add_row(&mut self, row: &[[u8; 4]]) {
+    pub(crate) fn add_row(&mut self, row: &[[u8; 4]]) {
         let (_, height) = self.size;
         for edge in [0, height - 1] {
             if self.rows_seen == edge {
@@ -233,7 +233,7 @@ impl Census {
         self.rows_seen += 1;
     }
 
-    pub(super) fn suspect(&self, has_alpha: bool) -> Option<Suspect> {
+    pub(crate) fn suspect(&self, has_alpha: bool) -> Option<Suspect> {
         let exact = self.exact_key(has_alpha).filter(|&color| color != BLACK);
         let suspect = |[red, green, blue, _]: [u8; 4]| Suspect {
             color: [red, green, blue],

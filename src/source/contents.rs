@@ -1,12 +1,14 @@
 //! What one file holds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Animation, FileRules, Frame, Layout, Step};
-use crate::error::{Error, Result, Setting, Warning, WarningKind, list_names, phrase};
+use super::color_key::Suspect;
+use super::{Animation, Frame, Layout, Step};
+use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::mask::{Mask, Region};
+use crate::options::ReadOptions;
 use crate::union_find::UnionFind;
 
 /// How a file stores its frames.
@@ -25,7 +27,6 @@ pub(crate) enum SourceKind {
 
 /// The frames of one file, or of one run of numbered files.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Source {
     /// The file as it was named; for a run of numbered files, their folder.
     pub file: PathBuf,
@@ -44,8 +45,10 @@ pub struct Source {
     pub(crate) faults: BTreeMap<usize, Error>,
     /// Whether some of its frames could not be read, and are left out.
     pub(crate) is_incomplete: bool,
-    /// Whether it has only some of its file's frames.
-    pub(crate) is_picked: bool,
+    /// The names of the stored hitboxes on any of its frames.
+    pub(crate) hitbox_names: BTreeSet<String>,
+    /// The colour key that it seems to need.
+    pub(crate) suspected_key: Option<Suspect>,
     /// The names of all its Aseprite slices, whether or not they were taken as hitboxes.
     pub(crate) slice_names: Vec<String>,
     /// The names of its Aseprite layers.
@@ -66,16 +69,23 @@ impl Source {
             pages: Vec::new(),
             faults: BTreeMap::new(),
             is_incomplete: false,
-            is_picked: false,
+            hitbox_names: BTreeSet::new(),
+            suspected_key: None,
             slice_names: Vec::new(),
             layer_names: Vec::new(),
             parts: Vec::new(),
         }
     }
 
-    /// The rules of its own by which its first frame was read.
-    pub(crate) fn rules(&self) -> Option<&Arc<FileRules>> {
-        self.frames.first()?.rules.as_ref()
+    /// How its first frame was read. Its hitboxes are chosen by these.
+    pub(crate) fn options(&self) -> Arc<ReadOptions> {
+        let first = self.frames.first();
+        first.map(|frame| frame.options.clone()).unwrap_or_default()
+    }
+
+    /// Its frames, a file at a time.
+    pub(crate) fn frames_by_file(&self) -> impl Iterator<Item = &[Frame]> {
+        self.frames.chunk_by(|a, b| a.file == b.file)
     }
     /// Gives each frame its index.
     pub(crate) fn number_frames(&mut self) {
@@ -84,69 +94,91 @@ impl Source {
         }
     }
 
-    /// The source without its bad entries, and then their errors.
-    pub(crate) fn with_faults_apart(mut self) -> Vec<Result<Self>> {
+    /// Leaves out its bad entries, and returns their errors.
+    pub(crate) fn take_faults(&mut self) -> Vec<Error> {
         let faults = std::mem::take(&mut self.faults);
         if !faults.is_empty() {
-            let bad: Vec<usize> = faults.keys().copied().collect();
-            let new_index = |frame: usize| {
-                bad.binary_search(&frame)
-                    .err()
-                    .map(|bad_before| frame - bad_before)
-            };
-            let renumbered = |animation: &Animation| {
-                let step = |step: Step| {
-                    Some(Step {
-                        frame: new_index(step.frame)?,
-                        ..step
-                    })
-                };
-                let steps: Vec<Step> = self
-                    .steps_of(animation)
-                    .into_iter()
-                    .filter_map(step)
-                    .collect();
-                let frames = animation
-                    .frames
-                    .iter()
-                    .filter_map(|&frame| new_index(frame));
-                (!steps.is_empty()).then(|| {
-                    Animation::new(&animation.name, frames).with_steps(&steps, animation.repeat)
-                })
-            };
-            self.animations = self.animations.iter().filter_map(renumbered).collect();
-            self.frames
-                .retain(|frame| !faults.contains_key(&frame.index));
+            self.retain(|frame| !faults.contains_key(&frame.index));
             self.number_frames();
-            self.layout = None;
             self.is_incomplete = true;
         }
         let mut errors: Vec<Error> = faults.into_values().collect();
         // All the frames of a missing image have the same one.
         errors.dedup();
-        std::iter::once(Ok(self))
-            .chain(errors.into_iter().map(Err))
-            .collect()
+        errors
     }
 
-    /// Fails if it has a bad entry.
-    pub(crate) fn whole(mut self) -> Result<Self> {
-        self.faults
-            .pop_first()
-            .map_or(Ok(self), |(_, fault)| Err(fault))
+    /// Marks the frames at these indices as the ones in use. Bad entries among the others do no harm.
+    pub(crate) fn want_only(&mut self, indices: &[usize]) {
+        for frame in &mut self.frames {
+            frame.is_wanted = false;
+        }
+        for &index in indices {
+            self.frames[index].is_wanted = true;
+        }
+        self.faults.clear();
+    }
+
+    /// Drops the frames that are not in use. One frame by itself is no animation.
+    pub(crate) fn keep_wanted(&mut self) {
+        if self.frames.len() > 1 && self.frames.iter().filter(|frame| frame.is_wanted).count() == 1
+        {
+            self.animations.clear();
+        }
+        self.retain(|frame| frame.is_wanted);
+    }
+
+    /// Keeps some of its frames, and the steps of its animations that show them.
+    fn retain(&mut self, keep: impl Fn(&Frame) -> bool) {
+        let kept = self
+            .frames
+            .iter()
+            .enumerate()
+            .filter(|(_, frame)| keep(frame));
+        let new_places: HashMap<usize, usize> = kept.map(|(place, _)| place).zip(0..).collect();
+        if new_places.len() == self.frames.len() {
+            return;
+        }
+        let renumber =
+            |animation| self.renumbered(animation, &|place| new_places.get(&place).copied());
+        self.animations = self.animations.iter().filter_map(renumber).collect();
+        self.frames.retain(keep);
+        // Animations go by place. Without any, a frame keeps the index that it has in its art.
+        if !self.animations.is_empty() {
+            self.number_frames();
+        }
+        // That other frames are empty is of no concern.
+        if !self.frames.iter().any(|frame| frame.mask.is_empty()) {
+            self.warnings
+                .retain(|warning| warning.kind != WarningKind::Empty);
+        }
+        if self.kind == SourceKind::Sheet {
+            self.kind = SourceKind::Atlas;
+        }
+        self.layout = None;
+    }
+
+    /// The animation once its frames have other places. `None` if none has one.
+    fn renumbered(
+        &self,
+        animation: &Animation,
+        place: &dyn Fn(usize) -> Option<usize>,
+    ) -> Option<Animation> {
+        Animation::placed(
+            &animation.name,
+            &animation.frames,
+            &self.steps_of(animation),
+            animation.repeat,
+            place,
+        )
     }
 
     /// Takes on the frames and animations of `other`, after its own.
     pub(crate) fn append(&mut self, mut other: Self) {
         let shift = self.frames.len();
         for animation in &other.animations {
-            let mut steps = other.steps_of(animation);
-            for step in &mut steps {
-                step.frame += shift;
-            }
-            let frames = animation.frames.iter().map(|frame| frame + shift);
             self.animations
-                .push(Animation::new(&animation.name, frames).with_steps(&steps, animation.repeat));
+                .extend(other.renumbered(animation, &|place| Some(place + shift)));
         }
         for mut frame in other.frames {
             frame.index = self.frames.len();
@@ -155,6 +187,7 @@ impl Source {
         self.warnings.append(&mut other.warnings);
         self.pages.append(&mut other.pages);
         self.slice_names.append(&mut other.slice_names);
+        self.hitbox_names.append(&mut other.hitbox_names);
         self.layer_names.append(&mut other.layer_names);
     }
     /// The file that gave the frame at `index`, and the index of that file's first frame.
@@ -179,22 +212,6 @@ impl Source {
         }
         groups.retain(|group| !group.is_empty());
         groups
-    }
-    /// Leaves it with only `frames`, which are some of its own, and with no animations.
-    pub(crate) fn reduce_to(&mut self, frames: Vec<Frame>) {
-        // That other frames are empty is of no concern.
-        if !frames.iter().any(|frame| frame.mask.is_empty()) {
-            self.warnings
-                .retain(|warning| warning.kind != WarningKind::Empty);
-        }
-        if self.kind != SourceKind::Still {
-            self.kind = SourceKind::Atlas;
-        }
-        self.frames = frames;
-        self.faults.clear();
-        self.is_picked = true;
-        self.animations.clear();
-        self.layout = None;
     }
     /// Every file that it is made from, all of an atlas's images and its hitbox file included.
     pub fn files(&self) -> Vec<PathBuf> {
@@ -232,7 +249,7 @@ impl Source {
                 .durations
                 .get(place)
                 .copied()
-                .filter(|&duration| duration > 0);
+                .filter(|&duration| duration > 0.0);
             let duration = own.unwrap_or(self.frames.get(frame)?.shown_for());
             Some(Step { frame, duration })
         };
@@ -308,7 +325,7 @@ impl Source {
                 .with_fix(format!("pick one as FILE#NAME or FILE#INDEX from {names}")),
             Some(wanted) if self.kind == SourceKind::Still => {
                 Error::invalid(format!("it has no frame \"{wanted}\", being one image"))
-                    .with_fix(phrase!["slice it with ", Setting::Grid])
+                    .with_fix("slice it with --grid")
             }
             Some(wanted) => Error::invalid(format!("it has no frame \"{wanted}\"")).with_fix(
                 format!("pick an index below {count} or a name from {names}"),

@@ -8,16 +8,17 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::decoded::{Decoded, damaged};
 use super::png::Png;
-use super::sniff::{self, Content, Opened, Reader};
+use super::sniff::{Content, Opened, Reader};
 use super::still::Pixels;
 use super::streamed::Streamed;
-use super::{ReadOptions, Source, aseprite, gif_webp, still};
+use super::{Source, aseprite, gif_webp, sniff, still};
 use crate::error::{Result, Warning, WarningKind};
 use crate::limits;
 use crate::memory::Reservation;
+use crate::options::ReadOptions;
 
 /// Reads an image as an animation if it has several frames, and otherwise slices it.
-pub(super) fn read(
+pub(crate) fn read(
     path: &Path,
     format: ImageFormat,
     mut reader: Reader,
@@ -25,7 +26,7 @@ pub(super) fn read(
 ) -> Result<Source> {
     let check_size = |size: (u32, u32)| still::check_size(size, options);
     let decoded = if format == ImageFormat::Png {
-        let png = Png::open(reader, options.max_pixels)?;
+        let png = Png::open(reader, options.pixel_limit())?;
         if png.frame_count() > 1 {
             return png.animation(path, options);
         }
@@ -43,7 +44,7 @@ pub(super) fn read(
         if survey.frames > 1 {
             return gif_webp::read(path, format, reader, survey, options);
         }
-        other_still(format, reader, options.max_pixels, check_size)?
+        other_still(format, reader, options.pixel_limit(), check_size)?
     };
     sliced(path, &decoded, options)
 }
@@ -61,7 +62,7 @@ fn sliced(path: &Path, decoded: &Decoded<impl Pixels>, options: &ReadOptions) ->
 }
 
 /// The first picture of an image file.
-pub(super) fn page(path: &Path, max_pixels: u64) -> Result<Decoded> {
+pub(crate) fn page(path: &Path, max_pixels: u64) -> Result<Decoded> {
     let Opened { content, reader } = sniff::open(path)?;
     let decoded = match content {
         Content::Image(ImageFormat::Png) => Png::open(reader, max_pixels).and_then(Png::still),
@@ -77,7 +78,7 @@ pub(crate) fn first_picture(path: &Path, max_pixels: u64) -> Result<RgbaImage> {
     page(path, max_pixels).map(|decoded| decoded.image)
 }
 /// An image's width and height, from its header alone.
-pub(super) fn dimensions(path: &Path) -> Result<(u32, u32)> {
+pub(crate) fn dimensions(path: &Path) -> Result<(u32, u32)> {
     let Opened { content, reader } = sniff::open(path)?;
     let size = match content {
         Content::Image(format) => {

@@ -6,20 +6,20 @@ use crate::error::{Error, Result};
 use crate::memory::Reservation;
 
 /// A decoded picture, which holds its share of the memory until it is dropped.
-pub(super) struct Decoded<P = RgbaImage> {
-    pub(super) image: P,
+pub(crate) struct Decoded<P = RgbaImage> {
+    pub(crate) image: P,
     /// Whether the file can say that a pixel is clear.
-    pub(super) has_alpha: bool,
+    pub(crate) has_alpha: bool,
     /// Whether game engines load the format.
-    pub(super) common_format: bool,
+    pub(crate) common_format: bool,
     /// Whether its Exif data asks for it to be shown turned or mirrored.
-    pub(super) is_reoriented: bool,
-    pub(super) _memory: Reservation,
+    pub(crate) is_reoriented: bool,
+    pub(crate) _memory: Reservation,
 }
 
 impl Decoded {
     /// A picture that was put together here, and that no engine would get from the file.
-    pub(super) fn drawn(image: RgbaImage) -> Result<Self> {
+    pub(crate) fn drawn(image: RgbaImage) -> Result<Self> {
         Ok(Self {
             _memory: Reservation::checked(image.len() as u64)?,
             image,
@@ -31,11 +31,10 @@ impl Decoded {
 }
 
 /// `cause` is a decoder's error, or a few words of our own.
-pub(super) fn damaged(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+pub(crate) fn damaged(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
     let cause = cause.into();
     let text = cause.to_string();
     let reason = text.trim().trim_end_matches('.');
     Error::invalid(format!("the image is damaged or cut short ({reason})"))
         .with_fix("save it again")
-        .caused_by(cause)
 }

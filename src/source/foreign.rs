@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Phrase, Setting, phrase};
-use crate::files::json::{self, Members};
-use crate::files::paths;
+use crate::error::Error;
+use crate::files::json::Members;
+use crate::files::{json, paths};
 
 /// What an image format's files start with, from which byte, and what to call one.
 const SIGNATURES: [(usize, &[u8], &str); 19] = [
@@ -69,7 +69,7 @@ const SLICERS: [(&str, &str, &str); 13] = [
 const LDTK_PROJECT: &str = "an LDtk project";
 
 /// The error for a file whose first bytes are `head`, if it is an image or a document that we know.
-pub(super) fn image_refusal(path: &Path, head: &[u8]) -> Option<Error> {
+pub(crate) fn image_refusal(path: &Path, head: &[u8]) -> Option<Error> {
     let is_signed = |(start, signature, _): &&(usize, &[u8], &str)| {
         head.get(*start..)
             .is_some_and(|rest| rest.starts_with(signature))
@@ -91,7 +91,7 @@ pub(super) fn image_refusal(path: &Path, head: &[u8]) -> Option<Error> {
 }
 
 /// Whether a file of this name may be one that [`slicer`] knows.
-pub(super) fn may_be_slicer(path: &Path) -> bool {
+pub(crate) fn may_be_slicer(path: &Path) -> bool {
     slicer_named(path).next().is_some()
 }
 
@@ -104,32 +104,22 @@ fn slicer_named(path: &Path) -> impl Iterator<Item = (&'static str, &'static str
 }
 
 /// What to call the file, if it says how an image is cut in a way that we do not read.
-pub(super) fn slicer(path: &Path, text: &str) -> Option<&'static str> {
+pub(crate) fn slicer(path: &Path, text: &str) -> Option<&'static str> {
     slicer_named(path)
         .find(|(word, _)| text.contains(word))
         .map(|(_, what)| what)
 }
 
 /// What to do about an image that a [`slicer`] cuts.
-pub(super) fn slicer_fix() -> Phrase {
-    phrase![
-        "cut the image with ",
-        Setting::Grid,
-        " or ",
-        Setting::Islands,
-        ", or export an atlas as TexturePacker JSON"
-    ]
+pub(crate) fn slicer_fix() -> &'static str {
+    "cut the image with --grid or --islands, or export an atlas as TexturePacker JSON"
 }
 
 /// The error for a text that was named as art, if it is something else that we know.
-pub(super) fn refusal(path: &Path, text: &str) -> Option<Error> {
+pub(crate) fn refusal(path: &Path, text: &str) -> Option<Error> {
     if LdtkFile::of(text).is_some() {
         let error = Error::invalid("this is an LDtk project or level");
-        return Some(error.with_fix(phrase![
-            "use it as ",
-            Setting::Scene,
-            ", or name a tileset's image"
-        ]));
+        return Some(error.with_fix("use it as collide --scene, or name a tileset's image"));
     }
     // An atlas that we do read may hold any word.
     let what = slicer(path, text)

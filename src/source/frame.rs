@@ -1,19 +1,23 @@
 //! One picture of a sprite.
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use image::{RgbaImage, imageops};
 
-use super::{Colors, FileRules, ReadOptions, Stored};
-use crate::fit::FitOptions;
-use crate::geometry::Point;
+use crate::error::Result;
+use crate::fit::advice::Advice;
+use crate::geometry::{Compound, Point, Shape, ShapeKind};
 use crate::mask::{Mask, Region, Solid};
+use crate::options::{Colors, ReadOptions};
 
 /// In px. Pictures and reports show nothing larger.
 const MAX_PREVIEW_SIDE: u32 = 1024;
 /// What browsers show a GIF's frame for when it gives no duration.
-pub(crate) const DEFAULT_MILLISECONDS: u32 = 100;
+pub(crate) const DEFAULT_MILLISECONDS: f64 = 100.0;
+static DEFAULT_OPTIONS: LazyLock<Arc<ReadOptions>> = LazyLock::new(Arc::default);
+
 const CLEAR: [u8; 4] = [0; 4];
 /// A grey that shows on the pictures' dark ground.
 const SILHOUETTE: [u8; 4] = [170, 176, 188, 255];
@@ -31,7 +35,6 @@ pub(crate) enum Turn {
 /// A sprite as its artist drew it, whichever way a file, a sheet, an atlas or an animation stores
 /// it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Frame {
     /// The file that was read for it.
     pub file: Arc<Path>,
@@ -62,37 +65,23 @@ pub struct Frame {
     pub(crate) tile_id: Option<u32>,
     /// Whether its file means this frame without a `#`.
     pub(crate) is_whole_file: bool,
-    /// The hitboxes that came with it.
-    pub(crate) stored: Option<Arc<Stored>>,
+    /// The hitboxes that came with it, or why they make no sense.
+    pub(crate) stored: Option<Result<Arc<Boxes>>>,
+    /// The hitboxes that it was assigned: its stored ones, or fitted ones.
+    pub(crate) hitboxes: Option<Arc<Boxes>>,
+    /// The kind that was chosen for a fitted hitbox, and why.
+    pub(crate) advice: Option<Arc<Advice>>,
+    /// Whether it is in use. The others only help to fit those that are.
+    pub(crate) is_wanted: bool,
     /// For tiny art with soft edges, the pixels that are at least half opaque.
     pub(crate) seen: Option<Mask>,
-    /// The rules of its own by which its file was read, if it had any.
-    pub(crate) rules: Option<Arc<FileRules>>,
+    /// How its file was read.
+    pub(crate) options: Arc<ReadOptions>,
 }
 
 impl Frame {
-    /// A frame of a picture in memory, with its colours. [`Source::from_image`](super::Source::from_image)
-    /// cuts a sheet.
-    ///
-    /// ```
-    /// use spritebounds::{Frame, Solid, image::RgbaImage};
-    ///
-    /// let bar = RgbaImage::from_fn(8, 8, |_, y| [255, 0, 0, 255 * u8::from(y == 3)].into());
-    /// let frame = Frame::from_image("bar", &bar, &Solid::default());
-    /// assert_eq!(frame.mask.count(), 8);
-    /// ```
-    pub fn from_image(name: &str, image: &RgbaImage, solid: &Solid) -> Self {
-        let region = Region::whole(image.dimensions());
-        let mask = Mask::from_image(image, solid);
-        let mut frame = Self::new(&Path::new(name).into(), name.into(), mask, region);
-        frame.is_whole_file = true;
-        frame.keep_colors(image, region, solid, Colors::Full);
-        frame.note_soft_edges(|x, y| image.get_pixel(x, y)[3]);
-        frame
-    }
-
     /// A frame that is stored upright and untrimmed at `region`.
-    pub(super) fn new(file: &Arc<Path>, name: String, mask: Mask, region: Region) -> Self {
+    pub(crate) fn new(file: &Arc<Path>, name: String, mask: Mask, region: Region) -> Self {
         Self {
             file: file.clone(),
             name,
@@ -111,26 +100,56 @@ impl Frame {
             is_whole_file: false,
             stored: None,
             seen: None,
-            rules: None,
+            hitboxes: None,
+            advice: None,
+            is_wanted: true,
+            options: DEFAULT_OPTIONS.clone(),
         }
     }
 
-    /// How its rules have it read, or else `usual`.
-    pub(crate) fn read_or<'a>(&'a self, usual: &'a ReadOptions) -> &'a ReadOptions {
-        self.rules
-            .as_ref()
-            .map_or(usual, |rules| &rules.choices.read)
+    /// Its hitbox, if it has a stored one or was asked to have one. It is empty if this frame goes
+    /// without.
+    pub fn hitbox(&self) -> Option<&Compound> {
+        self.hitboxes.as_ref()?.first.as_ref()
     }
 
-    /// How its rules have shapes fitted to it, or else `usual`. The rules that a hitbox file
-    /// records were for its stored shapes only, and those of a role are for that role's.
-    pub(crate) fn fit_or<'a>(&'a self, usual: &'a FitOptions) -> &'a FitOptions {
-        let rules = self.rules.as_ref().filter(|rules| rules.fits_plain_shapes);
-        rules.map_or(usual, |rules| &rules.choices.shapes.fit)
+    /// Its further hitboxes, by name.
+    pub fn boxes(&self) -> &BTreeMap<String, Compound> {
+        static NONE: BTreeMap<String, Compound> = BTreeMap::new();
+        self.hitboxes.as_ref().map_or(&NONE, |boxes| &boxes.further)
+    }
+
+    pub(crate) fn hitbox_name(&self) -> Option<&str> {
+        self.hitboxes.as_ref()?.first_name.as_deref()
+    }
+
+    /// Whether its first hitbox was fitted just now.
+    pub(crate) fn is_fitted(&self) -> bool {
+        self.hitboxes
+            .as_ref()
+            .is_some_and(|boxes| boxes.maker == Maker::Fitted)
+    }
+
+    /// The hitbox file that its stored hitboxes come from, and its key there.
+    pub(crate) fn entry(&self) -> Option<(&Path, &str)> {
+        match &self.stored.as_ref()?.as_ref().ok()?.maker {
+            Maker::HitboxFile(file, key) => Some((file, key)),
+            Maker::Game | Maker::Fitted => None,
+        }
+    }
+
+    /// The file in which its hitboxes are written.
+    pub(crate) fn hitbox_file(&self) -> &Path {
+        self.entry().map_or(&self.file, |(file, _)| file)
+    }
+
+    /// A shape of this kind, fitted to this frame alone.
+    pub(crate) fn fit(&self, kind: ShapeKind) -> Option<Shape> {
+        self.mask.fit(kind, &self.options.fit_options())
     }
 
     /// Keeps as much of `region` of `image` as `colors` asks, as the colours of `colored`.
-    pub(super) fn keep_colors(
+    pub(crate) fn keep_colors(
         &mut self,
         image: &RgbaImage,
         region: Region,
@@ -170,7 +189,7 @@ impl Frame {
     }
 
     /// `alpha` is asked only about solid pixels of the canvas.
-    pub(super) fn note_soft_edges(&mut self, alpha: impl Fn(u32, u32) -> u8) {
+    pub(crate) fn note_soft_edges(&mut self, alpha: impl Fn(u32, u32) -> u8) {
         /// In px. On anything larger, a rim of faint pixels does not change the look of the shape.
         const MAX_SIDE: u32 = 24;
 
@@ -188,16 +207,20 @@ impl Frame {
     pub(crate) fn as_seen(&self) -> &Mask {
         self.seen.as_ref().unwrap_or(&self.mask)
     }
+    /// Whether it is all that its own file holds, and is in no atlas.
+    pub(crate) fn is_lone_image(&self) -> bool {
+        self.is_whole_file && self.image.is_none()
+    }
+
     /// Whether its file, as an engine loads it, is this frame and nothing else.
     pub(crate) fn is_plain_image(&self) -> bool {
-        self.is_whole_file && self.stored_plainly && self.image.is_none()
+        self.is_lone_image() && self.stored_plainly
     }
 
     /// Its duration, or a tenth of a second if its file gives none.
-    pub(crate) fn shown_for(&self) -> u32 {
-        self.duration
-            .filter(|&milliseconds| milliseconds > 0)
-            .unwrap_or(DEFAULT_MILLISECONDS)
+    pub(crate) fn shown_for(&self) -> f64 {
+        let own = self.duration.filter(|&milliseconds| milliseconds > 0);
+        own.map_or(DEFAULT_MILLISECONDS, f64::from)
     }
 
     /// The colour of a canvas pixel; grey for a solid one when colours were dropped.
@@ -239,7 +262,7 @@ impl Frame {
 
 impl Turn {
     /// For formats in which a frame is either upright or turned this one way.
-    pub(super) fn clockwise_if(is_turned: bool) -> Self {
+    pub(crate) fn clockwise_if(is_turned: bool) -> Self {
         if is_turned {
             Self::Clockwise
         } else {
@@ -248,7 +271,7 @@ impl Turn {
     }
 
     /// The stored pixels, upright.
-    pub(super) fn undo(self, stored: RgbaImage) -> RgbaImage {
+    pub(crate) fn undo(self, stored: RgbaImage) -> RgbaImage {
         match self {
             Self::Upright => stored,
             Self::Clockwise => imageops::rotate270(&stored),
@@ -257,7 +280,66 @@ impl Turn {
         }
     }
 
-    pub(super) fn swaps_sides(self) -> bool {
+    pub(crate) fn swaps_sides(self) -> bool {
         matches!(self, Self::Clockwise | Self::Anticlockwise)
+    }
+}
+
+/// One frame's hitboxes, all of them valid.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Boxes {
+    /// `None` if it is left to be fitted, as beside Aseprite's slices.
+    pub(crate) first: Option<Compound>,
+    pub(crate) first_name: Option<String>,
+    pub(crate) further: BTreeMap<String, Compound>,
+    pub(crate) maker: Maker,
+}
+
+/// Where a frame's first hitbox comes from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Maker {
+    /// The art's own file: a Tiled tile or a Godot scene.
+    #[default]
+    Game,
+    /// A hitbox file, where it has this key.
+    HitboxFile(Arc<Path>, String),
+    Fitted,
+}
+
+impl Boxes {
+    /// From the shapes that an editor has saved.
+    pub(crate) fn of_game(
+        first: Option<(Option<String>, Vec<Shape>)>,
+        named: impl IntoIterator<Item = (String, Vec<Shape>)>,
+    ) -> Result<Arc<Self>> {
+        let mut boxes = Self::default();
+        if let Some((name, shapes)) = first {
+            boxes.first = Some(Compound::new(shapes)?);
+            boxes.first_name = name;
+        }
+        for (name, shapes) in named {
+            boxes.further.insert(name, Compound::new(shapes)?);
+        }
+        Ok(Arc::new(boxes))
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        self.first_name.iter().chain(self.further.keys())
+    }
+
+    /// Only the hitbox called `name`, as the first. It is empty if this frame goes without.
+    pub(crate) fn picked(&self, name: &str) -> Self {
+        let is_first = self.first_name.as_deref() == Some(name);
+        let hitbox = if is_first {
+            self.first.as_ref()
+        } else {
+            self.further.get(name)
+        };
+        Self {
+            first: Some(hitbox.cloned().unwrap_or_default()),
+            first_name: Some(name.into()),
+            further: BTreeMap::new(),
+            maker: self.maker.clone(),
+        }
     }
 }

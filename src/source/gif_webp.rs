@@ -3,21 +3,23 @@
 //! Neither states its number of frames, so their blocks are walked first. A file of too many is
 //! then refused before any is decoded, and so is one that is cut short.
 
-use std::io::{self, BufRead, Read, Seek};
+use std::io;
+use std::io::{BufRead, Read, Seek};
 use std::path::Path;
 
 use image::codecs::gif::GifDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageDecoder, ImageFormat, Rgba};
 
+use super::Source;
 use super::animated::{FrameCollector, WORKING_BYTES_PER_PIXEL};
 use super::decoded::damaged;
 use super::sniff::Reader;
-use super::{ReadOptions, Source};
 use crate::error::Result;
 use crate::limits::MAX_FRAMES;
+use crate::options::ReadOptions;
 
-pub(super) fn read(
+pub(crate) fn read(
     path: &Path,
     format: ImageFormat,
     mut reader: Reader,
@@ -34,7 +36,11 @@ pub(super) fn read(
         let mut decoder = GifDecoder::new(io::Cursor::new(bytes)).map_err(damaged)?;
         // A frame may claim more pixels than the canvas has.
         let mut limits = image::Limits::no_limits();
-        limits.max_alloc = Some(options.max_pixels.saturating_mul(WORKING_BYTES_PER_PIXEL));
+        limits.max_alloc = Some(
+            options
+                .pixel_limit()
+                .saturating_mul(WORKING_BYTES_PER_PIXEL),
+        );
         decoder.set_limits(limits).map_err(damaged)?;
         (decoder.dimensions(), decoder.into_frames())
     } else {
@@ -55,7 +61,7 @@ pub(super) fn read(
 }
 
 /// Makes a GIF's canvas large enough for its first frame, as browsers do.
-pub(super) fn widen_screen(bytes: &mut [u8]) {
+pub(crate) fn widen_screen(bytes: &mut [u8]) {
     const SCREEN_SIZE: usize = 6;
 
     let first_frame_end = || {
@@ -73,15 +79,15 @@ pub(super) fn widen_screen(bytes: &mut [u8]) {
 }
 
 /// What a file's blocks say, before any is decoded.
-pub(super) struct Survey {
+pub(crate) struct Survey {
     /// Up to one past the limit.
-    pub(super) frames: u64,
+    pub(crate) frames: u64,
     /// 0 is for ever.
     plays: u32,
 }
 
 /// Walks the blocks, and rewinds. Damage within them is left for the decoder to report.
-pub(super) fn survey(format: ImageFormat, reader: &mut Reader) -> Result<Survey> {
+pub(crate) fn survey(format: ImageFormat, reader: &mut Reader) -> Result<Survey> {
     let survey = match format {
         ImageFormat::Gif => survey_gif(reader),
         ImageFormat::WebP => survey_webp(reader),

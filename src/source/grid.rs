@@ -2,14 +2,13 @@
 
 use serde::Serialize;
 
-use super::{ReadOptions, Slicing};
-use crate::error::{Error, Hint, Phrase, Result, Setting, phrase};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::mask::Region;
+use crate::options::{ReadOptions, Slicing};
 
 /// Equal cells in reading order. Margin and spacing mean what they do in Tiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Grid {
     /// Cells across.
     pub columns: u32,
@@ -25,7 +24,6 @@ pub struct Grid {
 
 /// How a sheet was cut.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Layout {
     /// The image's width and height.
     pub size: (u32, u32),
@@ -39,7 +37,7 @@ pub struct Layout {
 
 impl Layout {
     /// A layout that was given, not guessed.
-    pub(super) fn declared(size: (u32, u32), grid: Option<Grid>) -> Self {
+    pub(crate) fn declared(size: (u32, u32), grid: Option<Grid>) -> Self {
         Self {
             size,
             grid,
@@ -56,16 +54,10 @@ fn written([x, y]: [u32; 2]) -> String {
 
 impl Grid {
     /// The grid that `options` spell out for an image of `size`, if they do.
-    pub(super) fn declared(size: (u32, u32), options: &ReadOptions) -> Result<Option<Self>> {
+    pub(crate) fn declared(size: (u32, u32), options: &ReadOptions) -> Result<Option<Self>> {
         let grid = match options.slicing {
             Slicing::Grid([0, _] | [_, 0]) | Slicing::Cells([0, _] | [_, 0]) => {
-                let fix = phrase![
-                    "give ",
-                    Setting::Grid,
-                    " or ",
-                    Setting::Cells,
-                    " numbers of 1 or more"
-                ];
+                let fix = "give --grid or --cells numbers of 1 or more";
                 return Err(Error::invalid("a grid of size 0 has no cells").with_fix(fix));
             }
             Slicing::Grid(cell) => Self::of_cells(
@@ -73,7 +65,7 @@ impl Grid {
                 cell,
                 options.margin,
                 options.spacing,
-                options.max_pixels,
+                options.pixel_limit(),
             )?,
             Slicing::Cells(counts) => Self::of_counts(size, counts, options)?,
             _ => return Ok(None),
@@ -95,13 +87,14 @@ impl Grid {
         });
         let cell = [0, 1].map(|axis| room[axis] / counts[axis]);
         if (0..2).any(|axis| cell[axis] == 0 || cell[axis] * counts[axis] != room[axis]) {
-            let cause = phrase![
-                Setting::Cells.to(written(counts)),
-                format!(" does not divide its {} px evenly", written(sides))
-            ];
-            let nearest = Setting::Grid.to(written(cell.map(|side| side.max(1))));
-            return Err(Error::new(crate::ErrorKind::Invalid, cause)
-                .with_fix(phrase!["give the cell's size instead, such as ", nearest]));
+            let cause = format!(
+                "--cells {} does not divide its {} px evenly",
+                written(counts),
+                written(sides)
+            );
+            let nearest = format!("--grid {}", written(cell.map(|side| side.max(1))));
+            return Err(Error::invalid(cause)
+                .with_fix(format!("give the cell's size instead, such as {nearest}")));
         }
         let [columns, rows] = counts;
         Self {
@@ -111,7 +104,7 @@ impl Grid {
             margin,
             spacing,
         }
-        .checked(options.max_pixels)
+        .checked(options.pixel_limit())
     }
 
     /// As many cells of one size as fit. As in Tiled, no margin is needed after the last.
@@ -136,8 +129,7 @@ impl Grid {
         if columns == 0 || rows == 0 {
             let [cell, size, margin] = [cell, size.into(), margin].map(written);
             let cause = format!("no {cell} cell fits in its {size} px after a margin of {margin}");
-            return Err(Error::invalid(cause)
-                .with_fix(phrase!["give a smaller grid, or try ", Setting::AutoGrid]));
+            return Err(Error::invalid(cause).with_fix("give a smaller grid, or try --grid auto"));
         }
         Self {
             columns,
@@ -150,7 +142,7 @@ impl Grid {
     }
 
     /// Fails if the grid has too many cells, or too many pixels in them.
-    pub(super) fn checked(self, max_pixels: u64) -> Result<Self> {
+    pub(crate) fn checked(self, max_pixels: u64) -> Result<Self> {
         let count = u64::from(self.columns) * u64::from(self.rows);
         let [width, height] = self.cell.map(u64::from);
         limits::check_frames(count, count * width * height, max_pixels)?;
@@ -162,7 +154,7 @@ impl Grid {
     }
 
     /// The cells, in reading order.
-    pub(super) fn regions(self) -> impl Iterator<Item = Region> {
+    pub(crate) fn regions(self) -> impl Iterator<Item = Region> {
         let places =
             (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| (column, row)));
         places.map(move |(column, row)| Region {
@@ -174,7 +166,7 @@ impl Grid {
     }
 
     /// Where the last cell and its margin end, along x and y.
-    pub(super) fn end(&self) -> [u32; 2] {
+    pub(crate) fn end(&self) -> [u32; 2] {
         [(0, self.columns), (1, self.rows)].map(|(axis, count)| {
             (self.start(axis, count - 1) + self.cell[axis]).saturating_add(self.margin[axis])
         })
@@ -182,22 +174,23 @@ impl Grid {
 
     /// The flags that cut a sheet this way.
     pub fn flags(&self) -> String {
-        self.settings().spelt_with(&Hint::as_flag)
+        let flags = self
+            .keys()
+            .into_iter()
+            .map(|(key, value)| format!("--{key} {value}"));
+        Vec::from_iter(flags).join(" ")
     }
 
-    /// The settings that cut a sheet this way, for a message.
-    pub(crate) fn settings(&self) -> Phrase {
-        let mut settings = phrase![Setting::Grid.to(written(self.cell))];
-        for (setting, [x, y]) in [
-            (Setting::Margin, self.margin),
-            (Setting::Spacing, self.spacing),
-        ] {
+    /// The options that cut a sheet this way, with their values.
+    pub(crate) fn keys(&self) -> Vec<(&'static str, String)> {
+        let mut keys = vec![("grid", written(self.cell))];
+        for (key, [x, y]) in [("margin", self.margin), ("spacing", self.spacing)] {
             if x != y {
-                settings = phrase![settings, " ", setting.to(written([x, y]))];
+                keys.push((key, written([x, y])));
             } else if x != 0 {
-                settings = phrase![settings, " ", setting.to(x)];
+                keys.push((key, x.to_string()));
             }
         }
-        settings
+        keys
     }
 }

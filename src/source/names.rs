@@ -2,20 +2,25 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
+use std::sync::Arc;
 
-use super::{Animation, Direction, ReadOptions, Source, SourceKind, Span};
-use crate::error::{Error, ErrorKind, Result, Setting, Warning, WarningKind, list_names, phrase};
+use super::animation::Direction;
+use super::contents::SourceKind;
+use super::{Animation, Source};
+use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::options::{ReadOptions, Span};
 
 /// The name of a run whose members' names are only numbers.
 pub(crate) const UNNAMED_RUN: &str = "default";
-/// Numbers the frames, gives them their rules, makes names unique and adds the animations that
+/// Numbers the frames, gives them their options, makes names unique and adds the animations that
 /// `options` ask for.
-pub(super) fn settle(source: &mut Source, options: &ReadOptions) -> Result<()> {
+pub(crate) fn settle(source: &mut Source, options: &Arc<ReadOptions>) -> Result<()> {
     source.number_frames();
-    if let Some(rules) = &options.applied_rules {
-        for frame in &mut source.frames {
-            frame.rules = Some(rules.clone());
-            frame.pivot = rules.choices.shapes.origin.or(frame.pivot);
+    for frame in &mut source.frames {
+        frame.options = options.clone();
+        frame.pivot = options.origin.or(frame.pivot);
+        if let Some(Ok(stored)) = &frame.stored {
+            source.hitbox_names.extend(stored.names().cloned());
         }
     }
     if let [only] = &mut source.frames[..] {
@@ -71,12 +76,8 @@ fn add_animations(source: &mut Source, options: &ReadOptions) -> Result<()> {
 fn span_animation(Span { name, from, to }: &Span, last_frame: usize) -> Result<Animation> {
     let frames = *from.min(to)..=*from.max(to);
     if *frames.end() > last_frame {
-        let cause = phrase![
-            Setting::Animation.to(format!("{name}={from}-{to}")),
-            " runs past its last frame"
-        ];
-        return Err(Error::new(ErrorKind::Invalid, cause)
-            .with_fix(format!("end it at {last_frame} or before")));
+        let cause = format!("--animation {name}={from}-{to} runs past its last frame");
+        return Err(Error::invalid(cause).with_fix(format!("end it at {last_frame} or before")));
     }
     let direction = if from > to {
         Direction::Reverse
@@ -192,6 +193,11 @@ pub(crate) fn numbered_runs<'a, S: Eq + Hash>(
     }
     runs.sort_by_key(NumberedRun::first);
     runs
+}
+
+/// What the name has in common with the others of its run, if it ends in a number.
+pub(crate) fn run_of(name: &str) -> Option<String> {
+    NumberedName::parse(name).map(|name| format!("{}.{}", name.prefix, name.extension))
 }
 
 #[cfg(test)]

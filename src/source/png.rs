@@ -6,24 +6,25 @@ use image::metadata::Orientation;
 use image::{GenericImage, Rgba, RgbaImage, imageops};
 use png::{BitDepth, BlendOp, ColorType, DisposeOp, FrameControl, Transformations};
 
+use super::Source;
 use super::animated::FrameCollector;
 use super::decoded::{Decoded, damaged};
 use super::sniff::Reader;
 use super::streamed::Streamed;
-use super::{ReadOptions, Source};
 use crate::error::Result;
 use crate::limits;
 use crate::mask::Solid;
 use crate::memory::Reservation;
+use crate::options::ReadOptions;
 
 /// For the decoder's own buffers, which hold a few rows. Its limit leaves out the picture itself.
 const MAX_DECODER_BYTES: usize = 256 << 20;
 
 /// A file whose header has been read.
-pub(super) struct Png(png::Reader<Reader>);
+pub(crate) struct Png(png::Reader<Reader>);
 
 impl Png {
-    pub(super) fn open(reader: Reader, max_pixels: u64) -> Result<Self> {
+    pub(crate) fn open(reader: Reader, max_pixels: u64) -> Result<Self> {
         let mut decoder = png::Decoder::new_with_limits(
             reader,
             png::Limits {
@@ -38,11 +39,11 @@ impl Png {
         decoder.read_info().map(Self).map_err(damaged)
     }
 
-    pub(super) fn size(&self) -> (u32, u32) {
+    pub(crate) fn size(&self) -> (u32, u32) {
         self.0.info().size()
     }
 
-    pub(super) fn frame_count(&self) -> u64 {
+    pub(crate) fn frame_count(&self) -> u64 {
         self.0
             .info()
             .animation_control
@@ -50,13 +51,13 @@ impl Png {
     }
 
     /// Whether its first picture is only for viewers that cannot animate.
-    pub(super) fn has_fallback(&self) -> bool {
+    pub(crate) fn has_fallback(&self) -> bool {
         let info = self.0.info();
         info.animation_control.is_some() && info.frame_control.is_none()
     }
 
     /// The first frame of one that [has a fallback](Png::has_fallback).
-    pub(super) fn first_frame(mut self) -> Result<Decoded> {
+    pub(crate) fn first_frame(mut self) -> Result<Decoded> {
         let (width, height) = self.size();
         self.next_picture()?;
         let patch = self.next_picture()?;
@@ -70,19 +71,19 @@ impl Png {
     }
 
     /// The first picture.
-    pub(super) fn still(mut self) -> Result<Decoded> {
+    pub(crate) fn still(mut self) -> Result<Decoded> {
         let _memory = Reservation::checked(self.pixels() * self.bytes_per_pixel().max(4) as u64)?;
         let image = self.next_picture()?;
         Ok(self.decoded(image, _memory))
     }
 
     /// Whether its rows come in order, each once.
-    pub(super) fn can_be_streamed(&self) -> bool {
+    pub(crate) fn can_be_streamed(&self) -> bool {
         !self.0.info().interlaced && self.0.info().animation_control.is_none()
     }
 
     /// The picture of one that [can be streamed](Png::can_be_streamed), without its colours.
-    pub(super) fn streamed(mut self, solid: &Solid) -> Result<Decoded<Streamed>> {
+    pub(crate) fn streamed(mut self, solid: &Solid) -> Result<Decoded<Streamed>> {
         // At the worst every alpha is kept, beside two copies of the bits.
         let _memory = Reservation::checked(self.pixels() + self.pixels() / 3)?;
         let (color, depth) = self.0.output_color_type();
@@ -147,7 +148,7 @@ impl Png {
 
     /// Plays an APNG: each picture is a patch that is drawn on the canvas, shown, and perhaps
     /// undone.
-    pub(super) fn animation(mut self, path: &Path, options: &ReadOptions) -> Result<Source> {
+    pub(crate) fn animation(mut self, path: &Path, options: &ReadOptions) -> Result<Source> {
         let (width, height) = self.size();
         let mut collector = FrameCollector::new(path, self.size(), self.frame_count(), options)?;
         if self.has_fallback() {

@@ -1,29 +1,30 @@
 //! Aseprite's slices, from its own files or its JSON: as pivots, and as hitboxes.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use super::{Frame, ReadOptions, Source, Stored};
-use crate::error::{Setting, Warning, WarningKind, list_names, phrase};
-use crate::geometry::{Compound, Point, Rect, Shape};
+use super::frame::Boxes;
+use super::{Frame, Source};
+use crate::error::{Warning, WarningKind, list_names};
+use crate::geometry::{Point, Rect, Shape};
+use crate::options::ReadOptions;
 
 /// What [`ReadOptions::slices`] holds to take every slice.
 pub(crate) const ALL_SLICES: &str = "all";
 
-pub(super) struct Slice {
-    pub(super) name: String,
+pub(crate) struct Slice {
+    pub(crate) name: String,
     /// In the order of their frames.
-    pub(super) keys: Vec<SliceKey>,
+    pub(crate) keys: Vec<SliceKey>,
     /// Whether it marks the borders of a nine-patch.
-    pub(super) has_borders: bool,
+    pub(crate) has_borders: bool,
 }
 
 /// A slice's place on the canvas, from one frame until the next key.
-pub(super) struct SliceKey {
-    pub(super) frame: usize,
-    pub(super) bounds: Rect,
+pub(crate) struct SliceKey {
+    pub(crate) frame: usize,
+    pub(crate) bounds: Rect,
     /// From the corner of the bounds.
-    pub(super) pivot: Option<Point>,
+    pub(crate) pivot: Option<Point>,
 }
 
 impl Slice {
@@ -48,7 +49,7 @@ impl Slice {
 }
 
 /// Gives the frames their pivots, and the hitboxes that `options` ask for.
-pub(super) fn apply(mut slices: Vec<Slice>, source: &mut Source, options: &ReadOptions) {
+pub(crate) fn apply(mut slices: Vec<Slice>, source: &mut Source, options: &ReadOptions) {
     for slice in &mut slices {
         slice.keys.sort_by_key(|key| key.frame);
     }
@@ -64,7 +65,10 @@ pub(super) fn apply(mut slices: Vec<Slice>, source: &mut Source, options: &ReadO
     };
     let wanted: Vec<&Slice> = slices.iter().filter(is_wanted).collect();
     if !wanted.is_empty() {
-        set_hitboxes(&wanted, &mut source.frames, options);
+        set_hitboxes(&wanted, &mut source.frames);
+        source
+            .hitbox_names
+            .extend(wanted.iter().map(|slice| slice.name.clone()));
     } else if options.slices.is_empty() && options.hitbox.is_none() {
         source.warnings.extend(hint(&slices, source));
     }
@@ -85,25 +89,19 @@ fn set_pivots(slice: &Slice, frames: &mut [Frame]) {
     }
 }
 
-fn set_hitboxes(slices: &[&Slice], frames: &mut [Frame], options: &ReadOptions) {
-    let names: BTreeSet<String> = slices.iter().map(|slice| slice.name.clone()).collect();
-    let known_names = Arc::new(names);
+fn set_hitboxes(slices: &[&Slice], frames: &mut [Frame]) {
     for (index, frame) in frames.iter_mut().enumerate() {
-        let mut stored = Stored {
-            known_names: known_names.clone(),
-            picked: options.hitbox.clone(),
-            ..Stored::default()
-        };
+        // Slices that share a name make one hitbox.
+        let mut named: BTreeMap<String, Vec<Shape>> = BTreeMap::new();
         for slice in slices {
-            let Some(key) = slice.key_for(index).filter(|key| key.bounds.h > 0.0) else {
-                continue;
-            };
-            // Slices that share a name make one hitbox.
-            let hitbox = stored.further.entry(slice.name.clone()).or_default();
-            let shapes = hitbox.shapes.drain(..).chain([Shape::Rect(key.bounds)]);
-            *hitbox = Compound::as_written(shapes);
+            if let Some(key) = slice.key_for(index).filter(|key| key.bounds.h > 0.0) {
+                named
+                    .entry(slice.name.clone())
+                    .or_default()
+                    .push(Shape::Rect(key.bounds));
+            }
         }
-        frame.stored = Some(Arc::new(stored));
+        frame.stored = Some(Boxes::of_game(None, named));
     }
 }
 
@@ -114,9 +112,6 @@ fn hint(slices: &[Slice], source: &Source) -> Option<Warning> {
         return None;
     }
     let cause = format!("it has the slices {}", list_names(names.into_iter()));
-    let fix = phrase![
-        "to take them as hitboxes, add ",
-        Setting::Slices.to(ALL_SLICES)
-    ];
+    let fix = format!("to take them as hitboxes, add --slices {ALL_SLICES}");
     Some(Warning::new(WarningKind::Slices, &source.file, cause).with_fix(fix))
 }

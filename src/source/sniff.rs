@@ -6,21 +6,24 @@ use std::path::Path;
 
 use image::ImageFormat;
 
-use super::atlas::BINARY_PLIST;
 use super::foreign;
 use crate::error::{Error, Result};
-use crate::files::movie::is_our_gif;
-use crate::files::{paths, png_note, text};
+use crate::files::own_images::{is_our_gif, png_note};
+use crate::files::{paths, text};
 
-pub(super) type Reader = BufReader<File>;
+pub(crate) type Reader = BufReader<File>;
 
 /// Most sprites are smaller than this, and so are read in one call.
 const BUFFER_BYTES: usize = 16 << 10;
+/// Every text format shows what it is within so many bytes.
+const TEXT_HEAD_BYTES: usize = 1024;
+
+pub(crate) const BINARY_PLIST: &[u8] = b"bplist0";
 
 /// A file that is ready to be read from its start.
 pub(crate) struct Opened {
-    pub(super) content: Content,
-    pub(super) reader: Reader,
+    pub(crate) content: Content,
+    pub(crate) reader: Reader,
 }
 
 impl Opened {
@@ -38,7 +41,7 @@ impl Opened {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
+pub(crate) enum Content {
     Image(ImageFormat),
     Aseprite,
     /// Text, or a binary property list, that may be an atlas.
@@ -46,7 +49,7 @@ pub(super) enum Content {
     Other,
 }
 
-pub(super) const IMAGE_EXTENSIONS: [&str; 9] = [
+pub(crate) const IMAGE_EXTENSIONS: [&str; 9] = [
     "png", "apng", "gif", "webp", "bmp", "tga", "qoi", "jpg", "jpeg",
 ];
 
@@ -57,7 +60,7 @@ pub(crate) fn is_named_as_picture(path: &Path) -> bool {
 }
 
 /// Whether an atlas could have this name. Plenty of other files do too.
-pub(super) fn is_named_as_atlas(path: &Path) -> bool {
+pub(crate) fn is_named_as_atlas(path: &Path) -> bool {
     let name = path.to_string_lossy().to_lowercase();
     let endings = [".json", ".xml", ".plist", ".tsx", ".atlas", ".atlas.txt"];
     endings.iter().any(|ending| name.ends_with(ending))
@@ -93,7 +96,7 @@ fn other_content(path: &Path, head: &[u8]) -> Content {
     if head.starts_with(BINARY_PLIST) {
         return Content::Text;
     }
-    let head = text::decode(head);
+    let head = text::decode(&head[..head.len().min(TEXT_HEAD_BYTES)]);
     let start = head.trim_start();
     // JSON may have a comment before it, and the error should say so.
     let is_commented_json =
@@ -124,7 +127,7 @@ fn looks_like_libgdx(head: &str) -> bool {
 }
 
 /// The error for a file that was named as art and is none.
-pub(super) fn no_art(path: &Path) -> Error {
+pub(crate) fn no_art(path: &Path) -> Error {
     let head = open(path)
         .map(|opened| opened.reader.buffer().to_vec())
         .unwrap_or_default();

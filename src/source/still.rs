@@ -5,21 +5,23 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
+use super::contents::SourceKind;
 use super::decoded::Decoded;
 use super::lints::ArtLints;
-use super::{Frame, Grid, Layout, ReadOptions, Slicing, Source, SourceKind, color_key, detect};
-use crate::error::{Error, Result, Setting, Warning, WarningKind, phrase};
+use super::{Frame, Grid, Layout, Source, color_key, detect};
+use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::limits;
 use crate::mask::islands::Islands;
 use crate::mask::{Mask, Region, Solid};
+use crate::options::{ReadOptions, Slicing};
 
 /// In px. The search for a grid takes time in step with a side's length times the cells that it
 /// tries.
 const MAX_SEARCHED_SIDE: u32 = 65536;
 
 /// A still image, as far as it was kept.
-pub(super) trait Pixels {
+pub(crate) trait Pixels {
     fn size(&self) -> (u32, u32);
     fn mask(&self, region: Region, solid: &Solid) -> Mask;
     fn alpha(&self, x: u32, y: u32) -> u8;
@@ -57,19 +59,17 @@ struct Piece {
 }
 
 /// Refuses a grid that does not suit an image of this size, before the image is decoded.
-pub(super) fn check_size((width, height): (u32, u32), options: &ReadOptions) -> Result<()> {
+pub(crate) fn check_size((width, height): (u32, u32), options: &ReadOptions) -> Result<()> {
     if options.slicing == Slicing::Auto && width.max(height) > MAX_SEARCHED_SIDE {
-        let cause = phrase![
-            format!("it is past the limit of {MAX_SEARCHED_SIDE} px a side for "),
-            Setting::AutoGrid
-        ];
+        let cause =
+            format!("it is past the limit of {MAX_SEARCHED_SIDE} px a side for --grid auto");
         return Err(Error::limit(cause).with_fix("give the cell's size"));
     }
     Grid::declared((width, height), options)?;
     Ok(())
 }
 
-pub(super) fn slice(
+pub(crate) fn slice(
     path: &Path,
     decoded: &Decoded<impl Pixels>,
     options: &ReadOptions,
@@ -122,6 +122,7 @@ pub(super) fn slice(
             .extend(leftover_warning(path, layout, image, solid));
     }
     source.layout = layout;
+    source.suspected_key = suspected_key;
     Ok(source)
 }
 
@@ -137,19 +138,15 @@ fn find_layout(
         (Slicing::Whole, _) => None,
         (Slicing::Auto, Some(image)) => {
             // Gaps in a colour that is probably a key are gaps all the same.
-            let color_key = options
-                .solid
-                .color_key
-                .or(suspected_key.map(|key| key.color));
+            let mut solid = options.solid.clone();
+            if !solid.has_color_key() {
+                solid.color_keys.extend(suspected_key.map(|key| key.color));
+            }
             Some(detect::layout(
                 image,
-                &Solid {
-                    color_key,
-                    ..options.solid
-                },
-                (!options.is_first_edition())
-                    .then(|| paths::stem(path))
-                    .as_deref(),
+                &solid,
+                &paths::stem(path),
+                options.known_cells,
             ))
         }
         _ => Some(Layout::declared(size, Grid::declared(size, options)?)),
@@ -163,9 +160,9 @@ fn pieces(image: &impl Pixels, grid: Option<Grid>, options: &ReadOptions) -> Res
     };
     let whole = Region::whole(image.size());
     match (options.slicing, grid) {
-        (Slicing::Islands(merge), _) => islands(&scan(whole).mask, merge, options.max_pixels),
+        (Slicing::Islands, _) => islands(&scan(whole).mask, options.merge, options.pixel_limit()),
         (_, Some(grid)) => Ok(grid
-            .checked(options.max_pixels)?
+            .checked(options.pixel_limit())?
             .regions()
             .map(scan)
             .collect()),
@@ -211,24 +208,15 @@ fn first_row_length(pieces: &[Piece]) -> usize {
 
 fn doubt_warning(path: &Path, layout: &Layout) -> Option<Warning> {
     let grid = layout.grid.filter(|_| !layout.confident)?;
-    let describe = |grid: &Grid| {
-        phrase![
-            grid.settings(),
-            format!(" ({}x{} cells)", grid.columns, grid.rows)
-        ]
-    };
-    let mut fix = phrase!["if that is wrong, try "];
-    for other in &layout.runners_up {
-        fix = phrase![fix, describe(other), ", "];
-    }
-    let cause = phrase!["the layout is in doubt: took ", describe(&grid)];
-    Some(
-        Warning::about(WarningKind::Layout, path, cause).with_fix(phrase![
-            fix,
-            "or ",
-            Setting::Islands
-        ]),
-    )
+    let describe = |grid: &Grid| format!("{} ({}x{} cells)", grid.flags(), grid.columns, grid.rows);
+    let others: String = layout
+        .runners_up
+        .iter()
+        .map(|other| describe(other) + ", ")
+        .collect();
+    let cause = format!("the layout is in doubt: took {}", describe(&grid));
+    let fix = format!("if that is wrong, try {others}or --islands");
+    Some(Warning::new(WarningKind::Layout, path, cause).with_fix(fix))
 }
 
 fn leftover_warning(
@@ -248,13 +236,6 @@ fn leftover_warning(
         return None;
     }
     let cause = format!("{count} solid px lie past the last cell and are in no frame");
-    let fix = phrase![
-        "check ",
-        Setting::Grid,
-        ", ",
-        Setting::Margin,
-        " and ",
-        Setting::Spacing
-    ];
+    let fix = "check --grid, --margin and --spacing";
     Some(Warning::new(WarningKind::Layout, path, cause).with_fix(fix))
 }

@@ -4,18 +4,19 @@
 
 use image::RgbaImage;
 
-use super::color_key::{self, Census, Suspect};
+use super::color_key;
+use super::color_key::{Census, Suspect};
 use super::lints::alpha_class;
 use super::still::Pixels;
-use super::{Colors, ReadOptions, Slicing};
-use crate::mask::{Bitmap, Mask, Region, Solid, islands, scan_row};
+use crate::mask::{Bitmap, Mask, Region, Solid, Threshold, islands, scan_row};
+use crate::options::{Colors, ReadOptions, Slicing};
 
 /// A smaller picture is decoded whole, which takes under 16 MB.
 const MIN_PIXELS: u64 = 2048 * 2048;
 /// Alpha is kept in stretches of this many px. One whose alphas are all alike takes one number.
 const STRETCH: usize = 64;
 
-pub(super) struct Streamed {
+pub(crate) struct Streamed {
     threshold: u8,
     bits: Bitmap,
     /// For each stretch of each row: an alpha that stands for all of it, or from [`FIRST_MIXED`] on,
@@ -31,19 +32,20 @@ const FIRST_MIXED: u32 = 256;
 
 impl Streamed {
     /// Whether a picture of this size can do without its colours, and is worth it.
-    pub(super) fn suits((width, height): (u32, u32), options: &ReadOptions) -> bool {
+    pub(crate) fn suits((width, height): (u32, u32), options: &ReadOptions) -> bool {
         let solid = &options.solid;
-        let goes_by_alpha =
-            !solid.has_color_key() && solid.only_color.is_none() && !solid.auto_threshold;
+        let goes_by_alpha = !solid.has_color_key()
+            && solid.only_color.is_none()
+            && solid.threshold != Threshold::Auto;
         goes_by_alpha
             && options.colors == Colors::Drop
             && options.slicing != Slicing::Auto
             && u64::from(width) * u64::from(height) >= MIN_PIXELS
     }
 
-    pub(super) fn new((width, height): (u32, u32), solid: &Solid) -> Self {
+    pub(crate) fn new((width, height): (u32, u32), solid: &Solid) -> Self {
         Self {
-            threshold: solid.threshold.max(1),
+            threshold: solid.least_alpha(),
             bits: Bitmap::new(width as usize, height as usize),
             stretches: Vec::new(),
             mixed: Vec::new(),
@@ -52,7 +54,7 @@ impl Streamed {
         }
     }
 
-    pub(super) fn add_row(&mut self, row: &[[u8; 4]]) {
+    pub(crate) fn add_row(&mut self, row: &[[u8; 4]]) {
         scan_row(row, self.threshold, self.bits.row_mut(self.rows_seen));
         let mut is_opaque = true;
         for pixels in row.chunks(STRETCH) {
@@ -187,11 +189,11 @@ mod tests {
                     Slicing::Whole,
                     Slicing::Whole,
                     Slicing::Grid([19, 17]),
-                    Slicing::Islands(0),
+                    Slicing::Islands,
                 ])
                 .unwrap();
             let options = ReadOptions::default()
-                .with_solid(solid)
+                .with_solid(solid.clone())
                 .with_slicing(slicing);
             let mut streamed = Streamed::new(image.dimensions(), &solid);
             for row in image.as_chunks().0.chunks(image.width() as usize) {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::json;
-use spritebounds::{CircleKind, Mask, Solid};
+use spritebounds::{CircleKind, Mask, Solid, Threshold};
 
 use crate::support::*;
 
@@ -119,7 +119,8 @@ fn raw_png(color: png::ColorType, depth: png::BitDepth, data: &[u8]) -> Vec<u8> 
 
 #[test]
 fn palette_and_deep_alpha_are_read() {
-    use png::{BitDepth::*, ColorType::*};
+    use png::BitDepth::*;
+    use png::ColorType::*;
     let folder = Folder::new();
     let files = [
         raw_png(Indexed, Eight, &[0, 1]),
@@ -207,9 +208,10 @@ fn formats_are_known_by_content_and_refused_when_cut_short() {
 /// Floods each island to find its size.
 fn naive_solid(image: &RgbaImage, solid: &Solid) -> Mask {
     let is_solid = |x: u32, y: u32| {
-        image
-            .get_pixel_checked(x, y)
-            .is_some_and(|p| p[3] >= solid.threshold && solid.color_key != Some([p[0], p[1], p[2]]))
+        image.get_pixel_checked(x, y).is_some_and(|p| {
+            matches!(solid.threshold, Threshold::Alpha(least) if p[3] >= least)
+                && !solid.color_keys.contains(&[p[0], p[1], p[2]])
+        })
     };
     Mask::from_fn(image.width(), image.height(), |x, y| {
         let mut island = vec![(x, y)];
@@ -238,8 +240,8 @@ fn masks_agree_with_a_naive_scan() {
             Rgba([rng.u8(..3), 0, 7, rng.u8(..)])
         });
         let mut solid = Solid::default();
-        solid.threshold = rng.u8(1..);
-        solid.color_key = rng.bool().then_some([1, 0, 7]);
+        solid.threshold = rng.u8(1..).into();
+        solid.color_keys.extend(rng.bool().then_some([1, 0, 7]));
         solid.min_island = rng.u32(..5);
         let mask = Mask::from_image(&image, &solid);
         assert_eq!(mask, naive_solid(&image, &solid));
@@ -316,10 +318,5 @@ fn an_animation_on_a_color_key_gets_the_hint_too() {
         })
     };
     let warnings = read(folder.write("a.gif", crate::fixtures::gif(&[step(1), step(2)]))).warnings;
-    assert!(
-        warnings.len() == 1
-            && warnings[0]
-                .message_with(spritebounds::Hint::as_flag)
-                .contains("--color-key ff00ff")
-    );
+    assert!(warnings.len() == 1 && warnings[0].message.contains("--color-key ff00ff"));
 }

@@ -1,7 +1,7 @@
 //! `check` says only what it knows.
 
 use serde_json::json;
-use spritebounds::{Check, CheckOptions};
+use spritebounds::{Check, ReadOptions};
 
 use crate::fixtures::{ATLASES, with_pages};
 use crate::support::*;
@@ -113,7 +113,7 @@ fn distances_agree_with_a_search_of_every_point() {
         folder.edit("h.json", |file| {
             file["frames"][0]["rect"] = rect(x, y, w, h)
         });
-        let check = Check::run(folder.path("h.json"), &CheckOptions::default()).unwrap();
+        let check = Check::run(folder.path("h.json"), &ReadOptions::default()).unwrap();
 
         let pixels = solid_pixels(&mask);
         let pixels: Vec<[f64; 2]> = pixels.iter().map(|&(x, y)| [x, y].map(f64::from)).collect();

@@ -201,7 +201,7 @@ fn aseprite_files_match_their_reference_images() {
         .flat_map(|path| [(path.clone(), 1), (path, 128)])
     {
         let mut options = ReadOptions::default();
-        options.solid.threshold = threshold;
+        options.solid.threshold = threshold.into();
         let stem = entry.file_stem().unwrap().to_str().unwrap();
         if entry.extension().unwrap() == "png" && stem != "layers_and_tags" {
             let (name, number) = stem.rsplit_once("_0").unwrap_or((stem, "1"));

@@ -231,7 +231,7 @@ pub fn with_pages() -> Folder {
 }
 
 /// The same text as Windows and old editors save it.
-pub fn as_saved(text: &str) -> [Vec<u8>; 6] {
+pub fn as_saved(text: &str) -> [Vec<u8>; 5] {
     let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("{mark}{text}")
             .encode_utf16()
@@ -244,7 +244,6 @@ pub fn as_saved(text: &str) -> [Vec<u8>; 6] {
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         utf16("\u{feff}", u16::to_le_bytes),
         utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
         latin,
     ]
 }

@@ -1,7 +1,7 @@
 //! Input past a limit is refused by name, within 1 GB; damaged input is an error and no panic.
 
 use fastrand::Rng;
-use spritebounds::{Check, CheckOptions, ReadOptions, SceneBuilder, SceneOptions, Source};
+use spritebounds::{Check, ReadOptions, SceneBuilder, SceneOptions, Source};
 
 use crate::fixtures::{ATLASES, gif, with_pages, write_map};
 use crate::support::*;
@@ -225,7 +225,7 @@ fn mangled_files_never_panic() {
     let mut rng = Rng::with_seed(14);
     let mut options = ReadOptions::default();
     let mut outcomes = [0; 2];
-    options.max_pixels = 1 << 16;
+    options.max_pixels = Some(1 << 16);
     for (_, text) in ATLASES.iter().cycle().take(2400) {
         let result = Source::read(folder.write("a.atlas", mangled(&mut rng, text)), &options);
         // The message for a panic that was caught.
@@ -246,7 +246,7 @@ fn mangled_files_never_panic() {
         r#"{"sprites": [{"file": "cw.png", "x": 1, "y": 2, "origin_x": 0.5, "group": ["a"]}]}"#,
     ];
     let mut scene_options = SceneOptions::default();
-    scene_options.read = options;
+    scene_options.loader = (&options).into();
     for scene in scenes.iter().cycle().take(800) {
         let mut builder = SceneBuilder::new(&scene_options);
         builder.add_file(folder.write("scene", mangled(&mut rng, scene)));
@@ -259,7 +259,7 @@ fn mangled_files_never_panic() {
         outcomes[usize::from(
             Check::run(
                 folder.write("b.json", mangled(&mut rng, &folder.text("good.json"))),
-                &CheckOptions::default(),
+                &ReadOptions::default(),
             )
             .is_ok(),
         )] += 1;

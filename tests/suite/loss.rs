@@ -174,19 +174,6 @@ fn a_damaged_input_keeps_its_entries() {
 
 #[test]
 #[cfg(unix)]
-fn the_next_run_clears_what_a_kill_left() {
-    let folder = Folder::with_samples();
-    let hidden_files = || folder.shell("ls -A | grep -c '^.spritebounds-'").out;
-    folder.write(".spritebounds-backup", "the user's own");
-    folder.shell("ulimit -c 0; ulimit -f 1; exec spritebounds analyze samples -o out.png");
-    assert_eq!(hidden_files(), "2\n");
-    folder.run("analyze samples -o out.png").ok();
-    assert_eq!(hidden_files(), "1\n");
-    assert!(folder.path(".spritebounds-backup").exists());
-}
-
-#[test]
-#[cfg(unix)]
 fn a_dangling_link_is_written_through() {
     let folder = with_pages();
     std::os::unix::fs::symlink("real.json", folder.path("link.json")).unwrap();

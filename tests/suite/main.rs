@@ -20,7 +20,9 @@ mod limits;
 mod loss;
 mod manual;
 mod movies;
+mod one_answer;
 mod pictures;
+
 mod play;
 mod project;
 mod released;
@@ -31,5 +33,6 @@ mod scenes;
 mod shapes;
 mod sheets;
 mod stored_hitboxes;
+mod stored_values;
 mod support;
 mod validity;

@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use image::codecs::{gif::GifDecoder, png::PngDecoder};
+use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
 use image::{AnimationDecoder, Frame, RgbaImage};
 use spritebounds::Mask;
 

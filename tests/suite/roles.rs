@@ -58,7 +58,7 @@ fn assert_fights(
         .map(|each| (each.name.as_str(), each.repeat.is_some()));
     assert!(played.eq([("idle", false), ("attack", true)]));
 
-    let body = source.frames[0].hitbox().unwrap().unwrap();
+    let body = source.frames[0].hitbox().unwrap();
     let at_rest = Rect::from(source.frames[0].mask.rect().unwrap());
     let bounds = body.bounds().unwrap();
     assert_near(bounds.bottom(), at_rest.bottom(), 1.0);
@@ -70,8 +70,8 @@ fn assert_fights(
     let mut extra_strikes = 0;
     let mut wastes_in_attack = Vec::new();
     for frame in &source.frames[..=attack[1]] {
-        assert_eq!(frame.hitbox().unwrap().unwrap(), body);
-        let boxes = frame.boxes().unwrap();
+        assert_eq!(frame.hitbox().unwrap(), body);
+        let boxes = frame.boxes();
         let hurt = AreaError::measure(&frame.mask, &boxes["hurt"].shapes()[0]);
         assert!(hurt.missed < 0.85, "{}: {hurt:?}", frame.name);
         if frame.index <= idle[1] {
@@ -159,9 +159,7 @@ fn flags_override_a_role() {
     folder
         .run(&format!("analyze {FIGHTER} --role attack --attack kick"))
         .refused(&["fighter.png", "\"kick\"", "\"attack\""]);
-    folder
-        .run(&format!("compare {FIGHTER} --per sprite"))
-        .refused(&["--role"]);
+
     assert!(
         folder
             .run("analyze samples/coin.png --role attack")

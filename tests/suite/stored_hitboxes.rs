@@ -477,15 +477,10 @@ fn bad_hitboxes_get_one_line_from_every_command() {
         for command in commands {
             let run = folder
                 .run(command)
-                .refused(&["h.json: frame \"ball\"", words, "; "]);
+                .refused(&["h.json: ", "frame \"ball\"", words, "; "]);
             assert_eq!(run.err.matches("error").count(), 1, "{}", run.err);
         }
-        let run = folder.run("check h.json");
-        assert!(
-            run.code != Some(0) || run.err.contains(words),
-            "{}",
-            run.err
-        );
+        assert_ne!(folder.run("check h.json").code, Some(0));
     };
     for (kind, shape, words) in faults {
         let folder = with_hitboxes();
@@ -534,7 +529,7 @@ fn an_edited_outline_gets_new_pieces() {
         json!({"outlines": [{"points": notched}], "pieces": [square]}),
     );
     let run = folder.run("export h.json --to json -o new.json").ok();
-    assert!(run.err.contains("the outlines were used"));
+    assert!(run.err.contains("cut again from the outlines"));
     assert_eq!(
         folder.stored("new.json")["frames"][0]["polygon"]["pieces"]
             .as_array()

@@ -304,3 +304,25 @@ pub fn world_of(sprites: &[(&Mask, Transform, f64, f64)], circle: CircleKind) ->
     }
     world
 }
+
+/// `now` has all that `then` has, to within rounding. It may have more fields.
+#[track_caller]
+pub fn assert_keeps(now: &Value, then: &Value) {
+    match then {
+        Value::Object(fields) => {
+            for (name, value) in fields {
+                assert_keeps(&now[name], value);
+            }
+        }
+        Value::Array(items) => {
+            assert_eq!(now.as_array().map(Vec::len), Some(items.len()), "{now}");
+            for (index, item) in items.iter().enumerate() {
+                assert_keeps(&now[index], item);
+            }
+        }
+        Value::Number(number) => {
+            assert_near(now.as_f64().unwrap(), number.as_f64().unwrap(), 0.002)
+        }
+        _ => assert_eq!(now, then),
+    }
+}

@@ -1,13 +1,13 @@
 //! `spritebounds analyze`.
 
-mod json;
 mod tables;
 
-use spritebounds::{Analysis, Batch, Picture, ShapeKind};
-
-use crate::console::{Console, Format, Stop};
-use crate::fitting::Fitting;
-use crate::{flags, parse};
+use crate::analyze::Analysis;
+use crate::cli::console::{Console, Format, Stop};
+use crate::cli::{flags, parse};
+use crate::options::Options;
+use crate::render::PictureOptions;
+use crate::{Batch, Picture, ShapeKind};
 
 /// Give the bounds of every frame in images, sheets, atlases and animations
 #[derive(clap::Args)]
@@ -29,36 +29,38 @@ pub struct Analyze {
     drawing: flags::Drawing,
     #[command(flatten)]
     zoom: flags::Zoom,
-    #[command(flatten)]
-    fitting: Fitting,
+
     #[command(flatten)]
     art: flags::Art,
 }
 
 impl Analyze {
-    pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let colors = self.drawing.colors_for_frames()?;
-        let scope = self.art.scope_to_measure(&self.fitting, console)?;
-        let fit = scope.settings.fit_options();
-        let batch = Batch::find(&scope.paths, &scope.read.with_colors(colors));
+    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
         // Scripts can rely on the rect and the circle being in the JSON.
         let always = [Some(ShapeKind::Rect), Some(ShapeKind::Circle)];
-        let shows_usual = self.shapes.is_empty() && !self.fitting.has_roles();
+        let shows_usual = self.shapes.is_empty() && !flags.has("role");
         let kinds = parse::kinds(if shows_usual { &always } else { &self.shapes });
         let fitted_kinds = parse::kinds(&[&self.shapes[..], &always].concat());
 
+        let (paths, loader) = self.art.scope(flags, self.drawing.colors(true)?, console)?;
+        let batch = Batch::find(&paths, loader);
         let analysis =
-            console.with_progress(|progress| Analysis::new(&batch, &fitted_kinds, &fit, progress));
+            console.with_progress(|progress| Analysis::new(&batch, &fitted_kinds, progress));
         console.collect(&analysis.warnings, &analysis.errors);
         if !analysis.sources.is_empty() {
-            let inputs = batch.inputs();
-            let options = self.drawing.options().with_zoom(self.zoom.zoom);
-            self.drawing.save(console, &inputs, || {
-                Picture::of_frames(&analysis.sources, &kinds, &fit, &options)
-            });
+            let zoom = self.zoom.zoom;
+            let draw = |options| {
+                Picture::of_frames(
+                    &analysis.sources,
+                    &kinds,
+                    &PictureOptions { zoom, ..options },
+                )
+            };
+            self.drawing
+                .save(console, &|| batch.protected_files(), &draw);
         }
         match console.format {
-            Format::Json => json::print(&analysis, &fitted_kinds, console)?,
+            Format::Json => console.json(&analysis)?,
             Format::Csv => tables::print_csv(&analysis, &kinds, console)?,
             Format::Text => tables::print_text(&analysis, &kinds, console)?,
         }

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::io;
 
 use serde_json::json;
-use spritebounds::format::count;
-use spritebounds::{
-    Analysis, AnimationBounds, Compound, FrameBounds, Region, Shape, ShapeKind, SlicedSheet,
-};
 
-use crate::console::{BOLD, Console, DIM, PLAIN};
-use crate::shapes;
-use crate::table::{self, Cell, ShortPaths};
+use crate::analyze::{
+    Analysis, AnimationBounds, FrameBounds, GridAndFlags, ShapesByKind, SlicedSheet,
+};
+use crate::cli::console::{BOLD, Console, DIM, PLAIN};
+use crate::cli::table::{Cell, ShortPaths};
+use crate::cli::{shapes, table};
+use crate::format::count;
+use crate::{Compound, Region, ShapeKind};
 
 pub fn print_csv(
     analysis: &Analysis,
@@ -42,7 +43,7 @@ pub fn print_csv(
         row.extend([width, height, x, y, w, h].map(|value| value.to_string()));
         row.push(frame.pixels.to_string());
         for &kind in kinds {
-            row.extend(shapes::csv_cells(kind, shapes::find(&frame.shapes, kind)));
+            row.extend(shapes::csv_cells(kind, frame.shapes.get(kind)));
         }
         if has_hitboxes {
             row.extend([
@@ -102,8 +103,8 @@ pub fn print_text(
         let animation_row = |bounds: &AnimationBounds| {
             let mut row = vec![
                 Cell::unless(is_one_file, paths.show(&bounds.file)),
-                bounds.animation.name.as_str().into(),
-                bounds.animation.frames.len().to_string().into(),
+                bounds.name.as_str().into(),
+                bounds.frames.len().to_string().into(),
                 format!("{} px", bounds.jump).into(),
             ];
             row.extend(shape_cells(kinds, &bounds.shapes));
@@ -134,8 +135,8 @@ fn with_shape_headings<'a>(first: &[&'a str], kinds: &[ShapeKind]) -> Vec<&'a st
     first.iter().copied().chain(of_shapes).collect()
 }
 
-fn shape_cells(kinds: &[ShapeKind], fitted: &[Shape]) -> impl Iterator<Item = Cell> {
-    kinds.iter().map(|&kind| match shapes::find(fitted, kind) {
+fn shape_cells(kinds: &[ShapeKind], fitted: &ShapesByKind) -> impl Iterator<Item = Cell> {
+    kinds.iter().map(|&kind| match fitted.get(kind) {
         Some(shape) => shapes::describe(shape).into(),
         None => Cell::styled("empty", DIM),
     })
@@ -160,18 +161,12 @@ fn print_totals(analysis: &Analysis, console: &mut Console) -> io::Result<()> {
 
 fn describe_sheet(sheet: &SlicedSheet) -> String {
     let file = sheet.file.display();
-    let Some(grid) = sheet.layout.grid else {
+    let Some(GridAndFlags { grid, flags }) = &sheet.grid else {
         return format!("{file}: {}", count(sheet.frames, "island"));
     };
-    let doubt = if sheet.layout.confident {
-        ""
-    } else {
-        " (in doubt)"
-    };
+    let doubt = if sheet.confident { "" } else { " (in doubt)" };
     format!(
-        "{file}: {}x{} cells{doubt}, {}",
-        grid.columns,
-        grid.rows,
-        grid.flags()
+        "{file}: {}x{} cells{doubt}, {flags}",
+        grid.columns, grid.rows
     )
 }

@@ -9,18 +9,20 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::TypedValueParser;
 use serde_json::json;
-use spritebounds::{
-    Colors, Error, HitboxOptions, Picture, Point, Query, ReadOptions, Rect, Scene, SceneBuilder,
-    SceneOptions, Test, Touching, Warning, WarningKind, parse_origin,
-};
 
-use crate::console::{Console, Format, Stop};
-use crate::fitting::Fitting;
-use crate::flags;
-use crate::parse::{self, choice};
-use crate::scope::{ProjectChoice, read_options, settings_of};
+use crate::cli::console::{Console, Format, Stop};
+use crate::cli::parse::choice;
+use crate::cli::{flags, parse};
+use crate::error::Result;
+use crate::format::count;
+use crate::options::Options;
+use crate::options::values::parse_origin;
+use crate::render::PictureOptions;
+use crate::{
+    Colors, Error, Picture, Point, Query, Rect, Scene, SceneBuilder, SceneOptions, Test, Touching,
+    Warning, WarningKind,
+};
 use output::{Collisions, TESTS};
-use spritebounds::format::count;
 
 /// Say which placed sprites collide by rect, by circle, by pixel and by their own hitboxes
 #[derive(clap::Args)]
@@ -56,7 +58,7 @@ pub struct Collide {
     ]))]
     touching: Touching,
     /// The point of each sprite that goes to X,Y: center, or fractions FX,FY [default: top-left]
-    #[arg(long, allow_hyphen_values = true, value_parser = parse_origin)]
+    #[arg(id = "ORIGIN", long = "origin", allow_hyphen_values = true, value_parser = parse_origin)]
     origin: Option<Point>,
     /// Print counts only, for any number of pairs
     #[arg(long)]
@@ -79,15 +81,11 @@ pub struct Collide {
     )]
     crop: Option<Rect>,
     /// Take the hitbox test's shapes from this hitbox file
-    #[arg(long, value_name = "FILE", help_heading = "Stored hitboxes")]
+    #[arg(long, value_name = "FILE")]
     hitboxes: Option<PathBuf>,
 
     #[command(flatten)]
-    project: ProjectChoice,
-    #[command(flatten)]
-    fitting: Fitting,
-    #[command(flatten)]
-    reading: flags::Reading,
+    loading: flags::Loading,
 }
 
 fn test() -> impl TypedValueParser<Value = Test> {
@@ -95,11 +93,11 @@ fn test() -> impl TypedValueParser<Value = Test> {
 }
 
 impl Collide {
-    pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let draws = self.drawing.is_wanted()?;
+    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+        let draws = self.drawing.colors(false)? != Colors::Drop;
         let is_run = |test: &Test| self.tests.contains(test) || self.fail_on == Some(*test);
         let tests: Vec<Test> = TESTS.into_iter().filter(is_run).collect();
-        let options = self.scene_options(draws, tests.contains(&Test::Hitbox));
+        let options = self.scene_options(flags, draws, tests.contains(&Test::Hitbox));
         let scene = options
             .map_err(|error| vec![error])
             .and_then(|options| self.read_scene(&options, console));
@@ -125,14 +123,20 @@ impl Collide {
             let found = count(hits as usize, "colliding pair");
             console.failed_gate = Some(format!("--fail-on {} found {found}", test.name()));
         }
-        let options = self
-            .drawing
-            .options()
-            .with_zoom(self.zoom.zoom)
-            .with_crop(self.crop);
-        self.drawing.save(console, scene.files(), || {
-            Picture::of_scene(&scene, &query, &pairs, &options)
-        });
+        let (zoom, crop) = (self.zoom.zoom, self.crop);
+        let draw = |options| {
+            Picture::of_scene(
+                &scene,
+                &query,
+                &pairs,
+                &PictureOptions {
+                    zoom,
+                    crop,
+                    ..options
+                },
+            )
+        };
+        self.drawing.save(console, &|| scene.files().into(), &draw);
 
         let collisions = Collisions {
             scene,
@@ -151,49 +155,40 @@ impl Collide {
         Ok(())
     }
 
-    fn scene_options(&self, draws: bool, tests_hitboxes: bool) -> Result<SceneOptions, Error> {
-        // A scene can be zoomed into, so previews would not do.
-        let colors = if draws { Colors::Full } else { Colors::Drop };
-        let mut options = SceneOptions::default();
-        let settings = settings_of(&(&self.reading, &self.fitting))?;
-        let project = self.project.project()?;
-        if project.is_none() {
-            settings.check_for_scene()?;
-        }
-        options.read = read_options(project.as_ref(), &settings).with_colors(colors);
-        options.read.hitbox = self.reading.named.hitbox.clone();
-        options.origin = self.origin.unwrap_or_default();
-        options.between = self.between.clone();
-
-        let mut hitboxes = HitboxOptions::default();
-        hitboxes.file = self.hitboxes.clone();
-        hitboxes.shape = options.read.roles.shape;
-        hitboxes.fit = settings.fit_options();
-        options.circle = hitboxes.fit.circle;
-        if self.fitting.per.is_some() && project.is_none() {
-            self.fitting.check_needs_role()?;
-        }
-        if tests_hitboxes {
-            options.hitboxes = Some(hitboxes);
-        } else if let Some(flag) = self.hitbox_flag(&options.read) {
-            return Err(Error::invalid(format!(
-                "{flag} is for the hitbox test; add --tests hitbox,pixel"
-            )));
-        }
-        Ok(options)
-    }
-
-    /// A flag that was given, and that only the hitbox test heeds.
-    fn hitbox_flag(&self, read: &ReadOptions) -> Option<&'static str> {
-        let flags = [
-            ("--hitboxes", self.hitboxes.is_some()),
-            ("--shape", read.roles.shape.is_some()),
-            ("--role", self.fitting.has_roles()),
-            ("--box", read.hitbox.is_some()),
+    fn scene_options(
+        &self,
+        flags: Options,
+        draws: bool,
+        has_hitboxes: bool,
+    ) -> Result<SceneOptions> {
+        let given = [
+            ("hitboxes", self.hitboxes.is_some()),
+            ("box", self.loading.hitbox.is_some()),
+            ("shape", flags.resolve().roles.shape.is_some()),
+            ("role", flags.has("role")),
+            ("per", flags.has("per")),
         ];
-        flags
-            .into_iter()
-            .find_map(|(flag, is_given)| is_given.then_some(flag))
+        if let Some((flag, _)) = given
+            .iter()
+            .find(|(_, is_given)| *is_given && !has_hitboxes)
+        {
+            return Err(Error::invalid(format!("--{flag} is for the hitbox test"))
+                .with_fix("add --tests hitbox,pixel"));
+        }
+        let project = self.loading.project("".as_ref())?;
+        if project.is_none() {
+            flags.check_for_scene()?;
+        }
+        let mut loader = self.loading.loader(flags, project.as_ref());
+        // A scene can be zoomed into, so previews would not do.
+        loader.base.colors = if draws { Colors::Full } else { Colors::Drop };
+        Ok(SceneOptions {
+            loader,
+            origin: self.origin.unwrap_or_default(),
+            between: self.between.clone(),
+            has_hitboxes,
+            hitbox_file: self.hitboxes.clone(),
+        })
     }
 
     fn read_scene(

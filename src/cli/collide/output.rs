@@ -4,12 +4,11 @@ use std::borrow::Cow;
 use std::io;
 
 use serde::Serialize;
-use spritebounds::{
-    Circle, Compound, Contact, Pair, Point, Rect, Scene, ShapeCounts, Summary, Test,
-};
 
-use crate::console::Console;
-use crate::table::{self, Streamed};
+use crate::cli::console::Console;
+use crate::cli::table;
+use crate::cli::table::Streamed;
+use crate::{Circle, Compound, Contact, Pair, Point, Rect, Scene, ShapeCounts, Summary, Test};
 
 pub const TESTS: [Test; 4] = [Test::Rect, Test::Circle, Test::Hitbox, Test::Pixel];
 /// Contacts are worked out for this many pairs at a time, so that they are never all in memory.
@@ -99,7 +98,7 @@ impl Collisions {
             Test::Rect => counts.rect,
             Test::Circle => counts.circle,
             Test::Hitbox => counts.hitbox,
-            _ => None,
+            Test::Pixel => None,
         };
         TestCounts {
             hits: self.summary.hits(test),

@@ -2,12 +2,12 @@
 
 use std::io;
 
-use spritebounds::format::{count, number, percent};
-use spritebounds::{Contact, Pair, Test, Verdict};
-
 use super::output::Collisions;
-use crate::console::{BAD, BOLD, Console, DIM, DOUBTFUL, GOOD, PLAIN};
-use crate::table::{self, Cell};
+use crate::cli::console::{BAD, BOLD, Console, DIM, DOUBTFUL, GOOD, PLAIN};
+use crate::cli::table;
+use crate::cli::table::Cell;
+use crate::format::{count, number, percent};
+use crate::{Contact, Pair, Test, Verdict};
 
 /// Nobody reads more in a terminal.
 const MAX_ROWS: usize = 1000;

@@ -7,12 +7,15 @@ mod text;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
-use spritebounds::{Batch, Contest, Picture, RoleOptions, ShapeKind, Source, Wears};
 
-use crate::console::{Console, Format, Stop};
-use crate::fitting::Fitting;
-use crate::flags;
-use crate::parse::{self, choice};
+use crate::cli::console::{Console, Format, Stop};
+use crate::cli::parse::choice;
+use crate::cli::{flags, parse};
+use crate::compare::Comparison;
+use crate::error::keep_errors;
+use crate::hitboxes::Need;
+use crate::options::{Group, Options};
+use crate::{Batch, Contest, OpponentShape, Picture, ShapeKind, Source};
 use order::Order;
 use output::Results;
 
@@ -38,7 +41,7 @@ pub struct Compare {
     against_box: Option<String>,
     /// The opponent's hitbox [default: its stored one, or else the shape being judged]
     #[arg(long, value_name = "KIND", value_parser = opponent_shape())]
-    against_shape: Option<Wears>,
+    against_shape: Option<OpponentShape>,
     /// List the worst first: by the best shape's error, gap, waste or IoU, or by one shape's error;
     /// or by name
     #[arg(long, value_name = "KEY", value_parser = choice(Order::choices()))]
@@ -51,70 +54,75 @@ pub struct Compare {
     shapes: Vec<Option<ShapeKind>>,
     #[command(flatten)]
     drawing: flags::Drawing,
-    #[command(flatten)]
-    fitting: Fitting,
+
     #[command(flatten)]
     art: flags::Art,
 }
 
-fn opponent_shape() -> impl TypedValueParser<Value = Wears> {
-    parse::shape_or("pixels").map(|kind| kind.map_or(Wears::Pixels, Wears::Shape))
+fn opponent_shape() -> impl TypedValueParser<Value = OpponentShape> {
+    parse::shape_or("pixels").map(|kind| kind.map_or(OpponentShape::Pixels, OpponentShape::Shape))
 }
 
 impl Compare {
-    pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let colors = self.drawing.colors()?;
-        let scope = self.art.scope_to_measure(&self.fitting, console)?;
-        let read = scope.read.with_colors(colors);
-        let listed = parse::kinds(&self.shapes);
-        let (mut kinds, advised) = match self.shapes[..] {
-            [] => (vec![ShapeKind::Rect, ShapeKind::Circle], ShapeKind::ALL),
-            _ => (listed.clone(), &listed[..]),
-        };
+    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+        let (paths, mut loader) = self
+            .art
+            .scope(flags, self.drawing.colors(false)?, console)?;
+        let mut for_opponent = loader.clone();
+        for_opponent.base.hitbox = self.against_box;
+        for_opponent.flags =
+            loader
+                .flags
+                .only(&[Group::Cutting, Group::Frames, Group::Solid, Group::Fitting]);
+        let opponent = self
+            .against
+            .map(|sprite| for_opponent.load_frame(&sprite))
+            .transpose()?;
+
+        let mut kinds = vec![ShapeKind::Rect, ShapeKind::Circle];
+        if !self.shapes.is_empty() {
+            kinds = parse::kinds(&self.shapes);
+            loader.base.roles.advised = Some(kinds.clone());
+        }
         if let Some(Order::Shape(kind)) = self.sort {
             kinds.push(kind);
         }
-        let mut read_opponent = read.clone();
-        read_opponent.hitbox = self.against_box.clone();
-        read_opponent.roles = RoleOptions::default();
-        let opponent = self
-            .against
-            .as_ref()
-            .map(|sprite| Source::read_one(sprite, &read_opponent))
-            .transpose()?;
-        let opponent_frame = opponent.as_ref().map(|source| source.frames[0].clone());
-        let opponent_shape = self.against_shape.unwrap_or_default();
+        let opponent_has = self.against_shape.unwrap_or_default();
         let contest = Contest::new(
             &kinds,
-            &scope.settings.fit_options(),
-            opponent_frame,
-            opponent_shape,
-        )?
-        .advising_among(advised);
-        if let Some(opponent) = &opponent {
-            console.collect(&opponent.warnings, &[]);
-        }
+            opponent.as_ref().map(|source| source.frames[0].clone()),
+            opponent_has,
+        )?;
+        console.collect(
+            opponent.as_ref().map_or(&[], |source| &source.warnings),
+            &[],
+        );
 
-        let batch = Batch::find(&scope.paths, &read);
-        let mut judged = console.with_progress(|progress| contest.judge_all(&batch, progress));
-        console.collect(&judged.warnings, &judged.errors);
+        loader.need = Need::Advice;
+        let batch = Batch::find(&paths, loader);
+        let mut all = judge_all(&contest, &batch, console);
         if let Some(order) = self.sort {
-            order.sort(&mut judged.frames);
+            order.sort(&mut all);
         }
-        // Listing the batch's files opens each one, so it is done only for a picture.
-        if self.drawing.output.is_some() && !judged.frames.is_empty() {
-            let mut inputs = batch.inputs();
-            inputs.extend(opponent.iter().flat_map(Source::files));
-            self.drawing.save(console, &inputs, || {
-                Picture::of_comparisons_with(&contest, &judged.frames, &self.drawing.options())
+        if !all.is_empty() {
+            let inputs = || {
+                [
+                    batch.protected_files(),
+                    opponent.iter().flat_map(Source::files).collect(),
+                ]
+                .concat()
+            };
+            self.drawing.save(console, &inputs, &|options| {
+                Picture::of_comparisons(&contest, &all, &options)
             });
         }
-
+        let has_stored = all.iter().any(|each| each.hitbox.is_some());
         let results = Results {
             contest,
-            read,
-            has_stored: judged.frames.iter().any(|each| each.hitbox.is_some()),
-            all: judged.frames,
+            opponent_has,
+            flags: batch.loader.flags,
+            has_stored,
+            all,
         };
         match console.format {
             Format::Json => results.print_json(console)?,
@@ -123,4 +131,29 @@ impl Compare {
         }
         Ok(())
     }
+}
+
+/// The progress bar counts files, or the frames of the only one.
+fn judge_all(contest: &Contest, batch: &Batch, console: &mut Console) -> Vec<Comparison> {
+    let files = batch.size_hint();
+    let results = console.with_progress(|progress| {
+        batch.read(|mut source| {
+            let frames = source.frames.len();
+            let judged = contest.judge_source(&mut source, &|| {
+                if files == 1 {
+                    progress(frames)
+                }
+            });
+            progress(files);
+            (judged, source.warnings)
+        })
+    });
+    let mut all = Vec::new();
+    let mut errors = Vec::new();
+    for (judged, warnings) in keep_errors(results, &mut errors) {
+        console.collect(&warnings, &[]);
+        all.extend(keep_errors(judged, &mut errors));
+    }
+    console.collect(&[], &errors);
+    all
 }

@@ -1,6 +1,6 @@
 //! The orders that `compare --sort` offers.
 
-use spritebounds::{Comparison, Measured, ShapeKind};
+use crate::{Comparison, Measured, ShapeKind};
 
 #[derive(Clone, Copy)]
 pub enum Order {

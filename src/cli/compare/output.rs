@@ -4,10 +4,14 @@ use std::io;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use spritebounds::{Comparison, Contest, Measured, ReadOptions, ShapeKind, Standing};
 
-use crate::console::Console;
-use crate::table::{self, Streamed};
+use crate::cli::console::Console;
+use crate::cli::table;
+use crate::cli::table::Streamed;
+use crate::command::Collider;
+use crate::compare::{OpponentShape, Standing};
+use crate::options::Options;
+use crate::{Comparison, Contest, Measured, ShapeKind, command};
 
 /// A field in JSON and a column in CSV, for each shape.
 struct Measure {
@@ -44,7 +48,8 @@ struct Fields<F> {
 
 pub struct Results {
     pub contest: Contest,
-    pub read: ReadOptions,
+    pub opponent_has: OpponentShape,
+    pub flags: Options,
     pub all: Vec<Comparison>,
     /// Whether any frame has a stored hitbox.
     pub has_stored: bool,
@@ -73,26 +78,59 @@ impl Results {
             .map(|&kind| (kind, Standing::of(kind, &self.all).recommended));
         counts.filter(|&(_, frames)| frames > 0)
     }
+    /// The `collide` command that shows `measured` with its opponent at `offset`.
+    pub fn command(
+        &self,
+        comparison: &Comparison,
+        measured: &Measured,
+        offset: Option<[i32; 2]>,
+    ) -> Option<String> {
+        let frame = &comparison.frame;
+        // A scene's sprites are one file each, so a hitbox that went by several cannot be fitted there.
+        let went_by_several_files = frame.options.sprite.is_some()
+            || (frame.options.numbered_animations && frame.is_whole_file);
+        let ours = match measured.is_stored {
+            true if frame.is_fitted() && went_by_several_files => return None,
+            true => Collider::Hitbox(comparison.hitbox_name.as_deref()),
+            false => Collider::Fitted(measured.shape.kind()),
+        };
+        let opponent = self.contest.opponent(frame);
+        let theirs = match self
+            .contest
+            .opposing_kind(measured.shape.kind(), measured.is_stored)
+        {
+            Some(kind) => Collider::Fitted(kind),
+            None if self.opponent_has == OpponentShape::Pixels => Collider::Pixels,
+            None if std::ptr::eq(opponent, frame) => ours,
+            None => Collider::Hitbox(opponent.options.hitbox.as_deref()),
+        };
+        Some(command::collide(
+            [(frame, ours), (opponent, theirs)],
+            offset?,
+            &self.flags,
+        ))
+    }
+
     fn by_kind(&self, value: impl Fn(ShapeKind) -> Value) -> Map<String, Value> {
-        let kinds = self.contest.kinds().iter();
+        let kinds = self.contest.kinds.iter();
         kinds
             .map(|&kind| (kind.name().into(), value(kind)))
             .collect()
     }
 
     fn frame_record(&self, comparison: &Comparison) -> Value {
-        let frame = &comparison.frame;
         let shape_record = |measured: &Measured| {
             let mut record: Value = MEASURES
                 .iter()
                 .map(|measure| (measure.name, (measure.value)(measured)))
                 .collect();
             record["worst_offset"] = json!(measured.play.worst_offset);
-            record["reproduce"] = json!(self.contest.reproduce(frame, measured, &self.read));
+            record["reproduce"] =
+                json!(self.command(comparison, measured, measured.play.worst_offset));
             record["worst_depth"] = json!(measured.play.worst_depth);
             record["worst_missed_offset"] = json!(measured.play.worst_missed_offset);
             record["reproduce_missed"] =
-                json!(self.contest.reproduce_missed(frame, measured, &self.read));
+                json!(self.command(comparison, measured, measured.play.worst_missed_offset));
             if measured.is_stored {
                 record["shape"] = json!(measured.shape.kind());
             }
@@ -111,8 +149,8 @@ impl Results {
             "index": comparison.frame.index,
             "true_hits": comparison.true_hits,
             "best": comparison.best().map(|best| best.shape.kind()),
-            "recommended": comparison.advice.as_ref().map(|advice| advice.kind),
-            "reason": comparison.advice.as_ref().map(|advice| &advice.reason),
+            "recommended": comparison.frame.advice.as_ref().map(|advice| advice.kind),
+            "reason": comparison.frame.advice.as_ref().map(|advice| &advice.reason),
             "shapes": shapes,
         })
     }
@@ -120,7 +158,7 @@ impl Results {
     pub fn print_csv(&self, console: &mut Console) -> io::Result<()> {
         let mut headings =
             Vec::from(["file", "name", "index", "true_hits", "best"].map(String::from));
-        let kinds = self.contest.kinds().iter().map(|kind| kind.name());
+        let kinds = self.contest.kinds.iter().map(|kind| kind.name());
         for name in kinds.chain(self.has_stored.then_some(STORED)) {
             headings.extend(MEASURES.map(|measure| format!("{name}_{}", measure.name)));
         }
@@ -129,7 +167,7 @@ impl Results {
             let mut row = csv_row(comparison);
             row.resize(headings.len() - 1, String::new());
             row.push(table::value(
-                comparison.advice.as_ref().map(|advice| advice.kind),
+                comparison.frame.advice.as_ref().map(|advice| advice.kind),
             ));
             row
         };

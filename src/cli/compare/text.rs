@@ -2,13 +2,12 @@
 
 use std::io;
 
-use spritebounds::format::{count, number, percent};
-use spritebounds::{Comparison, Measured, Standing};
-
 use super::output::{Results, STORED};
-use crate::console::{BOLD, Console, DIM, GOOD, PLAIN};
-use crate::table::Cell;
-use crate::table::ShortPaths;
+use crate::cli::console::{BOLD, Console, DIM, GOOD, PLAIN};
+use crate::cli::table::{Cell, ShortPaths};
+use crate::compare::Standing;
+use crate::format::{count, number, percent};
+use crate::{Comparison, Measured};
 
 /// Up to this many frames are told in sentences; more make a table.
 const MAX_FRAMES_IN_SENTENCES: usize = 4;
@@ -62,7 +61,7 @@ impl Results {
             );
             console.line(PLAIN, &line)?;
         }
-        if let Some(advice) = &comparison.advice {
+        if let Some(advice) = &comparison.frame.advice {
             console.line(
                 GOOD,
                 &format!("  Recommended: {}. {}", advice.kind, advice.reason),
@@ -87,16 +86,12 @@ impl Results {
         measured: &Measured,
         console: &mut Console,
     ) -> io::Result<()> {
-        let frame = &comparison.frame;
-        let commands = [
-            ("false", self.contest.reproduce(frame, measured, &self.read)),
-            (
-                "missed",
-                self.contest.reproduce_missed(frame, measured, &self.read),
-            ),
+        let offsets = [
+            ("false", measured.play.worst_offset),
+            ("missed", measured.play.worst_missed_offset),
         ];
-        for (fault, command) in commands {
-            if let Some(command) = command {
+        for (fault, offset) in offsets {
+            if let Some(command) = self.command(comparison, measured, offset) {
                 console.line(
                     DIM,
                     &format!("  To see the {}'s worst {fault} hit:", measured.name()),
@@ -108,7 +103,7 @@ impl Results {
     }
 
     fn print_table(&self, console: &mut Console) -> io::Result<()> {
-        let kinds = self.contest.kinds().iter().map(|kind| kind.name());
+        let kinds = self.contest.kinds.iter().map(|kind| kind.name());
         let names: Vec<&str> = self
             .has_stored
             .then_some(STORED)
@@ -141,7 +136,7 @@ impl Results {
         console.blank_line()?;
         console.line(BOLD, &format!("Over {}:", count(frames, "frame")))?;
         let stored = Standing::of_stored(&self.all).map(|standing| (STORED, standing));
-        let kinds = self.contest.kinds().iter();
+        let kinds = self.contest.kinds.iter();
         let fitted = kinds.map(|&kind| (kind.name(), Standing::of(kind, &self.all)));
         for (name, standing) in stored.into_iter().chain(fitted) {
             let median = number(100.0 * standing.median_error.unwrap_or(0.0), 1);
@@ -213,7 +208,7 @@ fn table_row(comparison: &Comparison, names: &[&str], paths: &ShortPaths) -> Vec
         row.push(Cell::unless(names.len() > MAX_KINDS_WITH_GAPS, distance));
         row.push(percent(play.error).into());
     }
-    row.push(match &comparison.advice {
+    row.push(match &comparison.frame.advice {
         Some(advice) => Cell::styled(advice.kind, GOOD),
         None if comparison.shapes.is_empty() => Cell::styled("empty", DIM),
         None => "".into(),

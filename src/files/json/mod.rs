@@ -4,5 +4,4 @@ mod read;
 mod write;
 
 pub(crate) use read::{Members, line_of, offset_of, or_default, parse, reason};
-pub use write::write_json;
-pub(crate) use write::{to_line, to_string};
+pub(crate) use write::{to_line, to_string, write_json};

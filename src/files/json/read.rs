@@ -15,10 +15,7 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|cause| {
         if is_at_comment(text, &cause) {
             let error = Error::invalid("there is a comment here, and JSON has none");
-            return error
-                .with_fix("remove it")
-                .at_line(cause.line())
-                .caused_by(cause);
+            return error.with_fix("remove it").at_line(cause.line());
         }
         let fault = if cause.is_data() {
             "unexpected"
@@ -28,7 +25,6 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
         Error::invalid(format!("{fault} JSON: {}", reason(&cause)))
             .with_fix("correct it or save the file again")
             .at_line(cause.line())
-            .caused_by(cause)
     })
 }
 
@@ -85,16 +81,6 @@ pub(crate) fn line_of(text: &str, value: &RawValue) -> usize {
     text::line_at(text, offset_of(text, value))
 }
 
-/// For `deserialize_with`: a field that only informs falls back on its default if it is malformed.
-pub(crate) fn or_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
-where
-    D: Deserializer<'de>,
-    T: DeserializeOwned + Default,
-{
-    let value = serde_json::Value::deserialize(deserializer)?;
-    Ok(T::deserialize(value).unwrap_or_default())
-}
-
 /// The members of an object or an array, unparsed and in order. Repeated keys are all kept.
 #[derive(Default)]
 pub(crate) struct Members<'a>(pub(crate) Vec<(Option<String>, &'a RawValue)>);
@@ -125,6 +111,16 @@ impl<'de: 'a, 'a> Visitor<'de> for Members<'a> {
         }
         Ok(self)
     }
+}
+
+/// For `deserialize_with`: a field that only informs falls back on its default if it is malformed.
+pub(crate) fn or_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: DeserializeOwned + Default,
+{
+    let value = serde_json::Value::deserialize(deserializer)?;
+    Ok(T::deserialize(value).unwrap_or_default())
 }
 
 #[cfg(test)]

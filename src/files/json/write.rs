@@ -1,6 +1,7 @@
 //! Writing JSON with a record to a line, so that people can read it and diffs stay small.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use serde::Serialize;
 use serde_json::Serializer;
@@ -13,7 +14,7 @@ const MAX_WHOLE_NUMBER: f64 = 1e15;
 
 /// Writes `value` as this crate's files and commands do: a record to a line, whole numbers without
 /// a fraction.
-pub fn write_json(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
+pub(crate) fn write_json(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
     write_at_depth(&mut out, value, 0)?;
     out.write_all(b"\n")
 }

@@ -5,15 +5,13 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Compound;
-use crate::files::json::or_default;
 use crate::geometry::{Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, ShapeKind};
 
 /// There is a field for each kind, and `shape` to name the one that is there.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct ShapeFields {
-    #[serde(deserialize_with = "or_default")]
-    shape: Option<ShapeKind>,
+pub(crate) struct ShapeFields {
+    pub(crate) shape: Option<ShapeKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rect: Option<Rect>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,34 +27,9 @@ pub(super) struct ShapeFields {
 }
 
 /// One shape's fields, with nothing to name its kind.
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "the fields of a rect, a circle, a capsule, a ring or a polygon"
-)]
-pub(in crate::geometry) enum BareShape {
-    Rect(Rect),
-    Circle(Circle),
-    Capsule(Capsule),
-    Ring(RingFields),
-    /// Its fields are optional, so it comes last.
-    Polygon(PolygonFields),
-}
-
-impl From<BareShape> for Shape {
-    fn from(bare: BareShape) -> Self {
-        match bare {
-            BareShape::Rect(rect) => Self::Rect(rect),
-            BareShape::Circle(circle) => Self::Circle(circle),
-            BareShape::Capsule(capsule) => Self::Capsule(capsule),
-            BareShape::Ring(ring) => ring.into_shape(Self::Obb),
-            BareShape::Polygon(polygon) => polygon.into_shape(),
-        }
-    }
-}
 
 #[derive(Serialize, Deserialize)]
-pub(in crate::geometry) struct RingFields {
+struct RingFields {
     points: Vec<Point>,
     #[serde(skip_serializing_if = "Option::is_none")]
     holes: Option<Vec<Vec<Point>>>,
@@ -64,7 +37,7 @@ pub(in crate::geometry) struct RingFields {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(in crate::geometry) struct PolygonFields {
+struct PolygonFields {
     outlines: Vec<RingFields>,
     pieces: Vec<Vec<Point>>,
 }
@@ -116,20 +89,18 @@ impl RingFields {
     }
 }
 
-impl From<ShapeFields> for Compound {
-    fn from(fields: ShapeFields) -> Self {
+impl ShapeFields {
+    /// As somebody typed them: rings may cross or run either way.
+    pub(crate) fn into_shapes(self) -> Vec<Shape> {
         let shapes = [
-            fields.rect.map(Shape::Rect),
-            fields.circle.map(Shape::Circle),
-            fields.capsule.map(Shape::Capsule),
-            fields.obb.map(|ring| ring.into_shape(Shape::Obb)),
-            fields.hull.map(|ring| ring.into_shape(Shape::Hull)),
-            fields.polygon.map(PolygonFields::into_shape),
+            self.rect.map(Shape::Rect),
+            self.circle.map(Shape::Circle),
+            self.capsule.map(Shape::Capsule),
+            self.obb.map(|ring| ring.into_shape(Shape::Obb)),
+            self.hull.map(|ring| ring.into_shape(Shape::Hull)),
+            self.polygon.map(PolygonFields::into_shape),
         ];
-        Self {
-            kind: fields.shape,
-            ..Self::as_written(shapes.into_iter().flatten())
-        }
+        shapes.into_iter().flatten().collect()
     }
 }
 
@@ -143,7 +114,7 @@ impl From<Compound> for ShapeFields {
             compound = Compound::of(compound.merged());
         }
         let mut fields = Self {
-            shape: compound.kind,
+            shape: compound.shapes.first().map(Shape::kind),
             ..Self::default()
         };
         for shape in compound.shapes {

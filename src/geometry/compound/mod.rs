@@ -3,13 +3,15 @@
 mod fields;
 mod validate;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::overlay::union;
 use super::rounded::{Rounded, steps_for};
-use super::{Point, Polygon, Rect, Shape, ShapeKind};
-pub(super) use fields::BareShape;
-use fields::ShapeFields;
+use super::{Point, Polygon, Rect, Shape};
+use crate::error::Result;
+
+pub(crate) use fields::ShapeFields;
+pub(crate) use validate::check_coordinates;
 pub(super) use validate::{check_reach, validated};
 
 /// The area of one hitbox: the union of some shapes.
@@ -26,65 +28,27 @@ pub(super) use validate::{check_reach, validated};
 /// assert!(Compound::new([Shape::Circle(Circle { x: 8.0, y: 8.0, r: -6.0 })]).is_err());
 /// # Ok::<(), spritebounds::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "ShapeFields", into = "ShapeFields")]
-#[doc(alias = "CompoundShape", alias = "Collider")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(into = "ShapeFields")]
 pub struct Compound {
-    /// The kind that it says it is.
-    pub(crate) kind: Option<ShapeKind>,
-    /// Until it is validated, these are as somebody typed them: rings may cross or run either way.
-    pub(crate) shapes: Vec<Shape>,
-    /// Whether the shapes are known to be sound.
-    is_validated: bool,
+    shapes: Vec<Shape>,
 }
 
-impl From<Shape> for Compound {
-    /// It is checked when a [`Body`](crate::Body) takes it.
-    fn from(shape: Shape) -> Self {
-        Self::as_written([shape])
-    }
-}
-
-impl PartialEq for Compound {
-    fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.shapes == other.shapes
-    }
-}
 impl Compound {
     /// Fails for a shape with no area, a negative size, a ring that crosses itself, or a number
     /// past ±8,000,000.
-    pub fn new(shapes: impl IntoIterator<Item = Shape>) -> crate::Result<Self> {
-        Self::as_written(shapes).validated()
+    pub fn new(shapes: impl IntoIterator<Item = Shape>) -> Result<Self> {
+        let shapes = shapes.into_iter().map(|shape| validated(&shape));
+        Ok(Self {
+            shapes: shapes.collect::<Result<_>>()?,
+        })
     }
 
     /// For shapes that are sound, as fitted ones are.
     pub(crate) fn of(shapes: impl IntoIterator<Item = Shape>) -> Self {
         Self {
-            is_validated: true,
-            ..Self::as_written(shapes)
+            shapes: shapes.into_iter().collect(),
         }
-    }
-
-    /// For shapes that are still to be validated.
-    pub(crate) fn as_written(shapes: impl IntoIterator<Item = Shape>) -> Self {
-        let shapes: Vec<Shape> = shapes.into_iter().collect();
-        Self {
-            kind: shapes.first().map(Shape::kind),
-            shapes,
-            is_validated: false,
-        }
-    }
-
-    /// For one whose fields could not be read. It fails when it is validated, if it names a kind.
-    pub(crate) fn malformed(kind: Option<ShapeKind>) -> Self {
-        Self {
-            kind,
-            ..Self::default()
-        }
-    }
-
-    pub(crate) fn is_validated(&self) -> bool {
-        self.is_validated
     }
 
     /// Its shapes, which may overlap.

@@ -4,7 +4,6 @@
 //! a polygon's pieces left behind by its outline. Each becomes the sound shape of the same area.
 //! Rings are checked edge against edge, in time that grows with the square of their corners.
 
-use super::Compound;
 use crate::error::{Error, Result};
 use crate::geometry::overlay::union;
 use crate::geometry::tolerance::{ROUNDING, TOUCH};
@@ -16,45 +15,10 @@ use crate::limits::{MAX_COORDINATE, MAX_CORNERS};
 /// In px. Corners that agree this closely were meant to be the same.
 const SAME_PLACE: f64 = 1e-4;
 
-impl Compound {
-    /// The same area in sound shapes.
-    pub(crate) fn validated(&self) -> Result<Self> {
-        self.check_kind()?;
-        let shapes: Result<Vec<Shape>> = self.shapes.iter().map(validated).collect();
-        Ok(Self::of(shapes?))
-    }
-
-    /// A game finds the hitbox in the field that `shape` names, so that field must be there.
-    pub(crate) fn check_kind(&self) -> Result<()> {
-        match self.kind {
-            Some(kind) if self.shapes.is_empty() => {
-                let cause =
-                    format!("its \"shape\" is \"{kind}\", but it has no whole \"{kind}\" field");
-                Err(Error::invalid(cause)
-                    .with_fix("correct the field's spelling, or set \"shape\" to null"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Fails for a negative radius, width or height.
-    pub(crate) fn check_signs(&self) -> Result<()> {
-        let mut all = self.shapes.iter().flat_map(dimensions);
-        match all.find(|&(_, value)| value < 0.0) {
-            Some((name, value)) => Err(not_positive(name, value)),
-            None => Ok(()),
-        }
-    }
-
-    /// Whether a polygon's two copies differ, so that one of them was edited alone.
+impl Polygon {
+    /// Whether its two copies differ, so that one of them was edited alone.
     pub(crate) fn has_stale_pieces(&self) -> bool {
-        self.shapes.iter().any(|shape| match shape {
-            Shape::Polygon(polygon) => {
-                let has_both = !polygon.outlines.is_empty() && !polygon.pieces.is_empty();
-                has_both && !pieces_fill_outlines(polygon)
-            }
-            _ => false,
-        })
+        !self.outlines.is_empty() && !self.pieces.is_empty() && !pieces_fill_outlines(self)
     }
 }
 
@@ -97,7 +61,7 @@ pub(in crate::geometry) fn validated(shape: &Shape) -> Result<Shape> {
     }
 }
 
-fn check_coordinates(shape: &Shape) -> Result<()> {
+pub(crate) fn check_coordinates(shape: &Shape) -> Result<()> {
     let mut points: Vec<Point> = Vec::new();
     if let Shape::Polygon(polygon) = shape {
         points.extend(polygon.rings().flatten());
@@ -307,9 +271,8 @@ mod tests {
             let cells: Vec<bool> = (0..36).map(|cell| cell == 14 || rng.bool()).collect();
             let mask = Mask::from_fn(24, 24, |x, y| cells[(y / 4 * 6 + x / 4) as usize]);
             for &kind in ShapeKind::ALL {
-                let fitted = Compound::of(mask.fit(kind, &FitOptions::default()));
-                assert_eq!(fitted.validated().unwrap(), fitted);
-                assert!(!fitted.has_stale_pieces());
+                let fitted = mask.fit(kind, &FitOptions::default()).unwrap();
+                assert_eq!(validated(&fitted).unwrap(), fitted);
             }
         }
     }

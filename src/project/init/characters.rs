@@ -5,13 +5,13 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::sheets::ArtFile;
-use super::survey::Survey;
-use super::{Rule, text};
+use super::rule::{ArtFile, Rule};
+use super::survey::{Survey, globs_for};
 use crate::files::paths;
+use crate::hitboxes::roles::poses::{ATTACKS, DEATHS, RESTS, words};
 use crate::limits::DEFAULT_MAX_PIXELS;
-use crate::roles::poses::{ATTACKS, DEATHS, RESTS, words};
-use crate::source::{Grid, make_unique};
+use crate::source::Grid;
+use crate::source::names::make_unique;
 
 /// What characters do, besides resting, attacking and dying.
 const ACTIONS: &[&str] = &[
@@ -144,7 +144,7 @@ pub(super) fn join(art: &mut [ArtFile], survey: &Survey) -> Vec<Rule> {
                 files.len(),
                 Vec::from_iter(animations).join(", ")
             ),
-            paths: text::globs_for(&prefix, files.iter().map(|file| &file.path), survey),
+            paths: globs_for(&prefix, files.iter().map(|file| &file.path), survey),
             keys,
         });
     }

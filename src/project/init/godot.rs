@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::export::Target;
-use crate::files::godot::{Section, sections};
+use crate::engines::Target;
+use crate::engines::godot::read::parser::{Section, sections};
 use crate::files::{paths, text};
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::source::Grid;

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use super::rule::glob_of;
 use super::survey::Survey;
-use super::text;
 use crate::files::paths;
+use crate::hitboxes::roles::poses::words;
 use crate::mask::Mask;
-use crate::roles::poses::words;
 
 /// What such art is, the words in a file's name that show it, and further words that show it only
 /// in a folder's name. A button or an icon by itself may well be an object in the game.
@@ -29,7 +29,7 @@ const KINDS: [(&str, &[&str], &[&str]); 4] = [
     ),
 ];
 /// The folders of package managers and of builds.
-const NOT_THE_GAMES: [&str; 4] = ["node_modules", "addons", "target", "dist"];
+pub(super) const NOT_THE_GAMES: [&str; 4] = ["node_modules", "addons", "target", "dist"];
 /// What follows an image's name in that of its normal map.
 const MAP_SUFFIXES: [&str; 4] = ["_n", "_normal", "-normal", "_specular"];
 
@@ -54,18 +54,10 @@ impl Exclusion {
 
     pub(super) fn glob(&self, file: &str) -> String {
         match &self.folder {
-            Some(folder) => format!("{}/**", text::glob_of(folder)),
-            None => text::glob_of(file),
+            Some(folder) => format!("{}/**", glob_of(folder)),
+            None => glob_of(file),
         }
     }
-}
-
-pub(super) fn why_not_searched(folder: &Path) -> Option<&'static str> {
-    let name = folder.file_name()?.to_str()?;
-    // A game may have art of targets, but only a build's folder has this tag.
-    let is_foreign =
-        NOT_THE_GAMES.contains(&name) && (name != "target" || folder.join("CACHEDIR.TAG").exists());
-    is_foreign.then_some("not the game's own art")
 }
 
 /// Whether `name` has one of these words, or its plural.

@@ -1,19 +1,22 @@
 //! Decides how one file of art is read, and what its hitboxes are for.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use serde_json::json;
 
-use super::Keys;
 use super::characters::roles_for;
 use super::godot::Content;
-use super::scenery::{self, Exclusion, has_word};
+use super::rule::{ArtFile, Keys, grid_keys};
+use super::scenery;
+use super::scenery::{Exclusion, has_word};
 use super::survey::Survey;
-use crate::error::{Setting, WarningKind};
 use crate::files::paths;
-use crate::source::{
-    Frame, Grid, ReadOptions, Settings, Slicing, Source, SourceKind, looks_like_a_sheet,
-};
+use crate::format::hex_color;
+use crate::hitboxes::{StoredArt, StoredHitboxes};
+use crate::load::read_file;
+use crate::options::{FLAGS, Group, Options, ReadOptions, Slicing};
+use crate::source::{Frame, Source, SourceKind, looks_like_a_sheet};
 
 const TILE_WORDS: &[&str] = &["tile", "tileset", "tilemap", "tilesheet", "terrain"];
 const SHEET_WORDS: &[&str] = &[
@@ -38,83 +41,28 @@ const CHARACTER_WORDS: &[&str] = &[
 /// A sheet is terrain if this share of its drawn cells is solid all over.
 const FULL_CELL_SHARE: f64 = 0.25;
 
-/// A file that is to get hitboxes.
-pub(super) struct ArtFile {
-    pub(super) path: String,
-    /// The size of an image that can be cut.
-    pub(super) size: Option<(u32, u32)>,
-    pub(super) cut: Option<Grid>,
-    /// Whether Godot's scenes gave the cut.
-    pub(super) is_declared: bool,
-    /// The other grids that may be right, if the cut is in doubt.
-    pub(super) doubt: Option<Vec<Grid>>,
-    /// Those that say which pixels are solid.
-    pub(super) solid_keys: Keys,
-    /// Whether its cells are known to be frames of one thing.
-    pub(super) is_animated: bool,
-    /// Empty for the usual one.
-    pub(super) roles: Vec<&'static str>,
-    /// Whether it may be one of several files of a character.
-    pub(super) may_join: bool,
-    /// Whether it was exported before, and is to be read as it was then.
-    pub(super) is_taken_over: bool,
-}
-
-impl ArtFile {
-    pub(super) fn cut_keys(&self) -> Keys {
-        let Some(grid) = self.cut else {
-            return Vec::new();
-        };
-        let mut keys = vec![("grid", json!(format!("{}x{}", grid.cell[0], grid.cell[1])))];
-        for (key, [x, y]) in [("margin", grid.margin), ("spacing", grid.spacing)] {
-            if x != y {
-                keys.push((key, json!(format!("{x}x{y}"))));
-            } else if x > 0 {
-                keys.push((key, json!(x)));
-            }
-        }
-        keys
-    }
-}
-
 /// `path` starts at the survey's folder.
 pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion> {
     let on_disk = survey.folder.join(path);
-    let earlier = survey
+    if let Some((earlier, art)) = survey
         .earlier
         .as_ref()
-        .filter(|earlier| earlier.has(&on_disk));
-    if let Some(exclusion) = scenery::by_name(path, survey).filter(|_| earlier.is_none()) {
+        .and_then(|earlier| Some((earlier, earlier.art_of(&on_disk)?)))
+    {
+        return taken_over(path, earlier, art);
+    }
+    if let Some(exclusion) = scenery::by_name(path, survey) {
         return Err(exclusion);
     }
-    let read = |options: &ReadOptions| {
-        Source::read_art(&on_disk, options)
-            .map_err(|error| Exclusion::of_file(format!("cannot be read: {}", error.message())))
-    };
-    let mut options = earlier.map_or_else(ReadOptions::default, |earlier| earlier.solid_options());
+    let read = |options: &ReadOptions| read(&on_disk, options.clone());
+    let mut options = ReadOptions::default();
     let mut whole = read(&options)?;
+    let may_join = matches!(whole.kind, SourceKind::Still | SourceKind::Animated);
     let mut file = ArtFile {
         path: path.into(),
-        size: None,
-        cut: None,
-        is_declared: false,
-        doubt: None,
-        solid_keys: Vec::new(),
-        is_animated: false,
-        roles: Vec::new(),
-        may_join: earlier.is_none()
-            && matches!(whole.kind, SourceKind::Still | SourceKind::Animated),
-        is_taken_over: earlier.is_some(),
+        may_join,
+        ..ArtFile::default()
     };
-    if let Some(earlier) = earlier {
-        // Its frames must stay those that the game knows, so a guess is pinned as it is.
-        if earlier.guessed_grids() && whole.kind == SourceKind::Still {
-            file.cut = read(&options.with_slicing(Slicing::Auto))?
-                .layout
-                .and_then(|layout| layout.grid);
-        }
-        return Ok(file);
-    }
     if whole.kind != SourceKind::Still {
         let is_tiles = whole.kind == SourceKind::Tileset && is_terrain(&whole);
         let names = whole
@@ -160,7 +108,11 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
     }
     if file.cut.is_some() {
         let cut = read(&options_of(
-            &[file.solid_keys.clone(), file.cut_keys()].concat(),
+            &[
+                file.solid_keys.clone(),
+                file.cut.map(grid_keys).unwrap_or_default(),
+            ]
+            .concat(),
         ))?;
         // A file with several characters in it needs a shape for each frame.
         let stem = paths::stem(&on_disk).to_lowercase();
@@ -181,31 +133,60 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
     Ok(file)
 }
 
+fn read(file: &Path, options: ReadOptions) -> Result<Source, Exclusion> {
+    read_file(file, &options.into())
+        .map_err(|error| Exclusion::of_file(format!("cannot be read: {}", error.message())))
+}
+
+/// Its frames must stay those that the game knows, so a grid that was guessed is pinned as it is.
+fn taken_over(path: &str, earlier: &StoredHitboxes, art: &StoredArt) -> Result<ArtFile, Exclusion> {
+    let recorded = earlier.options_of(art);
+    let mut options = recorded.resolve();
+    let was_guessed = options.slicing == Slicing::Auto;
+    earlier.pin_cut(art, &mut options);
+    let is_whole = options.slicing == Slicing::Whole;
+    let grid = read(&art.path, options)?
+        .layout
+        .and_then(|layout| layout.grid);
+    let mut record = if was_guessed || is_whole {
+        recorded.without(&[Group::Cutting])
+    } else {
+        recorded.clone()
+    }
+    .to_record();
+    let mut keys = vec![("role", record.shift_remove("role").unwrap_or(json!([])))];
+    keys.extend(
+        FLAGS
+            .iter()
+            .filter_map(|flag| Some((flag.name, record.shift_remove(flag.name)?))),
+    );
+    Ok(ArtFile {
+        path: path.into(),
+        cut: grid.filter(|_| was_guessed),
+        exported_with: Some(keys),
+        ..ArtFile::default()
+    })
+}
+
 fn options_of(keys: &Keys) -> ReadOptions {
-    let mut settings = Settings::default();
+    let mut options = Options::default();
     for (key, value) in keys {
         // These are our own keys and values.
-        let _ = settings.set(key, value);
+        let _ = options.set(key, value, None);
     }
-    settings.read_options()
+    options.resolve()
 }
 
 /// The keys that the warning about a colour key asks for.
 fn color_keys(source: &Source) -> Keys {
-    let warnings = source
-        .warnings
-        .iter()
-        .filter(|warning| warning.kind == WarningKind::ColorKey);
-    let hints = warnings
-        .filter_map(|warning| warning.fix())
-        .flat_map(|fix| fix.hints());
-    hints
-        .filter_map(|hint| match hint.setting {
-            Setting::ColorKey => Some(("color-key", json!(hint.value))),
-            Setting::ColorTolerance => Some(("color-tolerance", json!(hint.value))),
-            _ => None,
-        })
-        .collect()
+    let Some(suspect) = source.suspected_key else {
+        return Vec::new();
+    };
+    let mut keys = vec![("color-key", json!(hex_color(suspect.color)))];
+    if suspect.tolerance > 0 {
+        keys.push(("color-tolerance", json!(suspect.tolerance)));
+    }
+    keys
 }
 
 /// Cutting a sprite up does more harm than leaving a sheet whole, which gives a warning. So a

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::earlier::EarlierExport;
 use super::godot::GodotProject;
-use super::{scenery, text};
+use super::rule::glob_of;
+use super::scenery::NOT_THE_GAMES;
 use crate::error::{Error, Result};
 use crate::files::paths;
-use crate::input::Batch;
-use crate::source::ReadOptions;
-use crate::source::folder::{self, Admission, Slicer};
+use crate::hitboxes::{HitboxFile, StoredHitboxes};
+use crate::load::folder::{Admission, Slicer};
+use crate::load::{Batch, Loader, folder};
 
 /// Its paths start at the folder, and have forward slashes.
 pub(super) struct Survey {
@@ -24,10 +24,16 @@ pub(super) struct Survey {
     /// The paths of bitmap fonts, without their extensions.
     pub(super) fonts: HashSet<PathBuf>,
     pub(super) godot: Option<GodotProject>,
-    pub(super) earlier: Option<EarlierExport>,
+    /// A hitbox file that `export` wrote, which the project is to take over.
+    pub(super) earlier: Option<StoredHitboxes>,
 }
 
 impl Survey {
+    pub(super) fn earlier_path(&self) -> Option<String> {
+        let path = &self.earlier.as_ref()?.path;
+        Some(paths::with_slashes(path.strip_prefix(&self.folder).ok()?))
+    }
+
     pub(super) fn of(folder: &Path) -> Result<Self> {
         let folder = paths::or_current(folder);
         if !folder.is_dir() {
@@ -41,29 +47,31 @@ impl Survey {
         let skip = |path: &Path, reason: &str| {
             skipped
                 .borrow_mut()
-                .insert(text::glob_of(&within(path)), reason.to_string());
+                .insert(glob_of(&within(path)), reason.to_string());
         };
         let admit = |path: &Path, is_folder: bool| {
             if !is_folder {
                 all_files.borrow_mut().push(path.to_path_buf());
-            } else if let Some(reason) = scenery::why_not_searched(path) {
+            } else if let Some(reason) = why_not_searched(path) {
                 skip(path, reason);
                 return Admission::Exclude;
             }
             Admission::Take
         };
-        let options = ReadOptions::default();
-        let (mut found, slicers) = folder::search(folder, &options, &admit);
+        let loader = Loader::default();
+        let (mut found, slicers) = folder::search(folder, &loader, &admit);
         let mut all_files = all_files.take();
         all_files.sort_by_key(|file| (file.iter().count(), file.clone()));
-        let earlier = EarlierExport::find(folder, &all_files);
+        let earlier = find_hitbox_file(&all_files);
         // A scene or a map may use an image in passing, while these files exist to cut it up. Art
         // that was exported before must keep the frames that the game knows.
         let is_taken = |(image, slicer): &(PathBuf, Slicer)| {
             let is_resource = matches!(paths::extension(&slicer.file).as_str(), "meta" | "tres");
             slicer.is_readable
                 && is_resource
-                && !earlier.as_ref().is_some_and(|earlier| earlier.has(image))
+                && !earlier
+                    .as_ref()
+                    .is_some_and(|earlier| earlier.art_of(image).is_some())
         };
         let named: BTreeSet<PathBuf> = slicers
             .0
@@ -79,14 +87,14 @@ impl Survey {
                     admit(path, is_folder)
                 }
             };
-            found = folder::search(folder, &options, &admit).0;
+            found = folder::search(folder, &loader, &admit).0;
         }
         for error in found.iter().filter_map(|file| file.as_ref().err()) {
             skip(error.file().unwrap_or(folder), "cannot be searched");
         }
         found.retain(Result::is_ok);
         // The batch knows which are pictures that this crate drew.
-        let art = Batch::of_found(found, &options).files();
+        let art = Batch::of_found(found, loader).art_files();
 
         let fonts = all_files
             .iter()
@@ -103,4 +111,43 @@ impl Survey {
             engine_slices: named.iter().map(|file| within(file)).collect(),
         })
     }
+}
+
+/// One glob for all that starts with `prefix` if that is just `files`, so that new art joins them.
+pub(super) fn globs_for<'a>(
+    prefix: &str,
+    files: impl Iterator<Item = &'a String>,
+    survey: &Survey,
+) -> Vec<String> {
+    let files: BTreeSet<&String> = files.collect();
+    let is_deeper = |path: &str| path[prefix.len()..].contains('/');
+    let is_deep = files.iter().any(|path| is_deeper(path));
+    let alike = survey
+        .art
+        .iter()
+        .filter(|path| path.starts_with(prefix) && (is_deep || !is_deeper(path)));
+    let is_folder = prefix.is_empty() || prefix.ends_with('/');
+    if alike.collect::<BTreeSet<_>>() != files || (is_deep && !is_folder) {
+        return files.into_iter().map(|path| glob_of(path)).collect();
+    }
+    vec![glob_of(prefix) + if is_deep { "**" } else { "*" }]
+}
+
+/// The first of `files` that is one. The rules in a project's file are guessed afresh.
+fn find_hitbox_file(files: &[PathBuf]) -> Option<StoredHitboxes> {
+    let mut named_so = files.iter().filter(|file| paths::extension(file) == "json");
+    let found = named_so.find_map(|file| StoredHitboxes::open(file).ok()?)?;
+    Some(if found.file.is_of_project() {
+        StoredHitboxes::new(&found.path, HitboxFile::default())
+    } else {
+        found
+    })
+}
+
+fn why_not_searched(folder: &Path) -> Option<&'static str> {
+    let name = folder.file_name()?.to_str()?;
+    // A game may have art of targets, but only a build's folder has this tag.
+    let is_foreign =
+        NOT_THE_GAMES.contains(&name) && (name != "target" || folder.join("CACHEDIR.TAG").exists());
+    is_foreign.then_some("not the game's own art")
 }

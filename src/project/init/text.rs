@@ -1,15 +1,12 @@
 //! Writes a proposal as TOML that a person can go on with.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::json;
 
-use super::sheets::ArtFile;
-use super::survey::Survey;
-use super::{Proposal, Rule};
-use crate::error::Hint;
-use crate::files::globs::Glob;
+use super::rule::{ArtFile, Keys, Rule, glob_of, grid_keys};
+use super::survey::{Survey, globs_for};
 use crate::files::{json, paths};
 use crate::project::file::{DEFAULT_HITBOX_FILE, VERSION};
 use crate::source::Grid;
@@ -36,34 +33,6 @@ const TIPS: [(&str, &str, &str); 2] = [
         "Name its animations, as in animation = [\"idle=0-3\", \"attack=4-7\"], and it can have the roles \"hurt\" and \"attack\" too.",
     ),
 ];
-/// The glob for just this path.
-pub(super) fn glob_of(path: &str) -> String {
-    // In the project file a backslash parts folders, so it cannot spell these.
-    let unspellable = |letter: char| letter.is_control() || "\"\\".contains(letter);
-    Glob::escape(path)
-        .replace(unspellable, "*")
-        .replace(char::REPLACEMENT_CHARACTER, "*")
-}
-
-/// One glob for all that starts with `prefix` if that is just `files`, so that new art joins them.
-pub(super) fn globs_for<'a>(
-    prefix: &str,
-    files: impl Iterator<Item = &'a String>,
-    survey: &Survey,
-) -> Vec<String> {
-    let files: BTreeSet<&String> = files.collect();
-    let is_deeper = |path: &str| path[prefix.len()..].contains('/');
-    let is_deep = files.iter().any(|path| is_deeper(path));
-    let alike = survey
-        .art
-        .iter()
-        .filter(|path| path.starts_with(prefix) && (is_deep || !is_deeper(path)));
-    let is_folder = prefix.is_empty() || prefix.ends_with('/');
-    if alike.collect::<BTreeSet<_>>() != files || (is_deep && !is_folder) {
-        return files.into_iter().map(|path| glob_of(path)).collect();
-    }
-    vec![glob_of(prefix) + if is_deep { "**" } else { "*" }]
-}
 
 /// The deepest folder that holds all of `files`, with its last slash.
 fn common_folder<'a>(mut files: impl Iterator<Item = &'a String>) -> &'a str {
@@ -78,7 +47,7 @@ fn common_folder<'a>(mut files: impl Iterator<Item = &'a String>) -> &'a str {
 }
 
 pub(super) fn write(
-    proposal: &Proposal,
+    excluded: &[(String, String)],
     survey: &Survey,
     art: &[ArtFile],
     characters: Vec<Rule>,
@@ -90,14 +59,11 @@ pub(super) fn write(
     } else {
         DEFAULT_HITBOX_FILE
     };
-    let hitbox_file = survey
-        .earlier
-        .as_ref()
-        .map_or(new_name, |earlier| &earlier.path);
+    let hitbox_file = survey.earlier_path().unwrap_or(new_name.into());
     text += &format!("hitboxes = {}\n", json::to_line(&hitbox_file));
-    if !proposal.excluded.is_empty() {
+    if !excluded.is_empty() {
         text += "\n# Art that seems to need no hitboxes.\nexclude = [\n";
-        for (glob, reason) in &proposal.excluded {
+        for (glob, reason) in excluded {
             text += &format!("    {},  {}", json::to_line(glob), comment(reason));
         }
         text += "]\n";
@@ -152,29 +118,42 @@ pub(super) fn write(
     text
 }
 
-fn taken_over(survey: &Survey, art: &[ArtFile]) -> Option<Rule> {
-    let earlier = survey.earlier.as_ref()?;
-    let files = || {
-        art.iter()
-            .filter(|file| file.is_taken_over)
-            .map(|file| &file.path)
-    };
-    files().next()?;
-    Some(Rule {
+/// A rule for each way in which an earlier export read and fitted some of the art.
+fn taken_over(survey: &Survey, art: &[ArtFile]) -> Vec<Rule> {
+    let mut files_by_keys: BTreeMap<String, (&Keys, Vec<&String>)> = BTreeMap::new();
+    for file in art {
+        if let Some(keys) = &file.exported_with {
+            files_by_keys
+                .entry(json::to_line(keys))
+                .or_insert((keys, Vec::new()))
+                .1
+                .push(&file.path);
+        }
+    }
+    let path = survey.earlier_path().unwrap_or_default();
+    let rule = |(keys, files): (&Keys, Vec<&String>)| Rule {
         comment: format!(
-            "Read and fitted as for {}. `update` takes that file over, and keeps its edits.",
-            earlier.path
+            "Read and fitted as for {path}. `update` takes that file over, and keeps its edits."
         ),
-        paths: globs_for(common_folder(files()), files(), survey),
-        keys: earlier.keys(),
-    })
+        paths: globs_for(
+            common_folder(files.iter().copied()),
+            files.iter().copied(),
+            survey,
+        ),
+        keys: keys.clone(),
+    };
+    files_by_keys.into_values().map(rule).collect()
 }
 
 /// A rule for each file that needs one. Those in one folder that need the same share theirs.
 fn of_files(art: &[ArtFile], survey: &Survey) -> Vec<Rule> {
     let mut groups: BTreeMap<(&Path, String), (Rule, Vec<&ArtFile>)> = BTreeMap::new();
     for file in art {
-        let mut keys = [file.cut_keys(), file.solid_keys.clone()].concat();
+        let mut keys = [
+            file.cut.map(grid_keys).unwrap_or_default(),
+            file.solid_keys.clone(),
+        ]
+        .concat();
         keys.extend(file.is_animated.then(|| ("animation", json!("auto"))));
         match file.roles[..] {
             [] => {}
@@ -257,7 +236,10 @@ fn counts(grid: &Grid) -> String {
 }
 
 fn as_keys(grid: &Grid) -> String {
-    grid.settings().spelt_with(&Hint::as_key)
+    let keys = grid_keys(*grid)
+        .into_iter()
+        .map(|(key, value)| format!("{key} = {value}"));
+    Vec::from_iter(keys).join(" ")
 }
 
 /// The images that may be sheets, and are not cut.

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::files::paths;
+
 /// What happens to a frame's entry in the hitbox file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -47,15 +49,25 @@ impl ChangeKind {
 }
 
 /// One thing that happens to one entry.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Change {
+    /// The frame.
+    #[serde(flatten)]
+    pub frame: FrameName,
     /// What happens.
+    #[serde(rename = "change")]
     pub kind: ChangeKind,
-    /// The frame's file.
+    /// What the frame was, if it has moved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<FrameName>,
+}
+
+/// Which frame of the art.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct FrameName {
+    /// Its file.
+    #[serde(serialize_with = "paths::lossy")]
     pub file: PathBuf,
-    /// The frame's name.
+    /// Its name.
     pub name: String,
-    /// The file and the name that it had, if it has moved.
-    pub from: Option<(PathBuf, String)>,
 }

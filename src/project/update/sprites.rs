@@ -3,24 +3,28 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::{Map, json};
 
 use super::pairing::Identity;
-use crate::error::{Error, Result};
-use crate::files::paths::{self, Anchor};
-use crate::files::{json, stamp};
-use crate::hitboxes::{ArtEntry, fingerprint};
-use crate::input::{Batch, NameCheck, Parts};
-use crate::source::{Frame, Source};
+use crate::engines::Target;
+use crate::engines::writer::{Subject, WriteOptions};
+use crate::error::{Error, Result, Warning};
+use crate::export::measured_subject;
+use crate::files::paths::Anchor;
+use crate::files::{json, paths, stamp};
+use crate::hitboxes::{ArtEntry, Need, Sprite, assign, fingerprint};
+use crate::load::{Batch, NameCheck, Parts};
+use crate::parallel;
+use crate::source::Source;
 
 /// Turns paths into those of the hitbox file, and back.
-pub(super) struct Speller {
+pub(super) struct RelativePaths {
     folder: PathBuf,
     /// `None` if the way to the hitbox file has a link, so that `..` would not lead back along it.
     anchor: Option<Anchor>,
 }
 
-impl Speller {
+impl RelativePaths {
     pub(super) fn new(hitbox_file: &Path) -> Self {
         let folder = paths::folder_of(hitbox_file);
         let has_link = folder.ancestors().any(Path::is_symlink);
@@ -49,8 +53,7 @@ impl Speller {
 
 /// Art that is fitted as a whole.
 pub(super) struct SpriteArt {
-    pub(super) parts: Parts,
-    /// Those of all its parts in turn.
+    pub(super) source: Source,
     pub(super) frames: Vec<Identity>,
     /// One for each of its files.
     pub(super) files: Vec<ArtEntry>,
@@ -65,91 +68,87 @@ pub(super) struct Art {
     pub(super) errors: Vec<Error>,
 }
 
-/// Fails if a rule names a layer, a slice, an animation or a tile that no art has.
-pub(super) fn read(batch: &Batch, speller: &Speller) -> Result<Art> {
-    let describe = |parts: Parts| {
+impl Art {
+    /// Fails if a rule names a layer, a slice, an animation or a tile that no art has.
+    pub(super) fn read(batch: &Batch, relative: &RelativePaths) -> Result<Self> {
+        let mut art = Self::default();
         let mut names = NameCheck::default();
-        for source in &parts.sources {
-            names.join(NameCheck::of(source, batch.options()));
+        for (sprite, errors) in
+            parallel::map(batch.read_parts(), |parts| SpriteArt::new(parts, relative))
+        {
+            match sprite {
+                Some(sprite) if !errors.is_empty() => art
+                    .unread
+                    .extend(sprite.files.into_iter().map(|entry| entry.file)),
+                Some(sprite) if !sprite.frames.is_empty() => {
+                    names.join(NameCheck::of(&sprite.source));
+                    art.sprites.push(sprite);
+                }
+                _ => {}
+            }
+            art.errors.extend(errors);
         }
-        if parts.sprite.is_some() {
-            // Each file of a sprite may be an animation.
-            names.add_animations(parts.sources.iter().map(|source| paths::stem(&source.file)));
+        if art.errors.is_empty() {
+            names.result()?;
         }
-        (SpriteArt::new(parts, speller), names)
-    };
-    let mut art = Art::default();
-    let mut names = NameCheck::default();
-    for (mut sprite, seen) in batch.read_parts(describe) {
-        names.join(seen);
-        let Parts {
-            sources, errors, ..
-        } = &mut sprite.parts;
-        if errors.is_empty() && !sources.iter().any(|source| source.is_incomplete) {
-            art.sprites
-                .extend((!sprite.frames.is_empty()).then_some(sprite));
-        } else {
-            art.errors.append(errors);
-            art.unread
-                .extend(sprite.files.into_iter().map(|entry| entry.file));
-        }
+        Ok(art)
     }
-    if art.errors.is_empty() {
-        names.result()?;
-    }
-    Ok(art)
 }
 
 impl SpriteArt {
-    fn new(parts: Parts, speller: &Speller) -> Self {
+    fn new(parts: Parts, relative: &RelativePaths) -> (Option<Self>, Vec<Error>) {
         let mut frames = Vec::new();
         let mut files = Vec::new();
-        for source in &parts.sources {
-            for of_file in source.frames.chunk_by(|a, b| a.file == b.file) {
-                let file = speller.spell(&of_file[0].file);
-                frames.extend(of_file.iter().map(|frame| Identity {
-                    file: file.clone(),
-                    name: frame.name.clone(),
-                    index: frame.index,
-                    fingerprint: fingerprint(&frame.mask),
-                }));
-                let rules = of_file[0]
-                    .rules
-                    .as_ref()
-                    .map(|rules| rules.settings.to_record());
-                files.push(ArtEntry {
-                    file,
-                    digest: String::new(),
-                    rules: rules.unwrap_or_default(),
-                });
-            }
+        for of_file in parts.sources.iter().flat_map(Source::frames_by_file) {
+            let file = relative.spell(&of_file[0].file);
+            frames.extend(of_file.iter().map(|frame| Identity {
+                file: file.clone(),
+                name: frame.name.clone(),
+                index: frame.index,
+                fingerprint: fingerprint(&frame.mask),
+            }));
+            files.push(ArtEntry {
+                file,
+                rules: of_file[0].options.given.clone(),
+                ..ArtEntry::default()
+            });
         }
         let digest = digest(&parts.sources, &frames);
         for file in &mut files {
-            file.digest.clone_from(&digest);
+            file.digest = Some(digest.clone());
         }
-        Self {
-            parts,
-            frames,
-            files,
-        }
+        let (source, errors) = parts.join();
+        (
+            source.map(|source| Self {
+                source,
+                frames,
+                files,
+            }),
+            errors,
+        )
     }
 }
 
-/// A hash of all in the art that hitboxes, origins and animations are made from.
+/// A hash of all in the art that hitboxes, origins and animations are made from. Stored files
+/// depend on it.
 fn digest(sources: &[Source], identities: &[Identity]) -> String {
-    let of_frame = |(frame, identity): (&Frame, &Identity)| {
-        let stored = frame.stored.as_ref().map(|stored| &stored.further);
-        json!([
+    let mut facts = Vec::new();
+    let frames = sources
+        .iter()
+        .flat_map(|source| source.frames.iter().map(move |frame| (source, frame)));
+    for ((source, frame), identity) in frames.zip(identities) {
+        let stored = match &frame.stored {
+            Some(Ok(stored)) => json!(stored.further),
+            _ => json!((!source.hitbox_names.is_empty()).then(Map::new)),
+        };
+        facts.push(json!([
             frame.name,
             identity.fingerprint,
             frame.pivot,
             frame.seen.as_ref().map(fingerprint),
             stored
-        ])
-    };
-    let frames = sources.iter().flat_map(|source| &source.frames);
-    let mut facts: Vec<Value> = frames.zip(identities).map(of_frame).collect();
+        ]));
+    }
     for source in sources {
         for animation in &source.animations {
             facts.push(json!([
@@ -161,4 +160,15 @@ fn digest(sources: &[Source], identities: &[Identity]) -> String {
         }
     }
     stamp::hash(json::to_line(&facts).into_bytes())
+}
+
+/// The entries that fitting gives `source` now, and what looks wrong in it.
+pub(super) fn fit_entries(
+    mut source: Source,
+    spell: &dyn Fn(&Path) -> String,
+) -> Result<(Sprite, Vec<Warning>)> {
+    assign(&mut source, Need::Export)?;
+    let Subject { art, sprite, .. } =
+        measured_subject(source, Target::Json.format(), &WriteOptions::default());
+    Ok((sprite.into_stored(&art, spell), art.warnings))
 }

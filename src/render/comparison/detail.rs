@@ -8,13 +8,14 @@ use crate::compare::{Comparison, Measured};
 use crate::format::{number, percent};
 use crate::geometry::{Point, Rect, Shape, ring};
 use crate::mask::Runs;
-use crate::render::backdrop::{Backdrop, Background, soft_key};
+use crate::render::backdrop::{Backdrop, Background};
 use crate::render::canvas::Canvas;
 use crate::render::labels::Labels;
-use crate::render::legend::{self, KeyEntry, MARGIN, Mark, NEXT_LINE};
+use crate::render::legend::{KeyEntry, MARGIN, Mark, NEXT_LINE, soft_key};
 use crate::render::text::Style;
-use crate::render::theme::{self, Color, Pen};
+use crate::render::theme::{Color, Pen};
 use crate::render::view::View;
+use crate::render::{legend, theme};
 use crate::source::Frame;
 
 /// A panel's side, the room round its drawing, and the room between panels.
@@ -50,6 +51,7 @@ pub(super) fn draw(
     };
     let mut title = format!("{} against {against}", frame.name);
     if let Some(advice) = comparison
+        .frame
         .advice
         .as_ref()
         .filter(|_| comparison.hitbox.is_none())

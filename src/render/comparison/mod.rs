@@ -6,8 +6,7 @@ mod scatter;
 mod strips;
 
 use super::canvas::Canvas;
-use super::legend;
-use super::{Picture, PictureOptions};
+use super::{Picture, PictureOptions, legend};
 use crate::compare::{Comparison, Contest};
 
 /// More frames than this get an overview in place of details.
@@ -18,12 +17,7 @@ const ROWS_PER_PAGE: usize = 12;
 impl Picture {
     /// For a few frames, each shape's waste, its map of offsets and its worst false hit. For a
     /// batch, a plot of the shapes' errors and a gallery of the worst frames.
-    pub fn of_comparisons(contest: &Contest, comparisons: &[Comparison]) -> Self {
-        Self::of_comparisons_with(contest, comparisons, &PictureOptions::default())
-    }
-
-    /// As [`Picture::of_comparisons`], with options.
-    pub fn of_comparisons_with(
+    pub fn of_comparisons(
         contest: &Contest,
         comparisons: &[Comparison],
         options: &PictureOptions,
@@ -35,7 +29,7 @@ impl Picture {
             .collect();
         if measured.is_empty() {
             picture.add_page(&legend::header(detail::WIDTH, "Every frame is empty", &[]));
-        } else if measured.len() > MAX_DETAILED_FRAMES && !contest.kinds().is_empty() {
+        } else if measured.len() > MAX_DETAILED_FRAMES && !contest.kinds.is_empty() {
             picture.add_page(&overview::draw(contest, comparisons, options));
         } else {
             let rows = measured.iter().map(|each| each.all().count()).max();

@@ -1,17 +1,18 @@
 //! The errors of many frames: a plot, beside the worst of them.
 
-use super::scatter::{self, Axis};
-use super::strips::{self, Strip};
+use super::scatter::Axis;
+use super::strips::Strip;
+use super::{scatter, strips};
 use crate::compare::{Comparison, Contest, Measured, Standing};
 use crate::format::{count, percent};
 use crate::geometry::{Point, ShapeKind};
-use crate::render::PictureOptions;
 use crate::render::canvas::Canvas;
 use crate::render::card::Card;
 use crate::render::gallery::Gallery;
-use crate::render::legend::{self, KeyEntry, MARGIN, Mark, NEXT_LINE};
+use crate::render::legend::{KeyEntry, MARGIN, Mark, NEXT_LINE};
 use crate::render::text::Style;
 use crate::render::theme::Pen;
+use crate::render::{PictureOptions, legend};
 
 const PLOT_SIDE: f64 = 760.0;
 /// The gallery holds three rows of three, below a heading.
@@ -28,7 +29,7 @@ struct Series {
 }
 /// Neither the contest's kinds nor `all` may be empty.
 pub(super) fn draw(contest: &Contest, all: &[Comparison], options: &PictureOptions) -> Canvas {
-    let kinds = contest.kinds();
+    let kinds = &contest.kinds;
     let stored = Standing::of_stored(all).map(|standing| Series {
         name: "hitbox",
         pen: Pen::STORED,

@@ -5,7 +5,8 @@ use image::imageops;
 use crate::geometry::{Point, Rect};
 use crate::render::canvas::Canvas;
 use crate::render::text::Style;
-use crate::render::theme::{self, Color, Pen};
+use crate::render::theme;
+use crate::render::theme::{Color, Pen};
 
 /// The room round the plot, in px. The labels and titles are on the left and below.
 const LEFT: f64 = 84.0;

@@ -4,7 +4,8 @@ use crate::format::percent;
 use crate::geometry::{Point, Rect};
 use crate::render::canvas::Canvas;
 use crate::render::text::Style;
-use crate::render::theme::{self, Color, Pen};
+use crate::render::theme;
+use crate::render::theme::{Color, Pen};
 
 /// The room round the plot.
 const LEFT: f64 = 30.0;

@@ -6,13 +6,13 @@ use super::drawing::{Drawing, has_false_hit, rank};
 use crate::collide::{Contact, Pair, Query, Test, Verdict};
 use crate::format::{count, number};
 use crate::geometry::Point;
-use crate::render::backdrop::soft_key;
 use crate::render::canvas::Canvas;
 use crate::render::legend::{
-    KeyEntry, LINE_HEIGHT, MARGIN, MIN_WIDTH, Mark, NEXT_LINE, SAMPLE_WIDTH,
+    KeyEntry, LINE_HEIGHT, MARGIN, MIN_WIDTH, Mark, NEXT_LINE, SAMPLE_WIDTH, soft_key,
 };
 use crate::render::text::Style;
-use crate::render::theme::{self, Pen};
+use crate::render::theme;
+use crate::render::theme::Pen;
 
 const MAX_ROWS: usize = 10;
 /// No more are looked at for the marks that they need.

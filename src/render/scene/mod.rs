@@ -7,11 +7,9 @@ mod sprites;
 
 use super::backdrop::{Backdrop, Background};
 use super::canvas::Canvas;
-use super::legend;
 use super::view::{View, scale_to_fit};
-use super::{Picture, PictureOptions};
+use super::{Picture, PictureOptions, legend};
 use crate::collide::{Pair, Query, Test, World};
-use crate::error::{Setting, phrase};
 use crate::format::number;
 use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PICTURE_SIDE;
@@ -175,7 +173,7 @@ impl Picture {
         } else {
             format!("1:{}", number(1.0 / scale, 1))
         };
-        let fix = phrase![Setting::Crop.to("X,Y,W,H"), " shows a part at full detail"];
+        let fix = "--crop X,Y,W,H shows a part at full detail";
         self.set_notice(
             format!("the scene was scaled down to {size} to fit the picture"),
             Some(fix),

@@ -12,7 +12,8 @@ use crate::render::backdrop::{is_soft, shown_color};
 use crate::render::canvas::Canvas;
 use crate::render::labels::Labels;
 use crate::render::text::Style;
-use crate::render::theme::{self, Pen};
+use crate::render::theme;
+use crate::render::theme::Pen;
 use crate::source::Frame;
 
 /// What a sprite gets as it is drawn larger. Below the first it is a speck of its verdict's colour.

@@ -4,6 +4,8 @@ mod entity;
 mod project;
 mod tilesets;
 
+pub(crate) use project::Layer;
+
 use std::path::Path;
 
 use super::SceneOptions;
@@ -13,12 +15,11 @@ use super::place::Spot;
 use super::row::{GROUP_SEPARATOR, Placement};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::files::{json, mentioned_files, paths, text};
-
 use crate::geometry::{Point, Rect};
 use crate::limits::check_position;
 use crate::mask::Transform;
 use crate::source::foreign::LdtkFile;
-use project::{Entity, EntityKind, Layer, Level, Project, Tile, project_of_level};
+use project::{Entity, EntityKind, Level, Project, Tile, project_of_level};
 use tilesets::Tilesets;
 
 /// `text` is that of the file at `path`. `wanted` names one of a project's levels.

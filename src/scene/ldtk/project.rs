@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::error::{Error, Result, list_names};
-use crate::files::json::{self, or_default};
-use crate::files::{paths, text};
+use crate::files::json::or_default;
+use crate::files::{json, paths, text};
 use crate::geometry::Rect;
 
 #[derive(Default, Deserialize)]
@@ -35,7 +35,7 @@ pub(super) struct Definitions {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Tileset {
+pub(crate) struct Tileset {
     pub(super) uid: i64,
     pub(super) identifier: String,
     /// `None` for the icons that are built into the editor.
@@ -72,7 +72,7 @@ pub(super) struct Level {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Layer {
+pub(crate) struct Layer {
     #[serde(rename = "__identifier")]
     pub(super) name: String,
     #[serde(rename = "__gridSize")]

@@ -3,19 +3,23 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::project::Tileset;
 use crate::error::{Error, Result};
 use crate::files::paths;
+use crate::geometry::Rect;
+use crate::options::ReadOptions;
 use crate::scene::SceneOptions;
 use crate::scene::level::TileArt;
 use crate::scene::pending::PendingScene;
-use crate::source::atlas::Sheet;
+use crate::source::atlas::{Entry as AtlasEntry, Sheet};
+use crate::source::{Source, SourceKind, Turn};
 
 pub(super) struct Tilesets<'a> {
     definitions: &'a [Tileset],
     project_file: &'a Path,
-    options: &'a SceneOptions,
+    read: Arc<ReadOptions>,
     /// By the tileset's uid.
     sheets: HashMap<i64, Sheet>,
     /// By the tileset's uid and the region of its image.
@@ -31,7 +35,7 @@ impl<'a> Tilesets<'a> {
         Self {
             definitions,
             project_file,
-            options,
+            read: options.loader.flag_options().into(),
             sheets: HashMap::new(),
             parts: HashMap::new(),
         }
@@ -76,14 +80,22 @@ impl<'a> Tilesets<'a> {
             Entry::Occupied(sheet) => sheet.into_mut(),
             Entry::Vacant(place) => {
                 let image = paths::resolve(paths::folder_of(self.project_file), written);
-                place.insert(Sheet::read(&image, &self.options.read)?)
+                place.insert(Sheet::read(&image, &self.read)?)
             }
         };
         let id = tile_id(tileset, sheet.width(), region);
         let name = format!("{}_{id}", tileset.identifier);
-        let source = sheet.cut(name, id, region, &self.options.read)?;
+        let [x, y, w, h] = region.map(f64::from);
+        let mut entry = AtlasEntry::new(name, 0, Rect { x, y, w, h }, Turn::Upright);
+        entry.tile_id = Some(id);
+        entry.may_overhang = true;
+        let frame = sheet
+            .cut_entry(&entry, &self.read)
+            .map_err(|error| error.at_frame(&entry.name))?;
+        let mut source = Source::new(&frame.file, SourceKind::Tileset);
+        source.frames.push(frame);
         let (_, art) = scene
-            .add_tiles(source, self.options)
+            .add_tiles(source, &self.read)?
             .pop()
             .ok_or_else(unknown)?;
         self.parts.insert((uid, region), art);

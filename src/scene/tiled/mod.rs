@@ -11,12 +11,12 @@ use super::level::hidden_layers_warning;
 use super::pending::{Labels, PendingScene, SourceLocation};
 use super::place::Spot;
 use super::row::GROUP_SEPARATOR;
+use crate::engines::tiled::read::{Cell, Lattice, Layer, LayerContent, Map, Object};
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::mentioned_files;
 use crate::format::count;
 use crate::geometry::Point;
 use crate::limits::check_position;
-use crate::source::tiled::{Cell, Lattice, Layer, LayerContent, Map, Object};
 use placement::ShownTile;
 use tilesets::{FoundTile, Tilesets};
 

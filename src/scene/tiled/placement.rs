@@ -4,10 +4,10 @@
 //! anchor at the tile's position, and turns about that. The tileset may shift the picture within
 //! the box.
 
+use crate::engines::tiled::read::{Cell, Gid, Lattice, Object, Orientation, Tileset};
 use crate::geometry::Point;
 use crate::mask::Transform;
 use crate::scene::row::Placement;
-use crate::source::tiled::{Cell, Gid, Lattice, Object, Orientation, Tileset};
 
 const BOTTOM_LEFT: Point = Point::new(0.0, 1.0);
 const CENTER: Point = Point::new(0.5, 0.5);

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::engines::tiled::read::{Gid, Tileset, TilesetSource};
 use crate::error::{Error, Result};
 use crate::files::{mentioned_files, paths};
 use crate::scene::SceneOptions;
 use crate::scene::level::TileArt;
 use crate::scene::pending::PendingScene;
 use crate::source::atlas::Atlas;
-use crate::source::tiled::{Gid, Tileset, TilesetSource};
 
 pub(super) struct FoundTile {
     pub(super) tileset: Rc<Tileset>,
@@ -133,10 +133,11 @@ fn read_tiles(
     options: &SceneOptions,
     scene: &mut PendingScene,
 ) -> Result<HashMap<u32, Result<TileArt>>> {
-    let mut source = Atlas::from_tileset(tileset)?.cut(&tileset.file, &options.read)?;
+    let options = options.loader.options_for(&tileset.file)?;
+    let mut source = Atlas::from_tileset(tileset)?.cut(&tileset.file, &options)?;
     let faults = std::mem::take(&mut source.faults);
     let mut tiles = HashMap::new();
-    for (index, (id, art)) in scene.add_tiles(source, options).into_iter().enumerate() {
+    for (index, (id, art)) in scene.add_tiles(source, &options)?.into_iter().enumerate() {
         let tile = faults.get(&index).cloned().map_or(Ok(art), Err);
         tiles.extend(id.map(|id| (id, tile)));
     }

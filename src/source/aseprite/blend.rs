@@ -9,13 +9,13 @@ type Rgb = [f32; 3];
 const NORMAL: u16 = 0;
 
 /// The product of two shares of 255, rounded.
-pub(super) fn times(a: u8, b: u8) -> u8 {
+pub(crate) fn times(a: u8, b: u8) -> u8 {
     let product = u32::from(a) * u32::from(b) + 128;
     ((product + (product >> 8)) >> 8) as u8
 }
 
 /// `mode` is the file's number for it.
-pub(super) fn over(backdrop: [u8; 4], mut source: [u8; 4], opacity: u8, mode: u16) -> [u8; 4] {
+pub(crate) fn over(backdrop: [u8; 4], mut source: [u8; 4], opacity: u8, mode: u16) -> [u8; 4] {
     let alpha = times(source[3], opacity);
     if alpha == 0 {
         return backdrop;

@@ -3,57 +3,57 @@
 use crate::error::Result;
 use crate::source::decoded::damaged;
 
-pub(super) struct Bytes<'a>(pub(super) &'a [u8]);
+pub(crate) struct Bytes<'a>(pub(crate) &'a [u8]);
 
 impl<'a> Bytes<'a> {
-    pub(super) fn take(&mut self, count: usize) -> Result<&'a [u8]> {
+    pub(crate) fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         self.0
             .split_off(..count)
             .ok_or_else(|| damaged("it ends too soon"))
     }
 
-    pub(super) fn skip(&mut self, count: usize) -> Result<()> {
+    pub(crate) fn skip(&mut self, count: usize) -> Result<()> {
         self.take(count).map(drop)
     }
 
-    pub(super) fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+    pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
         let mut array = [0; N];
         array.copy_from_slice(self.take(N)?);
         Ok(array)
     }
 
-    pub(super) fn byte(&mut self) -> Result<u8> {
+    pub(crate) fn byte(&mut self) -> Result<u8> {
         self.array().map(u8::from_le_bytes)
     }
 
-    pub(super) fn word(&mut self) -> Result<u16> {
+    pub(crate) fn word(&mut self) -> Result<u16> {
         self.array().map(u16::from_le_bytes)
     }
 
-    pub(super) fn short(&mut self) -> Result<i16> {
+    pub(crate) fn short(&mut self) -> Result<i16> {
         self.array().map(i16::from_le_bytes)
     }
 
-    pub(super) fn double_word(&mut self) -> Result<u32> {
+    pub(crate) fn double_word(&mut self) -> Result<u32> {
         self.array().map(u32::from_le_bytes)
     }
 
-    pub(super) fn long(&mut self) -> Result<i32> {
+    pub(crate) fn long(&mut self) -> Result<i32> {
         self.array().map(i32::from_le_bytes)
     }
 
     /// A width and a height, of a word each.
-    pub(super) fn size(&mut self) -> Result<(u32, u32)> {
+    pub(crate) fn size(&mut self) -> Result<(u32, u32)> {
         Ok((self.word()?.into(), self.word()?.into()))
     }
 
-    pub(super) fn string(&mut self) -> Result<String> {
+    pub(crate) fn string(&mut self) -> Result<String> {
         let length = self.word()?;
         Ok(String::from_utf8_lossy(self.take(length.into())?).into())
     }
 
     /// A frame or a chunk, which starts with its whole length. Returns what follows that.
-    pub(super) fn block(&mut self) -> Result<Self> {
+    pub(crate) fn block(&mut self) -> Result<Self> {
         let length = self.double_word()? as usize;
         self.take(length.saturating_sub(4)).map(Self)
     }

@@ -9,9 +9,10 @@ use super::bytes::Bytes;
 use super::palette::PaletteChange;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
+use crate::source::Animation;
+use crate::source::animation::Direction;
 use crate::source::decoded::damaged;
 use crate::source::slices::{Slice, SliceKey};
-use crate::source::{Animation, Direction};
 
 const HEADER_BYTES: usize = 128;
 
@@ -25,82 +26,82 @@ const PALETTE: u16 = 0x2019;
 const SLICE: u16 = 0x2022;
 const TILESET: u16 = 0x2023;
 
-pub(super) struct Header {
-    pub(super) frames: usize,
-    pub(super) size: (u32, u32),
+pub(crate) struct Header {
+    pub(crate) frames: usize,
+    pub(crate) size: (u32, u32),
     /// 4 for RGBA, 2 for grey with alpha, and 1 for an index into the palette.
-    pub(super) bytes_per_pixel: usize,
+    pub(crate) bytes_per_pixel: usize,
     has_layer_opacity: bool,
     /// Whether a group is drawn by itself first, and then with its own opacity and blend mode.
-    pub(super) composes_groups: bool,
+    pub(crate) composes_groups: bool,
     /// In ms, for frames that give none.
     usual_duration: u16,
-    pub(super) clear_index: u8,
-    pub(super) colors: usize,
+    pub(crate) clear_index: u8,
+    pub(crate) colors: usize,
 }
 
-pub(super) struct Layer {
-    pub(super) name: String,
-    pub(super) is_visible: bool,
-    pub(super) is_background: bool,
-    pub(super) is_group: bool,
+pub(crate) struct Layer {
+    pub(crate) name: String,
+    pub(crate) is_visible: bool,
+    pub(crate) is_background: bool,
+    pub(crate) is_group: bool,
     /// How many groups it is in. A group's layers follow it in the file.
-    pub(super) depth: usize,
-    pub(super) blend_mode: u16,
-    pub(super) opacity: u8,
+    pub(crate) depth: usize,
+    pub(crate) blend_mode: u16,
+    pub(crate) opacity: u8,
     /// For a tilemap.
-    pub(super) tileset: Option<u32>,
+    pub(crate) tileset: Option<u32>,
 }
 
 #[derive(Default)]
-pub(super) struct Frame<'a> {
-    pub(super) duration: u32,
+pub(crate) struct Frame<'a> {
+    pub(crate) duration: u32,
     /// By the index of their layer.
-    pub(super) cels: HashMap<usize, Cel<'a>>,
+    pub(crate) cels: HashMap<usize, Cel<'a>>,
     /// These hold from this frame on.
-    pub(super) palette_changes: Vec<PaletteChange>,
+    pub(crate) palette_changes: Vec<PaletteChange>,
 }
 
 /// One layer's picture on one frame.
 #[derive(Clone, Copy)]
-pub(super) struct Cel<'a> {
-    pub(super) corner: [i64; 2],
-    pub(super) opacity: u8,
+pub(crate) struct Cel<'a> {
+    pub(crate) corner: [i64; 2],
+    pub(crate) opacity: u8,
     /// By how many layers it is drawn later than its own.
-    pub(super) z_index: i16,
-    pub(super) block: Block<'a>,
+    pub(crate) z_index: i16,
+    pub(crate) block: Block<'a>,
     /// If its block is of tiles: the bits for a tile's index, and for its x, y and diagonal flips.
-    pub(super) tile_masks: Option<[u32; 4]>,
+    pub(crate) tile_masks: Option<[u32; 4]>,
 }
 
 /// Pixels, or tiles, row by row.
 #[derive(Clone, Copy)]
-pub(super) struct Block<'a> {
-    pub(super) size: (u32, u32),
-    pub(super) bytes: &'a [u8],
-    pub(super) is_packed: bool,
+pub(crate) struct Block<'a> {
+    pub(crate) size: (u32, u32),
+    pub(crate) bytes: &'a [u8],
+    pub(crate) is_packed: bool,
 }
 
-pub(super) struct Tileset<'a> {
-    pub(super) tile_size: (u32, u32),
+pub(crate) struct Tileset<'a> {
+    pub(crate) tile_size: (u32, u32),
     /// The tiles one below another. `None` if they are in another file.
-    pub(super) strip: Option<Block<'a>>,
+    pub(crate) strip: Option<Block<'a>>,
 }
 
-pub(super) struct Document<'a> {
-    pub(super) header: Header,
-    pub(super) layers: Vec<Layer>,
-    pub(super) frames: Vec<Frame<'a>>,
-    pub(super) tilesets: HashMap<u32, Tileset<'a>>,
+pub(crate) struct Document<'a> {
+    pub(crate) header: Header,
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) frames: Vec<Frame<'a>>,
+    pub(crate) tilesets: HashMap<u32, Tileset<'a>>,
     /// Each has those of its frames that exist.
-    pub(super) tags: Vec<Animation>,
-    pub(super) slices: Vec<Slice>,
+    pub(crate) tags: Vec<Animation>,
+    pub(crate) slices: Vec<Slice>,
     /// Files have the old palette chunks too, for old programs.
     has_new_palette: bool,
 }
 
 impl Header {
-    pub(super) fn read(bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self> {
         let mut bytes = Bytes(bytes);
         bytes.skip(6)?;
         let frames = bytes.word()?.into();
@@ -128,7 +129,7 @@ impl Header {
 }
 
 impl<'a> Document<'a> {
-    pub(super) fn read(bytes: &'a [u8]) -> Result<Self> {
+    pub(crate) fn read(bytes: &'a [u8]) -> Result<Self> {
         let mut document = Self {
             header: Header::read(bytes)?,
             layers: Vec::new(),

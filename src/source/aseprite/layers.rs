@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use super::document::Layer;
-use crate::source::ReadOptions;
+use crate::options::ReadOptions;
 
 /// Each layer's own switch, as the artist left it.
-pub(super) fn as_saved(layers: &[Layer]) -> Vec<bool> {
+pub(crate) fn as_saved(layers: &[Layer]) -> Vec<bool> {
     layers.iter().map(|layer| layer.is_visible).collect()
 }
 
 /// The switches as `options` ask for them, or `None` if they ask nothing.
-pub(super) fn chosen(layers: &[Layer], options: &ReadOptions) -> Option<Vec<bool>> {
+pub(crate) fn chosen(layers: &[Layer], options: &ReadOptions) -> Option<Vec<bool>> {
     if options.layers.is_empty() && options.skipped_layers.is_empty() {
         return None;
     }
@@ -44,7 +44,7 @@ fn named(layers: &[Layer], names: &[String]) -> impl Iterator<Item = usize> {
 }
 
 /// The layers in a group, at any depth. A plain layer has none.
-pub(super) fn members_of(layers: &[Layer], group: usize) -> Range<usize> {
+pub(crate) fn members_of(layers: &[Layer], group: usize) -> Range<usize> {
     let deeper = layers[group + 1..]
         .iter()
         .take_while(|layer| layer.depth > layers[group].depth);

@@ -13,13 +13,14 @@ use std::path::Path;
 use super::animated::FrameCollector;
 use super::decoded::{Decoded, damaged};
 use super::sniff::Reader;
-use super::{ReadOptions, Source, slices, still};
+use super::{Source, slices, still};
 use crate::error::Result;
 use crate::limits;
+use crate::options::{ReadOptions, Slicing};
 use document::{Document, Header};
 use painter::Painter;
 
-pub(super) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result<Source> {
+pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result<Source> {
     let bytes = read_all(reader)?;
     let header = Header::read(&bytes)?;
     let mut collector = FrameCollector::new(path, header.size, header.frames as u64, options)?;
@@ -32,7 +33,7 @@ pub(super) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
         .map(|layer| layer.name.clone())
         .collect();
 
-    let mut painter = Painter::new(&document, options.max_pixels);
+    let mut painter = Painter::new(&document, options.pixel_limit());
     for frame in &document.frames {
         painter.advance_to(frame);
         let shown = painter.draw(frame, &as_saved)?;
@@ -41,7 +42,7 @@ pub(super) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
             .as_ref()
             .map(|chosen| painter.draw(frame, chosen))
             .transpose()?;
-        if header.frames == 1 && options.slices_lone_frames() {
+        if header.frames == 1 && options.slicing != Slicing::Whole {
             drop(collector);
             let mut sheet = still::slice(
                 path,
@@ -67,7 +68,7 @@ pub(super) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
 }
 
 /// Its first frame, for a tileset or an atlas that names the file as its image.
-pub(super) fn first_picture(reader: Reader, max_pixels: u64) -> Result<Decoded> {
+pub(crate) fn first_picture(reader: Reader, max_pixels: u64) -> Result<Decoded> {
     let bytes = read_all(reader)?;
     let document = Document::read(&bytes)?;
     let (width, height) = document.header.size;
@@ -77,7 +78,7 @@ pub(super) fn first_picture(reader: Reader, max_pixels: u64) -> Result<Decoded> 
     Decoded::drawn(painter.draw(&document.frames[0], &layers::as_saved(&document.layers))?)
 }
 
-pub(super) fn dimensions(reader: &Reader) -> Result<(u32, u32)> {
+pub(crate) fn dimensions(reader: &Reader) -> Result<(u32, u32)> {
     Header::read(reader.buffer()).map(|header| header.size)
 }
 

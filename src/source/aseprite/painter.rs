@@ -12,13 +12,13 @@ use super::document::{Block, Cel, Document, Frame, Layer};
 use super::layers::members_of;
 use super::palette::Palette;
 use crate::error::{Error, Result};
-use crate::limits::{self, MAX_NESTING};
-use crate::memory;
+use crate::limits::MAX_NESTING;
 use crate::source::decoded::damaged;
+use crate::{limits, memory};
 
 const BYTES_PER_TILE: usize = 4;
 
-pub(super) struct Painter<'a> {
+pub(crate) struct Painter<'a> {
     document: &'a Document<'a>,
     max_pixels: u64,
     palette: Palette,
@@ -36,7 +36,7 @@ enum Sheet<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub(super) fn new(document: &'a Document, max_pixels: u64) -> Self {
+    pub(crate) fn new(document: &'a Document, max_pixels: u64) -> Self {
         Self {
             document,
             max_pixels,
@@ -47,14 +47,14 @@ impl<'a> Painter<'a> {
     }
 
     /// Must be given each frame in turn, whether or not it is drawn.
-    pub(super) fn advance_to(&mut self, frame: &Frame) {
+    pub(crate) fn advance_to(&mut self, frame: &Frame) {
         for change in &frame.palette_changes {
             self.palette.apply(change);
         }
     }
 
     /// `is_visible` has each layer's own switch.
-    pub(super) fn draw(&mut self, frame: &'a Frame, is_visible: &[bool]) -> Result<RgbaImage> {
+    pub(crate) fn draw(&mut self, frame: &'a Frame, is_visible: &[bool]) -> Result<RgbaImage> {
         self.draw_layers(frame, 0..is_visible.len(), is_visible, 0)
     }
 

@@ -7,19 +7,19 @@ use crate::error::Result;
 const MAX_COLORS: usize = 256;
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
-pub(super) struct Palette(Vec<[u8; 4]>);
+pub(crate) struct Palette(Vec<[u8; 4]>);
 
 impl Palette {
-    pub(super) fn black(colors: usize) -> Self {
+    pub(crate) fn black(colors: usize) -> Self {
         Self(vec![BLACK; colors.min(MAX_COLORS)])
     }
 
     /// As in Aseprite, an index past the end is clear.
-    pub(super) fn color(&self, index: u8) -> [u8; 4] {
+    pub(crate) fn color(&self, index: u8) -> [u8; 4] {
         self.0.get(usize::from(index)).copied().unwrap_or_default()
     }
 
-    pub(super) fn apply(&mut self, change: &PaletteChange) {
+    pub(crate) fn apply(&mut self, change: &PaletteChange) {
         if let Some(length) = change.new_length {
             self.0.resize(length.min(MAX_COLORS), BLACK);
         }
@@ -34,14 +34,14 @@ impl Palette {
     }
 }
 
-pub(super) struct PaletteChange {
+pub(crate) struct PaletteChange {
     new_length: Option<usize>,
     /// Each with its index.
     colors: Vec<(usize, [u8; 4])>,
 }
 
 impl PaletteChange {
-    pub(super) fn read(mut bytes: Bytes) -> Result<Self> {
+    pub(crate) fn read(mut bytes: Bytes) -> Result<Self> {
         const HAS_NAME: u16 = 1;
 
         let new_length = bytes.double_word()? as usize;
@@ -63,7 +63,7 @@ impl PaletteChange {
     }
 
     /// The old chunks have runs of opaque colours.
-    pub(super) fn read_old(mut bytes: Bytes, has_six_bits: bool) -> Result<Self> {
+    pub(crate) fn read_old(mut bytes: Bytes, has_six_bits: bool) -> Result<Self> {
         let widened = |level: u8| {
             if has_six_bits {
                 level << 2 | level >> 4

@@ -9,20 +9,20 @@ use image::RgbaImage;
 use super::entry::{Atlas, Entry, PACK_AGAIN, Page};
 use super::placement::Placement;
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
 use crate::limits;
 use crate::mask::{Mask, Region, Solid};
-use crate::source::godot::Texture;
+use crate::options::ReadOptions;
+use crate::source::contents::SourceKind;
+use crate::source::frame::Boxes;
 use crate::source::lints::ArtLints;
-use crate::source::{
-    Frame, ReadOptions, Source, SourceKind, Stored, Turn, color_key, decode, slices,
-};
+use crate::source::{Frame, Source, color_key, decode, slices};
 
 impl Atlas {
     /// Reads the pages, one at a time, and makes a frame of each entry. `path` is the atlas's own
     /// file. A bad entry becomes one of the source's faults, unless every entry is bad.
     pub(crate) fn cut(self, path: &Path, options: &ReadOptions) -> Result<Source> {
-        self.check_sizes(options.max_pixels)?;
+        self.check_sizes(options.pixel_limit())?;
         let kind = if self.is_tileset {
             SourceKind::Tileset
         } else {
@@ -42,7 +42,7 @@ impl Atlas {
         source.pages = self.pages.into_iter().map(|page| page.image).collect();
         source.warnings.splice(0..0, self.warnings);
         slices::apply(self.slices, &mut source, options);
-        give_tiles_hitboxes(self.tile_hitboxes, &mut source.frames, options);
+        give_tiles_hitboxes(self.tile_hitboxes, &mut source.frames);
         Ok(source)
     }
 
@@ -64,25 +64,11 @@ impl Atlas {
     }
 }
 
-fn give_tiles_hitboxes(
-    mut by_id: HashMap<u32, Stored>,
-    frames: &mut [Frame],
-    options: &ReadOptions,
-) {
-    let names = by_id
-        .values()
-        .flat_map(|stored| stored.further.keys().cloned());
-    let known_names = Arc::new(names.collect());
-    // Once the tileset names a hitbox, a tile without any shapes must be able to go without it.
-    let has_names = by_id.values().any(|stored| !stored.further.is_empty());
+fn give_tiles_hitboxes(mut by_id: HashMap<u32, Result<Arc<Boxes>>>, frames: &mut [Frame]) {
     for frame in frames {
-        let own = frame.tile_id.and_then(|id| by_id.remove(&id));
-        let Some(mut stored) = own.or_else(|| has_names.then(Stored::default)) else {
-            continue;
-        };
-        stored.known_names = Arc::clone(&known_names);
-        stored.picked = options.hitbox.clone().filter(|_| has_names);
-        frame.stored = Some(Arc::new(stored));
+        if let Some(own) = frame.tile_id.and_then(|id| by_id.remove(&id)) {
+            frame.stored = Some(own);
+        }
     }
 }
 
@@ -96,7 +82,7 @@ impl Sheet {
     pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         Ok(Self {
             file: path.into(),
-            image: decode::first_picture(path, options.max_pixels)?,
+            image: decode::first_picture(path, options.pixel_limit())?,
         })
     }
 
@@ -104,58 +90,19 @@ impl Sheet {
         self.image.width()
     }
 
-    pub(in crate::source) fn cut_texture(
-        &self,
-        texture: &Texture,
-        options: &ReadOptions,
-    ) -> Result<Frame> {
-        let Point {
-            x: width,
-            y: height,
-        } = texture.canvas;
-        limits::check_pixels(
-            "a sprite",
-            width.max(texture.region.w) as u64,
-            height.max(texture.region.h) as u64,
-            options.max_pixels,
-        )?;
+    /// A frame that an engine draws from a part of the image.
+    pub(crate) fn cut_entry(&self, entry: &Entry, options: &ReadOptions) -> Result<Frame> {
+        let canvas = entry.canvas.unwrap_or_default();
+        let width = canvas.x.max(entry.stored.w) as u64;
+        let height = canvas.y.max(entry.stored.h) as u64;
+        limits::check_pixels("a sprite", width, height, options.pixel_limit())?;
         let mut cutter = Cutter::new(&self.file, SourceKind::Atlas, options);
-        let frame = cutter.cut_entry(&Entry::of_texture(texture), &self.image, &options.solid)?;
+        let frame = cutter.cut_entry(entry, &self.image, &options.solid)?;
         Ok(Frame {
             image: Some(self.file.clone()),
             stored_plainly: false,
             ..frame
         })
-    }
-
-    /// A source of one tile. `region` is its x, y, width and height.
-    pub(crate) fn cut(
-        &self,
-        name: String,
-        id: u32,
-        region: [u32; 4],
-        options: &ReadOptions,
-    ) -> Result<Source> {
-        limits::check_pixels(
-            "a tile",
-            region[2].into(),
-            region[3].into(),
-            options.max_pixels,
-        )?;
-        let [x, y, w, h] = region.map(f64::from);
-        let entry = Entry {
-            tile_id: Some(id),
-            may_overhang: true,
-            ..Entry::new(name, 0, Rect { x, y, w, h }, Turn::Upright)
-        };
-        let mut cutter = Cutter::new(&self.file, SourceKind::Tileset, options);
-        let frame = cutter.cut_entry(&entry, &self.image, &options.solid);
-        // What is odd about one tile is not worth a warning.
-        let mut source = cutter.source;
-        source
-            .frames
-            .push(frame.map_err(|error| error.at_frame(&entry.name))?);
-        Ok(source)
     }
 }
 
@@ -192,11 +139,11 @@ impl<'a> Cutter<'a> {
         let no_image = || Error::invalid("it has no image").with_fix(PACK_AGAIN);
         let decoded = page
             .ok_or_else(no_image)
-            .and_then(|page| decode::page(&page.image, self.options.max_pixels));
+            .and_then(|page| decode::page(&page.image, self.options.pixel_limit()));
         let decoded = decoded.map_err(|error| error.at_frame(&first.name));
-        let mut solid = self.options.solid;
+        let mut solid = self.options.solid.clone();
         if let (Some(page), Ok(decoded)) = (page, &decoded) {
-            solid.color_key = page.color_key.or(solid.color_key);
+            solid.color_keys.extend(page.color_key);
             // A tileset states its own colour key, so one that states none has none.
             let key = color_key::suspect(&decoded.image, decoded.has_alpha, &solid)
                 .filter(|_| !atlas.is_tileset);

@@ -2,33 +2,35 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::geometry::{Point, Rect};
+use crate::source::frame::{Boxes, Turn};
 use crate::source::slices::Slice;
 use crate::source::sniff::IMAGE_EXTENSIONS;
-use crate::source::{Animation, Layout, Stored, Turn};
+use crate::source::{Animation, Layout};
 
 /// The fix for most faults in an atlas, which people seldom edit by hand.
-pub(super) const PACK_AGAIN: &str = "pack the atlas again";
+pub(crate) const PACK_AGAIN: &str = "pack the atlas again";
 
 /// An atlas as its file describes it. Its images are not read yet.
 #[derive(Default)]
 pub(crate) struct Atlas {
-    pub(in crate::source) pages: Vec<Page>,
-    pub(super) entries: Vec<Entry>,
-    pub(super) animations: Vec<Animation>,
-    pub(super) layout: Option<Layout>,
-    pub(super) warnings: Vec<Warning>,
-    pub(super) slices: Vec<Slice>,
+    pub(crate) pages: Vec<Page>,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) animations: Vec<Animation>,
+    pub(crate) layout: Option<Layout>,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) slices: Vec<Slice>,
     /// The collision shapes of a tileset, by tile id.
-    pub(super) tile_hitboxes: HashMap<u32, Stored>,
+    pub(crate) tile_hitboxes: HashMap<u32, Result<Arc<Boxes>>>,
     /// How many of a tileset's collision objects are points or open lines.
     pub(crate) objects_without_area: usize,
     pub(crate) is_tileset: bool,
     /// Whether `export` wrote it, from art that lies elsewhere.
-    pub(in crate::source) exported: bool,
+    pub(crate) exported: bool,
 }
 
 impl Atlas {
@@ -36,7 +38,7 @@ impl Atlas {
     ///
     /// An atlas and its image are often renamed together. So if the only page is missing, an image
     /// with the atlas's own name stands in.
-    pub(super) fn add_page(&mut self, path: &Path, written: &str, is_only_page: bool) -> usize {
+    pub(crate) fn add_page(&mut self, path: &Path, written: &str, is_only_page: bool) -> usize {
         let mut image = paths::resolve(paths::folder_of(path), written);
         if is_only_page && !image.is_file() {
             if let Some(namesake) = image_named_like(path) {
@@ -62,7 +64,7 @@ impl Atlas {
     }
 
     /// The number of the page that is this image, which is added if it is new.
-    pub(super) fn page_for(&mut self, image: PathBuf) -> usize {
+    pub(crate) fn page_for(&mut self, image: PathBuf) -> usize {
         // Frames that share an image mostly follow each other.
         let known = self.pages.iter().rposition(|page| page.image == image);
         known.unwrap_or_else(|| {
@@ -75,7 +77,7 @@ impl Atlas {
     }
 
     /// Adds the entry, or if it is bad one that holds its place and its error.
-    pub(super) fn add_entry(&mut self, name: &str, entry: Result<Entry>) {
+    pub(crate) fn add_entry(&mut self, name: &str, entry: Result<Entry>) {
         self.entries.push(entry.unwrap_or_else(|fault| Entry {
             name: name.into(),
             page: self.pages.len().saturating_sub(1),
@@ -85,7 +87,7 @@ impl Atlas {
     }
 
     /// The images from which it takes more than one frame.
-    pub(in crate::source) fn images_cut_up(&self) -> Vec<PathBuf> {
+    pub(crate) fn images_cut_up(&self) -> Vec<PathBuf> {
         let mut counts = vec![0; self.pages.len()];
         for entry in self.entries.iter().filter(|entry| entry.stored.w > 0.0) {
             counts[entry.page] += 1;
@@ -99,13 +101,13 @@ impl Atlas {
     }
 
     /// Notes something odd in the atlas at `path`.
-    pub(super) fn warn(&mut self, path: &Path, message: String) {
+    pub(crate) fn warn(&mut self, path: &Path, message: String) {
         self.warnings
             .push(Warning::new(WarningKind::Input, path, message));
     }
 }
 
-pub(in crate::source) fn image_named_like(atlas: &Path) -> Option<PathBuf> {
+pub(crate) fn image_named_like(atlas: &Path) -> Option<PathBuf> {
     let stem = paths::stem(atlas);
     let with_extension =
         |extension| paths::resolve(paths::folder_of(atlas), &format!("{stem}.{extension}"));
@@ -117,43 +119,43 @@ pub(in crate::source) fn image_named_like(atlas: &Path) -> Option<PathBuf> {
 
 /// One of an atlas's images.
 #[derive(Default)]
-pub(in crate::source) struct Page {
-    pub(in crate::source) image: PathBuf,
-    pub(super) color_key: Option<[u8; 3]>,
+pub(crate) struct Page {
+    pub(crate) image: PathBuf,
+    pub(crate) color_key: Option<[u8; 3]>,
     /// The size that the atlas says it has.
-    pub(super) declared_size: Option<Point>,
+    pub(crate) declared_size: Option<Point>,
 }
 
 /// A frame as its atlas describes it. Nothing here is checked yet.
 #[derive(Clone, Default)]
-pub(super) struct Entry {
-    pub(super) name: String,
-    pub(super) page: usize,
+pub(crate) struct Entry {
+    pub(crate) name: String,
+    pub(crate) page: usize,
     /// In the page, as stored.
-    pub(super) stored: Rect,
-    pub(super) turn: Turn,
+    pub(crate) stored: Rect,
+    pub(crate) turn: Turn,
     /// From the canvas's top-left to that of the upright content.
-    pub(super) offset: Point,
+    pub(crate) offset: Point,
     /// `None` if the frame was not trimmed.
-    pub(super) canvas: Option<Point>,
-    pub(super) pivot: Option<Point>,
-    pub(super) duration: Option<u32>,
+    pub(crate) canvas: Option<Point>,
+    pub(crate) pivot: Option<Point>,
+    pub(crate) duration: Option<u32>,
     /// In the page. If there are any, only the pixels within them belong to the frame.
-    pub(super) triangles: Vec<[Point; 3]>,
-    pub(super) tile_id: Option<u32>,
+    pub(crate) triangles: Vec<[Point; 3]>,
+    pub(crate) tile_id: Option<u32>,
     /// Along x and y: whether the upright content is shown mirrored. `offset` allows for that.
-    pub(super) is_mirrored: [bool; 2],
+    pub(crate) is_mirrored: [bool; 2],
     /// Whether its engine takes a region that reaches past the page.
-    pub(super) may_overhang: bool,
+    pub(crate) may_overhang: bool,
     /// Whether the page repeats there. Otherwise it is clear.
-    pub(super) repeats: bool,
+    pub(crate) repeats: bool,
     /// Why it cannot be read, if so.
-    pub(super) fault: Option<Error>,
+    pub(crate) fault: Option<Error>,
 }
 
 impl Entry {
     /// For formats that give a turned frame's width and height as upright.
-    pub(super) fn new(name: String, page: usize, upright: Rect, turn: Turn) -> Self {
+    pub(crate) fn new(name: String, page: usize, upright: Rect, turn: Turn) -> Self {
         let Rect { x, y, w, h } = upright;
         let stored = if turn.swaps_sides() {
             Rect::new(x, y, h, w)
@@ -169,7 +171,7 @@ impl Entry {
         }
     }
 
-    pub(super) fn upright_size(&self) -> Point {
+    pub(crate) fn upright_size(&self) -> Point {
         let Rect { w, h, .. } = self.stored;
         if self.turn.swaps_sides() {
             Point::new(h, w)
@@ -179,7 +181,7 @@ impl Entry {
     }
 
     /// Sets the mesh of a frame that was packed as a polygon. Each triangle is three indices.
-    pub(super) fn clip_to(&mut self, points: &[Point], triangles: &[[usize; 3]]) -> Result<()> {
+    pub(crate) fn clip_to(&mut self, points: &[Point], triangles: &[[usize; 3]]) -> Result<()> {
         let point = |index: usize| {
             let missing = || {
                 Error::invalid("a triangle names a vertex that is not there").with_fix(PACK_AGAIN)

@@ -6,15 +6,17 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-
 use serde_json::value::RawValue;
 
 use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, ErrorKind, Result, list_names};
-use crate::files::json::{self, Members};
+use crate::files::json;
+use crate::files::json::Members;
 use crate::geometry::{Point, Rect};
+use crate::source::Animation;
+use crate::source::animation::Direction;
+use crate::source::frame::Turn;
 use crate::source::slices::{Slice, SliceKey};
-use crate::source::{Animation, Direction, Turn};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -118,7 +120,7 @@ struct FrameFields {
 }
 
 /// `None` for JSON that is no atlas.
-pub(super) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
+pub(crate) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
     if !is_atlas(text)? {
         return Ok(None);
     }
@@ -215,10 +217,9 @@ fn has_object(text: &str, key: &str) -> bool {
 }
 
 /// `frame` is the part of `text` that could not be read.
-pub(super) fn broken_frame(cause: serde_json::Error, text: &str, frame: &RawValue) -> Error {
+pub(crate) fn broken_frame(cause: serde_json::Error, text: &str, frame: &RawValue) -> Error {
     Error::invalid(json::reason(&cause))
         .with_fix(PACK_AGAIN)
-        .caused_by(cause)
         .at_line(json::line_of(text, frame))
 }
 

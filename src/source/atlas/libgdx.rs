@@ -9,7 +9,7 @@ use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, Result};
 use crate::files::text::finite_number;
 use crate::geometry::{Point, Rect};
-use crate::source::Turn;
+use crate::source::frame::Turn;
 
 struct Field<'a> {
     line: usize,
@@ -109,7 +109,7 @@ impl Section<'_> {
     }
 }
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Atlas> {
+pub(crate) fn parse(text: &str, path: &Path) -> Result<Atlas> {
     let sections = sections(text);
     let has_one_page = sections.iter().filter(|section| section.is_page).count() == 1;
     let mut atlas = Atlas::default();

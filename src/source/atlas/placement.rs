@@ -7,24 +7,24 @@ use crate::error::{Error, Result};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, Rect, ring};
 use crate::mask::{Bitmap, Region};
-use crate::source::Turn;
+use crate::source::frame::Turn;
 
 /// An entry in whole pixels, checked against its page.
-pub(super) struct Placement {
+pub(crate) struct Placement {
     /// The part of its region that is in the page.
-    pub(super) stored: Region,
-    pub(super) canvas: (u32, u32),
+    pub(crate) stored: Region,
+    pub(crate) canvas: (u32, u32),
     /// The part of the upright content that is on the canvas.
-    pub(super) kept: Region,
+    pub(crate) kept: Region,
     /// Where on the canvas that part is.
-    pub(super) content: Region,
-    pub(super) is_cropped: bool,
+    pub(crate) content: Region,
+    pub(crate) is_cropped: bool,
     /// Whether its region reaches past the page, where it counts as clear.
-    pub(super) overhangs: bool,
+    pub(crate) overhangs: bool,
 }
 
 impl Placement {
-    pub(super) fn new(entry: &Entry, page: &RgbaImage) -> Result<Self> {
+    pub(crate) fn new(entry: &Entry, page: &RgbaImage) -> Result<Self> {
         let stored = stored_region(entry, page)?;
         let declared = in_whole_pixels(entry.stored);
         let size = entry.upright_size();
@@ -68,7 +68,7 @@ impl Placement {
     }
 
     /// The upright content as an image of its own, unless it can be read straight from the page.
-    pub(super) fn redrawn(&self, entry: &Entry, page: &RgbaImage) -> Option<RgbaImage> {
+    pub(crate) fn redrawn(&self, entry: &Entry, page: &RgbaImage) -> Option<RgbaImage> {
         if entry.turn == Turn::Upright && self.is_plain(entry) {
             return None;
         }
@@ -114,7 +114,7 @@ impl Placement {
     }
 
     /// Whether the stored region, perhaps turned, is the whole of the content and nothing else.
-    pub(super) fn is_plain(&self, entry: &Entry) -> bool {
+    pub(crate) fn is_plain(&self, entry: &Entry) -> bool {
         entry.triangles.is_empty()
             && entry.is_mirrored == [false; 2]
             && !self.is_cropped

@@ -1,87 +1,109 @@
-//! The XML property lists of cocos2d, formats 0 to 3.
+//! The property lists of cocos2d, formats 0 to 3, as XML or binary.
 
 use std::path::Path;
 
-use roxmltree::Node;
+use plist::stream::{Event, Reader};
+use plist::{Dictionary, Value};
 
 use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, Result};
 use crate::files::text::finite_number;
-use crate::files::xml;
 use crate::geometry::{Point, Rect};
-use crate::source::Turn;
+use crate::limits::MAX_NESTING;
+use crate::source::frame::Turn;
 
-/// A `dict` element's keys, each with the element that follows it.
-fn members<'a>(dict: Node<'a, 'a>) -> impl Iterator<Item = (&'a str, Node<'a, 'a>)> {
-    let keys = dict.children().filter(|node| node.has_tag_name("key"));
-    keys.filter_map(|key| Some((key.text().unwrap_or_default(), key.next_sibling_element()?)))
-}
-
-/// The value under the first of `keys` that is there.
-fn get<'a>(dict: Node<'a, 'a>, keys: &[&str]) -> Option<Node<'a, 'a>> {
-    keys.iter()
-        .find_map(|wanted| members(dict).find(|(key, _)| key == wanted))
-        .map(|(_, value)| value)
-}
-
-/// The numbers in a string such as `{{2,2},{135,191}}`, in groups of `N`.
-fn groups<const N: usize>(dict: Node, keys: &[&str]) -> Result<Vec<[f64; N]>> {
-    let Some(value) = get(dict, keys) else {
-        return Ok(Vec::new());
-    };
-    let text = value.text().unwrap_or_default();
-    let parts = text
-        .split(|letter: char| "{},".contains(letter) || letter.is_whitespace())
-        .filter(|part| !part.is_empty());
-    let numbers: Option<Vec<f64>> = parts.map(finite_number).collect();
-    if let Some(numbers) = numbers
-        && let (groups, []) = numbers.as_chunks()
-    {
-        return Ok(groups.to_vec());
-    }
-    let cause = format!("\"{text}\" should hold {N} numbers");
-    Err(Error::invalid(cause)
-        .with_fix(PACK_AGAIN)
-        .at(xml::place(value)))
-}
+/// A binary list can refer to one value many times, and so stand for far more than its size. A real
+/// atlas stays well below this many bytes in memory for each byte of its file.
+const MAX_GROWTH: usize = 200;
 
 /// `None` for a property list that is no atlas.
-pub(super) fn parse(root: Node, path: &Path) -> Result<Option<Atlas>> {
-    let Some(top) = root.first_element_child() else {
+pub(crate) fn parse(bytes: &[u8], path: &Path) -> Result<Option<Atlas>> {
+    let root = read(bytes)?;
+    let section = |name: &str| root.as_dictionary()?.get(name)?.as_dictionary();
+    let Some(frames) = section("frames") else {
         return Ok(None);
     };
-    let Some(frames) = get(top, &["frames"]).filter(|frames| frames.has_tag_name("dict")) else {
-        return Ok(None);
-    };
-    let metadata = |key: &str| get(get(top, &["metadata"])?, &[key])?.text();
-    let image = metadata("realTextureFileName").or(metadata("textureFileName"));
+    let nothing = Dictionary::new();
+    let metadata = section("metadata").unwrap_or(&nothing);
+    let image =
+        get(metadata, &["realTextureFileName", "textureFileName"]).and_then(Value::as_string);
+
     let mut atlas = Atlas::default();
     let page = atlas.add_page(path, image.unwrap_or_default(), true);
-    let size = get(top, &["metadata"]).and_then(|metadata| groups::<2>(metadata, &["size"]).ok());
-    atlas.pages[page].declared_size = size.and_then(|size| size.first().copied().map(Point::from));
-    for (name, dict) in members(frames) {
-        for name in std::iter::once(name).chain(aliases(dict)) {
-            atlas.add_entry(name, entry(name, dict, page));
+    atlas.pages[page].declared_size = point(metadata, &["size"]).unwrap_or_default();
+    for (name, fields) in frames {
+        let fields = fields.as_dictionary().unwrap_or(&nothing);
+        atlas.add_entry(name, entry(name, fields, page));
+        // The packer stores equal sprites once.
+        let aliases = fields.get("aliases").and_then(Value::as_array);
+        for alias in aliases.into_iter().flatten().filter_map(Value::as_string) {
+            atlas.add_entry(alias, entry(alias, fields, page));
         }
     }
     Ok(Some(atlas))
 }
 
-/// Further names for a frame. The packer stores equal sprites once.
-fn aliases<'a>(dict: Node<'a, 'a>) -> impl Iterator<Item = &'a str> {
-    let items = get(dict, &["aliases"])
-        .into_iter()
-        .flat_map(|list| list.children());
-    items
-        .filter(Node::is_element)
-        .filter_map(|alias| alias.text())
+fn read(bytes: &[u8]) -> Result<Value> {
+    let broken = |cause| {
+        Error::invalid(format!("the property list is broken ({cause})")).with_fix(PACK_AGAIN)
+    };
+    let mut events = Vec::new();
+    let mut size = 0;
+    let mut depth: usize = 0;
+    for event in Reader::new(std::io::Cursor::new(bytes)) {
+        let event = event.map_err(broken)?;
+        size += size_of::<Event>();
+        match &event {
+            Event::String(text) => size += text.len(),
+            Event::Data(data) => size += data.len(),
+            Event::StartArray(_) | Event::StartDictionary(_) => depth += 1,
+            Event::EndCollection => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if size > MAX_GROWTH * bytes.len() || depth > MAX_NESTING {
+            let cause = "the property list is past the limit of its nesting or its repeats";
+            return Err(Error::limit(cause).with_fix(PACK_AGAIN));
+        }
+        events.push(Ok(event));
+    }
+    Value::from_events(events).map_err(broken)
+}
+
+/// The value under the first of `keys` that is there.
+fn get<'a>(fields: &'a Dictionary, keys: &[&str]) -> Option<&'a Value> {
+    keys.iter().find_map(|key| fields.get(key))
+}
+
+/// A number, or the numbers in a string such as `{{2,2},{135,191}}`, in groups of `N`.
+fn groups<const N: usize>(fields: &Dictionary, keys: &[&str]) -> Result<Vec<[f64; N]>> {
+    let text = match get(fields, keys) {
+        Some(Value::String(text)) => text.clone(),
+        Some(Value::Integer(number)) => number.to_string(),
+        Some(Value::Real(number)) => number.to_string(),
+        _ => return Ok(Vec::new()),
+    };
+    let parts = text.split(|letter: char| "{},".contains(letter) || letter.is_whitespace());
+    let numbers: Option<Vec<f64>> = parts
+        .filter(|part| !part.is_empty())
+        .map(finite_number)
+        .collect();
+    if let Some(numbers) = numbers
+        && let (groups, []) = numbers.as_chunks()
+    {
+        return Ok(groups.to_vec());
+    }
+    Err(Error::invalid(format!("\"{text}\" should hold {N} numbers")).with_fix(PACK_AGAIN))
+}
+
+fn point(fields: &Dictionary, keys: &[&str]) -> Result<Option<Point>> {
+    Ok(groups::<2>(fields, keys)?.first().copied().map(Point::from))
 }
 
 /// Format 0 has a key for each number.
-fn plain_numbers<const N: usize>(dict: Node, keys: [&str; N]) -> Result<Option<[f64; N]>> {
+fn plain_numbers<const N: usize>(fields: &Dictionary, keys: [&str; N]) -> Result<Option<[f64; N]>> {
     let mut numbers = [0.0; N];
     for (number, key) in numbers.iter_mut().zip(keys) {
-        let Some(&[found]) = groups::<1>(dict, &[key])?.first() else {
+        let Some(&[found]) = groups::<1>(fields, &[key])?.first() else {
             return Ok(None);
         };
         *number = found;
@@ -90,37 +112,31 @@ fn plain_numbers<const N: usize>(dict: Node, keys: [&str; N]) -> Result<Option<[
 }
 
 /// Most fields have one name in formats 1 and 2, and another in format 3.
-fn entry(name: &str, dict: Node, page: usize) -> Result<Entry> {
-    let point = |keys: &[&str]| {
-        groups::<2>(dict, keys).map(|found| found.first().copied().map(Point::from))
-    };
-    let oldest_region = plain_numbers(dict, ["x", "y", "width", "height"])?;
-    let region = groups(dict, &["frame", "textureRect"])?.first().copied();
+fn entry(name: &str, fields: &Dictionary, page: usize) -> Result<Entry> {
+    let oldest_region = plain_numbers(fields, ["x", "y", "width", "height"])?;
+    let region = groups(fields, &["frame", "textureRect"])?.first().copied();
     let Some([x, y, w, h]) = region.or(oldest_region) else {
-        return Err(Error::invalid("it has no \"frame\" or \"textureRect\"")
-            .with_fix(PACK_AGAIN)
-            .at(xml::place(dict)));
+        return Err(Error::invalid("it has no \"frame\" or \"textureRect\"").with_fix(PACK_AGAIN));
     };
     // Zwoptex gives a turned frame's region as it is stored, and cocos2d goes by this size alone.
-    let Point { x: w, y: h } = point(&["spriteSize"])?.unwrap_or(Point::new(w, h));
-    let turned =
-        get(dict, &["rotated", "textureRotated"]).is_some_and(|value| value.has_tag_name("true"));
+    let Point { x: w, y: h } = point(fields, &["spriteSize"])?.unwrap_or(Point::new(w, h));
+    let turned = get(fields, &["rotated", "textureRotated"]) == Some(&Value::Boolean(true));
     let mut entry = Entry::new(
         name.into(),
         page,
         Rect { x, y, w, h },
         Turn::clockwise_if(turned),
     );
-    let oldest_canvas = plain_numbers(dict, ["originalWidth", "originalHeight"])?;
+    let oldest_canvas = plain_numbers(fields, ["originalWidth", "originalHeight"])?;
     let oldest_canvas = oldest_canvas
         .filter(|size| !size.contains(&0.0))
         .map(|size| Point::from(size.map(f64::abs)));
-    let canvas = point(&["sourceSize", "spriteSourceSize"])?
+    let canvas = point(fields, &["sourceSize", "spriteSourceSize"])?
         .or(oldest_canvas)
         .unwrap_or(Point::new(w, h));
-    let oldest_shift = plain_numbers(dict, ["offsetX", "offsetY"])?.map(Point::from);
+    let oldest_shift = plain_numbers(fields, ["offsetX", "offsetY"])?.map(Point::from);
     // The offset runs from centre to centre, and here y points up.
-    let shift = point(&["offset", "spriteOffset"])?
+    let shift = point(fields, &["offset", "spriteOffset"])?
         .or(oldest_shift)
         .unwrap_or_default();
     entry.offset = Point::new(
@@ -128,12 +144,12 @@ fn entry(name: &str, dict: Node, page: usize) -> Result<Entry> {
         (canvas.y - h) / 2.0 - shift.y,
     );
     entry.canvas = Some(canvas);
-    entry.pivot = point(&["anchor"])?.map(|anchor| Point::new(anchor.x, 1.0 - anchor.y));
-    let points: Vec<Point> = groups::<2>(dict, &["verticesUV"])?
+    entry.pivot = point(fields, &["anchor"])?.map(|anchor| Point::new(anchor.x, 1.0 - anchor.y));
+    let points: Vec<Point> = groups::<2>(fields, &["verticesUV"])?
         .into_iter()
         .map(Point::from)
         .collect();
-    let triangles: Vec<[usize; 3]> = groups(dict, &["triangles"])?
+    let triangles: Vec<[usize; 3]> = groups(fields, &["triangles"])?
         .into_iter()
         .map(|corners| corners.map(|index| index as usize))
         .collect();

@@ -11,7 +11,7 @@ use super::json::broken_frame;
 use crate::error::Result;
 use crate::files::json;
 use crate::geometry::Rect;
-use crate::source::Turn;
+use crate::source::frame::Turn;
 
 #[derive(Deserialize)]
 struct SpritemapFile<'a> {
@@ -48,7 +48,7 @@ struct Sprite {
     rotated: bool,
 }
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Atlas> {
+pub(crate) fn parse(text: &str, path: &Path) -> Result<Atlas> {
     let file: SpritemapFile = json::parse(text)?;
     let mut atlas = Atlas::default();
     atlas.add_page(path, &file.meta.image, true);

@@ -9,9 +9,9 @@ use super::entry::{Atlas, Entry, PACK_AGAIN};
 use crate::error::{Error, Result};
 use crate::files::xml;
 use crate::geometry::{Point, Rect};
-use crate::source::Turn;
+use crate::source::frame::Turn;
 
-pub(super) fn parse(root: Node, path: &Path) -> Result<Atlas> {
+pub(crate) fn parse(root: Node, path: &Path) -> Result<Atlas> {
     let mut atlas = Atlas::default();
     let page = atlas.add_page(path, root.attribute("imagePath").unwrap_or_default(), true);
     // In px, by the frames' names without their last number.
@@ -37,7 +37,7 @@ pub(super) fn parse(root: Node, path: &Path) -> Result<Atlas> {
 /// The same elements as well-formed XML, each on its line. Flixel's parser takes a bare `&` or `<`
 /// in a name, attributes without a space between them, and much else that others refuse. `None` if
 /// the text is cut short.
-pub(super) fn mended(text: &str) -> Option<String> {
+pub(crate) fn mended(text: &str) -> Option<String> {
     let mut mended = String::new();
     let mut rest = &text[..text.rfind("</TextureAtlas")?];
     while let Some(start) = rest.find('<') {

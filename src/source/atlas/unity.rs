@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::files::text::finite_number;
 use crate::geometry::{Point, Rect};
-use crate::source::{Turn, decode};
+use crate::source::decode;
+use crate::source::frame::Turn;
 
 const SLICE_AGAIN: &str = "slice the image again in Unity's Sprite Editor";
 /// The `spriteMode` of an image that is sliced.
@@ -121,7 +122,7 @@ fn lines(text: &str) -> Vec<Line<'_>> {
 }
 
 /// `path` is the image's own with `.meta` added.
-pub(super) fn parse(text: &str, path: &Path) -> Result<Atlas> {
+pub(crate) fn parse(text: &str, path: &Path) -> Result<Atlas> {
     let lines = lines(text);
     let Some((_, importer)) = Block(&lines).get("TextureImporter") else {
         let error =

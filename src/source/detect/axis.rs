@@ -36,16 +36,16 @@ const MIN_REPETITION: f32 = -0.5;
 
 /// A division, with what the picture says for it.
 #[derive(Clone, Copy)]
-pub(super) struct Weighed {
-    pub(super) division: Division,
+pub(crate) struct Weighed {
+    pub(crate) division: Division,
     /// Before its oddness is taken off.
-    pub(super) score: f32,
+    pub(crate) score: f32,
     /// The mean evidence of its cuts.
-    pub(super) cut_evidence: f32,
+    pub(crate) cut_evidence: f32,
 }
 
 /// The likeliest divisions, the whole length among them.
-pub(super) fn divisions(profile: &Profile) -> Vec<Weighed> {
+pub(crate) fn divisions(profile: &Profile) -> Vec<Weighed> {
     let axis = Axis::new(profile);
     let candidates = Division::candidates(profile.len());
     let mut found: Vec<Weighed> = candidates

@@ -31,7 +31,7 @@ const MIN_WINDOW_POWER: u32 = 4;
 const MAX_WINDOW_POWER: u32 = 11;
 
 /// In px. Ruled lines and extruded edges are no wider.
-pub(super) const MAX_BORDER: usize = 4;
+pub(crate) const MAX_BORDER: usize = 4;
 /// Both sides of a ruled line must differ from it along this share of its length.
 const MIN_RULE_CONTRAST: f32 = 0.3;
 const EXTRUSION_BONUS: f32 = 0.5;
@@ -39,10 +39,10 @@ const EXTRUSION_BONUS: f32 = 0.5;
 const SNUG_BONUS: f32 = 0.3;
 
 /// Running sums, so that the sum over any range takes one subtraction.
-pub(super) struct PrefixSums(Vec<f64>);
+pub(crate) struct PrefixSums(Vec<f64>);
 
 impl PrefixSums {
-    pub(super) fn of(values: impl Iterator<Item = f32>) -> Self {
+    pub(crate) fn of(values: impl Iterator<Item = f32>) -> Self {
         let mut sums = vec![0.0];
         let mut sum = 0.0;
         for value in values {
@@ -52,23 +52,23 @@ impl PrefixSums {
         Self(sums)
     }
 
-    pub(super) fn between(&self, start: usize, end: usize) -> f32 {
+    pub(crate) fn between(&self, start: usize, end: usize) -> f32 {
         (self.0[end] - self.0[start]) as f32
     }
 }
 
 /// Where two cells meet.
 #[derive(Clone, Copy)]
-pub(super) struct Cut {
+pub(crate) struct Cut {
     /// Where the first cell ends.
-    pub(super) at: usize,
-    pub(super) spacing: usize,
-    pub(super) cell: usize,
+    pub(crate) at: usize,
+    pub(crate) spacing: usize,
+    pub(crate) cell: usize,
     /// Whether the picture's own border suggests that cells are extruded into the spacing.
-    pub(super) may_be_extruded: bool,
+    pub(crate) may_be_extruded: bool,
 }
 
-pub(super) struct CutScorer<'a> {
+pub(crate) struct CutScorer<'a> {
     profile: &'a Profile,
     flow: PrefixSums,
     flow_squared: PrefixSums,
@@ -80,7 +80,7 @@ pub(super) struct CutScorer<'a> {
 }
 
 impl<'a> CutScorer<'a> {
-    pub(super) fn new(profile: &'a Profile) -> Self {
+    pub(crate) fn new(profile: &'a Profile) -> Self {
         let powers = MIN_WINDOW_POWER..=MAX_WINDOW_POWER;
         Self {
             profile,
@@ -91,7 +91,7 @@ impl<'a> CutScorer<'a> {
         }
     }
 
-    pub(super) fn score(&self, cut: Cut) -> f32 {
+    pub(crate) fn score(&self, cut: Cut) -> f32 {
         let Profile {
             ink,
             step,

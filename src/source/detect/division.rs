@@ -23,18 +23,18 @@ const LEFTOVER_COST: f32 = 5.0;
 
 /// Equal cells along one axis. Lengths are in px.
 #[derive(Clone, Copy)]
-pub(super) struct Division {
-    pub(super) count: usize,
-    pub(super) cell: usize,
-    pub(super) margin: usize,
-    pub(super) spacing: usize,
+pub(crate) struct Division {
+    pub(crate) count: usize,
+    pub(crate) cell: usize,
+    pub(crate) margin: usize,
+    pub(crate) spacing: usize,
     /// How rare such a margin, spacing or leftover is.
-    pub(super) oddness: f32,
+    pub(crate) oddness: f32,
 }
 
 impl Division {
     /// The whole length as one cell.
-    pub(super) fn whole(length: usize) -> Self {
+    pub(crate) fn whole(length: usize) -> Self {
         Self {
             count: 1,
             cell: length,
@@ -45,7 +45,7 @@ impl Division {
     }
 
     /// Every other division of `length` that is worth weighing.
-    pub(super) fn candidates(length: usize) -> impl Iterator<Item = Self> {
+    pub(crate) fn candidates(length: usize) -> impl Iterator<Item = Self> {
         let gutters = GUTTERS
             .into_iter()
             .flat_map(|margin| GUTTERS.map(|spacing| (margin, spacing)));
@@ -84,28 +84,28 @@ impl Division {
     }
 
     /// From one cell's start to the next one's.
-    pub(super) fn pitch(&self) -> usize {
+    pub(crate) fn pitch(&self) -> usize {
         self.cell + self.spacing
     }
 
-    pub(super) fn start_of(&self, index: usize) -> usize {
+    pub(crate) fn start_of(&self, index: usize) -> usize {
         self.margin + index * self.pitch()
     }
 
     /// Where the last cell ends.
-    pub(super) fn end(&self) -> usize {
+    pub(crate) fn end(&self) -> usize {
         self.start_of(self.count) - self.spacing
     }
 
     /// Whether art that ends at `art_end` reaches only just into its last cell.
-    pub(super) fn ends_in_sliver(&self, art_end: u32) -> bool {
+    pub(crate) fn ends_in_sliver(&self, art_end: u32) -> bool {
         let reach = (art_end as usize).saturating_sub(self.margin + 1);
         reach >= self.pitch() && 5 * (reach % self.pitch()) < 2 * self.cell
     }
 
     /// For a division of x: whether the art in each column of cells is its own mirror image. A
     /// plain bar is that too, and proves nothing, so the art must vary along x.
-    pub(super) fn has_mirrored_cells(&self, mask: &Mask) -> bool {
+    pub(crate) fn has_mirrored_cells(&self, mask: &Mask) -> bool {
         let same = |a: usize, b: usize| {
             (0..mask.size().1).all(|y| mask.get(a as u32, y) == mask.get(b as u32, y))
         };
@@ -118,7 +118,7 @@ impl Division {
     }
 
     /// The leaning towards the sizes that artists like.
-    pub(super) fn size_prior(&self) -> f32 {
+    pub(crate) fn size_prior(&self) -> f32 {
         match self.cell {
             ..8 => -2.0,
             8 => 0.0,

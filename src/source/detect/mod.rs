@@ -45,8 +45,6 @@ const MANY_COLORS: usize = 500;
 const MAX_PLAIN_ENLARGEMENT: u32 = 6;
 const MIN_SQUARES_ACROSS: u32 = 6;
 const MAX_BLOCK: u32 = 32;
-/// The first edition looked no further.
-const FIRST_MAX_BLOCK: u32 = 8;
 
 /// Cells may be oblong up to this log of their sides' ratio, about 1.8 to 1, and then pay this much
 /// for each unit more.
@@ -72,10 +70,15 @@ struct Candidate {
     score: f32,
 }
 
-/// `name` is the file's. Without one, the search is that of the first edition, which went by fewer signs.
-pub(super) fn layout(image: &RgbaImage, solid: &Solid, name: Option<&str>) -> Layout {
+/// `name` is the file's. `known` is the size and the number of the cells that it was once cut into.
+pub(crate) fn layout(
+    image: &RgbaImage,
+    solid: &Solid,
+    name: &str,
+    known: Option<([u32; 2], usize)>,
+) -> Layout {
     // The blocks of enlarged pixel art would pass for tiny tiles.
-    let factor = enlargement(image, solid, name.is_some());
+    let factor = enlargement(image, solid);
     let original = (factor > 1).then(|| {
         RgbaImage::from_fn(image.width() / factor, image.height() / factor, |x, y| {
             *image.get_pixel(x * factor, y * factor)
@@ -85,10 +88,8 @@ pub(super) fn layout(image: &RgbaImage, solid: &Solid, name: Option<&str>) -> La
     let mask = Mask::from_image(original, solid);
     let overview = Overview::of(&mask);
     let mut divisions = profile::of(original, solid).map(|profile| axis::divisions(&profile));
-    if name.is_some() {
-        weigh_outline(&mut divisions, &mask);
-    }
-    let ranked = rank(&divisions, &overview);
+    weigh_outline(&mut divisions, &mask);
+    let mut ranked = rank(&divisions, &overview);
     let grid_of = |candidate: &Candidate| {
         let mut grid = candidate.to_grid();
         for lengths in [&mut grid.cell, &mut grid.margin, &mut grid.spacing] {
@@ -97,18 +98,28 @@ pub(super) fn layout(image: &RgbaImage, solid: &Solid, name: Option<&str>) -> La
         grid
     };
 
+    if let Some((cell, count)) = known {
+        let fitting = ranked.iter().map(grid_of).filter(|grid| grid.cell == cell);
+        let nearest = fitting.min_by_key(|grid| grid.regions().count().abs_diff(count));
+        let plain = Grid::of_cells(image.dimensions(), cell, [0; 2], [0; 2], u64::MAX);
+        if let Some(grid) = nearest.or(plain.ok()) {
+            return Layout::declared(image.dimensions(), Some(grid));
+        }
+    }
+    // Layouts with the same numbers of cells are no rivals: they cut out the same sprites.
+    let mut seen = HashSet::new();
+    ranked.retain(|each| seen.insert((each.across.division.count, each.down.division.count)));
+
     let leads = ranked
         .get(1)
         .is_none_or(|next| ranked[0].score - next.score >= CONFIDENT_LEAD);
     let is_plain_to_see = leads && ranked[0].is_convincing(&overview);
     // The name wins, but where the pixels plainly show other cells the user should look.
     let pixels_object = is_plain_to_see && ranked[0].cells() > 1;
-    let (grid, confident) = match name
-        .and_then(|name| name::read(name, image.dimensions(), &ranked, factor))
-    {
+    let (grid, confident) = match name::read(name, image.dimensions(), &ranked, factor) {
         Some(Reading::Candidate(place)) => (grid_of(&ranked[place]), place == 0 || !pixels_object),
         Some(Reading::Own(grid)) => (grid, !pixels_object),
-        None if name.is_some() && ranked[0].is_one_picture(original, &overview) => {
+        None if ranked[0].is_one_picture(original, &overview) => {
             let whole = ranked.iter().find(|candidate| candidate.cells() == 1);
             (grid_of(whole.unwrap_or(&ranked[0])), false)
         }
@@ -128,7 +139,7 @@ pub(super) fn layout(image: &RgbaImage, solid: &Solid, name: Option<&str>) -> La
 
 /// The factor by which the picture was enlarged: the side of the squares of one colour that it is
 /// made of.
-fn enlargement(image: &RgbaImage, solid: &Solid, has_all_signs: bool) -> u32 {
+fn enlargement(image: &RgbaImage, solid: &Solid) -> u32 {
     let (width, height) = image.dimensions();
     let is_made_of = |&block: &u32| {
         let divides = width.is_multiple_of(block) && height.is_multiple_of(block);
@@ -144,14 +155,9 @@ fn enlargement(image: &RgbaImage, solid: &Solid, has_all_signs: bool) -> u32 {
                 .any(|pixel| pixel[3] == 0 || solid.is_keyed(pixel.0))
         };
         block <= MAX_PLAIN_ENLARGEMENT
-            || (has_all_signs && width.min(height) / block >= MIN_SQUARES_ACROSS && has_clear())
+            || (width.min(height) / block >= MIN_SQUARES_ACROSS && has_clear())
     };
-    let max_block = if has_all_signs {
-        MAX_BLOCK
-    } else {
-        FIRST_MAX_BLOCK
-    };
-    (2..=max_block)
+    (2..=MAX_BLOCK)
         .rev()
         .find(is_made_of)
         .filter(is_art)
@@ -186,7 +192,7 @@ fn weigh_outline([along_x, along_y]: &mut [Vec<Weighed>; 2], mask: &Mask) {
     }
 }
 
-/// The best candidate for each count of columns and rows, the likeliest first.
+/// Every pairing of the two axes, the likeliest first.
 fn rank([along_x, along_y]: &[Vec<Weighed>; 2], overview: &Overview) -> Vec<Candidate> {
     let mut ranked = Vec::new();
     for &across in along_x {
@@ -199,9 +205,6 @@ fn rank([along_x, along_y]: &[Vec<Weighed>; 2], overview: &Overview) -> Vec<Cand
         }
     }
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-    // Layouts with the same numbers of cells are no rivals: they cut out the same sprites.
-    let mut seen = HashSet::new();
-    ranked.retain(|each| seen.insert((each.across.division.count, each.down.division.count)));
     ranked
 }
 

@@ -87,7 +87,7 @@ impl Clue {
 }
 
 /// What the name makes of a search.
-pub(super) enum Reading {
+pub(crate) enum Reading {
     /// It agrees with the candidate at this place in the ranking.
     Candidate(usize),
     /// It means a grid that the search did not rank near the top.
@@ -95,7 +95,7 @@ pub(super) enum Reading {
 }
 
 /// `size` is the picture's own. `ranked` are the candidates in it once `enlargement` is undone.
-pub(super) fn read(
+pub(crate) fn read(
     name: &str,
     size: (u32, u32),
     ranked: &[Candidate],

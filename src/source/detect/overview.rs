@@ -16,21 +16,21 @@ const BLEED_RATIO: u32 = 5;
 const MAX_SPRITE_PARTS: usize = 3;
 const MIN_BODY_SHARE: f32 = 0.8;
 /// A sprite, or a cell, is less than this many times as long as it is wide.
-pub(super) const MAX_ASPECT: usize = 3;
+pub(crate) const MAX_ASPECT: usize = 3;
 
-pub(super) struct Overview {
+pub(crate) struct Overview {
     /// The share of the solid area that the largest island holds.
-    pub(super) largest_share: f32,
+    pub(crate) largest_share: f32,
     /// Whether it has the look of tiles cut from one painting, which have no seams to find: a large
     /// picture of a round size, whose art runs off its edge.
-    pub(super) is_like_terrain: bool,
+    pub(crate) is_like_terrain: bool,
     /// Whether nothing about it suggests that it holds more than one sprite.
-    pub(super) is_like_one_sprite: bool,
-    pub(super) is_opaque: bool,
+    pub(crate) is_like_one_sprite: bool,
+    pub(crate) is_opaque: bool,
 }
 
 impl Overview {
-    pub(super) fn of(mask: &Mask) -> Self {
+    pub(crate) fn of(mask: &Mask) -> Self {
         let islands = Islands::find(mask, 0).list;
         let largest = islands
             .iter()

@@ -22,7 +22,7 @@ const MAX_INDEPENDENT_PITCH: f32 = 16.0;
 const SIGNIFICANCE_WEIGHT: f32 = 3.0;
 const CHANCE_LEVEL: f32 = 1.2;
 
-pub(super) struct Periodicity {
+pub(crate) struct Periodicity {
     /// How far the step at each boundary stands out from its neighbours, in standard deviations.
     accents: Vec<f32>,
     /// For each pitch, the mean correlation between the accents of any two cells.
@@ -30,7 +30,7 @@ pub(super) struct Periodicity {
 }
 
 impl Periodicity {
-    pub(super) fn of(profile: &Profile, max_pitch: usize) -> Self {
+    pub(crate) fn of(profile: &Profile, max_pitch: usize) -> Self {
         let accents = accents(profile);
         let energy = sum_of_squares(&accents);
         // A pitch must leave room for at least a cell and a half.
@@ -45,7 +45,7 @@ impl Periodicity {
 
     /// The evidence for cells at this pitch. It peaks at the true pitch, above its multiples and
     /// its fractions.
-    pub(super) fn at(&self, pitch: usize) -> f32 {
+    pub(crate) fn at(&self, pitch: usize) -> f32 {
         let Some(&correlation) = self.correlations.get(pitch).filter(|&&found| found > 0.0) else {
             return 0.0;
         };
@@ -65,7 +65,7 @@ impl Periodicity {
     }
 
     /// The evidence that these boundaries are seams: the z-score of their mean accent.
-    pub(super) fn seams(&self, boundaries: impl Iterator<Item = usize>) -> f32 {
+    pub(crate) fn seams(&self, boundaries: impl Iterator<Item = usize>) -> f32 {
         let mut sum = 0.0;
         let mut count = 0.0_f32;
         for accent in boundaries.filter_map(|at| self.accents.get(at)) {

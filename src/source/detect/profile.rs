@@ -18,17 +18,17 @@ const CLEAR: Pixel = [0; 4];
 
 /// `step` and `flow` at `i` are about the boundary between lines `i - 1` and `i`. Each list has one
 /// more entry than there are lines.
-pub(super) struct Profile {
+pub(crate) struct Profile {
     /// Opacity in each line, in pixels.
-    pub(super) ink: Vec<f32>,
+    pub(crate) ink: Vec<f32>,
     /// Pixels that change across each boundary.
-    pub(super) step: Vec<f32>,
+    pub(crate) step: Vec<f32>,
     /// Opacity that carries on unchanged across each boundary.
-    pub(super) flow: Vec<f32>,
+    pub(crate) flow: Vec<f32>,
     /// Whether each line is one opaque colour, as a drawn grid line is.
-    pub(super) ruled: Vec<bool>,
+    pub(crate) ruled: Vec<bool>,
     /// From 0 for sparse sprites to 1 for a picture that is at least half filled.
-    pub(super) fullness: f32,
+    pub(crate) fullness: f32,
     /// A brightness for each band of each line.
     bands: Vec<[u8; BANDS]>,
 }
@@ -62,7 +62,7 @@ impl LineSums {
 }
 
 /// The profiles along x and along y.
-pub(super) fn of(image: &RgbaImage, solid: &Solid) -> [Profile; 2] {
+pub(crate) fn of(image: &RgbaImage, solid: &Solid) -> [Profile; 2] {
     let width = image.width() as usize;
     let height = image.height() as usize;
     let mut columns = vec![LineSums::BLANK; width + 1];
@@ -71,7 +71,7 @@ pub(super) fn of(image: &RgbaImage, solid: &Solid) -> [Profile; 2] {
     for (y, pixels) in image.rows().enumerate() {
         let mut previous = CLEAR;
         for (x, pixel) in pixels.enumerate() {
-            let is_clear = pixel[3] < solid.threshold.max(1) || solid.is_keyed(pixel.0);
+            let is_clear = pixel[3] < solid.least_alpha() || solid.is_keyed(pixel.0);
             let pixel = if is_clear { CLEAR } else { pixel.0 };
             let left = std::mem::replace(&mut previous, pixel);
             let above = std::mem::replace(&mut row_above[x], pixel);
@@ -149,12 +149,12 @@ impl Profile {
     }
 
     /// How many lines there are.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.ink.len() - 1
     }
 
     /// How many lines there are up to the last one with any art.
-    pub(super) fn used_len(&self) -> usize {
+    pub(crate) fn used_len(&self) -> usize {
         self.ink
             .iter()
             .rposition(|&ink| ink > 0.0)
@@ -163,7 +163,7 @@ impl Profile {
 
     /// For each shift up to `max_shift`, how unlike itself the picture is when moved by it, from 0
     /// to 1.
-    pub(super) fn mismatches(&self, max_shift: usize) -> Vec<f32> {
+    pub(crate) fn mismatches(&self, max_shift: usize) -> Vec<f32> {
         let lines = &self.bands[..self.used_len()];
         let line_sums: Vec<u64> = lines
             .iter()

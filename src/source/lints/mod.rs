@@ -3,16 +3,18 @@
 mod outliers;
 mod sheet;
 
-use super::{Frame, Source, SourceKind};
-use crate::error::{Phrase, Setting, Warning, WarningKind, list_names, phrase};
-use crate::mask::Solid;
+use super::contents::SourceKind;
+use super::{Frame, Source};
+use crate::error::{Warning, WarningKind, list_names};
+use crate::mask::{Solid, Threshold};
 use outliers::Outlier;
-pub(super) use outliers::alpha_class;
+
+pub(crate) use outliers::alpha_class;
 pub(crate) use sheet::looks_like_a_sheet;
 
 /// Collects what is odd about one file's frames, and makes one warning of each kind.
 #[derive(Default)]
-pub(super) struct ArtLints {
+pub(crate) struct ArtLints {
     /// The names of empty frames.
     empty: Vec<String>,
     faint: Vec<Lint>,
@@ -28,7 +30,7 @@ struct Lint {
 
 impl ArtLints {
     /// `alpha` is asked only about solid pixels of the frame's canvas.
-    pub(super) fn inspect(&mut self, frame: &Frame, alpha: impl Fn(u32, u32) -> u8, solid: &Solid) {
+    pub(crate) fn inspect(&mut self, frame: &Frame, alpha: impl Fn(u32, u32) -> u8, solid: &Solid) {
         let Some(rect) = frame.mask.rect() else {
             return self.empty.push(frame.name.clone());
         };
@@ -36,19 +38,19 @@ impl ArtLints {
             frame: frame.name.clone(),
             outlier,
         };
-        if solid.threshold < outliers::FAINT
+        if solid.least_alpha() < outliers::FAINT
             && let Some(fringe) = outliers::faint_fringe(&frame.mask, rect, &alpha)
         {
             self.faint.push(lint(fringe));
         } else if let Some(speck) = outliers::speck(&frame.mask, rect) {
             self.specks.push(lint(speck));
-        } else if solid.threshold <= 1 && !solid.auto_threshold {
+        } else if solid.threshold == Threshold::default() {
             self.glow = self.glow.max(outliers::glow(&frame.mask, rect, alpha));
         }
     }
 
     /// Adds the warnings to `source`, which must have all its frames by now.
-    pub(super) fn report(self, source: &mut Source, solid: &Solid) {
+    pub(crate) fn report(self, source: &mut Source, solid: &Solid) {
         let warnings = [
             self.empty_warning(source, solid),
             self.glow.map(|depth| glow_warning(source, depth)),
@@ -58,14 +60,14 @@ impl ArtLints {
                 &self.faint,
                 WarningKind::Faint,
                 "faint pixels set",
-                Setting::Threshold,
+                "--threshold",
             ),
             outlier_warning(
                 source,
                 &self.specks,
                 WarningKind::Speck,
                 "a speck sets",
-                Setting::MinIsland,
+                "--min-island",
             ),
         ];
         source.warnings.extend(warnings.into_iter().flatten());
@@ -85,19 +87,14 @@ impl ArtLints {
         }
         let names = list_names(self.empty.iter().map(String::as_str));
         let cause = format!("empty frames have no shapes and hit nothing: {names}");
-        Some(warning(&cause).with_fix(phrase!["if that is not meant, ", fix_for_empty(solid)]))
+        Some(warning(&cause).with_fix(format!("if that is not meant, {}", fix_for_empty(solid))))
     }
 }
 
 fn glow_warning(source: &Source, depth: u32) -> Warning {
     let cause =
         format!("a soft glow counts as solid, up to about {depth} px out from what a player sees");
-    let fix = phrase![
-        "add ",
-        Setting::Role.to("object"),
-        " or ",
-        Setting::Threshold.to(128)
-    ];
+    let fix = "add --role object or --threshold 128";
     Warning::new(WarningKind::Faint, &source.file, cause).with_fix(fix)
 }
 
@@ -105,36 +102,31 @@ fn sheet_warning(source: &Source) -> Option<Warning> {
     let is_sheet =
         source.kind == SourceKind::Still && looks_like_a_sheet(&source.frames.first()?.mask);
     let cause = "it looks like a sheet, but is read as one sprite";
-    is_sheet.then(|| {
-        Warning::new(WarningKind::Layout, &source.file, cause)
-            .with_fix(phrase!["add ", Setting::AutoGrid])
-    })
+    is_sheet
+        .then(|| Warning::new(WarningKind::Layout, &source.file, cause).with_fix("add --grid auto"))
 }
 /// Points to the setting that is likeliest to have cleared the art.
-fn fix_for_empty(solid: &Solid) -> Phrase {
-    if solid.threshold > 1 {
-        phrase!["lower ", Setting::Threshold]
+fn fix_for_empty(solid: &Solid) -> &'static str {
+    if solid.least_alpha() > 1 {
+        "lower --threshold"
     } else if solid.min_island > 1 {
-        phrase!["lower ", Setting::MinIsland]
+        "lower --min-island"
     } else if solid.only_color.is_some() {
-        phrase!["check ", Setting::OnlyColor]
+        "check --only-color"
     } else if solid.has_color_key() {
-        phrase!["check ", Setting::ColorKey]
+        "check --color-key"
     } else {
-        phrase![
-            "check its alpha, which is 0 throughout and so below any ",
-            Setting::Threshold
-        ]
+        "check its alpha, which is 0 throughout and so below any --threshold"
     }
 }
 
-/// Names the worst of `lints`, and the value of `setting` that cures them all.
+/// Names the worst of `lints`, and the value of `flag` that cures them all.
 fn outlier_warning(
     source: &Source,
     lints: &[Lint],
     kind: WarningKind,
     what_sets: &str,
-    setting: Setting,
+    flag: &str,
 ) -> Option<Warning> {
     let worst = lints.iter().max_by_key(|lint| lint.outlier.distance)?;
     let cure = lints.iter().map(|lint| lint.outlier.cure).max()?;
@@ -147,5 +139,5 @@ fn outlier_warning(
         "{what_sets} the rect {} px out{place}",
         worst.outlier.distance
     );
-    Some(Warning::new(kind, &source.file, cause).with_fix(phrase!["add ", setting.to(cure)]))
+    Some(Warning::new(kind, &source.file, cause).with_fix(format!("add {flag} {cure}")))
 }

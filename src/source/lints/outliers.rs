@@ -7,7 +7,7 @@ use crate::mask::islands::without_small;
 use crate::mask::{Mask, Region};
 
 /// An alpha below this is faint beside solid art.
-pub(super) const FAINT: u8 = 16;
+pub(crate) const FAINT: u8 = 16;
 /// An alpha below this cannot be seen at all, even as the edge of a glow.
 const INVISIBLE: u8 = 3;
 /// Art that reaches this alpha within [`EDGE_WIDTH`] px of being faint has an edge. A glow has
@@ -27,7 +27,7 @@ const MIN_BODY_RATIO: u64 = 25;
 const MIN_BODY_BESIDE_ONE_PIXEL: u64 = 4;
 
 /// The lowest alpha that nothing here tells from this one.
-pub(in crate::source) fn alpha_class(alpha: u8) -> u8 {
+pub(crate) fn alpha_class(alpha: u8) -> u8 {
     match alpha {
         HALF_OPAQUE.. => HALF_OPAQUE,
         PLAINLY_SOLID.. => PLAINLY_SOLID,
@@ -38,11 +38,11 @@ pub(in crate::source) fn alpha_class(alpha: u8) -> u8 {
 
 /// Pixels that push a rect out.
 #[derive(Clone, Copy)]
-pub(super) struct Outlier {
+pub(crate) struct Outlier {
     /// How far, in px.
-    pub(super) distance: u32,
+    pub(crate) distance: u32,
     /// The lowest value of the setting that leaves them out.
-    pub(super) cure: u64,
+    pub(crate) cure: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -151,7 +151,7 @@ impl<'a> Side<'a> {
 }
 
 /// Faint pixels around art that is plainly solid. A soft glow has no such edge.
-pub(super) fn faint_fringe(
+pub(crate) fn faint_fringe(
     mask: &Mask,
     rect: Region,
     alpha: impl Fn(u32, u32) -> u8,
@@ -166,7 +166,7 @@ pub(super) fn faint_fringe(
 }
 
 /// Tiny islands far from the rest of the art.
-pub(super) fn speck(mask: &Mask, rect: Region) -> Option<Outlier> {
+pub(crate) fn speck(mask: &Mask, rect: Region) -> Option<Outlier> {
     let sides = Side::all(mask, rect);
     // Finding islands is slow, so first see whether some side is nearly bare.
     if !sides.iter().any(|side| side.is_nearly_bare()) {
@@ -194,7 +194,7 @@ pub(super) fn speck(mask: &Mask, rect: Region) -> Option<Outlier> {
 }
 
 /// About how many px a soft glow reaches past the art's core, if that makes much of the rect.
-pub(super) fn glow(mask: &Mask, rect: Region, alpha: impl Fn(u32, u32) -> u8) -> Option<u32> {
+pub(crate) fn glow(mask: &Mask, rect: Region, alpha: impl Fn(u32, u32) -> u8) -> Option<u32> {
     /// Glows are large and smooth, so this many samples along each side are enough.
     const SAMPLES: u32 = 32;
 

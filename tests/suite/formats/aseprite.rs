@@ -198,7 +198,7 @@ fn layers_are_blended_as_another_reader_blends_them() {
             .image();
 
         let mut options = ReadOptions::default();
-        options.solid.threshold = rng.u8(1..);
+        options.solid.threshold = rng.u8(1..).into();
         let found = Source::read(folder.write("a.aseprite", bytes), &options).unwrap();
         assert!(
             found.frames[0].mask == Mask::from_image(&expected, &options.solid),

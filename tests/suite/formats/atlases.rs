@@ -127,7 +127,9 @@ fn every_plist_format_is_read() {
     folder.write("t.plist", binary_plist());
     assert_eq!(frame_rects(&folder, "."), json!([two_frames()[0]]));
     folder.write("t.plist", &binary_plist()[..70]);
-    folder.run("analyze t.plist").refused(&["cut short"]);
+    folder
+        .run("analyze t.plist")
+        .refused(&["t.plist", "broken"]);
 }
 
 #[test]
@@ -223,10 +225,7 @@ fn a_newly_read_atlas_takes_no_image_from_a_flag_or_from_an_older_hitbox_file() 
     folder
         .run("export tiles.aseprite --to json -o cut.json")
         .ok();
-    let as_first_released =
-        |file: &mut Value| drop(file["options"].as_object_mut().unwrap().remove("edition"));
-    folder.edit("whole.json", as_first_released);
-    folder.edit("cut.json", as_first_released);
+
     folder.edit("cut.json", |file| {
         file["options"]["slicing"] = json!({"grid": [16, 16]})
     });

@@ -63,7 +63,7 @@ fn shapes_on_an_isometric_grid_are_read_and_written_as_tiled_shows_them() {
     let hitbox = read(folder.path("t.tsx")).frames[0]
         .hitbox()
         .unwrap()
-        .unwrap();
+        .clone();
     let floor = hitbox.bounds().unwrap();
     assert_eq!([floor.x, floor.y, floor.w, floor.h], [0.0, 8.0, 16.0, 8.0]);
 

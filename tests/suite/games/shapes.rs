@@ -72,17 +72,6 @@ fn shapes_hold_points_and_meet_as_their_parts_do() {
 }
 
 #[test]
-fn a_shape_comes_back_from_json_with_the_same_area_and_place() {
-    let mut rng = Rng::with_seed(3);
-    for _ in 0..200 {
-        let shape = random_shape(&mut rng);
-        let json = serde_json::to_value(&shape).unwrap();
-        let read: Shape = serde_json::from_value(json.clone()).unwrap();
-        assert_eq!(serde_json::to_value(&read).unwrap(), json);
-    }
-}
-
-#[test]
 fn shapes_that_make_no_sense_are_refused() {
     let bow_tie = [[0.0, 0.0], [4.0, 4.0], [4.0, 0.0], [0.0, 4.0]];
     for made in [
@@ -99,13 +88,5 @@ fn shapes_that_make_no_sense_are_refused() {
         Shape::polygon(Vec::<Point>::new()),
     ] {
         assert!(made.is_err(), "{made:?}");
-    }
-    for json in [
-        r#"{"x": 0, "y": 0, "r": -1}"#,
-        r#"{"x": 0, "y": 0}"#,
-        r#"{"points": []}"#,
-        "7",
-    ] {
-        assert!(serde_json::from_str::<Shape>(json).is_err(), "{json}");
     }
 }

@@ -50,8 +50,8 @@ fn every_kind_of_shape_comes_back_unchanged() {
 
 /// The box round each of a frame's hitboxes, from the left.
 fn boxes_on(frame: &Frame) -> Vec<[f64; 4]> {
-    let further = frame.boxes().unwrap().into_values();
-    let hitboxes = frame.hitbox().unwrap().into_iter().chain(further);
+    let further = frame.boxes().values();
+    let hitboxes = frame.hitbox().into_iter().chain(further);
     let bounds = hitboxes.filter_map(|hitbox| hitbox.bounds());
     let mut boxes: Vec<_> = bounds
         .map(|rect| [rect.x, rect.y, rect.w, rect.h])
@@ -68,7 +68,11 @@ fn a_character_comes_back_with_each_steps_art_time_and_hitboxes() {
             "export {FIGHTER} --role body,hurt,attack --to json -o fighter.json"
         ))
         .ok();
-    let written = read(folder.path("fighter.json"));
+    let batch = spritebounds::Batch::find(
+        &[folder.path("fighter.json")],
+        spritebounds::Options::default(),
+    );
+    let written = batch.read(|source| source).remove(0).unwrap();
     for target in ["godot", "godot3"] {
         folder
             .run(&format!(
@@ -133,7 +137,11 @@ fn a_tile_set_comes_back_unchanged() {
 fn two_circles_of_one_hitbox_both_reach_a_hitbox_file() {
     let circle = |x| spritebounds::Shape::Circle(spritebounds::Circle { x, y: 5.0, r: 5.0 });
     let hitbox = spritebounds::Compound::new([circle(5.0), circle(25.0)]).unwrap();
-    let read_back: spritebounds::Compound = serde_json::from_value(json!(hitbox)).unwrap();
-    let bounds = read_back.bounds().unwrap();
+    let mut frame = json!(hitbox);
+    frame["file"] = json!("a.png");
+    frame["name"] = json!("a");
+    let file = json!({"format": "spritebounds-hitboxes", "version": 1, "frames": [frame]});
+    let read_back = spritebounds::Hitboxes::from_bytes(file.to_string().as_bytes()).unwrap();
+    let bounds = read_back.frames()[0].hitbox().bounds().unwrap();
     assert!((bounds.w - 30.0).abs() < ROUNDING, "{bounds:?}");
 }

@@ -33,7 +33,10 @@ fn each_fault_gets_the_file_the_line_and_the_fix() {
             "sprite = \"all\"\n[[art]]\npath = \"art/ball.png\"\nrole = \"body\"",
             ["line 7", "all of the sprite"],
         ),
-        ("[[export]]\nto = \"godo\"", ["line 5", "\"godot\""]),
+        (
+            "[[export]]\nto = \"godo\"\noutput = \"a\"",
+            ["line 5", "\"godot\""],
+        ),
         ("[[export]]\nto = \"tiled\"", ["line 4", "output"]),
         (
             "[[export]]\nto = \"tiled\"\noutput = \"a\"\n[[export]]\nto = \"godot\"\noutput = \"./a/\"",

@@ -1,0 +1,448 @@
+//! Checks stored hitboxes against the art as it is now.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::engines::godot::audit::{Auditor, NodeAudit, UnpairedNode};
+use crate::engines::godot::read::{Library, Survey};
+use crate::engines::tiled::read::{Document, kind_of};
+use crate::error::{Error, Result, Warning, WarningKind, keep_errors, list_names};
+use crate::files::globs::Glob;
+use crate::files::paths::Anchor;
+use crate::files::unread::Unread;
+use crate::files::{mentioned_files, paths, text};
+use crate::format::count;
+use crate::hitboxes::{Finding, FrameEntry, HitboxFile, Status, StoredArt, StoredHitboxes};
+use crate::load::folder::Slicers;
+use crate::load::{Batch, Input, Loader, NameCheck, no_such_name, read_atlas, search_folder};
+use crate::options::{Gates, Group, ReadOptions};
+use crate::parallel;
+use crate::source::{Frame, Source, names, sniff};
+
+/// The result of checking a hitbox file, a Tiled tileset or a Godot project.
+#[derive(Clone, Debug, Default)]
+pub struct Check {
+    /// In the order of the art, with frames that are gone last.
+    pub findings: Vec<Finding>,
+    /// For Godot: each collision shape in each animation of its sprite, in the order of the scenes.
+    pub(crate) nodes: Vec<NodeAudit>,
+    /// For Godot: the collision shapes that have no sprite.
+    pub(crate) unpaired: Vec<UnpairedNode>,
+    /// What looks wrong.
+    pub warnings: Vec<Warning>,
+    /// Art that could not be read.
+    pub errors: Vec<Error>,
+    /// The files of a project's exports that are missing, or differ from what an update would write.
+    pub stale_exports: Vec<PathBuf>,
+    /// Whether an update would change some entry of a project's hitbox file.
+    pub is_outdated: bool,
+    /// Every file that was read.
+    pub(crate) files: Vec<PathBuf>,
+}
+
+impl Check {
+    /// Checks the file at `path`: a hitbox file, a Tiled tileset or map, or Godot's `project.godot`,
+    /// `.tscn` or `.tres`. The loader's options give the gates, such as `max-overhang`.
+    pub fn run(path: impl AsRef<Path>, loader: impl Into<Loader>) -> Result<Self> {
+        let path = path.as_ref();
+        let check = Self::of_file(path, &loader.into()).map_err(|error| error.in_file(path))?;
+        Ok(check.concluded(path))
+    }
+
+    fn of_file(path: &Path, loader: &Loader) -> Result<Self> {
+        if Library::is_named_as_godots(path) {
+            return Self::of_godot(path, loader);
+        }
+        let text = text::read(path)?;
+        let is_tiled = matches!(kind_of(&text), Some(Document::Tileset | Document::Map));
+        match text.trim_start().chars().next() {
+            _ if is_tiled => Self::of_tileset(path, loader),
+            Some('{' | '/') => {
+                Self::of_hitbox_file(StoredHitboxes::new(path, HitboxFile::parse(text)?), loader)
+            }
+            Some('<') if text.contains("<tileset") => Self::of_tileset(path, loader),
+            _ if text.starts_with("RSRC") || text.starts_with("RSCC") => Err(Error::invalid(
+                "this is a binary Godot file, and is not read",
+            )
+            .with_fix("save it from Godot as .tscn or .tres")),
+            _ => Err(
+                Error::invalid("this is no hitbox file, Tiled tileset or Godot scene")
+                    .with_fix("make one with export --to json"),
+            ),
+        }
+    }
+
+    fn of_godot(path: &Path, loader: &Loader) -> Result<Self> {
+        std::fs::metadata(path).map_err(|cause| Error::reading(path, cause))?;
+        let library = Library::around(path);
+        let options = loader.flag_options();
+        let survey = Survey::of(path, &library, &options);
+        let auditor = Auditor {
+            root: Anchor::new(&library.root),
+            gates: options.gates,
+            rules: loader.project.as_deref(),
+        };
+        let nodes = parallel::try_map(&survey.figures, |figure| auditor.audit(figure))?.concat();
+        let unpaired = survey.unpaired.into_iter().map(|shape| UnpairedNode {
+            scene: auditor.root.path_to(&shape.scene),
+            node: shape.node,
+            reason: shape.reason,
+        });
+
+        let takes = survey.figures.iter().flat_map(|figure| &figure.takes);
+        let mut files: Vec<PathBuf> = takes
+            .flat_map(|take| &take.moments)
+            .map(|moment| moment.image().into())
+            .collect();
+        files.dedup();
+        files.extend(library.files_read());
+        if Library::is_project_file(path) {
+            // Art that no shape stands for is the game's all the same.
+            let is_ours =
+                |file: &PathBuf| sniff::open(file).is_ok_and(|opened| opened.is_our_picture());
+            files.extend(
+                library
+                    .all_files()
+                    .into_iter()
+                    .filter(|file| !is_ours(file)),
+            );
+        }
+        let mut check = Self {
+            nodes,
+            unpaired: unpaired.collect(),
+            warnings: survey.warnings,
+            errors: survey.errors,
+            files,
+            ..Self::default()
+        };
+        if check.nodes.is_empty() && check.unpaired.is_empty() && check.errors.is_empty() {
+            check.warnings.push(Warning::new(
+                WarningKind::Input,
+                path,
+                "it has no 2D collision shape",
+            ));
+        }
+        Ok(check)
+    }
+
+    /// Tiles without shapes are scenery, and are left out.
+    fn of_tileset(path: &Path, loader: &Loader) -> Result<Self> {
+        let options = loader.options_for(path)?;
+        let atlas = read_atlas(path)?;
+        let skipped = atlas.objects_without_area;
+        let mut source = atlas.cut(path, &options)?;
+        names::settle(&mut source, &options)?;
+        NameCheck::of(&source).of_hitbox_only().result()?;
+        let mut check = Self {
+            files: [source.files(), mentioned_files(path)].concat(),
+            errors: source.take_faults(),
+            ..Self::default()
+        };
+
+        let judge = |frame: &Frame| {
+            let boxes = match frame.stored.clone()? {
+                Ok(boxes) => boxes,
+                Err(error) => return Some(Err(error.at_frame(&frame.name).in_file(path))),
+            };
+            let name = options.hitbox.as_ref();
+            let hitbox = name.map_or(boxes.first.as_ref(), |name| boxes.further.get(name))?;
+            let gates = gates_for(&options, name);
+            (!hitbox.is_empty())
+                .then(|| Ok(Finding::measured(frame.clone(), hitbox.shapes(), gates)))
+        };
+        let results = parallel::map(&source.frames, judge)
+            .into_iter()
+            .flatten()
+            .collect();
+        check.findings = keep_errors(results, &mut check.errors);
+        if check.findings.is_empty() && check.errors.is_empty() {
+            let fix = "draw some in Tiled, or add them with export --to tiled";
+            return Err(Error::invalid("no tile has a collision shape to check").with_fix(fix));
+        }
+        if skipped > 0 {
+            let message = format!(
+                "skipped {} without area, such as points and open lines",
+                count(skipped, "collision object")
+            );
+            check
+                .warnings
+                .push(Warning::new(WarningKind::Input, path, message));
+        }
+        Ok(check)
+    }
+
+    /// Reads the art that the file lists, and any that is new in the paths that were exported.
+    fn of_hitbox_file(stored: StoredHitboxes, given: &Loader) -> Result<Self> {
+        let stored = Arc::new(stored);
+        let folder = paths::folder_of(&stored.path);
+        let mut loader = Loader::from(&given.base);
+        let is_there = |path: &Path| !matches!(path.try_exists(), Ok(false));
+        let listed = stored.art.iter().filter(|art| is_there(&art.path));
+        // It is read as plain art, since a check takes frames that are new or gone in its stride.
+        let plain = |art: &StoredArt| {
+            Ok(Input {
+                stored: None,
+                ..loader.stored_input(&stored, art)
+            })
+        };
+        let mut inputs: Vec<Result<Input>> = listed.map(plain).collect();
+
+        loader.flags = stored
+            .file
+            .options
+            .only(&[Group::Cutting, Group::Frames, Group::Solid]);
+        for written in &stored.file.exclusions {
+            loader.exclusions.push(exclusion_from(folder, written)?);
+        }
+        let mut partly_exported = HashSet::new();
+        for input in &stored.file.inputs {
+            let (path, frame) = paths::split_frame(&paths::resolve(folder, input));
+            partly_exported.extend(frame.map(|_| paths::identity(&path)));
+            let found = if path.is_dir() {
+                search_folder(&path, &loader, &mut Slicers::default())
+            } else {
+                Vec::new()
+            };
+            // A folder that is now empty is no error.
+            let found = found.into_iter().filter(|file| {
+                file.as_ref().map_or_else(
+                    |error| error.file() != Some(&path) || path.read_dir().is_err(),
+                    |file| stored.art_of(file).is_none(),
+                )
+            });
+            inputs.extend(found.map(|file| {
+                Ok(Input {
+                    is_found: true,
+                    ..loader.input(&file?)?
+                })
+            }));
+        }
+
+        // New art takes the place that another export would give it.
+        let exported: Vec<PathBuf> = stored
+            .file
+            .inputs
+            .iter()
+            .map(|input| paths::split_frame(&paths::resolve(folder, input)).0)
+            .collect();
+        inputs.sort_by_cached_key(|input| {
+            let path = &input.as_ref().ok()?.path;
+            let place = exported.iter().position(|start| path.starts_with(start));
+            Some((place, path.clone()))
+        });
+        let batch = Batch::of_inputs(inputs, loader);
+        let mut check = Self {
+            files: batch.protected_files(),
+            ..Self::default()
+        };
+        let mut sources = Vec::new();
+        for parts in batch.read_parts() {
+            check.errors.extend(parts.errors);
+            sources.extend(parts.sources);
+        }
+        for source in &mut sources {
+            // An atlas of images that were exported by themselves brings no new art.
+            let is_second_use = stored.art_of(&source.file).is_none()
+                && source
+                    .pages
+                    .iter()
+                    .any(|page| stored.art_of(page).is_some());
+            let is_partial =
+                is_second_use || partly_exported.contains(&paths::identity(&source.file));
+            for (entry, frame) in stored.entries_of(source).iter().zip(&mut source.frames) {
+                frame.is_wanted = entry.is_some() || !is_partial;
+            }
+        }
+        let whole = sources
+            .iter()
+            .filter(|source| !source.is_incomplete || source.file.is_dir());
+        let read: HashSet<PathBuf> = whole.flat_map(Source::files).collect();
+        let unread = Unread::new(stored.art.iter().map(|art| &art.path), &read, &check.errors);
+        check.add_findings(&stored, &sources, &unread, given)?;
+        Ok(check)
+    }
+
+    /// Pairs each wanted frame of `sources` with its entry, and judges it by the gates of `loader`.
+    pub(crate) fn add_findings(
+        &mut self,
+        stored: &StoredHitboxes,
+        sources: &[Source],
+        unread: &Unread,
+        loader: &Loader,
+    ) -> Result<()> {
+        let names: BTreeSet<&String> = stored
+            .file
+            .frames
+            .iter()
+            .flat_map(FrameEntry::hitbox_names)
+            .collect();
+        if let Some(name) = loader
+            .base
+            .hitbox
+            .as_ref()
+            .filter(|name| !names.contains(name))
+        {
+            return Err(no_such_name("hitbox", name, names).in_file(&stored.path));
+        }
+        let mut frames = Vec::new();
+        let mut met = HashSet::new();
+        for source in sources {
+            let mut entries = stored.entries_of(source).into_iter();
+            for of_file in source.frames_by_file() {
+                let options = loader.options_for(&of_file[0].file)?;
+                for (frame, entry) in of_file
+                    .iter()
+                    .zip(&mut entries)
+                    .filter(|(frame, _)| frame.is_wanted)
+                {
+                    let entry = entry.map(|index| &stored.file.frames[index]);
+                    met.extend(entry.map(|entry| (&entry.file, &entry.name)));
+                    frames.push((frame, entry, options.clone()));
+                }
+            }
+        }
+        self.findings = parallel::map(frames, |(frame, entry, options)| {
+            judge(frame, entry, &options)
+        });
+        for art in &stored.art {
+            let entries = art.entries.iter().map(|&index| &stored.file.frames[index]);
+            for entry in entries.filter(|entry| !met.contains(&(&entry.file, &entry.name))) {
+                let status = if unread.contains(&art.path) {
+                    Status::Failed
+                } else {
+                    Status::Gone
+                };
+                self.findings
+                    .push(Finding::without_art(&art.path, &entry.name, status));
+            }
+            self.files.push(art.path.clone());
+        }
+        self.warnings.extend(stored.file.warnings(&stored.path));
+        Ok(())
+    }
+
+    pub(crate) fn concluded(mut self, path: &Path) -> Self {
+        self.files.push(path.into());
+        let apart = self
+            .findings
+            .iter()
+            .filter(|finding| finding.passed_without_overlap() && !finding.has_gate);
+        let names = list_names(apart.map(|finding| &finding.name));
+        if !names.is_empty() {
+            let cause = format!("the hitbox and the art do not overlap at all in {names}");
+            self.warnings.push(
+                Warning::new(WarningKind::Shape, path, cause)
+                    .with_fix("set --min-iou or --max-distance to fail on that"),
+            );
+        }
+        self
+    }
+
+    /// Whether every frame is [`Status::Ok`], and no export is stale.
+    pub fn passes(&self) -> bool {
+        self.stale_exports.is_empty()
+            && self
+                .all_findings()
+                .all(|finding| finding.status == Status::Ok)
+    }
+
+    fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings
+            .iter()
+            .chain(self.nodes.iter().map(|node| &node.measures))
+    }
+
+    /// [`Check::nodes`] by their shape, each with all its animations. Those that look like
+    /// accidents come first, and then those that fail a gate.
+    pub(crate) fn by_node(&self) -> Vec<&[NodeAudit]> {
+        let mut shapes: Vec<_> = self
+            .nodes
+            .chunk_by(|a, b| (&a.scene, &a.node) == (&b.scene, &b.node))
+            .collect();
+        let looks_meant =
+            |audits: &[NodeAudit]| audits.iter().all(|audit| audit.suspicion.is_none());
+        let passes = |audits: &[NodeAudit]| {
+            audits
+                .iter()
+                .all(|audit| audit.measures.status == Status::Ok)
+        };
+        shapes.sort_by_key(|audits| (looks_meant(audits), passes(audits)));
+        shapes
+    }
+
+    /// Whether any hitbox could have failed for how it fits.
+    pub(crate) fn has_gate(&self) -> bool {
+        self.all_findings().any(|finding| finding.has_gate)
+    }
+    /// The findings that are not ok first, then by IoU from the lowest.
+    pub fn worst_first(&self) -> Vec<&Finding> {
+        let iou_or_last = |finding: &Finding| finding.iou.unwrap_or(f64::INFINITY);
+        let mut ranked: Vec<&Finding> = self.findings.iter().collect();
+        ranked.sort_by(|a, b| iou_or_last(a).total_cmp(&iou_or_last(b)));
+        ranked.sort_by_key(|finding| finding.status == Status::Ok);
+        ranked
+    }
+}
+
+/// A glob that starts with `./` holds from the hitbox file's folder, and any other from any folder.
+fn exclusion_from(folder: &Path, written: &str) -> Result<Glob> {
+    let Some(mut glob) = written.strip_prefix("./") else {
+        return Glob::with_contents(written);
+    };
+    let mut start =
+        paths::tidy(&std::path::absolute(paths::or_current(folder)).unwrap_or_default());
+    while let Some(rest) = glob.strip_prefix("../") {
+        start.pop();
+        glob = rest;
+    }
+    Glob::with_contents(&format!(
+        "{}/{glob}",
+        Glob::escape(&paths::with_slashes(&start))
+    ))
+}
+
+/// Those of the hitbox called `name`, or else the general ones.
+fn gates_for(options: &ReadOptions, name: Option<&String>) -> Gates {
+    let own = name.and_then(|name| options.gates_by_box.get(name));
+    own.copied().unwrap_or(options.gates)
+}
+
+fn judge(frame: &Frame, entry: Option<&FrameEntry>, options: &ReadOptions) -> Finding {
+    let Some(entry) = entry else {
+        return Finding::of_new_frame(frame.clone());
+    };
+    let measure = |name: Option<&String>| {
+        let gates = gates_for(options, name);
+        match entry.hitbox_named(name.map(String::as_str)) {
+            Some(hitbox) if !hitbox.is_empty() || name.is_none() => {
+                Finding::measured(frame.clone(), hitbox.shapes(), gates)
+            }
+            // A frame may go without a named hitbox, and then there is nothing to measure.
+            _ => Finding {
+                has_gate: gates != Gates::default(),
+                ..Finding::without_art(&frame.file, &frame.name, Status::Ok)
+            },
+        }
+    };
+    let name = options.hitbox.as_ref().or(entry.hitbox_name.as_ref());
+    let mut finding = measure(name);
+    for further in options
+        .gates_by_box
+        .keys()
+        .filter(|&further| options.hitbox.is_none() && Some(further) != name)
+    {
+        let of_further = measure(Some(further));
+        finding.has_gate |= of_further.has_gate;
+        if finding.status == Status::Ok && of_further.status != Status::Ok {
+            finding = Finding {
+                hitbox: Some(further.clone()),
+                ..of_further
+            };
+        }
+    }
+    if entry.awaits_review() || !entry.is_for(&frame.mask) {
+        finding.status = Status::Changed;
+    }
+    finding
+}

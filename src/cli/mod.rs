@@ -1,0 +1,21 @@
+//! The `spritebounds` command. Each subcommand has a file of its own.
+
+mod analyze;
+mod check;
+mod check_godot;
+mod collide;
+mod compare;
+mod console;
+mod export;
+mod flags;
+mod init;
+mod messages;
+mod parse;
+mod program;
+mod progress;
+mod report;
+mod shapes;
+mod table;
+mod update;
+
+pub use program::main;

@@ -1,0 +1,177 @@
+//! Parses the command line, and runs a subcommand.
+
+use std::io::Write;
+use std::panic;
+use std::panic::AssertUnwindSafe;
+use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
+
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use super::console::{Console, Stop};
+use super::{analyze, check, collide, compare, export, flags, init, report, update};
+use crate::error::Error;
+use crate::options::Group::{
+    Choice, Cutting, Fitting, Frames, Limits, MaxError, Origin, Poses, Roles, Solid, Sprite,
+};
+use crate::options::{FLAGS, Group, Options};
+
+/// The options that every command takes if it fits hitboxes.
+const FOR_FITTING: &[Group] = &[Cutting, Frames, Solid, Choice, Fitting, Roles, Poses];
+
+/// For each command: the options that it takes, and the few flags that `-h` shows.
+const COMMANDS: &[(&str, [&[Group]; 2], &str)] = &[
+    (
+        "collide",
+        [FOR_FITTING, &[]],
+        "scene tests hitboxes between fail-on summary output",
+    ),
+    (
+        "analyze",
+        [FOR_FITTING, &[Sprite]],
+        "grid animation shapes role threshold output",
+    ),
+    (
+        "compare",
+        [FOR_FITTING, &[Sprite]],
+        "against shapes fit grid threshold output",
+    ),
+    (
+        "export",
+        [FOR_FITTING, &[Sprite, MaxError, Origin]],
+        "to output shape role grid animation picture",
+    ),
+    (
+        "check",
+        [&[Solid], &[Limits]],
+        "max-overhang max-exposed fail-on-findings output",
+    ),
+    (
+        "report",
+        [FOR_FITTING, &[Sprite, MaxError]],
+        "output role grid animation",
+    ),
+    ("update", [&[], &[]], "dry-run accept refit picture"),
+];
+
+/// Find where your sprites' hitboxes are, how wrong they are, and what to use instead
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 110,
+    after_help = "Example:\n  spritebounds collide ship.png@20,30 asteroid.png@70,48 -o \
+         collisions.png"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    everywhere: flags::Everywhere,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Collide(collide::Collide),
+    #[command(visible_alias = "analyse")]
+    Analyze(analyze::Analyze),
+    Compare(compare::Compare),
+    Export(export::Export),
+    Check(check::Check),
+    Report(report::Report),
+    Init(init::Init),
+    Update(update::Update),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  spritebounds completions bash > \
+             ~/.local/share/bash-completion/completions/spritebounds")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn program() -> clap::Command {
+    let mut program = with_short_help(Arguments::command(), "json");
+    for (name, groups, everyday) in COMMANDS {
+        let options = FLAGS
+            .iter()
+            .filter(|flag| groups.concat().contains(&flag.group));
+        program = program.mut_subcommand(name, |command| {
+            with_short_help(command.args(options.map(flags::argument)), everyday)
+        });
+    }
+    program
+}
+
+/// `--help` still shows all the flags.
+fn with_short_help(command: clap::Command, everyday: &str) -> clap::Command {
+    command.mut_args(|argument: Arg| match argument.get_long() {
+        // So few need no headings, and in the long help they come first.
+        Some(flag) if everyday.split(' ').any(|shown| shown == flag) => argument.help_heading(None),
+        Some(_) => argument.hide_short_help(true),
+        None => argument,
+    })
+}
+
+/// Runs the command line that the process was started with.
+pub fn main() -> ExitCode {
+    let matches = program().get_matches();
+    let Arguments {
+        command,
+        everywhere,
+    } = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let mut console = everywhere.console();
+    let outcome = panic_as_error(|| {
+        let options = matches
+            .subcommand()
+            .map(|(_, own)| flags::options_in(own))
+            .transpose()?;
+        run(
+            command,
+            options.unwrap_or_default(),
+            &everywhere,
+            &mut console,
+        )
+    });
+    console.finish(outcome)
+}
+
+/// Other crates' readers may panic on a damaged file, and the library turns that into an error. So
+/// panics are kept quiet, and only one that gets as far as here is reported.
+fn panic_as_error(work: impl FnOnce() -> Result<(), Stop>) -> Result<(), Stop> {
+    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+    let last_panic = || LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
+
+    panic::set_hook(Box::new(move |info| *last_panic() = info.to_string()));
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        let message = format!("internal error, please report it: {}", last_panic());
+        Err(Error::invalid(message).into())
+    })
+}
+
+fn run(
+    command: Command,
+    options: Options,
+    everywhere: &flags::Everywhere,
+    console: &mut Console,
+) -> Result<(), Stop> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(everywhere.threads.unwrap_or(0).into());
+    pool.build_global().map_err(|cause| {
+        Error::invalid(format!("threads cannot start ({cause}); lower --threads"))
+    })?;
+    match command {
+        Command::Collide(collide) => collide.run(options, console),
+        Command::Analyze(analyze) => analyze.run(options, console),
+        Command::Compare(compare) => compare.run(options, console),
+        Command::Export(export) => export.run(options, console),
+        Command::Check(check) => check.run(options, console),
+        Command::Report(report) => report.run(options, console),
+        Command::Init(init) => init.run(console),
+        Command::Update(update) => update.run(console),
+        Command::Completions { shell } => {
+            // The generator panics if its writer fails, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut program(), "spritebounds", &mut script);
+            Ok(console.out.write_all(&script)?)
+        }
+    }
+}

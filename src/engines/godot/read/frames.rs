@@ -1,0 +1,101 @@
+//! A scene's figures as a source, whose frames have the game's own shapes as stored hitboxes.
+
+use std::collections::HashMap;
+use std::num::NonZeroU32;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::figure::{Body, Figure, Moment};
+use super::library::Library;
+use super::scene::Survey;
+use crate::error::Result;
+use crate::files::paths;
+use crate::options::ReadOptions;
+use crate::source::{Animation, Boxes, Frame, Source, SourceKind, Step};
+
+/// `None` if no shape in the file has a sprite.
+pub(crate) fn read_scene(path: &Path, options: &ReadOptions) -> Result<Option<Source>> {
+    let library = Library::around(path);
+    let survey = Survey::of(path, &library, options);
+    if let Some(error) = survey.errors.into_iter().next() {
+        return Err(error);
+    }
+    let mut source = Source::new(path, SourceKind::Atlas);
+    for figure in &survey.figures {
+        let (_root, within) = figure
+            .sprite
+            .split_once('/')
+            .unwrap_or(("", &figure.sprite));
+        let lead = if survey.figures.len() > 1 { within } else { "" };
+        add_figure(&mut source, figure, lead);
+    }
+    source.warnings = survey.warnings;
+    source.pages = library.files_read();
+    Ok((!source.frames.is_empty()).then_some(source))
+}
+
+/// The names of its frames and animations start with `lead`.
+fn add_figure(source: &mut Source, figure: &Figure, lead: &str) {
+    let led = |name: &str| {
+        [lead, name]
+            .iter()
+            .filter(|part| !part.is_empty())
+            .copied()
+            .collect::<Vec<_>>()
+            .join("/")
+    };
+    let file: Arc<Path> = source.file.as_path().into();
+
+    let mut indices = HashMap::new();
+    for take in &figure.takes {
+        let mut steps = Vec::new();
+        for (place, moment) in take.moments.iter().enumerate() {
+            let index = *indices
+                .entry(moment.outline())
+                .or_insert(source.frames.len());
+            let duration = (1000.0 * moment.seconds).round() as u32;
+            steps.push(Step {
+                frame: index,
+                duration: duration.into(),
+            });
+            if index < source.frames.len() {
+                continue;
+            }
+            let name = match (&take.animation, moment.texture.own_name()) {
+                (None, _) if !lead.is_empty() => lead.into(),
+                (_, Some(own)) => led(&own),
+                (Some(animation), None) => led(&format!("{animation}_{place}")),
+                (None, None) => paths::stem(&file),
+            };
+
+            source.frames.push(Frame {
+                file: file.clone(),
+                name,
+                duration: (duration > 0).then_some(duration),
+                stored: Some(stored_at(moment, &figure.bodies)),
+                ..Frame::clone(&moment.frame)
+            });
+        }
+        if let Some(name) = &take.animation {
+            source.animations.push(Animation::of_steps(
+                led(name),
+                &steps,
+                (!take.loops).then_some(NonZeroU32::MIN),
+            ));
+        }
+    }
+}
+
+fn stored_at(moment: &Moment, bodies: &[Body]) -> Result<Arc<Boxes>> {
+    let shapes_of = |body: &Body| {
+        moment
+            .shapes_of(body)
+            .map(|placed| placed.shape.clone())
+            .collect()
+    };
+    let mut hitboxes = bodies
+        .iter()
+        .map(|body| (body.name.clone(), shapes_of(body)));
+    let first = hitboxes.next().map(|(name, shapes)| (Some(name), shapes));
+    Boxes::of_game(first, hitboxes)
+}

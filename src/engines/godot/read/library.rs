@@ -1,0 +1,310 @@
+//! The text files of one Godot project. Each is parsed once, when it is first needed.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::parser::{Reference, Section};
+use super::value::{Properties, Resource, Value};
+use crate::engines::godot::read::parser;
+use crate::error::{Error, Result};
+use crate::files::{paths, text};
+
+const PROJECT_FILE: &str = "project.godot";
+/// Godot 4 writes `format=3` or more.
+const GODOT_4_FORMAT: u32 = 3;
+
+/// A `.tscn` or a `.tres`.
+#[derive(Default)]
+pub(crate) struct Document {
+    /// Each with its id. The resource that a `.tres` is has an empty one.
+    pub(crate) resources: Vec<(String, Resource)>,
+    places: HashMap<String, usize>,
+    external: HashMap<String, External>,
+    pub(crate) nodes: Vec<NodeRecord>,
+}
+
+struct External {
+    path: String,
+    uid: Option<String>,
+}
+
+/// A node as its scene writes it. Without a class or an instance, it changes one that exists.
+pub(crate) struct NodeRecord {
+    pub(crate) name: String,
+    /// `None` for the root.
+    pub(crate) parent: Option<String>,
+    pub(crate) class: Option<String>,
+    pub(crate) instance: Option<Value>,
+    pub(crate) properties: Properties,
+}
+
+/// What a reference leads to.
+pub(crate) enum Target {
+    Resource(Resource),
+    /// Anything but a `.tres`.
+    File(PathBuf),
+}
+
+pub(crate) struct Library {
+    /// The folder that `res://` means. Without a project file, that of the file that was named.
+    pub(crate) root: PathBuf,
+    has_project_file: bool,
+    documents: Mutex<HashMap<PathBuf, Result<Arc<Document>>>>,
+    by_uid: OnceLock<HashMap<String, PathBuf>>,
+}
+
+impl Library {
+    /// The project that `file` is in, or is the project file of.
+    pub(crate) fn around(file: &Path) -> Self {
+        let root = paths::folders_from(paths::folder_of(file))
+            .find(|folder| folder.join(PROJECT_FILE).is_file());
+        Self {
+            has_project_file: root.is_some(),
+            root: root.unwrap_or_else(|| paths::folder_of(file).into()),
+            documents: Mutex::default(),
+            by_uid: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn is_project_file(path: &Path) -> bool {
+        path.file_name().is_some_and(|name| name == PROJECT_FILE)
+    }
+
+    /// Whether the name is that of a project, a scene or a resource.
+    pub(crate) fn is_named_as_godots(path: &Path) -> bool {
+        Self::is_project_file(path) || matches!(paths::extension(path).as_str(), "tscn" | "tres")
+    }
+
+    /// The files that Godot would see, in the order of their paths.
+    pub(crate) fn all_files(&self) -> Vec<PathBuf> {
+        let is_seen = |entry: &DirEntry| {
+            let is_shut = || {
+                [".gdignore", PROJECT_FILE]
+                    .iter()
+                    .any(|name| entry.path().join(name).exists())
+            };
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            entry.depth() == 0 || !(is_hidden || (entry.file_type().is_dir() && is_shut()))
+        };
+        let entries = WalkDir::new(paths::or_current(&self.root))
+            .sort_by_file_name()
+            .into_iter();
+        let files = entries
+            .filter_entry(is_seen)
+            .flatten()
+            .filter(|entry| !entry.file_type().is_dir());
+        files.map(|entry| paths::tidy(entry.path())).collect()
+    }
+
+    /// The files that have been read as text.
+    pub(crate) fn files_read(&self) -> Vec<PathBuf> {
+        self.documents
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .keys()
+            .cloned()
+            .collect()
+    }
+
+    pub(crate) fn document(&self, path: &Path) -> Result<Arc<Document>> {
+        let known = || {
+            self.documents
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if let Some(document) = known().get(path) {
+            return document.clone();
+        }
+        let document = Document::read(path)
+            .map(Arc::new)
+            .map_err(|error| error.in_file(path));
+        known().entry(path.into()).or_insert(document).clone()
+    }
+
+    /// `None` if the value is no reference, as `null` is not.
+    pub(crate) fn follow(&self, value: &Value) -> Result<Option<Target>> {
+        let Some(reference) = Reference::parse(&value.text) else {
+            return Ok(None);
+        };
+        let document = self.document(&value.file)?;
+        let missing = || {
+            let error = Error::invalid(format!("{} is not in the file", value.text));
+            error
+                .with_fix("save it again from Godot")
+                .in_file(&value.file)
+        };
+        let file = match reference {
+            Reference::Internal(id) => {
+                return Ok(Some(Target::Resource(
+                    document.resource(id).ok_or_else(missing)?,
+                )));
+            }
+            Reference::External(id) => {
+                self.locate(document.external.get(id).ok_or_else(missing)?, &value.file)
+            }
+        };
+        if paths::extension(&file) != "tres" {
+            return Ok(Some(Target::File(file)));
+        }
+        Ok(Some(Target::Resource(
+            self.document(&file)?.resource("").ok_or_else(missing)?,
+        )))
+    }
+
+    /// As [`Library::follow`], for something that can be read only as text.
+    pub(crate) fn resource(&self, value: &Value) -> Result<Option<Resource>> {
+        match self.follow(value)? {
+            Some(Target::Resource(resource)) => Ok(Some(resource)),
+            Some(Target::File(file)) => Err(binary_error(&file)),
+            None => Ok(None),
+        }
+    }
+
+    /// A file that was moved outside the editor is still found by its uid.
+    fn locate(&self, external: &External, named_in: &Path) -> PathBuf {
+        let file = match external.path.strip_prefix("res://") {
+            Some(within) if self.has_project_file => paths::resolve(&self.root, within),
+            Some(within) => {
+                let root = paths::folders_from(paths::folder_of(named_in))
+                    .find(|folder| folder.join(within).is_file());
+                paths::resolve(root.as_ref().unwrap_or(&self.root), within)
+            }
+            None => paths::resolve(paths::folder_of(named_in), &external.path),
+        };
+        if file.is_file() || !self.has_project_file {
+            return paths::tidy(&file);
+        }
+        let by_uid = self.by_uid.get_or_init(|| {
+            self.all_files()
+                .iter()
+                .filter_map(|file| uid_in(file))
+                .collect()
+        });
+        let uid = external.uid.as_ref().unwrap_or(&external.path);
+        by_uid.get(uid).cloned().unwrap_or(file)
+    }
+}
+
+/// The uid that `file` states, and the file that it is the uid of.
+fn uid_in(file: &Path) -> Option<(String, PathBuf)> {
+    /// An `.import` file states it within this many lines.
+    const IMPORT_LINES: usize = 10;
+
+    let (lines, owner) = match paths::extension(file).as_str() {
+        "tscn" | "tres" => (1, file.into()),
+        "import" => (IMPORT_LINES, file.with_extension("")),
+        _ => return None,
+    };
+    let head = BufReader::new(std::fs::File::open(file).ok()?)
+        .lines()
+        .take(lines);
+    let uid = head
+        .map_while(|line| line.ok())
+        .find_map(|line| Some(line.split_once("uid=\"")?.1.split_once('"')?.0.into()))?;
+    Some((uid, owner))
+}
+
+pub(crate) fn binary_error(file: &Path) -> Error {
+    let error = match file.try_exists() {
+        Ok(false) => Error::reading(file, std::io::ErrorKind::NotFound.into()),
+        _ => Error::invalid("it is in a binary form, which is not read")
+            .with_fix("save it from Godot as .tscn or .tres"),
+    };
+    error.in_file(file)
+}
+
+impl Document {
+    fn read(path: &Path) -> Result<Self> {
+        let mut text = text::read(path)?;
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n");
+        }
+        let sections = parser::sections(&text);
+        let heading = sections
+            .get(1)
+            .filter(|heading| heading.tag.starts_with("gd_"));
+        let Some(heading) = heading else {
+            return Err(
+                Error::invalid("this is no text scene or resource of Godot's")
+                    .with_fix("save it from Godot as .tscn or .tres"),
+            );
+        };
+        if let Some(line) = parser::unclosed_line(&text) {
+            let error = Error::invalid(
+                "a bracket or a quote is never closed, as if the file were cut short",
+            );
+            return Err(error
+                .with_fix("correct it or restore the file")
+                .at_line(line));
+        }
+        let format = heading
+            .attribute("format")
+            .and_then(|format| format.parse::<u32>().ok());
+        let is_godot_3 = format.is_some_and(|format| format < GODOT_4_FORMAT);
+
+        let file: Arc<Path> = path.into();
+        let value = |text: &str| Value {
+            text: text.into(),
+            file: file.clone(),
+        };
+        let properties = |section: &Section| -> Properties {
+            section
+                .properties
+                .iter()
+                .map(|&(name, text)| (parser::string(name), value(text)))
+                .collect()
+        };
+        let mut document = Self::default();
+        for section in &sections {
+            let attribute = |name: &str| {
+                section
+                    .attribute(name)
+                    .map(|bare| parser::string(&format!("\"{bare}\"")))
+            };
+            let id = attribute("id").unwrap_or_default();
+            match section.tag {
+                "ext_resource" => {
+                    document.external.insert(
+                        id,
+                        External {
+                            path: attribute("path").unwrap_or_default(),
+                            uid: attribute("uid"),
+                        },
+                    );
+                }
+                "sub_resource" | "resource" => {
+                    let class = section
+                        .attribute("type")
+                        .or(heading.attribute("type"))
+                        .unwrap_or_default();
+                    document.places.insert(id.clone(), document.resources.len());
+                    document.resources.push((
+                        id,
+                        Resource {
+                            class: class.into(),
+                            properties: properties(section).into(),
+                            is_godot_3,
+                        },
+                    ));
+                }
+                "node" => document.nodes.push(NodeRecord {
+                    name: attribute("name").unwrap_or_default(),
+                    parent: attribute("parent"),
+                    class: attribute("type"),
+                    instance: section.attribute("instance").map(value),
+                    properties: properties(section),
+                }),
+                _ => {}
+            }
+        }
+        Ok(document)
+    }
+
+    fn resource(&self, id: &str) -> Option<Resource> {
+        Some(self.resources[*self.places.get(id)?].1.clone())
+    }
+}

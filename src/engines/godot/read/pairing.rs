@@ -1,0 +1,356 @@
+//! Finds the sprite that each collision shape stands for.
+//!
+//! The tree says where to look: in the shape's own body first, and then in the object that holds
+//! that body. Where it leaves a choice, the sprite whose art lies most like the shape is taken. A
+//! body that only shares a level with some sprites is paired only if their places plainly agree.
+
+use std::collections::HashMap;
+
+use super::figure::{Placed, Purpose};
+use super::pictures::Cutter;
+use super::pose::Pose;
+use super::tree::NodeId;
+use crate::error::{Error, Result};
+use crate::geometry::{Affine, Rect};
+
+/// Sprites with these in their names only dress an object up.
+const DRESSING: [&str; 14] = [
+    "shadow",
+    "glow",
+    "light",
+    "effect",
+    "fx",
+    "outline",
+    "halo",
+    "aura",
+    "particle",
+    "indicator",
+    "health",
+    "cursor",
+    "crosshair",
+    "flash",
+];
+/// Areas and shapes with these in their names are meant to reach past the art, or to test one spot.
+const REACHING: [&str; 27] = [
+    "attack",
+    "sword",
+    "weapon",
+    "melee",
+    "punch",
+    "kick",
+    "slash",
+    "swing",
+    "stomp",
+    "detect",
+    "range",
+    "vision",
+    "sight",
+    "aggro",
+    "chase",
+    "sensor",
+    "radar",
+    "check",
+    "interact",
+    "trigger",
+    "magnet",
+    "ledge",
+    "reach",
+    "blast",
+    "explosion",
+    "talk",
+    "grab",
+];
+/// Such a sprite counts this much, and a hidden one that much, beside any other.
+const DRESSING_WEIGHT: f64 = 0.01;
+const HIDDEN_WEIGHT: f64 = 0.2;
+/// A shape is of a sprite's size if its box has between these shares of the area of the art's.
+const LIKE_SIZES: std::ops::Range<f64> = 0.08..4.0;
+/// In a level, this share of a shape must lie on a sprite for them to be paired.
+const MIN_SHARE_ON_ART: f64 = 0.5;
+
+/// A sprite that has some art at rest.
+#[derive(Clone, Copy)]
+struct Art {
+    /// The box round its solid pixels, in its own coordinates.
+    bounds: Rect,
+    weight: f64,
+}
+
+/// How a sprite's art lies beside one shape. Both boxes are in the sprite's coordinates.
+#[derive(Clone, Copy)]
+struct Match {
+    sprite: NodeId,
+    art: Art,
+    shape: Rect,
+}
+
+impl Match {
+    fn share_on_art(&self) -> f64 {
+        self.shape.shared_area(&self.art.bounds) / area(self.shape)
+    }
+
+    fn is_of_like_size(&self) -> bool {
+        LIKE_SIZES.contains(&(area(self.shape) / area(self.art.bounds)))
+    }
+
+    /// The boxes' intersection over their union. Of sprites that it misses, the nearest wins.
+    fn score(&self) -> f64 {
+        const NEARNESS_WEIGHT: f64 = 0.05;
+
+        let shared = self.shape.shared_area(&self.art.bounds);
+        let both = area(self.shape) + area(self.art.bounds);
+        let nearness = both / area(self.shape.union(self.art.bounds));
+        self.art.weight * (shared / (both - shared) + NEARNESS_WEIGHT * nearness.min(1.0))
+    }
+}
+
+fn area(rect: Rect) -> f64 {
+    rect.w * rect.h
+}
+
+fn best(matches: impl Iterator<Item = Match>) -> Option<Match> {
+    matches.reduce(|best, other| {
+        if other.score() > best.score() {
+            other
+        } else {
+            best
+        }
+    })
+}
+
+pub(crate) struct Pair {
+    pub(crate) sprite: NodeId,
+    pub(crate) purpose: Purpose,
+    /// The object's other sprites that the shape lies on.
+    pub(crate) companions: Vec<(NodeId, Rect)>,
+}
+
+pub(crate) struct Pairer<'a, 'c> {
+    rest: Pose<'a>,
+    cutter: &'a mut Cutter<'c>,
+    /// By the sprite.
+    arts: HashMap<NodeId, Result<Option<Art>>>,
+    /// The sprites that belong to a node.
+    sprites_of: HashMap<NodeId, Vec<NodeId>>,
+    /// For sprites that were wanted and could not be read.
+    pub(crate) errors: Vec<Error>,
+}
+
+impl<'a, 'c> Pairer<'a, 'c> {
+    pub(crate) fn new(rest: Pose<'a>, cutter: &'a mut Cutter<'c>) -> Self {
+        Self {
+            rest,
+            cutter,
+            arts: HashMap::new(),
+            sprites_of: HashMap::new(),
+            errors: Vec::new(),
+        }
+    }
+
+    /// `shapes` are the shape nodes of `body`. For each, its pair or the reason that it has none.
+    pub(crate) fn pair(&mut self, body: NodeId, shapes: &[NodeId]) -> Vec<Result<Pair, String>> {
+        let tree = self.rest.tree;
+        let mut ancestry = tree.ancestry(body);
+        let holder = ancestry.find(|&holder| !self.sprites_of(holder).is_empty());
+        let Some(holder) = holder else {
+            return shapes
+                .iter()
+                .map(|_| Err("it has no sprite".into()))
+                .collect();
+        };
+        let sprites = self.sprites_of(holder).to_vec();
+        let matches: Vec<Result<Vec<Match>, String>> = shapes
+            .iter()
+            .map(|&shape| self.matches(shape, &sprites))
+            .collect();
+
+        let is_in_object = holder == body
+            || tree.nodes[holder].is_sprite()
+            || tree
+                .ancestry(holder)
+                .any(|node| tree.nodes[node].is_collision_object());
+        let is_lone_prop = || {
+            sprites.len() == 1
+                && tree
+                    .below(holder, |_| true)
+                    .iter()
+                    .filter(|&&node| tree.nodes[node].is_collision_object())
+                    .nth(2)
+                    .is_none()
+        };
+        // A body's shapes stay together on the sprite that suits one of them best.
+        let main = best(matches.iter().flatten().flatten().copied()).map(|main| main.sprite);
+        let choose = |matches: &[Match]| {
+            let on_art = || {
+                matches
+                    .iter()
+                    .copied()
+                    .filter(|each| each.share_on_art() > 0.0)
+            };
+            let of_main = matches
+                .iter()
+                .copied()
+                .find(|each| Some(each.sprite) == main);
+            let chosen = of_main
+                .filter(|main| shapes.len() == 1 || main.share_on_art() > 0.0)
+                .or_else(|| best(on_art()));
+            // A character may have parts in the air. A level's walls round its picture are no parts of that.
+            let is_moving = !tree.nodes[body].class.starts_with("Static");
+            let chosen = chosen.or(of_main.filter(|main| is_moving && main.is_of_like_size()));
+            let agrees = |each: &Match| {
+                each.is_of_like_size()
+                    && (each.share_on_art() >= MIN_SHARE_ON_ART || is_lone_prop())
+            };
+            chosen.filter(|each| is_in_object || agrees(each))
+        };
+        // With a ray for legs, the rest of a body is not meant to cover the art.
+        let is_whole = matches.iter().all(Result::is_ok);
+        let least_purpose = if is_whole {
+            Purpose::Own
+        } else {
+            Purpose::Reach
+        };
+        let pair = |(matches, &shape): (Result<Vec<Match>, String>, &NodeId)| {
+            let matches = matches?;
+            let chosen = choose(&matches).ok_or("it has no sprite of its own")?;
+            let is_companion = |other: &&Match| {
+                other.sprite != chosen.sprite
+                    && other.art.weight == 1.0
+                    && other.share_on_art() > 0.0
+            };
+            Ok(Pair {
+                sprite: chosen.sprite,
+                purpose: self.purpose(shape, body, holder).max(least_purpose),
+                companions: matches
+                    .iter()
+                    .filter(is_companion)
+                    .map(|other| (other.sprite, other.art.bounds))
+                    .collect(),
+            })
+        };
+        matches.into_iter().zip(shapes).map(pair).collect()
+    }
+
+    /// The node itself if it is a sprite, and those below it that are in no other body.
+    fn sprites_of(&mut self, holder: NodeId) -> &[NodeId] {
+        let tree = self.rest.tree;
+        self.sprites_of.entry(holder).or_insert_with(|| {
+            let below = tree.below(holder, |node| {
+                !node.is_collision_object() && node.class != "CanvasLayer"
+            });
+            std::iter::once(holder)
+                .chain(below)
+                .filter(|&node| tree.nodes[node].is_sprite())
+                .collect()
+        })
+    }
+
+    fn matches(&mut self, node: NodeId, sprites: &[NodeId]) -> Result<Vec<Match>, String> {
+        let collider = self
+            .rest
+            .collider(node)
+            .map_err(|error| self.note(error.at("its shape cannot be read")))?;
+        let shape =
+            collider.and_then(|collider| Placed::new(collider, Affine::IDENTITY, Affine::IDENTITY));
+        let bounds = shape
+            .ok_or("its shape has no area, or is set by a script")?
+            .shape
+            .bounds();
+        let mut matches = Vec::new();
+        let mut reason = "its sprite has no picture, unless a script gives it one".to_string();
+        let mut is_main_unread = false;
+        for &sprite in sprites {
+            match (self.art_of(sprite), self.rest.between(node, sprite)) {
+                (Ok(Some(art)), Some(to_sprite)) => matches.push(Match {
+                    sprite,
+                    art,
+                    shape: to_sprite.bounds_of(bounds),
+                }),
+                // A gradient or the like is an effect, and not worth a warning.
+                (Err(error), _) if error.file().is_none() => reason = error.message().into(),
+                (Err(error), _) => reason = self.note(error.at("its sprite cannot be read")),
+                _ => {}
+            }
+            is_main_unread |= matches.last().is_none_or(|last| last.sprite != sprite)
+                && self.weight_of(sprite) == 1.0;
+        }
+        // A shadow is no stand-in for the sprite that casts it.
+        matches.retain(|each| !is_main_unread || each.art.weight > DRESSING_WEIGHT);
+        if matches.is_empty() {
+            Err(reason)
+        } else {
+            Ok(matches)
+        }
+    }
+
+    /// Keeps the error, and returns it as a reason.
+    fn note(&mut self, error: Error) -> String {
+        let reason = error.message().to_string();
+        if !self.errors.contains(&error) {
+            self.errors.push(error);
+        }
+        reason
+    }
+
+    fn art_of(&mut self, sprite: NodeId) -> Result<Option<Art>> {
+        if let Some(art) = self.arts.get(&sprite) {
+            return art.clone();
+        }
+        let art = self.read_art(sprite);
+        self.arts.entry(sprite).or_insert(art).clone()
+    }
+
+    fn read_art(&mut self, sprite: NodeId) -> Result<Option<Art>> {
+        let Some(showing) = self.rest.showing(sprite, &self.rest.frame_lists(sprite)?)? else {
+            return Ok(None);
+        };
+        let frame = self.cutter.frame_of(&showing.texture)?;
+        // An animation may start on an empty frame.
+        let pixels = frame.mask.rect().unwrap_or(frame.canvas());
+        let bounds = showing
+            .to_pixels
+            .inverse()
+            .map(|to_own| to_own.bounds_of(pixels.into()));
+        Ok(bounds.map(|bounds| Art {
+            bounds,
+            weight: self.weight_of(sprite),
+        }))
+    }
+
+    fn weight_of(&self, sprite: NodeId) -> f64 {
+        if has_word(&self.rest.tree.nodes[sprite].name, &DRESSING) {
+            DRESSING_WEIGHT
+        } else if self
+            .rest
+            .get(sprite, "visible")
+            .is_some_and(|visible| !visible.is_true())
+        {
+            HIDDEN_WEIGHT
+        } else {
+            1.0
+        }
+    }
+
+    /// `holder` is the node that the sprites belong to.
+    fn purpose(&self, shape: NodeId, body: NodeId, holder: NodeId) -> Purpose {
+        let tree = self.rest.tree;
+        let mut on_the_way = tree.ancestry(shape).take_while(|&node| node != holder);
+        let is_reaching = on_the_way.any(|node| has_word(&tree.nodes[node].name, &REACHING));
+        let is_within_body = tree
+            .ancestry(body)
+            .skip(1)
+            .any(|node| tree.nodes[node].is_collision_object());
+        if is_reaching || self.rest.is_set(shape, "disabled") {
+            Purpose::Reach
+        } else if holder != body && is_within_body {
+            Purpose::Further
+        } else {
+            Purpose::Own
+        }
+    }
+}
+
+fn has_word(name: &str, words: &[&str]) -> bool {
+    let name = name.to_lowercase();
+    words.iter().any(|word| name.contains(word))
+}

@@ -1,0 +1,296 @@
+//! A scene at one moment: where its nodes are, what its sprites show, and what its shapes are.
+
+use super::clips::Keyed;
+use super::library::Library;
+use super::pictures::{FrameList, Texture};
+use super::tree::{NodeId, Tree};
+use super::value::Value;
+use crate::error::Result;
+use crate::geometry::{Affine, Capsule, Circle, Convex, Point, Rect, Shape};
+
+/// The children of these do not move with the nodes above them.
+const UNPLACED_CLASSES: [&str; 7] = [
+    "Node",
+    "CanvasLayer",
+    "ParallaxBackground",
+    "SubViewport",
+    "Timer",
+    "AnimationPlayer",
+    "AnimationTree",
+];
+
+/// A collision shape in its own node's coordinates, as the inspector gives it.
+#[derive(Clone, Debug)]
+pub(crate) enum Collider {
+    Rectangle {
+        size: Point,
+    },
+    Circle {
+        radius: f64,
+    },
+    /// It stands upright, and its height takes in its caps.
+    Capsule {
+        radius: f64,
+        height: f64,
+    },
+    Polygon(Vec<Point>),
+}
+
+impl Collider {
+    /// `None` if it has no area.
+    pub(crate) fn to_shape(&self) -> Option<Shape> {
+        let shape = match *self {
+            Self::Rectangle { size } => Shape::Rect(Rect::around(&[size * -0.5, size * 0.5])),
+            Self::Circle { radius } => Shape::Circle(Circle::at(Point::default(), radius.abs())),
+            Self::Capsule { radius, height } => {
+                let end = Point::new(0.0, (height / 2.0 - radius).max(0.0));
+                Shape::Capsule(Capsule {
+                    a: -end,
+                    b: end,
+                    r: radius.abs(),
+                })
+            }
+            Self::Polygon(ref points) if points.len() < 3 => return None,
+            Self::Polygon(ref points) => Shape::Hull(Convex {
+                points: points.clone(),
+            }),
+        };
+        let Rect { w, h, .. } = shape.bounds();
+        (w > 0.0 && h > 0.0).then_some(shape)
+    }
+}
+
+/// What a sprite shows.
+pub(crate) struct Showing {
+    pub(crate) texture: Texture,
+    /// From the sprite's own coordinates to the texture's pixels.
+    pub(crate) to_pixels: Affine,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pose<'a> {
+    pub(crate) tree: &'a Tree,
+    pub(crate) library: &'a Library,
+    pub(crate) keyed: &'a Keyed,
+}
+
+impl Pose<'_> {
+    pub(crate) fn get(&self, node: NodeId, property: &str) -> Option<&Value> {
+        let keyed = self.keyed.get(&node).and_then(|keyed| keyed.get(property));
+        keyed.or_else(|| self.tree.nodes[node].properties.get(property))
+    }
+
+    pub(crate) fn is_set(&self, node: NodeId, property: &str) -> bool {
+        self.get(node, property).is_some_and(Value::is_true)
+    }
+
+    fn number(&self, node: NodeId, property: &str) -> Option<f64> {
+        self.get(node, property)?.number()
+    }
+
+    /// A track may set one axis alone.
+    pub(crate) fn point(&self, node: NodeId, property: &str, usual: Point) -> Point {
+        let whole = self
+            .get(node, property)
+            .and_then(Value::point)
+            .unwrap_or(usual);
+        let axis = |name: &str, own: f64| {
+            self.number(node, &format!("{property}:{name}"))
+                .unwrap_or(own)
+        };
+        Point::new(axis("x", whole.x), axis("y", whole.y))
+    }
+
+    /// From the node's coordinates to its parent's.
+    pub(crate) fn own_transform(&self, node: NodeId) -> Affine {
+        // A `Control` is placed by its offsets.
+        let [left, top] =
+            ["offset_left", "offset_top"].map(|side| self.number(node, side).unwrap_or(0.0));
+        let degrees = self.number(node, "rotation_degrees").map(f64::to_radians);
+        let rotation = degrees.or(self.number(node, "rotation")).unwrap_or(0.0);
+        let skewed = Point::heading(rotation + self.number(node, "skew").unwrap_or(0.0));
+        let scale = self.point(node, "scale", Point::new(1.0, 1.0));
+        Affine {
+            x_axis: Point::heading(rotation) * scale.x,
+            y_axis: Point::new(-skewed.y, skewed.x) * scale.y,
+            origin: self.point(node, "position", Point::new(left, top)),
+        }
+    }
+
+    /// The node, and each above it that it moves with.
+    fn carriers(&self, node: NodeId) -> Vec<NodeId> {
+        let carrier = |&node: &NodeId| {
+            let parent = self.tree.nodes[node]
+                .parent
+                .filter(|_| !self.is_set(node, "top_level"))?;
+            (!UNPLACED_CLASSES.contains(&self.tree.nodes[parent].class.as_str())).then_some(parent)
+        };
+        std::iter::successors(Some(node), carrier).collect()
+    }
+
+    /// The nodes that move one of the two and not the other.
+    pub(crate) fn apart(&self, a: NodeId, b: NodeId) -> [Vec<NodeId>; 2] {
+        let [mut first, mut second] = [a, b].map(|node| self.carriers(node));
+        while first.last().is_some() && first.last() == second.last() {
+            first.pop();
+            second.pop();
+        }
+        [first, second]
+    }
+
+    /// From the coordinates of `from` to those of `to`. `None` if either is scaled to nothing.
+    pub(crate) fn between(&self, from: NodeId, to: NodeId) -> Option<Affine> {
+        let chained = |nodes: Vec<NodeId>| {
+            nodes.into_iter().fold(Affine::IDENTITY, |inner, node| {
+                self.own_transform(node) * inner
+            })
+        };
+        let [from, to] = self.apart(from, to).map(chained);
+        from.inverse().and(to.inverse()).map(|undone| undone * from)
+    }
+
+    /// The animations of an `AnimatedSprite2D`.
+    pub(crate) fn frame_lists(&self, sprite: NodeId) -> Result<Vec<FrameList>> {
+        let value = self
+            .get(sprite, "sprite_frames")
+            .or(self.get(sprite, "frames"));
+        let resource = value
+            .map(|value| self.library.resource(value))
+            .transpose()?
+            .flatten();
+        Ok(resource.as_ref().map(FrameList::all_in).unwrap_or_default())
+    }
+
+    /// `None` if it shows nothing. `lists` are its [`Pose::frame_lists`].
+    pub(crate) fn showing(&self, sprite: NodeId, lists: &[FrameList]) -> Result<Option<Showing>> {
+        let frame = self.number(sprite, "frame").unwrap_or(0.0).round().max(0.0);
+        let texture = if self.tree.nodes[sprite].is_animated_sprite() {
+            let name = self
+                .get(sprite, "animation")
+                .map_or("default".into(), Value::string);
+            let playable = || lists.iter().filter(|list| !list.frames.is_empty());
+            let list = playable()
+                .find(|list| list.name == name)
+                .or_else(|| playable().next());
+            let value =
+                list.map(|list| &list.frames[(frame as usize).min(list.frames.len() - 1)].0);
+            value
+                .map(|value| Texture::of(value, self.library))
+                .transpose()?
+                .flatten()
+        } else {
+            let whole = self
+                .get(sprite, "texture")
+                .map(|value| Texture::of(value, self.library))
+                .transpose()?
+                .flatten();
+            whole.map(|whole| whole.part(self.cell_of(sprite, frame, whole.canvas)))
+        };
+        let Some(texture) =
+            texture.filter(|texture| texture.canvas.x >= 1.0 && texture.canvas.y >= 1.0)
+        else {
+            return Ok(None);
+        };
+
+        let is_centered = self.get(sprite, "centered").is_none_or(Value::is_true);
+        let half = texture.canvas * 0.5;
+        let middle = self.point(sprite, "offset", Point::default())
+            + if is_centered { Point::default() } else { half };
+        let [x, y] =
+            ["flip_h", "flip_v"].map(|flip| if self.is_set(sprite, flip) { -1.0 } else { 1.0 });
+        let to_pixels = Affine::scaling(Point::new(x, y), half) * Affine::shift(-middle);
+        Ok(Some(Showing { texture, to_pixels }))
+    }
+
+    /// The part of a texture of this size that a `Sprite2D` shows.
+    fn cell_of(&self, sprite: NodeId, frame: f64, size: Point) -> Rect {
+        let region = self
+            .get(sprite, "region_rect")
+            .and_then(Value::rect)
+            .unwrap_or_default();
+        let area = if self.is_set(sprite, "region_enabled") {
+            region
+        } else {
+            Rect::new(0.0, 0.0, size.x, size.y)
+        };
+        let [columns, rows] = ["hframes", "vframes"]
+            .map(|count| self.number(sprite, count).unwrap_or(1.0).floor().max(1.0));
+        let frame = frame.min(columns * rows - 1.0);
+        let place = self.point(
+            sprite,
+            "frame_coords",
+            Point::new(frame % columns, (frame / columns).floor()),
+        );
+        let [width, height] = [area.w / columns, area.h / rows];
+        Rect::new(
+            area.x + place.x.round() * width,
+            area.y + place.y.round() * height,
+            width,
+            height,
+        )
+    }
+
+    /// `None` if it has no shape, or one that is only lines.
+    pub(crate) fn collider(&self, node: NodeId) -> Result<Option<Collider>> {
+        if self.tree.nodes[node].class == "CollisionPolygon2D" {
+            return Ok(self
+                .get(node, "polygon")
+                .map(|polygon| Collider::Polygon(polygon.points())));
+        }
+        let Some(shape) = self
+            .get(node, "shape")
+            .map(|value| self.library.resource(value))
+            .transpose()?
+            .flatten()
+        else {
+            return Ok(None);
+        };
+        let get = |name: &str| self.get(node, &format!("shape:{name}")).or(shape.get(name));
+        let number = |name: &str, usual: f64| get(name).and_then(Value::number).unwrap_or(usual);
+        let points = |name: &str| get(name).map(Value::points).unwrap_or_default();
+        // The numbers here are Godot's defaults, which a file leaves out.
+        let radius = number("radius", 10.0);
+        Ok(Some(match shape.class.as_str() {
+            "RectangleShape2D" => {
+                let doubled = get("extents")
+                    .and_then(Value::point)
+                    .map(|extents| extents * 2.0);
+                let saved = get("size")
+                    .and_then(Value::point)
+                    .or(doubled)
+                    .unwrap_or(Point::new(20.0, 20.0));
+                Collider::Rectangle {
+                    size: self.point(node, "shape:size", saved),
+                }
+            }
+            "CircleShape2D" => Collider::Circle { radius },
+            "CapsuleShape2D" if shape.is_godot_3 => Collider::Capsule {
+                radius,
+                height: number("height", 20.0) + 2.0 * radius,
+            },
+            "CapsuleShape2D" => {
+                // Godot sets the radius first, and a height that is too small for it then shrinks it.
+                let height = number("height", 30.0_f64.max(2.0 * radius));
+                Collider::Capsule {
+                    radius: radius.min(height / 2.0),
+                    height,
+                }
+            }
+            "ConvexPolygonShape2D" => Collider::Polygon(points("points")),
+            "ConcavePolygonShape2D" => Collider::Polygon(closed_ring(&points("segments"))),
+            _ => return Ok(None),
+        }))
+    }
+}
+
+/// The corners of segments, given end by end, if each leads to the next and the last to the first.
+fn closed_ring(ends: &[Point]) -> Vec<Point> {
+    let (segments, _) = ends.as_chunks::<2>();
+    let mut joints = segments.iter().zip(segments.iter().cycle().skip(1));
+    let is_closed = joints.all(|([_, end], [start, _])| end == start);
+    segments
+        .iter()
+        .map(|&[start, _]| start)
+        .filter(|_| is_closed)
+        .collect()
+}

@@ -1,0 +1,449 @@
+//! Gathers the figures of scenes, each once however often it is instanced.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::clips::{Clip, Clips, Keyed};
+use super::figure::{Body, Figure, Moment, Placed, Take, Unpaired};
+use super::library::{Library, binary_error};
+use super::pairing::{Pair, Pairer};
+use super::pictures::{Cutter, FrameList, FrameStore};
+use super::pose::Pose;
+use super::tiles;
+use super::tree::{NodeId, Tree};
+use super::value::Value;
+use crate::error::{Error, Result, Warning, contain_panic};
+use crate::files::paths;
+use crate::geometry::Rect;
+use crate::options::ReadOptions;
+use crate::parallel;
+
+/// Shapes that differ by less than one part in this many of a pixel are the same.
+const STEPS_PER_PIXEL: f64 = 100.0;
+
+/// All that some scenes hold.
+#[derive(Default)]
+pub(crate) struct Survey {
+    pub(crate) figures: Vec<Figure>,
+    pub(crate) unpaired: Vec<Unpaired>,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) errors: Vec<Error>,
+}
+
+impl Survey {
+    /// `path` is a project file, a scene or a resource. Only `solid`, `colors` and `max_pixels` of
+    /// the options are used.
+    pub(crate) fn of(path: &Path, library: &Library, options: &ReadOptions) -> Self {
+        let files = if Library::is_project_file(path) {
+            library.all_files()
+        } else {
+            vec![paths::tidy(path)]
+        };
+        let store = FrameStore::default();
+        let read = |file: &PathBuf| match paths::extension(file).as_str() {
+            "scn" => Self {
+                warnings: vec![Warning::from_error(binary_error(file), file)],
+                ..Self::default()
+            },
+            "tscn" | "tres" => {
+                let survey = contain_panic(|| {
+                    Self::of_file(
+                        file.as_path().into(),
+                        library,
+                        &mut Cutter::new(&store, options),
+                    )
+                });
+                survey.unwrap_or_else(|error| Self {
+                    errors: vec![error.in_file(file)],
+                    ..Self::default()
+                })
+            }
+            _ => Self::default(),
+        };
+        let mut all = Self::default();
+        for mut survey in parallel::map(&files, read) {
+            all.figures.append(&mut survey.figures);
+            all.unpaired.append(&mut survey.unpaired);
+            all.warnings.append(&mut survey.warnings);
+            all.errors.append(&mut survey.errors);
+        }
+        all.drop_repeats();
+        all
+    }
+
+    fn of_file(scene: Arc<Path>, library: &Library, cutter: &mut Cutter) -> Result<Self> {
+        let mut tree = Tree::of_scene(&scene, library)?;
+        let mut survey = Self {
+            warnings: std::mem::take(&mut tree.warnings),
+            ..Self::default()
+        };
+        let keyed = Keyed::new();
+        let rest = Pose {
+            tree: &tree,
+            library,
+            keyed: &keyed,
+        };
+        let mut skipped = Vec::new();
+        let by_sprite = survey.pair_shapes(&scene, rest, cutter, &mut skipped);
+        let clips = if by_sprite.is_empty() {
+            Clips::default()
+        } else {
+            Clips::of(&tree, library)
+        };
+        for (sprite, pairs) in by_sprite {
+            let stage = Stage {
+                rest,
+                sprite,
+                shapes: pairs.iter().map(|&(shape, _)| shape).collect(),
+            };
+            match stage.figure(&scene, &pairs, &clips, cutter) {
+                Ok(figure) => survey.figures.push(figure),
+                Err(error) => {
+                    let error = error.at("its sprite cannot be read");
+                    survey.unpaired.extend(
+                        stage
+                            .shapes
+                            .iter()
+                            .map(|&shape| unpaired(&scene, &tree, shape, error.message().into())),
+                    );
+                    skipped.push(error);
+                }
+            }
+        }
+        survey
+            .figures
+            .extend(tiles::figures(&scene, library, cutter, &mut skipped)?);
+        skipped.extend(clips.errors);
+        survey.warnings.extend(
+            skipped
+                .into_iter()
+                .map(|error| Warning::from_error(error, &*scene)),
+        );
+        survey.drop_repeats();
+        Ok(survey)
+    }
+
+    /// The shapes of each sprite. The others go to `unpaired`.
+    fn pair_shapes(
+        &mut self,
+        scene: &Arc<Path>,
+        rest: Pose,
+        cutter: &mut Cutter,
+        skipped: &mut Vec<Error>,
+    ) -> BTreeMap<NodeId, Vec<(NodeId, Pair)>> {
+        let tree = rest.tree;
+        let mut by_sprite: BTreeMap<NodeId, Vec<_>> = BTreeMap::new();
+        let mut pairer = Pairer::new(rest, cutter);
+        for (body, node) in tree.nodes.iter().enumerate() {
+            let shapes: Vec<NodeId> = node
+                .children
+                .iter()
+                .copied()
+                .filter(|&child| tree.nodes[child].is_shape())
+                .collect();
+            let pairs = match node.is_collision_object() && !shapes.is_empty() {
+                true => pairer.pair(body, &shapes),
+                false => shapes
+                    .iter()
+                    .map(|_| Err("its parent is no body or area, so Godot ignores it".into()))
+                    .collect(),
+            };
+            for (shape, pair) in shapes.into_iter().zip(pairs) {
+                match pair {
+                    Ok(pair) => by_sprite
+                        .entry(pair.sprite)
+                        .or_default()
+                        .push((shape, pair)),
+                    Err(reason) => self.unpaired.push(unpaired(scene, tree, shape, reason)),
+                }
+            }
+        }
+        skipped.append(&mut pairer.errors);
+        by_sprite
+    }
+
+    /// An instance that is just as its own scene has it is no news.
+    fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        let is_at_home = |figure: &Figure| {
+            figure
+                .sources
+                .iter()
+                .all(|source| source.scene == figure.scene)
+        };
+        let mut figures: Vec<(usize, Figure)> = std::mem::take(&mut self.figures)
+            .into_iter()
+            .enumerate()
+            .collect();
+        figures
+            .sort_by_key(|(_, figure)| (!is_at_home(figure), figure.sprite.matches('/').count()));
+        figures.retain(|(_, figure)| {
+            figure.sources.is_empty() || seen.insert((figure.sources.clone(), figure.outline()))
+        });
+        figures.sort_by_key(|&(place, _)| place);
+        self.figures = figures.into_iter().map(|(_, figure)| figure).collect();
+
+        // A shape that gets its sprite where it is instanced is not missing one.
+        let mut listed: HashSet<_> = self
+            .figures
+            .iter()
+            .flat_map(|figure| figure.sources.clone())
+            .collect();
+        self.unpaired
+            .sort_by_key(|shape| shape.source.scene != shape.scene);
+        self.unpaired
+            .retain(|shape| listed.insert(shape.source.clone()));
+        let mut said = HashSet::new();
+        self.warnings
+            .retain(|warning| said.insert(warning.message.clone()));
+        let mut said = HashSet::new();
+        self.errors.retain(|error| said.insert(error.to_string()));
+    }
+}
+
+fn unpaired(scene: &Arc<Path>, tree: &Tree, shape: NodeId, reason: String) -> Unpaired {
+    Unpaired {
+        scene: scene.clone(),
+        node: tree.path_of(shape),
+        reason,
+        source: tree.nodes[shape].source.clone(),
+    }
+}
+
+impl Figure {
+    /// Its pictures and its shapes' boxes, in a form that can be hashed.
+    fn outline(&self) -> impl std::hash::Hash + Eq + use<> {
+        let moments = self.takes.iter().flat_map(|take| &take.moments);
+        Vec::from_iter(moments.map(Moment::outline))
+    }
+}
+
+impl Moment {
+    pub(crate) fn outline(&self) -> impl std::hash::Hash + Eq + use<> {
+        let rounded = |Rect { x, y, w, h }: Rect| {
+            [x, y, w, h].map(|px| (px * STEPS_PER_PIXEL).round() as i64)
+        };
+        let boxes = self
+            .shapes
+            .iter()
+            .map(|placed| placed.as_ref().map(|placed| rounded(placed.shape.bounds())));
+        (self.texture.key(), Vec::from_iter(boxes))
+    }
+}
+
+/// One sprite and its shapes.
+struct Stage<'a> {
+    rest: Pose<'a>,
+    sprite: NodeId,
+    shapes: Vec<NodeId>,
+}
+
+impl Stage<'_> {
+    fn figure(
+        &self,
+        scene: &Arc<Path>,
+        pairs: &[(NodeId, Pair)],
+        clips: &Clips,
+        cutter: &mut Cutter,
+    ) -> Result<Figure> {
+        let Self { rest, sprite, .. } = *self;
+        let tree = rest.tree;
+        let lists = rest.frame_lists(sprite)?;
+        let clips = self.clips(clips, &lists);
+        // A shape that no animation switches on is switched on by a script.
+        let switches_on = |shape: NodeId, clip: &Clip| {
+            let is_on = |(time, _)| {
+                !Pose {
+                    keyed: &clip.keyed_at(time),
+                    ..rest
+                }
+                .is_set(shape, "disabled")
+            };
+            clip.moments().into_iter().any(is_on)
+        };
+        let is_scripted: Vec<bool> = self
+            .shapes
+            .iter()
+            .map(|&shape| !clips.iter().any(|clip| switches_on(shape, clip)))
+            .collect();
+        let mut takes = Vec::new();
+        for clip in &clips {
+            takes.extend(self.take(clip, &lists, &is_scripted, cutter)?);
+        }
+        if takes.is_empty() {
+            return Err(Error::invalid("it never shows a picture").with_fix("give it one in Godot"));
+        }
+
+        let to_pixels = rest
+            .showing(sprite, &lists)?
+            .map(|showing| showing.to_pixels);
+        let in_pixels = |&(other, bounds): &(NodeId, Rect)| {
+            Some((to_pixels? * rest.between(other, sprite)?).bounds_of(bounds))
+        };
+        let companions = pairs
+            .iter()
+            .flat_map(|(_, pair)| &pair.companions)
+            .filter_map(in_pixels);
+        let region = rest.get(sprite, "region_rect").and_then(Value::rect);
+        Ok(Figure {
+            scene: scene.clone(),
+            sprite: tree.path_of(sprite),
+            shapes: self
+                .shapes
+                .iter()
+                .map(|&shape| tree.path_of(shape))
+                .collect(),
+            bodies: self.bodies(pairs, &is_scripted),
+            rest: resting_take(&takes, rest.get(sprite, "animation").map(Value::string)),
+            takes,
+            companions: companions.reduce(Rect::union),
+            unused_region: region.filter(|region| {
+                region.w * region.h > 0.0 && !rest.is_set(sprite, "region_enabled")
+            }),
+            sources: self
+                .shapes
+                .iter()
+                .map(|&shape| tree.nodes[shape].source.clone())
+                .collect(),
+        })
+    }
+
+    /// The object's own body comes first. A shape that only a script switches on stands alone.
+    fn bodies(&self, pairs: &[(NodeId, Pair)], is_scripted: &[bool]) -> Vec<Body> {
+        let nodes = &self.rest.tree.nodes;
+        let mut bodies: BTreeMap<NodeId, Body> = BTreeMap::new();
+        for (index, (shape, pair)) in pairs.iter().enumerate() {
+            let owner = nodes[*shape]
+                .parent
+                .filter(|_| !is_scripted[index])
+                .unwrap_or(*shape);
+            let body = bodies.entry(owner).or_insert(Body {
+                name: nodes[owner].name.clone(),
+                shapes: Vec::new(),
+                purpose: pair.purpose,
+            });
+            body.shapes.push(index);
+            body.purpose = body.purpose.min(pair.purpose);
+        }
+        let mut bodies: Vec<Body> = bodies.into_values().collect();
+        bodies.sort_by_key(|body| body.purpose);
+        bodies
+    }
+
+    /// Those that change the sprite's picture or a shape, with only the tracks that bear on them.
+    fn clips(&self, all: &Clips, lists: &[FrameList]) -> Vec<Clip> {
+        let apart = self
+            .shapes
+            .iter()
+            .flat_map(|&shape| self.rest.apart(shape, self.sprite));
+        let mut concerned: HashSet<NodeId> = apart.flatten().collect();
+        concerned.insert(self.sprite);
+        let indices: BTreeSet<usize> = concerned
+            .iter()
+            .filter_map(|node| all.by_node.get(node))
+            .flatten()
+            .copied()
+            .collect();
+        let mut clips: Vec<Clip> = indices
+            .into_iter()
+            .map(|index| all.all[index].clone())
+            .collect();
+        for clip in &mut clips {
+            clip.tracks.retain(|track| concerned.contains(&track.node));
+        }
+        let picks_picture = |clip: &Clip| {
+            clip.tracks
+                .iter()
+                .any(|track| track.node == self.sprite && track.picks_picture())
+        };
+        clips.retain(|clip| {
+            picks_picture(clip)
+                || clip
+                    .tracks
+                    .iter()
+                    .any(|track| self.shapes.contains(&track.node))
+        });
+
+        // A player's animation and the sprite's own of that name are played together.
+        for list in lists {
+            let Some((any, _)) = list.frames.first() else {
+                continue;
+            };
+            let own = Clip::of_frames(list, self.sprite, any);
+            match clips
+                .iter_mut()
+                .find(|clip| clip.name.eq_ignore_ascii_case(&list.name))
+            {
+                Some(clip) => clip.fill_from(own),
+                None => clips.push(own),
+            }
+        }
+        if !clips.iter().any(picks_picture) {
+            clips.insert(0, Clip::still());
+        }
+        clips
+    }
+
+    /// `None` if the sprite shows nothing in it.
+    fn take(
+        &self,
+        clip: &Clip,
+        lists: &[FrameList],
+        is_scripted: &[bool],
+        cutter: &mut Cutter,
+    ) -> Result<Option<Take>> {
+        let mut moments = Vec::new();
+        for (time, seconds) in clip.moments() {
+            let pose = Pose {
+                keyed: &clip.keyed_at(time),
+                ..self.rest
+            };
+            let Some(showing) = pose.showing(self.sprite, lists)? else {
+                continue;
+            };
+            let mut shapes = Vec::new();
+            for (&shape, &is_scripted) in self.shapes.iter().zip(is_scripted) {
+                let collider = pose
+                    .collider(shape)?
+                    .filter(|_| is_scripted || !pose.is_set(shape, "disabled"));
+                let place = |collider| {
+                    Placed::new(
+                        collider,
+                        showing.to_pixels * pose.between(shape, self.sprite)?,
+                        pose.own_transform(shape),
+                    )
+                };
+                shapes.push(collider.and_then(place));
+            }
+            moments.push(Moment {
+                frame: cutter.frame_of(&showing.texture)?,
+                texture: showing.texture,
+                seconds,
+                shapes,
+            });
+        }
+        let animation = (!clip.tracks.is_empty()).then(|| clip.name.clone());
+        Ok((!moments.is_empty()).then_some(Take {
+            animation,
+            loops: clip.loops,
+            moments,
+        }))
+    }
+}
+
+/// The one that is called so, or else the one that the editor shows, or else one that loops.
+fn resting_take(takes: &[Take], shown: Option<String>) -> usize {
+    let is_idle = |take: &Take| {
+        take.animation
+            .as_ref()
+            .is_none_or(|name| name.to_lowercase().contains("idle"))
+    };
+    let is_shown =
+        |take: &Take| take.animation.as_deref() == Some(shown.as_deref().unwrap_or("default"));
+    let first = |is_it: &dyn Fn(&Take) -> bool| takes.iter().position(is_it);
+    first(&is_idle)
+        .or(first(&is_shown))
+        .or(first(&|take| take.loops))
+        .unwrap_or(0)
+}

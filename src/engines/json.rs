@@ -1,0 +1,170 @@
+//! Exports this crate's own hitbox file.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::writer::{File, Format, Job, Output, Subject, TOP_LEFT, as_fitted};
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::geometry::ShapeKind;
+use crate::hitboxes::{ArtEntry, HitboxFile, frame_places};
+use crate::options::{Group, Options, Slicing};
+use crate::source::names::make_unique;
+use crate::source::{Grid, Source};
+
+pub(crate) const FORMAT: Format = Format {
+    name: "json",
+    title: "The hitbox file",
+    extension: "json",
+    shapes: ShapeKind::ALL,
+    unites_shapes: true,
+    adapt: as_fitted,
+    leads_with_body: false,
+    default_origin: TOP_LEFT,
+    needs_images: None,
+    write,
+};
+
+fn write(job: &Job, output: &mut Output) -> Result<()> {
+    let path = job.single_file();
+    let mut file = hitbox_file(job, paths::folder_of(&path));
+    if let Ok(previous) = HitboxFile::read(&path) {
+        if previous.is_of_project() {
+            let error = Error::invalid("this is a project's hitbox file, which may hold edits");
+            return Err(error
+                .with_fix("run update, or give -o another name")
+                .in_file(path));
+        }
+        let new_frames = file.frames.len();
+        keep_unread(previous, &mut file, job, paths::folder_of(&path));
+        output.note_kept(&path, file.frames.len() - new_frames);
+    }
+    make_unique(
+        file.frames.iter_mut().map(|entry| &mut entry.key).collect(),
+        "~",
+    );
+    output.files.push(File::text(path, file.to_text()));
+    Ok(())
+}
+
+/// The job's hitboxes, for a file in `folder`.
+pub(crate) fn hitbox_file(job: &Job, folder: &Path) -> HitboxFile {
+    let spell = |art: &Path| paths::relative(art, folder);
+    let mut file = HitboxFile::default();
+    file.has_checksum = true;
+    file.options = job.flags.clone();
+    for input in job.inputs {
+        let (path, frame) = paths::split_frame(input);
+        let Some(stored) = job.hitbox_files.iter().find(|stored| *stored.path == path) else {
+            file.inputs
+                .push(spell(&path) + &frame.map_or(String::new(), |frame| format!("#{frame}")));
+            continue;
+        };
+        // A hitbox file stands for the art that it is for.
+        let respell =
+            |written: &String| spell(&paths::resolve(paths::folder_of(&stored.path), written));
+        match frame.and_then(|frame| stored.entry(Some(&frame)).ok()) {
+            Some(entry) => file
+                .inputs
+                .push(format!("{}#{}", respell(&entry.file), entry.name)),
+            None if stored.file.inputs.is_empty() => file
+                .inputs
+                .extend(stored.art.iter().map(|art| spell(&art.path))),
+            None => file.inputs.extend(stored.file.inputs.iter().map(respell)),
+        }
+        file.exclusions.extend(stored.file.exclusions.clone());
+        file.options = stored
+            .file
+            .options
+            .clone()
+            .overlay(&job.flags.only(&[Group::Origin]));
+    }
+    file.exclusions
+        .extend(job.exclusions.iter().map(|(root, glob)| match root {
+            // A project's globs start at its folder, which a leading dot says.
+            Some(root) => format!("./{}/{glob}", spell(paths::or_current(root))),
+            None => glob.clone(),
+        }));
+
+    for Subject { art, sprite, .. } in job.subjects {
+        let stored = sprite.clone().into_stored(art, &spell);
+        file.frames.extend(stored.frames);
+        file.animations.extend(stored.animations);
+        for frames in art.frames_by_file() {
+            let is_all_fitted = |path: &Path| {
+                job.hitbox_files
+                    .iter()
+                    .any(|stored| *stored.path == *path && stored.file.is_all_fitted())
+            };
+            file.has_copies |= frames[0]
+                .entry()
+                .is_some_and(|(path, _)| !is_all_fitted(path));
+            let rules = with_found_grid(frames[0].options.given.clone(), art);
+            if rules.difference(&file.options).is_some() {
+                file.art_rules.push(ArtEntry {
+                    file: spell(&frames[0].file),
+                    rules,
+                    ..ArtEntry::default()
+                });
+            }
+        }
+    }
+    file
+}
+
+/// A later release may search for grids otherwise, so the one that was found is what is recorded.
+fn with_found_grid(mut options: Options, art: &Source) -> Options {
+    let grid = art.layout.as_ref().and_then(|layout| layout.grid);
+    for (key, value) in grid
+        .filter(|_| art.options().slicing == Slicing::Auto)
+        .iter()
+        .flat_map(Grid::keys)
+    {
+        // These are our own keys and values.
+        let _ = options.set(key, &value.into(), None);
+    }
+    options
+}
+
+/// Carries over the entries of art that could not be read.
+fn keep_unread(mut previous: HitboxFile, file: &mut HitboxFile, job: &Job, folder: &Path) {
+    let mut unread: HashSet<String> = previous
+        .frames
+        .iter()
+        .map(|entry| entry.file.clone())
+        .collect();
+    unread.retain(|art| job.unread.contains(&paths::resolve(folder, art)));
+    file.has_copies |= previous.has_copies && !unread.is_empty();
+    file.art_rules.extend(
+        previous
+            .art_rules
+            .into_iter()
+            .filter(|art| unread.contains(&art.file)),
+    );
+
+    let places = frame_places(&previous.animations, &previous.frames);
+    for (animation, places) in previous.animations.into_iter().zip(places) {
+        if places
+            .values()
+            .any(|&place| unread.contains(&previous.frames[place].file))
+        {
+            file.animations.push(animation);
+        }
+    }
+    // Each kept frame goes back after the file that it followed, so that little else changes.
+    let mut place = 0;
+    for entries in previous
+        .frames
+        .chunk_by_mut(|a, b| a.file == b.file)
+        .filter(|_| !unread.is_empty())
+    {
+        if unread.contains(&entries[0].file) {
+            file.frames.splice(place..place, entries.iter().cloned());
+        }
+        place = file
+            .frames
+            .iter()
+            .rposition(|entry| entry.file == entries[0].file)
+            .map_or(place, |last| last + 1);
+    }
+}

@@ -1,0 +1,77 @@
+//! Upright copies of the atlases that Phaser cannot draw.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use serde_json::{Map, json};
+
+use crate::engines::writer::sheets::{Packed, Sheet};
+use crate::engines::writer::{File, FileRole, FreePaths, Job, Output, sheets};
+use crate::error::{Warning, WarningKind};
+use crate::files::{json, paths, stamp};
+use crate::source::{Source, Turn};
+
+/// Phaser reads that a frame is stored turned, but draws it mirrored instead.
+pub(crate) fn has_turned_frames(source: &Source) -> bool {
+    source
+        .frames
+        .iter()
+        .any(|frame| frame.turn != Turn::Upright)
+}
+
+/// The copies go beside the file of bodies, and are named after both it and their original.
+pub(crate) fn write_upright_copies(job: &Job, output: &mut Output) {
+    let bodies = job.single_file();
+    let mut free_paths = FreePaths::default();
+    for source in job.subjects.iter().map(|subject| &subject.art) {
+        if !has_turned_frames(source) {
+            continue;
+        }
+        let stem = bodies.with_file_name(format!(
+            "{}-{}",
+            paths::stem(&bodies),
+            paths::stem(&source.file)
+        ));
+        for sheet in sheets::pack(&Vec::from_iter(&source.frames)) {
+            let image = free_paths.take(&stem, "png");
+            let atlas = image.with_extension("json");
+            let fix = format!(
+                "load the upright copy {} instead, or pack without rotation",
+                atlas.display()
+            );
+            let warning = Warning::new(
+                WarningKind::Output,
+                &source.file,
+                "Phaser cannot draw its turned frames",
+            );
+            output.warnings.push(warning.with_fix(fix));
+            let description = File::text(atlas, describe(&sheet, &image));
+            output.files.push(File {
+                role: FileRole::Companion,
+                ..description
+            });
+            output.files.push(File::image(image, &sheet.draw()));
+        }
+    }
+}
+
+/// The sheet as TexturePacker's JSON hash.
+fn describe(sheet: &Sheet, image: &Path) -> String {
+    let mut frames = Map::new();
+    for Packed {
+        frame,
+        part,
+        region,
+    } in &sheet.frames
+    {
+        let (w, h) = frame.mask.size();
+        let mut entry = json!({"frame": region, "sourceSize": {"w": w, "h": h}});
+        if *part != frame.canvas() {
+            entry["trimmed"] = true.into();
+            entry["spriteSourceSize"] = json!(part);
+        }
+        frames.insert(frame.name.clone(), entry);
+    }
+    let image_name = image.file_name().map(OsStr::to_string_lossy);
+    json::to_string(&json!({"meta": {"app": stamp::BLANK, "image": image_name}, "frames": frames}))
+}

@@ -1,0 +1,85 @@
+//! Tiled tilesets with collision shapes.
+//!
+//! A tileset that is given as art is updated, and a sheet becomes a tileset of its own. All other
+//! frames share one collection of images.
+
+mod animations;
+mod collection;
+mod earlier;
+mod objects;
+mod sheet;
+mod syntax;
+mod update;
+
+use crate::engines::writer::{
+    Format, FreePaths, Job, Output, TOP_LEFT, as_fitted, has_packed_frames,
+};
+use crate::error::{Error, Result};
+use crate::geometry::ShapeKind;
+use crate::source::SourceKind;
+use collection::Member;
+use earlier::EarlierTileset;
+
+pub(crate) const FORMAT: Format = Format {
+    name: "tiled",
+    title: "Tiled",
+    extension: "tsx",
+    shapes: ShapeKind::ALL,
+    unites_shapes: true,
+    adapt: as_fitted,
+    leads_with_body: false,
+    default_origin: TOP_LEFT,
+    needs_images: Some(has_packed_frames),
+    write,
+};
+
+fn write(job: &Job, output: &mut Output) -> Result<()> {
+    let mut free_paths = FreePaths::default();
+    let mut file_for = |stem: &std::path::Path, extension: &str| {
+        if job.is_folder {
+            free_paths.take(&job.output.join(stem), extension)
+        } else {
+            job.output.into()
+        }
+    };
+    let can_have_own_file = job.is_folder || job.subjects.len() == 1;
+    // A sheet that is left alone in a collection must not get new tile ids.
+    let is_collection = !job.is_folder
+        && EarlierTileset::read(job.output, &collection::image_folder(job.output)).is_collection;
+    let mut members = Vec::new();
+    for (subject, stem) in job.subjects.iter().zip(job.subject_paths()) {
+        if subject.art.kind == SourceKind::Tileset {
+            let updated = if can_have_own_file {
+                update::update(
+                    subject,
+                    file_for(&stem, update::extension_for(&subject.art.file)),
+                    output,
+                )
+            } else {
+                Err(needs_a_folder())
+            };
+            updated.map_err(|error| error.in_file(&subject.art.file))?;
+        } else if can_have_own_file
+            && !is_collection
+            && let Some(sheet) = sheet::Sheet::of(subject, &subject.art.options().solid)
+        {
+            sheet.write(job, file_for(&stem, FORMAT.extension), output);
+        } else {
+            members.push(Member { subject, stem });
+        }
+    }
+    if !members.is_empty() {
+        collection::write(
+            job,
+            &members,
+            file_for("sprites".as_ref(), FORMAT.extension),
+            output,
+        );
+    }
+    Ok(())
+}
+
+fn needs_a_folder() -> Error {
+    Error::invalid("a tileset keeps a file of its own, and there are other inputs")
+        .with_fix("give -o a folder")
+}

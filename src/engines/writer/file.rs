@@ -1,0 +1,117 @@
+//! Files to be written, stamped so that a later export can tell whether it may replace them.
+
+use std::path::PathBuf;
+
+use image::RgbaImage;
+
+use crate::error::{Error, Result};
+use crate::files::own_images::{Purpose, encode_stamped_png, is_unedited_png, png_note};
+use crate::files::{Outputs, paths, stamp};
+
+#[derive(Debug)]
+pub(crate) struct File {
+    pub(crate) path: PathBuf,
+    pub(crate) content: Vec<u8>,
+    pub(crate) role: FileRole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileRole {
+    /// What the user asked for.
+    Main,
+    /// A new version of the input at the same path.
+    Update,
+    /// Art that a main file needs, under a name of our choosing.
+    Companion,
+}
+
+impl File {
+    /// `text` holds [`stamp::BLANK`].
+    pub(crate) fn text(path: PathBuf, text: String) -> Self {
+        Self {
+            path,
+            content: stamp::seal(text).into_bytes(),
+            role: FileRole::Main,
+        }
+    }
+
+    pub(crate) fn image(path: PathBuf, image: &RgbaImage) -> Self {
+        Self {
+            path,
+            content: encode_stamped_png(image, Purpose::Art),
+            role: FileRole::Companion,
+        }
+    }
+
+    /// Whether it is on disk already. Version control may have changed the line ends of text.
+    pub(crate) fn is_saved(&self) -> bool {
+        let Ok(old) = std::fs::read(&self.path) else {
+            return false;
+        };
+        let without_returns = || old.iter().filter(|&&byte| byte != b'\r');
+        old == self.content || without_returns().eq(&self.content)
+    }
+
+    /// Fails if writing it would lose something that the user made and did not mean to give up.
+    pub(crate) fn check_replaceable(&self, force: bool) -> Result<()> {
+        if force && self.role != FileRole::Companion {
+            return Ok(());
+        }
+        if self.role == FileRole::Update {
+            let fix = "add --force to update its shapes in place";
+            return Err(Error::invalid("this tileset is the input")
+                .with_fix(fix)
+                .in_file(&self.path));
+        }
+        if !self.path.is_file() {
+            return Ok(());
+        }
+        let old = std::fs::read(&self.path).map_err(|cause| Error::reading(&self.path, cause))?;
+        let rename = "or give -o another name";
+        let error = if old.is_empty() || is_as_written(&old) {
+            return Ok(());
+        } else if self.role == FileRole::Companion && !was_ours(&old) {
+            // The user named only the main file, so forcing says nothing about this one.
+            Error::invalid("the export needs this name for its art, and the file is not ours")
+                .with_fix(format!("move it, {rename}"))
+        } else if force {
+            return Ok(());
+        } else {
+            Error::invalid("it was not written by spritebounds, or was edited since")
+                .with_fix(format!("add --force to replace it, {rename}"))
+        };
+        Err(error.in_file(&self.path))
+    }
+}
+
+/// Writes all of `files`, or none if any may not be written.
+pub(crate) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Result<()> {
+    let updated = files.iter().filter(|file| file.role == FileRole::Update);
+    let updated: Vec<PathBuf> = updated.map(|file| paths::identity(&file.path)).collect();
+    let mut outputs = Outputs::sparing(
+        inputs
+            .iter()
+            .filter(|input| !updated.contains(&paths::identity(input))),
+    );
+    for file in files {
+        outputs.check(&file.path)?;
+        file.check_replaceable(force)?;
+    }
+    for file in files {
+        let folder = paths::identity(paths::folder_of(&file.path));
+        std::fs::create_dir_all(folder).map_err(|cause| Error::writing(&file.path, cause))?;
+        outputs.stage(&file.path, &file.content)?;
+    }
+    outputs.commit()
+}
+
+/// Whether a file is one of ours that nobody has edited.
+pub(crate) fn is_as_written(content: &[u8]) -> bool {
+    is_unedited_png(content, Purpose::Art)
+        || std::str::from_utf8(content).is_ok_and(stamp::is_intact)
+}
+
+/// Whether a file bears our mark, edited or not.
+fn was_ours(content: &[u8]) -> bool {
+    png_note(content).is_some() || std::str::from_utf8(content).is_ok_and(stamp::is_present)
+}

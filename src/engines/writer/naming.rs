@@ -1,0 +1,87 @@
+//! Names for exported frames and files that do not clash.
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use super::format::{Job, Subject};
+use crate::files::paths;
+use crate::files::paths::Anchor;
+
+impl Job<'_> {
+    /// Each subject's path without its extension, from the root, or else from the deepest folder that
+    /// holds them all.
+    pub(crate) fn subject_paths(&self) -> Vec<PathBuf> {
+        if let Some(root) = self.root {
+            let root = Anchor::new(root);
+            let within_root = |subject: &Subject| {
+                let path = root.path_to(&subject.art.file).with_extension("");
+                path.components()
+                    .filter(|part| matches!(part, Component::Normal(_)))
+                    .collect()
+            };
+            return self.subjects.iter().map(within_root).collect();
+        }
+        let files: Vec<PathBuf> = self
+            .subjects
+            .iter()
+            .map(|subject| paths::identity(&subject.art.file))
+            .collect();
+        // Art that failed counts too, or the others' outputs would move while it is broken.
+        let folders = files
+            .iter()
+            .chain(&self.failed_art)
+            .map(|file| paths::folder_of(file));
+        let common = folders
+            .reduce(paths::common_folder)
+            .unwrap_or(Path::new(""));
+        let shorten = |file: &PathBuf| file.strip_prefix(common).unwrap_or(file).with_extension("");
+        files.iter().map(shorten).collect()
+    }
+}
+
+/// One part of a path that any file system takes, and that cannot leave its folder.
+pub(crate) fn file_name(name: &str) -> String {
+    /// Well below the usual 255, to leave room for a number and an extension.
+    const MAX_BYTES: usize = 120;
+
+    let mut safe = String::new();
+    for letter in name.chars() {
+        if safe.len() >= MAX_BYTES {
+            break;
+        }
+        let is_forbidden = letter.is_control() || "<>:\"/\\|?*".contains(letter);
+        safe.push(if is_forbidden { '_' } else { letter });
+    }
+    match safe.trim_matches(['.', ' ']) {
+        "" => "_".into(),
+        trimmed => trimmed.into(),
+    }
+}
+
+/// Hands out paths that differ by more than case, which Windows and macOS ignore.
+#[derive(Default)]
+pub(crate) struct FreePaths {
+    /// In lower case.
+    taken: HashSet<String>,
+}
+
+impl FreePaths {
+    /// Keeps `path` from being handed out.
+    pub(crate) fn reserve(&mut self, path: &Path) {
+        self.taken.insert(path.to_string_lossy().to_lowercase());
+    }
+    /// `stem` with `extension` added, and with a number if that is taken.
+    pub(crate) fn take(&mut self, stem: &Path, extension: &str) -> PathBuf {
+        let mut suffix = format!(".{extension}");
+        let mut number = 1;
+        loop {
+            let mut path = stem.as_os_str().to_os_string();
+            path.push(&suffix);
+            if self.taken.insert(path.to_string_lossy().to_lowercase()) {
+                return path.into();
+            }
+            number += 1;
+            suffix = format!("-{number}.{extension}");
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Which shape a user should take. Every command that gives that advice asks here.
+//!
+//! Each kind is scored by how well it matches the art as a player sees it: by whole pixels, with
+//! holes filled. It is judged both at its best and as it will be delivered, which may have to
+//! enclose. From that goes a cost for being harder to test and to edit, and the highest score wins.
+
+use crate::accuracy::drawn_iou;
+use crate::fit::{CircleKind, Fit, FitOptions, Form};
+use crate::format::percent;
+use crate::geometry::{Point, Rect, ShapeKind};
+use crate::mask::{Mask, Runs};
+
+/// Every form, with its cost in IoU, cheapest first.
+///
+/// The costs were chosen on the art of `docs/real-art.md`, so that most sprites get one of the first
+/// three, as they do from designers, and a polygon is left for art that nothing convex resembles.
+const COSTS: [(Form, f64); 7] = [
+    (Form::of(ShapeKind::Rect), 0.0),
+    (Form::of(ShapeKind::Circle), 0.0),
+    (Form::upright(ShapeKind::Capsule), 0.04),
+    (Form::of(ShapeKind::Capsule), 0.10),
+    (Form::of(ShapeKind::Obb), 0.11),
+    (Form::of(ShapeKind::Hull), 0.19),
+    (Form::of(ShapeKind::Polygon), 0.34),
+];
+/// The forms that designers mostly use.
+pub(crate) const SIMPLE_FORMS: [Form; 3] = [COSTS[0].0, COSTS[1].0, COSTS[2].0];
+/// Any other form must also gain a strip this many px wide across the art, or nobody could see it.
+const MIN_VISIBLE_GAIN: f64 = 0.75;
+/// An animation is judged by at most this many of its frames.
+const MAX_SAMPLE: usize = 6;
+
+/// The kind of shape to use, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Advice {
+    /// The kind.
+    pub kind: ShapeKind,
+    /// One sentence.
+    pub reason: String,
+    pub(crate) form: Form,
+}
+
+impl Advice {
+    pub(crate) fn new(form: Form, reason: String) -> Self {
+        Self {
+            kind: form.kind,
+            reason,
+            form,
+        }
+    }
+}
+
+/// The forms of these kinds.
+pub(crate) fn forms_of(kinds: &[ShapeKind]) -> Vec<Form> {
+    let all = COSTS.iter().map(|&(form, _)| form);
+    all.filter(|form| kinds.contains(&form.kind)).collect()
+}
+
+/// A few of the masks that are not empty, evenly spread.
+pub(crate) fn sample<'a>(masks: impl IntoIterator<Item = &'a Mask>) -> Vec<Mask> {
+    let solid: Vec<&Mask> = masks.into_iter().filter(|mask| !mask.is_empty()).collect();
+    let step = solid.len().div_ceil(MAX_SAMPLE).max(1);
+    solid.into_iter().step_by(step).cloned().collect()
+}
+
+#[derive(Clone, Copy)]
+struct Standing {
+    form: Form,
+    /// How well it matches at its best, and as it is delivered.
+    best_match: f64,
+    delivered: f64,
+    score: f64,
+}
+
+/// One of `forms` for all the masks of a [`sample`]. `None` if there are none of either.
+pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Option<Advice> {
+    let art: Vec<(Mask, Runs)> = sample
+        .iter()
+        .map(Mask::with_holes_filled)
+        .map(|mask| (mask.clone(), Runs::of(&mask)))
+        .collect();
+    let mean = |of: &dyn Fn(&Mask, &Runs) -> f64| {
+        art.iter().map(|(mask, runs)| of(mask, runs)).sum::<f64>() / art.len() as f64
+    };
+    let match_of = |form: Form, options: FitOptions| {
+        mean(&|mask, runs| {
+            mask.fit_form(form, &options)
+                .map_or(0.0, |shape| drawn_iou(mask, runs, &shape))
+        })
+    };
+    let as_delivered = FitOptions {
+        inset: None,
+        ..*fit
+    };
+    let at_best = FitOptions {
+        circle: CircleKind::Min,
+        ..as_delivered.with_fit(Fit::Balanced)
+    };
+    let unseen_gain = mean(&|mask, _| MIN_VISIBLE_GAIN / (mask.count() as f64).sqrt());
+
+    let mut leader: Option<Standing> = None;
+    let mut runner_up: Option<Standing> = None;
+    for (form, cost) in COSTS
+        .into_iter()
+        .filter(|(form, _)| forms.contains(form) && !art.is_empty())
+    {
+        let cost = if SIMPLE_FORMS.contains(&form) {
+            cost
+        } else {
+            cost + unseen_gain
+        };
+        // The costly forms are slow to fit too, and mostly could not win even by a perfect match.
+        if leader.is_some_and(|leader| leader.score >= 1.0 - cost) {
+            break;
+        }
+        // A tiny disc is the best that pixels can do for a circle, however loosely one encloses it.
+        let is_exact =
+            form.kind == ShapeKind::Circle && art.iter().all(|(mask, _)| is_drawn_disc(mask));
+        let delivered = if is_exact {
+            1.0
+        } else {
+            match_of(form, as_delivered)
+        };
+        if leader.is_some_and(|leader| leader.score >= (1.0 + delivered) / 2.0 - cost) {
+            continue;
+        }
+        let best_match = if is_exact || as_delivered == at_best {
+            delivered
+        } else {
+            match_of(form, at_best)
+        };
+        let score = (best_match + delivered) / 2.0 - cost;
+        if leader.is_none_or(|leader| score > leader.score) {
+            runner_up = leader.replace(Standing {
+                form,
+                best_match,
+                delivered,
+                score,
+            });
+        }
+    }
+    let leader = leader?;
+    Some(Advice::new(
+        leader.form,
+        reason(leader, runner_up, as_delivered == at_best),
+    ))
+}
+
+/// Whether every solid pixel is nearer to the middle of the rect than every clear one.
+fn is_drawn_disc(mask: &Mask) -> bool {
+    let bounds = mask.bounds();
+    if bounds.w != bounds.h {
+        return false;
+    }
+    let middle = Rect::from(bounds).center();
+    let mut farthest_solid: f64 = 0.0;
+    // Beyond the rect, the nearest clear pixel is beside the middle of a side.
+    let side = f64::from(bounds.w);
+    let mut nearest_clear = Point::new((side + 1.0) / 2.0, (side + 1.0) % 2.0 / 2.0).length();
+    for y in bounds.y..bounds.bottom() {
+        for x in bounds.x..bounds.right() {
+            let distance = (Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5) - middle).length();
+            if mask.get(x, y) {
+                farthest_solid = farthest_solid.max(distance);
+            } else {
+                nearest_clear = nearest_clear.min(distance);
+            }
+        }
+    }
+    farthest_solid < nearest_clear
+}
+fn reason(leader: Standing, runner_up: Option<Standing>, is_delivered_at_best: bool) -> String {
+    let [best, delivered] = [leader.best_match, leader.delivered].map(percent);
+    let mut reason = format!(
+        "At its best {} matches {best} of the art",
+        with_article(leader.form)
+    );
+    if !is_delivered_at_best {
+        reason += &format!(", and as fitted here {delivered}");
+    }
+    if let Some(other) = runner_up {
+        reason += &format!(", against {}", percent(other.best_match));
+        if !is_delivered_at_best {
+            reason += &format!(" and {}", percent(other.delivered));
+        }
+        reason += &format!(" for {}", with_article(other.form));
+    }
+    if leader.form.kind != ShapeKind::Polygon {
+        reason += "; no costlier shape gains enough";
+    }
+    reason + "."
+}
+
+fn with_article(form: Form) -> &'static str {
+    match form.kind {
+        ShapeKind::Rect => "a rect",
+        ShapeKind::Circle => "a circle",
+        ShapeKind::Capsule if form.is_upright => "an untilted capsule",
+        ShapeKind::Capsule => "a tilted capsule",
+        ShapeKind::Obb => "a rotated box",
+        ShapeKind::Hull => "a hull",
+        ShapeKind::Polygon => "a polygon",
+    }
+}
+
+/// The first of `candidates` whose error is at most `max_error`, or else the one with the least
+/// error.
+///
+/// They must come cheapest first, so that a tie goes to the cheaper. None is asked for after one is
+/// good enough, so they can be fitted as they are needed.
+pub(crate) fn cheapest_within<T>(
+    candidates: impl IntoIterator<Item = T>,
+    error_of: impl Fn(&T) -> f64,
+    max_error: f64,
+) -> Option<T> {
+    let mut best = None;
+    let mut least_error = f64::INFINITY;
+    for candidate in candidates {
+        let error = error_of(&candidate);
+        if error <= max_error {
+            return Some(candidate);
+        }
+        if error < least_error {
+            least_error = error;
+            best = Some(candidate);
+        }
+    }
+    best
+}
+
+/// The advice of [`cheapest_within`], for a kind that has this `error`.
+pub(crate) fn by_max_error(kind: ShapeKind, error: f64, max_error: f64) -> Advice {
+    let limit = percent(max_error);
+    let reason = if error <= max_error {
+        format!("It is the cheapest shape with at most {limit} error.")
+    } else {
+        format!("No shape is within {limit} error, and this one comes nearest.")
+    };
+    Advice::new(Form::of(kind), reason)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cheapest_good_one_wins_or_else_the_first_of_the_best() {
+        let errors = [0.5, 0.2, 0.1, 0.1];
+        let chosen =
+            |max_error| cheapest_within(0..errors.len(), |&index| errors[index], max_error);
+        assert_eq!(chosen(0.2), Some(1));
+        assert_eq!(chosen(0.0), Some(2));
+    }
+}

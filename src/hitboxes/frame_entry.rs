@@ -1,0 +1,435 @@
+//! One frame's entry in a hitbox file.
+//!
+//! An entry has parts that people edit: its hitboxes and its origin. In a project's file, its
+//! `provenance` has a hash of what was last written in each. A part that no longer matches its hash
+//! was edited, and is marked hand-made for good.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde_json::{Value, json};
+
+use super::record::{Fields, Listed, Record, content_hash, fields_of};
+use super::stored_shape::{StoredShape, take_shape_fields};
+use crate::error::{Error, Result};
+use crate::files::stamp;
+use crate::geometry::{Compound, Point};
+use crate::mask::{Mask, Runs};
+use crate::options::Role;
+use crate::source::Frame;
+
+/// Starts the provenance of a hand-made part. The fingerprint of the art that it is for follows.
+const HAND_MADE: &str = "hand:";
+/// The names, as parts, of a first hitbox that has none and of the origin.
+const UNNAMED: &str = "@shape";
+const ORIGIN: &str = "@origin";
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FrameEntry {
+    /// Unique in its file, and the same whatever other art comes and goes.
+    pub(crate) key: String,
+    /// This and the name say which frame of the art it is.
+    pub(crate) file: String,
+    pub(crate) name: String,
+    pub(crate) index: usize,
+    /// The canvas's width and height, or zeros if the file does not say.
+    pub(crate) size: (u32, u32),
+    /// In px on the canvas, as the hitboxes are.
+    pub(crate) origin: Point,
+    /// The [`fingerprint`] of the art that it was last written for. Without one, the art is not watched.
+    pub(crate) fingerprint: Option<String>,
+    /// The first hitbox's error by play.
+    pub(crate) error: Option<f64>,
+    pub(crate) hitbox_name: Option<String>,
+    pub(crate) hitbox: Compound,
+    pub(crate) boxes: BTreeMap<String, Compound>,
+    /// By the name of the part. One that was deleted is among them.
+    hand_made: BTreeMap<String, HandMade>,
+    /// Whether some part has been edited since the last update.
+    pub(crate) is_edited: bool,
+    /// Whether a game that loads the file as it is would miss an edit.
+    pub(crate) needs_mending: bool,
+    /// The user's own fields, and those in each further hitbox.
+    own_fields: Fields,
+    own_box_fields: BTreeMap<String, Fields>,
+    pub(crate) span: Option<Range<usize>>,
+}
+
+#[derive(Clone, Debug)]
+struct HandMade {
+    /// The fingerprint of the art that it is for.
+    made_for: Option<String>,
+    typed: Fields,
+}
+
+impl FrameEntry {
+    /// The entry for a frame with its assigned hitboxes. `file` is the frame's, as the hitbox file
+    /// spells it, and `origin` is in fractions of the canvas.
+    pub(crate) fn new(frame: &Frame, file: &str, origin: Point) -> Self {
+        let size = frame.mask.size();
+        Self {
+            key: frame_key(frame, file),
+            file: file.into(),
+            name: frame.name.clone(),
+            index: frame.index,
+            size,
+            origin: origin.scaled(Point::of_size(size)),
+            fingerprint: Some(fingerprint(&frame.mask)),
+            hitbox_name: frame.hitbox_name().map(String::from),
+            hitbox: frame.hitbox().cloned().unwrap_or_default(),
+            boxes: frame.boxes().clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Also returns what had to be mended in it, and whether it gave its index.
+    pub(crate) fn parse(mut record: Record) -> Result<(Self, Option<&'static str>, bool)> {
+        let index = record.take("index")?;
+        let mut entry = Self {
+            key: record.take("key")?.unwrap_or_default(),
+            file: record.required("file")?,
+            name: record.required("name")?,
+            index: index.unwrap_or_default(),
+            size: record.take("size")?.unwrap_or_default(),
+            origin: record.take("origin")?.unwrap_or_default(),
+            fingerprint: record.take("fingerprint")?,
+            error: record.take("error")?,
+            span: Some(record.span.clone()),
+            ..Self::default()
+        };
+        let marks: BTreeMap<String, String> = record.take("provenance")?.unwrap_or_default();
+        let mut parts = entry.take_parts(&mut record)?;
+        let mut note = None;
+        for name in marks.keys() {
+            parts.entry(name.clone()).or_default();
+        }
+        for (name, mut typed) in parts {
+            let mark = marks.get(&name);
+            let is_as_fitted = |fields: &Fields| match mark {
+                Some(mark) => *mark == entry.hash_of(fields),
+                None => fields.is_empty(),
+            };
+            let is_fitted = is_as_fitted(&typed);
+            if name != ORIGIN {
+                let is_first = name == entry.first_name();
+                let shape = StoredShape::parse(typed.clone(), &is_as_fitted).map_err(|error| {
+                    let field = if is_first { "shape" } else { "boxes" };
+                    record.at(
+                        field,
+                        error.at_hitbox(&entry.name, Some(&*name).filter(|&name| name != UNNAMED)),
+                    )
+                })?;
+                entry.needs_mending |= !is_fitted && shape.fields != typed;
+                note = note.or(shape.note);
+                typed = shape.fields;
+                if is_first {
+                    entry.hitbox = shape.hitbox;
+                } else if !shape.hitbox.is_empty() {
+                    entry.boxes.insert(name.clone(), shape.hitbox);
+                }
+            }
+            let made_for = match mark.and_then(|mark| mark.strip_prefix(HAND_MADE)) {
+                Some(made_for) => Some(made_for.to_string()).filter(|art| !art.is_empty()),
+                None if is_fitted => continue,
+                None => {
+                    entry.is_edited = true;
+                    entry.fingerprint.clone()
+                }
+            };
+            entry.hand_made.insert(name, HandMade { made_for, typed });
+        }
+        entry.own_fields = record.fields;
+        Ok((entry, note, index.is_some()))
+    }
+
+    /// Takes the hitboxes out of `record`. Where `box` or `boxes` has another form, it is the user's
+    /// own field, from before there were named hitboxes.
+    fn take_parts(&mut self, record: &mut Record) -> Result<BTreeMap<String, Fields>> {
+        let mut parts = BTreeMap::from([(ORIGIN.into(), self.origin_fields())]);
+        if record.fields.get("box").is_some_and(Value::is_string) {
+            self.hitbox_name = record.take("box")?;
+        }
+        let boxes = record.fields.get("boxes").and_then(Value::as_object);
+        if boxes.is_some_and(|boxes| boxes.values().all(Value::is_object)) {
+            for (name, mut fields) in record.required::<BTreeMap<String, Fields>>("boxes")? {
+                if name == self.first_name() {
+                    let cause =
+                        format!("\"{name}\" is in \"boxes\", and is the first hitbox's name too");
+                    return Err(record.at(
+                        "boxes",
+                        Error::invalid(cause).with_fix("rename one of them"),
+                    ));
+                }
+                parts.insert(name.clone(), take_shape_fields(&mut fields));
+                if !fields.is_empty() {
+                    self.own_box_fields.insert(name, fields);
+                }
+            }
+        }
+        parts.insert(
+            self.first_name().into(),
+            take_shape_fields(&mut record.fields),
+        );
+        Ok(parts)
+    }
+
+    fn first_name(&self) -> &str {
+        self.hitbox_name.as_deref().unwrap_or(UNNAMED)
+    }
+
+    /// Empty for the top-left.
+    fn origin_fields(&self) -> Fields {
+        fields_of(json!(
+            (self.origin != Point::default()).then(|| json!({"origin": self.origin}))
+        ))
+    }
+
+    /// Its hitboxes that are not empty, by their names as parts.
+    fn hitboxes(&self) -> BTreeMap<String, Compound> {
+        let mut all = self.boxes.clone();
+        all.insert(self.first_name().into(), self.hitbox.clone());
+        all.retain(|_, hitbox| !hitbox.is_empty());
+        all
+    }
+
+    /// Its parts as they are written. One with nothing in it is left out.
+    fn parts(&self) -> BTreeMap<String, Fields> {
+        let mut parts = BTreeMap::from([(ORIGIN.into(), self.origin_fields())]);
+        for (name, hitbox) in self.hitboxes() {
+            let typed = self.hand_made.get(&name).map(|part| part.typed.clone());
+            parts.insert(name, typed.unwrap_or_else(|| fields_of(json!(hitbox))));
+        }
+        parts.retain(|_, part| !part.is_empty());
+        parts
+    }
+
+    /// It takes in the frame's name, so that a line that was copied from another frame is an edit.
+    fn hash_of(&self, part: &Fields) -> String {
+        content_hash(json!([self.file, self.name, part]))
+    }
+
+    /// The names of its hitboxes, the first one's included if it has one.
+    pub(crate) fn hitbox_names(&self) -> impl Iterator<Item = &String> {
+        self.hitbox_name.iter().chain(self.boxes.keys())
+    }
+
+    /// The hitbox with this name, or with `None` the first.
+    pub(crate) fn hitbox_named(&self, name: Option<&str>) -> Option<&Compound> {
+        match name {
+            Some(name) if self.hitbox_name.as_deref() != Some(name) => self.boxes.get(name),
+            _ => Some(&self.hitbox),
+        }
+    }
+
+    pub(crate) fn has_any_hitbox(&self) -> bool {
+        !self.hitbox.is_empty() || !self.boxes.is_empty()
+    }
+
+    pub(crate) fn has_same_parts(&self, other: &Self) -> bool {
+        content_hash(json!(self.parts())) == content_hash(json!(other.parts()))
+    }
+
+    /// Whether this is the art that it was last written for, as far as it says.
+    pub(crate) fn is_for(&self, mask: &Mask) -> bool {
+        self.fingerprint
+            .as_ref()
+            .is_none_or(|old| *old == fingerprint(mask))
+    }
+
+    pub(crate) fn is_hand_made(&self) -> bool {
+        !self.hand_made.is_empty()
+    }
+
+    /// Whether it holds anything that could not be made again.
+    pub(crate) fn has_user_edits(&self) -> bool {
+        self.is_hand_made() || !self.own_fields.is_empty() || !self.own_box_fields.is_empty()
+    }
+
+    /// Whether a hand-made part was kept when the art changed, and has not been accepted since.
+    pub(crate) fn awaits_review(&self) -> bool {
+        let is_for_other_art =
+            |part: &HandMade| part.made_for.is_some() && part.made_for != self.fingerprint;
+        self.fingerprint.is_some() && self.hand_made.values().any(is_for_other_art)
+    }
+
+    /// Takes its hand-made parts to be right for the art as it is.
+    pub(crate) fn accept(&mut self) {
+        for part in self.hand_made.values_mut() {
+            part.made_for.clone_from(&self.fingerprint);
+        }
+    }
+
+    /// Takes all its parts to be fitted, so that the next fit replaces them.
+    pub(crate) fn give_up_edits(&mut self) {
+        self.hand_made.clear();
+        self.is_edited = false;
+    }
+
+    /// For an entry without provenance: only the parts in which it differs from `fitted` are hand-made.
+    pub(crate) fn compare_with(&mut self, fitted: &Self) {
+        let [mut ours, theirs] = [self, fitted].map(Self::parts);
+        for name in theirs.keys() {
+            ours.entry(name.clone()).or_default();
+        }
+        self.hand_made.clear();
+        for (name, typed) in ours {
+            if content_hash(json!(typed)) != content_hash(json!(theirs.get(&name))) {
+                let made_for = self.fingerprint.clone();
+                self.hand_made.insert(name, HandMade { made_for, typed });
+            }
+        }
+        self.is_edited = self.is_hand_made();
+    }
+
+    /// For art that is the same, and has another fingerprint only because of a new rule.
+    pub(crate) fn translate_fingerprint(&mut self, old: &str, new: &str) {
+        let of_parts = self.hand_made.values_mut().map(|part| &mut part.made_for);
+        for known in of_parts.chain([&mut self.fingerprint]).flatten() {
+            if known == old {
+                *known = new.into();
+                self.span = None;
+            }
+        }
+    }
+
+    /// The `fresh` entry for its frame, with this one's hand-made parts and the user's own fields.
+    pub(crate) fn merged_into(&self, mut fresh: Self) -> Self {
+        let mut hand_made = self.hand_made.clone();
+        let mut own = self.hitboxes();
+        let mut all = fresh.hitboxes();
+        let mut first = fresh.first_name().to_string();
+
+        // A game reads the first hitbox, so a hand-made one stays there when the roles change.
+        let own_first = self.first_name();
+        if hand_made.contains_key(own_first) && own_first != first && !all.contains_key(own_first) {
+            let is_our_name =
+                own_first == UNNAMED || Role::ALL.iter().any(|role| role.name() == own_first);
+            if is_our_name && !hand_made.contains_key(&first) {
+                rename(&mut hand_made, own_first, &first);
+                rename(&mut own, own_first, &first);
+            } else {
+                first = own_first.into();
+            }
+        }
+        all.retain(|name, _| {
+            !hand_made.contains_key(name) && (name != UNNAMED || first == UNNAMED)
+        });
+        all.extend(
+            own.into_iter()
+                .filter(|(name, _)| hand_made.contains_key(name)),
+        );
+
+        fresh.hitbox = all.remove(&first).unwrap_or_default();
+        fresh.hitbox_name = Some(first).filter(|name| name != UNNAMED);
+        fresh.boxes = all;
+        if hand_made.contains_key(ORIGIN) {
+            fresh.origin = self.origin;
+        }
+        let is_in_place = self.file == fresh.file && self.name == fresh.name;
+        if is_in_place && self.key != self.file && self.key != self.default_key() {
+            fresh.key.clone_from(&self.key);
+        }
+        Self {
+            // Whoever removed it does not want the art watched.
+            fingerprint: self.fingerprint.as_ref().and(fresh.fingerprint),
+            hand_made,
+            own_fields: self.own_fields.clone(),
+            own_box_fields: self.own_box_fields.clone(),
+            ..fresh
+        }
+    }
+
+    /// The key of an entry that has none in its file.
+    pub(crate) fn default_key(&self) -> String {
+        format!("{}#{}", self.file, self.name)
+    }
+}
+
+impl Listed for FrameEntry {
+    fn file(&self) -> &str {
+        &self.file
+    }
+
+    fn span(&self) -> Option<Range<usize>> {
+        self.span.clone()
+    }
+
+    fn fields(&self, has_provenance: bool) -> Fields {
+        let mut parts = self.parts();
+        let mut fields = fields_of(json!({
+            "key": self.key,
+            "file": self.file,
+            "name": self.name,
+            "index": self.index,
+            "size": self.size,
+            "origin": self.origin,
+            "fingerprint": self.fingerprint,
+        }));
+        let mut marks: BTreeMap<&String, String> = parts
+            .iter()
+            .map(|(name, part)| (name, self.hash_of(part)))
+            .collect();
+        for (name, part) in &self.hand_made {
+            marks.insert(
+                name,
+                format!(
+                    "{HAND_MADE}{}",
+                    part.made_for.as_deref().unwrap_or_default()
+                ),
+            );
+        }
+        if has_provenance && !marks.is_empty() {
+            fields.insert("provenance".into(), json!(marks));
+        }
+        // A further edit to a hand-made hitbox would not be noticed, and would leave a wrong figure.
+        let is_measured = !has_provenance || !self.hand_made.contains_key(self.first_name());
+        fields.insert("error".into(), json!(self.error.filter(|_| is_measured)));
+
+        let no_shape = || fields_of(json!({"shape": null}));
+        fields.extend(
+            self.hitbox_name
+                .iter()
+                .map(|name| ("box".into(), json!(name))),
+        );
+        fields.extend(parts.remove(self.first_name()).unwrap_or_else(no_shape));
+        parts.remove(ORIGIN);
+        for (name, own) in &self.own_box_fields {
+            parts
+                .entry(name.clone())
+                .or_insert_with(no_shape)
+                .extend(own.clone());
+        }
+        if !parts.is_empty() {
+            fields.insert("boxes".into(), json!(parts));
+        }
+        fields.extend(self.own_fields.clone());
+        fields
+    }
+}
+
+fn rename<T>(by_name: &mut BTreeMap<String, T>, old: &str, new: &str) {
+    if let Some(value) = by_name.remove(old) {
+        by_name.insert(new.into(), value);
+    }
+}
+
+/// The frame as `FILE` or `FILE#FRAME`, given how its file is spelt.
+pub(crate) fn frame_key(frame: &Frame, file: &str) -> String {
+    if frame.is_lone_image() {
+        file.into()
+    } else {
+        format!("{file}#{}", frame.name)
+    }
+}
+
+/// A hash of the canvas's size and of each run of solid pixels. Stored files depend on it, so it
+/// must never change.
+pub(crate) fn fingerprint(mask: &Mask) -> String {
+    let (width, height) = mask.size();
+    let runs = Runs::of(mask);
+    let of_runs = runs
+        .iter()
+        .flat_map(|(y, run)| [y, run.start, run.end].map(|number| number as u32));
+    let numbers = [width, height].into_iter().chain(of_runs);
+    stamp::hash(numbers.flat_map(u32::to_le_bytes))
+}

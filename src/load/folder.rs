@@ -1,0 +1,333 @@
+//! Finds the art in a folder.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::atlas_format::{Format, Standing};
+use super::loader::Loader;
+use crate::error::{Error, Result, Warning, WarningKind, contain_panic};
+use crate::files::{mentioned_files, paths, text};
+use crate::options::Slicing;
+use crate::source::atlas::image_named_like;
+use crate::source::sniff::Content;
+use crate::source::{Source, SourceKind, foreign, sniff};
+
+/// What a search does with a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Admission {
+    Take,
+    /// It is taken even if it is of a kind that counts only when it is named.
+    Named,
+    /// It is left out, and if it is an atlas so are its images.
+    Exclude,
+    /// It is as if it were not there.
+    Ignore,
+}
+
+impl Admission {
+    pub(crate) fn unless(is_excluded: bool) -> Self {
+        if is_excluded {
+            Self::Exclude
+        } else {
+            Self::Take
+        }
+    }
+}
+
+/// A file that says how an image is cut, and that a search did not take.
+#[derive(Clone, Debug)]
+pub(crate) struct Slicer {
+    pub(crate) file: PathBuf,
+    /// What to call it.
+    what: &'static str,
+    /// Whether it is read when it is named.
+    pub(crate) is_readable: bool,
+}
+
+/// By the path of the image, as the search found it.
+#[derive(Debug, Default)]
+pub(crate) struct Slicers(pub(crate) HashMap<PathBuf, Slicer>);
+
+impl Slicers {
+    /// Warns if the source is an image that was read whole, though it has a slicer.
+    pub(crate) fn warn(&self, source: &mut Source) {
+        let Some(Slicer {
+            file,
+            what,
+            is_readable,
+        }) = self
+            .0
+            .get(&source.file)
+            .filter(|_| source.kind == SourceKind::Still)
+        else {
+            return;
+        };
+        let file = file.display();
+        let warning = |cause: String| {
+            Warning::new(
+                WarningKind::Layout,
+                &source.file,
+                format!("it is read as one sprite, but {cause}"),
+            )
+        };
+        let warning = match is_readable {
+            true => warning(format!("a {what} cuts it into frames"))
+                .with_fix(format!("to get those, name {file}")),
+            false => warning(format!(
+                "{file} cuts it up, and is {what}, which is not read"
+            ))
+            .with_fix(foreign::slicer_fix()),
+        };
+        // It says more than the guess that the image is a sheet.
+        source
+            .warnings
+            .retain(|other| other.kind != WarningKind::Layout);
+        source.warnings.push(warning);
+    }
+}
+
+/// The art in `folder` and below it, and what could not be searched, in the order of their paths.
+///
+/// Hidden files, files that are no art, exported atlases and the images of other atlases are left
+/// out. `admit` is given each other path, and whether it is a folder.
+pub(crate) fn search(
+    folder: &Path,
+    loader: &Loader,
+    admit: &dyn Fn(&Path, bool) -> Admission,
+) -> (Vec<Result<PathBuf>>, Slicers) {
+    let mut search = Search {
+        loader,
+        slicers: HashMap::new(),
+        root: folder,
+        admit,
+        found: Vec::new(),
+        atlas_images: HashSet::new(),
+        linked_folders: HashSet::new(),
+    };
+    search.walk();
+
+    let Search {
+        mut found,
+        slicers,
+        atlas_images,
+        ..
+    } = search;
+    if !atlas_images.is_empty() {
+        let is_atlas_image = |path: &PathBuf| atlas_images.contains(&paths::identity(path));
+        found.retain(|entry| !entry.as_ref().is_ok_and(is_atlas_image));
+    }
+    found.sort_by_cached_key(|entry| match entry {
+        Ok(path) => sort_key(path),
+        Err(error) => sort_key(error.file().unwrap_or(folder)),
+    });
+    let sliced = found.iter().flatten().filter(|_| !slicers.is_empty());
+    let with_slicer =
+        |image: &PathBuf| Some((image.clone(), slicers.get(&paths::identity(image))?.clone()));
+    let slicers = Slicers(sliced.filter_map(with_slicer).collect());
+    (found, slicers)
+}
+
+/// With separators sorting first, the bytes compare as the parts of the path would, only faster.
+fn sort_key(path: &Path) -> Vec<u8> {
+    let lower_separator = |&byte: &u8| {
+        if std::path::is_separator(byte.into()) {
+            0
+        } else {
+            byte
+        }
+    };
+    path.as_os_str()
+        .as_encoded_bytes()
+        .iter()
+        .map(lower_separator)
+        .collect()
+}
+
+struct Search<'a> {
+    root: &'a Path,
+    loader: &'a Loader,
+    admit: &'a dyn Fn(&Path, bool) -> Admission,
+    found: Vec<Result<PathBuf>>,
+    /// These three go by [`paths::identity`].
+    slicers: HashMap<PathBuf, Slicer>,
+    atlas_images: HashSet<PathBuf>,
+    linked_folders: HashSet<PathBuf>,
+}
+
+impl Search<'_> {
+    fn walk(&mut self) {
+        let admit = self.admit;
+        let is_visible = |entry: &DirEntry| {
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            let is_shut =
+                || entry.file_type().is_dir() && admit(entry.path(), true) != Admission::Take;
+            entry.depth() == 0 || !(is_hidden || is_shut())
+        };
+        let mut entries = WalkDir::new(self.root)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_visible);
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(cause) => {
+                    let is_wanted = cause
+                        .path()
+                        .is_none_or(|path| admit(path, path.is_dir()) == Admission::Take);
+                    if is_wanted {
+                        self.found.extend(walk_failure(cause, self.root).map(Err));
+                    }
+                    continue;
+                }
+            };
+            let is_linked_folder =
+                entry.file_type().is_dir() && entry.path_is_symlink() && entry.depth() > 0;
+            if is_linked_folder && !self.should_follow(entry.path()) {
+                entries.skip_current_dir();
+            } else if entry.file_type().is_file() {
+                let admission = admit(entry.path(), false);
+                let is_art = admission != Admission::Ignore
+                    && self.is_art(entry.path(), admission == Admission::Named);
+                if is_art && admission != Admission::Exclude {
+                    self.found.push(Ok(entry.into_path()));
+                }
+            }
+        }
+    }
+
+    /// Links can lead to one folder in more ways than there is time to walk, so each is entered
+    /// once.
+    fn should_follow(&mut self, link: &Path) -> bool {
+        let target = paths::identity(link);
+        if paths::identity(paths::folder_of(link)).starts_with(&target) {
+            self.found.push(Err(link_loop(link)));
+            return false;
+        }
+        let is_walked_anyway = target.starts_with(paths::identity(self.root));
+        !is_walked_anyway && self.linked_folders.insert(target)
+    }
+
+    /// A broken or unreadable atlas counts as art, so that its error is reported.
+    fn is_art(&mut self, path: &Path, is_named: bool) -> bool {
+        if sniff::is_named_as_picture(path) {
+            return true;
+        }
+        match sniff::open(path).map(|opened| opened.content) {
+            Ok(Content::Image(_) | Content::Aseprite) => true,
+            Ok(Content::Text) => contain_panic(|| self.is_atlas(path, is_named)).unwrap_or(true),
+            Ok(Content::Other) => {
+                if foreign::may_be_slicer(path) {
+                    self.note_if_foreign(path, &text::read(path).unwrap_or_default());
+                }
+                is_emptied_atlas(path)
+            }
+            Err(_) => sniff::is_named_as_atlas(path),
+        }
+    }
+
+    fn is_atlas(&mut self, path: &Path, is_named: bool) -> Result<bool> {
+        let format = Format::of(path)?;
+        let standing = match format.standing() {
+            Standing::Never => return Ok(false),
+            _ if is_named => Standing::Always,
+            standing => standing,
+        };
+        if foreign::refusal(path, format.text()).is_some() {
+            self.note_if_foreign(path, format.text());
+            return Ok(false);
+        }
+        let atlas = match (format.parse(path), standing) {
+            (Ok(Some(atlas)), _) if !atlas.exported => atlas,
+            (Err(error), Standing::Always) => return Err(error),
+            (Err(error), Standing::Usually)
+                if self.loader.flag_options().slicing == Slicing::Whole =>
+            {
+                return Err(error);
+            }
+            _ => return Ok(false),
+        };
+        let is_left_to_it = |image: &Path| {
+            self.loader
+                .options_for(image)
+                .is_ok_and(|own| own.slicing == Slicing::Whole)
+        };
+        match standing {
+            Standing::IfNamed(what) => {
+                let slicer = Slicer {
+                    file: path.into(),
+                    what,
+                    is_readable: true,
+                };
+                self.note(atlas.images_cut_up(), &slicer);
+                Ok(false)
+            }
+            Standing::Usually if !atlas.pages.iter().all(|page| is_left_to_it(&page.image)) => {
+                Ok(false)
+            }
+            _ => {
+                self.atlas_images
+                    .extend(atlas.pages.iter().map(|page| paths::identity(&page.image)));
+                Ok(true)
+            }
+        }
+    }
+
+    fn note_if_foreign(&mut self, path: &Path, text: &str) {
+        if let Some(what) = foreign::slicer(path, text) {
+            let images = mentioned_files(path)
+                .into_iter()
+                .chain(image_named_like(path));
+            self.note(
+                images.collect(),
+                &Slicer {
+                    file: path.into(),
+                    what,
+                    is_readable: false,
+                },
+            );
+        }
+    }
+
+    /// Of an image's slicers, one that can be read is kept, and then the first by its path.
+    fn note(&mut self, images: Vec<PathBuf>, slicer: &Slicer) {
+        for image in images {
+            let kept = self
+                .slicers
+                .entry(paths::identity(&image))
+                .or_insert_with(|| slicer.clone());
+            if (!slicer.is_readable, &slicer.file) < (!kept.is_readable, &kept.file) {
+                kept.clone_from(slicer);
+            }
+        }
+    }
+}
+
+/// What a failed save leaves: an empty file, beside an image of its name.
+fn is_emptied_atlas(path: &Path) -> bool {
+    sniff::is_named_as_atlas(path)
+        && path.metadata().is_ok_and(|file| file.len() == 0)
+        && image_named_like(path).is_some()
+}
+fn link_loop(link: &Path) -> Error {
+    Error::limit("this link leads back to a folder above it, and the limit is one visit to each")
+        .with_fix("remove the link")
+        .in_file(link)
+}
+
+/// `None` for a broken link that does not claim to be art.
+fn walk_failure(cause: walkdir::Error, folder: &Path) -> Option<Error> {
+    let path = cause.path().unwrap_or(folder).to_path_buf();
+    match cause.into_io_error() {
+        None => Some(link_loop(&path)),
+        Some(_)
+            if path.is_symlink()
+                && !sniff::is_named_as_picture(&path)
+                && paths::extension(&path) != "atlas" =>
+        {
+            None
+        }
+        Some(cause) => Some(Error::reading(&path, cause)),
+    }
+}

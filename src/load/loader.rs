@@ -1,0 +1,260 @@
+//! Resolves each file's options, and gives art that was read its hitboxes.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::names::NameCheck;
+use super::read::read_file;
+use crate::error::{Error, Result, Warning, WarningKind};
+use crate::files::globs::Glob;
+use crate::files::paths;
+use crate::hitboxes::{HitboxFile, Need, StoredArt, StoredHitboxes, assign};
+use crate::options::{Options, ReadOptions, Rules, Slicing};
+use crate::source::Source;
+
+/// All that says how art is loaded: flags, a project's rules, and what the caller needs of it.
+///
+/// It is made from [`Options`], from [`ReadOptions`], or by [`Project::loader`](crate::Project::loader).
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    /// What holds where no flag or rule says otherwise.
+    pub(crate) base: ReadOptions,
+    pub(crate) flags: Options,
+    pub(crate) project: Option<Arc<Rules>>,
+    /// Art to leave out. Each glob may match from any folder of its path.
+    pub(crate) exclusions: Vec<Glob>,
+    pub(crate) need: Need,
+    /// The project's hitbox file, once it has been needed.
+    project_hitboxes: OnceLock<Result<Option<Arc<StoredHitboxes>>>>,
+}
+
+impl From<Options> for Loader {
+    fn from(flags: Options) -> Self {
+        Self {
+            flags,
+            ..Self::default()
+        }
+    }
+}
+
+impl From<&ReadOptions> for Loader {
+    fn from(options: &ReadOptions) -> Self {
+        Self {
+            base: options.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+/// One file to read.
+#[derive(Clone, Debug)]
+pub(crate) struct Input {
+    pub(crate) path: PathBuf,
+    /// The one frame that is wanted.
+    pub(crate) frame: Option<String>,
+    pub(crate) options: Arc<ReadOptions>,
+    /// The hitbox file that was named in its place.
+    pub(crate) stored: Option<Arc<StoredHitboxes>>,
+    /// Whether a search found it. It may then yet prove to be one of this crate's own pictures.
+    pub(crate) is_found: bool,
+}
+
+impl Loader {
+    /// The options for one file: the project's rules, overridden by the flags. Fails if they clash.
+    pub(crate) fn options_for(&self, file: &Path) -> Result<Arc<ReadOptions>> {
+        let mut options = self.flags.clone();
+        if let Some(rules) = &self.project {
+            options = rules
+                .options(&rules.reaching(file), file)?
+                .overlay(&self.flags);
+            options
+                .check_for_scene()
+                .map_err(|error| error.in_file(file))?;
+        }
+        Ok(Arc::new(options.applied_to(&self.base)))
+    }
+
+    /// The options that the flags alone come to.
+    pub(crate) fn flag_options(&self) -> ReadOptions {
+        self.flags.applied_to(&self.base)
+    }
+
+    pub(crate) fn input(&self, path: &Path) -> Result<Input> {
+        Ok(Input {
+            path: path.into(),
+            frame: None,
+            options: self.options_for(path)?,
+            stored: None,
+            is_found: false,
+        })
+    }
+
+    /// Art is read as its hitbox file records, but for flags that leave its frames as they are.
+    pub(crate) fn stored_input(&self, stored: &Arc<StoredHitboxes>, art: &StoredArt) -> Input {
+        use crate::options::Group::{Cutting, Frames, Origin, Poses, Roles, Solid, Sprite};
+        let recorded = stored.options_of(art);
+        let reading = recorded.only(&[Cutting, Frames, Solid, Origin, Poses, Sprite]);
+        let flags = self.flags.without(&[Cutting, Frames, Roles]);
+        let mut options = reading.overlay(&flags).applied_to(&self.base);
+        stored.pin_cut(art, &mut options);
+        // A copy of the file must go on saying how its hitboxes were fitted.
+        options.given = recorded
+            .clone()
+            .overlay(&flags.only(&[Solid, Origin, Sprite]));
+        Input {
+            path: art.path.clone(),
+            frame: None,
+            options: options.into(),
+            stored: Some(stored.clone()),
+            is_found: false,
+        }
+    }
+
+    /// What a named file stands for: itself, or if it is a hitbox file the art that it lists.
+    pub(crate) fn inputs(&self, file: &Path, frame: Option<&str>) -> Result<Vec<Input>> {
+        let Some(stored) = StoredHitboxes::open(file)?.map(Arc::new) else {
+            return Ok(vec![Input {
+                frame: frame.map(String::from),
+                ..self.input(file)?
+            }]);
+        };
+        if frame.is_some() {
+            return Ok(vec![self.entry_input(&stored, frame)?]);
+        }
+        if stored.art.is_empty() {
+            return Err(Error::invalid("it lists no frames")
+                .with_fix("export the hitboxes again")
+                .in_file(file));
+        }
+        Ok(stored
+            .art
+            .iter()
+            .map(|art| self.stored_input(&stored, art))
+            .collect())
+    }
+
+    /// One frame of a hitbox file, by its key, its name or its place, or with `None` the only one.
+    pub(crate) fn entry_input(
+        &self,
+        stored: &Arc<StoredHitboxes>,
+        frame: Option<&str>,
+    ) -> Result<Input> {
+        let entry = stored.entry(frame)?;
+        let file = paths::resolve(paths::folder_of(&stored.path), &entry.file);
+        let art = stored
+            .art_of(&file)
+            .ok_or_else(|| stored.error(&entry.name, "its art is gone".into()))?;
+        Ok(Input {
+            frame: Some(entry.name.clone()),
+            ..self.stored_input(stored, art)
+        })
+    }
+
+    /// Loads the one frame that `FILE` or `FILE#FRAME` means. A sheet is cut only if there is a `#`.
+    pub(crate) fn load_frame(&self, sprite: &Path) -> Result<Source> {
+        let (file, frame) = paths::split_frame(sprite);
+        let mut input = match StoredHitboxes::open(&file)? {
+            Some(stored) => self.entry_input(&Arc::new(stored), frame.as_deref())?,
+            None => Input {
+                frame,
+                ..self.input(&file)?
+            },
+        };
+        if input.frame.is_none() {
+            Arc::make_mut(&mut input.options).slicing = Slicing::Whole;
+        }
+        let mut source = input.read()?;
+        source.want_only(&[source.frame(input.frame.as_deref())?.index]);
+        self.give_hitboxes(&mut source, input.stored.as_deref())?;
+        NameCheck::of(&source).of_hitbox_only().result()?;
+        source.keep_wanted();
+        Ok(source)
+    }
+
+    /// Attaches the hitboxes of `stored`, or else the project's, and assigns each wanted frame its own.
+    pub(crate) fn give_hitboxes(
+        &self,
+        source: &mut Source,
+        stored: Option<&StoredHitboxes>,
+    ) -> Result<()> {
+        match (stored, self.project_hitboxes()?) {
+            (Some(stored), _) => stored.attach(source)?,
+            (None, Some(stored)) if stored.is_current_for(source) => stored.attach(source)?,
+            (None, Some(stored)) if stored.entries_of(source).iter().any(Option::is_some) => {
+                let cause = format!(
+                    "{} is out of date for it, so it was fitted afresh",
+                    stored.path.display()
+                );
+                source.warnings.push(
+                    Warning::new(WarningKind::Input, &source.file, cause).with_fix("run update"),
+                );
+            }
+            (None, _) => {}
+        }
+        assign(source, self.need)
+    }
+
+    /// The project's hitbox file, unless a flag changes how hitboxes are made.
+    pub(crate) fn project_hitboxes(&self) -> Result<Option<&StoredHitboxes>> {
+        let read = || {
+            let rules = self
+                .project
+                .as_ref()
+                .filter(|_| self.flags.to_record().is_empty());
+            let path = rules
+                .map(|rules| &rules.hitbox_file)
+                .filter(|path| path.is_file());
+            path.map(|path| Ok(Arc::new(StoredHitboxes::new(path, HitboxFile::read(path)?))))
+                .transpose()
+        };
+        self.project_hitboxes
+            .get_or_init(read)
+            .as_ref()
+            .map(Option::as_deref)
+            .map_err(Error::clone)
+    }
+
+    /// Whether the exclusions cover `path`, which is `searched` or lies in it. A glob must name
+    /// something within `searched`, or the search of `ui/game` would find nothing without `ui`.
+    pub(crate) fn excludes(&self, path: &Path, searched: &Path, is_folder: bool) -> bool {
+        if self.exclusions.is_empty() {
+            return false;
+        }
+        let absolute = paths::tidy(&std::path::absolute(path).unwrap_or_default());
+        let depth = path
+            .strip_prefix(searched)
+            .map_or(0, |below| below.iter().count());
+        let starts = absolute.ancestors().skip(1).chain([Path::new("")]);
+        starts
+            .filter_map(|start| absolute.strip_prefix(start).ok())
+            .any(|tail| {
+                let above = tail
+                    .ancestors()
+                    .nth(depth)
+                    .filter(|above| !above.as_os_str().is_empty());
+                let is_too_wide = |glob: &Glob| above.is_some_and(|above| glob.covers(above, true));
+                self.exclusions
+                    .iter()
+                    .any(|glob| glob.covers(tail, is_folder) && !is_too_wide(glob))
+            })
+    }
+}
+
+impl Input {
+    /// All its file's frames.
+    pub(crate) fn read(&self) -> Result<Source> {
+        read_file(&self.path, &self.options).map_err(|error| self.blame(error))
+    }
+
+    /// Says which entry led to art that cannot be read.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        let Some(stored) = &self.stored else {
+            return error;
+        };
+        let first = stored
+            .art_of(&self.path)
+            .map(|art| &stored.file.frames[art.entries[0]].name);
+        let frame = self.frame.as_ref().or(first).cloned().unwrap_or_default();
+        error.at_frame(&frame).in_file(&stored.path)
+    }
+}

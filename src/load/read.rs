@@ -1,0 +1,99 @@
+//! One file to its frames, whatever its format.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::atlas_format::read_atlas;
+use super::names::NameCheck;
+use crate::engines::godot::read::{Library, read_scene};
+use crate::error::{Result, Warning, WarningKind, contain_panic};
+use crate::hitboxes::{Need, assign};
+use crate::options::{Options, ReadOptions};
+use crate::source::sniff::{Content, Opened};
+use crate::source::{Source, SourceKind, aseprite, decode, names, sniff};
+
+impl Source {
+    /// Reads an image, an animation or an atlas, known by its content. An atlas with a bad entry is
+    /// an error; a [`Batch`](crate::Batch) gives its other frames as well.
+    ///
+    /// ```
+    /// use spritebounds::{ReadOptions, Slicing, Source};
+    ///
+    /// let options = ReadOptions::default().with_slicing(Slicing::Grid([16, 16]));
+    /// let sheet = Source::read("samples/slime-hop.png", &options)?;
+    /// assert_eq!(sheet.frames[2].name, "slime-hop_2");
+    /// # Ok::<(), spritebounds::Error>(())
+    /// ```
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let mut source = read_file(path.as_ref(), &Arc::new(options.clone()))?;
+        if let Some((_, fault)) = source.faults.pop_first() {
+            return Err(fault);
+        }
+        NameCheck::of(&source).result()?;
+        assign(&mut source, Need::IfAsked)?;
+        Ok(source)
+    }
+}
+
+/// Its frames have the hitboxes that the file stores, and have been assigned none.
+pub(crate) fn read_file(path: &Path, options: &Arc<ReadOptions>) -> Result<Source> {
+    read_opened(path, sniff::open(path)?, options)
+}
+
+pub(super) fn read_opened(
+    path: &Path,
+    opened: Opened,
+    options: &Arc<ReadOptions>,
+) -> Result<Source> {
+    let read = || match opened.content {
+        Content::Image(format) => decode::read(path, format, opened.reader, options),
+        Content::Aseprite => aseprite::read(path, opened.reader, options),
+        Content::Text => read_text(path, options),
+        Content::Other => Err(sniff::no_art(path)),
+    };
+    let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
+    names::settle(&mut source, options)?;
+    Ok(source)
+}
+
+/// A Godot scene without collision shapes is still an atlas of its `SpriteFrames`.
+fn read_text(path: &Path, options: &ReadOptions) -> Result<Source> {
+    if Library::is_named_as_godots(path)
+        && let Some(source) = read_scene(path, options)?
+    {
+        return Ok(source);
+    }
+    read_atlas(path)?.cut(path, options)
+}
+
+/// Says which of the flags can do nothing to this file.
+pub(super) fn warn_of_idle_flags(source: &mut Source, flags: &Options) {
+    let cuts_itself = match source.kind {
+        SourceKind::Animated => Some("is an animation of whole frames"),
+        SourceKind::Atlas | SourceKind::Tileset => Some("says itself where its frames are"),
+        SourceKind::Still | SourceKind::Sheet => None,
+    };
+    for (flag, value) in flags.flags() {
+        let reason = match flag {
+            "grid" | "cells" | "islands" => cuts_itself,
+            "animation" if value != "auto" && source.frames.len() == 1 => {
+                Some("has only one frame")
+            }
+            "layer" | "skip-layer" if source.layer_names.is_empty() => Some("is no Aseprite file"),
+            _ => None,
+        };
+        source
+            .warnings
+            .extend(reason.map(|reason| no_effect(&source.file, flag, reason)));
+    }
+    source.warnings.dedup();
+}
+
+/// `reason` goes on from "it".
+pub(crate) fn no_effect(file: &Path, flag: &str, reason: &str) -> Warning {
+    Warning::new(
+        WarningKind::IdleOption,
+        file,
+        format!("--{flag} has no effect on it, as it {reason}"),
+    )
+}

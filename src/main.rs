@@ -1,0 +1,5 @@
+//! The `spritebounds` command.
+
+fn main() -> std::process::ExitCode {
+    spritebounds::cli::main()
+}

@@ -1,0 +1,106 @@
+//! The choices that some options offer.
+
+/// How a still image is cut into frames. Atlases and animations are never cut.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Slicing {
+    /// The image is one frame.
+    #[default]
+    Whole,
+    /// Cells of this width and height.
+    Grid([u32; 2]),
+    /// This many columns and rows, which must divide the image evenly.
+    Cells([u32; 2]),
+    /// The grid is found from the picture.
+    Auto,
+    /// Each island is a frame.
+    Islands,
+}
+
+/// Whether frames keep their colours, which only pictures, reports and some exports need.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Colors {
+    /// Masks only. A picture then shows silhouettes.
+    #[default]
+    Drop,
+    /// Colours, scaled down to at most 1024 px a side.
+    Preview,
+    /// Colours at full size.
+    Full,
+}
+
+/// An animation that the user names: the frames `from` to `to` of each file, both included.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    /// The animation's name.
+    pub name: String,
+    /// The first frame's index.
+    pub from: usize,
+    /// The last frame's index.
+    pub to: usize,
+}
+
+/// What a hitbox is for, and so how it is fitted. It also names the hitbox.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// The simplest shape that matches what a player sees.
+    Object,
+    /// One upright shape for the whole sprite, on the feet of its resting pose.
+    Body,
+    /// Where the sprite can be hit: one shape for each animation, within the art.
+    Hurt,
+    /// On the striking frames of an attack, the art that reaches out past the resting pose.
+    Attack,
+    /// Terrain: flush with its cell, with slopes that meet their neighbours.
+    Tile,
+}
+
+impl Role {
+    /// Every role.
+    pub const ALL: &[Self] = &[
+        Self::Object,
+        Self::Body,
+        Self::Hurt,
+        Self::Attack,
+        Self::Tile,
+    ];
+
+    /// The name used in flags, and that of the hitbox.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Object => "object",
+            Self::Body => "body",
+            Self::Hurt => "hurt",
+            Self::Attack => "attack",
+            Self::Tile => "tile",
+        }
+    }
+}
+
+/// What one shape is fitted to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Per {
+    /// Each frame.
+    #[default]
+    Frame,
+    /// All the frames of an animation together.
+    Animation,
+    /// All the frames of a sprite together.
+    Sprite,
+}
+
+impl Per {
+    /// Every choice.
+    pub const ALL: &[Self] = &[Self::Frame, Self::Animation, Self::Sprite];
+    /// The name used in flags and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Frame => "frame",
+            Self::Animation => "animation",
+            Self::Sprite => "sprite",
+        }
+    }
+}

@@ -1,0 +1,551 @@
+//! Every option, and what it sets. To add one, give it a field and a row in [`FLAGS`]. The command
+//! line, the project file, the hitbox file's record and the printed commands all go by that table.
+
+use std::collections::BTreeMap;
+
+use super::choices::{Colors, Per, Role, Slicing, Span};
+use super::given::Options;
+use super::values;
+use crate::error::Result;
+use crate::fit::{Fit, FitOptions};
+use crate::geometry::{Point, ShapeKind};
+use crate::limits::DEFAULT_MAX_PIXELS;
+use crate::mask::{Solid, Threshold};
+use crate::setters::setters;
+
+/// How one file is read, and how its hitboxes are chosen and judged.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// What makes a pixel solid.
+    pub solid: Solid,
+    /// How still images are cut.
+    pub slicing: Slicing,
+    /// Islands with up to this many clear pixels between them stay together.
+    pub merge: u32,
+    /// The border before the first cell, along x and y.
+    pub margin: [u32; 2],
+    /// The gap between cells, along x and y.
+    pub spacing: [u32; 2],
+    /// Animations to add to every file of several frames.
+    pub animations: Vec<Span>,
+    /// Whether frames and loose files whose names differ only in a last number make an animation.
+    pub numbered_animations: bool,
+    /// The most pixels in one image, canvas or transformed sprite; 16384² by default.
+    pub max_pixels: Option<u64>,
+    /// The Aseprite slices to take as hitboxes, by name; `all` takes every one.
+    pub slices: Vec<String>,
+    /// Only these Aseprite layers or groups are solid, even if they are hidden.
+    pub layers: Vec<String>,
+    /// These Aseprite layers or groups are not solid.
+    pub skipped_layers: Vec<String>,
+    /// Joins the files of a [`Batch`](crate::Batch) into one sprite of this name.
+    pub sprite: Option<String>,
+    /// Every frame's origin as fractions of its canvas, in place of its pivot.
+    pub origin: Option<Point>,
+    /// The hitboxes to fit.
+    pub roles: RoleOptions,
+    /// Which of a frame's named hitboxes to use, in place of its first.
+    pub hitbox: Option<String>,
+    /// Whether colours are kept.
+    pub colors: Colors,
+    /// The limits for the first hitbox, and those of named ones.
+    pub(crate) gates: Gates,
+    pub(crate) gates_by_box: BTreeMap<String, Gates>,
+    /// The size of its cells and their number, if a hitbox file shows what a search once found.
+    pub(crate) known_cells: Option<([u32; 2], usize)>,
+    /// The flags and rules that these came from.
+    pub(crate) given: Options,
+}
+
+setters!(ReadOptions {
+    with_solid: solid as Solid,
+    with_slicing: slicing as Slicing,
+    with_margin: margin as [u32; 2],
+    with_spacing: spacing as [u32; 2],
+    with_animations: animations from Vec<Span>,
+    with_numbered_animations: numbered_animations as bool,
+    with_max_pixels: max_pixels from Option<u64>,
+    with_slices: slices from Vec<String>,
+    with_layers: layers from Vec<String>,
+    with_skipped_layers: skipped_layers from Vec<String>,
+    with_sprite: sprite from Option<String>,
+    with_role_options: roles as RoleOptions,
+    with_hitbox: hitbox from Option<String>,
+    with_colors: colors as Colors,
+});
+
+impl ReadOptions {
+    /// Sets the hitboxes to fit. Roles go by what a player sees, so this also sets
+    /// [`Threshold::Auto`].
+    pub fn with_roles(mut self, roles: &[Role]) -> Self {
+        self.roles.roles = roles.into();
+        if self.has_roles() {
+            self.solid.threshold = Threshold::Auto;
+        }
+        self
+    }
+
+    pub(crate) fn has_roles(&self) -> bool {
+        !self.roles.roles.is_empty()
+    }
+
+    pub(crate) fn pixel_limit(&self) -> u64 {
+        self.max_pixels.unwrap_or(DEFAULT_MAX_PIXELS)
+    }
+
+    /// How a shape is fitted where no role says otherwise.
+    pub(crate) fn fit_options(&self) -> FitOptions {
+        self.roles
+            .fitting
+            .with_fit(self.roles.fit.unwrap_or_default())
+    }
+}
+
+/// The hitboxes that frames are given. A role is a set of defaults, and each option here that is
+/// set overrides it.
+///
+/// ```
+/// use spritebounds::{ReadOptions, Role, ShapeKind, Source};
+///
+/// let options = ReadOptions::default().with_roles(&[Role::Object]);
+/// let coin = Source::read("samples/coin.png", &options)?;
+/// let hitbox = coin.frames[0].hitbox().unwrap();
+/// assert_eq!(hitbox.shapes()[0].kind(), ShapeKind::Circle);
+/// # Ok::<(), spritebounds::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RoleOptions {
+    /// The first gives [`Frame::hitbox`](crate::Frame::hitbox), and the others its further ones.
+    pub roles: Vec<Role>,
+    /// The kind of shape.
+    pub shape: Option<ShapeKind>,
+    /// The fit.
+    pub fit: Option<Fit>,
+    /// The inset and the other details of fitting. Its own `fit` is not used.
+    pub fitting: FitOptions,
+    /// What one shape is fitted to.
+    pub per: Option<Per>,
+    /// Without a role, takes the cheapest kind with at most this error by play.
+    pub max_error: Option<f64>,
+    /// The animations that are attacks. Otherwise they are known by their names.
+    pub attacks: Vec<String>,
+    /// The animation that is the resting pose. Otherwise it is known by its name.
+    pub rest: Option<String>,
+    /// The tiles that are solid, each as a name, an index or a range such as `4-9`. Otherwise all are.
+    pub solid_tiles: Vec<String>,
+    /// The kinds that the engine has, if it lacks some.
+    pub(crate) kinds: Option<&'static [ShapeKind]>,
+    /// The kinds that may be recommended without a role, if not all.
+    pub(crate) advised: Option<Vec<ShapeKind>>,
+    /// Where the engine puts the origin of a frame that has no pivot.
+    pub(crate) default_origin: Point,
+    /// The roles that have options of their own.
+    pub(crate) by_role: Vec<(Role, RoleOptions)>,
+}
+
+setters!(RoleOptions {
+    with_roles: roles from Vec<Role>,
+    with_shape: shape from Option<ShapeKind>,
+    with_fit: fit from Option<Fit>,
+    with_fitting: fitting as FitOptions,
+    with_per: per from Option<Per>,
+    with_attacks: attacks from Vec<String>,
+    with_rest: rest from Option<String>,
+    with_solid_tiles: solid_tiles from Vec<String>,
+});
+
+impl RoleOptions {
+    /// Whether the user has asked for a hitbox, so that every command shows one.
+    pub(crate) fn is_asked_for(&self) -> bool {
+        !self.roles.is_empty() || self.shape.is_some() || self.per.is_some()
+    }
+
+    pub(crate) fn of_role(&self, role: Role) -> &Self {
+        let own = self.by_role.iter().find(|(other, _)| *other == role);
+        own.map_or(self, |(_, options)| options)
+    }
+}
+
+/// The limits that a hitbox must meet in a check. The distances are in px.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Gates {
+    pub(crate) min_iou: Option<f64>,
+    /// For each of the two distances that has no limit of its own.
+    pub(crate) max_distance: Option<f64>,
+    pub(crate) max_overhang: Option<f64>,
+    pub(crate) max_exposed: Option<f64>,
+}
+
+/// A flag, which is also a key of the project file.
+pub(crate) struct Flag {
+    pub(crate) name: &'static str,
+    pub(crate) group: Group,
+    pub(crate) arity: Arity,
+    /// What the help calls its value, or its choices with bars between them.
+    pub(crate) value: &'static str,
+    pub(crate) help: &'static str,
+    /// Takes one value, as it is typed.
+    pub(crate) set: fn(&mut ReadOptions, &str) -> Result<()>,
+}
+
+/// What a flag is about. Commands take, print and record flags by the group.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Group {
+    Cutting,
+    Frames,
+    Solid,
+    /// Which hitbox is fitted.
+    Choice,
+    /// How any shape is fitted.
+    Fitting,
+    MaxError,
+    Origin,
+    Roles,
+    Poses,
+    Sprite,
+    Limits,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arity {
+    /// It has no value on the command line, and `true` in a file.
+    Switch,
+    One,
+    Repeated,
+    /// It may be repeated, and one word may hold several values with commas between them.
+    List,
+}
+
+fn put<T>(option: &mut T, value: impl Into<T>) -> Result<()> {
+    *option = value.into();
+    Ok(())
+}
+
+fn push<T: PartialEq>(list: &mut Vec<T>, value: impl Into<T>) -> Result<()> {
+    let value = value.into();
+    if !list.contains(&value) {
+        list.push(value);
+    }
+    Ok(())
+}
+
+pub(crate) const FLAGS: &[Flag] = &[
+    Flag {
+        name: "grid",
+        group: Group::Cutting,
+        arity: Arity::One,
+        value: "WxH",
+        help: "Cut still images into cells of this size, or find the grid with \"auto\"",
+        set: |to, text| put(&mut to.slicing, values::grid(text)?),
+    },
+    Flag {
+        name: "cells",
+        group: Group::Cutting,
+        arity: Arity::One,
+        value: "COLSxROWS",
+        help: "Cut still images into this many cells",
+        set: |to, text| put(&mut to.slicing, Slicing::Cells(values::pair(text)?)),
+    },
+    Flag {
+        name: "islands",
+        group: Group::Cutting,
+        arity: Arity::Switch,
+        value: "",
+        help: "Make each island of solid pixels a frame",
+        set: |to, text| {
+            put(
+                &mut to.slicing,
+                values::choice(text, &[Slicing::Islands], |_| "true")?,
+            )
+        },
+    },
+    Flag {
+        name: "merge",
+        group: Group::Cutting,
+        arity: Arity::One,
+        value: "PX",
+        help: "Keep islands together that are up to PX apart",
+        set: |to, text| put(&mut to.merge, values::whole(text, 0..=u32::MAX)?),
+    },
+    Flag {
+        name: "margin",
+        group: Group::Cutting,
+        arity: Arity::One,
+        value: "N",
+        help: "The border before the first cell: N or XxY",
+        set: |to, text| put(&mut to.margin, values::pair(text)?),
+    },
+    Flag {
+        name: "spacing",
+        group: Group::Cutting,
+        arity: Arity::One,
+        value: "N",
+        help: "The gap between cells: N or XxY",
+        set: |to, text| put(&mut to.spacing, values::pair(text)?),
+    },
+    Flag {
+        name: "animation",
+        group: Group::Frames,
+        arity: Arity::Repeated,
+        value: "NAME=FROM-TO",
+        help: "Name frames FROM to TO as an animation, or join numbered names with \"auto\"",
+        set: |to, text| match text {
+            "auto" => put(&mut to.numbered_animations, true),
+            _ => push(&mut to.animations, values::span(text)?),
+        },
+    },
+    Flag {
+        name: "slices",
+        group: Group::Frames,
+        arity: Arity::List,
+        value: "LIST",
+        help: "Take these Aseprite slices as named hitboxes, or \"all\"",
+        set: |to, text| push(&mut to.slices, text),
+    },
+    Flag {
+        name: "threshold",
+        group: Group::Solid,
+        arity: Arity::One,
+        value: "ALPHA",
+        help: "The least alpha that is solid, from 1 to 255, or \"auto\" to leave out glow and \
+               shadow [default: 1, or auto with --role]",
+        set: |to, text| put(&mut to.solid.threshold, values::threshold(text)?),
+    },
+    Flag {
+        name: "color-key",
+        group: Group::Solid,
+        arity: Arity::Repeated,
+        value: "RRGGBB",
+        help: "A colour that is clear, such as ff00ff",
+        set: |to, text| push(&mut to.solid.color_keys, values::parse_color(text)?),
+    },
+    Flag {
+        name: "only-color",
+        group: Group::Solid,
+        arity: Arity::One,
+        value: "RRGGBB",
+        help: "The only colour that is solid",
+        set: |to, text| put(&mut to.solid.only_color, values::parse_color(text)?),
+    },
+    Flag {
+        name: "color-tolerance",
+        group: Group::Solid,
+        arity: Arity::One,
+        value: "N",
+        help: "By how much each channel may differ from those colours",
+        set: |to, text| {
+            put(
+                &mut to.solid.color_tolerance,
+                values::whole(text, 0..=u8::MAX)?,
+            )
+        },
+    },
+    Flag {
+        name: "layer",
+        group: Group::Solid,
+        arity: Arity::Repeated,
+        value: "NAME",
+        help: "Only this Aseprite layer or group is solid, even if hidden",
+        set: |to, text| push(&mut to.layers, text),
+    },
+    Flag {
+        name: "skip-layer",
+        group: Group::Solid,
+        arity: Arity::Repeated,
+        value: "NAME",
+        help: "This Aseprite layer or group is not solid",
+        set: |to, text| push(&mut to.skipped_layers, text),
+    },
+    Flag {
+        name: "min-island",
+        group: Group::Solid,
+        arity: Arity::One,
+        value: "N",
+        help: "Drop groups of fewer than N pixels",
+        set: |to, text| put(&mut to.solid.min_island, values::whole(text, 0..=u32::MAX)?),
+    },
+    Flag {
+        name: "max-pixels",
+        group: Group::Solid,
+        arity: Arity::One,
+        value: "N",
+        help: "The most pixels in one image [default: 16384x16384]",
+        set: |to, text| put(&mut to.max_pixels, values::pixel_count(text)?),
+    },
+    Flag {
+        name: "shape",
+        group: Group::Choice,
+        arity: Arity::One,
+        value: "KIND",
+        help: "The kind of hitbox: rect, circle, capsule, obb, hull or polygon \
+               [default: auto, the recommended one]",
+        set: |to, text| put(&mut to.roles.shape, values::kind_or_auto(text)?),
+    },
+    Flag {
+        name: "per",
+        group: Group::Choice,
+        arity: Arity::One,
+        value: "frame|animation|sprite",
+        help: "What one shape is fitted to [default: frame]",
+        set: |to, text| {
+            put(
+                &mut to.roles.per,
+                values::choice(text, Per::ALL, Per::name)?,
+            )
+        },
+    },
+    Flag {
+        name: "circle",
+        group: Group::Fitting,
+        arity: Arity::One,
+        value: "min|corners|side",
+        help: "The smallest circle, the one through the rect's corners, or the one as wide as \
+               its longer side [default: min]",
+        set: |to, text| put(&mut to.roles.fitting.circle, values::circle(text)?),
+    },
+    Flag {
+        name: "fit",
+        group: Group::Fitting,
+        arity: Arity::One,
+        value: "enclose|balanced|inside",
+        help: "Cover every solid pixel, seek the best overlap, or stay within the art \
+               [default: enclose]",
+        set: |to, text| {
+            put(
+                &mut to.roles.fit,
+                values::choice(text, Fit::ALL, Fit::name)?,
+            )
+        },
+    },
+    Flag {
+        name: "inset",
+        group: Group::Fitting,
+        arity: Arity::One,
+        value: "PX",
+        help: "Move every edge inwards by px, or by N% of the shorter side; a negative value \
+               grows the shape",
+        set: |to, text| put(&mut to.roles.fitting.inset, Some(text.parse()?)),
+    },
+    Flag {
+        name: "max-vertices",
+        group: Group::Fitting,
+        arity: Arity::One,
+        value: "N",
+        help: "The most corners of a hull [default: 8] or a polygon [default: 16]",
+        set: |to, text| {
+            put(
+                &mut to.roles.fitting.max_vertices,
+                values::whole(text, 3..=1024)?,
+            )
+        },
+    },
+    Flag {
+        name: "min-thickness",
+        group: Group::Fitting,
+        arity: Arity::One,
+        value: "PX",
+        help: "The least thickness of a convex piece, for engines that weld near corners",
+        set: |to, text| {
+            put(
+                &mut to.roles.fitting.min_thickness,
+                values::thickness(text)?,
+            )
+        },
+    },
+    Flag {
+        name: "max-error",
+        group: Group::MaxError,
+        arity: Arity::One,
+        value: "SHARE",
+        help: "Take the cheapest shape with at most this share of wrong hits",
+        set: |to, text| put(&mut to.roles.max_error, values::share(text)?),
+    },
+    Flag {
+        name: "origin",
+        group: Group::Origin,
+        arity: Arity::One,
+        value: "ORIGIN",
+        help: "Each sprite's origin: center, or fractions FX,FY [default: its pivot, or else \
+               the engine's own]",
+        set: |to, text| put(&mut to.origin, values::parse_origin(text)?),
+    },
+    Flag {
+        name: "role",
+        group: Group::Roles,
+        arity: Arity::List,
+        value: "object|body|hurt|attack|tile",
+        help: "What the hitboxes are for; each role in the list gives a frame one",
+        set: |to, text| {
+            push(
+                &mut to.roles.roles,
+                values::choice(text, Role::ALL, Role::name)?,
+            )
+        },
+    },
+    Flag {
+        name: "attack",
+        group: Group::Poses,
+        arity: Arity::List,
+        value: "LIST",
+        help: "The animations that are attacks [default: those named like attack or kick]",
+        set: |to, text| push(&mut to.roles.attacks, text),
+    },
+    Flag {
+        name: "rest",
+        group: Group::Poses,
+        arity: Arity::One,
+        value: "NAME",
+        help: "The animation that is the resting pose [default: one named like idle]",
+        set: |to, text| put(&mut to.roles.rest, text.to_string()),
+    },
+    Flag {
+        name: "solid",
+        group: Group::Roles,
+        arity: Arity::List,
+        value: "LIST",
+        help: "The tiles that are solid: indices, ranges such as 4-9, or names [default: all]",
+        set: |to, text| push(&mut to.roles.solid_tiles, text),
+    },
+    Flag {
+        name: "sprite",
+        group: Group::Sprite,
+        arity: Arity::One,
+        value: "NAME",
+        help: "Join all the PATHs into one sprite of this name, with an animation for each file",
+        set: |to, text| put(&mut to.sprite, values::name(text)?),
+    },
+    Flag {
+        name: "min-iou",
+        group: Group::Limits,
+        arity: Arity::One,
+        value: "SHARE",
+        help: "Fail a hitbox whose overlap with the art is less than this",
+        set: |to, text| put(&mut to.gates.min_iou, values::share(text)?),
+    },
+    Flag {
+        name: "max-distance",
+        group: Group::Limits,
+        arity: Arity::One,
+        value: "PX",
+        help: "Fail a hitbox that reaches farther than this past the art, or the art past it",
+        set: |to, text| put(&mut to.gates.max_distance, values::distance(text)?),
+    },
+    Flag {
+        name: "max-overhang",
+        group: Group::Limits,
+        arity: Arity::One,
+        value: "PX",
+        help: "Fail a hitbox that reaches farther than this past the art",
+        set: |to, text| put(&mut to.gates.max_overhang, values::distance(text)?),
+    },
+    Flag {
+        name: "max-exposed",
+        group: Group::Limits,
+        arity: Arity::One,
+        value: "PX",
+        help: "Fail a hitbox that leaves art farther out than this",
+        set: |to, text| put(&mut to.gates.max_exposed, values::distance(text)?),
+    },
+];

@@ -1,0 +1,59 @@
+//! The parts of a project file that is being drafted.
+
+use serde_json::Value;
+
+use crate::files::globs::Glob;
+use crate::source::Grid;
+
+/// Keys of the project file, in the order in which they are written.
+pub(super) type Keys = Vec<(&'static str, Value)>;
+
+/// One `[[art]]` entry.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rule {
+    pub(super) comment: String,
+    /// Globs.
+    pub(super) paths: Vec<String>,
+    pub(super) keys: Keys,
+}
+
+/// A file that is to get hitboxes.
+#[derive(Default)]
+pub(super) struct ArtFile {
+    pub(super) path: String,
+    /// The size of an image that can be cut.
+    pub(super) size: Option<(u32, u32)>,
+    pub(super) cut: Option<Grid>,
+    /// Whether Godot's scenes gave the cut.
+    pub(super) is_declared: bool,
+    /// The other grids that may be right, if the cut is in doubt.
+    pub(super) doubt: Option<Vec<Grid>>,
+    /// Those that say which pixels are solid.
+    pub(super) solid_keys: Keys,
+    /// Whether its cells are known to be frames of one thing.
+    pub(super) is_animated: bool,
+    /// Empty for the usual one.
+    pub(super) roles: Vec<&'static str>,
+    /// Whether it may be one of several files of a character.
+    pub(super) may_join: bool,
+    /// If it was exported before, the keys that read and fit it as it was then.
+    pub(super) exported_with: Option<Keys>,
+}
+
+/// The glob for just this path.
+pub(super) fn glob_of(path: &str) -> String {
+    // In the project file a backslash parts folders, so it cannot spell these.
+    let unspellable = |letter: char| letter.is_control() || "\"\\".contains(letter);
+    Glob::escape(path)
+        .replace(unspellable, "*")
+        .replace(char::REPLACEMENT_CHARACTER, "*")
+}
+
+/// The keys that cut a sheet into this grid.
+pub(super) fn grid_keys(grid: Grid) -> Keys {
+    let as_value = |text: String| text.parse::<u32>().map_or(text.into(), Value::from);
+    grid.keys()
+        .into_iter()
+        .map(|(key, text)| (key, as_value(text)))
+        .collect()
+}

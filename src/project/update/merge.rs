@@ -1,0 +1,489 @@
+//! Merges freshly fitted entries with the previous ones, and settles those that are left without art.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use super::change::{Change, ChangeKind, FrameName};
+use super::pairing::{Candidate, Identity, pair};
+use super::sprites::{Art, RelativePaths, SpriteArt, fit_entries};
+use crate::command::quote;
+use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::files::paths;
+use crate::files::paths::Anchor;
+use crate::hitboxes::{AnimationEntry, ArtEntry, FrameEntry, HitboxFile, Listed, content_hash};
+
+/// The new lists of the hitbox file, or one sprite's share of them, and what to say of them.
+#[derive(Default)]
+pub(super) struct Merged {
+    pub(super) frames: Vec<FrameEntry>,
+    pub(super) orphans: Vec<FrameEntry>,
+    pub(super) animations: Vec<AnimationEntry>,
+    pub(super) art_rules: Vec<ArtEntry>,
+    pub(super) changes: Vec<Change>,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) reminders: Vec<Warning>,
+    pub(super) errors: Vec<Error>,
+    /// The entries that were without art before, and still are.
+    pub(super) earlier_orphans: Vec<FrameName>,
+}
+
+/// An entry of the previous file.
+#[derive(Clone, Copy)]
+struct Previous<'a> {
+    entry: &'a FrameEntry,
+    identity: &'a Identity,
+    is_orphan: bool,
+}
+
+pub(super) struct Merge<'a> {
+    art: &'a Art,
+    /// For each frame of each sprite.
+    entries: Vec<Vec<Option<Previous<'a>>>>,
+    /// The entries that no frame has, those of unread art among them.
+    unpaired: Vec<Previous<'a>>,
+    /// For each sprite, and last those of no sprite.
+    animations: Vec<Vec<AnimationEntry>>,
+    rules: HashMap<&'a String, &'a ArtEntry>,
+    /// Files, folders, and frames as `FILE#FRAME`. None need exist, since art may be gone.
+    accept: Vec<Anchor>,
+    refit: Vec<Anchor>,
+    relative: &'a RelativePaths,
+}
+
+impl<'a> Merge<'a> {
+    /// `identities` are those of the file's frames and orphans. Fails if `accept` or `refit` names
+    /// art that is not known.
+    pub(super) fn new(
+        file: &'a HitboxFile,
+        identities: &'a [Identity],
+        art: &'a Art,
+        [accept, refit]: [&[PathBuf]; 2],
+        relative: &'a RelativePaths,
+    ) -> Result<Self> {
+        let listed = file.frames.iter().map(|entry| (entry, false));
+        let listed = listed.chain(file.orphans.iter().map(|entry| (entry, true)));
+        let previous = listed
+            .zip(identities)
+            .map(|((entry, is_orphan), identity)| Previous {
+                entry,
+                identity,
+                is_orphan,
+            });
+        let (mut unpaired, seeking): (Vec<Previous>, Vec<Previous>) =
+            previous.partition(|old| art.unread.contains(&old.identity.file));
+
+        let candidate = |old: &Previous| Candidate {
+            identity: old.identity.clone(),
+            has_user_edits: old.entry.has_user_edits(),
+            is_orphan: old.is_orphan,
+        };
+        let frames: Vec<Identity> = art
+            .sprites
+            .iter()
+            .flat_map(|sprite| sprite.frames.clone())
+            .collect();
+        let pairs = pair(&Vec::from_iter(seeking.iter().map(candidate)), &frames);
+        let mut free: Vec<Option<Previous>> = seeking.into_iter().map(Some).collect();
+        let mut paired = pairs.into_iter().map(|candidate| free[candidate?].take());
+        let entries = art
+            .sprites
+            .iter()
+            .map(|sprite| paired.by_ref().take(sprite.frames.len()).collect())
+            .collect();
+        unpaired.extend(free.into_iter().flatten());
+
+        let anchors = |paths: &[PathBuf]| paths.iter().map(|path| Anchor::new(path)).collect();
+        let rules = file
+            .art_rules
+            .iter()
+            .map(|rules| (&rules.file, rules))
+            .collect();
+        let mut merge = Self {
+            art,
+            entries,
+            unpaired,
+            animations: Vec::new(),
+            rules,
+            accept: anchors(accept),
+            refit: anchors(refit),
+            relative,
+        };
+        merge.animations = merge.animations_by_sprite(&file.animations);
+        for path in accept.iter().chain(refit) {
+            let anchor = [Anchor::new(path)];
+            if !identities
+                .iter()
+                .chain(&frames)
+                .any(|frame| merge.is_among(frame, &anchor))
+            {
+                let error = Error::invalid("the project has no such art");
+                return Err(error
+                    .with_fix("name a file, a folder or FILE#FRAME of it")
+                    .in_file(path));
+            }
+        }
+        Ok(merge)
+    }
+
+    fn is_among(&self, frame: &Identity, places: &[Anchor]) -> bool {
+        places.iter().any(|place| {
+            let file = self.relative.path_of(&frame.file);
+            let is_named_as = |name: &str| {
+                let argument = format!("{}#{name}", paths::with_slashes(&file));
+                place.path_to(argument.as_ref()).as_os_str().is_empty()
+            };
+            !place.path_to(&file).starts_with("..")
+                || is_named_as(&frame.name)
+                || is_named_as(&frame.index.to_string())
+        })
+    }
+
+    /// An animation follows its file if that file's entries have moved.
+    fn animations_by_sprite(&self, old: &[AnimationEntry]) -> Vec<Vec<AnimationEntry>> {
+        // Runs of numbered files in one folder all have that folder as their file, so names count too.
+        let mut owners: HashMap<(String, Option<&String>), (usize, String)> = HashMap::new();
+        for (index, SpriteArt { source, .. }) in self
+            .art
+            .sprites
+            .iter()
+            .enumerate()
+            .filter(|_| !old.is_empty())
+        {
+            let named = source
+                .animations
+                .iter()
+                .map(|each| (source.part_of(each.frames[0]).0, Some(&each.name)));
+            let parts = source
+                .parts
+                .iter()
+                .map(|(file, _)| file)
+                .chain([&source.file]);
+            for (file, name) in named.chain(parts.map(|file| (file.as_path(), None))) {
+                let file = self.relative.spell(file);
+                owners.entry((file.clone(), name)).or_insert((index, file));
+            }
+        }
+        for (index, (sprite, entries)) in self.art.sprites.iter().zip(&self.entries).enumerate() {
+            for (frame, old) in sprite.frames.iter().zip(entries) {
+                if let Some(old) = old.filter(|old| old.entry.file != frame.file) {
+                    owners
+                        .entry((old.entry.file.clone(), None))
+                        .or_insert((index, frame.file.clone()));
+                }
+            }
+        }
+        let mut by_sprite = vec![Vec::new(); self.art.sprites.len() + 1];
+        for mut entry in old.iter().cloned() {
+            let owner = |name| owners.get(&(entry.file.clone(), name)).cloned();
+            let (index, file) = owner(Some(&entry.name))
+                .or(owner(None))
+                .unwrap_or((self.art.sprites.len(), entry.file.clone()));
+            if file != entry.file {
+                entry.file = file;
+                entry.span = None;
+            }
+            by_sprite[index].push(entry);
+        }
+        by_sprite
+    }
+
+    /// The sprite at `index` is fitted only if it has changed.
+    pub(super) fn merge_sprite(&self, index: usize) -> Merged {
+        let sprite = &self.art.sprites[index];
+        let mut merged = Merged::default();
+        let mut fresh = None;
+        if !self.is_current(index) {
+            match fit_entries(sprite.source.clone(), &|art| self.relative.spell(art)) {
+                Ok((fitted, warnings)) => (fresh, merged.warnings) = (Some(fitted), warnings),
+                Err(error) => merged.errors.push(error),
+            }
+        }
+
+        let mut to_review: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (place, (frame, old)) in sprite.frames.iter().zip(&self.entries[index]).enumerate() {
+            let fitted = fresh.as_ref().map(|fresh| fresh.frames[place].clone());
+            let entry = match (old, fitted) {
+                (Some(old), fitted) => self.merge_entry(old, frame, fitted, &mut merged.changes),
+                (None, Some(fitted)) => {
+                    merged.changes.push(self.change(ChangeKind::Added, frame));
+                    fitted
+                }
+                (None, None) => continue,
+            };
+            if entry.awaits_review() {
+                to_review.entry(&frame.file).or_default().push(&frame.name);
+            }
+            merged.frames.push(entry);
+        }
+        merged.reminders.extend(
+            to_review
+                .into_iter()
+                .map(|(file, names)| self.review_reminder(file, &names)),
+        );
+
+        merged.animations = self.animations[index].clone();
+        if let Some(fresh) = fresh {
+            let gives_up_edits = sprite
+                .frames
+                .iter()
+                .all(|frame| self.is_among(frame, &self.refit));
+            merged.animations =
+                merge_animations(fresh.animations, merged.animations, gives_up_edits);
+            if merged.changes.is_empty()
+                && !sprite.files.iter().all(|file| self.has_same_rules(file))
+            {
+                merged
+                    .changes
+                    .push(self.change(ChangeKind::Noted, &sprite.frames[0]));
+            }
+        }
+        for file in &sprite.files {
+            let old = self.rules.get(&file.file).copied();
+            if self.has_same_rules(file) || !merged.errors.is_empty() {
+                merged.art_rules.extend(old.cloned());
+            } else {
+                let own_fields = old.map(|old| old.own_fields.clone()).unwrap_or_default();
+                merged.art_rules.push(ArtEntry {
+                    own_fields,
+                    ..file.clone()
+                });
+            }
+        }
+        merged
+    }
+
+    fn has_same_rules(&self, file: &ArtEntry) -> bool {
+        self.rules.get(&file.file).is_some_and(|old| {
+            old.digest == file.digest && old.rules.difference(&file.rules).is_none()
+        })
+    }
+
+    fn is_current(&self, index: usize) -> bool {
+        let sprite = &self.art.sprites[index];
+        let is_in_place = |(frame, old): (&Identity, &Option<Previous>)| {
+            let Some(Previous {
+                entry,
+                is_orphan: false,
+                ..
+            }) = old
+            else {
+                return false;
+            };
+            let has_same_art = entry
+                .fingerprint
+                .as_ref()
+                .is_none_or(|known| *known == frame.fingerprint);
+            entry.file == frame.file
+                && entry.name == frame.name
+                && has_same_art
+                && !self.is_among(frame, &self.refit)
+        };
+        sprite.files.iter().all(|file| self.has_same_rules(file))
+            && sprite
+                .frames
+                .iter()
+                .zip(&self.entries[index])
+                .all(is_in_place)
+    }
+
+    /// `fitted` is the frame's fresh entry, if its sprite was fitted.
+    fn merge_entry(
+        &self,
+        old: &Previous,
+        frame: &Identity,
+        fitted: Option<FrameEntry>,
+        changes: &mut Vec<Change>,
+    ) -> FrameEntry {
+        let mut entry = old.entry.clone();
+        let mut kinds = Vec::new();
+        let mut has_new_text = false;
+        if let Some(fitted) = fitted {
+            if self.is_among(frame, &self.refit) || self.is_among(old.identity, &self.refit) {
+                entry.give_up_edits();
+            }
+            entry = entry.merged_into(fitted);
+            if old.is_orphan || old.identity.file != frame.file || old.identity.name != frame.name {
+                let from = Some(self.name_of(old.identity));
+                changes.push(Change {
+                    from,
+                    ..self.change(ChangeKind::Moved, frame)
+                });
+            }
+            if (old.entry.is_hand_made() && !entry.is_hand_made())
+                || !entry.has_same_parts(old.entry)
+            {
+                kinds.push(ChangeKind::Refitted);
+            }
+            let [before, now] =
+                [old.entry, &entry].map(|entry| content_hash(entry.fields(true).into()));
+            has_new_text = before != now;
+        }
+        if (old.entry.is_edited || old.entry.needs_mending) && entry.is_hand_made() {
+            kinds.push(ChangeKind::Edited);
+        }
+        if entry.awaits_review() && self.is_among(frame, &self.accept) {
+            entry.accept();
+            kinds.push(ChangeKind::Accepted);
+        } else if entry.awaits_review() && old.identity.fingerprint != frame.fingerprint {
+            kinds.push(ChangeKind::Kept);
+        }
+        let has_moved = changes
+            .last()
+            .is_some_and(|change| change.frame == self.name_of(frame));
+        if kinds.is_empty() && has_new_text && !has_moved {
+            kinds.push(ChangeKind::Noted);
+        }
+        entry.span = old
+            .entry
+            .span
+            .clone()
+            .filter(|_| kinds.is_empty() && !has_new_text);
+        changes.extend(kinds.into_iter().map(|kind| self.change(kind, frame)));
+        entry
+    }
+
+    /// Joins the sprites' shares, and adds the entries that have no frame.
+    pub(super) fn finish(mut self, shares: Vec<Merged>) -> Merged {
+        let mut all = Merged::default();
+        for share in shares {
+            all.frames.extend(share.frames);
+            all.animations.extend(share.animations);
+            all.art_rules.extend(share.art_rules);
+            all.changes.extend(share.changes);
+            all.warnings.extend(share.warnings);
+            all.reminders.extend(share.reminders);
+            all.errors.extend(share.errors);
+        }
+        let unread = &self.art.unread;
+        let mut orphans: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for &Previous {
+            entry,
+            identity,
+            is_orphan,
+        } in &self.unpaired
+        {
+            if unread.contains(&identity.file) {
+                let list = if is_orphan {
+                    &mut all.orphans
+                } else {
+                    &mut all.frames
+                };
+                list.push(entry.clone());
+            } else if !entry.has_user_edits() || self.is_among(identity, &self.refit) {
+                all.changes.push(self.change(ChangeKind::Removed, identity));
+            } else {
+                if is_orphan {
+                    all.earlier_orphans.push(self.name_of(identity));
+                } else {
+                    all.changes
+                        .push(self.change(ChangeKind::Orphaned, identity));
+                }
+                orphans
+                    .entry(&identity.file)
+                    .or_default()
+                    .push(&identity.name);
+                let mut entry = entry.clone();
+                entry.span.take_if(|_| entry.is_edited);
+                all.orphans.push(entry);
+            }
+        }
+        all.reminders.extend(
+            orphans
+                .into_iter()
+                .map(|(file, names)| self.orphan_reminder(file, &names)),
+        );
+
+        // The file of a run of numbered files' animation is their folder.
+        let holds_unread = |file: &str| {
+            unread
+                .iter()
+                .any(|art| art == file || paths::or_current(paths::folder_of(art.as_ref())) == file)
+        };
+        let of_no_sprite = self.animations.pop().unwrap_or_default().into_iter();
+        all.animations.extend(
+            of_no_sprite.filter(|entry| entry.has_user_edits() || holds_unread(&entry.file)),
+        );
+        all.art_rules.extend(
+            unread
+                .iter()
+                .filter_map(|file| self.rules.get(file).copied())
+                .cloned(),
+        );
+        all
+    }
+
+    fn name_of(&self, frame: &Identity) -> FrameName {
+        FrameName {
+            file: self.relative.path_of(&frame.file),
+            name: frame.name.clone(),
+        }
+    }
+
+    fn change(&self, kind: ChangeKind, frame: &Identity) -> Change {
+        Change {
+            frame: self.name_of(frame),
+            kind,
+            from: None,
+        }
+    }
+
+    fn review_reminder(&self, file: &str, frames: &[&str]) -> Warning {
+        let file = self.relative.path_of(file);
+        let cause = format!(
+            "the art has changed under the hand-made hitboxes of {}, which were kept",
+            list_names(frames)
+        );
+        let art = quote(&file.to_string_lossy());
+        let fix = format!(
+            "if they still fit, run update --accept {art}, and to have them fitted anew, update --refit {art}"
+        );
+        Warning::new(WarningKind::Input, file, cause).with_fix(fix)
+    }
+
+    fn orphan_reminder(&self, file: &str, frames: &[&str]) -> Warning {
+        let file = self.relative.path_of(file);
+        let cause = format!(
+            "the art of {} is gone, and its edits are kept under \"orphans\" in the hitbox file",
+            list_names(frames)
+        );
+        let mut art = file.display().to_string();
+        if file.exists() {
+            art += &format!("#{}", frames[0]);
+        }
+        let fix = format!(
+            "bring the art back, or drop them with update --refit {}",
+            quote(&art)
+        );
+        Warning::new(WarningKind::Input, file, cause).with_fix(fix)
+    }
+}
+
+/// The `fresh` animations of a sprite. One that was edited is kept whole.
+fn merge_animations(
+    fresh: Vec<AnimationEntry>,
+    mut old: Vec<AnimationEntry>,
+    gives_up_edits: bool,
+) -> Vec<AnimationEntry> {
+    let mut merged = Vec::new();
+    for mut entry in fresh {
+        if let Some(place) = old
+            .iter()
+            .position(|old| old.file == entry.file && old.name == entry.name)
+        {
+            let old = old.remove(place);
+            let is_unchanged =
+                !old.is_hand_made && !old.has_default_steps && old.plays_like(&entry);
+            if is_unchanged || (old.is_hand_made && !gives_up_edits) {
+                entry = old;
+            } else {
+                entry.own_fields = old.own_fields;
+            }
+        }
+        merged.push(entry);
+    }
+    merged.extend(
+        old.into_iter()
+            .filter(|old| old.has_user_edits() && !gives_up_edits),
+    );
+    merged
+}

@@ -1,0 +1,300 @@
+//! Works out all that an update will write, and writes it.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use walkdir::WalkDir;
+
+use super::change::{Change, FrameName};
+use super::merge::Merge;
+use super::previous::{identities, read_previous};
+use super::sprites::{Art, RelativePaths};
+use crate::engines::writer::{File, Job, Output, Subject, is_as_written, save_all};
+use crate::error::{Error, Result, Warning, WarningKind, keep_errors, list_names};
+use crate::files::unread::Unread;
+use crate::files::{Outputs, paths, text};
+use crate::hitboxes::{HitboxFile, Need, StoredHitboxes, assign};
+use crate::load::Batch;
+use crate::options::{Colors, Options};
+use crate::parallel;
+use crate::parallel::Progress;
+use crate::project::file::{ExportRule, Project};
+use crate::source::Source;
+
+/// What an update may do with things that people made.
+#[derive(Clone, Debug, Default)]
+pub struct UpdateOptions {
+    /// The art whose hand-made hitboxes are right as they are, though it has changed: files,
+    /// folders, or frames as `FILE#FRAME`.
+    pub accept: Vec<PathBuf>,
+    /// The art whose hand-made hitboxes are given up for fitted ones, named in the same way.
+    pub refit: Vec<PathBuf>,
+    /// Whether to replace exports that were edited, or that this crate did not write. It does
+    /// nothing to hand-made hitboxes.
+    pub force: bool,
+    /// The colours that the art is to keep, for a picture.
+    pub colors: Colors,
+}
+
+/// What an update will change.
+#[derive(Debug)]
+pub struct Update {
+    /// What happens to the hitbox file's entries, in the order of the art.
+    pub changes: Vec<Change>,
+    /// What looks wrong in the rules, and in the art that was fitted anew.
+    pub warnings: Vec<Warning>,
+    /// Hand-made hitboxes that need a decision, since their art has changed or is gone.
+    pub reminders: Vec<Warning>,
+    /// Art that cannot be read, whose entries stay as they are, and exports that cannot be made.
+    pub errors: Vec<Error>,
+    /// The files of exports that are out of date, and that may not be replaced.
+    pub refusals: Vec<Error>,
+    /// The art. It has its hitboxes if there is an export or a picture to make.
+    pub(crate) sources: Vec<Source>,
+    pub(crate) batch: Batch,
+    /// The hitbox file as it was found.
+    pub(crate) previous: HitboxFile,
+    /// The files of the art that cannot be read.
+    pub(crate) unread: Vec<PathBuf>,
+    /// The entries that were without art before, and still are.
+    pub(crate) earlier_orphans: Vec<FrameName>,
+    pub(crate) exports: Vec<File>,
+    hitbox_file: PathBuf,
+    new_text: Option<String>,
+    force: bool,
+}
+
+impl Project {
+    /// Reads all the art and fits what has changed, calling `progress(sprite count)` as each sprite
+    /// is done. It writes nothing.
+    ///
+    /// Fails if the rules or the hitbox file cannot be used.
+    pub fn plan(&self, options: &UpdateOptions, progress: Progress) -> Result<Update> {
+        if self.rules.art.is_empty() {
+            let fix = "add an [[art]] entry, or to audit a Godot game give check its project.godot";
+            return Err(Error::invalid("it names no art")
+                .with_fix(fix)
+                .in_file(&self.rules.file));
+        }
+        let path = &self.rules.hitbox_file;
+        let relative = RelativePaths::new(path);
+        let needs_colors = self
+            .exports
+            .iter()
+            .any(|export| export.target.format().needs_images.is_some());
+        let mut loader = self.loader(Options::default());
+        loader.base.colors = if needs_colors {
+            Colors::Full
+        } else {
+            options.colors
+        };
+
+        let (found, mut warnings) = self.find_art()?;
+        let batch = Batch::of_found(found, loader);
+        let (art, previous) = rayon::join(|| Art::read(&batch, &relative), || read_previous(path));
+        let (mut art, mut previous) = (art?, previous?);
+        let identities = identities(&mut previous, &mut art, &batch.loader, &relative);
+        let merge = Merge::new(
+            &previous,
+            &identities,
+            &art,
+            [&options.accept, &options.refit],
+            &relative,
+        )?;
+        let shares = parallel::map(0..art.sprites.len(), |index| {
+            let share = merge.merge_sprite(index);
+            progress(art.sprites.len());
+            share
+        });
+        let merged = merge.finish(shares);
+        warnings.extend(previous.warnings(path));
+        warnings.extend(merged.warnings);
+
+        let mut file = previous.emptied_for_project();
+        file.frames = merged.frames;
+        file.orphans = merged.orphans;
+        file.animations = merged.animations;
+        file.art_rules = merged.art_rules;
+        let has_content = !file.frames.is_empty() || !previous.text.is_empty();
+        let mut update = Update {
+            new_text: Some(file.to_text()).filter(|text| has_content && *text != previous.text),
+            changes: merged.changes,
+            warnings,
+            reminders: merged.reminders,
+            errors: [art.errors, merged.errors].concat(),
+            refusals: Vec::new(),
+            sources: art
+                .sprites
+                .into_iter()
+                .map(|sprite| sprite.source)
+                .collect(),
+            batch,
+            previous,
+            unread: art
+                .unread
+                .iter()
+                .map(|file| relative.path_of(file))
+                .collect(),
+            earlier_orphans: merged.earlier_orphans,
+            exports: Vec::new(),
+            hitbox_file: path.clone(),
+            force: options.force,
+        };
+        if !self.exports.is_empty() || options.colors != Colors::Drop {
+            let failed = update.give_hitboxes(&StoredHitboxes::new(path, file));
+            for export in &self.exports {
+                self.plan_export(export, &failed, &mut update);
+            }
+        }
+        Ok(update)
+    }
+
+    /// Adds the files of `export` that are missing or different. It keeps its earlier entries for the
+    /// art in `failed`.
+    fn plan_export(&self, export: &ExportRule, failed: &[PathBuf], update: &mut Update) {
+        let is_wanted = |source: &&Source| {
+            let art = self.rules.root.path_to(&source.frames[0].file);
+            let matches = export.patterns.is_empty()
+                || export
+                    .patterns
+                    .iter()
+                    .any(|pattern| pattern.glob.matches(&art));
+            matches && source.frames[0].hitboxes.is_some()
+        };
+        let format = export.target.format();
+        let subjects = parallel::map(update.sources.iter().filter(is_wanted), |source| {
+            // What is odd in the art was said when it was fitted.
+            Subject::new(
+                Source {
+                    warnings: Vec::new(),
+                    ..source.clone()
+                },
+                format,
+                &export.options,
+            )
+        });
+        if subjects.is_empty() {
+            return;
+        }
+        let mut job = Job::new(format, &export.options, &subjects, &export.output);
+        job.unread = Unread::of_files(failed);
+        job.root = Some(self.root());
+        let mut made = Output::default();
+        if let Err(error) = (format.write)(&job, &mut made) {
+            return update.errors.push(error);
+        }
+
+        use super::change::ChangeKind::{Moved, Orphaned, Removed};
+        if failed.is_empty()
+            && update
+                .changes
+                .iter()
+                .any(|change| matches!(change.kind, Moved | Orphaned | Removed))
+        {
+            update
+                .warnings
+                .extend(leftover_warning(export, &made.files));
+        }
+        let stale = parallel::map(made.files, |file| (!file.is_saved()).then_some(file));
+        if stale.iter().any(Option::is_some) {
+            update.warnings.extend(
+                subjects
+                    .into_iter()
+                    .flat_map(|subject| subject.art.warnings)
+                    .chain(made.warnings),
+            );
+        }
+        for file in stale.into_iter().flatten() {
+            match file.check_replaceable(update.force) {
+                Ok(()) => update.exports.push(file),
+                Err(error) => update.refusals.push(error),
+            }
+        }
+    }
+}
+
+/// Names the files that the export once wrote, and that are no part of it now. They are not deleted,
+/// since the game may still use them.
+fn leftover_warning(export: &ExportRule, files: &[File]) -> Option<Warning> {
+    let current: HashSet<PathBuf> = files.iter().map(|file| paths::tidy(&file.path)).collect();
+    let mut names = Vec::new();
+    for entry in WalkDir::new(&export.output)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+    {
+        let path = entry.path();
+        let may_be_left = paths::extension(path) == export.target.format().extension
+            && !current.contains(&paths::tidy(path));
+        if may_be_left && std::fs::read(path).is_ok_and(|content| is_as_written(&content)) {
+            names.push(
+                path.strip_prefix(&export.output)
+                    .unwrap_or(path)
+                    .display()
+                    .to_string(),
+            );
+        }
+    }
+    let warning = Warning::new(
+        WarningKind::Output,
+        &export.output,
+        format!("no art gives {} any more", list_names(&names)),
+    );
+    (!names.is_empty()).then(|| warning.with_fix("delete what the game no longer uses"))
+}
+
+impl Update {
+    /// Gives the art the hitboxes of the updated file. Returns the files that go without.
+    fn give_hitboxes(&mut self, stored: &StoredHitboxes) -> Vec<PathBuf> {
+        let results = parallel::map(&mut self.sources, |source| {
+            // Art that could not be fitted has had its error.
+            if stored.entries_of(source).contains(&None) {
+                return Ok(());
+            }
+            stored.attach(source)?;
+            assign(source, Need::IfAsked)
+        });
+        keep_errors(results, &mut self.errors);
+        let without = self
+            .sources
+            .iter()
+            .filter(|source| source.frames[0].hitboxes.is_none());
+        without
+            .flat_map(Source::files)
+            .chain(self.unread.clone())
+            .collect()
+    }
+
+    /// The files that [`Update::write`] writes: those that are missing or out of date.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let hitbox_file = self.new_text.iter().map(|_| &self.hitbox_file);
+        hitbox_file
+            .chain(self.exports.iter().map(|file| &file.path))
+            .cloned()
+            .collect()
+    }
+
+    /// Writes the hitbox file, and then the exports. Each file is replaced in one step, so a run
+    /// that is killed loses nothing, and the next one finishes its work.
+    ///
+    /// Fails if the hitbox file has been saved since the plan was made.
+    pub fn write(&self) -> Result<()> {
+        let path = &self.hitbox_file;
+        let mut protected = self.batch.protected_files();
+        if let Some(text) = &self.new_text {
+            let folder = paths::identity(paths::folder_of(path));
+            std::fs::create_dir_all(folder).map_err(|cause| Error::writing(path, cause))?;
+            let mut outputs = Outputs::sparing(protected.iter().filter(|&file| file != path));
+            outputs.stage(path, text.as_bytes())?;
+            if path.exists() && text::read(path)?.trim() != self.previous.text.trim() {
+                let error =
+                    Error::invalid("it was changed during the update, so it was left alone");
+                return Err(error.with_fix("run the update again").in_file(path));
+            }
+            outputs.commit()?;
+        }
+        protected.push(path.clone());
+        save_all(&self.exports, &protected, self.force)
+    }
+}
