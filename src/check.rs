@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::engines::godot::audit::{Auditor, NodeAudit, UnpairedNode};
 use crate::engines::godot::read::{Library, Survey};
-use crate::engines::tiled::read::{Document, kind_of};
+use crate::engines::tiled::read::{FileKind, kind_of};
 use crate::error::{Error, Result, Warning, WarningKind, keep_errors, list_names};
 use crate::files::globs::Glob;
 use crate::files::paths::Anchor;
@@ -55,7 +55,7 @@ impl Check {
             return Self::of_godot(path, loader);
         }
         let text = text::read(path)?;
-        let is_tiled = matches!(kind_of(&text), Some(Document::Tileset | Document::Map));
+        let is_tiled = matches!(kind_of(&text), Some(FileKind::Tileset | FileKind::Map));
         match text.trim_start().chars().next() {
             _ if is_tiled => Self::of_tileset(path, loader),
             Some('{' | '/') => {
@@ -83,17 +83,23 @@ impl Check {
             gates: options.gates,
             rules: loader.project.as_deref(),
         };
-        let nodes = parallel::try_map(&survey.figures, |figure| auditor.audit(figure))?.concat();
+        let nodes = parallel::try_map(&survey.sprite_nodes, |sprite_node| {
+            auditor.audit(sprite_node)
+        })?
+        .concat();
         let unpaired = survey.unpaired.into_iter().map(|shape| UnpairedNode {
             scene: auditor.root.path_to(&shape.scene),
             node: shape.node,
             reason: shape.reason,
         });
 
-        let takes = survey.figures.iter().flat_map(|figure| &figure.takes);
-        let mut files: Vec<PathBuf> = takes
-            .flat_map(|take| &take.moments)
-            .map(|moment| moment.image().into())
+        let animations = survey
+            .sprite_nodes
+            .iter()
+            .flat_map(|sprite_node| &sprite_node.animations);
+        let mut files: Vec<PathBuf> = animations
+            .flat_map(|animation| &animation.keyframes)
+            .map(|keyframe| keyframe.image().into())
             .collect();
         files.dedup();
         files.extend(library.files_read());

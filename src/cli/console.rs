@@ -58,7 +58,7 @@ pub enum Format {
 
 /// What every JSON result has round its own fields.
 #[derive(Serialize)]
-struct Document<'a, T> {
+struct Envelope<'a, T> {
     version: u32,
     #[serde(flatten)]
     fields: &'a T,
@@ -161,7 +161,7 @@ impl Console {
         };
         let of_warning = |warning: &Warning| entry(Some(&warning.file), &warning.message);
         let of_error = |error: &Error| entry(error.file(), error.message());
-        let document = Document {
+        let document = Envelope {
             version: JSON_VERSION,
             fields,
             warnings: self.warnings.iter().map(of_warning).collect(),

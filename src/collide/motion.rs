@@ -1,31 +1,11 @@
 //! What a game does with a world from frame to frame: it moves single sprites, and asks about them.
 
-use std::collections::HashMap;
-
 use super::collider::Colliders;
 use super::narrow::{NarrowPhase, SearchContext};
 use super::{BodyId, Query, Test, World};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Shape};
 use crate::mask::Transform;
-
-/// The bodies that belong to one sprite each, since it was turned. They are used again, so that a
-/// world does not grow as its sprites go on turning.
-#[derive(Clone, Debug, Default)]
-pub(super) struct OwnBodies {
-    /// Indices among the world's bodies.
-    by_sprite: HashMap<usize, u32>,
-    spare: Vec<u32>,
-    /// How many have been replaced since the colliders were last made afresh.
-    replaced: usize,
-}
-
-impl OwnBodies {
-    pub(super) fn release_all(&mut self) {
-        self.spare
-            .extend(self.by_sprite.drain().map(|(_, body)| body));
-    }
-}
 
 impl World {
     /// Puts a sprite's origin at `x`, `y`. Fails as [`World::place`] does, and if there is no such
@@ -55,13 +35,7 @@ impl World {
         self.items[sprite].at = body.corner_at(x, y)?;
         self.has_empty |= body.is_empty();
 
-        let own = &mut self.own_bodies;
-        let reusable = own
-            .by_sprite
-            .get(&sprite)
-            .copied()
-            .or_else(|| own.spare.pop());
-        let index = match reusable {
+        let index = match self.own_bodies.by_sprite.get(&sprite).copied() {
             Some(index) => {
                 self.colliders
                     .set(index as usize, body.placed_hitbox(Point::default()));

@@ -1,6 +1,7 @@
 //! Placed sprites, and the searches over them.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use rayon::prelude::*;
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 use super::body::{Body, PixelCache, Pixels};
 use super::collider::Colliders;
 use super::item::{Bounds, Item, PairSink, Tag};
-use super::motion::OwnBodies;
+
 use super::narrow::{BINS, NarrowPhase, SearchContext, in_pixels};
 use super::{Pair, Query, Summary, Test, broad, narrow};
 use crate::error::{Error, Result};
@@ -38,6 +39,16 @@ pub struct Contact {
     pub overlap: f64,
     /// The distance between their nearest solid squares, in px.
     pub gap: f64,
+}
+
+/// The bodies that belong to one sprite each, since it was turned. They are used again, so that a
+/// world does not grow as its sprites go on turning.
+#[derive(Clone, Debug, Default)]
+pub(super) struct OwnBodies {
+    /// Indices among the world's bodies.
+    pub(super) by_sprite: HashMap<usize, u32>,
+    /// How many have been replaced since the colliders were last made afresh.
+    pub(super) replaced: usize,
 }
 
 /// Sprites at positions, ready to be searched for collisions on rayon's threads.
@@ -140,13 +151,6 @@ impl World {
             self.kept_bytes += pixels.bytes();
             body.pixels = Some(pixels.into());
         }
-    }
-
-    /// Removes every sprite and keeps the bodies, as for a game's next frame.
-    pub fn clear_sprites(&mut self) {
-        self.items.clear();
-        self.own_bodies.release_all();
-        self.has_empty = false;
     }
 
     /// How many sprites are placed.

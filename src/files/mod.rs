@@ -1,6 +1,7 @@
 //! Reading text as people save it, and writing so that nothing is lost.
 
 mod any_case;
+pub(crate) mod checksum;
 pub(crate) mod globs;
 pub(crate) mod json;
 mod mentions;
@@ -8,7 +9,6 @@ mod mentions;
 mod output;
 pub(crate) mod own_images;
 pub(crate) mod paths;
-pub(crate) mod stamp;
 pub(crate) mod text;
 pub(crate) mod unread;
 pub(crate) mod xml;

@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::stamp;
+use super::checksum;
 
 /// Each file has a comment that starts with this, so that a later run knows it as ours.
 pub(crate) const PNG_MARK: &str = "spritebounds";
@@ -36,13 +36,13 @@ pub(crate) enum Purpose {
 }
 
 /// As [`encode_png`], with a note by which [`is_unedited_png`] knows it.
-pub(crate) fn encode_stamped_png(image: &RgbaImage, purpose: Purpose) -> Vec<u8> {
-    encode_png(image, &stamp_of(image, purpose))
+pub(crate) fn encode_signed_png(image: &RgbaImage, purpose: Purpose) -> Vec<u8> {
+    encode_png(image, &checksum_of(image, purpose))
 }
 
-/// A hash of the pixels, not of the file, since the file holds the stamp.
-fn stamp_of(image: &RgbaImage, purpose: Purpose) -> String {
-    let hash = stamp::hash(image.iter().copied());
+/// A hash of the pixels, not of the file, since the file holds the checksum.
+fn checksum_of(image: &RgbaImage, purpose: Purpose) -> String {
+    let hash = checksum::hash(image.iter().copied());
     match purpose {
         Purpose::Picture => format!(" picture {hash}"),
         Purpose::Art => format!(" {hash}"),
@@ -58,7 +58,7 @@ pub(crate) fn is_unedited_png(content: &[u8], purpose: Purpose) -> bool {
         return false;
     };
     let image = image.into_rgba8();
-    note.starts_with(stamp_of(&image, purpose).as_bytes())
+    note.starts_with(checksum_of(&image, purpose).as_bytes())
 }
 /// If `head` starts a file from [`encode_png`], what follows the mark: its note, and then the rest
 /// of `head`.

@@ -3,6 +3,7 @@
 mod capsule;
 mod circle;
 mod edge_cache;
+mod edge_integrator;
 mod editor;
 mod hull;
 mod inset;
@@ -11,7 +12,6 @@ mod obb;
 mod oriented_box;
 mod polygon;
 mod rect;
-mod ruler;
 mod search;
 mod seeds;
 mod silhouette;

@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
+use super::edge_integrator::EdgeIntegrator;
 use super::rect;
-use super::ruler::Ruler;
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, Rect, Shape, ring};
 use crate::mask::{Mask, Runs};
@@ -11,7 +11,7 @@ use crate::mask::{Mask, Runs};
 /// A mask that is not empty, in the forms that the searches need.
 pub(super) struct Silhouette<'a> {
     pub(super) mask: &'a Mask,
-    pub(super) ruler: Ruler,
+    pub(super) integrator: EdgeIntegrator,
     /// The solid area, in px².
     pub(super) solid: f64,
     /// How many times over a shape's empty area counts against it.
@@ -25,7 +25,7 @@ impl<'a> Silhouette<'a> {
     pub(super) fn new(mask: &'a Mask) -> Self {
         Self {
             mask,
-            ruler: Ruler::new(Runs::of(mask)),
+            integrator: EdgeIntegrator::new(Runs::of(mask)),
             solid: mask.count() as f64,
             waste_weight: 1.0,
             core: OnceCell::new(),
@@ -43,7 +43,7 @@ impl<'a> Silhouette<'a> {
     }
 
     pub(super) fn runs(&self) -> &Runs {
-        &self.ruler.runs
+        &self.integrator.runs
     }
 
     pub(super) fn core(&self) -> Rect {
@@ -73,7 +73,7 @@ impl<'a> Silhouette<'a> {
     }
 
     pub(super) fn ring_iou(&self, points: &[Point]) -> f64 {
-        self.iou(self.ruler.area_inside_ring(points), ring::area(points))
+        self.iou(self.integrator.area_inside_ring(points), ring::area(points))
     }
 
     /// The one of `first` and `second` whose shape fits better; a tie goes to `first`.

@@ -14,7 +14,7 @@ use super::frame_entry::{FrameEntry, frame_key};
 use super::migrate::migrate_options;
 use super::record::{Fields, Listed, Record, fields_of, members_in};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
-use crate::files::{json, stamp, text};
+use crate::files::{checksum, json, text};
 use crate::geometry::Point;
 use crate::options::Options;
 use crate::parallel;
@@ -273,7 +273,7 @@ impl HitboxFile {
 
     /// Whether it is known to hold nothing hand-made.
     pub(crate) fn is_all_fitted(&self) -> bool {
-        stamp::is_intact(&self.text) && !self.has_copies
+        checksum::is_intact(&self.text) && !self.has_copies
     }
 
     /// The whole file. An export's checksum is still to be filled in.
@@ -309,7 +309,7 @@ impl HitboxFile {
         let header = json!({
             "format": FORMAT,
             "version": VERSION,
-            "checksum": self.has_checksum.then_some(stamp::BLANK),
+            "checksum": self.has_checksum.then_some(checksum::BLANK),
             "has_copies": self.has_copies.then_some(true),
             "inputs": self.inputs,
             "excluded_inputs": (!self.exclusions.is_empty()).then_some(&self.exclusions),

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::record::{Fields, Listed, Record, content_hash, fields_of};
 use super::stored_shape::{StoredShape, take_shape_fields};
 use crate::error::{Error, Result};
-use crate::files::stamp;
+use crate::files::checksum;
 use crate::geometry::{Compound, Point};
 use crate::mask::{Mask, Runs};
 use crate::options::Role;
@@ -431,5 +431,5 @@ pub(crate) fn fingerprint(mask: &Mask) -> String {
         .iter()
         .flat_map(|(y, run)| [y, run.start, run.end].map(|number| number as u32));
     let numbers = [width, height].into_iter().chain(of_runs);
-    stamp::hash(numbers.flat_map(u32::to_le_bytes))
+    checksum::hash(numbers.flat_map(u32::to_le_bytes))
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
 use crate::files::json::Members;
-use crate::files::{json, stamp, text};
+use crate::files::{checksum, json, text};
 
 pub(crate) type Fields = Map<String, Value>;
 
@@ -100,7 +100,7 @@ pub(crate) fn fields_of(value: Value) -> Fields {
 /// A hash that no reformatting changes. Stored files depend on it, so it must never change.
 pub(crate) fn content_hash(mut value: Value) -> String {
     value.sort_all_objects();
-    stamp::hash(json::to_line(&value).into_bytes())
+    checksum::hash(json::to_line(&value).into_bytes())
 }
 
 /// An item of one of the file's lists.

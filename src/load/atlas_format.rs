@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 
 use crate::engines::godot::read::read_sprite_frames;
-use crate::engines::tiled::read::{Document, Tileset, kind_of};
+use crate::engines::tiled::read::{FileKind, Tileset, kind_of};
 use crate::error::{Error, ErrorKind, Result, contain_panic};
 use crate::files;
-use crate::files::{mentioned_files, paths, stamp, text, xml};
+use crate::files::{checksum, mentioned_files, paths, text, xml};
 use crate::source::atlas::{
     Atlas, image_named_like, json, libgdx, plist, spritemap, starling, unity,
 };
@@ -54,8 +54,8 @@ impl Format {
         let start = text.trim_start();
         let is_json = start.starts_with(['{', '/']);
         let kind = match kind_of(&text) {
-            Some(Document::Map) => Kind::Map,
-            Some(Document::Tileset) if is_json => Kind::JsonTileset,
+            Some(FileKind::Map) => Kind::Map,
+            Some(FileKind::Tileset) if is_json => Kind::JsonTileset,
             _ if is_json && paths::extension(path) == "tsj" => Kind::JsonTileset,
             _ if matches!(paths::extension(path).as_str(), "tmx" | "tmj") => Kind::Map,
             _ if is_json && text.contains("\"ATLAS\"") && text.contains("\"SPRITES\"") => {
@@ -81,7 +81,7 @@ impl Format {
             Kind::Spritemap | Kind::JsonTileset => Standing::Usually,
             Kind::Map if text.contains("image") => Standing::IfNamed("Tiled map"),
             Kind::Unity if text.contains("rect:") => Standing::IfNamed("Unity file"),
-            Kind::Godot if text.contains("SpriteFrames") && !stamp::is_present(text) => {
+            Kind::Godot if text.contains("SpriteFrames") && !checksum::is_present(text) => {
                 Standing::IfNamed("Godot file")
             }
             _ => Standing::Never,
@@ -110,7 +110,7 @@ impl Format {
             Kind::Godot => Some(read_sprite_frames(path)?),
         };
         Ok(atlas.map(|atlas| Atlas {
-            exported: stamp::is_present(text),
+            exported: checksum::is_present(text),
             ..atlas
         }))
     }

@@ -390,9 +390,9 @@ fn godot_scenes(project_file: &Path, loader: &Loader) -> Vec<Result<PathBuf>> {
     let options = loader.flag_options().with_colors(Colors::Drop);
     let survey = Survey::of(project_file, &Library::around(project_file), &options);
     let mut scenes: Vec<Result<PathBuf>> = survey
-        .figures
+        .sprite_nodes
         .iter()
-        .map(|figure| Ok(figure.scene.to_path_buf()))
+        .map(|sprite_node| Ok(sprite_node.scene.to_path_buf()))
         .collect();
     scenes.extend(survey.errors.into_iter().map(Err));
     if scenes.is_empty() {

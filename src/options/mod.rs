@@ -2,11 +2,13 @@
 //! for one file.
 //!
 //! `flags` lists every option and what it sets. `given` holds those that the user gave, and lays
-//! one set over another. `rules` finds the project's rules for a file.
+//! one set over another. `resolve` checks them and works out what they come to. `rules` finds the
+//! project's rules for a file.
 
 mod choices;
 mod flags;
 mod given;
+mod resolve;
 mod rules;
 pub(crate) mod values;
 

@@ -6,7 +6,7 @@ use super::Background;
 use super::canvas::Canvas;
 use super::encode::{Showing, encode_apng, encode_gif};
 use crate::error::{Error, Result, Warning, WarningKind};
-use crate::files::own_images::{Purpose, encode_stamped_png, is_unedited_png};
+use crate::files::own_images::{Purpose, encode_signed_png, is_unedited_png};
 use crate::files::{Outputs, paths};
 use crate::geometry::Rect;
 
@@ -84,7 +84,7 @@ impl Picture {
 
     pub(super) fn add_page(&mut self, page: &Canvas) {
         self.pages
-            .push(encode_stamped_png(&page.0, Purpose::Picture));
+            .push(encode_signed_png(&page.0, Purpose::Picture));
     }
 
     /// A picture that plays `steps`, which are all of one size, for ever.

@@ -12,7 +12,7 @@ use crate::engines::Target;
 use crate::engines::json::hitbox_file;
 use crate::engines::writer::{Job, Subject, WriteOptions};
 use crate::error::Result;
-use crate::files::{paths, stamp, text};
+use crate::files::{checksum, paths, text};
 use crate::load::Batch;
 use crate::parallel;
 use crate::source::names::make_unique;
@@ -71,7 +71,7 @@ pub(super) fn homes(
     if !subjects.is_empty() {
         files.push(HomeFile {
             path: paths::with_slashes(&path),
-            text: stamp::seal(draft.to_text()),
+            text: checksum::sign(draft.to_text()),
             is_draft: true,
         });
     }

@@ -8,7 +8,7 @@ use super::argument::SpriteArgument;
 use super::number::DecimalMark;
 use super::pending::{PendingScene, SourceLocation};
 use super::{Scene, SceneOptions, csv, json, ldtk, resolve, tiled};
-use crate::engines::tiled::read::{Document, kind_of};
+use crate::engines::tiled::read::{FileKind, kind_of};
 use crate::error::{Error, Result, contain_panic};
 use crate::files::{paths, text};
 use crate::geometry::Point;
@@ -172,7 +172,7 @@ impl SceneFormat {
             return Ok(Self::Json);
         }
         match (kind_of(text), LdtkFile::of(text)) {
-            (Some(Document::Map), _) => Ok(Self::Tiled),
+            (Some(FileKind::Map), _) => Ok(Self::Tiled),
             (Some(_), _) => Err(Error::invalid("this is a Tiled tileset or template")
                 .with_fix("name a map that uses it")),
             (None, Some(kind)) => Ok(Self::Ldtk(kind)),

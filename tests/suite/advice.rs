@@ -327,15 +327,11 @@ fn where_the_plain_answer_misleads_one_warning_names_the_flag_that_helps() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_known_glow_and_slopes_come_out_right() {
-    let folder = Folder::copy_of(&corpus("../faults/advice"));
-    assert!(folder.run("analyze glow.png").ok().err.contains("glow"));
-    let glow = &folder.json("analyze glow.png --role object")["frames"][0]["hitbox"];
-    assert_near(glow["circle"]["r"].as_f64().unwrap(), 6.0, 1.0);
-    let surfaces = crate::roles::surfaces(&folder, "slopes.png --grid 16x16");
+fn slopes_meet_their_neighbours_exactly() {
+    let folder = Folder::new();
+    folder.png("slopes.png", &slopes());
     assert_eq!(
-        surfaces,
-        [[16.0, 8.0], [8.0, 0.0], [0.0, 0.0], [0.0, 16.0], [8.0, 8.0]]
+        crate::roles::surfaces(&folder, "slopes.png --grid 16x16"),
+        SLOPES
     );
 }

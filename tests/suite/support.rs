@@ -30,6 +30,17 @@ pub fn disc(side: u32) -> Mask {
     })
 }
 
+/// How far down each tile of [`slopes`] has its surface, at its left and its right edge.
+pub const SLOPES: [[f64; 2]; 5] = [[16.0, 8.0], [8.0, 0.0], [0.0, 0.0], [0.0, 16.0], [8.0, 8.0]];
+
+/// A row of 16 px tiles.
+pub fn slopes() -> Mask {
+    Mask::from_fn(80, 16, |x, y| {
+        let [left, right] = SLOPES[x as usize / 16];
+        f64::from(y) + 0.5 >= left + (right - left) * (f64::from(x % 16) + 0.5) / 16.0
+    })
+}
+
 /// Noise, or blobs and bars with bites taken out. Never empty.
 pub fn random_mask(rng: &mut Rng, max_side: u32) -> Mask {
     let width = rng.u32(1..=max_side);

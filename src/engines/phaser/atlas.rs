@@ -8,7 +8,7 @@ use serde_json::{Map, json};
 use crate::engines::writer::sheets::{Packed, Sheet};
 use crate::engines::writer::{File, FileRole, FreePaths, Job, Output, sheets};
 use crate::error::{Warning, WarningKind};
-use crate::files::{json, paths, stamp};
+use crate::files::{checksum, json, paths};
 use crate::source::{Source, Turn};
 
 /// Phaser reads that a frame is stored turned, but draws it mirrored instead.
@@ -73,5 +73,7 @@ fn describe(sheet: &Sheet, image: &Path) -> String {
         frames.insert(frame.name.clone(), entry);
     }
     let image_name = image.file_name().map(OsStr::to_string_lossy);
-    json::to_string(&json!({"meta": {"app": stamp::BLANK, "image": image_name}, "frames": frames}))
+    json::to_string(
+        &json!({"meta": {"app": checksum::BLANK, "image": image_name}, "frames": frames}),
+    )
 }

@@ -8,7 +8,7 @@ use super::atlas;
 use crate::engines::writer::{
     Applicant, EarlierEntry, File, Job, Output, RESERVED_KEY, Succession, applicants,
 };
-use crate::files::{json, paths, stamp, text};
+use crate::files::{checksum, json, paths, text};
 use crate::geometry::Compound;
 use crate::hitboxes::FrameEntry;
 use crate::source::Frame;
@@ -54,7 +54,7 @@ pub(crate) fn write(
 
     let line =
         |key: &str, body: &Value| format!("  {}: {}", json::to_line(&key), json::to_line(body));
-    let mut lines = vec![line(RESERVED_KEY, &stamp::BLANK.into())];
+    let mut lines = vec![line(RESERVED_KEY, &checksum::BLANK.into())];
     lines.extend(
         succession
             .keys

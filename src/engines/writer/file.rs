@@ -1,12 +1,12 @@
-//! Files to be written, stamped so that a later export can tell whether it may replace them.
+//! Files to be written, signed so that a later export can tell whether it may replace them.
 
 use std::path::PathBuf;
 
 use image::RgbaImage;
 
 use crate::error::{Error, Result};
-use crate::files::own_images::{Purpose, encode_stamped_png, is_unedited_png, png_note};
-use crate::files::{Outputs, paths, stamp};
+use crate::files::own_images::{Purpose, encode_signed_png, is_unedited_png, png_note};
+use crate::files::{Outputs, checksum, paths};
 
 #[derive(Debug)]
 pub(crate) struct File {
@@ -26,11 +26,11 @@ pub(crate) enum FileRole {
 }
 
 impl File {
-    /// `text` holds [`stamp::BLANK`].
+    /// `text` holds [`checksum::BLANK`].
     pub(crate) fn text(path: PathBuf, text: String) -> Self {
         Self {
             path,
-            content: stamp::seal(text).into_bytes(),
+            content: checksum::sign(text).into_bytes(),
             role: FileRole::Main,
         }
     }
@@ -38,7 +38,7 @@ impl File {
     pub(crate) fn image(path: PathBuf, image: &RgbaImage) -> Self {
         Self {
             path,
-            content: encode_stamped_png(image, Purpose::Art),
+            content: encode_signed_png(image, Purpose::Art),
             role: FileRole::Companion,
         }
     }
@@ -108,10 +108,10 @@ pub(crate) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Resul
 /// Whether a file is one of ours that nobody has edited.
 pub(crate) fn is_as_written(content: &[u8]) -> bool {
     is_unedited_png(content, Purpose::Art)
-        || std::str::from_utf8(content).is_ok_and(stamp::is_intact)
+        || std::str::from_utf8(content).is_ok_and(checksum::is_intact)
 }
 
 /// Whether a file bears our mark, edited or not.
 fn was_ours(content: &[u8]) -> bool {
-    png_note(content).is_some() || std::str::from_utf8(content).is_ok_and(stamp::is_present)
+    png_note(content).is_some() || std::str::from_utf8(content).is_ok_and(checksum::is_present)
 }

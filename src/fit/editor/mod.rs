@@ -209,7 +209,7 @@ impl<'a> PolygonEditor<'a> {
         for (a, b) in self.path(edit).edges() {
             change.total += ring::area_left_of(a, b);
             if !self.rules.enclose {
-                change.solid += self.art.ruler.area_left_of(a, b);
+                change.solid += self.art.integrator.area_left_of(a, b);
             }
         }
         self.iou_after(change) > iou - ROUNDING
@@ -232,7 +232,11 @@ impl<'a> PolygonEditor<'a> {
             return None;
         }
         let path = self.path(edit);
-        if self.rules.enclose && path.edges().any(|(a, b)| self.art.ruler.is_cut_by(a, b)) {
+        if self.rules.enclose
+            && path
+                .edges()
+                .any(|(a, b)| self.art.integrator.is_cut_by(a, b))
+        {
             return None;
         }
         let mut change = self.without_old_edges(edit);

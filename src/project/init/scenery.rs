@@ -28,8 +28,6 @@ const KINDS: [(&str, &[&str], &[&str]); 4] = [
         &["doc", "promo", "marketing"],
     ),
 ];
-/// The folders of package managers and of builds.
-pub(super) const NOT_THE_GAMES: [&str; 4] = ["node_modules", "addons", "target", "dist"];
 /// What follows an image's name in that of its normal map.
 const MAP_SUFFIXES: [&str; 4] = ["_n", "_normal", "-normal", "_specular"];
 

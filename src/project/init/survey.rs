@@ -6,12 +6,15 @@ use std::path::{Path, PathBuf};
 
 use super::godot::GodotProject;
 use super::rule::glob_of;
-use super::scenery::NOT_THE_GAMES;
+
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::hitboxes::{HitboxFile, StoredHitboxes};
 use crate::load::folder::{Admission, Slicer};
 use crate::load::{Batch, Loader, folder};
+
+/// The folders of package managers and of builds.
+pub(super) const NOT_THE_GAMES: [&str; 4] = ["node_modules", "addons", "target", "dist"];
 
 /// Its paths start at the folder, and have forward slashes.
 pub(super) struct Survey {

@@ -11,7 +11,7 @@ use crate::engines::writer::{Subject, WriteOptions};
 use crate::error::{Error, Result, Warning};
 use crate::export::measured_subject;
 use crate::files::paths::Anchor;
-use crate::files::{json, paths, stamp};
+use crate::files::{checksum, json, paths};
 use crate::hitboxes::{ArtEntry, Need, Sprite, assign, fingerprint};
 use crate::load::{Batch, NameCheck, Parts};
 use crate::parallel;
@@ -159,7 +159,7 @@ fn digest(sources: &[Source], identities: &[Identity]) -> String {
             ]));
         }
     }
-    stamp::hash(json::to_line(&facts).into_bytes())
+    checksum::hash(json::to_line(&facts).into_bytes())
 }
 
 /// The entries that fitting gives `source` now, and what looks wrong in it.

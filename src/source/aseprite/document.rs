@@ -88,7 +88,7 @@ pub(crate) struct Tileset<'a> {
     pub(crate) strip: Option<Block<'a>>,
 }
 
-pub(crate) struct Document<'a> {
+pub(crate) struct AsepriteFile<'a> {
     pub(crate) header: Header,
     pub(crate) layers: Vec<Layer>,
     pub(crate) frames: Vec<Frame<'a>>,
@@ -128,7 +128,7 @@ impl Header {
     }
 }
 
-impl<'a> Document<'a> {
+impl<'a> AsepriteFile<'a> {
     pub(crate) fn read(bytes: &'a [u8]) -> Result<Self> {
         let mut document = Self {
             header: Header::read(bytes)?,

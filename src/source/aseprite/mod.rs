@@ -17,14 +17,14 @@ use super::{Source, slices, still};
 use crate::error::Result;
 use crate::limits;
 use crate::options::{ReadOptions, Slicing};
-use document::{Document, Header};
+use document::{AsepriteFile, Header};
 use painter::Painter;
 
 pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result<Source> {
     let bytes = read_all(reader)?;
     let header = Header::read(&bytes)?;
     let mut collector = FrameCollector::new(path, header.size, header.frames as u64, options)?;
-    let document = Document::read(&bytes)?;
+    let document = AsepriteFile::read(&bytes)?;
     let as_saved = layers::as_saved(&document.layers);
     let chosen = layers::chosen(&document.layers, options);
     let layer_names = document
@@ -70,7 +70,7 @@ pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
 /// Its first frame, for a tileset or an atlas that names the file as its image.
 pub(crate) fn first_picture(reader: Reader, max_pixels: u64) -> Result<Decoded> {
     let bytes = read_all(reader)?;
-    let document = Document::read(&bytes)?;
+    let document = AsepriteFile::read(&bytes)?;
     let (width, height) = document.header.size;
     limits::check_pixels("the canvas", width.into(), height.into(), max_pixels)?;
     let mut painter = Painter::new(&document, max_pixels);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use image::RgbaImage;
 
 use super::blend;
-use super::document::{Block, Cel, Document, Frame, Layer};
+use super::document::{AsepriteFile, Block, Cel, Frame, Layer};
 use super::layers::members_of;
 use super::palette::Palette;
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ use crate::{limits, memory};
 const BYTES_PER_TILE: usize = 4;
 
 pub(crate) struct Painter<'a> {
-    document: &'a Document<'a>,
+    document: &'a AsepriteFile<'a>,
     max_pixels: u64,
     palette: Palette,
     /// The unpacked tiles of each tileset that has been needed.
@@ -36,7 +36,7 @@ enum Sheet<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub(crate) fn new(document: &'a Document, max_pixels: u64) -> Self {
+    pub(crate) fn new(document: &'a AsepriteFile, max_pixels: u64) -> Self {
         Self {
             document,
             max_pixels,
@@ -65,7 +65,7 @@ impl<'a> Painter<'a> {
         is_visible: &[bool],
         depth: usize,
     ) -> Result<RgbaImage> {
-        let Document { header, layers, .. } = self.document;
+        let AsepriteFile { header, layers, .. } = self.document;
         if depth > MAX_NESTING {
             return Err(Error::limit(format!(
                 "its groups are nested past the limit of {MAX_NESTING} levels"

@@ -310,7 +310,7 @@ fn a_box_walks_over_exported_slopes() {
             &[0, 1, 2, 3][..],
         ),
         (
-            corpus("../faults/advice/slopes.png"),
+            game.folder.png("slopes.png", &slopes()),
             "--grid 16",
             5,
             2,

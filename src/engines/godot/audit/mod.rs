@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::read::{Body, Figure, Moment, Take};
+use super::read::{Body, Keyframe, SceneAnimation, SpriteNode};
 use crate::error::Result;
 use crate::files::paths;
 use crate::files::paths::Anchor;
@@ -69,7 +69,7 @@ impl NodeAudit {
     }
 }
 
-/// One body over the frames of one take.
+/// One body over the frames of one animation.
 struct Measured {
     worst: Finding,
     mean_iou: f64,
@@ -83,27 +83,32 @@ pub(crate) struct Auditor<'a> {
 }
 
 impl Auditor<'_> {
-    pub(crate) fn audit(&self, figure: &Figure) -> Result<Vec<NodeAudit>> {
+    pub(crate) fn audit(&self, sprite_node: &SpriteNode) -> Result<Vec<NodeAudit>> {
         let mut audits = Vec::new();
-        for body in &figure.bodies {
-            let measured = figure
-                .takes
+        for body in &sprite_node.bodies {
+            let measured = sprite_node
+                .animations
                 .iter()
-                .map(|take| self.measure(figure, body, take));
+                .map(|animation| self.measure(sprite_node, body, animation));
             let measured: Vec<Measured> = measured.collect::<Result<_>>()?;
-            let at_rest = measured[figure.rest].mean_iou;
-            let judge = |(take, measured): (&Take, &Measured)| {
-                suspicion::judge(figure, body, take, measured.mean_iou / at_rest)
+            let at_rest = measured[sprite_node.rest].mean_iou;
+            let judge = |(animation, measured): (&SceneAnimation, &Measured)| {
+                suspicion::judge(sprite_node, body, animation, measured.mean_iou / at_rest)
             };
-            let verdicts: Vec<Option<Verdict>> =
-                figure.takes.iter().zip(&measured).map(judge).collect();
+            let verdicts: Vec<Option<Verdict>> = sprite_node
+                .animations
+                .iter()
+                .zip(&measured)
+                .map(judge)
+                .collect();
             for &shape in &body.shapes {
-                for ((take, measured), verdict) in figure.takes.iter().zip(&measured).zip(&verdicts)
+                for ((animation, measured), verdict) in
+                    sprite_node.animations.iter().zip(&measured).zip(&verdicts)
                 {
                     audits.extend(self.audit_shape(
-                        figure,
+                        sprite_node,
                         (body, shape),
-                        take,
+                        animation,
                         (&measured.worst, verdict.as_ref()),
                     ));
                 }
@@ -112,22 +117,22 @@ impl Auditor<'_> {
         Ok(audits)
     }
 
-    /// `None` if the shape is switched off throughout the take.
+    /// `None` if the shape is switched off throughout the animation.
     fn audit_shape(
         &self,
-        figure: &Figure,
+        sprite_node: &SpriteNode,
         (body, shape): (&Body, usize),
-        take: &Take,
+        animation: &SceneAnimation,
         (measures, verdict): (&Finding, Option<&Verdict>),
     ) -> Option<NodeAudit> {
-        let (moment, placed) = take
-            .moments
+        let (keyframe, placed) = animation
+            .keyframes
             .iter()
-            .find_map(|moment| Some((moment, moment.shapes[shape].as_ref()?)))?;
-        let node = &figure.shapes[shape];
+            .find_map(|keyframe| Some((keyframe, keyframe.shapes[shape].as_ref()?)))?;
+        let node = &sprite_node.shapes[shape];
         let is_exempt = self
             .rules
-            .is_some_and(|rules| rules.exempts(&figure.scene, node));
+            .is_some_and(|rules| rules.exempts(&sprite_node.scene, node));
         let verdict = verdict.filter(|_| !is_exempt);
         let overhang = measures.overhang.unwrap_or_default();
         let mut measures = measures.clone();
@@ -135,17 +140,18 @@ impl Auditor<'_> {
             measures.status = Status::Ok;
         }
         Some(NodeAudit {
-            scene: self.root.path_to(&figure.scene),
+            scene: self.root.path_to(&sprite_node.scene),
             node: node.clone(),
-            sprite: figure.sprite.clone(),
-            animation: take.animation.clone(),
-            image: self.root.path_to(moment.image()),
-            region: moment.frame.region,
+            sprite: sprite_node.sprite.clone(),
+            animation: animation.name.clone(),
+            image: self.root.path_to(keyframe.image()),
+            region: keyframe.frame.region,
             bounds: placed.shape.bounds(),
             measures,
             suspicion: verdict.map(|verdict| verdict.suspicion),
-            advice: verdict
-                .map(|verdict| verdict.sentence(placed, body.shapes.len() == 1, take, overhang)),
+            advice: verdict.map(|verdict| {
+                verdict.sentence(placed, body.shapes.len() == 1, animation, overhang)
+            }),
             body: body.name.clone(),
             better_box: verdict.and_then(|verdict| verdict.better_box()),
             is_exempt,
@@ -153,14 +159,19 @@ impl Auditor<'_> {
     }
 
     /// The evidence is that of the first frame, unless a later one fails a gate.
-    fn measure(&self, figure: &Figure, body: &Body, take: &Take) -> Result<Measured> {
-        let name = take
-            .animation
+    fn measure(
+        &self,
+        sprite_node: &SpriteNode,
+        body: &Body,
+        animation: &SceneAnimation,
+    ) -> Result<Measured> {
+        let name = animation
+            .name
             .clone()
-            .unwrap_or_else(|| paths::stem(take.moments[0].image()));
+            .unwrap_or_else(|| paths::stem(animation.keyframes[0].image()));
 
-        let measure = |moment: &Moment| {
-            let shapes: Vec<Shape> = moment
+        let measure = |keyframe: &Keyframe| {
+            let shapes: Vec<Shape> = keyframe
                 .shapes_of(body)
                 .map(|placed| placed.shape.clone())
                 .collect();
@@ -169,17 +180,17 @@ impl Auditor<'_> {
             }
             let frame = Frame {
                 name: name.clone(),
-                file: figure.scene.clone(),
-                ..Frame::clone(&moment.frame)
+                file: sprite_node.scene.clone(),
+                ..Frame::clone(&keyframe.frame)
             };
             Ok(Finding::measured(frame, &shapes, self.gates))
         };
         // An empty frame is a blink, and no fault of the shape's.
-        let counts = |moment: &&Moment| {
-            moment.shapes_of(body).next().is_some() && !moment.frame.mask.is_empty()
+        let counts = |keyframe: &&Keyframe| {
+            keyframe.shapes_of(body).next().is_some() && !keyframe.frame.mask.is_empty()
         };
-        let findings: Vec<Finding> = take
-            .moments
+        let findings: Vec<Finding> = animation
+            .keyframes
             .iter()
             .filter(counts)
             .map(measure)
@@ -198,7 +209,7 @@ impl Auditor<'_> {
             exposed: worst(|finding| finding.exposed, f64::max),
             ..shown
                 .cloned()
-                .unwrap_or_else(|| Finding::without_art(&figure.scene, &name, Status::Ok))
+                .unwrap_or_else(|| Finding::without_art(&sprite_node.scene, &name, Status::Ok))
         };
         Ok(Measured {
             worst,

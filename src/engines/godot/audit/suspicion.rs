@@ -7,7 +7,9 @@
 
 use serde::Serialize;
 
-use crate::engines::godot::read::{Body, Collider, Figure, Moment, Placed, Purpose, Take};
+use crate::engines::godot::read::{
+    Body, Collider, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode,
+};
 use crate::format::number;
 use crate::geometry::{Point, Rect};
 
@@ -59,7 +61,7 @@ impl Suspicion {
     }
 }
 
-/// The box round a body, and that round all the art of one take, as they lie at its first moment.
+/// The box round a body, and that round all the art of one animation, as they lie at its first keyframe.
 #[derive(Clone, Copy)]
 struct Boxes {
     shape: Rect,
@@ -92,8 +94,8 @@ impl Span {
     }
 }
 
-fn bounds_at(moment: &Moment, body: &Body) -> Option<Rect> {
-    moment
+fn bounds_at(keyframe: &Keyframe, body: &Body) -> Option<Rect> {
+    keyframe
         .shapes_of(body)
         .map(|placed| placed.shape.bounds())
         .reduce(Rect::union)
@@ -101,19 +103,19 @@ fn bounds_at(moment: &Moment, body: &Body) -> Option<Rect> {
 
 impl Boxes {
     /// `None` if the body never meets a frame with art.
-    fn of(take: &Take, body: &Body) -> Option<Self> {
-        let shape = take
-            .moments
+    fn of(animation: &SceneAnimation, body: &Body) -> Option<Self> {
+        let shape = animation
+            .keyframes
             .iter()
-            .find_map(|moment| bounds_at(moment, body))?;
-        let beside_shape = |moment: &Moment| {
-            let art = Rect::from(moment.frame.mask.rect()?);
-            Some(art.moved(shape.center() - bounds_at(moment, body)?.center()))
+            .find_map(|keyframe| bounds_at(keyframe, body))?;
+        let beside_shape = |keyframe: &Keyframe| {
+            let art = Rect::from(keyframe.frame.mask.rect()?);
+            Some(art.moved(shape.center() - bounds_at(keyframe, body)?.center()))
         };
         Some(Self {
             shape,
-            art: take
-                .moments
+            art: animation
+                .keyframes
                 .iter()
                 .filter_map(beside_shape)
                 .reduce(Rect::union)?,
@@ -164,7 +166,7 @@ impl Boxes {
     }
 }
 
-/// What looks wrong with a body in one take.
+/// What looks wrong with a body in one animation.
 pub(crate) struct Verdict {
     pub(crate) suspicion: Suspicion,
     boxes: Boxes,
@@ -172,13 +174,18 @@ pub(crate) struct Verdict {
     resting_animation: String,
 }
 
-/// `kept_fit` is the body's mean IoU in the take, as a share of that at rest.
-pub(crate) fn judge(figure: &Figure, body: &Body, take: &Take, kept_fit: f64) -> Option<Verdict> {
-    let rest = &figure.takes[figure.rest];
+/// `kept_fit` is the body's mean IoU in the animation, as a share of that at rest.
+pub(crate) fn judge(
+    sprite_node: &SpriteNode,
+    body: &Body,
+    animation: &SceneAnimation,
+    kept_fit: f64,
+) -> Option<Verdict> {
+    let rest = &sprite_node.animations[sprite_node.rest];
     let at_rest = Boxes::of(rest, body).filter(|_| body.purpose != Purpose::Reach)?;
-    let boxes = Boxes::of(take, body)?;
+    let boxes = Boxes::of(animation, body)?;
     let with_companions = Boxes {
-        art: figure
+        art: sprite_node
             .companions
             .map_or(at_rest.art, |others| others.union(at_rest.art)),
         ..at_rest
@@ -188,7 +195,7 @@ pub(crate) fn judge(figure: &Figure, body: &Body, take: &Take, kept_fit: f64) ->
         spans.iter().all(|&share| share < LIKE_SIZES.end)
             && 2.0 * region.w * region.h <= at_rest.art.w * at_rest.art.h
     };
-    let is_passing = take.animation.as_ref().is_some_and(|name| {
+    let is_passing = animation.name.as_ref().is_some_and(|name| {
         PASSING
             .iter()
             .any(|word| name.to_lowercase().contains(word))
@@ -198,7 +205,7 @@ pub(crate) fn judge(figure: &Figure, body: &Body, take: &Take, kept_fit: f64) ->
         .zip(at_rest.overhangs())
         .any(|(now, before)| now - before >= MIN_LAG);
 
-    let suspicion = if figure.unused_region.is_some_and(suits_region) {
+    let suspicion = if sprite_node.unused_region.is_some_and(suits_region) {
         Suspicion::RegionOff
     } else if with_companions
         .misplacement(body.purpose)
@@ -209,7 +216,7 @@ pub(crate) fn judge(figure: &Figure, body: &Body, take: &Take, kept_fit: f64) ->
         boxes.misplacement(body.purpose)?
     } else if lags
         && kept_fit < MAX_KEPT_FIT
-        && take.loops
+        && animation.loops
         && !is_passing
         && at_rest.is_of_like_size()
     {
@@ -221,7 +228,7 @@ pub(crate) fn judge(figure: &Figure, body: &Body, take: &Take, kept_fit: f64) ->
         suspicion,
         boxes,
         at_rest,
-        resting_animation: rest.animation.clone().unwrap_or("rest".into()),
+        resting_animation: rest.name.clone().unwrap_or("rest".into()),
     })
 }
 
@@ -254,7 +261,7 @@ impl Verdict {
         &self,
         placed: &Placed,
         is_alone: bool,
-        take: &Take,
+        animation: &SceneAnimation,
         overhang: f64,
     ) -> String {
         let shape = self.boxes.shape;
@@ -281,7 +288,7 @@ impl Verdict {
             Suspicion::OffArt => format!("It lies off its art, {ways} from the middle. Try {numbers}."),
             Suspicion::LeftBehind => {
                 let overhang = px(overhang);
-                let animation = take.animation.as_deref().unwrap_or_default();
+                let animation = animation.name.as_deref().unwrap_or_default();
                 format!("It fits \"{}\", but sticks out by up to {overhang} in \"{animation}\". For that, try {numbers}.", self.resting_animation)
             }
             Suspicion::RegionOff => "Its sprite shows the whole texture, though it has a region that the shape would suit. Turn on the sprite's Region.".into(),

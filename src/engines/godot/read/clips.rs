@@ -171,7 +171,7 @@ impl Clip {
     }
 
     /// Each time at which something changes, with the seconds until the next.
-    pub(crate) fn moments(&self) -> Vec<(f64, f64)> {
+    pub(crate) fn keyframes(&self) -> Vec<(f64, f64)> {
         let all = self.tracks.iter().flat_map(Track::times);
         let mut times: Vec<f64> = all
             .filter(|&time| time <= self.length + SAME_TIME)

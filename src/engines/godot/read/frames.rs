@@ -1,13 +1,13 @@
-//! A scene's figures as a source, whose frames have the game's own shapes as stored hitboxes.
+//! A scene's sprite nodes as a source, whose frames have the game's own shapes as stored hitboxes.
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::figure::{Body, Figure, Moment};
 use super::library::Library;
 use super::scene::Survey;
+use super::sprite_node::{Body, Keyframe, SpriteNode};
 use crate::error::Result;
 use crate::files::paths;
 use crate::options::ReadOptions;
@@ -21,13 +21,17 @@ pub(crate) fn read_scene(path: &Path, options: &ReadOptions) -> Result<Option<So
         return Err(error);
     }
     let mut source = Source::new(path, SourceKind::Atlas);
-    for figure in &survey.figures {
-        let (_root, within) = figure
+    for sprite_node in &survey.sprite_nodes {
+        let (_root, within) = sprite_node
             .sprite
             .split_once('/')
-            .unwrap_or(("", &figure.sprite));
-        let lead = if survey.figures.len() > 1 { within } else { "" };
-        add_figure(&mut source, figure, lead);
+            .unwrap_or(("", &sprite_node.sprite));
+        let lead = if survey.sprite_nodes.len() > 1 {
+            within
+        } else {
+            ""
+        };
+        add_sprite_node(&mut source, sprite_node, lead);
     }
     source.warnings = survey.warnings;
     source.pages = library.files_read();
@@ -35,7 +39,7 @@ pub(crate) fn read_scene(path: &Path, options: &ReadOptions) -> Result<Option<So
 }
 
 /// The names of its frames and animations start with `lead`.
-fn add_figure(source: &mut Source, figure: &Figure, lead: &str) {
+fn add_sprite_node(source: &mut Source, sprite_node: &SpriteNode, lead: &str) {
     let led = |name: &str| {
         [lead, name]
             .iter()
@@ -47,13 +51,13 @@ fn add_figure(source: &mut Source, figure: &Figure, lead: &str) {
     let file: Arc<Path> = source.file.as_path().into();
 
     let mut indices = HashMap::new();
-    for take in &figure.takes {
+    for animation in &sprite_node.animations {
         let mut steps = Vec::new();
-        for (place, moment) in take.moments.iter().enumerate() {
+        for (place, keyframe) in animation.keyframes.iter().enumerate() {
             let index = *indices
-                .entry(moment.outline())
+                .entry(keyframe.outline())
                 .or_insert(source.frames.len());
-            let duration = (1000.0 * moment.seconds).round() as u32;
+            let duration = (1000.0 * keyframe.seconds).round() as u32;
             steps.push(Step {
                 frame: index,
                 duration: duration.into(),
@@ -61,7 +65,7 @@ fn add_figure(source: &mut Source, figure: &Figure, lead: &str) {
             if index < source.frames.len() {
                 continue;
             }
-            let name = match (&take.animation, moment.texture.own_name()) {
+            let name = match (&animation.name, keyframe.texture.own_name()) {
                 (None, _) if !lead.is_empty() => lead.into(),
                 (_, Some(own)) => led(&own),
                 (Some(animation), None) => led(&format!("{animation}_{place}")),
@@ -72,23 +76,23 @@ fn add_figure(source: &mut Source, figure: &Figure, lead: &str) {
                 file: file.clone(),
                 name,
                 duration: (duration > 0).then_some(duration),
-                stored: Some(stored_at(moment, &figure.bodies)),
-                ..Frame::clone(&moment.frame)
+                stored: Some(stored_at(keyframe, &sprite_node.bodies)),
+                ..Frame::clone(&keyframe.frame)
             });
         }
-        if let Some(name) = &take.animation {
+        if let Some(name) = &animation.name {
             source.animations.push(Animation::of_steps(
                 led(name),
                 &steps,
-                (!take.loops).then_some(NonZeroU32::MIN),
+                (!animation.loops).then_some(NonZeroU32::MIN),
             ));
         }
     }
 }
 
-fn stored_at(moment: &Moment, bodies: &[Body]) -> Result<Arc<Boxes>> {
+fn stored_at(keyframe: &Keyframe, bodies: &[Body]) -> Result<Arc<Boxes>> {
     let shapes_of = |body: &Body| {
-        moment
+        keyframe
             .shapes_of(body)
             .map(|placed| placed.shape.clone())
             .collect()

@@ -19,7 +19,7 @@ const GODOT_4_FORMAT: u32 = 3;
 
 /// A `.tscn` or a `.tres`.
 #[derive(Default)]
-pub(crate) struct Document {
+pub(crate) struct GodotFile {
     /// Each with its id. The resource that a `.tres` is has an empty one.
     pub(crate) resources: Vec<(String, Resource)>,
     places: HashMap<String, usize>,
@@ -53,7 +53,7 @@ pub(crate) struct Library {
     /// The folder that `res://` means. Without a project file, that of the file that was named.
     pub(crate) root: PathBuf,
     has_project_file: bool,
-    documents: Mutex<HashMap<PathBuf, Result<Arc<Document>>>>,
+    documents: Mutex<HashMap<PathBuf, Result<Arc<GodotFile>>>>,
     by_uid: OnceLock<HashMap<String, PathBuf>>,
 }
 
@@ -110,7 +110,7 @@ impl Library {
             .collect()
     }
 
-    pub(crate) fn document(&self, path: &Path) -> Result<Arc<Document>> {
+    pub(crate) fn document(&self, path: &Path) -> Result<Arc<GodotFile>> {
         let known = || {
             self.documents
                 .lock()
@@ -119,7 +119,7 @@ impl Library {
         if let Some(document) = known().get(path) {
             return document.clone();
         }
-        let document = Document::read(path)
+        let document = GodotFile::read(path)
             .map(Arc::new)
             .map_err(|error| error.in_file(path));
         known().entry(path.into()).or_insert(document).clone()
@@ -217,7 +217,7 @@ pub(crate) fn binary_error(file: &Path) -> Error {
     error.in_file(file)
 }
 
-impl Document {
+impl GodotFile {
     fn read(path: &Path) -> Result<Self> {
         let mut text = text::read(path)?;
         if !text.contains('\n') {

@@ -2,10 +2,9 @@
 //!
 //! `library` reads the files, and `tree` puts a scene together from them. `pairing` finds each
 //! collision shape's sprite. `clips` plays the animations, and `pose` says what shows at one moment.
-//! `scene` gathers all that as [`Figure`]s, as `tiles` does for a `TileSet`. Nothing is ever run.
+//! `scene` gathers all that as [`SpriteNode`]s, as `tiles` does for a `TileSet`. Nothing is ever run.
 
 mod clips;
-mod figure;
 mod frames;
 mod library;
 mod pairing;
@@ -14,13 +13,14 @@ mod pictures;
 mod pose;
 mod scene;
 mod sprite_frames;
+mod sprite_node;
 mod tiles;
 mod tree;
 mod value;
 
-pub(crate) use figure::{Body, Figure, Moment, Placed, Purpose, Take};
 pub(crate) use frames::read_scene;
 pub(crate) use library::Library;
 pub(crate) use pose::Collider;
 pub(crate) use scene::Survey;
 pub(crate) use sprite_frames::read_sprite_frames;
+pub(crate) use sprite_node::{Body, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode};

@@ -6,9 +6,9 @@
 
 use std::collections::HashMap;
 
-use super::figure::{Placed, Purpose};
 use super::pictures::Cutter;
 use super::pose::Pose;
+use super::sprite_node::{Placed, Purpose};
 use super::tree::NodeId;
 use crate::error::{Error, Result};
 use crate::geometry::{Affine, Rect};

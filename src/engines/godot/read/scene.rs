@@ -1,15 +1,15 @@
-//! Gathers the figures of scenes, each once however often it is instanced.
+//! Gathers the sprite nodes of scenes, each once however often it is instanced.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::clips::{Clip, Clips, Keyed};
-use super::figure::{Body, Figure, Moment, Placed, Take, Unpaired};
 use super::library::{Library, binary_error};
 use super::pairing::{Pair, Pairer};
 use super::pictures::{Cutter, FrameList, FrameStore};
 use super::pose::Pose;
+use super::sprite_node::{Body, Keyframe, Placed, SceneAnimation, SpriteNode, Unpaired};
 use super::tiles;
 use super::tree::{NodeId, Tree};
 use super::value::Value;
@@ -25,7 +25,7 @@ const STEPS_PER_PIXEL: f64 = 100.0;
 /// All that some scenes hold.
 #[derive(Default)]
 pub(crate) struct Survey {
-    pub(crate) figures: Vec<Figure>,
+    pub(crate) sprite_nodes: Vec<SpriteNode>,
     pub(crate) unpaired: Vec<Unpaired>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) errors: Vec<Error>,
@@ -63,7 +63,7 @@ impl Survey {
         };
         let mut all = Self::default();
         for mut survey in parallel::map(&files, read) {
-            all.figures.append(&mut survey.figures);
+            all.sprite_nodes.append(&mut survey.sprite_nodes);
             all.unpaired.append(&mut survey.unpaired);
             all.warnings.append(&mut survey.warnings);
             all.errors.append(&mut survey.errors);
@@ -97,8 +97,8 @@ impl Survey {
                 sprite,
                 shapes: pairs.iter().map(|&(shape, _)| shape).collect(),
             };
-            match stage.figure(&scene, &pairs, &clips, cutter) {
-                Ok(figure) => survey.figures.push(figure),
+            match stage.sprite_node(&scene, &pairs, &clips, cutter) {
+                Ok(sprite_node) => survey.sprite_nodes.push(sprite_node),
                 Err(error) => {
                     let error = error.at("its sprite cannot be read");
                     survey.unpaired.extend(
@@ -112,8 +112,8 @@ impl Survey {
             }
         }
         survey
-            .figures
-            .extend(tiles::figures(&scene, library, cutter, &mut skipped)?);
+            .sprite_nodes
+            .extend(tiles::sprite_nodes(&scene, library, cutter, &mut skipped)?);
         skipped.extend(clips.errors);
         survey.warnings.extend(
             skipped
@@ -166,29 +166,37 @@ impl Survey {
     /// An instance that is just as its own scene has it is no news.
     fn drop_repeats(&mut self) {
         let mut seen = HashSet::new();
-        let is_at_home = |figure: &Figure| {
-            figure
+        let is_at_home = |sprite_node: &SpriteNode| {
+            sprite_node
                 .sources
                 .iter()
-                .all(|source| source.scene == figure.scene)
+                .all(|source| source.scene == sprite_node.scene)
         };
-        let mut figures: Vec<(usize, Figure)> = std::mem::take(&mut self.figures)
+        let mut sprite_nodes: Vec<(usize, SpriteNode)> = std::mem::take(&mut self.sprite_nodes)
             .into_iter()
             .enumerate()
             .collect();
-        figures
-            .sort_by_key(|(_, figure)| (!is_at_home(figure), figure.sprite.matches('/').count()));
-        figures.retain(|(_, figure)| {
-            figure.sources.is_empty() || seen.insert((figure.sources.clone(), figure.outline()))
+        sprite_nodes.sort_by_key(|(_, sprite_node)| {
+            (
+                !is_at_home(sprite_node),
+                sprite_node.sprite.matches('/').count(),
+            )
         });
-        figures.sort_by_key(|&(place, _)| place);
-        self.figures = figures.into_iter().map(|(_, figure)| figure).collect();
+        sprite_nodes.retain(|(_, sprite_node)| {
+            sprite_node.sources.is_empty()
+                || seen.insert((sprite_node.sources.clone(), sprite_node.outline()))
+        });
+        sprite_nodes.sort_by_key(|&(place, _)| place);
+        self.sprite_nodes = sprite_nodes
+            .into_iter()
+            .map(|(_, sprite_node)| sprite_node)
+            .collect();
 
         // A shape that gets its sprite where it is instanced is not missing one.
         let mut listed: HashSet<_> = self
-            .figures
+            .sprite_nodes
             .iter()
-            .flat_map(|figure| figure.sources.clone())
+            .flat_map(|sprite_node| sprite_node.sources.clone())
             .collect();
         self.unpaired
             .sort_by_key(|shape| shape.source.scene != shape.scene);
@@ -211,15 +219,18 @@ fn unpaired(scene: &Arc<Path>, tree: &Tree, shape: NodeId, reason: String) -> Un
     }
 }
 
-impl Figure {
+impl SpriteNode {
     /// Its pictures and its shapes' boxes, in a form that can be hashed.
     fn outline(&self) -> impl std::hash::Hash + Eq + use<> {
-        let moments = self.takes.iter().flat_map(|take| &take.moments);
-        Vec::from_iter(moments.map(Moment::outline))
+        let keyframes = self
+            .animations
+            .iter()
+            .flat_map(|animation| &animation.keyframes);
+        Vec::from_iter(keyframes.map(Keyframe::outline))
     }
 }
 
-impl Moment {
+impl Keyframe {
     pub(crate) fn outline(&self) -> impl std::hash::Hash + Eq + use<> {
         let rounded = |Rect { x, y, w, h }: Rect| {
             [x, y, w, h].map(|px| (px * STEPS_PER_PIXEL).round() as i64)
@@ -240,13 +251,13 @@ struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    fn figure(
+    fn sprite_node(
         &self,
         scene: &Arc<Path>,
         pairs: &[(NodeId, Pair)],
         clips: &Clips,
         cutter: &mut Cutter,
-    ) -> Result<Figure> {
+    ) -> Result<SpriteNode> {
         let Self { rest, sprite, .. } = *self;
         let tree = rest.tree;
         let lists = rest.frame_lists(sprite)?;
@@ -260,18 +271,18 @@ impl Stage<'_> {
                 }
                 .is_set(shape, "disabled")
             };
-            clip.moments().into_iter().any(is_on)
+            clip.keyframes().into_iter().any(is_on)
         };
         let is_scripted: Vec<bool> = self
             .shapes
             .iter()
             .map(|&shape| !clips.iter().any(|clip| switches_on(shape, clip)))
             .collect();
-        let mut takes = Vec::new();
+        let mut animations = Vec::new();
         for clip in &clips {
-            takes.extend(self.take(clip, &lists, &is_scripted, cutter)?);
+            animations.extend(self.play(clip, &lists, &is_scripted, cutter)?);
         }
-        if takes.is_empty() {
+        if animations.is_empty() {
             return Err(Error::invalid("it never shows a picture").with_fix("give it one in Godot"));
         }
 
@@ -286,7 +297,7 @@ impl Stage<'_> {
             .flat_map(|(_, pair)| &pair.companions)
             .filter_map(in_pixels);
         let region = rest.get(sprite, "region_rect").and_then(Value::rect);
-        Ok(Figure {
+        Ok(SpriteNode {
             scene: scene.clone(),
             sprite: tree.path_of(sprite),
             shapes: self
@@ -295,8 +306,11 @@ impl Stage<'_> {
                 .map(|&shape| tree.path_of(shape))
                 .collect(),
             bodies: self.bodies(pairs, &is_scripted),
-            rest: resting_take(&takes, rest.get(sprite, "animation").map(Value::string)),
-            takes,
+            rest: resting_animation(
+                &animations,
+                rest.get(sprite, "animation").map(Value::string),
+            ),
+            animations,
             companions: companions.reduce(Rect::union),
             unused_region: region.filter(|region| {
                 region.w * region.h > 0.0 && !rest.is_set(sprite, "region_enabled")
@@ -386,15 +400,15 @@ impl Stage<'_> {
     }
 
     /// `None` if the sprite shows nothing in it.
-    fn take(
+    fn play(
         &self,
         clip: &Clip,
         lists: &[FrameList],
         is_scripted: &[bool],
         cutter: &mut Cutter,
-    ) -> Result<Option<Take>> {
-        let mut moments = Vec::new();
-        for (time, seconds) in clip.moments() {
+    ) -> Result<Option<SceneAnimation>> {
+        let mut keyframes = Vec::new();
+        for (time, seconds) in clip.keyframes() {
             let pose = Pose {
                 keyed: &clip.keyed_at(time),
                 ..self.rest
@@ -416,7 +430,7 @@ impl Stage<'_> {
                 };
                 shapes.push(collider.and_then(place));
             }
-            moments.push(Moment {
+            keyframes.push(Keyframe {
                 frame: cutter.frame_of(&showing.texture)?,
                 texture: showing.texture,
                 seconds,
@@ -424,26 +438,28 @@ impl Stage<'_> {
             });
         }
         let animation = (!clip.tracks.is_empty()).then(|| clip.name.clone());
-        Ok((!moments.is_empty()).then_some(Take {
-            animation,
+        Ok((!keyframes.is_empty()).then_some(SceneAnimation {
+            name: animation,
             loops: clip.loops,
-            moments,
+            keyframes,
         }))
     }
 }
 
 /// The one that is called so, or else the one that the editor shows, or else one that loops.
-fn resting_take(takes: &[Take], shown: Option<String>) -> usize {
-    let is_idle = |take: &Take| {
-        take.animation
+fn resting_animation(animations: &[SceneAnimation], shown: Option<String>) -> usize {
+    let is_idle = |animation: &SceneAnimation| {
+        animation
+            .name
             .as_ref()
             .is_none_or(|name| name.to_lowercase().contains("idle"))
     };
-    let is_shown =
-        |take: &Take| take.animation.as_deref() == Some(shown.as_deref().unwrap_or("default"));
-    let first = |is_it: &dyn Fn(&Take) -> bool| takes.iter().position(is_it);
+    let is_shown = |animation: &SceneAnimation| {
+        animation.name.as_deref() == Some(shown.as_deref().unwrap_or("default"))
+    };
+    let first = |is_it: &dyn Fn(&SceneAnimation) -> bool| animations.iter().position(is_it);
     first(&is_idle)
         .or(first(&is_shown))
-        .or(first(&|take| take.loops))
+        .or(first(&|animation| animation.loops))
         .unwrap_or(0)
 }

@@ -1,4 +1,4 @@
-//! The physics polygons of a `TileSet`. Each tile that has some is a figure.
+//! The physics polygons of a `TileSet`. Each tile that has some is a sprite node.
 //!
 //! A tile's properties start with its place in the atlas and its alternative, as in
 //! `3:2/0/physics_layer_0/polygon_1/points`.
@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::figure::{Body, Figure, Moment, Placed, Purpose, Take};
 use super::library::Library;
 use super::pictures::{Cutter, Texture};
 use super::pose::Collider;
+use super::sprite_node::{Body, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode};
 use super::value::{Resource, Value};
 use crate::error::{Error, Result};
 use crate::geometry::{Affine, Point, Rect};
@@ -29,14 +29,14 @@ struct TileId {
 type Polygons<'a> = BTreeMap<(u32, u32), &'a Value>;
 
 /// Those of every `TileSet` that the file holds. Errors for what had to be left out go to `skipped`.
-pub(crate) fn figures(
+pub(crate) fn sprite_nodes(
     file: &Arc<Path>,
     library: &Library,
     cutter: &mut Cutter,
     skipped: &mut Vec<Error>,
-) -> Result<Vec<Figure>> {
+) -> Result<Vec<SpriteNode>> {
     let document = library.document(file)?;
-    let mut figures = Vec::new();
+    let mut sprite_nodes = Vec::new();
     for (id, tileset) in document
         .resources
         .iter()
@@ -67,12 +67,12 @@ pub(crate) fn figures(
                 None => Ok(Vec::new()),
             });
             match found {
-                Ok(found) => figures.extend(found),
+                Ok(found) => sprite_nodes.extend(found),
                 Err(error) => skipped.push(error.at(format!("the tiles of {name} were skipped"))),
             }
         }
     }
-    Ok(figures)
+    Ok(sprite_nodes)
 }
 
 fn of_source(
@@ -81,7 +81,7 @@ fn of_source(
     source: &Resource,
     library: &Library,
     cutter: &mut Cutter,
-) -> Result<Vec<Figure>> {
+) -> Result<Vec<SpriteNode>> {
     let mut tiles: BTreeMap<TileId, Polygons> = BTreeMap::new();
     for (key, value) in source.properties.iter() {
         if let Some((tile, place)) = polygon_named(key) {
@@ -97,7 +97,7 @@ fn of_source(
         return Ok(Vec::new());
     };
 
-    let mut figures = Vec::new();
+    let mut sprite_nodes = Vec::new();
     for (tile, polygons) in tiles {
         let texture = sheet.part(region_of(tile, source));
         let to_pixels = to_pixels(tile, source, texture.canvas);
@@ -134,21 +134,21 @@ fn of_source(
         if shapes.is_empty() {
             continue;
         }
-        let moment = Moment {
+        let keyframe = Keyframe {
             frame: cutter.frame_of(&texture)?,
             texture,
             seconds: 0.0,
             shapes,
         };
-        figures.push(Figure {
+        sprite_nodes.push(SpriteNode {
             scene: file.clone(),
             sprite,
             shapes: names,
             bodies: bodies.into_values().collect(),
-            takes: vec![Take {
-                animation: None,
+            animations: vec![SceneAnimation {
+                name: None,
                 loops: true,
-                moments: vec![moment],
+                keyframes: vec![keyframe],
             }],
             rest: 0,
             companions: None,
@@ -156,7 +156,7 @@ fn of_source(
             sources: Vec::new(),
         });
     }
-    Ok(figures)
+    Ok(sprite_nodes)
 }
 
 /// The tile, the physics layer and the polygon's number, if the property holds a polygon's points.

@@ -2,7 +2,7 @@
 
 use super::pose::Pose;
 use super::syntax::{
-    Document, NodePath, Property, Version, call, dictionary, float, legal_name, string,
+    NodePath, Property, SceneText, Version, call, dictionary, float, legal_name, string,
 };
 use crate::hitboxes::AnimationEntry;
 use crate::source::names::make_unique;
@@ -34,7 +34,7 @@ impl Track<'_> {
 
 /// Adds a resource for each animation. `poses` has those of each one's steps.
 pub(crate) fn add_clips(
-    document: &mut Document,
+    document: &mut SceneText,
     animations: &[AnimationEntry],
     poses: &[Vec<Pose>],
     tracks: &[Track],
@@ -151,7 +151,7 @@ fn clip_properties(
 }
 
 /// Adds the player, which starts with the first clip. Without clips there is none.
-pub(crate) fn add_player(document: &mut Document, clips: &[Clip]) {
+pub(crate) fn add_player(document: &mut SceneText, clips: &[Clip]) {
     let Some(first) = clips.first() else { return };
     let mut properties = match document.version {
         Version::Godot3 => {

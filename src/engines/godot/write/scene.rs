@@ -7,7 +7,7 @@ use std::path::Path;
 use super::animation::{PLAYER, Track, add_clips, add_player, changing_properties};
 use super::pose::{Pose, sprite_properties};
 use super::slots::{Colliders, OF_SHAPE, Slot};
-use super::syntax::{Document, NodePath, Property, Version, dictionary, legal_name, string};
+use super::syntax::{NodePath, Property, SceneText, Version, dictionary, legal_name, string};
 use super::textures::TextureRegion;
 use crate::engines::writer::{GodotBody, Subject};
 use crate::hitboxes::FrameEntry;
@@ -116,7 +116,7 @@ pub(crate) fn write(
         sequences.push(vec![plan.resting_frame]);
     }
 
-    let mut document = Document::new(version);
+    let mut document = SceneText::new(version);
     let sprite_class = version.either("Sprite2D", "Sprite");
     let hitboxes = HitboxNodes::for_all(&sequences, &sprite.frames, version);
     let paths = node_paths(&hitboxes, sprite_class);
@@ -177,7 +177,7 @@ fn poses(
     entries: &[FrameEntry],
     hitboxes: &[HitboxNodes],
     textures: &[TextureRegion],
-    document: &mut Document,
+    document: &mut SceneText,
     resource_path: &dyn Fn(&Path) -> String,
 ) -> Vec<Vec<Pose>> {
     let mut references: HashMap<&Path, String> = HashMap::new();
@@ -202,7 +202,7 @@ fn poses(
 }
 
 /// Keeps the sprite from bleeding in from the next cell, and pixel art from blurring.
-fn drawing_properties(is_pixel_art: bool, document: &mut Document) -> Vec<Property> {
+fn drawing_properties(is_pixel_art: bool, document: &mut SceneText) -> Vec<Property> {
     const NEAREST_FILTER: &str = "1";
 
     let clip = document
@@ -229,7 +229,7 @@ fn shape_node(
     path: &NodePath,
     resting: &Pose,
     tracks: &[Track],
-    document: &mut Document,
+    document: &mut SceneText,
 ) -> Vec<Property> {
     let mut properties = Vec::new();
     let mut of_shape = Vec::new();

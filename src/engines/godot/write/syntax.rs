@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::files::stamp;
+use crate::files::checksum;
 use crate::format::number;
 use crate::geometry::Point;
 
@@ -125,7 +125,7 @@ impl std::fmt::Display for NodePath {
     }
 }
 /// A scene file's three sections, which can be added to in any order.
-pub(crate) struct Document {
+pub(crate) struct SceneText {
     pub(crate) version: Version,
     /// Their paths.
     textures: Vec<String>,
@@ -135,7 +135,7 @@ pub(crate) struct Document {
     nodes: String,
 }
 
-impl Document {
+impl SceneText {
     pub(crate) fn new(version: Version) -> Self {
         Self {
             version,
@@ -187,7 +187,7 @@ impl Document {
         self.nodes += &format!("[node name={name} type=\"{class}\"{parent}]\n{body}\n");
     }
 
-    /// The text of a scene, with a blank stamp.
+    /// The text of a scene, with a blank checksum.
     pub(crate) fn finish(self) -> String {
         self.with_heading("gd_scene")
     }
@@ -203,7 +203,7 @@ impl Document {
         let format = self.version.either(3, 2);
         let mut text = format!(
             "[{heading} load_steps={steps} format={format}]\n; {}\n\n",
-            stamp::BLANK
+            checksum::BLANK
         );
         let class = self.version.either("Texture2D", "Texture");
         for (path, number) in self.textures.iter().zip(1..) {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use image::{RgbaImage, imageops};
 
 use super::folders::Folders;
-use super::syntax::{Document, Property, Version, call, string};
+use super::syntax::{Property, SceneText, Version, call, string};
 use super::textures::NEW_IMAGE_EXTENSION;
 use crate::engines::writer::{File, FreePaths, Job, Output, Subject};
 use crate::error::{Error, Result, Warning, WarningKind};
@@ -51,7 +51,7 @@ pub(crate) fn write(
     let entries = subjects.iter().flat_map(|subject| &subject.sprite.frames);
     let further: BTreeSet<&String> = entries.flat_map(|entry| entry.boxes.keys()).collect();
     let mut ids = earlier_ids(&path);
-    let mut document = Document::new(Version::Godot4);
+    let mut document = SceneText::new(Version::Godot4);
     let mut sources = Vec::new();
     let mut tile_size = None;
     for subject in subjects {

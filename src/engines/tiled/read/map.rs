@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::cells::{Cell, CellReader};
 use super::object::{Object, ObjectReader};
 use super::orientation::Lattice;
-use super::record::{Document, Record, read_file};
+use super::record::{FileKind, Record, read_file};
 use super::tileset::Tileset;
 use crate::error::Result;
 use crate::files::paths;
@@ -40,7 +40,7 @@ pub(crate) enum LayerContent {
 
 impl Map {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        read_file(path, Document::Map, |root| {
+        read_file(path, FileKind::Map, |root| {
             let mut tilesets = Vec::new();
             for record in root.list(&["tileset"], "tilesets") {
                 let source = match record.string("source") {

@@ -17,5 +17,5 @@ pub(crate) use collision::{FURTHER_HITBOX_CLASS, Plane};
 pub(crate) use map::{Layer, LayerContent, Map, TilesetSource};
 pub(crate) use object::Object;
 pub(crate) use orientation::{Lattice, Orientation};
-pub(crate) use record::{Document, kind_of};
+pub(crate) use record::{FileKind, kind_of};
 pub(crate) use tileset::Tileset;

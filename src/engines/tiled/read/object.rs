@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::cells::Gid;
-use super::record::{Document, Record, read_file};
+use super::record::{FileKind, Record, read_file};
 use crate::error::Result;
 use crate::files::{paths, text};
 use crate::geometry::Point;
@@ -74,7 +74,7 @@ impl<'a> ObjectReader<'a> {
 
 /// As in Tiled, a template has no template of its own.
 fn read_template(path: &Path) -> Result<Object> {
-    read_file(path, Document::Template, |root| {
+    read_file(path, FileKind::Template, |root| {
         let record = root
             .child("object")
             .ok_or_else(|| root.fault("the template has no object"))?;

@@ -13,14 +13,14 @@ use crate::geometry::Point;
 
 /// What one of Tiled's files holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Document {
+pub(crate) enum FileKind {
     Map,
     Tileset,
     Template,
 }
 
 /// `None` for text that is not Tiled's, or too broken to tell.
-pub(crate) fn kind_of(text: &str) -> Option<Document> {
+pub(crate) fn kind_of(text: &str) -> Option<FileKind> {
     // Most text is ruled out without being parsed.
     if !text.contains("tile") && !text.contains("template") {
         return None;
@@ -31,7 +31,7 @@ pub(crate) fn kind_of(text: &str) -> Option<Document> {
 /// Hands the root of the file at `path`, which must be of this kind, to `read`.
 pub(crate) fn read_file<T>(
     path: &Path,
-    kind: Document,
+    kind: FileKind,
     read: impl FnOnce(&Record) -> Result<T>,
 ) -> Result<T> {
     let checked = |root: &Record| {
@@ -74,15 +74,15 @@ impl<'a> Record<'a> {
     }
 
     /// Early JSON files do not state their type.
-    fn kind(&self) -> Option<Document> {
+    fn kind(&self) -> Option<FileKind> {
         let has = |key: &str| self.json_value(key).is_some();
         match &*self.tag() {
-            "map" if matches!(self, Self::Xml(_)) => Some(Document::Map),
-            "tileset" if matches!(self, Self::Xml(_)) => Some(Document::Tileset),
-            "template" if matches!(self, Self::Xml(_)) || has("object") => Some(Document::Template),
+            "map" if matches!(self, Self::Xml(_)) => Some(FileKind::Map),
+            "tileset" if matches!(self, Self::Xml(_)) => Some(FileKind::Tileset),
+            "template" if matches!(self, Self::Xml(_)) || has("object") => Some(FileKind::Template),
             _ if !has("tilewidth") => None,
-            _ if has("layers") => Some(Document::Map),
-            _ if has("image") || has("tiles") || has("tilecount") => Some(Document::Tileset),
+            _ if has("layers") => Some(FileKind::Map),
+            _ if has("image") || has("tiles") || has("tilecount") => Some(FileKind::Tileset),
             _ => None,
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::object::{Object, ObjectReader};
-use super::record::{Document, Record, read_file};
+use super::record::{FileKind, Record, read_file};
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::geometry::{Point, Rect};
@@ -54,7 +54,7 @@ pub(crate) struct Tile {
 
 impl Tileset {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let tileset = read_file(path, Document::Tileset, |root| Self::of_record(root, path))?;
+        let tileset = read_file(path, FileKind::Tileset, |root| Self::of_record(root, path))?;
         Ok(Self {
             stem: paths::stem(path),
             ..tileset

@@ -8,7 +8,7 @@ use super::objects::object_group;
 use crate::engines::writer::{File, Job, Output};
 use crate::error::{Warning, WarningKind};
 use crate::files::xml::DECLARATION;
-use crate::files::{paths, stamp, xml};
+use crate::files::{checksum, paths, xml};
 use crate::format::hex_color;
 use crate::geometry::Point;
 use crate::hitboxes::FrameEntry;
@@ -31,10 +31,10 @@ pub(crate) fn tileset(
     let name = xml::escape(&paths::stem(&path));
     let tile_size = format!("tilewidth=\"{width}\" tileheight=\"{height}\"");
     let start_tag = format!("<tileset version=\"1.8\" name=\"{name}\" {tile_size} {attributes}>");
-    let stamp = stamp::BLANK;
+    let checksum = checksum::BLANK;
     File::text(
         path,
-        format!("{DECLARATION}\n<!-- {stamp} -->\n{start_tag}\n{content}</tileset>\n"),
+        format!("{DECLARATION}\n<!-- {checksum} -->\n{start_tag}\n{content}</tileset>\n"),
     )
 }
 

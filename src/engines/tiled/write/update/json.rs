@@ -9,11 +9,11 @@ use super::tiles::{Move, NewShapes};
 use crate::engines::tiled::read::FURTHER_HITBOX_CLASS;
 use crate::engines::tiled::write::objects::objects;
 use crate::error::{Error, Result};
-use crate::files::{json, stamp};
+use crate::files::{checksum, json};
 use crate::hitboxes::FrameEntry;
 
 /// Tiled ignores a key that it does not know, and drops it when it saves.
-const STAMP_KEY: &str = "checksum";
+const CHECKSUM_KEY: &str = "checksum";
 
 pub(crate) fn edited(text: &str, shapes: &mut NewShapes, place: &Move) -> Result<String> {
     let mut root: Value = json::parse(text)?;
@@ -31,9 +31,9 @@ pub(crate) fn edited(text: &str, shapes: &mut NewShapes, place: &Move) -> Result
     }
     move_references(&mut root, place);
     if let Some(members) = root.as_object_mut() {
-        members.shift_remove(STAMP_KEY);
+        members.shift_remove(CHECKSUM_KEY);
         if !place.is_in_place {
-            members.shift_insert(0, STAMP_KEY.into(), stamp::BLANK.into());
+            members.shift_insert(0, CHECKSUM_KEY.into(), checksum::BLANK.into());
         }
     }
     Ok(json::to_string(&root))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::engines::tiled::read::{Document, Map, Plane, Tileset, TilesetSource, kind_of};
+use crate::engines::tiled::read::{FileKind, Map, Plane, Tileset, TilesetSource, kind_of};
 use crate::engines::writer::Subject;
 use crate::error::{Result, Warning, WarningKind, list_names};
 use crate::files::paths;
@@ -16,7 +16,7 @@ use crate::hitboxes::FrameEntry;
 pub(crate) struct Move<'a> {
     pub(crate) from: &'a Path,
     pub(crate) to: &'a Path,
-    /// The user's own file gets no stamp, which would mark it as a copy.
+    /// The user's own file gets no checksum, which would mark it as a copy.
     pub(crate) is_in_place: bool,
 }
 
@@ -44,7 +44,7 @@ impl NewShapes {
     /// `text` is that of the subject's file.
     pub(crate) fn of(subject: &Subject, text: &str) -> Result<Self> {
         let mut tilesets = BTreeMap::new();
-        if kind_of(text) == Some(Document::Map) {
+        if kind_of(text) == Some(FileKind::Map) {
             for (first_number, source) in Map::read(&subject.art.file)?.tilesets {
                 if let TilesetSource::Embedded(tileset) = source {
                     tilesets.insert(first_number, *tileset?);

@@ -10,7 +10,7 @@ use crate::engines::tiled::write::objects::{object_group, objects};
 use crate::engines::tiled::write::syntax::child;
 use crate::error::Result;
 use crate::files::xml::{DECLARATION, Edit};
-use crate::files::{stamp, xml};
+use crate::files::{checksum, xml};
 use crate::hitboxes::FrameEntry;
 
 pub(crate) fn edited(text: String, shapes: &mut NewShapes, place: &Move) -> Result<String> {
@@ -35,17 +35,17 @@ pub(crate) fn edited(text: String, shapes: &mut NewShapes, place: &Move) -> Resu
         {
             edits.push(Edit::replace(reference.range_value(), xml::escape(&moved)));
         }
-        if node.is_comment() && node.text().is_some_and(stamp::is_present) {
+        if node.is_comment() && node.text().is_some_and(checksum::is_present) {
             edits.push(Edit::replace(node.range(), String::new()));
         }
     }
-    let stamp = if place.is_in_place {
+    let checksum = if place.is_in_place {
         String::new()
     } else {
-        format!("<!-- {} -->\n", stamp::BLANK)
+        format!("<!-- {} -->\n", checksum::BLANK)
     };
     Ok(format!(
-        "{DECLARATION}\n{stamp}{}",
+        "{DECLARATION}\n{checksum}{}",
         xml::splice(&text, edits).trim_start()
     ))
 }

@@ -1,4 +1,4 @@
-//! What is found in a scene: sprites with their collision shapes, moment by moment.
+//! What is found in a scene: sprites with their collision shapes, keyframe by keyframe.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use crate::limits::MAX_COORDINATE;
 use crate::source::Frame;
 
 /// A sprite, or a tile, and the shapes that stand for it.
-pub(crate) struct Figure {
+pub(crate) struct SpriteNode {
     pub(crate) scene: Arc<Path>,
     /// Its node's path.
     pub(crate) sprite: String,
@@ -19,8 +19,8 @@ pub(crate) struct Figure {
     pub(crate) shapes: Vec<String>,
     pub(crate) bodies: Vec<Body>,
     /// There is at least one.
-    pub(crate) takes: Vec<Take>,
-    /// The index of the take that shows it at rest.
+    pub(crate) animations: Vec<SceneAnimation>,
+    /// The index of the animation that shows it at rest.
     pub(crate) rest: usize,
     /// The box round its object's other sprites that the shapes lie on, in the pixels of the first
     /// frame at rest.
@@ -34,7 +34,7 @@ pub(crate) struct Figure {
 /// Shapes that make one hitbox together.
 pub(crate) struct Body {
     pub(crate) name: String,
-    /// Indices into the figure's.
+    /// Indices into the sprite node's.
     pub(crate) shapes: Vec<usize>,
     pub(crate) purpose: Purpose,
 }
@@ -50,22 +50,22 @@ pub(crate) enum Purpose {
 }
 
 /// One animation, or the sprite as it stands.
-pub(crate) struct Take {
-    pub(crate) animation: Option<String>,
+pub(crate) struct SceneAnimation {
+    pub(crate) name: Option<String>,
     pub(crate) loops: bool,
     /// There is at least one.
-    pub(crate) moments: Vec<Moment>,
+    pub(crate) keyframes: Vec<Keyframe>,
 }
 
-pub(crate) struct Moment {
+pub(crate) struct Keyframe {
     pub(crate) frame: Arc<Frame>,
     pub(crate) texture: Texture,
     pub(crate) seconds: f64,
-    /// One for each of the figure's shapes. `None` while it is switched off.
+    /// One for each of the sprite node's shapes. `None` while it is switched off.
     pub(crate) shapes: Vec<Option<Placed>>,
 }
 
-impl Moment {
+impl Keyframe {
     pub(crate) fn image(&self) -> &Path {
         &self.texture.image
     }

@@ -6,7 +6,7 @@ use std::hash::Hasher;
 const MARK: &str = "spritebounds:";
 const DIGITS: usize = 16;
 
-/// What a file holds where its stamp goes, until it is sealed.
+/// What a file holds where its checksum goes, until it is signed.
 pub(crate) const BLANK: &str = "spritebounds:0000000000000000";
 
 /// FNV-1a. Stored files depend on it, so it must never change.
@@ -18,7 +18,7 @@ pub(crate) fn hash(bytes: impl IntoIterator<Item = u8>) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-/// Where the first stamp's digits are.
+/// Where the first checksum's digits are.
 pub(crate) fn digits(text: &str) -> Option<std::ops::Range<usize>> {
     let is_hex = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     let starts = text.match_indices(MARK).map(|(at, _)| at + MARK.len());
@@ -26,9 +26,9 @@ pub(crate) fn digits(text: &str) -> Option<std::ops::Range<usize>> {
     ranges.find(|range| text.get(range.clone()).is_some_and(is_hex))
 }
 
-/// Fills in the first stamp. Carriage returns are left out of the sum, since version control may
+/// Fills in the first checksum. Carriage returns are left out of the sum, since version control may
 /// add them.
-pub(crate) fn seal(mut text: String) -> String {
+pub(crate) fn sign(mut text: String) -> String {
     if let Some(digits) = digits(&text) {
         let others = text[..digits.start]
             .bytes()
@@ -38,14 +38,14 @@ pub(crate) fn seal(mut text: String) -> String {
     text
 }
 
-/// Whether the text has a stamp, right or wrong.
+/// Whether the text has a checksum, right or wrong.
 pub(crate) fn is_present(text: &str) -> bool {
     digits(text).is_some()
 }
 
-/// Whether the text is as it was when it was sealed.
+/// Whether the text is as it was when it was signed.
 pub(crate) fn is_intact(text: &str) -> bool {
-    is_present(text) && seal(text.into()) == text
+    is_present(text) && sign(text.into()) == text
 }
 
 #[cfg(test)]
@@ -53,11 +53,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_edit_breaks_the_stamp_and_a_change_of_line_ends_does_not() {
-        let sealed = seal(format!("one\n{BLANK}\ntwo\n"));
-        assert!(is_intact(&sealed.replace('\n', "\r\n")));
+    fn an_edit_breaks_the_checksum_and_a_change_of_line_ends_does_not() {
+        let signed = sign(format!("one\n{BLANK}\ntwo\n"));
+        assert!(is_intact(&signed.replace('\n', "\r\n")));
 
-        let edited = sealed.replace("two", "too");
+        let edited = signed.replace("two", "too");
         assert!(is_present(&edited));
         assert!(!is_intact(&edited));
     }

@@ -24,7 +24,7 @@ struct Group {
     end: Lanes,
 }
 
-pub(super) struct Ruler {
+pub(super) struct EdgeIntegrator {
     pub(super) runs: Runs,
     /// Empty if the art is left to the walk.
     groups: Vec<Group>,
@@ -79,7 +79,7 @@ fn clamp(value: f64, low: f64, high: f64) -> f64 {
     if raised < high { raised } else { high }
 }
 
-impl Ruler {
+impl EdgeIntegrator {
     pub(super) fn new(runs: Runs) -> Self {
         let mut groups = Vec::new();
         if runs.count() <= MAX_RUNS_PER_ROW * runs.rows().len() {
@@ -233,7 +233,7 @@ mod tests {
             let mask = Mask::from_fn(40, 24, |x, y| {
                 cells[(y * 40 + x) as usize] || (x, y) == (9, 9)
             });
-            let ruler = Ruler::new(Runs::of(&mask));
+            let integrator = EdgeIntegrator::new(Runs::of(&mask));
             // Whole and half px give level and upright edges, and ones that touch a corner.
             let steps = [1.0, 2.0, 1e6][random.usize(..3)];
             let mut coordinate = || ((random.f64() * 50.0 - 8.0) * steps).round() / steps;
@@ -243,17 +243,18 @@ mod tests {
             // The second lap comes from the cache.
             for &a in points.iter().chain(&points) {
                 for &b in &points {
-                    let error = ruler.area_left_of(a, b) - ruler.runs.area_left_of(a, b);
+                    let error = integrator.area_left_of(a, b) - integrator.runs.area_left_of(a, b);
                     assert!(error.abs() < 1e-7, "{a:?} to {b:?} is off by {error}");
                     assert_eq!(
-                        ruler.is_cut_by(a, b),
-                        ruler.runs.is_cut_by(a, b),
+                        integrator.is_cut_by(a, b),
+                        integrator.runs.is_cut_by(a, b),
                         "{a:?} to {b:?}"
                     );
-                    cuts += usize::from(ruler.is_cut_by(a, b));
+                    cuts += usize::from(integrator.is_cut_by(a, b));
                 }
             }
-            let error = ruler.area_inside_ring(&points) - ruler.runs.area_inside_ring(&points);
+            let error =
+                integrator.area_inside_ring(&points) - integrator.runs.area_inside_ring(&points);
             assert!(error.abs() < 1e-7);
         }
         assert!(cuts > 10_000);
