@@ -18,6 +18,7 @@ use crate::load::folder::Slicers;
 use crate::load::{Batch, Input, Loader, NameCheck, no_such_name, read_atlas, search_folder};
 use crate::options::{Gates, Group, ReadOptions};
 use crate::parallel;
+use crate::sorting::Sorting;
 use crate::source::{Frame, Source, names, sniff};
 
 /// The result of checking a hitbox file, a Tiled tileset or a Godot project.
@@ -232,7 +233,7 @@ impl Check {
             .iter()
             .map(|input| paths::split_frame(&paths::resolve(folder, input)).0)
             .collect();
-        inputs.sort_by_cached_key(|input| {
+        inputs.order_by_key(|input| {
             let path = &input.as_ref().ok()?.path;
             let place = exported.iter().position(|start| path.starts_with(start));
             Some((place, path.clone()))
@@ -373,7 +374,7 @@ impl Check {
                 .iter()
                 .all(|audit| audit.measures.status == Status::Ok)
         };
-        shapes.sort_by_key(|audits| (looks_meant(audits), passes(audits)));
+        shapes.order_by_key(|audits| (looks_meant(audits), passes(audits)));
         shapes
     }
 
@@ -385,8 +386,8 @@ impl Check {
     pub fn worst_first(&self) -> Vec<&Finding> {
         let iou_or_last = |finding: &Finding| finding.iou.unwrap_or(f64::INFINITY);
         let mut ranked: Vec<&Finding> = self.findings.iter().collect();
-        ranked.sort_by(|a, b| iou_or_last(a).total_cmp(&iou_or_last(b)));
-        ranked.sort_by_key(|finding| finding.status == Status::Ok);
+        ranked.order_by(|a, b| iou_or_last(a).total_cmp(&iou_or_last(b)));
+        ranked.order_by_key(|finding| finding.status == Status::Ok);
         ranked
     }
 }

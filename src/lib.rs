@@ -92,6 +92,7 @@ mod render;
 mod report;
 mod scene;
 mod setters;
+mod sorting;
 mod source;
 mod union_find;
 

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::body::{Body, PixelCache, Pixels};
 use super::collider::Colliders;
 use super::item::{Bounds, Item, PairSink, Tag};
-
 use super::narrow::{BINS, NarrowPhase, SearchContext, in_pixels};
 use super::{Pair, Query, Summary, Test, broad, narrow};
 use crate::error::{Error, Result};

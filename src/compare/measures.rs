@@ -3,6 +3,7 @@
 use crate::accuracy::{AreaError, PlayError};
 use crate::fit::advice::cheapest_within;
 use crate::geometry::{Shape, ShapeKind};
+use crate::sorting::Sorting;
 use crate::source::Frame;
 
 /// One shape on one frame, with its errors.
@@ -73,7 +74,7 @@ impl Comparison {
     pub fn most_noticeable_first(all: &[Self]) -> Vec<&Self> {
         let distance = |each: &Self| each.in_use().map_or(0.0, |used| used.play.worst_distance());
         let mut ranked = Self::worst_first(all);
-        ranked.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+        ranked.order_by(|a, b| distance(b).total_cmp(&distance(a)));
         ranked
     }
     /// The frames that are not empty, the one whose best shape is worst first.
@@ -82,7 +83,7 @@ impl Comparison {
             .iter()
             .filter_map(|each| Some((each.best()?.play.error, each)))
             .collect();
-        ranked.sort_by(|(a_error, _), (b_error, _)| b_error.total_cmp(a_error));
+        ranked.order_by(|(a_error, _), (b_error, _)| b_error.total_cmp(a_error));
         ranked.into_iter().map(|(_, each)| each).collect()
     }
 }
@@ -133,7 +134,7 @@ impl Standing {
 }
 
 fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
+    values.order_by(f64::total_cmp);
     let upper = values.get(values.len() / 2)?;
     let lower = values[(values.len() - 1) / 2];
     Some((upper + lower) / 2.0)

@@ -6,6 +6,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::sorting::Sorting;
+
 /// A thread remembers the names in this many folders, and then starts afresh.
 const MAX_LISTINGS: usize = 256;
 
@@ -56,7 +58,7 @@ fn find_entry(folder: &Path, name: &OsStr) -> Option<OsString> {
 fn list(folder: &Path) -> Option<HashMap<String, OsString>> {
     let entries = std::fs::read_dir(folder).ok()?.flatten();
     let mut names: Vec<OsString> = entries.map(|entry| entry.file_name()).collect();
-    names.sort_unstable();
+    names.order_by(Ord::cmp);
     let last_first = names.into_iter().rev();
     Some(last_first.map(|name| (lower_case(&name), name)).collect())
 }

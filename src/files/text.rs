@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_TEXT_BYTES;
@@ -43,8 +44,14 @@ fn check_length(length: u64, path: &Path) -> Result<()> {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    /// The detector reads only some MB a second, and needs no more than this.
+    const SAMPLE_BYTES: usize = 1 << 16;
+
+    let end = bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    detector.feed(&bytes[..end], end == bytes.len());
     // Among encodings that fit equally well, a western domain makes it prefer Windows-1252.
     detector
         .guess(Some(b"fr"), Utf8Detection::Allow)
@@ -103,6 +110,15 @@ mod tests {
         for name in ["niño", "flèche", "café", "Bär", "søl", "pão", "così", "été"] {
             let text = format!("file,x,y\n{name}.png,1,2\n");
             assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(&text).0), text);
+        }
+    }
+
+    #[test]
+    fn a_long_text_is_read_whole_wherever_its_sample_ends() {
+        for lead in ["", "é", &"x".repeat(100_000)] {
+            let text = lead.to_string() + &"café €\n".repeat(20_000);
+            assert!(decode(text.as_bytes()) == text);
+            assert!(decode(&encoding_rs::WINDOWS_1252.encode(&text).0) == text);
         }
     }
 

@@ -7,6 +7,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 use super::text;
 use crate::error::{Error, Result};
 use crate::limits::MAX_NESTING;
+use crate::sorting::Sorting;
 
 pub(crate) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>";
 
@@ -157,7 +158,7 @@ impl Edit {
 
 /// `text` with the edits made. They must not overlap; insertions at one place keep their order.
 pub(crate) fn splice(text: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    edits.order_by_key(|edit| (edit.range.start, edit.range.end));
     let mut edited = String::with_capacity(text.len());
     let mut copied_to = 0;
     for edit in edits {

@@ -12,6 +12,7 @@ use super::search::{Scored, pattern_search, smallest};
 use super::{Silhouette, circle, obb};
 use crate::geometry::rounded::half_chord;
 use crate::geometry::{Capsule, Point, Shape, convex, ring};
+use crate::sorting::Sorting;
 
 /// Angles spread evenly over half a turn are tried as starts, and so are those of the hull's edges.
 const EVEN_ANGLES: u32 = 24;
@@ -50,7 +51,7 @@ pub(super) fn enclosing(hull: &[Point], is_upright: bool) -> Capsule {
             });
         }
     }
-    starts.sort_by(|a, b| b.score.total_cmp(&a.score));
+    starts.order_by(|a, b| b.score.total_cmp(&a.score));
     starts.truncate(SEARCHED_STARTS);
 
     let angle_step = if is_upright {

@@ -18,6 +18,7 @@ use crate::files::{checksum, json, text};
 use crate::geometry::Point;
 use crate::options::Options;
 use crate::parallel;
+use crate::sorting::Sorting;
 use crate::source::{Frame, Source};
 
 const FORMAT: &str = "spritebounds-hitboxes";
@@ -296,7 +297,7 @@ impl HitboxFile {
                 .filter(|((name, items), _)| self.differs(name, items))
                 .collect();
             // From the end, so that the places before stay true.
-            changed.sort_by_key(|(_, span)| span.start);
+            changed.order_by_key(|(_, span)| span.start);
             let mut text = self.text.clone();
             for ((_, items), span) in changed.into_iter().rev() {
                 text.replace_range(span, &self.list_text(items));
@@ -362,7 +363,7 @@ impl HitboxFile {
         let is_of_project = self.is_of_project();
         let mut items = items.to_vec();
         if is_of_project {
-            items.sort_by(|a, b| Path::new(a.file()).cmp(Path::new(b.file())));
+            items.order_by(|a, b| Path::new(a.file()).cmp(Path::new(b.file())));
         }
         let end = self.line_end();
         let mut text = String::from("[");

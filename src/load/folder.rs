@@ -10,6 +10,7 @@ use super::loader::Loader;
 use crate::error::{Error, Result, Warning, WarningKind, contain_panic};
 use crate::files::{mentioned_files, paths, text};
 use crate::options::Slicing;
+use crate::sorting::Sorting;
 use crate::source::atlas::image_named_like;
 use crate::source::sniff::Content;
 use crate::source::{Source, SourceKind, foreign, sniff};
@@ -118,7 +119,7 @@ pub(crate) fn search(
         let is_atlas_image = |path: &PathBuf| atlas_images.contains(&paths::identity(path));
         found.retain(|entry| !entry.as_ref().is_ok_and(is_atlas_image));
     }
-    found.sort_by_cached_key(|entry| match entry {
+    found.order_by_key(|entry| match entry {
         Ok(path) => sort_key(path),
         Err(error) => sort_key(error.file().unwrap_or(folder)),
     });

@@ -10,6 +10,7 @@ use crate::files::paths;
 use crate::load::folder::Admission;
 use crate::load::{Batch, Loader, folder};
 use crate::options::{Options, Pattern};
+use crate::sorting::Sorting;
 
 impl Project {
     /// The files of its art, and what looks wrong in its rules.
@@ -130,7 +131,7 @@ impl Project {
             .iter()
             .map(|(pattern, _)| pattern.glob.base())
             .collect();
-        bases.sort();
+        bases.order_by(Ord::cmp);
         let mut outermost: Vec<PathBuf> = Vec::new();
         for base in bases {
             // A search passes over hidden folders, and never goes up.

@@ -1,14 +1,13 @@
 //! Checks a whole project: its hitboxes against the art and the limits, and that an update would
 //! change nothing that matters.
 
-use crate::error::Warning;
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use super::file::Project;
 use super::update::{ChangeKind, FrameName, UpdateOptions};
 use crate::check::Check;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Warning};
 use crate::files::paths;
 use crate::files::unread::Unread;
 use crate::hitboxes::{Finding, FrameEntry, HitboxFile, Status, StoredHitboxes};

@@ -7,6 +7,7 @@ use image::RgbaImage;
 
 use crate::files::own_images::PNG_MARK;
 use crate::parallel;
+use crate::sorting::Sorting;
 
 /// So many of a GIF's colours are the commonest ones, exactly. That keeps lines, text and most
 /// pixel art true, and leaves the rest of the palette for shades.
@@ -83,7 +84,7 @@ fn palette_for(steps: &[Showing]) -> (Vec<[u8; 3]>, HashMap<[u8; 4], u8>) {
         }
     }
     let mut colors: Vec<[u8; 4]> = counts.keys().copied().collect();
-    colors.sort_by_key(|color| (std::cmp::Reverse(counts[color]), *color));
+    colors.order_by_key(|color| (std::cmp::Reverse(counts[color]), *color));
     let mut palette = colors.clone();
     if palette.len() > PALETTE_SIZE {
         let rest = palette.split_off(EXACT_COLORS);

@@ -1,7 +1,5 @@
 //! Cards of one size, in rows and on pages. Lengths here are in picture px.
 
-use crate::parallel;
-
 use super::backdrop::Backdrop;
 use super::canvas::Canvas;
 use super::card::Card;
@@ -11,6 +9,7 @@ use super::view::{View, scale_to_fit};
 use super::{Picture, PictureOptions, legend};
 use crate::geometry::{Point, Rect};
 use crate::limits::MAX_PICTURE_SIDE;
+use crate::parallel;
 
 const GUTTER: f64 = 8.0;
 /// Room within a card for arrowheads and line widths.

@@ -10,6 +10,7 @@ use super::view::{View, scale_to_fit};
 use super::{Picture, PictureOptions, legend, theme};
 use crate::geometry::Rect;
 use crate::mask::Region;
+use crate::sorting::Sorting;
 
 /// The sheet is enlarged to about this size, or further until a typical island has the second.
 const PREFERRED_SHEET_SIDE: f64 = 900.0;
@@ -75,7 +76,7 @@ fn legible_scale(cards: &[Card]) -> f64 {
         .iter()
         .map(|card| card.frame.region.w.max(card.frame.region.h))
         .collect();
-    sides.sort_unstable();
+    sides.order_by(Ord::cmp);
     let median = sides
         .get(sides.len() / 2)
         .copied()

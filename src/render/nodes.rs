@@ -11,6 +11,7 @@ use crate::engines::godot::audit::NodeAudit;
 use crate::format::{count, number};
 use crate::geometry::{Point, Shape, ShapeKind};
 use crate::hitboxes::Status;
+use crate::sorting::Sorting;
 
 /// More would not be looked at.
 const MAX_ROWS: usize = 12;
@@ -86,7 +87,7 @@ fn stands_out(audit: &NodeAudit) -> bool {
 /// the others, at one scale.
 fn row<'a>(alike: &[&'a [NodeAudit]], options: &PictureOptions) -> Gallery<'a> {
     let mut ranked: Vec<&NodeAudit> = alike[0].iter().collect();
-    ranked.sort_by_key(|audit| (audit.suspicion.is_none(), !stands_out(audit)));
+    ranked.order_by_key(|audit| (audit.suspicion.is_none(), !stands_out(audit)));
     let first = ranked[0];
     let cards: Vec<Card> = ranked
         .into_iter()

@@ -9,6 +9,7 @@ use super::{Animation, Frame, Layout, Step};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::mask::{Mask, Region};
 use crate::options::ReadOptions;
+use crate::sorting::Sorting;
 use crate::union_find::UnionFind;
 
 /// How a file stores its frames.
@@ -228,7 +229,7 @@ impl Source {
             .flatten()
             .chain(self.pages.iter().map(PathBuf::as_path))
             .collect();
-        files.sort_unstable_by_key(|file| file.as_os_str());
+        files.order_by_key(|file| file.as_os_str());
         files.dedup_by_key(|file| file.as_os_str());
         files.into_iter().map(Path::to_path_buf).collect()
     }

@@ -1,8 +1,9 @@
 //! Picks the decoder for an image file, and keeps it within the limits.
 
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use std::path::Path;
 
+use image::buffer::ConvertBuffer;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
@@ -77,15 +78,15 @@ pub(crate) fn page(path: &Path, max_pixels: u64) -> Result<Decoded> {
 pub(crate) fn first_picture(path: &Path, max_pixels: u64) -> Result<RgbaImage> {
     page(path, max_pixels).map(|decoded| decoded.image)
 }
-/// An image's width and height, from its header alone.
+
+/// An image's width and height, without decoding it.
 pub(crate) fn dimensions(path: &Path) -> Result<(u32, u32)> {
     let Opened { content, reader } = sniff::open(path)?;
     let size = match content {
-        Content::Image(format) => {
-            let mut image = ImageReader::with_format(reader, format);
-            image.no_limits();
-            image.into_dimensions().map_err(damaged)
-        }
+        Content::Image(ImageFormat::Png) => Png::open(reader, u64::MAX).map(|png| png.size()),
+        Content::Image(format) => sniff::read_all(reader)
+            .and_then(|bytes| decoder_of(bytes, format))
+            .map(|decoder| decoder.dimensions()),
         Content::Aseprite => aseprite::dimensions(&reader),
         _ => Err(sniff::no_art(path)),
     };
@@ -95,25 +96,22 @@ pub(crate) fn dimensions(path: &Path) -> Result<(u32, u32)> {
 /// Any format but PNG. `check_size` may refuse the image before its pixels are decoded.
 fn other_still(
     format: ImageFormat,
-    mut reader: Reader,
+    reader: Reader,
     max_pixels: u64,
     check_size: impl Fn((u32, u32)) -> Result<()>,
 ) -> Result<Decoded> {
-    let mut bytes = Vec::new();
-    reader.read_to_end(&mut bytes).map_err(damaged)?;
+    let mut bytes = sniff::read_all(reader)?;
     match format {
         ImageFormat::Gif => gif_webp::widen_screen(&mut bytes),
         ImageFormat::Bmp => declare_bmp_alpha(&mut bytes),
         _ => {}
     }
-    let mut file = ImageReader::with_format(Cursor::new(&bytes), format);
-    // Our own limits stand in for the crate's.
-    file.no_limits();
-    let mut decoder = file.into_decoder().map_err(damaged)?;
+    let is_cut_short = format == ImageFormat::Jpeg && is_jpeg_cut_short(&bytes);
+    let mut decoder = decoder_of(bytes, format)?;
     let (width, height) = decoder.dimensions();
     limits::check_pixels("the image", width.into(), height.into(), max_pixels)?;
     check_size((width, height))?;
-    if format == ImageFormat::Jpeg && is_jpeg_cut_short(&bytes) {
+    if is_cut_short {
         return Err(damaged("the JPEG has no end marker"));
     }
 
@@ -123,14 +121,26 @@ fn other_still(
     let is_reoriented = decoder
         .orientation()
         .is_ok_and(|asked| asked != Orientation::NoTransforms);
-    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    let image = match DynamicImage::from_decoder(decoder).map_err(damaged)? {
+        // The common case is generic, and so is optimised as part of this crate.
+        DynamicImage::ImageRgb8(opaque) => opaque.convert(),
+        other => other.into_rgba8(),
+    };
     Ok(Decoded {
-        image: image.into_rgba8(),
+        image,
         has_alpha,
         is_reoriented,
         common_format: matches!(format, ImageFormat::Jpeg | ImageFormat::WebP),
         _memory,
     })
+}
+
+/// Every decoder is compiled for each type that it reads from, so all read from a `Cursor<Vec<u8>>`.
+fn decoder_of(bytes: Vec<u8>, format: ImageFormat) -> Result<impl ImageDecoder> {
+    let mut file = ImageReader::with_format(Cursor::new(bytes), format);
+    // Our own limits stand in for the crate's.
+    file.no_limits();
+    file.into_decoder().map_err(damaged)
 }
 
 /// A plain 32-bit bitmap has alpha if its header is new enough to have a mask for that, and some

@@ -11,10 +11,10 @@ use image::codecs::gif::GifDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageDecoder, ImageFormat, Rgba};
 
-use super::Source;
 use super::animated::{FrameCollector, WORKING_BYTES_PER_PIXEL};
 use super::decoded::damaged;
 use super::sniff::Reader;
+use super::{Source, sniff};
 use crate::error::Result;
 use crate::limits::MAX_FRAMES;
 use crate::options::ReadOptions;
@@ -22,16 +22,15 @@ use crate::options::ReadOptions;
 pub(crate) fn read(
     path: &Path,
     format: ImageFormat,
-    mut reader: Reader,
+    reader: Reader,
     Survey {
         frames: count,
         plays,
     }: Survey,
     options: &ReadOptions,
 ) -> Result<Source> {
+    let mut bytes = sniff::read_all(reader)?;
     let (size, frames) = if format == ImageFormat::Gif {
-        let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes).map_err(damaged)?;
         widen_screen(&mut bytes);
         let mut decoder = GifDecoder::new(io::Cursor::new(bytes)).map_err(damaged)?;
         // A frame may claim more pixels than the canvas has.
@@ -44,7 +43,7 @@ pub(crate) fn read(
         decoder.set_limits(limits).map_err(damaged)?;
         (decoder.dimensions(), decoder.into_frames())
     } else {
-        let mut decoder = WebPDecoder::new(reader).map_err(damaged)?;
+        let mut decoder = WebPDecoder::new(io::Cursor::new(bytes)).map_err(damaged)?;
         // Viewers ignore the background colour that the file suggests.
         decoder
             .set_background_color(Rgba([0; 4]))

@@ -9,6 +9,7 @@ use super::contents::SourceKind;
 use super::{Animation, Source};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::options::{ReadOptions, Span};
+use crate::sorting::Sorting;
 
 /// The name of a run whose members' names are only numbers.
 pub(crate) const UNNAMED_RUN: &str = "default";
@@ -184,14 +185,14 @@ pub(crate) fn numbered_runs<'a, S: Eq + Hash>(
         if numbered.len() < 2 {
             continue;
         }
-        numbered.sort_unstable();
+        numbered.order_by(Ord::cmp);
         let name = prefix.trim_end_matches(['_', '-', ' ', '.', '/', ':', '(']);
         runs.push(NumberedRun {
             name: if name.is_empty() { UNNAMED_RUN } else { name }.into(),
             members: numbered.into_iter().map(|(_, index)| index).collect(),
         });
     }
-    runs.sort_by_key(NumberedRun::first);
+    runs.order_by_key(NumberedRun::first);
     runs
 }
 

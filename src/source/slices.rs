@@ -7,6 +7,7 @@ use super::{Frame, Source};
 use crate::error::{Warning, WarningKind, list_names};
 use crate::geometry::{Point, Rect, Shape};
 use crate::options::ReadOptions;
+use crate::sorting::Sorting;
 
 /// What [`ReadOptions::slices`] holds to take every slice.
 pub(crate) const ALL_SLICES: &str = "all";
@@ -51,7 +52,7 @@ impl Slice {
 /// Gives the frames their pivots, and the hitboxes that `options` ask for.
 pub(crate) fn apply(mut slices: Vec<Slice>, source: &mut Source, options: &ReadOptions) {
     for slice in &mut slices {
-        slice.keys.sort_by_key(|key| key.frame);
+        slice.keys.order_by_key(|key| key.frame);
     }
     if let Some(slice) = slices.iter().find(|slice| slice.has_pivot()) {
         set_pivots(slice, &mut source.frames);

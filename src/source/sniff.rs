@@ -1,11 +1,12 @@
 //! What a file is, going by its first bytes.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use image::ImageFormat;
 
+use super::decoded::damaged;
 use super::foreign;
 use crate::error::{Error, Result};
 use crate::files::own_images::{is_our_gif, png_note};
@@ -149,4 +150,10 @@ pub(crate) fn no_art(path: &Path) -> Error {
             .with_fix(format!("use {formats}, Aseprite or an atlas"))
     };
     error.in_file(path)
+}
+
+pub(crate) fn read_all(mut reader: Reader) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).map_err(damaged)?;
+    Ok(bytes)
 }

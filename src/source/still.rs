@@ -15,6 +15,7 @@ use crate::limits;
 use crate::mask::islands::Islands;
 use crate::mask::{Mask, Region, Solid};
 use crate::options::{ReadOptions, Slicing};
+use crate::sorting::Sorting;
 
 /// In px. The search for a grid takes time in step with a side's length times the cells that it
 /// tries.
@@ -187,7 +188,7 @@ fn islands(mask: &Mask, merge: u32, max_pixels: u64) -> Result<Vec<Piece>> {
     let mut rest = &mut pieces[..];
     while !rest.is_empty() {
         let (row, below) = rest.split_at_mut(first_row_length(rest));
-        row.sort_by_key(|piece| piece.region.x);
+        row.order_by_key(|piece| piece.region.x);
         rest = below;
     }
     Ok(pieces)

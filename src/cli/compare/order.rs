@@ -1,5 +1,6 @@
 //! The orders that `compare --sort` offers.
 
+use crate::sorting::Sorting;
 use crate::{Comparison, Measured, ShapeKind};
 
 #[derive(Clone, Copy)]
@@ -30,7 +31,7 @@ impl Order {
 
     pub fn sort(self, all: &mut [Comparison]) {
         match self {
-            Self::Name => all.sort_by(|a, b| a.frame.name.cmp(&b.frame.name)),
+            Self::Name => all.order_by(|a, b| a.frame.name.cmp(&b.frame.name)),
             Self::Best(measure) => sort_worst_first(all, |each| each.in_use().map(measure)),
             Self::Shape(kind) => sort_worst_first(all, |each| Some(each.of(kind)?.play.error)),
         }
@@ -40,5 +41,5 @@ impl Order {
 /// Empty frames have no badness, and go last.
 fn sort_worst_first(all: &mut [Comparison], badness: impl Fn(&Comparison) -> Option<f64>) {
     let key = |each: &Comparison| badness(each).unwrap_or(f64::NEG_INFINITY);
-    all.sort_by(|a, b| key(b).total_cmp(&key(a)));
+    all.order_by(|a, b| key(b).total_cmp(&key(a)));
 }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::format::{Job, Subject};
 use crate::files::paths;
 use crate::hitboxes::frame_key;
+use crate::sorting::Sorting;
 use crate::source::Frame;
 use crate::source::names::make_unique;
 
@@ -194,6 +195,6 @@ fn assign_keys(
     let mut keys = [old_keys, new_keys].concat();
     let all = taken.iter_mut().chain(keys.iter_mut().map(|(_, key)| key));
     make_unique(all.collect(), "~");
-    keys.sort_unstable();
+    keys.order_by(Ord::cmp);
     keys.into_iter().map(|(_, key)| key).collect()
 }

@@ -7,6 +7,7 @@
 use super::{Anchor, Areas, Edit, PolygonEditor};
 use crate::geometry::ring;
 use crate::geometry::tolerance::MIN_BULGE;
+use crate::sorting::Sorting;
 
 /// A smaller gain in IoU is not worth a move, and a new corner must earn a hundred times as much.
 const MIN_GAIN: f64 = 1e-7;
@@ -140,7 +141,7 @@ impl PolygonEditor<'_> {
             .anchors()
             .filter_map(|anchor| self.best_insertion(anchor))
             .collect();
-        insertions.sort_by(|a, b| b.iou.total_cmp(&a.iou));
+        insertions.order_by(|a, b| b.iou.total_cmp(&a.iou));
         let Some(insertion) = insertions.get(skipped) else {
             return false;
         };

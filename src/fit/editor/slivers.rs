@@ -6,6 +6,7 @@
 use super::{MIN_CLEARANCE, PolygonEditor};
 use crate::fit::search::Scored;
 use crate::geometry::{Point, Polygon, pieces};
+use crate::sorting::Sorting;
 
 /// The IoU that may be given up to be rid of a sliver.
 const SLIVER_PRICE: f64 = 0.01;
@@ -77,7 +78,7 @@ impl PolygonEditor<'_> {
                 }
             }
         }
-        cures.sort_by(|a, b| b.iou().total_cmp(&a.iou()));
+        cures.order_by(|a, b| b.iou().total_cmp(&a.iou()));
         cures.truncate(MAX_TRIALS_PER_ROUND);
         cures
     }

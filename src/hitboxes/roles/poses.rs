@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use crate::mask::Mask;
 use crate::options::RoleOptions;
+use crate::sorting::Sorting;
 use crate::source::{Animation, Source};
 
 /// A name matches if one of its words starts with one of these. "Hit" is left out, since it mostly
@@ -109,7 +110,7 @@ pub(crate) fn ground(masks: &[Mask]) -> Option<f64> {
         .filter_map(Mask::rect)
         .map(|rect| rect.bottom())
         .collect();
-    bottoms.sort_unstable();
+    bottoms.order_by(Ord::cmp);
     bottoms.get(bottoms.len() / 2).map(|&bottom| bottom.into())
 }
 

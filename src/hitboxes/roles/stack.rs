@@ -2,6 +2,7 @@
 
 use crate::geometry::{Point, Shape};
 use crate::mask::Mask;
+use crate::sorting::Sorting;
 use crate::source::Frame;
 
 /// In px. Origins that lie farther apart than this are a mistake, and would need a huge canvas.
@@ -96,7 +97,7 @@ pub(crate) fn typical(masks: &[Mask]) -> Mask {
         .filter(|mask| !mask.is_empty())
         .cloned()
         .collect();
-    solid.sort_by_cached_key(Mask::count);
+    solid.order_by_key(Mask::count);
     let shared = Mask::shared_by(&solid, solid.len().div_ceil(2));
     match solid.get(solid.len() / 2) {
         Some(middling) if (shared.count() as f64) < MIN_SHARED * middling.count() as f64 => {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::godot::GodotProject;
 use super::rule::glob_of;
-
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::hitboxes::{HitboxFile, StoredHitboxes};
 use crate::load::folder::{Admission, Slicer};
 use crate::load::{Batch, Loader, folder};
+use crate::sorting::Sorting;
 
 /// The folders of package managers and of builds.
 pub(super) const NOT_THE_GAMES: [&str; 4] = ["node_modules", "addons", "target", "dist"];
@@ -64,7 +64,7 @@ impl Survey {
         let loader = Loader::default();
         let (mut found, slicers) = folder::search(folder, &loader, &admit);
         let mut all_files = all_files.take();
-        all_files.sort_by_key(|file| (file.iter().count(), file.clone()));
+        all_files.order_by_key(|file| (file.iter().count(), file.clone()));
         let earlier = find_hitbox_file(&all_files);
         // A scene or a map may use an image in passing, while these files exist to cut it up. Art
         // that was exported before must keep the frames that the game knows.

@@ -9,6 +9,7 @@ use super::rule::{ArtFile, Keys, Rule, glob_of, grid_keys};
 use super::survey::{Survey, globs_for};
 use crate::files::{json, paths};
 use crate::project::file::{DEFAULT_HITBOX_FILE, VERSION};
+use crate::sorting::Sorting;
 use crate::source::Grid;
 
 /// A list that is longer than this gets a line for each item.
@@ -192,7 +193,7 @@ fn of_files(art: &[ArtFile], survey: &Survey) -> Vec<Rule> {
         }
     };
     let mut rules: Vec<Rule> = groups.into_values().map(complete).collect();
-    rules.sort_by(|a, b| a.paths.cmp(&b.paths));
+    rules.order_by(|a, b| a.paths.cmp(&b.paths));
     for (key, value, tip) in TIPS {
         let mut with_it = rules
             .iter_mut()

@@ -6,6 +6,8 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
+use crate::sorting::Sorting;
+
 /// Up to this many candidates for one key are ranked by their paths. More are taken in order.
 const MAX_RANKED: usize = 64;
 
@@ -80,7 +82,7 @@ impl<'a> Pairing<'a> {
         let mut free: Vec<usize> = (0..self.candidates.len())
             .filter(|&candidate| self.frame_of[candidate].is_none())
             .collect();
-        free.sort_by_key(|&candidate| {
+        free.order_by_key(|&candidate| {
             (
                 !self.candidates[candidate].has_user_edits,
                 self.candidates[candidate].is_orphan,
@@ -137,7 +139,7 @@ impl<'a> Pairing<'a> {
         for (mut candidates, frames) in self.groups(&live, |each| {
             (each.file.as_str(), each.fingerprint.as_str())
         }) {
-            candidates.sort_unstable();
+            candidates.order_by(Ord::cmp);
             proposed.extend(candidates.into_iter().zip(frames));
         }
         let shift = |&(candidate, frame): &(usize, usize)| {
@@ -221,7 +223,7 @@ impl<'a> Pairing<'a> {
                     .iter()
                     .flat_map(|&candidate| frames.iter().map(move |&frame| (candidate, frame)))
                     .collect();
-                pairs.sort_by_cached_key(|&(candidate, frame)| {
+                pairs.order_by_key(|&(candidate, frame)| {
                     let [old, new] = [&self.candidates[candidate].identity, &self.frames[frame]];
                     strsim::levenshtein(&old.file, &new.file)
                         + strsim::levenshtein(&old.name, &new.name)

@@ -13,6 +13,7 @@ use crate::render::legend::{KeyEntry, MARGIN, Mark, NEXT_LINE};
 use crate::render::text::Style;
 use crate::render::theme::Pen;
 use crate::render::{PictureOptions, legend};
+use crate::sorting::Sorting;
 
 const PLOT_SIDE: f64 = 760.0;
 /// The gallery holds three rows of three, below a heading.
@@ -149,7 +150,7 @@ fn strips_of(series: &[Series], all: &[Comparison]) -> Vec<Strip> {
         median: each.standing.median_error.unwrap_or(0.0),
     };
     let mut strips: Vec<Strip> = series.iter().map(strip).collect();
-    strips.sort_by(|a, b| a.median.total_cmp(&b.median));
+    strips.order_by(|a, b| a.median.total_cmp(&b.median));
     strips
 }
 

@@ -13,6 +13,7 @@ use crate::render::legend::{
 use crate::render::text::Style;
 use crate::render::theme;
 use crate::render::theme::Pen;
+use crate::sorting::Sorting;
 
 const MAX_ROWS: usize = 10;
 /// No more are looked at for the marks that they need.
@@ -202,14 +203,14 @@ pub(super) fn most_telling_pairs(all: &[Pair], is_ranked: bool) -> Vec<Pair> {
             .map(rank)
             .max()
     };
-    pairs.sort_by_key(|pair| Reverse(highest_rank(pair)));
+    pairs.order_by_key(|pair| Reverse(highest_rank(pair)));
     // Half the rows are kept for false hits, which true ones would otherwise crowd out.
     let (false_hits, mut shown): (Vec<Pair>, Vec<Pair>) =
         pairs.into_iter().partition(has_false_hit);
     shown.truncate(MAX_ROWS - false_hits.len().min(MAX_ROWS / 2));
     shown.extend(false_hits);
     shown.truncate(MAX_ROWS);
-    shown.sort_by_key(|pair| Reverse(highest_rank(pair)));
+    shown.order_by_key(|pair| Reverse(highest_rank(pair)));
     shown
 }
 pub(super) fn describe(test: Test, verdict: Verdict, contact: &Contact) -> String {

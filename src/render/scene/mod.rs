@@ -14,6 +14,7 @@ use crate::format::number;
 use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PICTURE_SIDE;
 use crate::scene::Scene;
+use crate::sorting::Sorting;
 use crate::source::Frame;
 use drawing::{Drawing, most_telling_verdicts};
 
@@ -202,7 +203,7 @@ fn legible_scale(world: &World, sprites: &[usize], subject: Rect) -> f64 {
         .take(SAMPLED_SPRITES)
         .filter_map(|&sprite| world.rect(sprite));
     let mut sides: Vec<f64> = rects.map(|rect| rect.longer_side()).collect();
-    sides.sort_by(f64::total_cmp);
+    sides.order_by(f64::total_cmp);
     let median = sides.get(sides.len() / 2).unwrap_or(&LEGIBLE_SPRITE_SIDE);
     let for_sprites = (LEGIBLE_SPRITE_SIDE / median).ceil().min(scale_to_fit(
         subject,

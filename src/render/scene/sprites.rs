@@ -14,6 +14,7 @@ use crate::render::labels::Labels;
 use crate::render::text::Style;
 use crate::render::theme;
 use crate::render::theme::Pen;
+use crate::sorting::Sorting;
 use crate::source::Frame;
 
 /// What a sprite gets as it is drawn larger. Below the first it is a speck of its verdict's colour.
@@ -58,13 +59,13 @@ impl Drawing<'_> {
         large = in_front;
         // The smaller of a pair would otherwise be lost behind the larger.
         if self.focus.is_some() {
-            large.sort_by(|&a, &b| self.drawn_side(b).total_cmp(&self.drawn_side(a)));
+            large.order_by(|&a, &b| self.drawn_side(b).total_cmp(&self.drawn_side(a)));
         }
         for &sprite in &large {
             self.draw_art(canvas, sprite, &mut softness);
         }
         // The most telling are drawn last, so that they are on top.
-        specks.sort_by_key(|&sprite| rank(self.verdict(sprite)));
+        specks.order_by_key(|&sprite| rank(self.verdict(sprite)));
         for sprite in specks {
             let color = match self.verdict(sprite) {
                 Verdict::Miss => theme::RULE,
@@ -83,14 +84,14 @@ impl Drawing<'_> {
         for (a, b) in visible.take(MAX_SHADED_PAIRS) {
             self.draw_shared_pixels(canvas, a, b);
         }
-        large.sort_by_key(|&sprite| rank(self.verdict(sprite)));
+        large.order_by_key(|&sprite| rank(self.verdict(sprite)));
         for &sprite in &large {
             self.draw_shapes(canvas, sprite);
             self.draw_extremes(canvas, sprite);
         }
 
         // The most telling are named first, while there is room.
-        large.sort_by_key(|&sprite| Reverse(rank(self.verdict(sprite))));
+        large.order_by_key(|&sprite| Reverse(rank(self.verdict(sprite))));
         let avoided = large.iter().take(MAX_AVOIDED_SPRITES);
         let mut labels = Labels::avoiding(avoided.map(|&sprite| self.drawn_rect(sprite)).collect());
         let gaps = self.draw_gaps(canvas);

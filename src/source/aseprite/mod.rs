@@ -7,13 +7,12 @@ mod layers;
 mod painter;
 mod palette;
 
-use std::io::Read;
 use std::path::Path;
 
 use super::animated::FrameCollector;
-use super::decoded::{Decoded, damaged};
+use super::decoded::Decoded;
 use super::sniff::Reader;
-use super::{Source, slices, still};
+use super::{Source, slices, sniff, still};
 use crate::error::Result;
 use crate::limits;
 use crate::options::{ReadOptions, Slicing};
@@ -21,7 +20,7 @@ use document::{AsepriteFile, Header};
 use painter::Painter;
 
 pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result<Source> {
-    let bytes = read_all(reader)?;
+    let bytes = sniff::read_all(reader)?;
     let header = Header::read(&bytes)?;
     let mut collector = FrameCollector::new(path, header.size, header.frames as u64, options)?;
     let document = AsepriteFile::read(&bytes)?;
@@ -69,7 +68,7 @@ pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
 
 /// Its first frame, for a tileset or an atlas that names the file as its image.
 pub(crate) fn first_picture(reader: Reader, max_pixels: u64) -> Result<Decoded> {
-    let bytes = read_all(reader)?;
+    let bytes = sniff::read_all(reader)?;
     let document = AsepriteFile::read(&bytes)?;
     let (width, height) = document.header.size;
     limits::check_pixels("the canvas", width.into(), height.into(), max_pixels)?;
@@ -80,10 +79,4 @@ pub(crate) fn first_picture(reader: Reader, max_pixels: u64) -> Result<Decoded> 
 
 pub(crate) fn dimensions(reader: &Reader) -> Result<(u32, u32)> {
     Header::read(reader.buffer()).map(|header| header.size)
-}
-
-fn read_all(mut reader: Reader) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    reader.read_to_end(&mut bytes).map_err(damaged)?;
-    Ok(bytes)
 }

@@ -13,6 +13,7 @@ use super::layers::members_of;
 use super::palette::Palette;
 use crate::error::{Error, Result};
 use crate::limits::MAX_NESTING;
+use crate::sorting::Sorting;
 use crate::source::decoded::damaged;
 use crate::{limits, memory};
 
@@ -90,7 +91,7 @@ impl<'a> Painter<'a> {
             }
             index = members.end;
         }
-        sheets.sort_by_key(|&(index, z_index, _)| (index as i64 + i64::from(z_index), z_index));
+        sheets.order_by_key(|&(index, z_index, _)| (index as i64 + i64::from(z_index), z_index));
 
         let mut canvas = RgbaImage::new(header.size.0, header.size.1);
         for (index, _, sheet) in sheets {

@@ -13,6 +13,7 @@ use crate::geometry::Point;
 use crate::limits;
 use crate::mask::{Mask, Region, Solid};
 use crate::options::ReadOptions;
+use crate::sorting::Sorting;
 use crate::source::contents::SourceKind;
 use crate::source::frame::Boxes;
 use crate::source::lints::ArtLints;
@@ -31,7 +32,7 @@ impl Atlas {
         let mut cutter = Cutter::new(path, kind, options);
         let page_of = |&index: &usize| self.entries[index].page;
         let mut by_page: Vec<usize> = (0..self.entries.len()).collect();
-        by_page.sort_by_key(page_of);
+        by_page.order_by_key(page_of);
         for indices in by_page.chunk_by(|a, b| page_of(a) == page_of(b)) {
             cutter.cut_page(&self, indices);
         }
@@ -203,7 +204,7 @@ impl<'a> Cutter<'a> {
         {
             return Err(fault);
         }
-        source.frames.sort_by_key(|frame| frame.index);
+        source.frames.order_by_key(|frame| frame.index);
         for (names, what) in [
             (self.cropped, "their canvas"),
             (self.overhanging, "the image"),

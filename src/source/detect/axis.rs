@@ -10,6 +10,7 @@ use super::cuts::{Cut, CutScorer, MAX_BORDER, PrefixSums};
 use super::division::Division;
 use super::periodicity::Periodicity;
 use super::profile::Profile;
+use crate::sorting::Sorting;
 
 /// In px. Repetition is looked for at pitches up to this.
 const MAX_PITCH: usize = 1024;
@@ -52,7 +53,7 @@ pub(crate) fn divisions(profile: &Profile) -> Vec<Weighed> {
         .filter_map(|division| axis.weigh(division))
         .collect();
     let net_score = |weighed: &Weighed| weighed.score - weighed.division.oddness;
-    found.sort_by(|a, b| net_score(b).total_cmp(&net_score(a)));
+    found.order_by(|a, b| net_score(b).total_cmp(&net_score(a)));
 
     let mut seen_per_count: HashMap<usize, u32> = HashMap::new();
     found.retain(|weighed| {

@@ -23,6 +23,7 @@ use image::RgbaImage;
 
 use super::{Grid, Layout};
 use crate::mask::{Mask, Solid};
+use crate::sorting::Sorting;
 use axis::Weighed;
 use division::Division;
 use name::Reading;
@@ -204,7 +205,7 @@ fn rank([along_x, along_y]: &[Vec<Weighed>; 2], overview: &Overview) -> Vec<Cand
             });
         }
     }
-    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    ranked.order_by(|a, b| b.score.total_cmp(&a.score));
     ranked
 }
 

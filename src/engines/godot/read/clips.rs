@@ -9,6 +9,7 @@ use super::tree::{NodeId, Tree};
 use super::value::{Resource, Value};
 use crate::engines::godot::read::parser;
 use crate::error::{Error, Result};
+use crate::sorting::Sorting;
 
 /// The properties that choose what a sprite shows.
 const PICTURE_PROPERTIES: [&str; 7] = [
@@ -177,7 +178,7 @@ impl Clip {
             .filter(|&time| time <= self.length + SAME_TIME)
             .chain([0.0])
             .collect();
-        times.sort_by(f64::total_cmp);
+        times.order_by(f64::total_cmp);
         times.dedup_by(|later, earlier| *later - *earlier < SAME_TIME);
         let ends = times.iter().skip(1).copied().chain([self.length]);
         times
@@ -226,7 +227,7 @@ impl Clips {
                 continue;
             };
             let mut properties: Vec<_> = node.properties.iter().collect();
-            properties.sort_by_key(|&(name, _)| name);
+            properties.order_by_key(|&(name, _)| name);
             for (property, value) in properties {
                 if let Err(error) = clips.add_property(property, value, (tree, root), library) {
                     clips.errors.push(error.at(format!(
@@ -333,7 +334,7 @@ fn track(animation: &Resource, index: usize, tree: &Tree, root: NodeId) -> Optio
         .into_iter()
         .zip(keys.member("values")?.items()?)
         .collect();
-    timed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    timed.order_by(|(a, _), (b, _)| a.total_cmp(b));
     let is_continuous = !keys.member("update").is_some_and(|update| update.is_true());
     let track = Track {
         node: tree.find(root, node)?,

@@ -18,6 +18,7 @@ use crate::files::paths;
 use crate::geometry::Rect;
 use crate::options::ReadOptions;
 use crate::parallel;
+use crate::sorting::Sorting;
 
 /// Shapes that differ by less than one part in this many of a pixel are the same.
 const STEPS_PER_PIXEL: f64 = 100.0;
@@ -176,7 +177,7 @@ impl Survey {
             .into_iter()
             .enumerate()
             .collect();
-        sprite_nodes.sort_by_key(|(_, sprite_node)| {
+        sprite_nodes.order_by_key(|(_, sprite_node)| {
             (
                 !is_at_home(sprite_node),
                 sprite_node.sprite.matches('/').count(),
@@ -186,7 +187,7 @@ impl Survey {
             sprite_node.sources.is_empty()
                 || seen.insert((sprite_node.sources.clone(), sprite_node.outline()))
         });
-        sprite_nodes.sort_by_key(|&(place, _)| place);
+        sprite_nodes.order_by_key(|&(place, _)| place);
         self.sprite_nodes = sprite_nodes
             .into_iter()
             .map(|(_, sprite_node)| sprite_node)
@@ -199,7 +200,7 @@ impl Survey {
             .flat_map(|sprite_node| sprite_node.sources.clone())
             .collect();
         self.unpaired
-            .sort_by_key(|shape| shape.source.scene != shape.scene);
+            .order_by_key(|shape| shape.source.scene != shape.scene);
         self.unpaired
             .retain(|shape| listed.insert(shape.source.clone()));
         let mut said = HashSet::new();
@@ -341,7 +342,7 @@ impl Stage<'_> {
             body.purpose = body.purpose.min(pair.purpose);
         }
         let mut bodies: Vec<Body> = bodies.into_values().collect();
-        bodies.sort_by_key(|body| body.purpose);
+        bodies.order_by_key(|body| body.purpose);
         bodies
     }
 

@@ -13,6 +13,7 @@ use super::syntax::{Property, Version, float, vector};
 use crate::geometry::common::common_pieces;
 use crate::geometry::{Compound, Point, Primitive, Shape};
 use crate::hitboxes::FrameEntry;
+use crate::sorting::Sorting;
 
 /// What comes before the name of a property of a node's shape.
 pub(crate) const OF_SHAPE: &str = "shape:";
@@ -123,7 +124,7 @@ impl Slot {
                 }
             }
         }
-        slots.sort_by_key(|slot| slot.role.is_core);
+        slots.order_by_key(|slot| slot.role.is_core);
         slots
     }
 

@@ -16,6 +16,7 @@ use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::{paths, text};
 use crate::geometry::{Compound, Point};
 use crate::limits;
+use crate::sorting::Sorting;
 use crate::source::Grid;
 
 const EXTENSION: &str = "tres";
@@ -134,7 +135,7 @@ fn earlier_ids(path: &Path) -> HashMap<String, u32> {
 
 fn ids_as_text(ids: &HashMap<String, u32>) -> String {
     let mut entries: Vec<(&u32, &String)> = ids.iter().map(|(name, id)| (id, name)).collect();
-    entries.sort_unstable();
+    entries.order_by(Ord::cmp);
     let entries: Vec<String> = entries
         .iter()
         .map(|(id, name)| format!("{}: {id}", string(name)))

@@ -10,6 +10,7 @@ use super::tileset::Tileset;
 use crate::error::Result;
 use crate::files::paths;
 use crate::geometry::Point;
+use crate::sorting::Sorting;
 
 pub(crate) struct Map {
     pub(crate) lattice: Result<Lattice>,
@@ -53,7 +54,7 @@ impl Map {
                 };
                 tilesets.push((record.count("firstgid")?.max(1), source));
             }
-            tilesets.sort_by_key(|&(first_number, _)| first_number);
+            tilesets.order_by_key(|&(first_number, _)| first_number);
 
             let mut objects = ObjectReader::for_file(path);
             let layers = read_layers(root, &mut CellReader::default(), &mut objects);
