@@ -44,9 +44,8 @@
 //! Every name can also be imported from the crate's root. The repository's `examples` folder has a
 //! game loop, and a hitbox file loaded into `parry2d`.
 //!
-//! [`ReadOptions`], [`FitOptions`] and [`Transform`] start from `Default::default()`, and have `with_`
-//! methods. [`Options`] takes the command line's own words. The last two rows need the `tools`
-//! feature, which is on by default.
+//! Options start from `Default::default()`, and have `with_` methods. [`Options`] takes the command
+//! line's own words. The last two rows need the `tools` feature, which is on by default.
 //!
 //! Nothing here prints: warnings and errors are returned.
 //! Parallel work runs on rayon's current pool, and gives the same result on any number of threads.

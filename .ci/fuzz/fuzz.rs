@@ -14,8 +14,8 @@ use std::sync::LazyLock;
 
 use spritebounds::image::RgbaImage;
 use spritebounds::{
-    AreaError, Check, Duel, Fit, FitOptions, Mask, Project, Query, ReadOptions,
-    SceneBuilder, SceneOptions, ShapeKind, Source, UpdateOptions,
+    AreaError, Check, Duel, Fit, FitOptions, Mask, Project, Query, ReadOptions, SceneBuilder,
+    SceneOptions, ShapeKind, Source, UpdateOptions,
 };
 
 static PART: LazyLock<String> =
@@ -55,7 +55,8 @@ fn reading() -> ReadOptions {
 
 fn collide(add: impl FnOnce(&mut SceneBuilder)) {
     let mut options = SceneOptions::default();
-    options.loader = (&reading()).into(); let mut builder = SceneBuilder::new(&options);
+    options.loader = (&reading()).into();
+    let mut builder = SceneBuilder::new(&options);
     builder.add_sprite(FOLDER.join("a.png"));
     add(&mut builder);
     if let Ok(scene) = builder.build() {

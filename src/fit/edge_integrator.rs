@@ -4,7 +4,6 @@
 //! which suits rows of many runs. Most art has one or two runs to a row, and there it is quicker to
 //! put all the runs of the edge's rows through one formula that has no branch.
 
-use super::edge_cache::EdgeCache;
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, ring};
 use crate::mask::Runs;
@@ -28,7 +27,6 @@ pub(super) struct EdgeIntegrator {
     pub(super) runs: Runs,
     /// Empty if the art is left to the walk.
     groups: Vec<Group>,
-    cache: EdgeCache,
 }
 
 /// An edge that is not level, from its left end. A distance along it is measured in rows.
@@ -96,11 +94,7 @@ impl EdgeIntegrator {
                 group.end[index % LANES] = run.end.into();
             }
         }
-        Self {
-            runs,
-            groups,
-            cache: EdgeCache::new(),
-        }
+        Self { runs, groups }
     }
 
     /// The groups that hold every run in the edge's rows. `None` if the edge is left to the walk.
@@ -131,13 +125,10 @@ impl EdgeIntegrator {
 
     /// As [`Runs::area_left_of`].
     pub(super) fn area_left_of(&self, a: Point, b: Point) -> f64 {
-        let measure = || {
-            with_avx2(
-                #[inline(always)]
-                || self.measure_left_of(a, b),
-            )
-        };
-        self.cache.get_or(a, b, measure)
+        with_avx2(
+            #[inline(always)]
+            || self.measure_left_of(a, b),
+        )
     }
 
     #[inline(always)]
@@ -240,8 +231,7 @@ mod tests {
             let points: Vec<Point> = (0..12)
                 .map(|_| Point::new(coordinate(), coordinate()))
                 .collect();
-            // The second lap comes from the cache.
-            for &a in points.iter().chain(&points) {
+            for &a in &points {
                 for &b in &points {
                     let error = integrator.area_left_of(a, b) - integrator.runs.area_left_of(a, b);
                     assert!(error.abs() < 1e-7, "{a:?} to {b:?} is off by {error}");
@@ -257,6 +247,6 @@ mod tests {
                 integrator.area_inside_ring(&points) - integrator.runs.area_inside_ring(&points);
             assert!(error.abs() < 1e-7);
         }
-        assert!(cuts > 10_000);
+        assert!(cuts > 5_000);
     }
 }

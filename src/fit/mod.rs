@@ -2,7 +2,7 @@
 
 mod capsule;
 mod circle;
-mod edge_cache;
+
 mod edge_integrator;
 mod editor;
 mod hull;

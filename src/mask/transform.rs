@@ -25,6 +25,7 @@ pub(crate) fn to_subpixels(px: f64) -> i64 {
 /// Flips, right angles and whole scales move pixels exactly. Any other transform samples the art at
 /// the centres of a pixel lattice laid on the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Transform {
     /// The point that goes to the sprite's position, as fractions of the canvas. The default is the
     /// top-left.

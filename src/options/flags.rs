@@ -61,6 +61,7 @@ pub struct ReadOptions {
 setters!(ReadOptions {
     with_solid: solid as Solid,
     with_slicing: slicing as Slicing,
+    with_merge: merge as u32,
     with_margin: margin as [u32; 2],
     with_spacing: spacing as [u32; 2],
     with_animations: animations from Vec<Span>,
@@ -70,6 +71,7 @@ setters!(ReadOptions {
     with_layers: layers from Vec<String>,
     with_skipped_layers: skipped_layers from Vec<String>,
     with_sprite: sprite from Option<String>,
+    with_origin: origin from Option<Point>,
     with_role_options: roles as RoleOptions,
     with_hitbox: hitbox from Option<String>,
     with_colors: colors as Colors,

@@ -125,7 +125,7 @@ impl<'a> Clip<'a> {
         format!(
             "{}: {frames}, {} s",
             self.name,
-            number(milliseconds as f64 / 1000.0, 2)
+            number(milliseconds / 1000.0, 2)
         )
     }
 }

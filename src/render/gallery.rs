@@ -319,7 +319,7 @@ fn paginate<'g, 'a>(
 fn explain(picture: &mut Picture, pages: usize, unmet_zoom: Option<u32>) {
     if pages > MAX_PAGES {
         let cause = format!("only the first {MAX_PAGES} of {pages} pages were drawn");
-        picture.set_notice(cause, Some("give fewer files at a time".into()));
+        picture.set_notice(cause, Some("give fewer files at a time"));
     } else if pages > 1 {
         let cause = format!("the frames need {pages} pages; the others are numbered from -2");
         picture.set_notice(cause, None);

@@ -78,7 +78,7 @@ pub(super) fn draw(
     let mut picture = Picture::playing(&showings, options.format);
     if steps.len() < total {
         let cause = format!("only the first {} of {total} steps were drawn", steps.len());
-        picture.set_notice(cause, Some("give fewer files at a time".into()));
+        picture.set_notice(cause, Some("give fewer files at a time"));
     }
     picture
 }

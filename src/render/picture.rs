@@ -9,6 +9,7 @@ use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::own_images::{Purpose, encode_signed_png, is_unedited_png};
 use crate::files::{Outputs, paths};
 use crate::geometry::Rect;
+use crate::setters::setters;
 
 /// What kind of file a picture is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +54,7 @@ impl PictureFormat {
 
 /// How a picture is drawn.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct PictureOptions {
     /// Picture pixels to one pixel of the art, in place of the scale that would be chosen.
     pub zoom: Option<u32>,
@@ -63,6 +65,13 @@ pub struct PictureOptions {
     /// Only [`Picture::of_frames`] can be other than still.
     pub format: PictureFormat,
 }
+
+setters!(PictureOptions {
+    with_zoom: zoom from Option<u32>,
+    with_crop: crop from Option<Rect>,
+    with_background: background as Background,
+    with_format: format as PictureFormat,
+});
 
 /// An annotated picture, as one or more PNG pages of at most 8192 px a side, or as one animation.
 #[derive(Clone, Debug, Default)]

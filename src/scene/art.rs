@@ -222,9 +222,12 @@ struct Loading<'a> {
     has_hitboxes: bool,
 }
 
+/// A frame, and its hitbox if the scene needs one.
+type LoadedArt = (Frame, Option<Arc<Compound>>);
+
 struct Loaded {
     source: Option<Source>,
-    arts: Vec<(usize, Result<(Frame, Option<Arc<Compound>>)>)>,
+    arts: Vec<(usize, Result<LoadedArt>)>,
 }
 
 impl Loading<'_> {

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use crate::geometry::Point;
 use crate::load::Loader;
+use crate::setters::setters;
 
 /// How a scene is read. A sprite's own fields override these.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct SceneOptions {
     /// How its art is loaded.
     pub loader: Loader,
@@ -21,3 +23,11 @@ pub struct SceneOptions {
     /// A hitbox file, with the stored hitboxes of some or all of the art.
     pub hitbox_file: Option<PathBuf>,
 }
+
+setters!(SceneOptions {
+    with_loader: loader from Loader,
+    with_origin: origin from Point,
+    with_between: between from Option<[String; 2]>,
+    with_has_hitboxes: has_hitboxes as bool,
+    with_hitbox_file: hitbox_file from Option<PathBuf>,
+});

@@ -245,8 +245,7 @@ fn mangled_files_never_panic() {
         "file,x,y,scale,rotation,frame,grid\ncw.png,1.5,2,2,30,1,1x2\n",
         r#"{"sprites": [{"file": "cw.png", "x": 1, "y": 2, "origin_x": 0.5, "group": ["a"]}]}"#,
     ];
-    let mut scene_options = SceneOptions::default();
-    scene_options.loader = (&options).into();
+    let scene_options = SceneOptions::default().with_loader(&options);
     for scene in scenes.iter().cycle().take(800) {
         let mut builder = SceneBuilder::new(&scene_options);
         builder.add_file(folder.write("scene", mangled(&mut rng, scene)));

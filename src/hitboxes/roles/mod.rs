@@ -222,9 +222,11 @@ struct Fitter<'a> {
     wanted: &'a [bool],
 }
 
+/// A shape for each frame of a group, or one for them all, and the advice that chose their kind.
+type FittedGroup = (Vec<Option<Shape>>, Option<Arc<Advice>>);
+
 impl Fitter<'_> {
-    /// A shape for each frame of `group`, or one for them all.
-    fn fit_group(&self, group: &[usize]) -> Result<(Vec<Option<Shape>>, Option<Arc<Advice>>)> {
+    fn fit_group(&self, group: &[usize]) -> Result<FittedGroup> {
         let rule = self.rule;
         // Each subject is the frames that one shape is for.
         let subjects: Vec<Vec<Mask>> = match rule.per {

@@ -72,9 +72,9 @@ impl Survey {
             let is_resource = matches!(paths::extension(&slicer.file).as_str(), "meta" | "tres");
             slicer.is_readable
                 && is_resource
-                && !earlier
+                && earlier
                     .as_ref()
-                    .is_some_and(|earlier| earlier.art_of(image).is_some())
+                    .is_none_or(|earlier| earlier.art_of(image).is_none())
         };
         let named: BTreeSet<PathBuf> = slicers
             .0

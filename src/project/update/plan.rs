@@ -19,10 +19,12 @@ use crate::options::{Colors, Options};
 use crate::parallel;
 use crate::parallel::Progress;
 use crate::project::file::{ExportRule, Project};
+use crate::setters::setters;
 use crate::source::Source;
 
 /// What an update may do with things that people made.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct UpdateOptions {
     /// The art whose hand-made hitboxes are right as they are, though it has changed: files,
     /// folders, or frames as `FILE#FRAME`.
@@ -35,6 +37,13 @@ pub struct UpdateOptions {
     /// The colours that the art is to keep, for a picture.
     pub colors: Colors,
 }
+
+setters!(UpdateOptions {
+    with_accept: accept from Vec<PathBuf>,
+    with_refit: refit from Vec<PathBuf>,
+    with_force: force as bool,
+    with_colors: colors as Colors,
+});
 
 /// What an update will change.
 #[derive(Debug)]
