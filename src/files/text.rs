@@ -32,7 +32,14 @@ pub(crate) fn read_from(reader: impl Read, length: u64, path: &Path) -> Result<S
         .map_err(|cause| Error::reading(path, cause))?;
     check_length(bytes.len() as u64, path)?;
 
-    Ok(decode(&bytes).into_owned())
+    let text = decode(&bytes);
+    if text.chars().take(2).any(|letter| letter == '\0') {
+        let cause = "this is no text, or is UTF-16 without a byte order mark";
+        return Err(Error::invalid(cause)
+            .with_fix("save it as UTF-8")
+            .in_file(path));
+    }
+    Ok(text.into_owned())
 }
 
 fn check_length(length: u64, path: &Path) -> Result<()> {
@@ -119,6 +126,14 @@ mod tests {
             let text = lead.to_string() + &"café €\n".repeat(20_000);
             assert!(decode(text.as_bytes()) == text);
             assert!(decode(&encoding_rs::WINDOWS_1252.encode(&text).0) == text);
+        }
+    }
+
+    #[test]
+    fn utf_16_without_a_mark_is_named_as_the_cause() {
+        for bytes in [b"x\0,\0y\0", b"\0x\0,\0y"] {
+            let error = read_from(&bytes[..], 0, Path::new("scene.csv")).unwrap_err();
+            assert!(error.message().contains("UTF-16"), "{error}");
         }
     }
 
