@@ -158,6 +158,8 @@ pub enum WarningKind {
     Slices,
     /// An option that was given has no effect on a file.
     IdleOption,
+/// An image was cut into frames though no option asked for that. It is no fault.
+Cut,
 }
 
 /// Something that the user should know, though the work went on.

@@ -130,7 +130,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
         drop(Check::run(saved(bytes), &ReadOptions::default()));
         let frames = Source::read(saved(bytes), &reading()).map(|source| source.frames);
         for frame in frames.unwrap_or_default() {
-            drop((frame.hitbox(), frame.boxes()));
         }
     }
     "godot" => {

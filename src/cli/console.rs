@@ -17,6 +17,8 @@ use crate::files::json;
 use crate::format::count;
 use crate::parallel::Progress;
 use crate::{Error, Warning};
+use crate::error::WarningKind;
+use super::messages::cut_note;
 
 /// The version of the JSON results. It stays 1 while every change is an added field.
 const JSON_VERSION: u32 = 1;
@@ -72,7 +74,9 @@ pub struct Console {
     pub out: BufWriter<Stdout>,
     pub format: Format,
     warnings: Vec<Warning>,
-    errors: Vec<Error>,
+/// The images that were cut unasked.
+cuts: Vec<Warning>,
+errors: Vec<Error>,
     /// Why a gate that the user asked for has failed.
     pub failed_gate: Option<String>,
     notes: Vec<String>,
@@ -92,7 +96,7 @@ impl Console {
         Self {
             out: BufWriter::with_capacity(1 << 16, io::stdout()),
             format,
-            warnings: Vec::new(),
+            warnings: Vec::new(), cuts: Vec::new(),
             errors: Vec::new(),
             failed_gate: None,
             notes: Vec::new(),
@@ -133,7 +137,10 @@ impl Console {
 
     /// Keeps these for the end.
     pub fn collect(&mut self, warnings: &[Warning], errors: &[Error]) {
-        self.warnings.extend_from_slice(warnings);
+        for warning in warnings {
+let list = if warning.kind == WarningKind::Cut { &mut self.cuts } else { &mut self.warnings };
+list.push(warning.clone());
+}
         self.errors.extend_from_slice(errors);
     }
 
@@ -195,7 +202,7 @@ impl Console {
             for warning in warning_lines(&self.warnings) {
                 self.say(DOUBTFUL, "warning: ", &warning);
             }
-            for note in &self.notes {
+            for note in cut_note(&self.cuts).iter().chain(&self.notes) {
                 self.say(DIM, "", note);
             }
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{Warning, WarningKind};
+use crate::format::count;
 
 /// Of many warnings of one kind, this many are shown.
 const SHOWN_WARNINGS: usize = 3;
@@ -54,4 +55,15 @@ pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
         }
     }
     lines
+}
+
+/// One line about the images that were cut unasked.
+pub fn cut_note(cuts: &[Warning]) -> Option<String> {
+let shown = cuts.iter().take(SHOWN_WARNINGS);
+let describe = |cut: &Warning| format!("{} into {}", cut.file.display(), cut.message);
+let mut list = Vec::from_iter(shown.map(describe)).join(", ");
+if cuts.len() > SHOWN_WARNINGS {
+list += &format!(", and {}", count(cuts.len() - SHOWN_WARNINGS, "more sheet"));
+}
+(!cuts.is_empty()).then(|| format!("Cut {list}; --grid none keeps an image whole"))
 }

@@ -8,9 +8,8 @@ use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::geometry::ShapeKind;
 use crate::hitboxes::{ArtEntry, HitboxFile, frame_places};
-use crate::options::{Group, Options, Slicing};
+use crate::options::Group;
 use crate::source::names::make_unique;
-use crate::source::{Grid, Source};
 
 pub(crate) const FORMAT: Format = Format {
     name: "json",
@@ -99,12 +98,12 @@ pub(crate) fn hitbox_file(job: &Job, folder: &Path) -> HitboxFile {
             file.has_copies |= frames[0]
                 .entry()
                 .is_some_and(|(path, _)| !is_all_fitted(path));
-            let rules = with_found_grid(frames[0].options.given.clone(), art);
-            if rules.difference(&file.options).is_some() {
+            let rules = frames[0].options.given.clone();
+let cut = frames[0].options.found_cut();
+if rules.difference(&file.options).is_some() || cut.has("grid") {
                 file.art_rules.push(ArtEntry {
                     file: spell(&frames[0].file),
-                    rules,
-                    ..ArtEntry::default()
+                    rules, cut, ..ArtEntry::default()
                 });
             }
         }
@@ -112,19 +111,6 @@ pub(crate) fn hitbox_file(job: &Job, folder: &Path) -> HitboxFile {
     file
 }
 
-/// A later release may search for grids otherwise, so the one that was found is what is recorded.
-fn with_found_grid(mut options: Options, art: &Source) -> Options {
-    let grid = art.layout.as_ref().and_then(|layout| layout.grid);
-    for (key, value) in grid
-        .filter(|_| art.options().slicing == Slicing::Auto)
-        .iter()
-        .flat_map(Grid::keys)
-    {
-        // These are our own keys and values.
-        let _ = options.set(key, &value.into(), None);
-    }
-    options
-}
 
 /// Carries over the entries of art that could not be read.
 fn keep_unread(mut previous: HitboxFile, file: &mut HitboxFile, job: &Job, folder: &Path) {

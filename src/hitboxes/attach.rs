@@ -139,9 +139,14 @@ impl StoredHitboxes {
     pub(crate) fn pin_cut(&self, art: &StoredArt, options: &mut ReadOptions) {
         let first = &self.file.frames[art.entries[0]];
         let is_whole = art.entries.len() == 1 && first.name == paths::stem(&art.path);
-        if is_whole {
-            options.slicing = Slicing::Whole;
-        } else if options.slicing == Slicing::Auto && first.size != (0, 0) {
+        let cut = art.rules.map(|index| &self.file.art_rules[index].cut);
+if let Some(cut) = cut.filter(|cut| cut.has("grid")) {
+let found = cut.resolve();
+options.slicing = found.slicing;
+options.margin = found.margin;
+options.spacing = found.spacing;
+options.is_grid_found = true;
+} else if is_whole || options.slicing == Slicing::IfSheet { options.slicing = Slicing::Whole; } else if options.slicing == Slicing::Auto && first.size != (0, 0) {
             options.known_cells = Some((first.size.into(), art.entries.len()));
         }
     }
@@ -197,11 +202,11 @@ impl StoredHitboxes {
                 }
             }
         }
-        // The hitbox file has taken the place of the art's slices.
+        // The hitbox file has taken the place of the art's slices, and has settled its cut.
         source.slice_names.clear();
         source
             .warnings
-            .retain(|warning| warning.kind != WarningKind::Slices);
+            .retain(|warning| !matches!(warning.kind, WarningKind::Slices | WarningKind::Cut));
         source.hitbox_names.clone_from(&self.names);
         self.attach_animations(source, &entries);
         if !changed.is_empty() && self.has_same_solid(source) {

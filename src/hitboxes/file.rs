@@ -71,19 +71,22 @@ pub(crate) struct ArtEntry {
     /// A hash of all in the art that its sprite's hitboxes depend on.
     pub(crate) digest: Option<String>,
     pub(crate) rules: Options,
-    pub(crate) own_fields: Fields,
+/// The grid that was found for it, if the rules give none.
+pub(crate) cut: Options,
+pub(crate) own_fields: Fields,
     pub(crate) span: Option<Range<usize>>,
 }
 
 impl ArtEntry {
     fn parse(mut record: Record) -> Result<Self> {
         let mut rules: Fields = record.required("rules")?;
+let mut cut: Fields = record.take("cut")?.unwrap_or_default();
         Ok(Self {
             file: record.required("file")?,
             digest: record.take("digest")?,
             rules: Options::from_record(&mut rules).map_err(|error| record.at("rules", error))?,
-            span: Some(record.span),
-            own_fields: record.fields,
+            cut: Options::from_record(&mut cut).map_err(|error| record.at("cut", error))?,
+span: Some(record.span), own_fields: record.fields,
         })
     }
 }
@@ -98,9 +101,8 @@ impl Listed for ArtEntry {
     }
 
     fn fields(&self, _: bool) -> Fields {
-        let mut fields = fields_of(
-            json!({"file": self.file, "digest": self.digest, "rules": self.rules.to_record()}),
-        );
+        let cut = Some(self.cut.to_record()).filter(|cut| !cut.is_empty());
+let mut fields = fields_of(json!({"file": self.file, "digest": self.digest, "rules": self.rules.to_record(), "cut": cut}));
         fields.retain(|_, value| !value.is_null());
         fields.extend(self.own_fields.clone());
         fields

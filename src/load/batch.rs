@@ -326,7 +326,7 @@ fn bond_of(input: &Input) -> Option<Bond> {
         return Some(Bond::Sprite(sprite.clone()));
     }
     let may_be_a_step =
-        options.numbered_animations && options.slicing == Slicing::Whole && input.frame.is_none();
+        options.numbered_animations && matches!(options.slicing, Slicing::Whole | Slicing::IfSheet) && input.frame.is_none();
     let run = may_be_a_step.then(|| names::run_of(path.file_name()?.to_str()?))??;
     Some(Bond::Run(paths::folder_of(path).into(), run))
 }

@@ -9,7 +9,7 @@ use super::atlas_format::{Format, Standing};
 use super::loader::Loader;
 use crate::error::{Error, Result, Warning, WarningKind, contain_panic};
 use crate::files::{mentioned_files, paths, text};
-use crate::options::Slicing;
+use crate::options::{ReadOptions, Slicing};
 use crate::sorting::Sorting;
 use crate::source::atlas::image_named_like;
 use crate::source::sniff::Content;
@@ -243,25 +243,25 @@ impl Search<'_> {
             (Ok(Some(atlas)), _) if !atlas.exported => atlas,
             (Err(error), Standing::Always) => return Err(error),
             (Err(error), Standing::Usually)
-                if self.loader.flag_options().slicing == Slicing::Whole =>
+                if !is_told_how_to_cut(&self.loader.flag_options()) =>
             {
                 return Err(error);
             }
             _ => return Ok(false),
         };
-        let is_left_to_it = |image: &Path| {
-            self.loader
-                .options_for(image)
-                .is_ok_and(|own| own.slicing == Slicing::Whole)
-        };
-        match standing {
-            Standing::IfNamed(what) => {
+        let is_left_to_it = |image: &Path| self.loader.options_for(image).is_ok_and(|own| !is_told_how_to_cut(&own));
+let is_undecided = |image: &PathBuf| self.loader.options_for(image).is_ok_and(|own| own.slicing == Slicing::IfSheet);
+let cut_up = atlas.images_cut_up();
+// A scene or a map may use an image in passing, while these files exist to cut it up.
+let is_believed = matches!(paths::extension(path).as_str(), "meta" | "tres") && !cut_up.is_empty() && cut_up.iter().all(is_undecided);
+match standing {
+            Standing::IfNamed(what) if !is_believed => {
                 let slicer = Slicer {
                     file: path.into(),
                     what,
                     is_readable: true,
                 };
-                self.note(atlas.images_cut_up(), &slicer);
+                self.note(cut_up, &slicer);
                 Ok(false)
             }
             Standing::Usually if !atlas.pages.iter().all(|page| is_left_to_it(&page.image)) => {
@@ -331,4 +331,8 @@ fn walk_failure(cause: walkdir::Error, folder: &Path) -> Option<Error> {
         }
         Some(cause) => Some(Error::reading(&path, cause)),
     }
+}
+
+fn is_told_how_to_cut(options: &ReadOptions) -> bool {
+options.given.has("grid") || !matches!(options.slicing, Slicing::Whole | Slicing::IfSheet)
 }

@@ -10,12 +10,15 @@ mod join;
 mod loader;
 mod names;
 mod read;
+mod stated;
 
 pub(crate) use atlas_format::read_atlas;
 pub use batch::Batch;
 pub(crate) use batch::search_folder;
 pub(crate) use join::Parts;
-pub(crate) use loader::Input;
+pub(crate) use loader::{Input, shown_frame};
 pub use loader::Loader;
 pub(crate) use names::{NameCheck, no_such_name};
 pub(crate) use read::{no_effect, read_file};
+
+pub(crate) use stated::Games;

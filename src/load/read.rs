@@ -8,7 +8,7 @@ use super::names::NameCheck;
 use crate::engines::godot::read::{Library, read_scene};
 use crate::error::{Result, Warning, WarningKind, contain_panic};
 use crate::hitboxes::{Need, assign};
-use crate::options::{Options, ReadOptions};
+use crate::options::{Options, ReadOptions, Slicing};
 use crate::source::sniff::{Content, Opened};
 use crate::source::{Source, SourceKind, aseprite, decode, names, sniff};
 
@@ -52,7 +52,19 @@ pub(super) fn read_opened(
         Content::Other => Err(sniff::no_art(path)),
     };
     let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
-    names::settle(&mut source, options)?;
+    let mut options = options.clone();
+if let Some(grid) = source.layout.as_ref().and_then(|layout| layout.grid) {
+let was_asked_for = options.slicing == Slicing::Auto;
+if matches!(options.slicing, Slicing::Auto | Slicing::IfSheet) {
+grid.pin(Arc::make_mut(&mut options));
+}
+if options.is_grid_found && !was_asked_for {
+let [width, height] = grid.cell;
+let note = format!("{} frames of {width}x{height}", grid.count());
+source.warnings.push(Warning::new(WarningKind::Cut, path, note));
+}
+}
+names::settle(&mut source, &options)?;
     Ok(source)
 }
 
@@ -75,7 +87,7 @@ pub(super) fn warn_of_idle_flags(source: &mut Source, flags: &Options) {
     };
     for (flag, value) in flags.flags() {
         let reason = match flag {
-            "grid" | "cells" | "islands" => cuts_itself,
+            "grid" | "cells" | "islands" if value != "none" => cuts_itself,
             "animation" if value != "auto" && source.frames.len() == 1 => {
                 Some("has only one frame")
             }

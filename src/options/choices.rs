@@ -11,8 +11,10 @@ pub enum Slicing {
     Grid([u32; 2]),
     /// This many columns and rows, which must divide the image evenly.
     Cells([u32; 2]),
-    /// The grid is found from the picture.
+    /// The image is a sheet, and its grid is found from the picture.
     Auto,
+    /// The image is cut only if it is plainly a sheet. The commands do this unless told otherwise.
+    IfSheet,
     /// Each island is a frame.
     Islands,
 }

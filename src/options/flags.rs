@@ -54,7 +54,9 @@ pub struct ReadOptions {
     pub(crate) gates_by_box: BTreeMap<String, Gates>,
     /// The size of its cells and their number, if a hitbox file shows what a search once found.
     pub(crate) known_cells: Option<([u32; 2], usize)>,
-    /// The flags and rules that these came from.
+    /// Whether the grid comes from the image or from the game's files, and not from a flag or a rule.
+pub(crate) is_grid_found: bool,
+/// The flags and rules that these came from.
     pub(crate) given: Options,
 }
 
@@ -239,7 +241,8 @@ pub(crate) const FLAGS: &[Flag] = &[
         group: Group::Cutting,
         arity: Arity::One,
         value: "WxH",
-        help: "Cut still images into cells of this size, or find the grid with \"auto\"",
+        help: "Cut still images into cells of this size; \"auto\" takes the likeliest grid, and \"none\" \
+               keeps them whole [default: cut only what is plainly a sheet]",
         set: |to, text| put(&mut to.slicing, values::grid(text)?),
     },
     Flag {

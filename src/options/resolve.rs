@@ -13,8 +13,22 @@ use crate::mask::Threshold;
 
 const COLORS: &[&str] = &["color-key", "only-color"];
 
+impl ReadOptions {
+/// The keys that repeat a grid that was found. A later release may find another, so a hitbox
+/// file records these.
+pub(crate) fn found_cut(&self) -> Options {
+let mut cut = Options::default();
+if let (Slicing::Grid(cell), true) = (self.slicing, self.is_grid_found) {
+for (key, [x, y]) in [("grid", cell), ("margin", self.margin), ("spacing", self.spacing)] {
+if [x, y] != [0, 0] {
+cut.0.insert(key.into(), Setting { words: vec![format!("{x}x{y}")], line: None, layer: 0 });
+}}}
+cut
+}
+}
+
 impl Options {
-    /// Sets `key` to some text, a number, `true`, or a list. `false` sets it back to its default.
+/// Sets `key` to some text, a number, `true`, or a list. `false` sets it back to its default.
     /// Fails for an unknown key and for a value that it cannot have.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Result<Self> {
         self.set(key, &value.into(), None)?;

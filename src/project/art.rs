@@ -18,7 +18,7 @@ impl Project {
     /// Fails for a glob that matches no art, for rules that clash, and for a folder that cannot be
     /// searched.
     pub fn art(&self) -> Result<(Vec<PathBuf>, Vec<Warning>)> {
-        let (files, warnings) = self.find_art()?;
+        let (files, warnings) = self.find_art(&self.loader(Options::default()))?;
         if let Some(Err(error)) = files.iter().find(|file| file.is_err()) {
             return Err(error.clone());
         }
@@ -30,7 +30,7 @@ impl Project {
     }
 
     /// The files in the order of their paths, among the errors of folders that could not be searched.
-    pub(super) fn find_art(&self) -> Result<(Vec<Result<PathBuf>>, Vec<Warning>)> {
+    pub(super) fn find_art(&self, loader: &Loader) -> Result<(Vec<Result<PathBuf>>, Vec<Warning>)> {
         let rules = &*self.rules;
         let hitbox_file = rules.root.path_to(&rules.hitbox_file);
         let used_exclusions = RefCell::new(HashSet::new());
@@ -62,12 +62,12 @@ impl Project {
             }
         };
 
-        let loader = self.loader(Options::default());
+        
         let mut files = Vec::new();
         for base in self.bases() {
             let base = self.root().join(base);
             if base.as_os_str().is_empty() || base.exists() {
-                let (found, _) = folder::search(paths::or_current(&base), &loader, &admit);
+                let (found, _) = folder::search(paths::or_current(&base), loader, &admit);
                 files.extend(found.into_iter().map(|file| file.map(without_leading_dot)));
             }
         }

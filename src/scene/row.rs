@@ -30,13 +30,7 @@ pub(super) struct Cut {
 }
 
 impl Cut {
-    /// The scene's slicing reaches only sprites that pick a frame, so that loose images can stand
-    /// beside cells of a sheet.
-    pub(super) fn apply(&self, options: &mut ReadOptions, picks_frame: bool) {
-        if !picks_frame {
-            options.slicing = Slicing::Whole;
-            options.animations.clear();
-        }
+    pub(super) fn apply(&self, options: &mut ReadOptions) {
         options.slicing = self.slicing.unwrap_or(options.slicing);
         options.margin = self.margin.unwrap_or(options.margin);
         options.spacing = self.spacing.unwrap_or(options.spacing);

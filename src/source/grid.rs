@@ -143,13 +143,16 @@ impl Grid {
 
     /// Fails if the grid has too many cells, or too many pixels in them.
     pub(crate) fn checked(self, max_pixels: u64) -> Result<Self> {
-        let count = u64::from(self.columns) * u64::from(self.rows);
+        let count = self.count();
         let [width, height] = self.cell.map(u64::from);
         limits::check_frames(count, count * width * height, max_pixels)?;
         Ok(self)
     }
 
-    fn start(&self, axis: usize, index: u32) -> u32 {
+    /// How many cells it has.
+pub(crate) fn count(self) -> u64 { u64::from(self.columns) * u64::from(self.rows) }
+
+fn start(&self, axis: usize, index: u32) -> u32 {
         self.margin[axis] + index * self.cell[axis] + index * self.spacing[axis]
     }
 
@@ -181,7 +184,15 @@ impl Grid {
         Vec::from_iter(flags).join(" ")
     }
 
-    /// The options that cut a sheet this way, with their values.
+    /// Makes `options` cut a sheet this way, and notes that no flag or rule said so.
+pub(crate) fn pin(self, options: &mut ReadOptions) {
+options.slicing = Slicing::Grid(self.cell);
+options.margin = self.margin;
+options.spacing = self.spacing;
+options.is_grid_found = true;
+}
+
+/// The options that cut a sheet this way, with their values.
     pub(crate) fn keys(&self) -> Vec<(&'static str, String)> {
         let mut keys = vec![("grid", written(self.cell))];
         for (key, [x, y]) in [("margin", self.margin), ("spacing", self.spacing)] {

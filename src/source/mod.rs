@@ -30,5 +30,5 @@ pub(crate) use contents::SourceKind;
 pub use frame::Frame;
 pub(crate) use frame::{Boxes, DEFAULT_MILLISECONDS, Maker, Turn};
 pub use grid::{Grid, Layout};
-pub(crate) use lints::looks_like_a_sheet;
+
 pub(crate) use slices::ALL_SLICES;

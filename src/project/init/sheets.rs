@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::characters::roles_for;
-use super::godot::Content;
+use crate::engines::godot::read::Content;
 use super::rule::{ArtFile, Keys, grid_keys};
 use super::scenery;
 use super::scenery::{Exclusion, has_word};
@@ -16,7 +16,8 @@ use crate::format::hex_color;
 use crate::hitboxes::{StoredArt, StoredHitboxes};
 use crate::load::read_file;
 use crate::options::{FLAGS, Group, Options, ReadOptions, Slicing};
-use crate::source::{Frame, Source, SourceKind, looks_like_a_sheet};
+use crate::source::{Frame, Source, SourceKind};
+use crate::error::WarningKind;
 
 const TILE_WORDS: &[&str] = &["tile", "tileset", "tilemap", "tilesheet", "terrain"];
 const SHEET_WORDS: &[&str] = &[
@@ -84,16 +85,13 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
     }
     let mask = &whole.frames[0].mask;
     file.size = Some(mask.size());
-    let declared = survey
-        .godot
-        .as_ref()
-        .and_then(|godot| godot.cut_of(&on_disk, mask.size()));
+    let declared = survey.games.cut_of(&on_disk);
     let is_named_as_tiles = has_word(path, TILE_WORDS);
     let is_named_as_sheet = has_word(&paths::stem(&on_disk), &[TILE_WORDS, SHEET_WORDS].concat());
     file.is_declared = declared.is_some();
     file.cut = declared.map(|(grid, _)| grid);
     if declared.is_none() {
-        let is_likely = is_named_as_sheet || looks_like_a_sheet(mask);
+        let is_likely = is_named_as_sheet || whole.warnings.iter().any(|warning| warning.kind == WarningKind::Layout);
         if let Ok(guessed) = read(&options.clone().with_slicing(Slicing::Auto)) {
             take_guess(&mut file, &guessed, is_likely);
         }

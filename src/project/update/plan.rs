@@ -98,7 +98,7 @@ impl Project {
             options.colors
         };
 
-        let (found, mut warnings) = self.find_art()?;
+        let (found, mut warnings) = self.find_art(&loader)?;
         let batch = Batch::of_found(found, loader);
         let (art, previous) = rayon::join(|| Art::read(&batch, &relative), || read_previous(path));
         let (mut art, mut previous) = (art?, previous?);

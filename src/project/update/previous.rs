@@ -183,11 +183,7 @@ fn translate_fingerprints(file: &mut HitboxFile, art: &Art) {
         if old_rule.difference(&new_rule).is_none() {
             continue;
         }
-        let by_old_rule = now
-            .rules
-            .only(&[Group::Cutting])
-            .overlay(&old_rule)
-            .resolve();
+        let by_old_rule = now.rules.only(&[Group::Cutting]).overlay(&now.cut).overlay(&old_rule).resolve();
         let Ok(as_before) = read_file(&frames[0].file, &by_old_rule.into()) else {
             continue;
         };

@@ -110,6 +110,7 @@ impl SpriteArt {
             files.push(ArtEntry {
                 file,
                 rules: of_file[0].options.given.clone(),
+cut: of_file[0].options.found_cut(),
                 ..ArtEntry::default()
             });
         }

@@ -41,7 +41,7 @@ pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
             .as_ref()
             .map(|chosen| painter.draw(frame, chosen))
             .transpose()?;
-        if header.frames == 1 && options.slicing != Slicing::Whole {
+        if header.frames == 1 && !matches!(options.slicing, Slicing::Whole | Slicing::IfSheet) {
             drop(collector);
             let mut sheet = still::slice(
                 path,

@@ -1,6 +1,8 @@
 //! The ways to divide one axis into cells, and how common each is among artists.
 
 use crate::mask::Mask;
+use std::ops::RangeInclusive;
+use crate::source::grid::Grid;
 
 /// In px. Smaller cells are not looked for.
 const MIN_CELL: usize = 6;
@@ -17,9 +19,11 @@ const WIDE_GUTTER_COST: f32 = 3.5;
 const UNRELATED_GUTTERS_COST: f32 = 1.5;
 /// The last cell is followed by a spacing or by nothing, in place of a margin.
 const UNEVEN_END_COST: f32 = 0.7;
-/// Some other length is left over. That is common where a sheet was padded to a power of two.
+/// Some other length is left over. That is common where a sheet was padded to a power of two, or
+/// cropped up to [`MAX_SLIP`] px too wide.
 const PADDED_COST: f32 = 2.5;
 const LEFTOVER_COST: f32 = 5.0;
+pub(super) const MAX_SLIP: usize = 2;
 
 /// Equal cells along one axis. Lengths are in px.
 #[derive(Clone, Copy)]
@@ -50,12 +54,24 @@ impl Division {
             .into_iter()
             .flat_map(|margin| GUTTERS.map(|spacing| (margin, spacing)));
         gutters.flat_map(move |(margin, spacing)| {
-            let cells = MIN_CELL..=length.saturating_sub(margin).min(MAX_CELL);
-            cells.filter_map(move |cell| Self::new(length, cell, margin, spacing))
+            Self::cell_sizes(length, margin).filter_map(move |cell| Self::new(length, cell, margin, spacing))
         })
     }
 
-    fn new(length: usize, cell: usize, margin: usize, spacing: usize) -> Option<Self> {
+    pub(crate) fn cell_sizes(length: usize, margin: usize) -> RangeInclusive<usize> {
+MIN_CELL..=length.saturating_sub(margin).min(MAX_CELL)
+}
+
+/// The grid of a division of x and one of y.
+pub(crate) fn grid(x: Self, y: Self) -> Grid {
+// Along an axis of one cell any spacing will do, so the flags may as well be short.
+let spacing_x = if x.count == 1 { y.spacing } else { x.spacing };
+let spacing_y = if y.count == 1 { x.spacing } else { y.spacing };
+Grid { columns: x.count as u32, rows: y.count as u32, cell: [x.cell as u32, y.cell as u32], margin: [x.margin as u32, y.margin as u32], spacing: [spacing_x as u32, spacing_y as u32] }
+}
+
+/// `None` if the cells fill the length too oddly to be worth weighing.
+pub(crate) fn new(length: usize, cell: usize, margin: usize, spacing: usize) -> Option<Self> {
         let gutter_oddness = gutter_oddness(margin, spacing)?;
         let count = (length - margin + spacing) / (cell + spacing);
         // A single cell has no spacing, and without a margin it is the whole length.
@@ -69,7 +85,7 @@ impl Division {
             UNEVEN_END_COST
         } else if count == 1 || gutter_oddness > THIN_GUTTER_COST {
             return None;
-        } else if length.is_power_of_two() {
+        } else if length.is_power_of_two() || leftover <= MAX_SLIP {
             PADDED_COST
         } else {
             LEFTOVER_COST
@@ -153,7 +169,7 @@ mod tests {
     fn an_even_division_is_the_least_odd() {
         let oddness = |length| Division::new(length, 16, 0, 0).unwrap().oddness;
         assert_eq!(oddness(48), 0.0);
-        assert_eq!(oddness(50), LEFTOVER_COST);
+        assert_eq!(oddness(53), LEFTOVER_COST);
         assert_eq!(Division::new(53, 16, 1, 2).unwrap().end(), 53);
     }
 }

@@ -1,294 +1,160 @@
-//! Finds a sheet's grid from its picture.
+//! Decides whether an image is a sheet, and finds its grid.
 //!
-//! Each axis is scored by itself: a cut earns evidence for running through a gap or along a seam,
-//! and a pitch for the picture repeating at it. The two axes are then joined, with a leaning
-//! towards the layouts that artists use. Scores are roughly log-odds against the picture being one
-//! cell.
-//!
-//! The weights in this folder are in those units. They were tuned together, so a change to one
-//! should be judged by the `grid_search` and `corpus` tests, whose figures are in
-//! `docs/real-art.md`.
+//! There are three kinds of evidence. The file's `name` and the `gaps` between frames cost almost
+//! nothing, and are looked at in every image. The `search` of colours also finds tiles that touch,
+//! but is slow, so it runs only if the name or the user says that this is a sheet.
 
 mod axis;
 mod cuts;
 mod division;
+mod gaps;
 mod name;
 mod overview;
 mod periodicity;
 mod profile;
-
-use std::collections::HashSet;
+mod search;
 
 use image::RgbaImage;
 
-use super::{Grid, Layout};
-use crate::mask::{Mask, Solid};
-use crate::sorting::Sorting;
-use axis::Weighed;
-use division::Division;
-use name::Reading;
-use overview::{MAX_ASPECT, Overview};
+use super::grid::{Grid, Layout};
+use crate::mask::{Mask, Region, Solid};
+use name::{Name, Subject};
+use overview::Overview;
+pub(crate) use search::search;
 
-/// To be called confident, the best layout must lead by this much, and its cuts must earn this much
-/// on average.
-const CONFIDENT_LEAD: f32 = 3.0;
-const CONFIDENT_CUT: f32 = 1.0;
-const RUNNERS_UP: usize = 3;
-/// In an opaque picture, cuts that earn less than this on average run along no seam.
-const MIN_SEAM: f32 = -0.5;
-/// In px: the largest block that JPEG packs by itself.
-const JPEG_BLOCK: usize = 16;
-/// More than pixel art has.
-const MANY_COLORS: usize = 500;
+/// In px. The work grows with a side's length times the cells that are tried.
+pub(crate) const MAX_SEARCHED_SIDE: u32 = 65536;
+/// The scores from which the gaps prove a grid, and from which it is worth a mention.
+const SURE_SCORE: f32 = 5.0;
+const LIKELY_SCORE: f32 = 3.0;
+const SURE_LEAD: f32 = 1.0;
+/// What the gaps may lack if the name has a word such as "sheet".
+const SHEET_NAME_BONUS: f32 = 2.5;
+/// The gaps in a tileset mostly part groups of tiles.
+const TILES_NAME_COST: f32 = 3.0;
+/// With this many pieces it is no single sprite, however they are laid out.
+const MANY_PIECES: usize = 20;
+/// Up to this many copies of one picture, wherever they lie, are a volley of shots or the like.
+const MAX_VOLLEY: usize = 5;
 
-/// Squares of one colour up to this side are always the pixels of enlarged art. Larger ones are so
-/// only if the picture has clear pixels and is this many squares across; otherwise they are tiles.
-const MAX_PLAIN_ENLARGEMENT: u32 = 6;
-const MIN_SQUARES_ACROSS: u32 = 6;
-const MAX_BLOCK: u32 = 32;
-
-/// Cells may be oblong up to this log of their sides' ratio, about 1.8 to 1, and then pay this much
-/// for each unit more.
-const FREE_ASPECT: f32 = 0.6;
-const ASPECT_COST: f32 = 1.5;
-/// The cost of being a sheet at all, and the leanings towards squares.
-const SHEET_COST: f32 = 1.0;
-const SQUARE_CELLS_BONUS: f32 = 2.5;
-const SQUARE_SPRITE_BONUS: f32 = 1.0;
-/// For plain tiles of 16 or 32 px, in a picture that looks like terrain.
-const TERRAIN_BONUS: f32 = 2.0;
-/// For a last row or column that the art enters by less than two fifths. That is the rest of the row
-/// before it, in a picture that was padded.
-const SLIVER_COST: f32 = 6.0;
-/// For columns that are each their own mirror image, as figures that face the viewer are.
-const SYMMETRY_BONUS: f32 = 12.0;
-
-/// A division of each axis.
-#[derive(Clone, Copy)]
-struct Candidate {
-    across: Weighed,
-    down: Weighed,
-    score: f32,
+/// What an image seems to be.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Verdict {
+    Sprite,
+    Sheet(Grid),
+    /// It may be a sheet with this grid.
+    Doubt(Grid),
+    /// It holds many sprites, on no grid that was found.
+    Scattered,
 }
 
-/// `name` is the file's. `known` is the size and the number of the cells that it was once cut into.
-pub(crate) fn layout(
-    image: &RgbaImage,
-    solid: &Solid,
-    name: &str,
-    known: Option<([u32; 2], usize)>,
-) -> Layout {
-    // The blocks of enlarged pixel art would pass for tiny tiles.
-    let factor = enlargement(image, solid);
-    let original = (factor > 1).then(|| {
-        RgbaImage::from_fn(image.width() / factor, image.height() / factor, |x, y| {
-            *image.get_pixel(x * factor, y * factor)
-        })
-    });
-    let original = original.as_ref().unwrap_or(image);
-    let mask = Mask::from_image(original, solid);
-    let overview = Overview::of(&mask);
-    let mut divisions = profile::of(original, solid).map(|profile| axis::divisions(&profile));
-    weigh_outline(&mut divisions, &mask);
-    let mut ranked = rank(&divisions, &overview);
-    let grid_of = |candidate: &Candidate| {
-        let mut grid = candidate.to_grid();
-        for lengths in [&mut grid.cell, &mut grid.margin, &mut grid.spacing] {
-            *lengths = lengths.map(|px| px * factor);
-        }
-        grid
-    };
-
-    if let Some((cell, count)) = known {
-        let fitting = ranked.iter().map(grid_of).filter(|grid| grid.cell == cell);
-        let nearest = fitting.min_by_key(|grid| grid.regions().count().abs_diff(count));
-        let plain = Grid::of_cells(image.dimensions(), cell, [0; 2], [0; 2], u64::MAX);
-        if let Some(grid) = nearest.or(plain.ok()) {
-            return Layout::declared(image.dimensions(), Some(grid));
-        }
-    }
-    // Layouts with the same numbers of cells are no rivals: they cut out the same sprites.
-    let mut seen = HashSet::new();
-    ranked.retain(|each| seen.insert((each.across.division.count, each.down.division.count)));
-
-    let leads = ranked
-        .get(1)
-        .is_none_or(|next| ranked[0].score - next.score >= CONFIDENT_LEAD);
-    let is_plain_to_see = leads && ranked[0].is_convincing(&overview);
-    // The name wins, but where the pixels plainly show other cells the user should look.
-    let pixels_object = is_plain_to_see && ranked[0].cells() > 1;
-    let (grid, confident) = match name::read(name, image.dimensions(), &ranked, factor) {
-        Some(Reading::Candidate(place)) => (grid_of(&ranked[place]), place == 0 || !pixels_object),
-        Some(Reading::Own(grid)) => (grid, !pixels_object),
-        None if ranked[0].is_one_picture(original, &overview) => {
-            let whole = ranked.iter().find(|candidate| candidate.cells() == 1);
-            (grid_of(whole.unwrap_or(&ranked[0])), false)
-        }
-        None => (grid_of(&ranked[0]), is_plain_to_see),
-    };
-    let rivals = ranked
-        .iter()
-        .map(grid_of)
-        .filter(|rival| !confident && *rival != grid);
-    Layout {
-        size: image.dimensions(),
-        grid: Some(grid),
-        confident,
-        runners_up: rivals.take(RUNNERS_UP).collect(),
-    }
+/// An image to judge. A very large one comes without its colours.
+pub(crate) struct Candidate<'a> {
+    /// The file's, without its extension.
+    pub(crate) name: &'a str,
+    pub(crate) mask: &'a Mask,
+    pub(crate) colors: Option<&'a RgbaImage>,
+    pub(crate) solid: &'a Solid,
 }
 
-/// The factor by which the picture was enlarged: the side of the squares of one colour that it is
-/// made of.
-fn enlargement(image: &RgbaImage, solid: &Solid) -> u32 {
-    let (width, height) = image.dimensions();
-    let is_made_of = |&block: &u32| {
-        let divides = width.is_multiple_of(block) && height.is_multiple_of(block);
-        divides
-            && image
-                .enumerate_pixels()
-                .all(|(x, y, pixel)| pixel == image.get_pixel(x - x % block, y - y % block))
-    };
-    let is_art = |&block: &u32| {
-        let has_clear = || {
-            image
-                .pixels()
-                .any(|pixel| pixel[3] == 0 || solid.is_keyed(pixel.0))
+impl Candidate<'_> {
+    /// A wrong cut is worse than none, so this says [`Verdict::Sheet`] only when it is sure.
+    pub(crate) fn judge(&self) -> Verdict {
+        let size = self.mask.size();
+        if self.mask.is_empty() || size.0.max(size.1) > MAX_SEARCHED_SIDE {
+            return Verdict::Sprite;
+        }
+        let name = Name::read(self.name);
+        let projections = gaps::project(self.mask);
+        let by_gaps = gaps::find(self.mask, &projections).map_or(Verdict::Sprite, |found| self.weigh(found, &name));
+        let named = name.stated_grid(size).filter(|grid| {
+            // `hero_16x16` may be one enlarged sprite, or a large one of a pack with such tiles.
+            grid.columns.min(grid.rows) == 1 || !Overview::of(self.mask).is_like_one_sprite
+        });
+        match (by_gaps, named) {
+            // The size in a name may be that of the figure, within a larger cell.
+            (Verdict::Sheet(grid), Some(named)) if grid.count() < named.count() && name.subject != Subject::Tiles => return by_gaps,
+            (Verdict::Sheet(grid), _) if name.agrees_with(grid) => return by_gaps,
+            (_, Some(named)) => return Verdict::Sheet(named),
+            (Verdict::Sheet(_), None) if name.subject != Subject::Tiles => return by_gaps,
+            _ => {}
+        }
+        let by_search = self.colors.filter(|_| name.promises_cells(size)).map(|colors| search(colors, self.solid, self.name, None));
+        match (by_search.and_then(Verdict::of_layout), by_gaps) {
+            (Some(sure @ Verdict::Sheet(_)), _) | (_, sure @ Verdict::Sheet(_)) => sure,
+            (Some(doubt), _) => doubt,
+            (None, Verdict::Sprite) if projections[0].bands * projections[1].bands >= MANY_PIECES => Verdict::Scattered,
+            (None, _) => by_gaps,
+        }
+    }
+
+    /// The likeliest grid, for an image that the user says is a sheet.
+    pub(crate) fn likeliest(&self, colors: &RgbaImage) -> Layout {
+        if let Verdict::Sheet(grid) = self.judge() {
+            return Layout::declared(self.mask.size(), Some(grid));
+        }
+        let mut layout = search(colors, self.solid, self.name, None);
+        let found = gaps::find(self.mask, &gaps::project(self.mask));
+        // The blocks of enlarged pixel art pass for tiny tiles, but they have no gaps.
+        if let (Some(found), Some(grid)) = (found, layout.grid)
+            && found.score > 0.0
+            && grid.cell[0].max(grid.cell[1]) <= 8
+            && grid.count() > found.grid.count()
+        {
+            layout.confident = false;
+            layout.runners_up = vec![grid];
+            layout.grid = Some(found.grid);
+        }
+        layout
+    }
+
+    fn weigh(&self, found: gaps::Found, name: &Name) -> Verdict {
+        let score = match name.subject {
+            _ if name.agrees_with(found.grid) => found.score + SURE_SCORE,
+            Subject::Frames => found.score + SHEET_NAME_BONUS,
+            Subject::Tiles => found.score - TILES_NAME_COST,
+            Subject::Unknown if found.score >= LIKELY_SCORE && self.repeats_one_picture(found.grid) => return Verdict::Sprite,
+            Subject::Unknown => found.score,
         };
-        block <= MAX_PLAIN_ENLARGEMENT
-            || (width.min(height) / block >= MIN_SQUARES_ACROSS && has_clear())
-    };
-    (2..=MAX_BLOCK)
-        .rev()
-        .find(is_made_of)
-        .filter(is_art)
-        .unwrap_or(1)
-}
-
-fn has_many_colors(image: &RgbaImage) -> bool {
-    let mut colors = HashSet::new();
-    image
-        .pixels()
-        .any(|pixel| colors.insert(pixel) && colors.len() > MANY_COLORS)
-}
-
-/// Adds what the art's outline says about the divisions of x and of y.
-fn weigh_outline([along_x, along_y]: &mut [Vec<Weighed>; 2], mask: &Mask) {
-    let art = mask.bounds();
-    if !Division::whole(mask.size().0 as usize).has_mirrored_cells(mask) {
-        for weighed in along_x
-            .iter_mut()
-            .filter(|weighed| weighed.division.has_mirrored_cells(mask))
-        {
-            weighed.score += SYMMETRY_BONUS;
-        }
-    }
-    for (divisions, art_end) in [(along_x, art.right()), (along_y, art.bottom())] {
-        for weighed in divisions
-            .iter_mut()
-            .filter(|weighed| weighed.division.ends_in_sliver(art_end))
-        {
-            weighed.score -= SLIVER_COST;
-        }
-    }
-}
-
-/// Every pairing of the two axes, the likeliest first.
-fn rank([along_x, along_y]: &[Vec<Weighed>; 2], overview: &Overview) -> Vec<Candidate> {
-    let mut ranked = Vec::new();
-    for &across in along_x {
-        for &down in along_y {
-            ranked.push(Candidate {
-                across,
-                down,
-                score: joint_score(across, down, overview),
-            });
-        }
-    }
-    ranked.order_by(|a, b| b.score.total_cmp(&a.score));
-    ranked
-}
-
-fn joint_score(across: Weighed, down: Weighed, overview: &Overview) -> f32 {
-    let x = across.division;
-    let y = down.division;
-    let aspect = (x.cell as f32 / y.cell as f32).ln().abs();
-    let mut score = across.score + down.score
-        - x.oddness
-        - y.oddness
-        - ASPECT_COST * (aspect - FREE_ASPECT).max(0.0);
-    // The same gutters along both axes are one oddity, not two.
-    if x.margin == y.margin && (x.spacing == y.spacing || x.count == 1 || y.count == 1) {
-        score += x.oddness.min(y.oddness);
-    }
-    let is_square = x.cell == y.cell;
-    if x.count * y.count == 1 {
-        return if is_square {
-            score + SQUARE_SPRITE_BONUS
+        if score >= SURE_SCORE && found.lead >= SURE_LEAD {
+            Verdict::Sheet(found.grid)
+        } else if score >= LIKELY_SCORE {
+            Verdict::Doubt(found.grid)
         } else {
-            score
+            Verdict::Sprite
+        }
+    }
+
+    /// Frames differ. Exact copies make one object, such as a row of spikes or a triple shot.
+    fn repeats_one_picture(&self, grid: Grid) -> bool {
+        let Some(colors) = self.colors else {
+            return false;
         };
+        let art_in = |cell: Region| {
+            let art = Mask::from_region(colors, cell, self.solid).rect()?;
+            Some((cell, Region::new(cell.x + art.x, cell.y + art.y, art.w, art.h)))
+        };
+        let pixels = |art: Region| {
+            let places = (art.y..art.bottom()).flat_map(move |y| (art.x..art.right()).map(move |x| (x, y)));
+            places.map(|(x, y)| self.mask.get(x, y).then(|| colors.get_pixel(x, y)))
+        };
+        let place = |cell: Region, art: Region| (art.x - cell.x, art.y - cell.y);
+        let may_move = grid.count() <= MAX_VOLLEY as u64;
+        let mut drawn = grid.regions().filter_map(art_in);
+        let Some((first_cell, first)) = drawn.next() else {
+            return false;
+        };
+        drawn.all(|(cell, art)| {
+            let is_in_place = may_move || place(cell, art) == place(first_cell, first);
+            is_in_place && art.w == first.w && pixels(art).eq(pixels(first))
+        })
     }
-
-    let longer_side = (x.count * x.cell).max(y.count * y.cell);
-    let square_bonus = if is_square { SQUARE_CELLS_BONUS } else { 0.0 };
-    score += square_bonus - SHEET_COST - one_piece_cost(longer_side, overview);
-    let is_plain_tile = is_square && matches!(x.cell, 16 | 32) && x.spacing + x.margin == 0;
-    if overview.is_like_terrain && is_plain_tile {
-        score += TERRAIN_BONUS;
-    }
-    score
 }
 
-/// What it costs to cut up a picture that is in one piece. A small one is most likely one sprite:
-/// the cost runs from 6.5 at 64 px down to 2.75 at about 360 px.
-fn one_piece_cost(longer_side: usize, overview: &Overview) -> f32 {
-    // From 0, if the largest island holds half the art, to 1 if it holds all.
-    let wholeness = (2.0 * overview.largest_share - 1.0).max(0.0);
-    let halvings_below_512 = (9.0 - (longer_side as f32).log2()).clamp(0.5, 3.0);
-    wholeness * (2.0 + 1.5 * halvings_below_512)
-}
-
-impl Candidate {
-    fn cells(self) -> usize {
-        self.across.division.count * self.down.division.count
-    }
-
-    /// Whether it cuts up an opaque picture where there are no seams, as in a background or a photo.
-    /// JPEG leaves faint seams round its blocks, but real tiles that small have few colours.
-    fn is_one_picture(self, image: &RgbaImage, overview: &Overview) -> bool {
-        let has_seams = |axis: Weighed| axis.division.count > 1 && axis.cut_evidence > MIN_SEAM;
-        let is_tiny = self.across.division.cell.min(self.down.division.cell) <= JPEG_BLOCK;
-        let is_in_blocks = || is_tiny && !self.is_convincing(overview) && has_many_colors(image);
-        overview.is_opaque && (!(has_seams(self.across) || has_seams(self.down)) || is_in_blocks())
-    }
-
-    /// Whether it looks right in itself, whatever its rivals score.
-    fn is_convincing(self, overview: &Overview) -> bool {
-        let x = self.across.division;
-        let y = self.down.division;
-        if x.count * y.count == 1 {
-            return overview.is_like_one_sprite;
-        }
-        let has_good_cuts =
-            |axis: Weighed| axis.division.count == 1 || axis.cut_evidence >= CONFIDENT_CUT;
-        has_good_cuts(self.across)
-            && has_good_cuts(self.down)
-            && x.cell.max(y.cell) < MAX_ASPECT * x.cell.min(y.cell)
-    }
-
-    fn to_grid(self) -> Grid {
-        let x = self.across.division;
-        let y = self.down.division;
-        // Along an axis of one cell any spacing will do, so the flags may as well be short.
-        let spacing_x = if x.count == 1 { y.spacing } else { x.spacing };
-        let spacing_y = if y.count == 1 { x.spacing } else { y.spacing };
-        Grid {
-            columns: x.count as u32,
-            rows: y.count as u32,
-            cell: [x.cell as u32, y.cell as u32],
-            margin: [x.margin as u32, y.margin as u32],
-            spacing: [spacing_x as u32, spacing_y as u32],
-        }
+impl Verdict {
+    /// `None` if the layout is one cell.
+    fn of_layout(layout: Layout) -> Option<Self> {
+        let grid = layout.grid.filter(|grid| grid.count() > 1)?;
+        Some(if layout.confident { Self::Sheet(grid) } else { Self::Doubt(grid) })
     }
 }

@@ -1,23 +1,91 @@
 //! What a file's name says of its grid: `run_32x48`, `tiles_16px`, `walk_8x4`, `jump_strip4`.
 
-use super::Candidate;
-use crate::source::Grid;
+use super::division::MAX_SLIP;
+use crate::source::grid::Grid;
 
 /// In px. Two numbers below this are counts of cells.
 const MIN_NAMED_CELL: u32 = 8;
+/// Parts of a name. "Tile" by itself mostly names one tile.
+const TILES_WORDS: [&str; 4] = ["tiles", "tilemap", "tile_set", "tile set"];
+const FRAMES_WORDS: [&str; 3] = ["sheet", "strip", "frames"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Clue {
     Cell([u32; 2]),
-    /// Columns and rows.
+    /// Columns and rows. It may also be a size in tiles, as in `wall_1x2`, so it settles nothing
+    /// by itself.
     Counts([u32; 2]),
     /// So many frames, in one line.
     Frames(u32),
 }
 
-/// The readings of the name, likeliest first.
+/// What a name says that the image holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Subject {
+    Frames,
+    Tiles,
+    Unknown,
+}
+
+pub(super) struct Name {
+    pub(super) subject: Subject,
+    /// The likeliest first.
+    clues: Vec<Clue>,
+}
+
+impl Name {
+    pub(super) fn read(name: &str) -> Self {
+        // "Stripe" is no strip.
+        let name = name.to_lowercase().replace("stripe", "");
+        let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
+        let subject = if has_any(&TILES_WORDS) {
+            Subject::Tiles
+        } else if has_any(&FRAMES_WORDS) {
+            Subject::Frames
+        } else {
+            Subject::Unknown
+        };
+        Self { subject, clues: clues(&name) }
+    }
+
+    pub(super) fn agrees_with(&self, grid: Grid) -> bool {
+        self.clues.iter().any(|clue| match *clue {
+            Clue::Cell(cell) => grid.cell == cell,
+            Clue::Counts(counts) => [grid.columns, grid.rows] == counts,
+            Clue::Frames(count) => grid.count() == u64::from(count),
+        })
+    }
+
+    /// Whether it says that an image of this size has several cells.
+    pub(super) fn promises_cells(&self, (width, height): (u32, u32)) -> bool {
+        let is_of_several = |clue: &Clue| match *clue {
+            Clue::Cell([across, down]) => u64::from(width / across) * u64::from(height / down) > 1,
+            Clue::Counts(_) | Clue::Frames(_) => true,
+        };
+        self.subject != Subject::Unknown || self.clues.iter().any(is_of_several)
+    }
+
+    /// The grid of several cells without gutters that it gives an image of this size, if that fits.
+    pub(super) fn stated_grid(&self, (width, height): (u32, u32)) -> Option<Grid> {
+        self.clues.iter().find_map(|clue| {
+            let cell = match *clue {
+                Clue::Cell(cell) => cell,
+                Clue::Counts(_) => return None,
+                Clue::Frames(count) if height / count.min(3) >= width && height % count == 0 => [width, height / count],
+                Clue::Frames(count) if width % count == 0 => [width / count, height],
+                Clue::Frames(_) => return None,
+            };
+            let grid = Grid::of_cells((width, height), cell, [0; 2], [0; 2], u64::MAX).ok()?;
+            let left_over = (width % cell[0]).max(height % cell[1]) as usize;
+            // Between two or three cells, a spare pixel is as likely to be a gap.
+            let fits = left_over == 0 || (left_over <= MAX_SLIP && grid.columns.max(grid.rows) > 3);
+            (fits && grid.count() > 1 && cell[0].min(cell[1]) > 2).then_some(grid)
+        })
+    }
+}
+
+/// `name` is in lower case.
 fn clues(name: &str) -> Vec<Clue> {
-    let name = name.to_lowercase();
     let is_digit = |byte: &u8| byte.is_ascii_digit();
     let runs = name.as_bytes().chunk_by(|a, b| is_digit(a) == is_digit(b));
     let words: Vec<&str> = runs
@@ -49,84 +117,13 @@ fn clues(name: &str) -> Vec<Clue> {
     clues
 }
 
-impl Clue {
-    /// `enlargement` is the factor by which `grid` is too small.
-    fn agrees_with(self, grid: Grid, enlargement: u32) -> bool {
-        match self {
-            // The name may be older than the enlargement.
-            Self::Cell(cell) => grid.cell == cell || grid.cell.map(|px| px * enlargement) == cell,
-            Self::Counts(counts) => [grid.columns, grid.rows] == counts,
-            Self::Frames(count) => grid.columns * grid.rows == count,
-        }
-    }
-
-    /// The grid without gutters that it means for a picture of this size, if that divides evenly.
-    fn plain_grid(self, (width, height): (u32, u32)) -> Option<Grid> {
-        let [columns, rows] = match self {
-            Self::Cell([across, down]) if width % across == 0 && height % down == 0 => {
-                [width / across, height / down]
-            }
-            Self::Cell(_) => return None,
-            Self::Counts(counts) => counts,
-            Self::Frames(count) if height >= width * count.min(3) && height % count == 0 => {
-                [1, count]
-            }
-            Self::Frames(count) => [count, 1],
-        };
-        let divides = columns > 0 && rows > 0 && width % columns == 0 && height % rows == 0;
-        let cell = [width.checked_div(columns)?, height.checked_div(rows)?];
-        // `wall_64x64` on a picture of that size does not mean cells of one pixel.
-        (divides && cell[0].min(cell[1]) > 2).then_some(Grid {
-            columns,
-            rows,
-            cell,
-            margin: [0; 2],
-            spacing: [0; 2],
-        })
-    }
-}
-
-/// What the name makes of a search.
-pub(crate) enum Reading {
-    /// It agrees with the candidate at this place in the ranking.
-    Candidate(usize),
-    /// It means a grid that the search did not rank near the top.
-    Own(Grid),
-}
-
-/// `size` is the picture's own. `ranked` are the candidates in it once `enlargement` is undone.
-pub(crate) fn read(
-    name: &str,
-    size: (u32, u32),
-    ranked: &[Candidate],
-    enlargement: u32,
-) -> Option<Reading> {
-    /// Any grid is somewhere in the ranking, so only so many count as found in the pixels.
-    const FRONT_RUNNERS: usize = 8;
-
-    let clues = clues(name);
-    let agreeing = |clue: &Clue, among: usize| {
-        let mut candidates = ranked.iter().take(among);
-        candidates
-            .position(|candidate| clue.agrees_with(candidate.to_grid(), enlargement))
-            .map(Reading::Candidate)
-    };
-    let plain = |clue: &Clue| clue.plain_grid(size).map(Reading::Own);
-    let of_best = clues.iter().find_map(|clue| agreeing(clue, 1));
-    of_best.or_else(|| {
-        clues
-            .iter()
-            .find_map(|clue| plain(clue).or_else(|| agreeing(clue, FRONT_RUNNERS)))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn sizes_and_counts_are_found_among_other_numbers() {
-        assert_eq!(clues("Hero2 Run (32 x 48)")[0], Clue::Cell([32, 48]));
+        assert_eq!(clues("hero2 run (32 x 48)")[0], Clue::Cell([32, 48]));
         assert_eq!(clues("walk_8x4"), [Clue::Counts([8, 4])]);
         assert_eq!(clues("16x16_jump_strip4")[0], Clue::Frames(4));
         assert_eq!(clues("box2_level10@2x"), []);

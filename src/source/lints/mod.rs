@@ -1,7 +1,7 @@
 //! Notices art whose bounds are probably not what the artist means.
 
 mod outliers;
-mod sheet;
+
 
 use super::contents::SourceKind;
 use super::{Frame, Source};
@@ -10,7 +10,7 @@ use crate::mask::{Solid, Threshold};
 use outliers::Outlier;
 
 pub(crate) use outliers::alpha_class;
-pub(crate) use sheet::looks_like_a_sheet;
+
 
 /// Collects what is odd about one file's frames, and makes one warning of each kind.
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl ArtLints {
         let warnings = [
             self.empty_warning(source, solid),
             self.glow.map(|depth| glow_warning(source, depth)),
-            sheet_warning(source),
+            
             outlier_warning(
                 source,
                 &self.faint,
@@ -98,13 +98,6 @@ fn glow_warning(source: &Source, depth: u32) -> Warning {
     Warning::new(WarningKind::Faint, &source.file, cause).with_fix(fix)
 }
 
-fn sheet_warning(source: &Source) -> Option<Warning> {
-    let is_sheet =
-        source.kind == SourceKind::Still && looks_like_a_sheet(&source.frames.first()?.mask);
-    let cause = "it looks like a sheet, but is read as one sprite";
-    is_sheet
-        .then(|| Warning::new(WarningKind::Layout, &source.file, cause).with_fix("add --grid auto"))
-}
 /// Points to the setting that is likeliest to have cleared the art.
 fn fix_for_empty(solid: &Solid) -> &'static str {
     if solid.least_alpha() > 1 {

@@ -52,7 +52,7 @@ pub(crate) enum Target {
 pub(crate) struct Library {
     /// The folder that `res://` means. Without a project file, that of the file that was named.
     pub(crate) root: PathBuf,
-    has_project_file: bool,
+    pub(crate) has_project_file: bool,
     documents: Mutex<HashMap<PathBuf, Result<Arc<GodotFile>>>>,
     by_uid: OnceLock<HashMap<String, PathBuf>>,
 }
