@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::engines::godot::audit::{Auditor, NodeAudit, UnpairedNode};
+use crate::engines::godot::read::Unpaired;
 use crate::engines::godot::read::{Library, Survey};
 use crate::engines::tiled::read::{FileKind, kind_of};
-use crate::error::{Error, Result, Warning, WarningKind, keep_errors, list_names};
+use crate::error::{Error, Result, Warning, WarningKind, keep_errors};
 use crate::files::globs::Glob;
 use crate::files::paths::Anchor;
 use crate::files::unread::Unread;
 use crate::files::{mentioned_files, paths, text};
 use crate::format::count;
+use crate::geometry::Shape;
 use crate::hitboxes::{Finding, FrameEntry, HitboxFile, Status, StoredArt, StoredHitboxes};
 use crate::load::folder::Slicers;
 use crate::load::{Batch, Input, Loader, NameCheck, no_such_name, read_atlas, search_folder};
@@ -30,6 +32,8 @@ pub struct Check {
     pub(crate) nodes: Vec<NodeAudit>,
     /// For Godot: the collision shapes that have no sprite.
     pub(crate) unpaired: Vec<UnpairedNode>,
+    /// For Godot: whether some shapes could not be checked, since they or their sprites cannot be read.
+    pub(crate) is_incomplete: bool,
     /// What looks wrong.
     pub warnings: Vec<Warning>,
     /// Art that could not be read.
@@ -88,6 +92,16 @@ impl Check {
             auditor.audit(sprite_node)
         })?
         .concat();
+        let is_exempt = |shape: &Unpaired| {
+            auditor
+                .rules
+                .is_some_and(|rules| rules.exempts(&shape.scene, &shape.node))
+        };
+        let is_incomplete = survey.has_broken_art
+            || survey
+                .unpaired
+                .iter()
+                .any(|shape| shape.is_unread() && !is_exempt(shape));
         let unpaired = survey.unpaired.into_iter().map(|shape| UnpairedNode {
             scene: auditor.root.path_to(&shape.scene),
             node: shape.node,
@@ -115,8 +129,10 @@ impl Check {
                     .filter(|file| !is_ours(file)),
             );
         }
+
         let mut check = Self {
             nodes,
+            is_incomplete,
             unpaired: unpaired.collect(),
             warnings: survey.warnings,
             errors: survey.errors,
@@ -156,7 +172,7 @@ impl Check {
             let hitbox = name.map_or(boxes.first.as_ref(), |name| boxes.further.get(name))?;
             let gates = gates_for(&options, name);
             (!hitbox.is_empty())
-                .then(|| Ok(Finding::measured(frame.clone(), hitbox.shapes(), gates)))
+                .then(|| Ok(judge_hitbox(frame, hitbox.shapes(), gates, name.is_none())))
         };
         let results = parallel::map(&source.frames, judge)
             .into_iter()
@@ -331,24 +347,15 @@ impl Check {
 
     pub(crate) fn concluded(mut self, path: &Path) -> Self {
         self.files.push(path.into());
-        let apart = self
-            .findings
-            .iter()
-            .filter(|finding| finding.passed_without_overlap() && !finding.has_gate);
-        let names = list_names(apart.map(|finding| &finding.name));
-        if !names.is_empty() {
-            let cause = format!("the hitbox and the art do not overlap at all in {names}");
-            self.warnings.push(
-                Warning::new(WarningKind::Shape, path, cause)
-                    .with_fix("set --min-iou or --max-distance to fail on that"),
-            );
-        }
+
         self
     }
 
-    /// Whether every frame is [`Status::Ok`], and no export is stale.
+    /// Whether all the art could be read, every frame is [`Status::Ok`], and no export is stale.
     pub fn passes(&self) -> bool {
-        self.stale_exports.is_empty()
+        self.errors.is_empty()
+            && !self.is_incomplete
+            && self.stale_exports.is_empty()
             && self
                 .all_findings()
                 .all(|finding| finding.status == Status::Ok)
@@ -378,10 +385,6 @@ impl Check {
         shapes
     }
 
-    /// Whether any hitbox could have failed for how it fits.
-    pub(crate) fn has_gate(&self) -> bool {
-        self.all_findings().any(|finding| finding.has_gate)
-    }
     /// The findings that are not ok first, then by IoU from the lowest.
     pub fn worst_first(&self) -> Vec<&Finding> {
         let iou_or_last = |finding: &Finding| finding.iou.unwrap_or(f64::INFINITY);
@@ -423,13 +426,11 @@ fn judge(frame: &Frame, entry: Option<&FrameEntry>, options: &ReadOptions) -> Fi
         let gates = gates_for(options, name);
         match entry.hitbox_named(name.map(String::as_str)) {
             Some(hitbox) if !hitbox.is_empty() || name.is_none() => {
-                Finding::measured(frame.clone(), hitbox.shapes(), gates)
+                let is_first = name == entry.hitbox_name.as_ref();
+                judge_hitbox(frame, hitbox.shapes(), gates, is_first)
             }
             // A frame may go without a named hitbox, and then there is nothing to measure.
-            _ => Finding {
-                has_gate: gates != Gates::default(),
-                ..Finding::without_art(&frame.file, &frame.name, Status::Ok)
-            },
+            _ => Finding::without_art(&frame.file, &frame.name, Status::Ok),
         }
     };
     let name = options.hitbox.as_ref().or(entry.hitbox_name.as_ref());
@@ -440,7 +441,7 @@ fn judge(frame: &Frame, entry: Option<&FrameEntry>, options: &ReadOptions) -> Fi
         .filter(|&further| options.hitbox.is_none() && Some(further) != name)
     {
         let of_further = measure(Some(further));
-        finding.has_gate |= of_further.has_gate;
+
         if finding.status == Status::Ok && of_further.status != Status::Ok {
             finding = Finding {
                 hitbox: Some(further.clone()),
@@ -452,4 +453,14 @@ fn judge(frame: &Frame, entry: Option<&FrameEntry>, options: &ReadOptions) -> Fi
         finding.status = Status::Changed;
     }
     finding
+}
+
+/// A frame's first hitbox stands for its art, and must touch it. A further one may be a sensor.
+fn judge_hitbox(frame: &Frame, shapes: &[Shape], gates: Gates, is_first: bool) -> Finding {
+    let finding = Finding::measured(frame.clone(), shapes, gates);
+    if is_first {
+        finding.failing_if_apart()
+    } else {
+        finding
+    }
 }

@@ -1,8 +1,11 @@
 //! Command lines for the user to copy, quoted for a POSIX shell.
 
 use crate::fit::Fit;
+use crate::fit::FitOptions;
+use crate::geometry::Point;
 use crate::geometry::ShapeKind;
 use crate::options::Group::{Choice, Cutting, Fitting, Frames, Poses, Roles, Solid};
+use crate::options::Slicing;
 use crate::options::{Group, Options};
 use crate::source::Frame;
 
@@ -20,10 +23,11 @@ pub(crate) enum Collider<'a> {
 pub(crate) fn collide(
     sprites: [(&Frame, Collider); 2],
     [x, y]: [i32; 2],
+    fit: FitOptions,
     flags: &Options,
 ) -> String {
     let [(frame, ours), (opponent, theirs)] = sprites;
-    let fit = frame.options.fit_options();
+    let is_duel = !std::ptr::eq(frame, opponent);
     // The default tests show enclosing rects and circles, each against its own kind.
     let needs_hitbox_test = ours != theirs
         || fit.fit != Fit::Enclose
@@ -36,7 +40,14 @@ pub(crate) fn collide(
             Collider::Pixels => ",shape=pixels".into(),
             Collider::Fitted(_) | Collider::Hitbox(None) => String::new(),
         };
-        format!("{}@{position}{field}", quote(&stored_argument(frame)))
+        let scale = match frame.scale {
+            Point { x, y } if is_duel && [x, y] != [1.0; 2] => format!(",scale_x={x},scale_y={y}"),
+            _ => String::new(),
+        };
+        format!(
+            "{}@{position}{field}{scale}",
+            quote(&stored_argument(frame))
+        )
     };
     let mut words = vec![
         argument(frame, ours, "0,0"),
@@ -53,15 +64,18 @@ pub(crate) fn collide(
     format!("spritebounds collide {}", words.join(" "))
 }
 
-/// The command that fits and exports one frame. It ends before `--shape`, `--to` and `-o`.
-pub(crate) fn export(frame: &Frame, has_project: bool) -> String {
-    let groups: &[Group] = if frame.is_whole_file {
-        &[Solid, Fitting]
-    } else {
-        &[Cutting, Solid, Fitting]
-    };
+/// The command that fits and exports one frame, with its options of these `groups`. It ends before
+/// `--to` and `-o`.
+pub(crate) fn export(frame: &Frame, groups: &[Group], has_project: bool) -> String {
+    let mut options = frame.options.given.only(groups);
+    if frame.is_whole_file {
+        options = options.without(&[Cutting]);
+    }
     let mut words = vec![quote(&art_argument(frame))];
-    words.extend(flag_words(&frame.options.given.only(groups)));
+    words.extend(flag_words(&options.overlay(&frame.options.settled())));
+    if frame.is_whole_file && frame.options.slicing == Slicing::Whole {
+        words.push("--grid none".into());
+    }
     if has_project {
         // Its roles would change the shape that is asked for.
         words.push("--no-project".into());
@@ -69,11 +83,17 @@ pub(crate) fn export(frame: &Frame, has_project: bool) -> String {
     format!("spritebounds export {}", words.join(" "))
 }
 
+/// Whether one frame of a command can be given the hitbox that `frame` was fitted. A scene's sprites
+/// are one file each, so a hitbox that went by several cannot.
+pub(crate) fn can_refit(frame: &Frame) -> bool {
+    frame.options.sprite.is_none() && !(frame.options.numbered_animations && frame.is_whole_file)
+}
+
 /// The flags that a fitted shape of one of `frames` depends on.
 pub(crate) fn shape_groups(frames: &[&Frame]) -> Vec<Group> {
-    let needs_cutting = frames
-        .iter()
-        .any(|frame| !frame.is_whole_file && frame.entry().is_none());
+    let needs_cutting = frames.iter().any(|frame| {
+        (!frame.is_whole_file || frame.options.slicing == Slicing::Whole) && frame.entry().is_none()
+    });
     if needs_cutting {
         vec![Cutting, Solid, Fitting]
     } else {
@@ -119,6 +139,11 @@ fn not_as_flag(path: String) -> String {
 }
 
 pub(crate) fn quote(word: &str) -> String {
+    // A comma and an at sign mean nothing to a shell, though `shlex` takes no chances on them.
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "@,=./_-".contains(letter);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into();
+    }
     shlex::Quoter::new()
         .allow_nul(true)
         .quote(word)

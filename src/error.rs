@@ -31,6 +31,8 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     file: Option<PathBuf>,
+    /// The file that it started in, which later places do not change.
+    first_file: Option<PathBuf>,
     message: String,
 }
 
@@ -39,6 +41,7 @@ impl Error {
         Self(Box::new(Details {
             kind,
             file: None,
+            first_file: None,
             message,
         }))
     }
@@ -80,13 +83,22 @@ impl Error {
     /// Names the file at fault, unless one is named already.
     pub(crate) fn in_file(mut self, file: impl AsRef<Path>) -> Self {
         self.0.file.get_or_insert_with(|| file.as_ref().into());
+        self.0
+            .first_file
+            .get_or_insert_with(|| file.as_ref().into());
         self
     }
 
     /// Says where in a file the fault lies, such as `line 3`. A file named so far moves into the
     /// message.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
-        Self::new(self.kind(), format!("{place}: {self}"))
+        let mut placed = Self::new(self.kind(), format!("{place}: {self}"));
+        placed.0.first_file = self.0.first_file;
+        placed
+    }
+
+    pub(crate) fn first_file(&self) -> Option<&Path> {
+        self.0.first_file.as_deref()
     }
 
     pub(crate) fn at_line(self, line: impl fmt::Display) -> Self {
@@ -158,8 +170,8 @@ pub enum WarningKind {
     Slices,
     /// An option that was given has no effect on a file.
     IdleOption,
-/// An image was cut into frames though no option asked for that. It is no fault.
-Cut,
+    /// An image was cut into frames though no option asked for that. It is no fault.
+    Cut,
 }
 
 /// Something that the user should know, though the work went on.

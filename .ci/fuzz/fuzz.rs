@@ -14,8 +14,8 @@ use std::sync::LazyLock;
 
 use spritebounds::image::RgbaImage;
 use spritebounds::{
-    AreaError, Check, Duel, Fit, FitOptions, Mask, Project, Query, ReadOptions, SceneBuilder,
-    SceneOptions, ShapeKind, Source, UpdateOptions,
+    AreaError, Batch, Check, Duel, Fit, FitOptions, Mask, Project, Query, ReadOptions,
+    SceneBuilder, SceneOptions, ShapeKind, Source, UpdateOptions,
 };
 
 static PART: LazyLock<String> =
@@ -128,9 +128,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
     ))),
     "hitboxes" => {
         drop(Check::run(saved(bytes), &ReadOptions::default()));
-        let frames = Source::read(saved(bytes), &reading()).map(|source| source.frames);
-        for frame in frames.unwrap_or_default() {
-        }
+        drop(Batch::find(&[saved(bytes)], &reading()).read(drop));
     }
     "godot" => {
         drop(Check::run(saved(bytes), &reading()));

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use crate::geometry::Shape;
 use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Shape, ring};
 use crate::mask::{Mask, Runs};
 
 /// How a shape's area agrees with the solid area. Each is a share from 0 to 1.
@@ -61,37 +61,4 @@ impl AreaError {
             iou: snap(iou),
         }
     }
-}
-
-/// The IoU when the shape is drawn as pixels, each in or out by its centre.
-///
-/// That is how art is drawn, so a disc of any size matches its circle fully. By exact area, the
-/// corners of its pixels would count against a small one.
-pub(crate) fn drawn_iou(mask: &Mask, art: &Runs, shape: &Shape) -> f64 {
-    const CURVE_STEPS: usize = 64;
-
-    let rings = shape.rings(CURVE_STEPS);
-    let bounds = shape.bounds();
-    let mut drawn = 0;
-    let mut shared = 0;
-    let mut crossings = Vec::new();
-    for y in bounds.y.floor() as i32..bounds.bottom().ceil() as i32 {
-        crossings.clear();
-        crossings.extend(
-            rings
-                .iter()
-                .flat_map(|points| ring::crossings(points, f64::from(y) + 0.5)),
-        );
-        crossings.sort_by(f64::total_cmp);
-        for span in crossings.as_chunks::<2>().0 {
-            let [start, end] = span.map(|x| x.round() as i32);
-            let overlaps = art
-                .row(y)
-                .iter()
-                .map(|run| (run.end.min(end) - run.start.max(start)).max(0));
-            drawn += i64::from(end - start);
-            shared += i64::from(overlaps.sum::<i32>());
-        }
-    }
-    shared as f64 / (drawn + mask.count() as i64 - shared) as f64
 }

@@ -10,7 +10,7 @@ mod run_pairs;
 mod spectrum;
 
 pub use area::AreaError;
-pub(crate) use area::drawn_iou;
+
 pub(crate) use audit::Audit;
 pub(crate) use gaps::Gaps;
 pub(crate) use hausdorff::Stray;

@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::flags::no_project_error;
-use crate::cli::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD, Stop};
+use crate::cli::console::{BAD, Console, DIM, Format, GOOD, Stop};
 use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
 use crate::cli::{check_godot, flags, table};
 use crate::engines::godot::read::Library;
 use crate::files::paths;
 use crate::format::{count, number};
+use crate::options::Gates;
 use crate::options::Options;
 use crate::{Finding, Picture, Project, Status};
 
-/// How many of the worst frames are listed when all are ok, and how many stale exports.
+/// How many stale exports are listed.
 const FEW_ROWS: usize = 20;
 
 /// Catch hitboxes that the art has left behind, and audit hand-made ones
@@ -58,6 +59,7 @@ impl Check {
             Some(project) => Some(project),
             None => self.loading.project("".as_ref())?,
         };
+        let is_gate = self.fail_on_findings || flags.resolve().gates != Gates::default();
         let mut loader = self.loading.loader(flags, project.as_ref());
         loader.base.colors = self.drawing.colors(false)?;
 
@@ -85,6 +87,10 @@ impl Check {
                 Picture::of_check(&check, &options)
             });
         if godot_file.is_some() {
+            if is_gate && check.is_incomplete {
+                console.failed_gate =
+                    Some("some collision shapes could not be checked; see the warnings".into());
+            }
             return Ok(check_godot::report(&check, self.fail_on_findings, console)?);
         }
         if self.fail_on_findings {
@@ -92,7 +98,7 @@ impl Check {
                 "--fail-on-findings has no effect, as only a Godot audit has findings".into(),
             );
         }
-        if !check.passes() {
+        if count_of(&check, Status::Ok) < check.findings.len() || !check.stale_exports.is_empty() {
             console.failed_gate = Some(describe_failure(&check, project.is_some()));
         }
         match console.format {
@@ -171,14 +177,11 @@ fn csv_row(finding: &Finding) -> Vec<String> {
 }
 
 fn print_text(check: &crate::Check, console: &mut Console) -> io::Result<()> {
-    let has_gate = check.has_gate();
     let has_stale_exports = !check.stale_exports.is_empty();
     let faulty = check.findings.len() - count_of(check, Status::Ok);
     // A fault must not be lost among rows that are fine.
     if faulty > 0 {
         print_worst_frames(check, faulty.min(MAX_ROWS), console)?;
-    } else if !has_stale_exports {
-        print_worst_frames(check, FEW_ROWS, console)?;
     }
     if has_stale_exports {
         if faulty > 0 {
@@ -190,26 +193,13 @@ fn print_text(check: &crate::Check, console: &mut Console) -> io::Result<()> {
             files.map(|file| vec![Cell::styled(file.display(), BAD)]),
         )?;
     }
-    if !check.passes() || !check.errors.is_empty() {
+    if !check.passes() {
         return Ok(());
     }
-    console.blank_line()?;
-    let frames = count(check.findings.len(), "frame");
-    if has_gate || !check.findings.iter().any(Finding::passed_without_overlap) {
-        console.line(GOOD, &format!("{frames} checked, all ok."))?;
-    } else {
-        console.line(
-            DOUBTFUL,
-            &format!("{frames} checked, and some hitboxes miss their art."),
-        )?;
-    }
-    if !has_gate {
-        console.line(
-            DIM,
-            "Nothing was judged by its fit: set a gate such as --max-overhang or --min-iou.",
-        )?;
-    }
-    Ok(())
+    console.line(
+        GOOD,
+        &format!("{} checked, all ok.", count(check.findings.len(), "frame")),
+    )
 }
 
 fn print_worst_frames(check: &crate::Check, shown: usize, console: &mut Console) -> io::Result<()> {

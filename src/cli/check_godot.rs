@@ -163,6 +163,10 @@ fn print_text(check: &Check, shapes: &[&[NodeAudit]], console: &mut Console) -> 
 
     let checked = count(shapes.len(), "collision shape");
     match suspects {
+        0 if check.is_incomplete || !check.errors.is_empty() => console.line(
+            DOUBTFUL,
+            &format!("{checked} checked, and some could not be."),
+        ),
         0 => console.line(
             GOOD,
             &format!("{checked} checked, and none looks like an accident."),

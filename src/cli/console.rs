@@ -11,14 +11,14 @@ use clap::ColorChoice;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::messages::cut_note;
 use super::progress::Bar;
 use crate::cli::messages::{printable, warning_lines};
+use crate::error::WarningKind;
 use crate::files::json;
 use crate::format::count;
 use crate::parallel::Progress;
 use crate::{Error, Warning};
-use crate::error::WarningKind;
-use super::messages::cut_note;
 
 /// The version of the JSON results. It stays 1 while every change is an added field.
 const JSON_VERSION: u32 = 1;
@@ -74,9 +74,9 @@ pub struct Console {
     pub out: BufWriter<Stdout>,
     pub format: Format,
     warnings: Vec<Warning>,
-/// The images that were cut unasked.
-cuts: Vec<Warning>,
-errors: Vec<Error>,
+    /// The images that were cut unasked.
+    cuts: Vec<Warning>,
+    errors: Vec<Error>,
     /// Why a gate that the user asked for has failed.
     pub failed_gate: Option<String>,
     notes: Vec<String>,
@@ -96,7 +96,8 @@ impl Console {
         Self {
             out: BufWriter::with_capacity(1 << 16, io::stdout()),
             format,
-            warnings: Vec::new(), cuts: Vec::new(),
+            warnings: Vec::new(),
+            cuts: Vec::new(),
             errors: Vec::new(),
             failed_gate: None,
             notes: Vec::new(),
@@ -138,9 +139,13 @@ impl Console {
     /// Keeps these for the end.
     pub fn collect(&mut self, warnings: &[Warning], errors: &[Error]) {
         for warning in warnings {
-let list = if warning.kind == WarningKind::Cut { &mut self.cuts } else { &mut self.warnings };
-list.push(warning.clone());
-}
+            let list = if warning.kind == WarningKind::Cut {
+                &mut self.cuts
+            } else {
+                &mut self.warnings
+            };
+            list.push(warning.clone());
+        }
         self.errors.extend_from_slice(errors);
     }
 

@@ -13,6 +13,7 @@ use crate::cli::parse::choice;
 use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
 use crate::cli::{flags, shapes, table};
 use crate::engines::writer::Subject;
+use crate::error::Error;
 use crate::files::paths;
 use crate::format::{count, percent};
 use crate::geometry::Compound;
@@ -25,15 +26,15 @@ use crate::{Frame, GodotBody, Shape, ShapeKind, Target};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  spritebounds export art/ --to json -o hitboxes.json
-  spritebounds export hero.aseprite --role body,hurt,attack --to godot -o game/hero.tscn
-  spritebounds export tiles.png --grid 16 --role tile --solid 0-11 --to godot -o game/tiles.tres
+  spritebounds export art/ -o hitboxes.json
+  spritebounds export hero.aseprite --role body,hurt,attack -o game/hero.tscn
+  spritebounds export tiles.png --grid 16 --role tile --solid 0-11 -o game/tiles.tres
   spritebounds export hitboxes.json --to godot -o game/hitboxes/
   spritebounds export tiles.tsx --to tiled --shape polygon --fit balanced -o tiles.tsx --force")]
 pub struct Export {
-    /// The format to write
+    /// The format to write [default: the one that the output's extension names]
     #[arg(long, value_name = "FORMAT", value_parser = target())]
-    to: Target,
+    to: Option<Target>,
     /// The file or the folder to write
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
@@ -64,12 +65,31 @@ fn target() -> impl TypedValueParser<Value = Target> {
     )
 }
 
+/// The format that an output's name settles.
+fn target_for(output: &Path) -> Result<Target, Error> {
+    match paths::extension(output).as_str() {
+        "json" => Ok(Target::Json),
+        "tsx" => Ok(Target::Tiled),
+        "tscn" | "tres" => Ok(Target::godot_for(output)),
+        _ => {
+            let names = Vec::from_iter(Target::ALL.iter().map(|target| target.name())).join(", ");
+            let error = Error::invalid("its name does not say which format to write");
+            Err(error
+                .with_fix(format!(
+                    "add --to with one of {names}, or end it in .json, .tscn, .tres or .tsx"
+                ))
+                .in_file(output))
+        }
+    }
+}
+
 impl Export {
     pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
-        let drawing = self.picture.drawing();
+        let target = self.to.map_or_else(|| target_for(&self.output), Ok)?;
+        let drawing = self.picture.drawing(self.force);
         let (paths, loader) = self.art.scope(flags, drawing.colors(true)?, console)?;
         let mut export = console
-            .with_progress(|progress| crate::Export::fit(&paths, loader, self.to, progress))?;
+            .with_progress(|progress| crate::Export::fit(&paths, loader, target, progress))?;
         console.collect(&export.warnings, &export.errors);
         export.body = self.body;
         let (written, warnings) = export.write(&self.output, self.force)?;

@@ -197,6 +197,10 @@ pub struct Drawing {
         help_heading = "Picture"
     )]
     background: Option<Background>,
+
+    /// Replace a file that is no earlier picture
+    #[arg(long, requires = "output", help_heading = "Picture")]
+    force: bool,
 }
 
 /// For commands whose main output is something else.
@@ -216,8 +220,9 @@ pub struct ExtraDrawing {
 }
 
 impl ExtraDrawing {
-    pub fn drawing(&self) -> Drawing {
+    pub fn drawing(&self, force: bool) -> Drawing {
         Drawing {
+            force,
             output: self.picture.clone(),
             background: self.background,
         }
@@ -255,7 +260,7 @@ impl Drawing {
             format: PictureFormat::of(path).unwrap_or_default(),
             ..PictureOptions::default()
         });
-        match picture.save(path, &inputs()) {
+        match picture.write(path, &inputs(), self.force) {
             Ok(pages) => {
                 console.collect(picture.warning(path).as_slice(), &[]);
                 console.note_written(&pages);

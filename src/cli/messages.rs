@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Warning, WarningKind};
 use crate::format::count;
+use crate::{Warning, WarningKind};
 
 /// Of many warnings of one kind, this many are shown.
 const SHOWN_WARNINGS: usize = 3;
@@ -59,11 +59,11 @@ pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
 
 /// One line about the images that were cut unasked.
 pub fn cut_note(cuts: &[Warning]) -> Option<String> {
-let shown = cuts.iter().take(SHOWN_WARNINGS);
-let describe = |cut: &Warning| format!("{} into {}", cut.file.display(), cut.message);
-let mut list = Vec::from_iter(shown.map(describe)).join(", ");
-if cuts.len() > SHOWN_WARNINGS {
-list += &format!(", and {}", count(cuts.len() - SHOWN_WARNINGS, "more sheet"));
-}
-(!cuts.is_empty()).then(|| format!("Cut {list}; --grid none keeps an image whole"))
+    let shown = cuts.iter().take(SHOWN_WARNINGS);
+    let describe = |cut: &Warning| format!("{} into {}", cut.file.display(), cut.message);
+    let mut list = Vec::from_iter(shown.map(describe)).join(", ");
+    if cuts.len() > SHOWN_WARNINGS {
+        list += &format!(", and {}", count(cuts.len() - SHOWN_WARNINGS, "more sheet"));
+    }
+    (!cuts.is_empty()).then(|| format!("Cut {list}; --grid none keeps an image whole"))
 }

@@ -10,6 +10,7 @@ mod export;
 mod flags;
 mod init;
 mod messages;
+mod mistyped;
 mod parse;
 mod program;
 mod progress;

@@ -8,13 +8,17 @@ use std::sync::{Mutex, PoisonError};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use super::console::Format;
 use super::console::{Console, Stop};
+use super::mistyped;
 use super::{analyze, check, collide, compare, export, flags, init, report, update};
 use crate::error::Error;
 use crate::options::Group::{
     Choice, Cutting, Fitting, Frames, Limits, MaxError, Origin, Poses, Roles, Solid, Sprite,
 };
 use crate::options::{FLAGS, Group, Options};
+use clap::{ColorChoice, error::ErrorKind};
+use std::ffi::OsString;
 
 /// The options that every command takes if it fits hitboxes.
 const FOR_FITTING: &[Group] = &[Cutting, Frames, Solid, Choice, Fitting, Roles, Poses];
@@ -34,7 +38,7 @@ const COMMANDS: &[(&str, [&[Group]; 2], &str)] = &[
     (
         "compare",
         [FOR_FITTING, &[Sprite]],
-        "against shapes fit grid threshold output",
+        "against summary shapes grid output",
     ),
     (
         "export",
@@ -114,7 +118,18 @@ fn with_short_help(command: clap::Command, everyday: &str) -> clap::Command {
 
 /// Runs the command line that the process was started with.
 pub fn main() -> ExitCode {
-    let matches = program().get_matches();
+    let words: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let matches = program().try_get_matches();
+    let mistake = match &matches {
+        Err(error) if error.kind() == ErrorKind::InvalidSubcommand => {
+            mistyped::missing_command(&words)
+        }
+        _ => mistyped::misplaced_position(&words),
+    };
+    if let Some(error) = mistake {
+        return Console::new(Format::Text, ColorChoice::Auto, false).finish(Err(error.into()));
+    }
+    let matches = matches.unwrap_or_else(|error| error.exit());
     let Arguments {
         command,
         everywhere,

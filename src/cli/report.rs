@@ -30,6 +30,10 @@ pub struct Report {
     )]
     shapes: Vec<Option<ShapeKind>>,
 
+    /// Replace a file that is no earlier report
+    #[arg(long)]
+    force: bool,
+
     #[command(flatten)]
     art: flags::Art,
 }
@@ -47,7 +51,7 @@ impl Report {
         if report.frames == 0 && !report.errors.is_empty() {
             return Ok(());
         }
-        report.save(&self.output)?;
+        report.write(&self.output, self.force)?;
 
         let frames = count(report.frames, "frame");
         let megabytes = number(report.html.len() as f64 / 1e6, 1);

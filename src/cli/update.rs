@@ -48,7 +48,7 @@ impl Update {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let project =
             Project::find("")?.ok_or_else(|| no_project_error("run spritebounds init"))?;
-        let drawing = self.picture.drawing();
+        let drawing = self.picture.drawing(self.force);
         let mut accept = self.accept;
         if let Some(paths) = accept.as_mut().filter(|paths| paths.is_empty()) {
             // Art may lie outside the project's folder, so "all" is all that is on its disk.

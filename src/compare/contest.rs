@@ -1,10 +1,11 @@
 //! Fits some kinds of shape to a frame, and measures each against an opponent.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::measures::{Comparison, Measured};
-use crate::accuracy::{AreaError, Duel};
+use crate::accuracy::Duel;
 use crate::error::{Error, Result};
+use crate::fit::{CircleKind, Fit, FitOptions};
 use crate::geometry::{Compound, Shape, ShapeKind};
 use crate::hitboxes::sliver_warning;
 use crate::parallel;
@@ -41,9 +42,13 @@ pub struct Contest {
     opponent_has: OpponentShape,
     /// `None` if each frame is its own opponent.
     opponent: Option<Frame>,
-    /// The opponent's shape of each of [`ShapeKind::ALL`], fitted when it is first needed.
-    opposing: Vec<OnceLock<Option<Shape>>>,
+    /// Whether each kind is also fitted as well as it can be, and the whole canvas is measured.
+    pub(crate) has_best_fits: bool,
+    /// The opponent's shapes, each fitted when it is first needed.
+    opposing: Arc<Mutex<Vec<OpposingShape>>>,
 }
+
+type OpposingShape = ((ShapeKind, FitOptions), Option<Shape>);
 
 impl Contest {
     /// Judges `kinds` against `opponent`, or each frame against itself. Fails for an empty or
@@ -53,6 +58,13 @@ impl Contest {
         opponent: Option<Frame>,
         opponent_has: OpponentShape,
     ) -> Result<Self> {
+        let opponent = opponent
+            .map(|frame| {
+                frame
+                    .at_game_scale()
+                    .map_err(|error| error.in_file(&frame.file))
+            })
+            .transpose()?;
         if let Some(opponent) = &opponent {
             Duel::check(&opponent.mask).map_err(|error| {
                 error
@@ -75,7 +87,8 @@ impl Contest {
             kinds: ordered,
             opponent_has,
             opponent,
-            opposing: vec![OnceLock::new(); ShapeKind::ALL.len()],
+            has_best_fits: false,
+            opposing: Arc::default(),
         })
     }
 
@@ -86,10 +99,9 @@ impl Contest {
 
     /// The kind that the opponent has against a shape, or `None` for its own hitbox or its pixels.
     pub(crate) fn opposing_kind(&self, kind: ShapeKind, is_hitbox: bool) -> Option<ShapeKind> {
-        let has_own = self
-            .opponent
-            .as_ref()
-            .map_or(is_hitbox, |opponent| opponent.hitbox().is_some());
+        let has_own = self.opponent.as_ref().map_or(is_hitbox, |opponent| {
+            opponent.hitbox().is_some() && (is_hitbox || has_chosen_hitbox(opponent))
+        });
         match self.opponent_has {
             OpponentShape::Shape(other) => Some(other),
             OpponentShape::Same if !has_own => Some(kind),
@@ -97,20 +109,31 @@ impl Contest {
         }
     }
 
-    /// `None` for the opponent's pixels.
-    fn opposing_shape(&self, frame: &Frame, shape: &Shape, is_hitbox: bool) -> Option<Shape> {
+    /// `None` for the opponent's pixels. `best_fit` is how `shape` was fitted, if not as the options say.
+    fn opposing_shape(
+        &self,
+        frame: &Frame,
+        shape: &Shape,
+        is_hitbox: bool,
+        best_fit: Option<FitOptions>,
+    ) -> Option<Shape> {
+        let fit = best_fit.unwrap_or(self.opponent(frame).options.fit_options());
         match (self.opposing_kind(shape.kind(), is_hitbox), &self.opponent) {
             _ if self.opponent_has == OpponentShape::Pixels => None,
             (None, Some(opponent)) => opponent.hitbox()?.merged(),
-            (Some(kind), Some(opponent)) => self.opposing[kind as usize]
-                .get_or_init(|| opponent.fit(kind))
-                .clone(),
-            (Some(kind), None) if is_hitbox || kind != shape.kind() => frame.fit(kind),
+            (Some(kind), Some(opponent)) => {
+                let mut known = self.opposing.lock().unwrap_or_else(PoisonError::into_inner);
+                if known.iter().all(|(key, _)| *key != (kind, fit)) {
+                    known.push(((kind, fit), opponent.mask.fit(kind, &fit)));
+                }
+                known.iter().find(|(key, _)| *key == (kind, fit))?.1.clone()
+            }
+            (Some(kind), None) if is_hitbox || kind != shape.kind() => frame.mask.fit(kind, &fit),
             (_, None) => Some(shape.clone()),
         }
     }
 
-    /// Fits and measures every kind, and the frame's hitbox if it is stored or was asked for. An
+    /// Fits and measures every kind, and the frame's hitbox if it has one. An
     /// empty frame gets none. Fails, by name, for an oversized frame.
     pub fn judge(&self, frame: &Frame) -> Result<Comparison> {
         self.judge_box(frame, None)
@@ -118,45 +141,124 @@ impl Contest {
 
     /// With the further hitbox called `slice` in place of one that nobody asked for.
     pub(crate) fn judge_box(&self, frame: &Frame, slice: Option<&String>) -> Result<Comparison> {
-        let is_shown = !frame.is_fitted() || frame.options.roles.is_asked_for();
-        let (hitbox, hitbox_name) = match slice.filter(|_| !is_shown) {
+        self.compare(frame, slice)
+            .map_err(|error| error.at_frame(&frame.name).in_file(frame.hitbox_file()))
+    }
+
+    fn compare(&self, frame: &Frame, slice: Option<&String>) -> Result<Comparison> {
+        // Against itself a sprite's scale changes nothing.
+        let frame = &match self.opponent {
+            Some(_) => frame.at_game_scale()?,
+            None => frame.clone(),
+        };
+        let (hitbox, hitbox_name) = match slice.filter(|_| !has_chosen_hitbox(frame)) {
             Some(name) => (frame.boxes().get(name), Some(name)),
-            None => (
-                frame.hitbox().filter(|_| is_shown),
-                frame.options.hitbox.as_ref(),
-            ),
+            None => (frame.hitbox(), frame.options.hitbox.as_ref()),
         };
         let mut comparison = Comparison {
             frame: frame.clone(),
             true_hits: 0,
             shapes: Vec::new(),
+            best_fits: Vec::new(),
+            baseline: None,
             hitbox: None,
             hitbox_name: hitbox_name.cloned(),
         };
         if frame.mask.is_empty() {
             return Ok(comparison);
         }
-        let named = |error: Error| error.at_frame(&frame.name).in_file(frame.hitbox_file());
-        let duel = Duel::new(&frame.mask, &self.opponent(frame).mask).map_err(named)?;
-        let measure = |shape: Shape, is_stored: bool| {
-            let opposing = self.opposing_shape(frame, &shape, is_stored);
-            Ok(Measured {
-                play: duel.measure(&shape, opposing.as_ref()).map_err(named)?,
-                area: AreaError::measure(&frame.mask, &shape),
-                shape,
-                opposing,
-                is_stored,
-            })
-        };
+        let duel = Duel::new(&frame.mask, &self.opponent(frame).mask)?;
         comparison.true_hits = duel.true_hits();
         for shape in self.kinds.iter().filter_map(|&kind| frame.fit(kind)) {
-            comparison.shapes.push(measure(shape, false)?);
+            let opposing = self.opposing_shape(frame, &shape, false, None);
+            let bounding = Measured::new(&frame.mask, &duel, shape, opposing)?;
+            if self.has_best_fits {
+                comparison
+                    .best_fits
+                    .push(self.best_fit(frame, &duel, &bounding)?);
+            }
+            comparison.shapes.push(bounding);
         }
-        comparison.hitbox = hitbox
-            .and_then(Compound::merged)
-            .map(|shape| measure(shape, true))
-            .transpose()?;
+        if self.has_best_fits {
+            comparison.baseline = Some(self.baseline(frame, &duel)?);
+        }
+        if let Some(shape) = hitbox.and_then(Compound::merged) {
+            comparison.hitbox = Some(self.measure_hitbox(frame, &duel, shape)?);
+        }
         Ok(comparison)
+    }
+
+    /// Of the ways to fit the kind that `bounding` has, the one with the least error.
+    fn best_fit(&self, frame: &Frame, duel: &Duel, bounding: &Measured) -> Result<Measured> {
+        let kind = bounding.shape.kind();
+        let asked = frame.options.fit_options();
+        let enclosing = FitOptions {
+            fit: Fit::Enclose,
+            circle: CircleKind::Min,
+            inset: None,
+            ..asked
+        };
+        let mut ways = vec![enclosing, enclosing.with_fit(Fit::Balanced)];
+        if kind == ShapeKind::Circle {
+            ways.push(enclosing.with_circle(CircleKind::Side));
+        }
+        let mut least_error = bounding.play.error;
+        let mut winner = None;
+        for fit in ways.into_iter().filter(|&fit| fit != asked) {
+            let Some(shape) = frame.mask.fit(kind, &fit).filter(|_| least_error > 0.0) else {
+                continue;
+            };
+            let opposing = self.opposing_shape(frame, &shape, false, Some(fit));
+            let error = duel.error(&shape, opposing.as_ref())?;
+            if error < least_error {
+                least_error = error;
+                winner = Some((fit, shape, opposing));
+            }
+        }
+        let Some((fit, shape, opposing)) = winner else {
+            return Ok(bounding.clone());
+        };
+        Ok(Measured {
+            best_fit: Some(fit),
+            ..Measured::new(&frame.mask, duel, shape, opposing)?
+        })
+    }
+
+    /// An opponent that has no shape of its own is taken whole too.
+    fn baseline(&self, frame: &Frame, duel: &Duel) -> Result<Measured> {
+        let whole = |frame: &Frame| Shape::Rect(frame.canvas().into());
+        let opposing = match (
+            self.opponent_has,
+            self.opposing_kind(ShapeKind::Rect, false),
+        ) {
+            (OpponentShape::Same, Some(_)) => Some(whole(self.opponent(frame))),
+            _ => self.opposing_shape(
+                frame,
+                &frame.fit(ShapeKind::Rect).unwrap_or(whole(frame)),
+                false,
+                None,
+            ),
+        };
+        Measured::new(&frame.mask, duel, whole(frame), opposing)
+    }
+
+    /// To miss a glow is no fault of a hitbox that was made to leave it out.
+    fn measure_hitbox(&self, frame: &Frame, duel: &Duel, shape: Shape) -> Result<Measured> {
+        let opponent = self.opponent(frame);
+        let opposing = self.opposing_shape(frame, &shape, true, None);
+        let is_without_glow = frame.has_glow_outside(std::slice::from_ref(&shape))
+            || opponent.has_glow_outside(opposing.as_slice());
+        let measured = if is_without_glow {
+            let duel = Duel::new(frame.visible(), opponent.visible())?;
+            Measured::new(frame.visible(), &duel, shape, opposing)?
+        } else {
+            Measured::new(&frame.mask, duel, shape, opposing)?
+        };
+        Ok(Measured {
+            is_stored: true,
+            is_without_glow,
+            ..measured
+        })
     }
 
     /// Judges each frame in parallel, and adds what looks wrong in their shapes to the warnings.
@@ -186,4 +288,9 @@ pub(crate) fn only_slice(source: &Source) -> Option<&String> {
         .hitbox_names
         .first()
         .filter(|&name| source.hitbox_names.len() == 1 && source.slice_names.contains(name))
+}
+
+/// Whether its hitbox is a stored one or was asked for, and is not merely the one that it would get.
+fn has_chosen_hitbox(frame: &Frame) -> bool {
+    !frame.is_fitted() || frame.options.roles.is_asked_for()
 }

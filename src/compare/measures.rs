@@ -1,8 +1,13 @@
 //! Shapes with their errors: on one frame, and over many.
 
+use crate::accuracy::Duel;
 use crate::accuracy::{AreaError, PlayError};
+use crate::error::Result;
 use crate::fit::advice::cheapest_within;
+use crate::fit::{Fit, FitOptions};
 use crate::geometry::{Shape, ShapeKind};
+use crate::mask::Mask;
+use crate::mask::Region;
 use crate::sorting::Sorting;
 use crate::source::Frame;
 
@@ -17,12 +22,33 @@ pub struct Measured {
     pub area: AreaError,
     /// The error by play.
     pub play: PlayError,
-    /// Whether the shape is the frame's stored hitbox, and not a fitted one.
+    /// Whether the shape is the frame's hitbox, and not one of the kinds that were asked for.
     pub is_stored: bool,
+    /// How it was fitted, if it is the best fit of its kind.
+    pub(crate) best_fit: Option<FitOptions>,
+    /// Whether it was measured on the visible pixels alone, since it leaves out a glow.
+    pub(crate) is_without_glow: bool,
 }
 
 impl Measured {
-    /// `hitbox` for a stored shape, and otherwise its kind: the name used in JSON.
+    pub(super) fn new(
+        art: &Mask,
+        duel: &Duel,
+        shape: Shape,
+        opposing: Option<Shape>,
+    ) -> Result<Self> {
+        Ok(Self {
+            play: duel.measure(&shape, opposing.as_ref())?,
+            area: AreaError::measure(art, &shape),
+            shape,
+            opposing,
+            is_stored: false,
+            best_fit: None,
+            is_without_glow: false,
+        })
+    }
+
+    /// `hitbox` for the hitbox, and otherwise its kind: the name used in JSON.
     pub fn name(&self) -> &'static str {
         if self.is_stored {
             "hitbox"
@@ -41,7 +67,11 @@ pub struct Comparison {
     pub true_hits: u64,
     /// Cheapest first; none for an empty frame.
     pub shapes: Vec<Measured>,
-    /// Its stored hitbox, if it has one. Several shapes are measured as one polygon.
+    /// For each of those kinds, the fit with the least error, if the contest looks for them.
+    pub(crate) best_fits: Vec<Measured>,
+    /// The rect of the whole canvas, on the same terms.
+    pub(crate) baseline: Option<Measured>,
+    /// Its hitbox, if it has one. Several shapes are measured as one polygon.
     pub hitbox: Option<Measured>,
     /// That hitbox's name, if it is not the frame's first.
     pub(crate) hitbox_name: Option<String>,
@@ -55,36 +85,38 @@ impl Comparison {
             .find(|measured| measured.shape.kind() == kind)
     }
 
-    /// The stored hitbox if there is one, and then the fitted shapes.
+    /// The hitbox if there is one, and then the fitted shapes.
     pub fn all(&self) -> impl Iterator<Item = &Measured> {
         self.hitbox.iter().chain(&self.shapes)
     }
 
-    /// What a game would use: the stored hitbox, or else the best shape.
+    /// What a game would use: the hitbox, or else the best shape.
     pub fn in_use(&self) -> Option<&Measured> {
         self.hitbox.as_ref().or_else(|| self.best())
     }
     /// The fitted shape with the lowest error by play; a tie goes to the cheaper one.
     pub fn best(&self) -> Option<&Measured> {
-        cheapest_within(&self.shapes, |measured| measured.play.error, 0.0)
+        least_wrong(&self.shapes)
     }
 
-    /// The frames that are not empty, ranked by the px by which a player can see
-    /// [`Comparison::in_use`] to be wrong, the most first.
-    pub fn most_noticeable_first(all: &[Self]) -> Vec<&Self> {
-        let distance = |each: &Self| each.in_use().map_or(0.0, |used| used.play.worst_distance());
-        let mut ranked = Self::worst_first(all);
-        ranked.order_by(|a, b| distance(b).total_cmp(&distance(a)));
-        ranked
+    /// How plainly a player would see [`Comparison::in_use`] to be wrong: its widest gap or its deepest
+    /// miss, as a share of the art's longer side. Nobody sees the first px.
+    pub(crate) fn badness(&self) -> f64 {
+        let Region { w, h, .. } = self.frame.mask.bounds();
+        let distance = self.in_use().map_or(0.0, |used| used.play.worst_distance());
+        (distance - 1.0).max(0.0) / f64::from(w.max(h).max(1))
     }
-    /// The frames that are not empty, the one whose best shape is worst first.
+
+    /// The frames that are not empty. The one whose hitbox is off by the most, for its size, comes first.
     pub fn worst_first(all: &[Self]) -> Vec<&Self> {
-        let mut ranked: Vec<(f64, &Self)> = all
-            .iter()
-            .filter_map(|each| Some((each.best()?.play.error, each)))
-            .collect();
-        ranked.order_by(|(a_error, _), (b_error, _)| b_error.total_cmp(a_error));
-        ranked.into_iter().map(|(_, each)| each).collect()
+        let error = |each: &Self| each.in_use().map_or(0.0, |used| used.play.error);
+        let mut ranked: Vec<&Self> = all.iter().filter(|each| each.in_use().is_some()).collect();
+        ranked.order_by(|a, b| {
+            b.badness()
+                .total_cmp(&a.badness())
+                .then(error(b).total_cmp(&error(a)))
+        });
+        ranked
     }
 }
 
@@ -102,22 +134,27 @@ pub struct Standing {
 impl Standing {
     /// The standing of `kind` in `all`.
     pub fn of(kind: ShapeKind, all: &[Comparison]) -> Self {
+        Self::among(kind, all, |each| &each.shapes)
+    }
+
+    /// Its standing against the other kinds in one of the two contests.
+    pub(crate) fn among(kind: ShapeKind, all: &[Comparison], rivals: Rivals) -> Self {
+        let is_it = |measured: &&Measured| measured.shape.kind() == kind;
         let errors = all
             .iter()
-            .filter_map(|each| Some(each.of(kind)?.play.error));
-        let winners = all.iter().filter_map(Comparison::best);
+            .flat_map(rivals)
+            .filter(is_it)
+            .map(|measured| measured.play.error);
+        let winners = all.iter().filter_map(|each| least_wrong(rivals(each)));
+        let hitboxes = all.iter().flat_map(|each| &each.frame.advice);
         Self {
             median_error: median(errors.collect()),
-            wins: winners.filter(|best| best.shape.kind() == kind).count(),
-            recommended: all
-                .iter()
-                .flat_map(|each| &each.frame.advice)
-                .filter(|advice| advice.kind == kind)
-                .count(),
+            wins: winners.filter(is_it).count(),
+            recommended: hitboxes.filter(|advice| advice.kind == kind).count(),
         }
     }
 
-    /// The standing of the stored hitboxes in `all`, or `None` if there are none. One wins where no
+    /// The standing of the hitboxes in `all`, or `None` if there are none. One wins where no
     /// fitted shape has a lower error.
     pub fn of_stored(all: &[Comparison]) -> Option<Self> {
         let error = |each: &Comparison| Some(each.hitbox.as_ref()?.play.error);
@@ -133,9 +170,52 @@ impl Standing {
     }
 }
 
+/// Picks a frame's bounding shapes, or its best fits.
+pub(crate) type Rivals = fn(&Comparison) -> &[Measured];
+
+/// A tie goes to the first.
+fn least_wrong(shapes: &[Measured]) -> Option<&Measured> {
+    cheapest_within(shapes, |measured| measured.play.error, 0.0)
+}
+
+/// The median error of the whole canvas as a hitbox.
+pub(crate) fn baseline_error(all: &[Comparison]) -> Option<f64> {
+    median(
+        all.iter()
+            .flat_map(|each| &each.baseline)
+            .map(|measured| measured.play.error)
+            .collect(),
+    )
+}
+
+/// The two contests, each with what its shapes are called.
+pub(crate) fn contests(all: &[Comparison]) -> [(&'static str, Rivals); 2] {
+    let name = match all.first().map(|each| each.frame.options.fit_options().fit) {
+        None | Some(Fit::Enclose) => "bounding",
+        Some(other) => other.name(),
+    };
+    [
+        (name, |each| &each.shapes),
+        ("best-fit", |each| &each.best_fits),
+    ]
+}
+
 fn median(mut values: Vec<f64>) -> Option<f64> {
     values.order_by(f64::total_cmp);
     let upper = values.get(values.len() / 2)?;
     let lower = values[(values.len() - 1) / 2];
     Some((upper + lower) / 2.0)
+}
+
+/// How many of the hitboxes are of each kind, such as `3 rect, 1 circle`.
+pub(crate) fn hitbox_kinds(all: &[Comparison]) -> String {
+    let describe = |kind: &ShapeKind| {
+        let found = all
+            .iter()
+            .flat_map(|each| &each.hitbox)
+            .filter(|each| each.shape.kind() == *kind)
+            .count();
+        (found > 0).then(|| format!("{found} {kind}"))
+    };
+    Vec::from_iter(ShapeKind::ALL.iter().filter_map(describe)).join(", ")
 }

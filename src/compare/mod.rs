@@ -7,3 +7,5 @@ pub(crate) use contest::only_slice;
 pub use contest::{Contest, OpponentShape};
 pub(crate) use measures::Standing;
 pub use measures::{Comparison, Measured};
+
+pub(crate) use measures::{Rivals, baseline_error, contests, hitbox_kinds};

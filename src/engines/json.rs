@@ -9,6 +9,7 @@ use crate::files::paths;
 use crate::geometry::ShapeKind;
 use crate::hitboxes::{ArtEntry, HitboxFile, frame_places};
 use crate::options::Group;
+use crate::options::Options;
 use crate::source::names::make_unique;
 
 pub(crate) const FORMAT: Format = Format {
@@ -99,18 +100,19 @@ pub(crate) fn hitbox_file(job: &Job, folder: &Path) -> HitboxFile {
                 .entry()
                 .is_some_and(|(path, _)| !is_all_fitted(path));
             let rules = frames[0].options.given.clone();
-let cut = frames[0].options.found_cut();
-if rules.difference(&file.options).is_some() || cut.has("grid") {
+            let settled = frames[0].options.settled();
+            if rules.difference(&file.options).is_some() || settled != Options::default() {
                 file.art_rules.push(ArtEntry {
                     file: spell(&frames[0].file),
-                    rules, cut, ..ArtEntry::default()
+                    rules,
+                    settled,
+                    ..ArtEntry::default()
                 });
             }
         }
     }
     file
 }
-
 
 /// Carries over the entries of art that could not be read.
 fn keep_unread(mut previous: HitboxFile, file: &mut HitboxFile, job: &Job, folder: &Path) {

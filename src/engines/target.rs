@@ -1,9 +1,12 @@
 //! The list of export formats.
 
+use super::godot::read::{Library, parser::sections};
 use super::writer::Format;
 use super::{godot, json, phaser, tiled};
 use crate::error::{Error, Result};
+use crate::files::text;
 use crate::geometry::ShapeKind;
+use std::path::Path;
 
 /// A file format to export to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,6 +46,19 @@ impl Target {
             Self::Tiled => &tiled::write::FORMAT,
             Self::PhaserArcade => &phaser::arcade::FORMAT,
             Self::PhaserMatter => &phaser::matter::FORMAT,
+        }
+    }
+
+    /// The Godot that the game around `file` is for.
+    pub(crate) fn godot_for(file: &Path) -> Self {
+        /// Godot 4's projects have this `config_version`, and Godot 3's a lower one.
+        const GODOT_4_CONFIG: f64 = 5.0;
+
+        let settings =
+            text::read(&Library::around(file).root.join("project.godot")).unwrap_or_default();
+        match sections(&settings)[0].numbers("config_version") {
+            Some([version]) if version < GODOT_4_CONFIG => Self::Godot3,
+            _ => Self::Godot,
         }
     }
 

@@ -15,4 +15,4 @@ pub(crate) mod xml;
 
 pub(crate) use mentions::mentioned_files;
 #[cfg(feature = "tools")]
-pub(crate) use output::Outputs;
+pub(crate) use output::{Outputs, check_is_ours};

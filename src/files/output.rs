@@ -90,3 +90,18 @@ fn write_beside(target: &Path, content: &[u8]) -> std::io::Result<TempPath> {
     file.as_file().sync_data()?;
     Ok(file.into_temp_path())
 }
+
+/// Fails if there is a file at `path` that is neither empty nor passes for our own output.
+pub(crate) fn check_is_ours(path: &Path, is_ours: fn(&[u8]) -> bool) -> Result<()> {
+    if !path.is_file() {
+        return Ok(());
+    }
+    let content = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
+    if content.is_empty() || is_ours(&content) {
+        return Ok(());
+    }
+    let error = Error::invalid("it was not written by spritebounds, or was edited since");
+    Err(error
+        .with_fix("add --force to replace it, or give the output another name")
+        .in_file(path))
+}

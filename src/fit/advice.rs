@@ -1,14 +1,14 @@
 //! Which shape a user should take. Every command that gives that advice asks here.
 //!
-//! Each kind is scored by how well it matches the art as a player sees it: by whole pixels, with
+//! Each kind is scored by how well it matches the art as a player sees it: by its IoU, with
 //! holes filled. It is judged both at its best and as it will be delivered, which may have to
 //! enclose. From that goes a cost for being harder to test and to edit, and the highest score wins.
 
-use crate::accuracy::drawn_iou;
+use crate::accuracy::AreaError;
 use crate::fit::{CircleKind, Fit, FitOptions, Form};
 use crate::format::percent;
 use crate::geometry::{Point, Rect, ShapeKind};
-use crate::mask::{Mask, Runs};
+use crate::mask::Mask;
 
 /// Every form, with its cost in IoU, cheapest first.
 ///
@@ -64,29 +64,14 @@ pub(crate) fn sample<'a>(masks: impl IntoIterator<Item = &'a Mask>) -> Vec<Mask>
     solid.into_iter().step_by(step).cloned().collect()
 }
 
-#[derive(Clone, Copy)]
-struct Standing {
-    form: Form,
-    /// How well it matches at its best, and as it is delivered.
-    best_match: f64,
-    delivered: f64,
-    score: f64,
-}
-
 /// One of `forms` for all the masks of a [`sample`]. `None` if there are none of either.
 pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Option<Advice> {
-    let art: Vec<(Mask, Runs)> = sample
-        .iter()
-        .map(Mask::with_holes_filled)
-        .map(|mask| (mask.clone(), Runs::of(&mask)))
-        .collect();
-    let mean = |of: &dyn Fn(&Mask, &Runs) -> f64| {
-        art.iter().map(|(mask, runs)| of(mask, runs)).sum::<f64>() / art.len() as f64
-    };
+    let art: Vec<Mask> = sample.iter().map(Mask::with_holes_filled).collect();
+    let mean = |of: &dyn Fn(&Mask) -> f64| art.iter().map(of).sum::<f64>() / art.len() as f64;
     let match_of = |form: Form, options: FitOptions| {
-        mean(&|mask, runs| {
+        mean(&|mask| {
             mask.fit_form(form, &options)
-                .map_or(0.0, |shape| drawn_iou(mask, runs, &shape))
+                .map_or(0.0, |shape| AreaError::measure(mask, &shape).iou)
         })
     };
     let as_delivered = FitOptions {
@@ -97,10 +82,10 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
         circle: CircleKind::Min,
         ..as_delivered.with_fit(Fit::Balanced)
     };
-    let unseen_gain = mean(&|mask, _| MIN_VISIBLE_GAIN / (mask.count() as f64).sqrt());
+    let unseen_gain = mean(&|mask| MIN_VISIBLE_GAIN / (mask.count() as f64).sqrt());
 
-    let mut leader: Option<Standing> = None;
-    let mut runner_up: Option<Standing> = None;
+    let mut leader = None;
+    let mut top_score = f64::NEG_INFINITY;
     for (form, cost) in COSTS
         .into_iter()
         .filter(|(form, _)| forms.contains(form) && !art.is_empty())
@@ -111,18 +96,17 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
             cost + unseen_gain
         };
         // The costly forms are slow to fit too, and mostly could not win even by a perfect match.
-        if leader.is_some_and(|leader| leader.score >= 1.0 - cost) {
+        if top_score >= 1.0 - cost {
             break;
         }
         // A tiny disc is the best that pixels can do for a circle, however loosely one encloses it.
-        let is_exact =
-            form.kind == ShapeKind::Circle && art.iter().all(|(mask, _)| is_drawn_disc(mask));
+        let is_exact = form.kind == ShapeKind::Circle && art.iter().all(is_drawn_disc);
         let delivered = if is_exact {
             1.0
         } else {
             match_of(form, as_delivered)
         };
-        if leader.is_some_and(|leader| leader.score >= (1.0 + delivered) / 2.0 - cost) {
+        if top_score >= (1.0 + delivered) / 2.0 - cost {
             continue;
         }
         let best_match = if is_exact || as_delivered == at_best {
@@ -131,20 +115,20 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
             match_of(form, at_best)
         };
         let score = (best_match + delivered) / 2.0 - cost;
-        if leader.is_none_or(|leader| score > leader.score) {
-            runner_up = leader.replace(Standing {
-                form,
-                best_match,
-                delivered,
-                score,
-            });
+        if score > top_score {
+            top_score = score;
+            leader = Some(form);
         }
     }
-    let leader = leader?;
-    Some(Advice::new(
-        leader.form,
-        reason(leader, runner_up, as_delivered == at_best),
-    ))
+    let form = leader?;
+    let reason = match form.kind {
+        ShapeKind::Rect => {
+            "Its IoU is no lower than a circle's, and no costlier shape gains enough."
+        }
+        ShapeKind::Circle => "Its IoU is higher than a rect's, and no costlier shape gains enough.",
+        _ => "Its IoU is so much higher than any cheaper shape's that it is worth its cost.",
+    };
+    Some(Advice::new(form, reason.into()))
 }
 
 /// Whether every solid pixel is nearer to the middle of the rect than every clear one.
@@ -169,39 +153,6 @@ fn is_drawn_disc(mask: &Mask) -> bool {
         }
     }
     farthest_solid < nearest_clear
-}
-fn reason(leader: Standing, runner_up: Option<Standing>, is_delivered_at_best: bool) -> String {
-    let [best, delivered] = [leader.best_match, leader.delivered].map(percent);
-    let mut reason = format!(
-        "At its best {} matches {best} of the art",
-        with_article(leader.form)
-    );
-    if !is_delivered_at_best {
-        reason += &format!(", and as fitted here {delivered}");
-    }
-    if let Some(other) = runner_up {
-        reason += &format!(", against {}", percent(other.best_match));
-        if !is_delivered_at_best {
-            reason += &format!(" and {}", percent(other.delivered));
-        }
-        reason += &format!(" for {}", with_article(other.form));
-    }
-    if leader.form.kind != ShapeKind::Polygon {
-        reason += "; no costlier shape gains enough";
-    }
-    reason + "."
-}
-
-fn with_article(form: Form) -> &'static str {
-    match form.kind {
-        ShapeKind::Rect => "a rect",
-        ShapeKind::Circle => "a circle",
-        ShapeKind::Capsule if form.is_upright => "an untilted capsule",
-        ShapeKind::Capsule => "a tilted capsule",
-        ShapeKind::Obb => "a rotated box",
-        ShapeKind::Hull => "a hull",
-        ShapeKind::Polygon => "a polygon",
-    }
 }
 
 /// The first of `candidates` whose error is at most `max_error`, or else the one with the least

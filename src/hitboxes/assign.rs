@@ -70,6 +70,15 @@ pub(crate) fn assign(source: &mut Source, need: Need) -> Result<()> {
         roles::prepare(source);
     }
     let fitted = roles::fit(source, &to_fit)?;
+    // These are about the bounding rect, which an export with a role does not use.
+    if need == Need::Export
+        && options.roles.default_role().is_some()
+        && options.needs_visible_pixels()
+    {
+        source
+            .warnings
+            .retain(|warning| !matches!(warning.kind, WarningKind::Faint | WarningKind::Speck));
+    }
 
     // A slice that has a role's name takes its place.
     let is_slice = |name: &str| {

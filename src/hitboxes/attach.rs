@@ -13,6 +13,7 @@ use crate::geometry::Point;
 use crate::hitboxes::roles::poses;
 use crate::options::{Group, Options, ReadOptions, Slicing};
 use crate::source::{Animation, Boxes, Frame, Maker, Source, sniff};
+use std::sync::OnceLock;
 
 const EXPORT_AGAIN: &str = "export this art's hitboxes again, or in a project run update";
 
@@ -28,6 +29,8 @@ pub(crate) struct StoredHitboxes {
     /// See [`frame_places`].
     animation_frames: Vec<Arc<HashMap<usize, usize>>>,
     names: BTreeSet<String>,
+    /// Indices into `art`, of the files that are not there.
+    missing: OnceLock<Vec<usize>>,
 }
 
 #[derive(Debug, Default)]
@@ -120,12 +123,25 @@ impl StoredHitboxes {
             art_by_identity,
             animation_frames,
             names,
+            missing: OnceLock::new(),
         }
     }
 
     /// This takes system calls, so it is asked once for each file and not for each frame.
     pub(crate) fn art_of(&self, file: &Path) -> Option<&StoredArt> {
         Some(&self.art[*self.art_by_identity.get(&paths::identity(file))?])
+    }
+
+    pub(crate) fn missing_art(&self) -> impl Iterator<Item = &StoredArt> {
+        let find = || {
+            (0..self.art.len())
+                .filter(|&index| !self.art[index].path.exists())
+                .collect()
+        };
+        self.missing
+            .get_or_init(find)
+            .iter()
+            .map(|&index| &self.art[index])
     }
 
     /// The options by which the art was read and fitted.
@@ -135,18 +151,23 @@ impl StoredHitboxes {
         })
     }
 
+    pub(crate) fn settled(&self, art: &StoredArt) -> Option<&Options> {
+        art.rules.map(|index| &self.file.art_rules[index].settled)
+    }
+
     /// Makes `options` cut the art into the frames that are listed, whatever rule first found them.
     pub(crate) fn pin_cut(&self, art: &StoredArt, options: &mut ReadOptions) {
         let first = &self.file.frames[art.entries[0]];
         let is_whole = art.entries.len() == 1 && first.name == paths::stem(&art.path);
-        let cut = art.rules.map(|index| &self.file.art_rules[index].cut);
-if let Some(cut) = cut.filter(|cut| cut.has("grid")) {
-let found = cut.resolve();
-options.slicing = found.slicing;
-options.margin = found.margin;
-options.spacing = found.spacing;
-options.is_grid_found = true;
-} else if is_whole || options.slicing == Slicing::IfSheet { options.slicing = Slicing::Whole; } else if options.slicing == Slicing::Auto && first.size != (0, 0) {
+        if let Some(cut) = self.settled(art).filter(|cut| cut.has("grid")) {
+            let found = cut.resolve();
+            options.slicing = found.slicing;
+            options.margin = found.margin;
+            options.spacing = found.spacing;
+            options.is_grid_found = true;
+        } else if is_whole || options.slicing == Slicing::IfSheet {
+            options.slicing = Slicing::Whole;
+        } else if options.slicing == Slicing::Auto && first.size != (0, 0) {
             options.known_cells = Some((first.size.into(), art.entries.len()));
         }
     }

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::animation_entry::AnimationEntry;
 use super::frame_entry::{FrameEntry, frame_key};
+use super::migrate::migrate_fit;
 use super::migrate::migrate_options;
 use super::record::{Fields, Listed, Record, fields_of, members_in};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
@@ -71,23 +72,27 @@ pub(crate) struct ArtEntry {
     /// A hash of all in the art that its sprite's hitboxes depend on.
     pub(crate) digest: Option<String>,
     pub(crate) rules: Options,
-/// The grid that was found for it, if the rules give none.
-pub(crate) cut: Options,
-pub(crate) own_fields: Fields,
+    /// What the rules leave open, and must not change by itself: the grid that was found, or the fit.
+    pub(crate) settled: Options,
+    pub(crate) own_fields: Fields,
     pub(crate) span: Option<Range<usize>>,
 }
 
 impl ArtEntry {
     fn parse(mut record: Record) -> Result<Self> {
         let mut rules: Fields = record.required("rules")?;
-let mut cut: Fields = record.take("cut")?.unwrap_or_default();
-        Ok(Self {
+        let mut settled: Fields = record.take("settled")?.unwrap_or_default();
+        let mut entry = Self {
             file: record.required("file")?,
             digest: record.take("digest")?,
             rules: Options::from_record(&mut rules).map_err(|error| record.at("rules", error))?,
-            cut: Options::from_record(&mut cut).map_err(|error| record.at("cut", error))?,
-span: Some(record.span), own_fields: record.fields,
-        })
+            settled: Options::from_record(&mut settled)
+                .map_err(|error| record.at("settled", error))?,
+            span: Some(record.span),
+            own_fields: record.fields,
+        };
+        migrate_fit(entry.digest.as_deref(), &entry.rules, &mut entry.settled)?;
+        Ok(entry)
     }
 }
 
@@ -101,8 +106,10 @@ impl Listed for ArtEntry {
     }
 
     fn fields(&self, _: bool) -> Fields {
-        let cut = Some(self.cut.to_record()).filter(|cut| !cut.is_empty());
-let mut fields = fields_of(json!({"file": self.file, "digest": self.digest, "rules": self.rules.to_record(), "cut": cut}));
+        let settled = Some(self.settled.to_record()).filter(|settled| !settled.is_empty());
+        let mut fields = fields_of(
+            json!({"file": self.file, "digest": self.digest, "rules": self.rules.to_record(), "settled": settled}),
+        );
         fields.retain(|_, value| !value.is_null());
         fields.extend(self.own_fields.clone());
         fields

@@ -65,8 +65,6 @@ pub struct Finding {
     /// The hitbox that was measured, if it is a further one that failed a gate of its own.
     #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
     pub hitbox: Option<String>,
-    #[serde(skip)]
-    pub(crate) has_gate: bool,
     /// What a picture shows of it.
     #[serde(skip)]
     pub(crate) evidence: Option<Evidence>,
@@ -114,9 +112,16 @@ impl Evidence {
 }
 
 impl Finding {
-    /// Whether it passed although its hitbox and its art share no area at all.
-    pub fn passed_without_overlap(&self) -> bool {
-        self.status == Status::Ok && self.iou == Some(0.0)
+    /// Fails it if it has a hitbox and art, and the two share no area at all.
+    pub(crate) fn failing_if_apart(mut self) -> Self {
+        let has_both = self
+            .evidence
+            .as_ref()
+            .is_some_and(|evidence| evidence.audit.is_some());
+        if has_both && self.iou == Some(0.0) {
+            self.status = Status::Failed;
+        }
+        self
     }
 
     /// For a frame whose art is not there.
@@ -129,7 +134,6 @@ impl Finding {
             overhang: None,
             exposed: None,
             hitbox: None,
-            has_gate: false,
             evidence: None,
         }
     }
@@ -144,7 +148,6 @@ impl Finding {
     /// Holds the union of `shapes` against the frame's art.
     pub(crate) fn measured(frame: Frame, shapes: &[Shape], gates: Gates) -> Self {
         let mut finding = Self::without_art(&frame.file, &frame.name, Status::Ok);
-        finding.has_gate = gates != Gates::default();
         let mut parts: Vec<Part> = Vec::new();
         for shape in shapes {
             match shape {
@@ -157,6 +160,11 @@ impl Finding {
                 _ => parts.push(shape.rings(CURVE_STEPS)),
             }
         }
+        let frame = if frame.has_glow_outside(shapes) {
+            frame.without_glow()
+        } else {
+            frame
+        };
         let evidence = Evidence::new(frame, parts);
         // An empty frame with no hitbox is as it should be.
         if !(evidence.frame.mask.is_empty() && shapes.is_empty()) {

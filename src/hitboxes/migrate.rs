@@ -4,8 +4,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::record::{Fields, fields_of};
+use crate::error::Result;
 use crate::format::hex_color;
 use crate::limits::DEFAULT_MAX_PIXELS;
+use crate::options::Options;
 
 /// Earlier releases recorded `options` as typed fields, with every default spelt out. This puts the
 /// flags that mean the same in their place. Other fields are the user's own, and stay.
@@ -87,7 +89,7 @@ pub(crate) fn migrate_options(options: &mut Fields, has_keys: bool) {
         "rest": roles["rest"],
         "solid": roles["solid_tiles"],
         "shape": old["shape"],
-        "fit": if has_roles { roles["fit"].clone() } else { unless(&old["fit"], json!("enclose")) },
+        "fit": if has_roles { &roles["fit"] } else { &old["fit"] },
         "per": if has_roles { roles["per"].clone() } else { unless(&old["per"], json!("frame")) },
         "circle": unless(&old["circle"], json!("min")),
         "inset": old["inset"],
@@ -96,6 +98,20 @@ pub(crate) fn migrate_options(options: &mut Fields, has_keys: bool) {
         "max-error": (goes_by_error && !has_roles).then_some(&old["max_error"]),
     });
     options.extend(fields_of(flags));
+}
+
+/// A project's art whose `digest` has no dash was fitted when hitboxes enclosed by default. It keeps
+/// that fit.
+pub(crate) fn migrate_fit(
+    digest: Option<&str>,
+    rules: &Options,
+    settled: &mut Options,
+) -> Result<()> {
+    if digest.is_some_and(|digest| !digest.contains('-')) && !rules.has("role") && !rules.has("fit")
+    {
+        settled.set("fit", &"enclose".into(), None)?;
+    }
+    Ok(())
 }
 
 const OLD_NAMES: &[&str] = &[

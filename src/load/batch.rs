@@ -325,8 +325,9 @@ fn bond_of(input: &Input) -> Option<Bond> {
     if let Some(sprite) = &options.sprite {
         return Some(Bond::Sprite(sprite.clone()));
     }
-    let may_be_a_step =
-        options.numbered_animations && matches!(options.slicing, Slicing::Whole | Slicing::IfSheet) && input.frame.is_none();
+    let may_be_a_step = options.numbered_animations
+        && matches!(options.slicing, Slicing::Whole | Slicing::IfSheet)
+        && input.frame.is_none();
     let run = may_be_a_step.then(|| names::run_of(path.file_name()?.to_str()?))??;
     Some(Bond::Run(paths::folder_of(path).into(), run))
 }

@@ -242,19 +242,27 @@ impl Search<'_> {
         let atlas = match (format.parse(path), standing) {
             (Ok(Some(atlas)), _) if !atlas.exported => atlas,
             (Err(error), Standing::Always) => return Err(error),
-            (Err(error), Standing::Usually)
-                if !is_told_how_to_cut(&self.loader.flag_options()) =>
-            {
+            (Err(error), Standing::Usually) if !is_told_how_to_cut(&self.loader.flag_options()) => {
                 return Err(error);
             }
             _ => return Ok(false),
         };
-        let is_left_to_it = |image: &Path| self.loader.options_for(image).is_ok_and(|own| !is_told_how_to_cut(&own));
-let is_undecided = |image: &PathBuf| self.loader.options_for(image).is_ok_and(|own| own.slicing == Slicing::IfSheet);
-let cut_up = atlas.images_cut_up();
-// A scene or a map may use an image in passing, while these files exist to cut it up.
-let is_believed = matches!(paths::extension(path).as_str(), "meta" | "tres") && !cut_up.is_empty() && cut_up.iter().all(is_undecided);
-match standing {
+        let is_left_to_it = |image: &Path| {
+            self.loader
+                .options_for(image)
+                .is_ok_and(|own| !is_told_how_to_cut(&own))
+        };
+        let is_undecided = |image: &PathBuf| {
+            self.loader
+                .options_for(image)
+                .is_ok_and(|own| own.slicing == Slicing::IfSheet)
+        };
+        let cut_up = atlas.images_cut_up();
+        // A scene or a map may use an image in passing, while these files exist to cut it up.
+        let is_believed = matches!(paths::extension(path).as_str(), "meta" | "tres")
+            && !cut_up.is_empty()
+            && cut_up.iter().all(is_undecided);
+        match standing {
             Standing::IfNamed(what) if !is_believed => {
                 let slicer = Slicer {
                     file: path.into(),
@@ -334,5 +342,5 @@ fn walk_failure(cause: walkdir::Error, folder: &Path) -> Option<Error> {
 }
 
 fn is_told_how_to_cut(options: &ReadOptions) -> bool {
-options.given.has("grid") || !matches!(options.slicing, Slicing::Whole | Slicing::IfSheet)
+    options.given.has("grid") || !matches!(options.slicing, Slicing::Whole | Slicing::IfSheet)
 }

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::known;
 use super::names::NameCheck;
 use super::read::read_file;
+use super::stated::{Games, atlas_beside};
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::globs::Glob;
 use crate::files::paths;
 use crate::hitboxes::{HitboxFile, Need, StoredArt, StoredHitboxes, assign};
+use crate::options::Group;
 use crate::options::{Options, ReadOptions, Rules, Slicing};
 use crate::source::Source;
-use super::stated::{Games, atlas_beside};
-use crate::options::Group;
 use crate::source::{Frame, SourceKind, sniff};
 
 /// All that says how art is loaded: flags, a project's rules, and what the caller needs of it.
@@ -29,12 +30,16 @@ pub struct Loader {
     pub(crate) need: Need,
     /// The project's hitbox file, once it has been needed.
     project_file: Arc<OnceLock<Result<Option<StoredHitboxes>>>>,
-games: Arc<Games>,
+    games: Arc<Games>,
 }
 
 impl From<Options> for Loader {
     fn from(flags: Options) -> Self {
-        Self { base: ReadOptions::default().with_slicing(Slicing::IfSheet), flags, ..Self::default() }
+        Self {
+            base: ReadOptions::default().with_slicing(Slicing::IfSheet),
+            flags,
+            ..Self::default()
+        }
     }
 }
 
@@ -73,51 +78,53 @@ impl Loader {
                 .map_err(|error| error.in_file(file))?;
         }
         let mut options = options.applied_to(&self.base);
-if matches!(options.slicing, Slicing::IfSheet | Slicing::Auto) {
-self.take_known_cut(file, &mut options);
-}
-Ok(Arc::new(options))
-}
+        options.has_hitboxes |= self.need != Need::IfAsked;
+        let known = self.project_file().ok().flatten();
+        let is_settled = known.is_some_and(|known| known::settle(known, file, &mut options));
+        let is_open = !is_settled && matches!(options.slicing, Slicing::IfSheet | Slicing::Auto);
+        if is_open && let Some((grid, _)) = self.games.cut_of(file) {
+            grid.pin(&mut options);
+        }
+        Ok(Arc::new(options))
+    }
 
-/// A project's art stays cut as it was, until its rule changes. Other art is cut as its game says.
-fn take_known_cut(&self, file: &Path, options: &mut ReadOptions) {
-if let Ok(Some(stored)) = self.project_file() && let Some(art) = stored.art_of(file) {
-let [before, now] = [stored.options_of(art), &options.given].map(|rules| rules.only(&[Group::Cutting]));
-if before.difference(&now).is_none() {
-return stored.pin_cut(art, options);
-}
-}
-if let Some((grid, _)) = self.games.cut_of(file) {
-grid.pin(options);
-}
-}
+    /// For a file that the user has named. An image that has an atlas beside it stands for that atlas.
+    pub(crate) fn named_input(&self, file: &Path, frame: Option<&str>) -> Result<Input> {
+        let mut input = self.input(file)?;
+        let is_undecided =
+            input.options.slicing == Slicing::IfSheet && sniff::is_named_as_picture(file);
+        // In a project, the rules say which files are art.
+        let is_art = |file: &Path| {
+            self.project
+                .as_ref()
+                .is_some_and(|rules| !rules.reaching(file).is_empty())
+        };
+        if is_undecided
+            && let Some(atlas) = atlas_beside(file)
+            && (is_art(&atlas) || !is_art(file))
+        {
+            input = self.input(&atlas)?;
+        }
+        input.frame = frame.map(String::from);
+        Ok(input)
+    }
 
-/// For a file that the user has named. An image that has an atlas beside it stands for that atlas.
-pub(crate) fn named_input(&self, file: &Path, frame: Option<&str>) -> Result<Input> {
-let mut input = self.input(file)?;
-let is_undecided = input.options.slicing == Slicing::IfSheet && sniff::is_named_as_picture(file);
-// In a project, the rules say which files are art.
-let is_art = |file: &Path| self.project.as_ref().is_some_and(|rules| !rules.reaching(file).is_empty());
-if is_undecided && let Some(atlas) = atlas_beside(file) && (is_art(&atlas) || !is_art(file)) {
-input = self.input(&atlas)?;
-}
-input.frame = frame.map(String::from);
-Ok(input)
-}
-
-/// For one sprite that the user has named. Without a frame, flags that cut sheets pass it by, so
-/// that a loose image can stand beside a cell of a sheet.
-pub(crate) fn sprite_input(&self, file: &Path, frame: Option<&str>) -> Result<Input> {
-if frame.is_some() || self.flag_options().slicing == Slicing::Whole {
-return self.named_input(file, frame);
-}
-let loader = Self { flags: self.flags.without(&[Group::Cutting]), ..self.clone() };
-let mut input = loader.named_input(file, None)?;
-if input.path != file {
-input.frame = Some("0".into());
-}
-Ok(input)
-}
+    /// For one sprite that the user has named. Without a frame, flags that cut sheets pass it by, so
+    /// that a loose image can stand beside a cell of a sheet.
+    pub(crate) fn sprite_input(&self, file: &Path, frame: Option<&str>) -> Result<Input> {
+        if frame.is_some() || self.flag_options().slicing == Slicing::Whole {
+            return self.named_input(file, frame);
+        }
+        let loader = Self {
+            flags: self.flags.without(&[Group::Cutting]),
+            ..self.clone()
+        };
+        let mut input = loader.named_input(file, None)?;
+        if input.path != file {
+            input.frame = Some("0".into());
+        }
+        Ok(input)
+    }
 
     /// The options that the flags alone come to.
     pub(crate) fn flag_options(&self) -> ReadOptions {
@@ -142,6 +149,7 @@ Ok(input)
         let flags = self.flags.without(&[Cutting, Frames, Roles]);
         let mut options = reading.overlay(&flags).applied_to(&self.base);
         stored.pin_cut(art, &mut options);
+        options.has_hitboxes = true;
         // A copy of the file must go on saying how its hitboxes were fitted.
         options.given = recorded
             .clone()
@@ -192,12 +200,13 @@ Ok(input)
         })
     }
 
-    /// Loads the one frame that `FILE` or `FILE#FRAME` means. 
+    /// Loads the one frame that `FILE` or `FILE#FRAME` means.
     pub(crate) fn load_frame(&self, sprite: &Path) -> Result<Source> {
         let (file, frame) = paths::split_frame(sprite);
         let input = match StoredHitboxes::open(&file)? {
             Some(stored) => self.entry_input(&Arc::new(stored), frame.as_deref())?,
-            None => self.sprite_input(&file, frame.as_deref())?, };
+            None => self.sprite_input(&file, frame.as_deref())?,
+        };
         let mut source = input.read()?;
         source.want_only(&[shown_frame(&source, input.frame.as_deref())?.index]);
         self.give_hitboxes(&mut source, input.stored.as_deref())?;
@@ -229,18 +238,31 @@ Ok(input)
         assign(source, self.need)
     }
 
-/// The project's hitbox file, unless a flag changes how hitboxes are made.
-pub(crate) fn project_hitboxes(&self) -> Result<Option<&StoredHitboxes>> {
-if self.flags.to_record().is_empty() { self.project_file() } else { Ok(None) }
-}
+    /// The project's hitbox file, unless a flag changes how hitboxes are made.
+    pub(crate) fn project_hitboxes(&self) -> Result<Option<&StoredHitboxes>> {
+        if self.flags.to_record().is_empty() {
+            self.project_file()
+        } else {
+            Ok(None)
+        }
+    }
 
-fn project_file(&self) -> Result<Option<&StoredHitboxes>> {
-let read = || {
-let path = self.project.as_ref().map(|rules| &rules.hitbox_file).filter(|path| path.is_file());
-path.map(|path| Ok(StoredHitboxes::new(path, HitboxFile::read(path)?))).transpose()
-};
-self.project_file.get_or_init(read).as_ref().map(Option::as_ref).map_err(Error::clone)
-}
+    fn project_file(&self) -> Result<Option<&StoredHitboxes>> {
+        let read = || {
+            let path = self
+                .project
+                .as_ref()
+                .map(|rules| &rules.hitbox_file)
+                .filter(|path| path.is_file());
+            path.map(|path| Ok(StoredHitboxes::new(path, HitboxFile::read(path)?)))
+                .transpose()
+        };
+        self.project_file
+            .get_or_init(read)
+            .as_ref()
+            .map(Option::as_ref)
+            .map_err(Error::clone)
+    }
 
     /// Whether the exclusions cover `path`, which is `searched` or lies in it. A glob must name
     /// something within `searched`, or the search of `ui/game` would find nothing without `ui`.
@@ -289,8 +311,8 @@ impl Input {
 
 /// The frame that a placed sprite shows. As in an engine, a sheet shows its first if none is named.
 pub(crate) fn shown_frame<'a>(source: &'a Source, wanted: Option<&str>) -> Result<&'a Frame> {
-match (wanted, source.kind) {
-(None, SourceKind::Sheet) => source.frame(Some("0")),
-_ => source.frame(wanted),
-}
+    match (wanted, source.kind) {
+        (None, SourceKind::Sheet) => source.frame(Some("0")),
+        _ => source.frame(wanted),
+    }
 }

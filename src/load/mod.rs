@@ -7,6 +7,7 @@ mod atlas_format;
 mod batch;
 pub(crate) mod folder;
 mod join;
+mod known;
 mod loader;
 mod names;
 mod read;
@@ -16,8 +17,8 @@ pub(crate) use atlas_format::read_atlas;
 pub use batch::Batch;
 pub(crate) use batch::search_folder;
 pub(crate) use join::Parts;
-pub(crate) use loader::{Input, shown_frame};
 pub use loader::Loader;
+pub(crate) use loader::{Input, shown_frame};
 pub(crate) use names::{NameCheck, no_such_name};
 pub(crate) use read::{no_effect, read_file};
 

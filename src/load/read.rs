@@ -53,18 +53,20 @@ pub(super) fn read_opened(
     };
     let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
     let mut options = options.clone();
-if let Some(grid) = source.layout.as_ref().and_then(|layout| layout.grid) {
-let was_asked_for = options.slicing == Slicing::Auto;
-if matches!(options.slicing, Slicing::Auto | Slicing::IfSheet) {
-grid.pin(Arc::make_mut(&mut options));
-}
-if options.is_grid_found && !was_asked_for {
-let [width, height] = grid.cell;
-let note = format!("{} frames of {width}x{height}", grid.count());
-source.warnings.push(Warning::new(WarningKind::Cut, path, note));
-}
-}
-names::settle(&mut source, &options)?;
+    if let Some(grid) = source.layout.as_ref().and_then(|layout| layout.grid) {
+        let was_asked_for = options.slicing == Slicing::Auto;
+        if matches!(options.slicing, Slicing::Auto | Slicing::IfSheet) {
+            grid.pin(Arc::make_mut(&mut options));
+        }
+        if options.is_grid_found && !was_asked_for {
+            let [width, height] = grid.cell;
+            let note = format!("{} frames of {width}x{height}", grid.count());
+            source
+                .warnings
+                .push(Warning::new(WarningKind::Cut, path, note));
+        }
+    }
+    names::settle(&mut source, &options)?;
     Ok(source)
 }
 

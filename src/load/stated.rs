@@ -11,7 +11,17 @@ use crate::files::paths;
 use crate::source::Grid;
 
 /// What an atlas has in place of its image's extension, or after it.
-const ATLAS_EXTENSIONS: [&str; 9] = ["json", "xml", "plist", "atlas", "atlas.txt", "tsx", "tsj", "tres", "meta"];
+const ATLAS_EXTENSIONS: [&str; 9] = [
+    "json",
+    "xml",
+    "plist",
+    "atlas",
+    "atlas.txt",
+    "tsx",
+    "tsj",
+    "tres",
+    "meta",
+];
 
 /// The games that images lie in. Each is read once, when it is first needed.
 #[derive(Debug, Default)]
@@ -27,7 +37,10 @@ impl Games {
     }
 
     fn around(&self, image: &Path) -> Option<Arc<SheetUses>> {
-        let mut known = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self
+            .by_folder
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let folder = paths::folder_of(image);
         if let Some(uses) = known.get(folder) {
             return uses.clone();
@@ -36,7 +49,9 @@ impl Games {
         let mut uses = None;
         if library.has_project_file {
             let of_game = known.entry(library.root.clone());
-            uses = of_game.or_insert_with(|| Some(Arc::new(SheetUses::of(&library)))).clone();
+            uses = of_game
+                .or_insert_with(|| Some(Arc::new(SheetUses::of(&library))))
+                .clone();
         }
         known.insert(folder.into(), uses.clone());
         uses
@@ -46,7 +61,9 @@ impl Games {
 /// The atlas of the same name that cuts `image` into frames.
 pub(super) fn atlas_beside(image: &Path) -> Option<PathBuf> {
     let cuts_it = |path: &PathBuf| {
-        let format = Format::of(path).ok().filter(|format| format.standing() != Standing::Never)?;
+        let format = Format::of(path)
+            .ok()
+            .filter(|format| format.standing() != Standing::Never)?;
         let atlas = contain_panic(|| format.parse(path)).ok()??;
         let is_it = |page: &PathBuf| paths::identity(page) == paths::identity(image);
         Some(!atlas.exported && atlas.images_cut_up().iter().any(is_it))
@@ -56,5 +73,7 @@ pub(super) fn atlas_beside(image: &Path) -> Option<PathBuf> {
         longer.push(format!(".{extension}"));
         [image.with_extension(extension), longer.into()]
     });
-    names.filter(|path| path.is_file()).find(|path| cuts_it(path) == Some(true))
+    names
+        .filter(|path| path.is_file())
+        .find(|path| cuts_it(path) == Some(true))
 }

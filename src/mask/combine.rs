@@ -127,6 +127,24 @@ impl Mask {
         all.with_bits(bits)
     }
 
+    /// What [`Threshold::Auto`](super::Threshold::Auto) would leave of it, if that is less but not
+    /// nothing. `alpha` is asked only about solid pixels.
+    pub(crate) fn visible_part(&self, alpha: impl Fn(u32, u32) -> u8) -> Option<Self> {
+        let mut opacities = [0u64; 256];
+        for y in 0..self.bits.height() {
+            for x in self.bits.runs(y).flatten() {
+                let own = alpha(self.bounds.x + x as u32, self.bounds.y + y as u32);
+                opacities[usize::from(own)] += u64::from(own);
+            }
+        }
+        let threshold = super::solid::auto_threshold(&opacities);
+        let (faint, visible) = opacities.split_at(threshold.into());
+        let has_both = [faint, visible]
+            .iter()
+            .all(|sums| sums.iter().any(|&sum| sum > 0));
+        has_both.then(|| self.filtered(|x, y| alpha(x, y) >= threshold))
+    }
+
     /// The solid pixels that `keeps`, which is given their places on the canvas.
     pub(crate) fn filtered(&self, keeps: impl Fn(u32, u32) -> bool) -> Self {
         let Region {

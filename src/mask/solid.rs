@@ -110,15 +110,20 @@ impl Solid {
         {
             opacities[usize::from(pixel[3])] += u64::from(pixel[3]);
         }
-        let wanted = STRONGEST_SHARE * opacities.iter().sum::<u64>() as f64;
-        let mut reached = 0;
-        let strength = (1..=u8::MAX).rev().find(|&alpha| {
-            reached += opacities[usize::from(alpha)];
-            reached as f64 >= wanted
-        });
-        let half = strength.unwrap_or(u8::MAX).div_ceil(2);
-        half.max(MIN_SEEN_ALPHA)
+        auto_threshold(&opacities)
     }
+}
+
+/// [`Threshold::Auto`] for art whose pixels of each alpha add up to these opacities.
+pub(crate) fn auto_threshold(opacities: &[u64; 256]) -> u8 {
+    let wanted = STRONGEST_SHARE * opacities.iter().sum::<u64>() as f64;
+    let mut reached = 0;
+    let strength = (1..=u8::MAX).rev().find(|&alpha| {
+        reached += opacities[usize::from(alpha)];
+        reached as f64 >= wanted
+    });
+    let half = strength.unwrap_or(u8::MAX).div_ceil(2);
+    half.max(MIN_SEEN_ALPHA)
 }
 
 /// Whether opaque pixels set the art's strength, as they do in most art. Two sums tell that many

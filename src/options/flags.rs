@@ -55,8 +55,10 @@ pub struct ReadOptions {
     /// The size of its cells and their number, if a hitbox file shows what a search once found.
     pub(crate) known_cells: Option<([u32; 2], usize)>,
     /// Whether the grid comes from the image or from the game's files, and not from a flag or a rule.
-pub(crate) is_grid_found: bool,
-/// The flags and rules that these came from.
+    pub(crate) is_grid_found: bool,
+    /// Whether the command fits or judges hitboxes even if no option asks for them.
+    pub(crate) has_hitboxes: bool,
+    /// The flags and rules that these came from.
     pub(crate) given: Options,
 }
 
@@ -92,6 +94,13 @@ impl ReadOptions {
 
     pub(crate) fn has_roles(&self) -> bool {
         !self.roles.roles.is_empty()
+    }
+
+    /// Whether frames need to know their visible pixels, beside their solid ones.
+    pub(crate) fn needs_visible_pixels(&self) -> bool {
+        let has_own_threshold =
+            self.given.has("threshold") || self.solid.threshold != Threshold::default();
+        !has_own_threshold && (self.has_hitboxes || self.roles.is_asked_for())
     }
 
     pub(crate) fn pixel_limit(&self) -> u64 {
@@ -141,8 +150,7 @@ pub struct RoleOptions {
     pub solid_tiles: Vec<String>,
     /// The kinds that the engine has, if it lacks some.
     pub(crate) kinds: Option<&'static [ShapeKind]>,
-    /// The kinds that may be recommended without a role, if not all.
-    pub(crate) advised: Option<Vec<ShapeKind>>,
+
     /// Where the engine puts the origin of a frame that has no pivot.
     pub(crate) default_origin: Point,
     /// The roles that have options of their own.
@@ -164,6 +172,12 @@ impl RoleOptions {
     /// Whether the user has asked for a hitbox, so that every command shows one.
     pub(crate) fn is_asked_for(&self) -> bool {
         !self.roles.is_empty() || self.shape.is_some() || self.per.is_some()
+    }
+
+    /// The role that a hitbox has if none is named. One that must enclose every solid pixel has
+    /// none, and nor has one that goes by its error on them.
+    pub(crate) fn default_role(&self) -> Option<Role> {
+        (self.fit != Some(Fit::Enclose) && self.max_error.is_none()).then_some(Role::Object)
     }
 
     pub(crate) fn of_role(&self, role: Role) -> &Self {
@@ -315,7 +329,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::One,
         value: "ALPHA",
         help: "The least alpha that is solid, from 1 to 255, or \"auto\" to leave out glow and \
-               shadow [default: 1, or auto with --role]",
+               shadow [default: auto for a hitbox, 1 for bounds]",
         set: |to, text| put(&mut to.solid.threshold, values::threshold(text)?),
     },
     Flag {
@@ -385,7 +399,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::One,
         value: "KIND",
         help: "The kind of hitbox: rect, circle, capsule, obb, hull or polygon \
-               [default: auto, the recommended one]",
+               [default: auto, whichever suits the art]",
         set: |to, text| put(&mut to.roles.shape, values::kind_or_auto(text)?),
     },
     Flag {
@@ -416,7 +430,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::One,
         value: "enclose|balanced|inside",
         help: "Cover every solid pixel, seek the best overlap, or stay within the art \
-               [default: enclose]",
+               [default: balanced for a hitbox, enclose for bounds]",
         set: |to, text| {
             put(
                 &mut to.roles.fit,

@@ -14,21 +14,40 @@ use crate::mask::Threshold;
 const COLORS: &[&str] = &["color-key", "only-color"];
 
 impl ReadOptions {
-/// The keys that repeat a grid that was found. A later release may find another, so a hitbox
-/// file records these.
-pub(crate) fn found_cut(&self) -> Options {
-let mut cut = Options::default();
-if let (Slicing::Grid(cell), true) = (self.slicing, self.is_grid_found) {
-for (key, [x, y]) in [("grid", cell), ("margin", self.margin), ("spacing", self.spacing)] {
-if [x, y] != [0, 0] {
-cut.0.insert(key.into(), Setting { words: vec![format!("{x}x{y}")], line: None, layer: 0 });
-}}}
-cut
-}
+    /// The keys for what no flag or rule has set, and a later release might decide otherwise. A hitbox
+    /// file records these.
+    pub(crate) fn settled(&self) -> Options {
+        let mut settled = Options::default();
+        let mut set = |key: &str, word: String| {
+            settled.0.insert(
+                key.into(),
+                Setting {
+                    words: vec![word],
+                    line: None,
+                    layer: 0,
+                },
+            )
+        };
+        if let Some(fit) = self.roles.fit.filter(|_| !self.given.has("fit")) {
+            set("fit", fit.name().into());
+        }
+        if let (Slicing::Grid(cell), true) = (self.slicing, self.is_grid_found) {
+            for (key, [x, y]) in [
+                ("grid", cell),
+                ("margin", self.margin),
+                ("spacing", self.spacing),
+            ] {
+                if [x, y] != [0, 0] {
+                    set(key, format!("{x}x{y}"));
+                }
+            }
+        }
+        settled
+    }
 }
 
 impl Options {
-/// Sets `key` to some text, a number, `true`, or a list. `false` sets it back to its default.
+    /// Sets `key` to some text, a number, `true`, or a list. `false` sets it back to its default.
     /// Fails for an unknown key and for a value that it cannot have.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Result<Self> {
         self.set(key, &value.into(), None)?;

@@ -54,7 +54,11 @@ pub(crate) fn threshold(text: &str) -> Result<Threshold> {
 
 /// A cell's size, `auto` or `none`.
 pub(crate) fn grid(text: &str) -> Result<Slicing> {
-match text.to_lowercase().as_str() { "auto" => Ok(Slicing::Auto), "none" => Ok(Slicing::Whole), _ => pair(text).map(Slicing::Grid) }
+    match text.to_lowercase().as_str() {
+        "auto" => Ok(Slicing::Auto),
+        "none" => Ok(Slicing::Whole),
+        _ => pair(text).map(Slicing::Grid),
+    }
 }
 
 /// Reads `16x24`, or `16` for both, as flags and scene files write sizes.

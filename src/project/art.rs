@@ -62,7 +62,6 @@ impl Project {
             }
         };
 
-        
         let mut files = Vec::new();
         for base in self.bases() {
             let base = self.root().join(base);

@@ -38,10 +38,23 @@ pub enum Background {
     Auto,
     /// Dark checks.
     Dark,
-    /// Light checks.
+    /// Light checks, on a light page.
     Light,
     /// One colour.
     Plain([u8; 3]),
+}
+
+impl Background {
+    /// Whether the page is light too.
+    ///
+    /// There is only one theme, which is dark. A light page is drawn in it with the lightness of the
+    /// art inverted, and at the end the whole page is inverted. That brings the art back as it was.
+    pub(super) fn is_light(self) -> bool {
+        match self {
+            Self::Plain(color) => color.iter().all(|&level| level >= 200),
+            other => other == Self::Light,
+        }
+    }
 }
 
 impl FromStr for Background {
@@ -62,14 +75,25 @@ impl FromStr for Background {
     }
 }
 
-/// The two colours of a checkerboard.
+/// What art is drawn on.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Backdrop(pub(super) [Color; 2]);
+pub(super) struct Backdrop {
+    pub(super) checks: [Color; 2],
+    /// See [`Background::is_light`].
+    pub(super) inverts_art: bool,
+}
 
 impl Backdrop {
-    pub(super) const DARK: Self = Self(theme::CHECKS);
-    const GREY: Self = Self([rgb(0x7d8594), rgb(0x868e9d)]);
-    const LIGHT: Self = Self([rgb(0xd5d9e0), rgb(0xe2e5ea)]);
+    pub(super) const DARK: Self = Self::of(theme::CHECKS);
+    const GREY: Self = Self::of([rgb(0x7d8594), rgb(0x868e9d)]);
+    const LIGHT: Self = Self::of([rgb(0xd5d9e0), rgb(0xe2e5ea)]);
+
+    const fn of(checks: [Color; 2]) -> Self {
+        Self {
+            checks,
+            inverts_art: false,
+        }
+    }
 
     pub(super) fn for_art<'a>(
         frames: impl IntoIterator<Item = &'a Frame>,
@@ -77,9 +101,24 @@ impl Backdrop {
     ) -> Self {
         match asked {
             Background::Dark => return Self::DARK,
-            Background::Light => return Self::LIGHT,
+            Background::Light => {
+                return Self {
+                    inverts_art: true,
+                    ..Self::DARK
+                };
+            }
             Background::Plain([red, green, blue]) => {
-                return Self([Rgba([red, green, blue, 255]); 2]);
+                let color = Rgba([red, green, blue, 255]);
+                let inverts_art = asked.is_light();
+                let checks = [if inverts_art {
+                    theme::inverted(color)
+                } else {
+                    color
+                }; 2];
+                return Self {
+                    checks,
+                    inverts_art,
+                };
             }
             Background::Auto => {}
         }
@@ -108,12 +147,12 @@ impl Backdrop {
     }
 
     fn hides(self, color: Color) -> bool {
-        (0..3).all(|channel| color[channel].abs_diff(self.0[0][channel]) < MIN_CONTRAST)
+        (0..3).all(|channel| color[channel].abs_diff(self.checks[0][channel]) < MIN_CONTRAST)
     }
 
     /// The pens are bright, so on anything but the dark checks they need a dark edge.
     pub(super) fn needs_edged_lines(self) -> bool {
-        self != Self::DARK
+        self.checks != theme::CHECKS
     }
 }
 

@@ -7,6 +7,7 @@ use imageproc::drawing::{
 use imageproc::pixelops::interpolate;
 
 use super::backdrop::Backdrop;
+use super::backdrop::Background;
 use super::text::Style;
 use super::theme;
 use super::theme::Color;
@@ -37,11 +38,21 @@ impl Canvas {
         canvas
     }
 
+    /// The finished page.
+    pub(super) fn into_image(mut self, background: Background) -> RgbaImage {
+        if background.is_light() {
+            self.0
+                .pixels_mut()
+                .for_each(|pixel| *pixel = theme::on_light_page(*pixel));
+        }
+        self.0
+    }
+
     pub(super) fn bounds(&self) -> Rect {
         Rect::new(0.0, 0.0, self.0.width().into(), self.0.height().into())
     }
 
-    pub(super) fn checker(&mut self, area: Rect, Backdrop(checks): Backdrop) {
+    pub(super) fn checker(&mut self, area: Rect, Backdrop { checks, .. }: Backdrop) {
         let left = area.x as u32;
         let top = area.y as u32;
         self.shade(area, |x, y| {

@@ -4,6 +4,7 @@ use super::backdrop::Backdrop;
 use super::canvas::Canvas;
 use super::card::Card;
 use super::legend::{KeyEntry, MARGIN, NEXT_LINE};
+use super::text::Names;
 use super::text::Style;
 use super::view::{View, scale_to_fit};
 use super::{Picture, PictureOptions, legend};
@@ -138,7 +139,13 @@ impl<'a> Gallery<'a> {
                 .map(|part| part.bounds().w)
                 .fold(MIN_HEADER_WIDTH, f64::max);
             parts.insert(0, legend::header(width, &title, key));
-            picture.add_page(&legend::stack(&parts));
+            picture.add_page(
+                legend::stack(&parts),
+                &galleries
+                    .first()
+                    .map(|gallery| gallery.options)
+                    .unwrap_or_default(),
+            );
         }
         let is_under_zoom = |(gallery, layout): (&Self, &CardLayout)| {
             gallery.options.zoom.filter(|&zoom| {
@@ -216,7 +223,15 @@ impl<'a> Gallery<'a> {
         if self.heading.is_some() {
             return count.clamp(1, layout.columns_within(MAX_SECTION_WIDTH));
         }
-        match self.sheet_columns.or(self.row_length) {
+        // A strip that no screen can show is wrapped, though its frames then lose their places.
+        let is_strip = |columns: usize| {
+            columns > layout.columns_within(MAX_SECTION_WIDTH) && count <= 2 * columns
+        };
+        match self
+            .sheet_columns
+            .filter(|&columns| !is_strip(columns))
+            .or(self.row_length)
+        {
             Some(columns) if columns <= max_columns => columns,
             _ if count <= MAX_SINGLE_ROW => count.clamp(1, max_columns),
             _ => {
@@ -230,6 +245,7 @@ impl<'a> Gallery<'a> {
 
     fn draw_rows(&self, cards: &[Card], layout: &CardLayout, columns: usize) -> Canvas {
         let pitch = Point::new(layout.panel.w + GUTTER, layout.height + GUTTER);
+        let names = Names::of(cards.iter().map(|card| card.frame.name.clone()));
         let rows = cards.len().div_ceil(columns);
         let mut page = Canvas::new(
             columns as f64 * pitch.x - GUTTER + 2.0 * MARGIN,
@@ -237,7 +253,8 @@ impl<'a> Gallery<'a> {
         );
         // A row at a time, so that few drawn cards are in memory beside the page.
         for (row, cards) in cards.chunks(columns).enumerate() {
-            let drawn: Vec<Canvas> = parallel::map(cards, |card| self.draw_card(card, layout));
+            let drawn: Vec<Canvas> =
+                parallel::map(cards, |card| self.draw_card(card, layout, &names));
             for (column, card) in drawn.iter().enumerate() {
                 page.paste(card, MARGIN + column as f64 * pitch.x, row as f64 * pitch.y);
             }
@@ -245,7 +262,7 @@ impl<'a> Gallery<'a> {
         page
     }
 
-    fn draw_card(&self, card: &Card, layout: &CardLayout) -> Canvas {
+    fn draw_card(&self, card: &Card, layout: &CardLayout, names: &Names) -> Canvas {
         let panel = layout.panel;
         let (view, backdrop) = match layout.shared {
             Some(shared) => (
@@ -270,7 +287,7 @@ impl<'a> Gallery<'a> {
         {
             view.extremes(&mut canvas, extremes, 6.0);
         }
-        draw_caption(&mut canvas, card, panel);
+        draw_caption(&mut canvas, card, panel, names);
         canvas
     }
 }
@@ -355,7 +372,7 @@ fn preferred_side(cards: usize) -> f64 {
     }
 }
 
-fn draw_caption(canvas: &mut Canvas, card: &Card, panel: Rect) {
+fn draw_caption(canvas: &mut Canvas, card: &Card, panel: Rect, names: &Names) {
     let mut write = |y: f64, style: Style, text: &str| {
         canvas.text(1.0, y, style, &style.shortened(text, panel.w - 2.0))
     };
@@ -369,7 +386,12 @@ fn draw_caption(canvas: &mut Canvas, card: &Card, panel: Rect) {
     } else {
         15.0
     };
-    write(panel.h + 3.0, name_style.sized(name_size), &card.frame.name);
+    let name_style = name_style.sized(name_size);
+    write(
+        panel.h + 3.0,
+        name_style,
+        &names.shortened(&card.frame.name, name_style, panel.w - 2.0),
+    );
     for (line, note) in card.notes.iter().enumerate() {
         let style = match card.alert.filter(|_| line == 0) {
             Some(color) => Style {

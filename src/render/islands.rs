@@ -60,10 +60,10 @@ pub(super) fn draw(
     }
 
     let mut picture = Picture::default();
-    picture.add_page(&legend::stack(&[
-        legend::header(canvas.bounds().w, title, key),
-        canvas,
-    ]));
+    picture.add_page(
+        legend::stack(&[legend::header(canvas.bounds().w, title, key), canvas]),
+        options,
+    );
     if scale < wanted_scale {
         picture.set_notice("the sheet was scaled down to fit the picture", None);
     }

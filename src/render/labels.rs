@@ -9,7 +9,7 @@ use super::theme;
 use super::theme::Pen;
 use crate::geometry::{Point, Rect};
 
-const MAX_TEXT_WIDTH: f64 = 260.0;
+pub(super) const MAX_TEXT_WIDTH: f64 = 260.0;
 /// Between a label's text and the sides of its plate.
 const PADDING: f64 = 5.0;
 /// From a plate to its subject.

@@ -64,14 +64,15 @@ pub(super) fn draw(
         let header = legend::header(width, act.title, key);
         let page = legend::stack(&[header, act.draw_step(clip, step, stage)]);
         Showing {
-            image: page.0,
+            image: page.into_image(options.background),
             milliseconds: clip.steps[step].duration.round() as u32,
         }
     };
     let mut showings: Vec<Showing> = parallel::map(&steps, show);
     if showings.is_empty() {
         showings.push(Showing {
-            image: legend::header(width, "Every frame is empty", &[]).0,
+            image: legend::header(width, "Every frame is empty", &[])
+                .into_image(options.background),
             milliseconds: 1000,
         });
     }

@@ -6,7 +6,9 @@ use super::Background;
 use super::canvas::Canvas;
 use super::encode::{Showing, encode_apng, encode_gif};
 use crate::error::{Error, Result, Warning, WarningKind};
+use crate::files::check_is_ours;
 use crate::files::own_images::{Purpose, encode_signed_png, is_unedited_png};
+use crate::files::own_images::{is_our_gif, png_note};
 use crate::files::{Outputs, paths};
 use crate::geometry::Rect;
 use crate::setters::setters;
@@ -91,9 +93,11 @@ impl Picture {
         });
     }
 
-    pub(super) fn add_page(&mut self, page: &Canvas) {
-        self.pages
-            .push(encode_signed_png(&page.0, Purpose::Picture));
+    pub(super) fn add_page(&mut self, page: Canvas, options: &PictureOptions) {
+        self.pages.push(encode_signed_png(
+            &page.into_image(options.background),
+            Purpose::Picture,
+        ));
     }
 
     /// A picture that plays `steps`, which are all of one size, for ever.
@@ -125,16 +129,34 @@ impl Picture {
     /// Writes the first page to `path`, and any others beside it as `NAME-2.png` and so on. Returns
     /// their paths.
     ///
-    /// No file is replaced until all are whole, and none of `inputs` ever is. A later page replaces
-    /// only a page of an earlier picture, since the caller did not name it.
+    /// No file is replaced until all are whole, and none of `inputs` ever is. Only an empty file or an
+    /// earlier picture is replaced at all.
     pub fn save(&self, path: &Path, inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        self.write(path, inputs, false)
+    }
+
+    /// With `force`, the first page replaces any file but an input. The caller did not name the others.
+    pub(crate) fn write(
+        &self,
+        path: &Path,
+        inputs: &[PathBuf],
+        force: bool,
+    ) -> Result<Vec<PathBuf>> {
         self.format.check_name(path)?;
         let mut outputs = Outputs::sparing(inputs);
         let mut written = Vec::new();
         for (page, number) in self.pages.iter().zip(1..) {
             let file = page_path(path, number);
+            outputs.check(&file)?;
             if number > 1 {
-                check_is_earlier_page(&file, number)?;
+                let fix = "move it, or give -o another name";
+                let cause = format!(
+                    "page {number} would replace it, and it is no page of an earlier picture"
+                );
+                check_is_ours(&file, is_earlier_picture)
+                    .map_err(|_| Error::invalid(cause).with_fix(fix).in_file(&file))?;
+            } else if !force {
+                check_is_ours(&file, is_earlier_picture)?;
             }
             outputs.stage(&file, page)?;
             written.push(file);
@@ -154,15 +176,8 @@ fn page_path(first: &Path, number: usize) -> PathBuf {
     first.with_file_name(name)
 }
 
-fn check_is_earlier_page(file: &Path, number: usize) -> Result<()> {
-    if !file.is_file() {
-        return Ok(());
-    }
-    let content = std::fs::read(file).map_err(|cause| Error::reading(file, cause))?;
-    if is_unedited_png(&content, Purpose::Picture) {
-        return Ok(());
-    }
-    let cause = format!("page {number} would replace it, and it is no page of an earlier picture");
-    let fix = "move it, or give -o another name";
-    Err(Error::invalid(cause).with_fix(fix).in_file(file))
+/// An animation has no checksum, but no editor keeps our mark in its place.
+fn is_earlier_picture(content: &[u8]) -> bool {
+    let is_unsigned = png_note(content).is_some_and(|note| !note.starts_with(b" "));
+    is_unedited_png(content, Purpose::Picture) || is_unsigned || is_our_gif(content)
 }

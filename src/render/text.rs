@@ -6,6 +6,9 @@ use ab_glyph::{Font, FontRef, ScaleFont};
 
 use super::theme;
 use super::theme::Color;
+use std::collections::BTreeSet;
+use std::ops::Bound::{Excluded, Unbounded};
+use std::ops::Range;
 
 static REGULAR: LazyLock<Option<FontRef>> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).ok());
@@ -95,5 +98,55 @@ impl Style {
         longest_first
             .find(|short| self.width(short) <= room)
             .unwrap_or_default()
+    }
+}
+
+/// The names in one picture, which must still tell their owners apart when they are shortened.
+pub(super) struct Names(BTreeSet<String>);
+
+impl Names {
+    pub(super) fn of(names: impl Iterator<Item = String>) -> Self {
+        Self(names.collect())
+    }
+
+    /// `name` within `room`. It keeps the letters round where it first differs from the name most like it.
+    pub(super) fn shortened(&self, name: &str, style: Style, room: f64) -> String {
+        let before = self
+            .0
+            .range::<str, _>((Unbounded, Excluded(name)))
+            .next_back();
+        let after = self.0.range::<str, _>((Excluded(name), Unbounded)).next();
+        let shared_start = |other: &String| {
+            name.chars()
+                .zip(other.chars())
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
+        let shared = before
+            .into_iter()
+            .chain(after)
+            .map(shared_start)
+            .max()
+            .unwrap_or(0);
+        if shared == 0 || style.width(name) <= room {
+            return style.shortened(name, room);
+        }
+        let letters: Vec<char> = name.chars().take(shared + MAX_LETTERS).collect();
+        let mut part = 0..letters.len();
+        // Letters go from the end while it has more to spare than the start.
+        let spelt = |part: &Range<usize>| {
+            let [start, end] = [part.start > 0, part.end < letters.len()]
+                .map(|is_cut| if is_cut { "…" } else { "" });
+            format!("{start}{}{end}", String::from_iter(&letters[part.clone()]))
+        };
+        part.start = shared.saturating_sub(MAX_LETTERS);
+        while part.len() > 1 && style.width(&spelt(&part)) > room {
+            if part.end.saturating_sub(shared) > (2 * (shared - part.start)).max(1) {
+                part.end -= 1;
+            } else {
+                part.start += 1;
+            }
+        }
+        style.shortened(&spelt(&part), room)
     }
 }

@@ -127,3 +127,25 @@ pub(super) const fn faded(color: Color, alpha: u8) -> Color {
     let [red, green, blue, _] = color.0;
     Rgba([red, green, blue, alpha])
 }
+
+/// The colour of the same hue and the opposite lightness. Doing it twice changes nothing.
+pub(super) fn inverted(color: Color) -> Color {
+    let [red, green, blue, alpha] = color.0;
+    let shift = 255 - i16::from(red.max(green).max(blue)) - i16::from(red.min(green).min(blue));
+    let [red, green, blue] = [red, green, blue].map(|level| (i16::from(level) + shift) as u8);
+    Rgba([red, green, blue, alpha])
+}
+
+/// What a pixel becomes on a light page. Inversion alone would leave the paper grey, and orange and
+/// yellow too pale on it.
+pub(super) fn on_light_page(color: Color) -> Color {
+    match color {
+        PAGE => rgb(0xffffff),
+        PANEL => rgb(0xf5f6f8),
+        _ if color == CHECKS[0] => rgb(0xebedf1),
+        _ if color == CHECKS[1] => rgb(0xdfe2e8),
+        ORANGE => rgb(0xb86200),
+        YELLOW => rgb(0x8f7400),
+        _ => inverted(color),
+    }
+}

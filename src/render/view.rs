@@ -24,6 +24,7 @@ pub(super) struct View {
     pub(super) origin: Point,
     /// Whether lines get a dark edge.
     has_edged_lines: bool,
+    inverts_art: bool,
 }
 
 /// The largest scale at which `subject` fits in `width` by `height`: a whole number, unless it must
@@ -45,6 +46,7 @@ impl View {
             scale,
             origin: Point::new(origin.x.round(), origin.y.round()),
             has_edged_lines: false,
+            inverts_art: false,
         }
     }
 
@@ -52,6 +54,7 @@ impl View {
     pub(super) fn on(self, backdrop: Backdrop) -> Self {
         Self {
             has_edged_lines: backdrop.needs_edged_lines(),
+            inverts_art: backdrop.inverts_art,
             ..self
         }
     }
@@ -100,7 +103,12 @@ impl View {
             if point.x < 0.0 || point.y < 0.0 {
                 [0; 4]
             } else {
-                color(point.x as u32, point.y as u32)
+                let own = color(point.x as u32, point.y as u32);
+                if self.inverts_art {
+                    theme::inverted(own.into()).0
+                } else {
+                    own
+                }
             }
         };
         // In art px, from the centre of a picture pixel.

@@ -9,6 +9,7 @@ use super::homes::{Home, homes};
 use super::{data, names, page};
 use crate::compare::{Comparison, Contest, OpponentShape, Standing, only_slice};
 use crate::error::{Error, Result, Warning, WarningKind, keep_errors};
+use crate::files::check_is_ours;
 use crate::files::{Outputs, json, paths};
 use crate::geometry::ShapeKind;
 use crate::hitboxes::Need;
@@ -69,7 +70,7 @@ impl Report {
         let mut loader = loader.into();
         loader.need = Need::Advice;
         loader.base.colors = Colors::Preview;
-        loader.base.roles.advised = Some(contest.kinds.clone());
+
         let project = loader.project.clone();
         let batch = Batch::find(paths, loader);
         let mut report = Self {
@@ -150,7 +151,7 @@ impl Report {
             record["sprite"] = json!(sprites[index]);
             record["home"] = json!(homes[index]);
             record["box"] = json!(comparison.hitbox_name);
-            record["art"] = data::art(&comparison, loader)?.into();
+            record["art"] = data::art(&comparison, loader).into();
             progress(count);
             Ok((comparison, json::to_line(&record)))
         };
@@ -177,9 +178,18 @@ impl Report {
         shown
     }
 
-    /// Writes the page, unless `path` is one of the files that were read.
+    /// Writes the page. It replaces only an empty file or an earlier report.
     pub fn save(&self, path: &Path) -> Result<()> {
+        self.write(path, false)
+    }
+
+    /// With `force` it replaces any file but one that was read.
+    pub(crate) fn write(&self, path: &Path, force: bool) -> Result<()> {
         let mut outputs = Outputs::sparing(&self.inputs);
+        outputs.check(path)?;
+        if !force {
+            check_is_ours(path, page::is_report)?;
+        }
         outputs.stage(path, self.html.as_bytes())?;
         outputs.commit()
     }

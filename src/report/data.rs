@@ -6,14 +6,15 @@ use image::{Pixel, RgbaImage};
 use serde_json::{Value, json};
 
 use super::packing::pack_rows;
-use crate::accuracy::{AreaError, Duel, PlayError};
+use crate::accuracy::{AreaError, PlayError};
 use crate::command;
 use crate::compare::{Comparison, Measured};
-use crate::error::Result;
 use crate::files::own_images::encode_png;
 use crate::format::round_to;
-use crate::geometry::{Compound, Shape};
+use crate::geometry::Shape;
 use crate::load::Loader;
+use crate::options::Group::{Choice, Cutting, Fitting, Frames, Poses, Roles, Solid};
+use crate::source::Frame;
 use crate::source::{Animation, Source};
 
 /// Measures are rounded to so many steps to a unit, which is finer than the page shows and keeps it
@@ -27,10 +28,8 @@ const PALE: u64 = 180;
 const DARK: u64 = 75;
 
 /// `None` for an empty frame.
-pub(super) fn art(comparison: &Comparison, loader: &Loader) -> Result<Option<Value>> {
-    let Some(best) = comparison.best() else {
-        return Ok(None);
-    };
+pub(super) fn art(comparison: &Comparison, loader: &Loader) -> Option<Value> {
+    let best = comparison.best()?;
     let frame = &comparison.frame;
     let (recommended, reason) = match &frame.advice {
         Some(advice) => (advice.kind, advice.reason.as_str()),
@@ -39,48 +38,48 @@ pub(super) fn art(comparison: &Comparison, loader: &Loader) -> Result<Option<Val
     let mask = &frame.mask;
 
     let colors = frame.colors.as_deref();
-    Ok(Some(json!({
-        "image": colors.map(|colors| BASE64.encode(encode_png(colors, ""))),
-        "tone": colors.map_or("", tone),
-        "content": frame.colored,
-        "rect": mask.rect(),
-        "pixels": mask.count(),
-        "mask": pack_rows(mask.bits(), mask.bounds().x as i32),
-        "fits": Value::from_iter(comparison.shapes.iter().map(fitted)),
-        "own": own_measures(comparison)?,
-        "isByRole": frame.is_fitted() && comparison.hitbox.is_some(),
-        "recommended": recommended,
-        "reason": reason,
-        "export": command::export(frame, loader.project.is_some()),
-        "collide": {
-            "sprite": command::stored_argument(frame),
-            "flags": command::flag_words(&loader.flags.only(&command::shape_groups(&[frame]))),
-        },
-    })))
+    Some(json!({
+    "image": colors.map(|colors| BASE64.encode(encode_png(colors, ""))),
+    "tone": colors.map_or("", tone),
+    "content": frame.colored,
+    "rect": mask.rect(),
+    "pixels": mask.count(),
+    "mask": pack_rows(mask.bits(), mask.bounds().x as i32),
+    "fits": Value::from_iter(comparison.shapes.iter().map(fitted)),
+    "own": comparison.hitbox.as_ref().map(|own| measures(&own.area, &own.play)),
+    "badness": round_to(comparison.badness(), AREA_SHARE_STEPS),
+    "refit": refit_commands(comparison, loader),
+
+    "recommended": recommended,
+    "reason": reason,
+    "export": bounding_export(frame, loader),
+    "collide": {
+        "sprite": command::stored_argument(frame),
+        "flags": command::flag_words(&loader.flags.only(&command::shape_groups(&[frame]))),
+    }}))
 }
 
-/// Of the frame's hitbox, unless that is one of its fitted shapes.
-fn own_measures(comparison: &Comparison) -> Result<Option<Value>> {
-    if let Some(stored) = &comparison.hitbox {
-        return Ok(Some(measures(&stored.area, &stored.play)));
+/// The start of the command that exports one of the frame's bounding shapes.
+fn bounding_export(frame: &Frame, loader: &Loader) -> String {
+    let command = command::export(frame, &[Cutting, Solid, Fitting], loader.project.is_some());
+    if frame.options.roles.fit.is_some() {
+        command
+    } else {
+        command + " --fit enclose"
     }
-    let mask = &comparison.frame.mask;
-    let is_new = |shape: &Shape| {
-        comparison
-            .shapes
-            .iter()
-            .all(|fitted| fitted.shape != *shape)
-    };
-    let Some(shape) = comparison
-        .frame
-        .hitbox()
-        .and_then(Compound::merged)
-        .filter(is_new)
-    else {
-        return Ok(None);
-    };
-    let play = Duel::new(mask, mask)?.measure(&shape, Some(&shape))?;
-    Ok(Some(measures(&AreaError::measure(mask, &shape), &play)))
+}
+
+/// What commands need to fit the frame's hitbox again, if it was fitted and they can.
+fn refit_commands(comparison: &Comparison, loader: &Loader) -> Option<Value> {
+    let frame = &comparison.frame;
+    let groups = [Cutting, Frames, Solid, Choice, Fitting, Roles, Poses];
+    let is_first = comparison.hitbox_name.is_none() && frame.options.roles.max_error.is_none();
+    (frame.is_fitted() && is_first && command::can_refit(frame)).then(|| {
+        json!({
+            "export": command::export(frame, &groups, loader.project.is_some()),
+            "flags": command::flag_words(&loader.flags.only(&groups)),
+        })
+    })
 }
 
 fn tone(colors: &RgbaImage) -> &'static str {
@@ -117,6 +116,7 @@ fn measures(area: &AreaError, play: &PlayError) -> Value {
         "missedHits": play.missed_hits,
         "gap": round_to(play.worst_gap, LENGTH_STEPS),
 
+        "depth": round_to(play.worst_depth, LENGTH_STEPS),
         "iou": round_to(area.iou, AREA_SHARE_STEPS),
         "waste": round_to(area.waste, AREA_SHARE_STEPS),
     })

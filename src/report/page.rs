@@ -47,3 +47,9 @@ fn json_element(id: &str, json: &str) -> String {
     let json = json.replace('<', "\\u003c");
     format!("<script id=\"{id}\" type=\"application/json\">{json}</script>")
 }
+
+pub(super) fn is_report(content: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(content);
+    text.contains("<title>Hitbox report</title>")
+        && text.contains("<script id=\"data\" type=\"application/json\">")
+}

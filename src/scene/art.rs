@@ -12,11 +12,11 @@ use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::files::paths;
 use crate::geometry::{Compound, Shape};
 use crate::hitboxes::{HitboxFile, Need, StoredHitboxes};
+use crate::load::shown_frame;
 use crate::load::{Input, Loader, NameCheck};
 use crate::options::{Group, Slicing};
 use crate::parallel;
 use crate::source::{Boxes, Frame, Source};
-use crate::load::shown_frame;
 use std::collections::HashSet;
 
 /// The frame of each art that some sprite shows, with its hitbox if the scene has those.
@@ -43,7 +43,9 @@ struct ReadingKey {
 /// The art is all there only if no error is added.
 pub(super) fn load(pending: &mut PendingScene, options: &SceneOptions) -> Result<SceneArt> {
     let mut loader = options.loader.clone();
-    loader.need = Need::Play;
+    if options.has_hitboxes {
+        loader.need = Need::Play;
+    }
     let read_stored =
         |path: &PathBuf| Ok::<_, Error>(StoredHitboxes::new(path, HitboxFile::read(path)?));
     let stored = options.hitbox_file.as_ref().map(read_stored).transpose()?;
@@ -139,7 +141,7 @@ fn gather(
     let mut readings: Vec<Reading> = pending.tilesets.drain(..).map(of_tiles).collect();
     let mut places: HashMap<ReadingKey, usize> = HashMap::new();
     let mut hitbox_files = HashMap::new();
-let sheets = sheets_in(&pending.arts);
+    let sheets = sheets_in(&pending.arts);
     for (index, (art, location)) in pending.arts.iter().zip(locations).enumerate() {
         let Some(location) = *location else { continue };
         let art = match art {
@@ -152,8 +154,12 @@ let sheets = sheets_in(&pending.arts);
         let named = hitbox_files
             .entry(&art.file)
             .or_insert_with(|| StoredHitboxes::open(&art.file).map(|file| file.map(Arc::new)));
-        let may_be_cut = matches!(location, SourceLocation::Argument) || (art.frame.is_some() && sheets.contains(&art.file));
-let input = match named.clone().and_then(|named| input_of(art, may_be_cut, named, loader, stored)) {
+        let may_be_cut = matches!(location, SourceLocation::Argument)
+            || (art.frame.is_some() && sheets.contains(&art.file));
+        let input = match named
+            .clone()
+            .and_then(|named| input_of(art, may_be_cut, named, loader, stored))
+        {
             Ok(input) => input,
             Err(error) => {
                 pending.errors.push(pending.locate(error, location));
@@ -184,48 +190,67 @@ let input = match named.clone().and_then(|named| input_of(art, may_be_cut, named
 /// The files that must be sheets, since some sprite picks a frame that a whole image does not have.
 /// Any other image in a scene file is one sprite, whatever it looks like.
 fn sheets_in(arts: &[ArtRef]) -> HashSet<&PathBuf> {
-let mut sheets = HashSet::new();
-for art in arts {
-if let ArtRef::Named(NamedArt { file, frame: Some(frame), .. }) = art && frame.parse() != Ok(0.0) && *frame != paths::stem(file) {
-sheets.insert(file);
-}
-}
-sheets
+    let mut sheets = HashSet::new();
+    for art in arts {
+        if let ArtRef::Named(NamedArt {
+            file,
+            frame: Some(frame),
+            ..
+        }) = art
+            && frame.parse() != Ok(0.0)
+            && *frame != paths::stem(file)
+        {
+            sheets.insert(file);
+        }
+    }
+    sheets
 }
 
 /// `named` is the hitbox file that the sprite names, and `stored` the one for the whole scene.
 /// `may_be_cut` is whether the image is cut if it proves to be a sheet.
-fn input_of(art: &NamedArt, may_be_cut: bool, named: Option<Arc<StoredHitboxes>>, loader: &Loader, stored: Option<&StoredHitboxes>) -> Result<Input> {
-let frame = art.frame.as_deref();
-let recorded = stored.and_then(|stored| Some((stored, stored.art_of(&art.file)?)));
-let mut input = match named {
-Some(named) => loader.entry_input(&named, frame)?,
-None if may_be_cut && recorded.is_none() && art.cut.slicing.is_none() => loader.sprite_input(&art.file, frame)?,
-None => Input { frame: art.frame.clone(), ..loader.input(&art.file)? },
-};
-let options = Arc::make_mut(&mut input.options);
-if input.stored.is_none() {
-let is_undecided = options.is_grid_found || matches!(options.slicing, Slicing::Whole | Slicing::IfSheet);
-if let Some((stored, art)) = recorded.filter(|_| is_undecided || frame.is_none()) {
-// Sheets are cut as they were for the hitbox file, unless the caller says how.
-let recorded = stored.options_of(art).only(&[Group::Cutting]).resolve();
-options.slicing = recorded.slicing;
-options.margin = recorded.margin;
-options.spacing = recorded.spacing;
-options.merge = recorded.merge;
-stored.pin_cut(art, options);
-} else if !may_be_cut && (is_undecided || frame.is_none()) {
-options.slicing = Slicing::Whole;
-}
-if frame.is_none() {
-options.animations.clear();
-}
-art.cut.apply(options);
-}
-if let HitboxChoice::Named(name) = &art.hitbox {
-options.hitbox = Some(name.clone());
-}
-Ok(input)
+fn input_of(
+    art: &NamedArt,
+    may_be_cut: bool,
+    named: Option<Arc<StoredHitboxes>>,
+    loader: &Loader,
+    stored: Option<&StoredHitboxes>,
+) -> Result<Input> {
+    let frame = art.frame.as_deref();
+    let recorded = stored.and_then(|stored| Some((stored, stored.art_of(&art.file)?)));
+    let mut input = match named {
+        Some(named) => loader.entry_input(&named, frame)?,
+        None if may_be_cut && recorded.is_none() && art.cut.slicing.is_none() => {
+            loader.sprite_input(&art.file, frame)?
+        }
+        None => Input {
+            frame: art.frame.clone(),
+            ..loader.input(&art.file)?
+        },
+    };
+    let options = Arc::make_mut(&mut input.options);
+    if input.stored.is_none() {
+        let is_undecided =
+            options.is_grid_found || matches!(options.slicing, Slicing::Whole | Slicing::IfSheet);
+        if let Some((stored, art)) = recorded.filter(|_| is_undecided || frame.is_none()) {
+            // Sheets are cut as they were for the hitbox file, unless the caller says how.
+            let recorded = stored.options_of(art).only(&[Group::Cutting]).resolve();
+            options.slicing = recorded.slicing;
+            options.margin = recorded.margin;
+            options.spacing = recorded.spacing;
+            options.merge = recorded.merge;
+            stored.pin_cut(art, options);
+        } else if !may_be_cut && (is_undecided || frame.is_none()) {
+            options.slicing = Slicing::Whole;
+        }
+        if frame.is_none() {
+            options.animations.clear();
+        }
+        art.cut.apply(options);
+    }
+    if let HitboxChoice::Named(name) = &art.hitbox {
+        options.hitbox = Some(name.clone());
+    }
+    Ok(input)
 }
 
 struct Loading<'a> {
@@ -351,7 +376,10 @@ impl Loading<'_> {
         if let ArtRef::Named(art) = art {
             choice = &art.hitbox;
             // The source may have been read under another spelling of the file.
-            if input.stored.is_none() && paths::extension(&input.path) == paths::extension(&art.file) { frame.file = art.file.as_path().into();
+            if input.stored.is_none()
+                && paths::extension(&input.path) == paths::extension(&art.file)
+            {
+                frame.file = art.file.as_path().into();
             }
         }
         let hitbox = match choice {

@@ -35,9 +35,11 @@ pub struct SceneBuilder {
 impl SceneBuilder {
     /// A builder with no sprites.
     pub fn new(options: &SceneOptions) -> Self {
+        let mut options = options.clone();
+        options.loader.base.has_hitboxes = options.has_hitboxes;
         Self {
-            options: options.clone(),
             pending: PendingScene::new(options.has_hitboxes),
+            options,
         }
     }
 
@@ -191,5 +193,28 @@ fn looks_like_json(text: &str) -> bool {
             .iter()
             .any(|key| text.contains(key)),
         _ => false,
+    }
+}
+
+/// Whether `path` names a scene or a level, and not art.
+pub(crate) fn is_scene(path: &Path) -> bool {
+    let (file, frame) = paths::split_frame(path);
+    let format = || SceneFormat::of(&text::read(&file)?);
+    match paths::extension(&file).as_str() {
+        "csv" | "tsv" | "ldtk" | "ldtkl" => true,
+        // With a frame, a map stands for its tiles.
+        "tmx" | "tmj" => frame.is_none(),
+        "json" => match format() {
+            Ok(SceneFormat::Json) => {
+                frame.is_none()
+                    && text::read(&file).is_ok_and(|text| {
+                        text.trim_start().starts_with('[') || text.contains("\"sprites\"")
+                    })
+            }
+            other => {
+                other.is_ok_and(|format| frame.is_none() || matches!(format, SceneFormat::Ldtk(_)))
+            }
+        },
+        _ => path == Path::new("-"),
     }
 }

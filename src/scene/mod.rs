@@ -24,3 +24,5 @@ mod tiled;
 pub use builder::SceneBuilder;
 pub use options::SceneOptions;
 pub use placed::Scene;
+
+pub(crate) use builder::is_scene;

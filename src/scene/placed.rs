@@ -88,6 +88,10 @@ impl Scene {
         self.between.is_none() && self.places.are_tiles_of_one_layer(a, b)
     }
 
+    pub(crate) fn is_tile(&self, sprite: usize) -> bool {
+        self.places.are_tiles_of_one_layer(sprite, sprite)
+    }
+
     /// Where a pair meets: the middle of what their rects share, or of the gap between those.
     pub fn position_of(&self, pair: &Pair) -> Point {
         self.meeting_area(pair).center()

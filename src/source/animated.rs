@@ -83,7 +83,7 @@ impl<'a> FrameCollector<'a> {
             self.keep_colors(&mut frame, shown)?;
         }
         let alpha = |x: u32, y: u32| canvas.get_pixel(x, y)[3];
-        frame.note_soft_edges(alpha);
+        frame.note_soft_edges(alpha, self.options);
         self.lints.inspect(&frame, alpha, solid);
         self.source.frames.push(frame);
 

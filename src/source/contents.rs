@@ -48,6 +48,8 @@ pub struct Source {
     pub(crate) is_incomplete: bool,
     /// The names of the stored hitboxes on any of its frames.
     pub(crate) hitbox_names: BTreeSet<String>,
+    /// Whether it is one image with many sprites, on no grid that was found.
+    pub(crate) is_scattered: bool,
     /// The colour key that it seems to need.
     pub(crate) suspected_key: Option<Suspect>,
     /// The names of all its Aseprite slices, whether or not they were taken as hitboxes.
@@ -70,6 +72,7 @@ impl Source {
             pages: Vec::new(),
             faults: BTreeMap::new(),
             is_incomplete: false,
+            is_scattered: false,
             hitbox_names: BTreeSet::new(),
             suspected_key: None,
             slice_names: Vec::new(),

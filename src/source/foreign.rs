@@ -119,7 +119,7 @@ pub(crate) fn slicer_fix() -> &'static str {
 pub(crate) fn refusal(path: &Path, text: &str) -> Option<Error> {
     if LdtkFile::of(text).is_some() {
         let error = Error::invalid("this is an LDtk project or level");
-        return Some(error.with_fix("use it as collide --scene, or name a tileset's image"));
+        return Some(error.with_fix("give it to collide, or name a tileset's image"));
     }
     // An atlas that we do read may hold any word.
     let what = slicer(path, text)

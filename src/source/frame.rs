@@ -6,9 +6,12 @@ use std::sync::{Arc, LazyLock};
 
 use image::{RgbaImage, imageops};
 
+use crate::accuracy::AreaError;
 use crate::error::Result;
 use crate::fit::advice::Advice;
 use crate::geometry::{Compound, Point, Shape, ShapeKind};
+use crate::limits;
+use crate::mask::Transform;
 use crate::mask::{Mask, Region, Solid};
 use crate::options::{Colors, ReadOptions};
 
@@ -75,6 +78,10 @@ pub struct Frame {
     pub(crate) is_wanted: bool,
     /// For tiny art with soft edges, the pixels that are at least half opaque.
     pub(crate) seen: Option<Mask>,
+    /// Its pixels without glow, smoke and shadow, if it has any and a hitbox is wanted.
+    pub(crate) visible: Option<Mask>,
+    /// The scale that its game draws it at.
+    pub(crate) scale: Point,
     /// How its file was read.
     pub(crate) options: Arc<ReadOptions>,
 }
@@ -100,6 +107,8 @@ impl Frame {
             is_whole_file: false,
             stored: None,
             seen: None,
+            visible: None,
+            scale: Point::new(1.0, 1.0),
             hitboxes: None,
             advice: None,
             is_wanted: true,
@@ -189,10 +198,17 @@ impl Frame {
     }
 
     /// `alpha` is asked only about solid pixels of the canvas.
-    pub(crate) fn note_soft_edges(&mut self, alpha: impl Fn(u32, u32) -> u8) {
+    pub(crate) fn note_soft_edges(
+        &mut self,
+        alpha: impl Fn(u32, u32) -> u8,
+        options: &ReadOptions,
+    ) {
         /// In px. On anything larger, a rim of faint pixels does not change the look of the shape.
         const MAX_SIDE: u32 = 24;
 
+        if options.needs_visible_pixels() {
+            self.visible = self.mask.visible_part(&alpha);
+        }
         let bounds = self.mask.bounds();
         // The top row is enough to tell that most pixel art has no soft edge.
         let is_soft = |x: u32| self.mask.get(x, bounds.y) && alpha(x, bounds.y) < 128;
@@ -207,6 +223,89 @@ impl Frame {
     pub(crate) fn as_seen(&self) -> &Mask {
         self.seen.as_ref().unwrap_or(&self.mask)
     }
+    /// Whether it is solid all over.
+    pub(crate) fn is_full(&self) -> bool {
+        self.mask.count() == self.canvas().area()
+    }
+
+    pub(crate) fn visible(&self) -> &Mask {
+        self.visible.as_ref().unwrap_or(&self.mask)
+    }
+
+    /// Whether it has a glow or a shadow, which a hitbox of these shapes is meant to leave out.
+    pub(crate) fn has_glow_outside(&self, shapes: &[Shape]) -> bool {
+        let (Some(visible), [shape]) = (&self.visible, shapes) else {
+            return false;
+        };
+        // A smoothed edge is about one px wide.
+        let Region { w, h, .. } = self.mask.bounds();
+        let has_glow = self.mask.count() - visible.count() > 3 * u64::from(w + h);
+        has_glow
+            && AreaError::measure(visible, shape).iou > AreaError::measure(&self.mask, shape).iou
+    }
+
+    /// The frame with only its visible pixels solid.
+    pub(crate) fn without_glow(&self) -> Self {
+        Self {
+            mask: self.visible().clone(),
+            visible: None,
+            ..self.clone()
+        }
+    }
+
+    /// The frame and its hitbox at the size that its game draws them.
+    pub(crate) fn at_game_scale(&self) -> Result<Self> {
+        if self.scale == Point::new(1.0, 1.0) {
+            return Ok(self.clone());
+        }
+        let transform = Transform::default().with_scale(self.scale);
+        let canvas = self.mask.size();
+        let scaled = |region: Region| {
+            let [x, y] = [
+                f64::from(region.x) * self.scale.x,
+                f64::from(region.y) * self.scale.y,
+            ];
+            let [w, h] = [
+                f64::from(region.w) * self.scale.x,
+                f64::from(region.h) * self.scale.y,
+            ];
+            Region::new(x as u32, y as u32, w.ceil() as u32, h.ceil() as u32)
+        };
+        let Region {
+            w: width,
+            h: height,
+            ..
+        } = scaled(self.canvas());
+        limits::check_pixels(
+            "the scaled sprite",
+            width.into(),
+            height.into(),
+            self.options.pixel_limit(),
+        )?;
+        let source = |at: u32, scale: f64| ((f64::from(at) + 0.5) / scale) as u32;
+        let mut boxes = self.hitboxes.as_deref().cloned().unwrap_or_default();
+        for hitbox in boxes.first.iter_mut().chain(boxes.further.values_mut()) {
+            *hitbox = Compound::of(
+                hitbox
+                    .shapes()
+                    .iter()
+                    .map(|shape| transform.apply_to_shape(shape, canvas)),
+            );
+        }
+        Ok(Self {
+            mask: Mask::from_fn(width, height, |x, y| {
+                self.mask
+                    .get(source(x, self.scale.x), source(y, self.scale.y))
+            }),
+            content: scaled(self.content),
+            colored: scaled(self.colored),
+            hitboxes: Some(Arc::new(boxes)),
+            seen: None,
+            visible: None,
+            ..self.clone()
+        })
+    }
+
     /// Whether it is all that its own file holds, and is in no atlas.
     pub(crate) fn is_lone_image(&self) -> bool {
         self.is_whole_file && self.image.is_none()

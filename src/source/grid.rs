@@ -150,9 +150,11 @@ impl Grid {
     }
 
     /// How many cells it has.
-pub(crate) fn count(self) -> u64 { u64::from(self.columns) * u64::from(self.rows) }
+    pub(crate) fn count(self) -> u64 {
+        u64::from(self.columns) * u64::from(self.rows)
+    }
 
-fn start(&self, axis: usize, index: u32) -> u32 {
+    fn start(&self, axis: usize, index: u32) -> u32 {
         self.margin[axis] + index * self.cell[axis] + index * self.spacing[axis]
     }
 
@@ -185,14 +187,14 @@ fn start(&self, axis: usize, index: u32) -> u32 {
     }
 
     /// Makes `options` cut a sheet this way, and notes that no flag or rule said so.
-pub(crate) fn pin(self, options: &mut ReadOptions) {
-options.slicing = Slicing::Grid(self.cell);
-options.margin = self.margin;
-options.spacing = self.spacing;
-options.is_grid_found = true;
-}
+    pub(crate) fn pin(self, options: &mut ReadOptions) {
+        options.slicing = Slicing::Grid(self.cell);
+        options.margin = self.margin;
+        options.spacing = self.spacing;
+        options.is_grid_found = true;
+    }
 
-/// The options that cut a sheet this way, with their values.
+    /// The options that cut a sheet this way, with their values.
     pub(crate) fn keys(&self) -> Vec<(&'static str, String)> {
         let mut keys = vec![("grid", written(self.cell))];
         for (key, [x, y]) in [("margin", self.margin), ("spacing", self.spacing)] {

@@ -7,18 +7,17 @@ use image::RgbaImage;
 
 use super::contents::SourceKind;
 use super::decoded::Decoded;
-use super::lints::ArtLints;
 use super::detect::{Candidate, MAX_SEARCHED_SIDE, Verdict};
+use super::lints::ArtLints;
 use super::{Frame, Grid, Layout, Source, color_key, detect};
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::limits;
+use crate::mask::Threshold;
 use crate::mask::islands::Islands;
 use crate::mask::{Mask, Region, Solid};
 use crate::options::{ReadOptions, Slicing};
 use crate::sorting::Sorting;
-use crate::mask::Threshold;
-
 
 /// A still image, as far as it was kept.
 pub(crate) trait Pixels {
@@ -78,7 +77,11 @@ pub(crate) fn slice(
     let solid = &options.solid;
     let suspected_key = image.suspected_key(decoded.has_alpha, solid);
     let stem = paths::stem(path);
-let Survey { layout, verdict, whole } = survey(&stem, image, options, suspected_key)?;
+    let Survey {
+        layout,
+        verdict,
+        whole,
+    } = survey(&stem, image, options, suspected_key)?;
     let is_sheet = layout.is_some();
     let mut source = Source::new(
         path,
@@ -93,10 +96,13 @@ let Survey { layout, verdict, whole } = survey(&stem, image, options, suspected_
     let mut lints = ArtLints::default();
     let grid = layout.as_ref().and_then(|layout| layout.grid);
     let pieces = match whole.filter(|_| !is_sheet) {
-Some(mask) => vec![Piece { region: Region::whole(image.size()), mask }],
-None => pieces(image, grid, options)?,
-};
-for (index, Piece { region, mask }) in pieces.into_iter().enumerate() {
+        Some(mask) => vec![Piece {
+            region: Region::whole(image.size()),
+            mask,
+        }],
+        None => pieces(image, grid, options)?,
+    };
+    for (index, Piece { region, mask }) in pieces.into_iter().enumerate() {
         let name = if is_sheet {
             format!("{stem}_{index}")
         } else {
@@ -108,7 +114,7 @@ for (index, Piece { region, mask }) in pieces.into_iter().enumerate() {
             frame.keep_colors(colors, region, solid, options.colors);
         }
         let alpha = |x: u32, y: u32| image.alpha(region.x + x, region.y + y);
-        frame.note_soft_edges(alpha);
+        frame.note_soft_edges(alpha, options);
         lints.inspect(&frame, alpha, solid);
         source.frames.push(frame);
     }
@@ -125,57 +131,74 @@ for (index, Piece { region, mask }) in pieces.into_iter().enumerate() {
             .warnings
             .extend(leftover_warning(path, layout, image, solid));
     }
-    source.warnings.extend(whole_warning(path, verdict).filter(|_| !is_sheet));
-source.layout = layout;
+    source
+        .warnings
+        .extend(whole_warning(path, verdict).filter(|_| !is_sheet));
+    source.layout = layout;
+    source.is_scattered = verdict == Verdict::Scattered;
     source.suspected_key = suspected_key;
     Ok(source)
 }
 
-
 /// What a look at the whole image has shown.
 struct Survey {
-/// `None` if the image is one frame.
-layout: Option<Layout>,
-verdict: Verdict,
-/// The mask that was looked at, if the frame can use it too.
-whole: Option<Mask>,
+    /// `None` if the image is one frame.
+    layout: Option<Layout>,
+    verdict: Verdict,
+    /// The mask that was looked at, if the frame can use it too.
+    whole: Option<Mask>,
 }
 
-fn survey(name: &str, image: &impl Pixels, options: &ReadOptions, suspected_key: Option<color_key::Suspect>) -> Result<Survey> {
-let size = image.size();
-let mut survey = Survey { layout: None, verdict: Verdict::Sprite, whole: None };
-match options.slicing {
-Slicing::Whole if options.given.has("grid") => return Ok(survey),
-Slicing::Whole | Slicing::IfSheet | Slicing::Auto => {}
-_ => {
-survey.layout = Some(Layout::declared(size, Grid::declared(size, options)?));
-return Ok(survey);
-}
-}
-// A role must not change the cut, and gaps in a colour that is probably a key are gaps.
-let mut solid = options.solid.clone();
-if solid.threshold == Threshold::Auto {
-solid.threshold = Threshold::default();
-}
-if !solid.has_color_key() && image.colors().is_some() {
-solid.color_keys.extend(suspected_key.map(|key| key.color));
-}
-let mask = image.mask(Region::whole(size), &solid);
-let colors = image.colors();
-let candidate = Candidate { name, mask: &mask, colors, solid: &solid };
-if let (Slicing::Auto, Some(colors)) = (options.slicing, colors) {
-survey.layout = Some(match options.known_cells {
-Some(known) => detect::search(colors, &solid, name, Some(known)),
-None => candidate.likeliest(colors),
-});
-} else {
-survey.verdict = candidate.judge();
-}
-if let (Slicing::IfSheet, Verdict::Sheet(grid)) = (options.slicing, survey.verdict) {
-survey.layout = Some(Layout::declared(size, Some(grid)));
-}
-survey.whole = (solid == options.solid).then_some(mask);
-Ok(survey)
+fn survey(
+    name: &str,
+    image: &impl Pixels,
+    options: &ReadOptions,
+    suspected_key: Option<color_key::Suspect>,
+) -> Result<Survey> {
+    let size = image.size();
+    let mut survey = Survey {
+        layout: None,
+        verdict: Verdict::Sprite,
+        whole: None,
+    };
+    match options.slicing {
+        Slicing::Whole if options.given.has("grid") => return Ok(survey),
+        Slicing::Whole | Slicing::IfSheet | Slicing::Auto => {}
+        _ => {
+            survey.layout = Some(Layout::declared(size, Grid::declared(size, options)?));
+            return Ok(survey);
+        }
+    }
+    // A threshold must not change the cut, and gaps in a colour that is probably a key are gaps.
+    let mut solid = options
+        .solid
+        .clone()
+        .with_threshold(Threshold::default())
+        .with_min_island(0);
+    if !solid.has_color_key() && image.colors().is_some() {
+        solid.color_keys.extend(suspected_key.map(|key| key.color));
+    }
+    let mask = image.mask(Region::whole(size), &solid);
+    let colors = image.colors();
+    let candidate = Candidate {
+        name,
+        mask: &mask,
+        colors,
+        solid: &solid,
+    };
+    if let (Slicing::Auto, Some(colors)) = (options.slicing, colors) {
+        survey.layout = Some(match options.known_cells {
+            Some(known) => detect::search(colors, &solid, name, Some(known)),
+            None => candidate.likeliest(colors),
+        });
+    } else {
+        survey.verdict = candidate.judge();
+    }
+    if let (Slicing::IfSheet, Verdict::Sheet(grid)) = (options.slicing, survey.verdict) {
+        survey.layout = Some(Layout::declared(size, Some(grid)));
+    }
+    survey.whole = (solid == options.solid).then_some(mask);
+    Ok(survey)
 }
 
 fn pieces(image: &impl Pixels, grid: Option<Grid>, options: &ReadOptions) -> Result<Vec<Piece>> {
@@ -233,12 +256,19 @@ fn first_row_length(pieces: &[Piece]) -> usize {
 
 /// For an image that is read as one sprite.
 fn whole_warning(path: &Path, verdict: Verdict) -> Option<Warning> {
-let fix = match verdict {
-Verdict::Sprite => return None,
-Verdict::Sheet(grid) | Verdict::Doubt(grid) => format!("if it is, add {}", grid.flags()),
-Verdict::Scattered => "if it is, add --islands or --grid auto".into(),
-};
-Some(Warning::new(WarningKind::Layout, path, "it may be a sheet, but is read as one sprite").with_fix(fix))
+    let fix = match verdict {
+        Verdict::Sprite => return None,
+        Verdict::Sheet(grid) | Verdict::Doubt(grid) => format!("if it is, add {}", grid.flags()),
+        Verdict::Scattered => "if it is, add --islands or --grid auto".into(),
+    };
+    Some(
+        Warning::new(
+            WarningKind::Layout,
+            path,
+            "it may be a sheet, but is read as one sprite",
+        )
+        .with_fix(fix),
+    )
 }
 
 fn doubt_warning(path: &Path, layout: &Layout) -> Option<Warning> {

@@ -38,6 +38,7 @@ impl Streamed {
             && solid.only_color.is_none()
             && solid.threshold != Threshold::Auto;
         goes_by_alpha
+            && !options.needs_visible_pixels()
             && options.colors == Colors::Drop
             && options.slicing != Slicing::Auto
             && u64::from(width) * u64::from(height) >= MIN_PIXELS

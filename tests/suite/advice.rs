@@ -116,16 +116,9 @@ fn a_costlier_shape_is_taken_where_it_shows() {
     let capsule = &folder.stored("all.json")["frames"][0]["capsule"];
     assert_eq!(capsule["a"][0], capsule["b"][0]);
 
+    // The shapes that are listed do not change the hitbox.
     let among_two = folder.json("compare b.png --shapes rect,circle");
-    assert_eq!(
-        among_two["summary"]["rect"]["recommended"]
-            .as_u64()
-            .unwrap()
-            + among_two["summary"]["circle"]["recommended"]
-                .as_u64()
-                .unwrap(),
-        1
-    );
+    assert_eq!(among_two["frames"][0]["shapes"]["hitbox"]["shape"], "hull");
 }
 
 #[test]
@@ -269,7 +262,7 @@ fn no_shape_of_real_art_is_absurd() {
     assert_eq!(checked.into_iter().flatten().count(), 592);
 }
 
-fn glow() -> RgbaImage {
+pub fn glow() -> RgbaImage {
     RgbaImage::from_fn(32, 32, |x, y| {
         let distance = (f64::from(x) - 15.5).hypot(f64::from(y) - 15.5);
         Rgba([
@@ -286,9 +279,8 @@ fn glow() -> RgbaImage {
 }
 
 #[test]
-fn where_the_plain_answer_misleads_one_warning_names_the_flag_that_helps() {
+fn art_on_black_gets_one_warning_that_names_the_flags_that_help() {
     let folder = Folder::with_samples();
-    folder.image("glow.png", &glow());
     let on_black = |x: u32, y: u32| {
         let level = if glow().get_pixel(x, y)[3] == 255 {
             255
@@ -298,28 +290,26 @@ fn where_the_plain_answer_misleads_one_warning_names_the_flag_that_helps() {
         Rgba([level, level, level, 255])
     };
     folder.image("black.png", &RgbaImage::from_fn(32, 32, on_black));
-    let cases = [
-        ("glow.png", "--role object"),
-        ("black.png", "--color-key 000000 --color-tolerance 24"),
-        ("samples/slime-hop.png", "--grid auto"),
-        ("samples/fighter.png", "--grid auto"),
-    ];
-    for (art, flags) in cases {
-        let plain = folder.json(&format!("export {art} --to json -o h.json"));
-        let [warning] = &plain["warnings"].as_array().unwrap()[..] else {
-            panic!("{plain}")
-        };
-        assert!(
-            warning["message"].as_str().unwrap().contains(flags),
-            "{warning}"
-        );
-        let helped = folder.json(&format!("export {art} {flags} --to json -o h.json"));
-        assert!(!helped["warnings"].to_string().contains(flags), "{helped}");
-        let first = &folder.stored("h.json")["frames"][0];
-        if !art.starts_with("samples") {
-            assert_near(first["circle"]["r"].as_f64().unwrap(), 5.5, 0.6);
-        }
-    }
+    let flags = "--color-key 000000 --color-tolerance 24";
+    let plain = folder.json("export black.png -o h.json");
+    let [warning] = &plain["warnings"].as_array().unwrap()[..] else {
+        panic!("{plain}")
+    };
+    assert!(
+        warning["message"].as_str().unwrap().contains(flags),
+        "{warning}"
+    );
+    assert_eq!(
+        folder.json(&format!("export black.png {flags} -o h.json"))["warnings"],
+        json!([])
+    );
+    assert_near(
+        folder.stored("h.json")["frames"][0]["circle"]["r"]
+            .as_f64()
+            .unwrap(),
+        5.5,
+        0.6,
+    );
     assert_eq!(
         folder.json("compare samples/ship.png samples/sword.png samples/crate.png")["warnings"],
         json!([])

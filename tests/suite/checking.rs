@@ -30,14 +30,17 @@ fn a_misspelt_shape_field_is_an_error() {
 }
 
 #[test]
-fn without_a_gate_a_hitbox_that_misses_its_art_gets_a_warning() {
+fn a_clean_check_is_one_line_and_a_hitbox_that_misses_its_art_fails() {
     let folder = exported();
+    assert_eq!(
+        folder.run("check h.json").ok().out,
+        "1 frame checked, all ok.\n"
+    );
     folder.edit("h.json", |file| {
         file["frames"][0]["rect"] = rect(50, 50, 8, 8)
     });
-    let run = folder.run("check h.json").ok();
-    assert!(run.out.contains("Nothing was judged") && !run.out.contains("all ok"));
-    assert!(run.err.contains("do not overlap") && run.err.contains("--min-iou"));
+    let run = folder.run("check h.json");
+    assert!(run.code == Some(1) && !run.out.contains("all ok"));
 }
 
 #[test]

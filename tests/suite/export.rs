@@ -68,7 +68,7 @@ fn an_animation_keeps_one_kind_or_one_shape() {
         "{kinds}"
     );
     folder
-        .run("export a.gif --to json --per animation --shape circle -o a.json")
+        .run("export a.gif --to json --per animation --shape circle --fit enclose -o a.json")
         .ok();
     let circles = column(&folder.stored("a.json"), "frames", "circle");
     assert!(circles[0] == circles[1] && circles[1]["r"].as_f64() > Some(21.0));
@@ -341,7 +341,7 @@ fn hand_made_shapes_are_audited_and_gated() {
             <objectgroup>{objects}</objectgroup></tile></tileset>"#
             ),
         );
-        let found = &folder.json("check t.tsx -o audit.png")["frames"][0];
+        let found = &folder.run("check t.tsx -o audit.png --json").json()["frames"][0];
         for (field, value) in ["iou", "overhang", "exposed"].iter().zip(expected) {
             assert_near(found[field].as_f64().unwrap(), value, 0.002);
         }

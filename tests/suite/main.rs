@@ -6,6 +6,7 @@ mod bounds;
 mod checking;
 mod collisions;
 mod corpus;
+mod defaults;
 mod engines;
 mod export;
 mod fixtures;

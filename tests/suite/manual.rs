@@ -137,7 +137,7 @@ fn the_short_help_has_a_few_flags_and_the_long_help_has_the_rest() {
     for (command, count) in [
         ("collide", 9),
         ("analyze", 8),
-        ("compare", 8),
+        ("compare", 7),
         ("export", 9),
         ("check", 6),
         ("report", 6),

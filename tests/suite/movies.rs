@@ -95,7 +95,7 @@ fn a_picture_that_plays_is_not_taken_for_art() {
         folder.run(&format!("analyze bar.json -o {name}")).ok();
     }
     assert_eq!(
-        column(&folder.json("analyze ."), "frames", "name"),
+        column(&folder.json("analyze . --grid none"), "frames", "name"),
         serde_json::json!(["bar"])
     );
 }

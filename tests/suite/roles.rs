@@ -266,7 +266,7 @@ fn files_of_different_sizes_become_one_sprite_that_survives_its_hitbox_file() {
 
     // Without a role, one shape for the sprite still holds every frame.
     folder
-        .run("export hero --sprite hero --per sprite --origin 0.3,1 --to json -o all.json")
+        .run("export hero --sprite hero --per sprite --fit enclose --origin 0.3,1 --to json -o all.json")
         .ok();
     folder.run("check all.json --max-exposed 0").ok();
 }

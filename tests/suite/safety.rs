@@ -70,8 +70,8 @@ fn an_input_is_never_replaced_and_an_unwritable_output_is_named() {
 fn a_full_disk_or_a_kill_in_mid_write_leaves_the_old_output_whole() {
     let folder = Folder::with_samples();
     for (command, file) in [
-        ("analyze samples", "old.png"),
-        ("report samples", "old.html"),
+        ("analyze samples --force", "old.png"),
+        ("report samples --force", "old.html"),
         ("export samples --to json --force", "old.json"),
     ] {
         folder.write(file, "precious");

@@ -20,7 +20,7 @@ fn with_hitboxes() -> Folder {
     folder.png("ball.png", &disc(20));
     folder.png("dot.png", &block(4, 4));
     folder
-        .run("export ball.png dot.png --shape rect --to json -o h.json")
+        .run("export ball.png dot.png --shape rect --fit enclose --to json -o h.json")
         .ok();
     folder
 }
@@ -76,6 +76,7 @@ fn an_unedited_file_measures_and_exports_as_its_art_does() {
         "samples/slime-hop.png#2 --grid 16",
     ];
     for (art, kind) in inputs.into_iter().zip(["polygon", "capsule", "obb"]) {
+        let art = format!("{art} --fit enclose");
         folder
             .run(&format!("export {art} --shape {kind} --to json -o h.json"))
             .ok();
@@ -562,6 +563,6 @@ fn a_dither_that_nobody_would_notice_is_not_the_worst() {
         &Mask::from_fn(16, 16, |x, y| (x + y) % 2 == 0),
     );
     let text = folder.run("compare samples").ok().out;
-    let (table, worst) = text.split_once("would notice most").unwrap();
+    let (table, worst) = text.split_once("off by the most").unwrap();
     assert!(table.contains("fog") && !worst.contains("fog"), "{text}");
 }

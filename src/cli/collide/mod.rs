@@ -18,6 +18,7 @@ use crate::format::count;
 use crate::options::Options;
 use crate::options::values::parse_origin;
 use crate::render::PictureOptions;
+use crate::scene::is_scene;
 use crate::{
     Colors, Error, Picture, Point, Query, Rect, Scene, SceneBuilder, SceneOptions, Test, Touching,
     Warning, WarningKind,
@@ -30,11 +31,11 @@ use output::{Collisions, TESTS};
 Examples:
   spritebounds collide ship.png@20,30 asteroid.png@70,48 -o collisions.png
   spritebounds collide 'hero.png#3@0,0,grid=32x32,flip_x' sword.png@20,8,rotation=45,origin=center
-  spritebounds collide --scene level.tmx --between coins,walls --fail-on pixel
-  spritebounds collide --scene level.csv --hitboxes hitboxes.json --tests hitbox,pixel")]
+  spritebounds collide level.tmx --between coins,walls --fail-on pixel
+  spritebounds collide level.csv --hitboxes hitboxes.json --tests hitbox,pixel")]
 pub struct Collide {
     /// FILE[#FRAME][@X,Y[,FIELD=VALUE]...], with fields such as rotation, scale, flip_x, origin,
-    /// grid, shape and box
+    /// grid, shape and box; or a scene or a level
     #[arg(value_name = "SPRITE")]
     sprites: Vec<OsString>,
     /// Read sprites from a CSV or JSON scene, a Tiled map, or LDtk's FILE[#LEVEL]; "-" is stdin
@@ -93,7 +94,12 @@ fn test() -> impl TypedValueParser<Value = Test> {
 }
 
 impl Collide {
-    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+    pub fn run(mut self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+        if self.scene.is_none()
+            && let Some(place) = self.sprites.iter().position(|word| is_scene(word.as_ref()))
+        {
+            self.scene = Some(self.sprites.remove(place).into());
+        }
         let draws = self.drawing.colors(false)? != Colors::Drop;
         let is_run = |test: &Test| self.tests.contains(test) || self.fail_on == Some(*test);
         let tests: Vec<Test> = TESTS.into_iter().filter(is_run).collect();

@@ -24,7 +24,7 @@ use output::Results;
 #[command(after_help = "\
 Examples:
   spritebounds compare ship.png -o ship-error.png
-  spritebounds compare art/ --shapes all --sort error
+  spritebounds compare art/ --summary
   spritebounds compare enemies.json --against bullet.png --against-shape circle
   spritebounds compare hitboxes.json --box hurt --against 'hitboxes.json#bullet'")]
 pub struct Compare {
@@ -42,11 +42,15 @@ pub struct Compare {
     /// The opponent's hitbox [default: its stored one, or else the shape being judged]
     #[arg(long, value_name = "KIND", value_parser = opponent_shape())]
     against_shape: Option<OpponentShape>,
-    /// List the worst first: by the best shape's error, gap, waste or IoU, or by one shape's error;
+    /// List the worst first: by the hitbox's error, gap, waste or IoU, or by one shape's error;
     /// or by name
     #[arg(long, value_name = "KEY", value_parser = choice(Order::choices()))]
     sort: Option<Order>,
-    /// The shapes to judge, and to recommend among [default: judge rect,circle, and recommend any]
+    /// Print only the figures for all the frames together
+    #[arg(long)]
+    summary: bool,
+
+    /// The shapes to judge, beside the hitbox [default: rect,circle]
     #[arg(long, value_name = "LIST", value_delimiter = ',',
         value_parser = parse::shape_or("all"),
         help_heading = "Shapes"
@@ -74,6 +78,10 @@ impl Compare {
             loader
                 .flags
                 .only(&[Group::Cutting, Group::Frames, Group::Solid, Group::Fitting]);
+        // It has the hitbox that an export would give it, unless the flags choose the others'.
+        if !loader.flag_options().roles.is_asked_for() {
+            for_opponent.need = Need::Advice;
+        }
         let opponent = self
             .against
             .map(|sprite| for_opponent.load_frame(&sprite))
@@ -82,17 +90,17 @@ impl Compare {
         let mut kinds = vec![ShapeKind::Rect, ShapeKind::Circle];
         if !self.shapes.is_empty() {
             kinds = parse::kinds(&self.shapes);
-            loader.base.roles.advised = Some(kinds.clone());
         }
         if let Some(Order::Shape(kind)) = self.sort {
             kinds.push(kind);
         }
         let opponent_has = self.against_shape.unwrap_or_default();
-        let contest = Contest::new(
+        let mut contest = Contest::new(
             &kinds,
             opponent.as_ref().map(|source| source.frames[0].clone()),
             opponent_has,
         )?;
+        contest.has_best_fits = true;
         console.collect(
             opponent.as_ref().map_or(&[], |source| &source.warnings),
             &[],
@@ -116,18 +124,20 @@ impl Compare {
                 Picture::of_comparisons(&contest, &all, &options)
             });
         }
-        let has_stored = all.iter().any(|each| each.hitbox.is_some());
+
         let results = Results {
             contest,
             opponent_has,
             flags: batch.loader.flags,
-            has_stored,
             all,
         };
-        match console.format {
-            Format::Json => results.print_json(console)?,
-            Format::Csv => results.print_csv(console)?,
-            Format::Text => results.print_text(console)?,
+        match (console.format, self.summary) {
+            (Format::Json, false) => results.print_json(console)?,
+            (Format::Json, true) => console.json(&results.summary())?,
+            (Format::Csv, false) => results.print_csv(console)?,
+            (Format::Csv, true) => results.print_summary_csv(console)?,
+            (Format::Text, false) => results.print_text(console)?,
+            (Format::Text, true) => results.print_summary(console)?,
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::{Comparison, Measured, ShapeKind};
 #[derive(Clone, Copy)]
 pub enum Order {
     Name,
-    /// By one measure of each frame's stored hitbox or else its best shape, the highest first.
+    /// By one measure of each frame's hitbox, the highest first.
     Best(fn(&Measured) -> f64),
     /// By the error of one kind of shape, the highest first.
     Shape(ShapeKind),

@@ -10,6 +10,8 @@ use crate::cli::table;
 use crate::cli::table::Streamed;
 use crate::command::Collider;
 use crate::compare::{OpponentShape, Standing};
+use crate::compare::{baseline_error, contests};
+use crate::fit::CircleKind;
 use crate::options::Options;
 use crate::{Comparison, Contest, Measured, ShapeKind, command};
 
@@ -36,13 +38,21 @@ const MEASURES: [Measure; 8] = [
     Measure::new("worst_gap", |shape| shape.play.worst_gap),
 ];
 
-/// What a stored hitbox is called, where a fitted shape has its kind.
-pub const STORED: &str = "hitbox";
+/// What the hitbox is called, where the other shapes have their kinds.
+pub const HITBOX: &str = "hitbox";
 #[derive(Serialize)]
 struct Fields<F> {
     frames: F,
+    #[serde(flatten)]
+    summary: Summary,
+}
+
+#[derive(Serialize)]
+pub struct Summary {
     summary: Map<String, Value>,
-    /// On how many frames each kind is recommended, whether or not it was judged.
+    best_fit: Map<String, Value>,
+    baseline: Value,
+    /// On how many frames the fitted hitbox has each kind.
     recommended: Map<String, Value>,
 }
 
@@ -51,33 +61,66 @@ pub struct Results {
     pub opponent_has: OpponentShape,
     pub flags: Options,
     pub all: Vec<Comparison>,
-    /// Whether any frame has a stored hitbox.
-    pub has_stored: bool,
 }
 
 impl Results {
     pub fn print_json(&self, console: &mut Console) -> io::Result<()> {
-        let mut summary = self.by_kind(|kind| json!(Standing::of(kind, &self.all)));
-        if let Some(standing) = Standing::of_stored(&self.all) {
-            summary.insert(STORED.into(), json!(standing));
-        }
+        let frames = Streamed(|| self.all.iter().map(|each| self.frame_record(each)));
         console.json(&Fields {
-            frames: Streamed(|| self.all.iter().map(|each| self.frame_record(each))),
-            summary,
-            recommended: self
-                .recommendations()
-                .map(|(kind, frames)| (kind.name().into(), frames.into()))
-                .collect(),
+            frames,
+            summary: self.summary(),
         })
     }
 
-    /// Each kind that is recommended, and on how many frames.
-    pub fn recommendations(&self) -> impl Iterator<Item = (ShapeKind, usize)> {
+    pub fn summary(&self) -> Summary {
+        let [mut summary, best_fit] = contests(&self.all).map(|(_, rivals)| {
+            self.by_kind(|kind| json!(Standing::among(kind, &self.all, rivals)))
+        });
+        summary.extend(
+            Standing::of_stored(&self.all).map(|standing| (HITBOX.into(), json!(standing))),
+        );
         let counts = ShapeKind::ALL
             .iter()
             .map(|&kind| (kind, Standing::of(kind, &self.all).recommended));
-        counts.filter(|&(_, frames)| frames > 0)
+        let recommended = counts
+            .filter(|&(_, frames)| frames > 0)
+            .map(|(kind, frames)| (kind.name().into(), frames.into()));
+        Summary {
+            summary,
+            best_fit,
+            baseline: json!({"median_error": baseline_error(&self.all)}),
+            recommended: recommended.collect(),
+        }
     }
+
+    /// Each shape's name, its median error, and on how many frames it beats its rivals if it has any.
+    pub fn summary_rows(&self) -> Vec<(String, Option<f64>, Option<usize>)> {
+        let mut rows = vec![("whole image".into(), baseline_error(&self.all), None)];
+        for (contest, rivals) in contests(&self.all) {
+            for &kind in &self.contest.kinds {
+                let standing = Standing::among(kind, &self.all, rivals);
+                rows.push((
+                    format!("{contest} {kind}"),
+                    standing.median_error,
+                    Some(standing.wins),
+                ));
+            }
+        }
+        rows.extend(
+            Standing::of_stored(&self.all)
+                .map(|standing| (HITBOX.into(), standing.median_error, None)),
+        );
+        rows
+    }
+
+    pub fn print_summary_csv(&self, console: &mut Console) -> io::Result<()> {
+        let rows = self
+            .summary_rows()
+            .into_iter()
+            .map(|(name, median, wins)| vec![name, table::value(median), table::value(wins)]);
+        console.csv(&["shape", "median_error", "wins"], rows)
+    }
+
     /// The `collide` command that shows `measured` with its opponent at `offset`.
     pub fn command(
         &self,
@@ -86,11 +129,9 @@ impl Results {
         offset: Option<[i32; 2]>,
     ) -> Option<String> {
         let frame = &comparison.frame;
-        // A scene's sprites are one file each, so a hitbox that went by several cannot be fitted there.
-        let went_by_several_files = frame.options.sprite.is_some()
-            || (frame.options.numbered_animations && frame.is_whole_file);
+
         let ours = match measured.is_stored {
-            true if frame.is_fitted() && went_by_several_files => return None,
+            true if frame.is_fitted() && !command::can_refit(frame) => return None,
             true => Collider::Hitbox(comparison.hitbox_name.as_deref()),
             false => Collider::Fitted(measured.shape.kind()),
         };
@@ -104,10 +145,28 @@ impl Results {
             None if std::ptr::eq(opponent, frame) => ours,
             None => Collider::Hitbox(opponent.options.hitbox.as_deref()),
         };
+        let mut flags = self.flags.clone();
+        if let Some(fit) = measured.best_fit {
+            flags = flags
+                .with("inset", false)
+                .ok()?
+                .with("circle", false)
+                .ok()?
+                .with("fit", fit.fit.name())
+                .ok()?;
+            if fit.circle == CircleKind::Side {
+                flags = flags.with("circle", "side").ok()?;
+            }
+        }
+        if measured.is_without_glow {
+            flags = flags.with("threshold", "auto").ok()?;
+        }
+        let fit = measured.best_fit.unwrap_or(frame.options.fit_options());
         Some(command::collide(
             [(frame, ours), (opponent, theirs)],
             offset?,
-            &self.flags,
+            fit,
+            &flags,
         ))
     }
 
@@ -120,29 +179,26 @@ impl Results {
 
     fn frame_record(&self, comparison: &Comparison) -> Value {
         let shape_record = |measured: &Measured| {
-            let mut record: Value = MEASURES
-                .iter()
-                .map(|measure| (measure.name, (measure.value)(measured)))
-                .collect();
-            record["worst_offset"] = json!(measured.play.worst_offset);
+            let mut record = measures(measured);
             record["reproduce"] =
                 json!(self.command(comparison, measured, measured.play.worst_offset));
-            record["worst_depth"] = json!(measured.play.worst_depth);
-            record["worst_missed_offset"] = json!(measured.play.worst_missed_offset);
             record["reproduce_missed"] =
                 json!(self.command(comparison, measured, measured.play.worst_missed_offset));
-            if measured.is_stored {
-                record["shape"] = json!(measured.shape.kind());
-            }
             record
         };
-        let mut shapes = self.by_kind(|kind| comparison.of(kind).map(shape_record).into());
-        if self.has_stored {
-            shapes.insert(
-                STORED.into(),
-                comparison.hitbox.as_ref().map(shape_record).into(),
-            );
-        }
+        let [mut shapes, best_fit] = contests(&self.all).map(|(_, rivals)| {
+            self.by_kind(|kind| {
+                rivals(comparison)
+                    .iter()
+                    .find(|each| each.shape.kind() == kind)
+                    .map(shape_record)
+                    .into()
+            })
+        });
+        shapes.insert(
+            HITBOX.into(),
+            comparison.hitbox.as_ref().map(shape_record).into(),
+        );
         json!({
             "file": comparison.frame.file.to_string_lossy(),
             "name": comparison.frame.name,
@@ -152,6 +208,8 @@ impl Results {
             "recommended": comparison.frame.advice.as_ref().map(|advice| advice.kind),
             "reason": comparison.frame.advice.as_ref().map(|advice| &advice.reason),
             "shapes": shapes,
+            "best_fit": best_fit,
+            "baseline": comparison.baseline.as_ref().map(measures),
         })
     }
 
@@ -159,16 +217,32 @@ impl Results {
         let mut headings =
             Vec::from(["file", "name", "index", "true_hits", "best"].map(String::from));
         let kinds = self.contest.kinds.iter().map(|kind| kind.name());
-        for name in kinds.chain(self.has_stored.then_some(STORED)) {
+        for name in kinds.chain([HITBOX]) {
             headings.extend(MEASURES.map(|measure| format!("{name}_{}", measure.name)));
         }
+        let width = headings.len();
         headings.push("recommended".into());
+        headings.extend(
+            self.contest
+                .kinds
+                .iter()
+                .map(|kind| format!("best_fit_{kind}_error")),
+        );
+        headings.push("baseline_error".into());
         let row = |comparison: &Comparison| {
             let mut row = csv_row(comparison);
-            row.resize(headings.len() - 1, String::new());
+            row.resize(width, String::new());
             row.push(table::value(
                 comparison.frame.advice.as_ref().map(|advice| advice.kind),
             ));
+            row.extend(
+                comparison
+                    .best_fits
+                    .iter()
+                    .chain(&comparison.baseline)
+                    .map(|each| each.play.error.to_string()),
+            );
+            row.resize(headings.len(), String::new());
             row
         };
         console.csv(&headings, self.all.iter().map(row))
@@ -188,4 +262,19 @@ fn csv_row(comparison: &Comparison) -> Vec<String> {
         row.extend(MEASURES.map(|measure| (measure.value)(measured).to_string()));
     }
     row
+}
+
+fn measures(measured: &Measured) -> Value {
+    let mut record: Value = MEASURES
+        .iter()
+        .map(|measure| (measure.name, (measure.value)(measured)))
+        .collect();
+    record["worst_offset"] = json!(measured.play.worst_offset);
+    record["worst_depth"] = json!(measured.play.worst_depth);
+    record["worst_missed_offset"] = json!(measured.play.worst_missed_offset);
+    if measured.is_stored {
+        record["shape"] = json!(measured.shape.kind());
+        record["without_glow"] = measured.is_without_glow.into();
+    }
+    record
 }

@@ -2,18 +2,18 @@
 
 use std::io;
 
-use super::output::{Results, STORED};
+use super::output::{HITBOX, Results};
 use crate::cli::console::{BOLD, Console, DIM, GOOD, PLAIN};
+use crate::cli::table;
 use crate::cli::table::{Cell, ShortPaths};
-use crate::compare::Standing;
+use crate::compare::{Rivals, contests, hitbox_kinds};
 use crate::format::{count, number, percent};
 use crate::{Comparison, Measured};
 
 /// Up to this many frames are told in sentences; more make a table.
 const MAX_FRAMES_IN_SENTENCES: usize = 4;
-/// With more kinds than this, the table has no room for their gaps.
-const MAX_KINDS_WITH_GAPS: usize = 3;
-const MAX_SHAPES_WITH_COMMANDS: usize = 2;
+/// With more kinds than this, the table has no room for their best fits.
+const MAX_KINDS_WITH_BEST_FITS: usize = 2;
 const WORST_SHOWN: usize = 5;
 
 impl Results {
@@ -29,9 +29,10 @@ impl Results {
                 self.print_sentences(comparison, console)?;
             }
         }
-        let ranked = Comparison::most_noticeable_first(&self.all);
+        let ranked = Comparison::worst_first(&self.all);
         if self.all.len() > 1 && !ranked.is_empty() {
-            self.print_standings(ranked.len(), console)?;
+            console.blank_line()?;
+            self.print_summary(console)?;
         }
         if is_table {
             self.print_worst(&ranked, console)?;
@@ -51,32 +52,100 @@ impl Results {
             &opponent.name
         };
         console.line(BOLD, &format!("{title} against {against}"))?;
-        for measured in comparison.all() {
-            let Measured { play, area, .. } = measured;
-            let line = format!(
-                "  {}: {}; IoU {:.3}",
-                label(measured),
-                play.as_seen(),
-                area.iou
+        let mut named = Vec::from_iter(
+            comparison
+                .baseline
+                .iter()
+                .map(|each| ("whole image".to_string(), each)),
+        );
+        for (contest, rivals) in contests(&self.all) {
+            named.extend(
+                rivals(comparison)
+                    .iter()
+                    .map(|each| (format!("{contest} {}", each.name()), each)),
             );
-            console.line(PLAIN, &line)?;
         }
-        if let Some(advice) = &comparison.frame.advice {
+        named.extend(
+            comparison
+                .hitbox
+                .iter()
+                .map(|each| (format!("{HITBOX} ({})", each.shape.kind()), each)),
+        );
+        let row = |(name, measured): (String, &Measured)| {
+            vec![
+                Cell::styled(name, if measured.is_stored { GOOD } else { PLAIN }),
+                format!("{:.3}", measured.area.iou).into(),
+                percent(measured.play.error).into(),
+                measured.play.as_seen().into(),
+            ]
+        };
+        console.table(
+            &["shape", ">IoU", ">error", "what a player sees"],
+            named.into_iter().map(row),
+        )?;
+        if let Some(hitbox) = &comparison.hitbox {
+            if let Some(advice) = &comparison.frame.advice {
+                let verdict = match comparison.frame.is_fitted() && comparison.hitbox_name.is_none()
+                {
+                    true => format!(
+                        "The hitbox that export writes: {}. {}",
+                        advice.kind, advice.reason
+                    ),
+                    false => format!(
+                        "The hitbox is a stored one. A new one would be of the kind {}.",
+                        advice.kind
+                    ),
+                };
+                console.line(GOOD, &verdict)?;
+            }
+            if hitbox.is_without_glow {
+                console.line(DIM, "The hitbox is measured without the glow or shadow, which the other shapes count as solid.")?;
+            }
+        }
+        // Every shape's commands would bury the rest. The JSON has them all.
+        match comparison.all().find(|each| each.play.error > 0.0) {
+            Some(measured) => self.print_commands(comparison, measured, console),
+            None => Ok(()),
+        }
+    }
+
+    pub fn print_summary(&self, console: &mut Console) -> io::Result<()> {
+        let frames = self
+            .all
+            .iter()
+            .filter(|each| !each.shapes.is_empty())
+            .count();
+        let row = |(name, median, wins): (String, Option<f64>, Option<usize>)| {
+            let style = if name == HITBOX { GOOD } else { PLAIN };
+            let median = median.map(|median| format!("{:.1}%", 100.0 * median));
+            vec![
+                Cell::styled(name, style),
+                table::value(median).into(),
+                table::value(wins).into(),
+            ]
+        };
+        let heading = format!("over {}", count(frames, "frame"));
+        console.table(
+            &[&heading, ">median error", ">lowest error on"],
+            self.summary_rows().into_iter().map(row),
+        )?;
+        let full = self.all.iter().filter(|each| each.frame.is_full()).count();
+        if 4 * full > frames {
             console.line(
-                GOOD,
-                &format!("  Recommended: {}. {}", advice.kind, advice.reason),
+                DIM,
+                &format!(
+                    "{full} of them are solid all over, as tiles are, and a rect is exact on those."
+                ),
             )?;
         }
-        // Six shapes' commands would bury the rest. The JSON has them all.
-        let has_few_shapes = comparison.all().count() <= MAX_SHAPES_WITH_COMMANDS;
-        let in_use = comparison.in_use().map(Measured::name);
-        for measured in comparison
-            .all()
-            .filter(|each| has_few_shapes || Some(each.name()) == in_use)
-        {
-            self.print_commands(comparison, measured, console)?;
+        let kinds = hitbox_kinds(&self.all);
+        if kinds.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        console.line(
+            GOOD,
+            &format!("Hitboxes: {kinds}. A fitted one is chosen by its IoU."),
+        )
     }
 
     /// The commands that show a shape's worst false hit and worst missed hit, if it has them.
@@ -94,76 +163,40 @@ impl Results {
             if let Some(command) = self.command(comparison, measured, offset) {
                 console.line(
                     DIM,
-                    &format!("  To see the {}'s worst {fault} hit:", measured.name()),
+                    &format!("To see the {}'s worst {fault} hit:", measured.name()),
                 )?;
-                console.line(PLAIN, &format!("    {command}"))?;
+                console.line(PLAIN, &format!("  {command}"))?;
             }
         }
         Ok(())
     }
 
     fn print_table(&self, console: &mut Console) -> io::Result<()> {
-        let kinds = self.contest.kinds.iter().map(|kind| kind.name());
-        let names: Vec<&str> = self
-            .has_stored
-            .then_some(STORED)
-            .into_iter()
-            .chain(kinds)
-            .collect();
+        let kinds = &self.contest.kinds;
+        let shown = if kinds.len() > MAX_KINDS_WITH_BEST_FITS {
+            1
+        } else {
+            2
+        };
+        let contests = &contests(&self.all)[..shown];
         let paths = ShortPaths::of(self.all.iter().map(|each| &*each.frame.file));
         let mut headings = vec![paths.heading("frame")];
-        for name in &names {
-            headings.extend([format!(">{name} off by"), format!(">{name} error")]);
+        for (contest, _) in contests {
+            let lead = if shown > 1 {
+                format!("{contest} ")
+            } else {
+                String::new()
+            };
+            headings.extend(kinds.iter().map(|kind| format!(">{lead}{kind}")));
         }
-        headings.push("recommended".into());
+        headings.extend([HITBOX, ">IoU", ">error", ">off by"].map(String::from));
         console.table(
             &headings,
-            self.all.iter().map(|each| table_row(each, &names, &paths)),
+            self.all
+                .iter()
+                .map(|each| table_row(each, contests, &paths)),
         )?;
-        let off_by = "\"Off by\" is the widest gap at a hit, or the deepest overlap at a miss. ";
-        let off_by = if names.len() > MAX_KINDS_WITH_GAPS {
-            ""
-        } else {
-            off_by
-        };
-        console.line(
-            DIM,
-            &format!("{off_by}\"Error\" is the share of hits that are wrong."),
-        )
-    }
-
-    fn print_standings(&self, frames: usize, console: &mut Console) -> io::Result<()> {
-        console.blank_line()?;
-        console.line(BOLD, &format!("Over {}:", count(frames, "frame")))?;
-        let stored = Standing::of_stored(&self.all).map(|standing| (STORED, standing));
-        let kinds = self.contest.kinds.iter();
-        let fitted = kinds.map(|&kind| (kind.name(), Standing::of(kind, &self.all)));
-        for (name, standing) in stored.into_iter().chain(fitted) {
-            let median = number(100.0 * standing.median_error.unwrap_or(0.0), 1);
-            let wins = if name == STORED {
-                "as good as any on"
-            } else {
-                "lowest error on"
-            };
-            console.line(
-                PLAIN,
-                &format!("  {name}: median error {median}%, {wins} {}", standing.wins),
-            )?;
-        }
-        let counts: Vec<String> = self
-            .recommendations()
-            .map(|(kind, frames)| format!("{kind} for {frames}"))
-            .collect();
-        if counts.is_empty() {
-            return Ok(());
-        }
-        console.line(
-            GOOD,
-            &format!(
-                "  Recommended, with each kind at its best: {}",
-                counts.join(", ")
-            ),
-        )
+        console.line(DIM, "Each share is of the hits that are wrong. \"Off by\" is the widest gap at a hit, or the deepest overlap at a miss.")
     }
 
     fn print_worst(&self, ranked: &[&Comparison], console: &mut Console) -> io::Result<()> {
@@ -176,19 +209,18 @@ impl Results {
             return Ok(());
         };
         console.blank_line()?;
-        let with = if self.has_stored {
-            ""
-        } else {
-            ", even with the best shape"
-        };
-        console.line(BOLD, &format!("What a player would notice most{with}:"))?;
+
+        console.line(
+            BOLD,
+            "The hitboxes that are off by the most, for their size:",
+        )?;
         for (comparison, used) in worst {
             console.line(
                 PLAIN,
                 &format!(
                     "  {}, {}: {}",
                     title(comparison),
-                    label(used),
+                    used.shape.kind(),
                     used.play.as_seen()
                 ),
             )?;
@@ -197,33 +229,34 @@ impl Results {
     }
 }
 
-fn table_row(comparison: &Comparison, names: &[&str], paths: &ShortPaths) -> Vec<Cell> {
+fn table_row(
+    comparison: &Comparison,
+    contests: &[(&str, Rivals)],
+    paths: &ShortPaths,
+) -> Vec<Cell> {
     let mut row = vec![Cell::from(paths.show(title(comparison).as_ref()))];
-    for &name in names {
-        let Some(Measured { play, .. }) = comparison.all().find(|each| each.name() == name) else {
-            row.extend(["".into(), "".into()]);
-            continue;
-        };
-        let distance = format!("{} px", number(play.worst_distance(), 0));
-        row.push(Cell::unless(names.len() > MAX_KINDS_WITH_GAPS, distance));
-        row.push(percent(play.error).into());
+    if comparison.shapes.is_empty() {
+        row.push(Cell::styled("empty", DIM));
     }
-    row.push(match &comparison.frame.advice {
-        Some(advice) => Cell::styled(advice.kind, GOOD),
-        None if comparison.shapes.is_empty() => Cell::styled("empty", DIM),
-        None => "".into(),
-    });
+    for (_, rivals) in contests {
+        row.extend(
+            rivals(comparison)
+                .iter()
+                .map(|each| percent(each.play.error).into()),
+        );
+    }
+    if let Some(Measured {
+        shape, play, area, ..
+    }) = &comparison.hitbox
+    {
+        row.push(Cell::styled(shape.kind(), GOOD));
+        row.push(format!("{:.2}", area.iou).into());
+        row.push(percent(play.error).into());
+        row.push(format!("{} px", number(play.worst_distance(), 0)).into());
+    }
     row
 }
 
-fn label(measured: &Measured) -> String {
-    let kind = measured.shape.kind();
-    if measured.is_stored {
-        format!("{STORED} ({kind})")
-    } else {
-        kind.to_string()
-    }
-}
 /// `FILE#FRAME`, or the file alone where that says it all.
 fn title(comparison: &Comparison) -> String {
     let frame = &comparison.frame;

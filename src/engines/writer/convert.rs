@@ -51,8 +51,15 @@ impl Subject {
         parallel::map(
             self.art.frames.iter().zip(&mut self.sprite.frames),
             |(frame, entry)| {
-                let error =
-                    |shape: Shape| Duel::new(&frame.mask, &frame.mask)?.error(&shape, Some(&shape));
+                let error = |shape: Shape| {
+                    let has_glow = frame.has_glow_outside(std::slice::from_ref(&shape));
+                    let art = if has_glow {
+                        frame.visible()
+                    } else {
+                        &frame.mask
+                    };
+                    Duel::new(art, art)?.error(&shape, Some(&shape))
+                };
                 entry.error = frame
                     .hitbox()
                     .and_then(Compound::merged)

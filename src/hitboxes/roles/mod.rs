@@ -24,6 +24,7 @@ use crate::options::{Per, Role, RoleOptions};
 use crate::source::{Frame, Source};
 use crate::{fit, parallel};
 use stack::{steadiest, typical};
+use std::borrow::Cow;
 
 const CENTER: Point = Point::new(0.5, 0.5);
 
@@ -53,18 +54,17 @@ struct Rule<'a> {
 impl<'a> Rule<'a> {
     fn all(options: &'a RoleOptions) -> Vec<Self> {
         if options.roles.is_empty() {
-            return vec![Self::new(None, options)];
+            return vec![Self::new(options.default_role(), options)];
         }
         let of_role = |&role: &Role| Self::new(Some(role), options.of_role(role));
         options.roles.iter().map(of_role).collect()
     }
 
     fn new(role: Option<Role>, options: &'a RoleOptions) -> Self {
-        let advised = options.advised.as_deref().unwrap_or(ShapeKind::ALL);
         // A blade points any way, and a hull round a slash would be a nuisance to adjust.
         let for_weapons = [ShapeKind::Rect, ShapeKind::Circle, ShapeKind::Capsule];
         let (mut forms, fit, per) = match role {
-            None => (advice::forms_of(advised), Fit::Enclose, Per::Frame),
+            None => (advice::forms_of(ShapeKind::ALL), Fit::Enclose, Per::Frame),
             Some(Role::Object | Role::Tile) => {
                 (advice::forms_of(ShapeKind::ALL), Fit::Balanced, Per::Frame)
             }
@@ -135,7 +135,12 @@ pub(crate) fn fit(source: &mut Source, wanted: &[bool]) -> Result<Vec<Fitted>> {
         }
         for (fitted, (shape, advice)) in all.iter_mut().zip(of_rule) {
             if let (Some(shape), []) = (&shape, &fitted.shapes[..]) {
-                fitted.advice = advice.or_else(|| Some(Arc::new(given_advice(shape, rule.role))));
+                fitted.advice = advice.or_else(|| {
+                    Some(Arc::new(given_advice(
+                        shape,
+                        rule.role.filter(|_| options.has_roles()),
+                    )))
+                });
             }
             fitted.shapes.push(shape);
         }
@@ -164,13 +169,21 @@ fn fit_rule(rule: &Rule, source: &Source, wanted: &[bool]) -> Result<Vec<Choice>
             .map(|shape| (shape, None))
             .collect());
     }
-    let default_origin = rule.role.map_or(options.default_origin, |_| CENTER);
-    let stack = if rule.compares_frames() {
-        Stack::new(&source.frames, |frame| {
-            frame.pivot.unwrap_or(default_origin)
-        })
+    let default_origin = if source.options().has_roles() {
+        CENTER
     } else {
-        Stack::apart(&source.frames)
+        options.default_origin
+    };
+    let frames: Cow<[Frame]> = match rule.role {
+        Some(_) if source.frames.iter().any(|frame| frame.visible.is_some()) => {
+            source.frames.iter().map(Frame::without_glow).collect()
+        }
+        _ => Cow::Borrowed(&source.frames),
+    };
+    let stack = if rule.compares_frames() {
+        Stack::new(frames.iter(), |frame| frame.pivot.unwrap_or(default_origin))
+    } else {
+        Stack::apart(frames.iter())
     };
     let resting = poses::resting_frames(source, options);
     let pixels: Vec<Mask> = match rule.role {
@@ -246,7 +259,12 @@ impl Fitter<'_> {
             let is_wanted = self.wanted[frame] || rule.per != Per::Frame;
             is_wanted.then(|| pose.fit_form(form, &rule.fit))?
         });
-        Ok((shapes, advice.filter(|_| rule.role.is_none()).map(Arc::new)))
+        Ok((
+            shapes,
+            advice
+                .filter(|_| matches!(rule.role, None | Some(Role::Object)))
+                .map(Arc::new),
+        ))
     }
 
     fn masks(&self, frames: &[usize]) -> Vec<Mask> {

@@ -3,19 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use crate::engines::Target;
-use crate::engines::godot::read::parser::sections;
-use crate::files::{paths, text};
+use crate::files::paths;
 
 const PROJECT_FILE: &str = "project.godot";
-/// Godot 4's projects have this `config_version`, and Godot 3's a lower one.
-const GODOT_4_CONFIG: f64 = 5.0;
-
 
 pub(super) struct GodotProject {
     pub(super) target: Target,
     /// Where its scenes should go, from the folder that was surveyed.
     pub(super) output: String,
-    
 }
 
 impl GodotProject {
@@ -31,24 +26,14 @@ impl GodotProject {
             .collect();
         let root = around.or(roots.first().map(PathBuf::as_path))?;
 
-        let settings = text::read(&root.join(PROJECT_FILE)).unwrap_or_default();
-        let version = sections(&settings)[0].numbers("config_version");
-        let is_old = version.is_some_and(|[version]| version < GODOT_4_CONFIG);
         let output = if around.is_some() {
             whole.join("hitboxes")
         } else {
             root.join("hitboxes")
         };
         Some(Self {
-            target: if is_old {
-                Target::Godot3
-            } else {
-                Target::Godot
-            },
+            target: Target::godot_for(&root.join(PROJECT_FILE)),
             output: paths::relative(&output, &whole) + "/",
-            })
+        })
     }
-
-
 }
-

@@ -6,18 +6,18 @@ use std::path::Path;
 use serde_json::json;
 
 use super::characters::roles_for;
-use crate::engines::godot::read::Content;
 use super::rule::{ArtFile, Keys, grid_keys};
 use super::scenery;
 use super::scenery::{Exclusion, has_word};
 use super::survey::Survey;
+use crate::engines::godot::read::Content;
+
 use crate::files::paths;
 use crate::format::hex_color;
 use crate::hitboxes::{StoredArt, StoredHitboxes};
 use crate::load::read_file;
 use crate::options::{FLAGS, Group, Options, ReadOptions, Slicing};
 use crate::source::{Frame, Source, SourceKind};
-use crate::error::WarningKind;
 
 const TILE_WORDS: &[&str] = &["tile", "tileset", "tilemap", "tilesheet", "terrain"];
 const SHEET_WORDS: &[&str] = &[
@@ -91,7 +91,7 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
     file.is_declared = declared.is_some();
     file.cut = declared.map(|(grid, _)| grid);
     if declared.is_none() {
-        let is_likely = is_named_as_sheet || whole.warnings.iter().any(|warning| warning.kind == WarningKind::Layout);
+        let is_likely = is_named_as_sheet || whole.is_scattered;
         if let Ok(guessed) = read(&options.clone().with_slicing(Slicing::Auto)) {
             take_guess(&mut file, &guessed, is_likely);
         }
@@ -198,7 +198,7 @@ fn take_guess(file: &mut ArtFile, guessed: &Source, is_likely: bool) {
         return;
     };
     // A wall that repeats one brick is one object.
-    let is_pattern = guessed.frames.iter().all(is_full) && grid.columns.min(grid.rows) == 1;
+    let is_pattern = guessed.frames.iter().all(Frame::is_full) && grid.columns.min(grid.rows) == 1;
     if guessed.frames.len() < 2 {
         // Tiles that run into each other may pass for one picture. A square is likelier one tile.
         let [width, height] = grid.cell;
@@ -219,11 +219,6 @@ fn take_guess(file: &mut ArtFile, guessed: &Source, is_likely: bool) {
     }
 }
 
-fn is_full(frame: &Frame) -> bool {
-    let (width, height) = frame.mask.size();
-    frame.mask.count() == u64::from(width) * u64::from(height)
-}
-
 fn is_terrain(sheet: &Source) -> bool {
     let sizes: HashSet<_> = sheet.frames.iter().map(|frame| frame.mask.size()).collect();
     let drawn = sheet
@@ -231,6 +226,6 @@ fn is_terrain(sheet: &Source) -> bool {
         .iter()
         .filter(|frame| !frame.mask.is_empty())
         .count();
-    let full = sheet.frames.iter().filter(|frame| is_full(frame)).count();
+    let full = sheet.frames.iter().filter(|frame| frame.is_full()).count();
     sizes.len() == 1 && full as f64 >= FULL_CELL_SHARE * drawn.max(1) as f64
 }

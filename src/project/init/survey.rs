@@ -9,10 +9,10 @@ use super::rule::glob_of;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::hitboxes::{HitboxFile, StoredHitboxes};
+use crate::load::Games;
 use crate::load::folder::{Admission, Slicer};
 use crate::load::{Batch, Loader, folder};
 use crate::sorting::Sorting;
-use crate::load::Games;
 
 /// The folders of package managers and of builds.
 pub(super) const NOT_THE_GAMES: [&str; 4] = ["node_modules", "addons", "target", "dist"];
@@ -28,7 +28,7 @@ pub(super) struct Survey {
     /// The paths of bitmap fonts, without their extensions.
     pub(super) fonts: HashSet<PathBuf>,
     pub(super) godot: Option<GodotProject>,
-pub(super) games: Games,
+    pub(super) games: Games,
     /// A hitbox file that `export` wrote, which the project is to take over.
     pub(super) earlier: Option<StoredHitboxes>,
 }
@@ -112,7 +112,7 @@ impl Survey {
                 .map(|file| Path::new(&within(file)).with_extension(""))
                 .collect(),
             godot: GodotProject::find(folder, &all_files),
-games: Games::default(),
+            games: Games::default(),
             earlier,
             engine_slices: named.iter().map(|file| within(file)).collect(),
         })

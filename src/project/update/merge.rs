@@ -254,7 +254,9 @@ impl<'a> Merge<'a> {
 
     fn has_same_rules(&self, file: &ArtEntry) -> bool {
         self.rules.get(&file.file).is_some_and(|old| {
-            old.digest == file.digest && old.rules.difference(&file.rules).is_none()
+            let digests = old.digest.as_deref().zip(file.digest.as_deref());
+            digests.is_some_and(|(old, new)| new == old || new.split('-').next() == Some(old))
+                && old.rules.difference(&file.rules).is_none()
         })
     }
 

@@ -92,6 +92,7 @@ impl Project {
             .iter()
             .any(|export| export.target.format().needs_images.is_some());
         let mut loader = self.loader(Options::default());
+        loader.need = Need::Export;
         loader.base.colors = if needs_colors {
             Colors::Full
         } else {

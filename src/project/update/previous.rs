@@ -83,6 +83,10 @@ fn repeat_export(stored: StoredHitboxes) -> Vec<Sprite> {
     let input = |art: &StoredArt| {
         let mut options = stored.options_of(art).resolve();
         stored.pin_cut(art, &mut options);
+        options.roles.fit = options.roles.fit.or(stored
+            .settled(art)
+            .and_then(|settled| settled.resolve().roles.fit));
+        options.has_hitboxes = true;
         Ok(Input {
             options: options.into(),
             ..Loader::default().input(&art.path)?
@@ -183,7 +187,12 @@ fn translate_fingerprints(file: &mut HitboxFile, art: &Art) {
         if old_rule.difference(&new_rule).is_none() {
             continue;
         }
-        let by_old_rule = now.rules.only(&[Group::Cutting]).overlay(&now.cut).overlay(&old_rule).resolve();
+        let by_old_rule = now
+            .rules
+            .only(&[Group::Cutting])
+            .overlay(&now.settled)
+            .overlay(&old_rule)
+            .resolve();
         let Ok(as_before) = read_file(&frames[0].file, &by_old_rule.into()) else {
             continue;
         };

@@ -110,7 +110,7 @@ impl SpriteArt {
             files.push(ArtEntry {
                 file,
                 rules: of_file[0].options.given.clone(),
-cut: of_file[0].options.found_cut(),
+                settled: of_file[0].options.settled(),
                 ..ArtEntry::default()
             });
         }
@@ -131,7 +131,7 @@ cut: of_file[0].options.found_cut(),
 }
 
 /// A hash of all in the art that hitboxes, origins and animations are made from. Stored files
-/// depend on it.
+/// depend on it. Some have only the part before the dash, which leaves out what is faint.
 fn digest(sources: &[Source], identities: &[Identity]) -> String {
     let mut facts = Vec::new();
     let frames = sources
@@ -160,7 +160,16 @@ fn digest(sources: &[Source], identities: &[Identity]) -> String {
             ]));
         }
     }
-    checksum::hash(json::to_line(&facts).into_bytes())
+    let visible = sources
+        .iter()
+        .flat_map(|source| &source.frames)
+        .map(|frame| frame.visible.as_ref().map(fingerprint));
+    let [solid, visible] = [
+        json::to_line(&facts),
+        json::to_line(&Vec::from_iter(visible)),
+    ]
+    .map(|facts| checksum::hash(facts.into_bytes()));
+    format!("{solid}-{visible}")
 }
 
 /// The entries that fitting gives `source` now, and what looks wrong in it.

@@ -4,6 +4,7 @@
 use imageproc::pixelops::interpolate;
 
 use crate::accuracy::{Duel, Gaps, PlayError};
+use crate::compare::contests;
 use crate::compare::{Comparison, Measured};
 use crate::format::{number, percent};
 use crate::geometry::{Point, Rect, Shape, ring};
@@ -50,34 +51,38 @@ pub(super) fn draw(
         &opponent.name
     };
     let mut title = format!("{} against {against}", frame.name);
-    if let Some(advice) = comparison
-        .frame
-        .advice
-        .as_ref()
-        .filter(|_| comparison.hitbox.is_none())
-    {
-        title += &format!(": {} recommended", advice.kind);
-    }
-    if let Some(best) = comparison.best().filter(|_| comparison.all().count() > 1) {
-        let errors: Vec<String> = comparison
-            .all()
-            .map(|each| format!("{} {}", each.name(), percent(each.play.error)))
-            .collect();
+    if let Some(hitbox) = &comparison.hitbox {
         title += &format!(
-            "{NEXT_LINE}Wrong hits: {}. Of the fitted shapes, the {} has fewest.",
-            errors.join(", "),
-            best.name()
+            ": the hitbox ({}) is wrong on {} of hits",
+            hitbox.shape.kind(),
+            percent(hitbox.play.error)
         );
+    }
+    for (contest, rivals) in contests(std::slice::from_ref(comparison)) {
+        let errors = rivals(comparison)
+            .iter()
+            .map(|each| format!("{} {}", each.name(), percent(each.play.error)));
+        if errors.len() > 0 {
+            title += &format!(
+                "{NEXT_LINE}Wrong hits of the {contest} shapes: {}",
+                Vec::from_iter(errors).join(", ")
+            );
+        }
     }
     let key = Vec::from_iter(key().into_iter().chain(soft_key([frame, opponent])));
     let backdrop = Backdrop::for_art([frame, opponent], background);
     let mut parts = vec![legend::header(WIDTH, &title, &key)];
-    if let Ok(duel) = Duel::new(&frame.mask, &opponent.mask) {
-        parts.extend(
-            comparison
-                .all()
-                .map(|measured| row([frame, opponent], &duel, measured, backdrop)),
-        );
+    for measured in comparison.all() {
+        let sprites = [frame, opponent].map(|frame| {
+            if measured.is_without_glow {
+                frame.without_glow()
+            } else {
+                frame.clone()
+            }
+        });
+        if let Ok(duel) = Duel::new(&sprites[0].mask, &sprites[1].mask) {
+            parts.push(row(sprites.each_ref(), &duel, measured, backdrop));
+        }
     }
     parts
 }

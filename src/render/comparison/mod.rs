@@ -28,9 +28,12 @@ impl Picture {
             .filter(|each| !each.shapes.is_empty())
             .collect();
         if measured.is_empty() {
-            picture.add_page(&legend::header(detail::WIDTH, "Every frame is empty", &[]));
+            picture.add_page(
+                legend::header(detail::WIDTH, "Every frame is empty", &[]),
+                options,
+            );
         } else if measured.len() > MAX_DETAILED_FRAMES && !contest.kinds.is_empty() {
-            picture.add_page(&overview::draw(contest, comparisons, options));
+            picture.add_page(overview::draw(contest, comparisons, options), options);
         } else {
             let rows = measured.iter().map(|each| each.all().count()).max();
             let frames_per_page = (ROWS_PER_PAGE / rows.unwrap_or(1)).max(1);
@@ -41,7 +44,7 @@ impl Picture {
                         detail::draw(each, contest.opponent(&each.frame), options.background)
                     })
                     .collect();
-                picture.add_page(&legend::stack(&parts));
+                picture.add_page(legend::stack(&parts), options);
             }
             if measured.len() > frames_per_page {
                 picture.set_notice(

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::drawing::{Drawing, has_false_hit, rank};
+use super::drawing::{Drawing, rank};
 use crate::collide::{Contact, Pair, Query, Test, Verdict};
 use crate::format::{count, number};
 use crate::geometry::Point;
@@ -12,10 +12,12 @@ use crate::render::legend::{
 };
 use crate::render::text::Style;
 use crate::render::theme;
-use crate::render::theme::Pen;
+use crate::scene::Scene;
 use crate::sorting::Sorting;
 
 const MAX_ROWS: usize = 10;
+/// The worst mistakes are sought among so many, which takes about a second.
+const MAX_MEASURED_MISTAKES: usize = 100_000;
 /// No more are looked at for the marks that they need.
 const MAX_SPRITES_IN_KEY: usize = 2000;
 /// From one test's column to the next, and the room that three need with their details.
@@ -63,7 +65,7 @@ impl Drawing<'_> {
     /// Only the marks that this picture can have.
     pub(super) fn key(&self) -> Vec<KeyEntry> {
         let line = |verdict: Verdict, meaning: &str| {
-            KeyEntry::new(Mark::Line(Pen::for_verdict(verdict)), meaning)
+            KeyEntry::new(Mark::Line(self.pen_for(verdict)), meaning)
         };
         let has_pixel_test = self.query.runs(Test::Pixel);
         let mut key = if has_pixel_test {
@@ -108,7 +110,11 @@ impl Drawing<'_> {
 
     /// The verdicts of the most telling pairs.
     pub(super) fn table(&self, width: f64) -> Canvas {
-        let pairs = most_telling_pairs(&self.pairs, !self.numbered.is_empty());
+        let pairs = match self.numbered.len() {
+            0 if self.pairs.len() <= MAX_ROWS => self.pairs.clone(),
+            0 => most_telling_pairs(self.scene, &self.pairs),
+            _ => self.numbered.clone(),
+        };
         if pairs.is_empty() {
             return Canvas::new(width, 0.0);
         }
@@ -134,7 +140,7 @@ impl Drawing<'_> {
             canvas.text(x, note_top(0), Style::NOTE, test.name());
             for ((pair, contact), line) in pairs.iter().zip(&contacts).zip(1..) {
                 let verdict = pair.verdict(test).unwrap_or(Verdict::Miss);
-                Mark::Line(Pen::for_verdict(verdict)).draw(&mut canvas, x, line_top(line));
+                Mark::Line(self.pen_for(verdict)).draw(&mut canvas, x, line_top(line));
                 canvas.text(
                     x + SAMPLE_WIDTH,
                     line_top(line),
@@ -163,9 +169,7 @@ impl Drawing<'_> {
         let column =
             (table_width - 2.0 * MARGIN - VERDICTS_WIDTH - extra_width(self.query) - numbering)
                 .min(MAX_NAMES_WIDTH);
-        let name = |sprite: usize| {
-            Style::BODY.shortened(&(self.label)(sprite), (column - NAMES_PADDING) / 2.0)
-        };
+        let name = |sprite: usize| self.name(sprite, Style::BODY, (column - NAMES_PADDING) / 2.0);
         let (a, b) = pair.sprites();
         format!("{} + {}", name(a), name(b))
     }
@@ -190,27 +194,46 @@ fn tally(pairs: &[Pair], test: Test) -> String {
     }
 }
 
-/// Up to a table's worth, the most telling first if there are more or `is_ranked`.
-pub(super) fn most_telling_pairs(all: &[Pair], is_ranked: bool) -> Vec<Pair> {
-    let mut pairs = all.to_vec();
-    if pairs.len() <= MAX_ROWS && !is_ranked {
-        return pairs;
-    }
-    let highest_rank = |pair: &Pair| {
-        Test::ALL
-            .iter()
-            .filter_map(|&test| pair.verdict(test))
-            .map(rank)
-            .max()
+/// Up to a table's worth. The mistakes that a player would see most come first, and then true hits.
+pub(super) fn most_telling_pairs(scene: &Scene, all: &[Pair]) -> Vec<Pair> {
+    let is_mistake = |pair: &Pair| {
+        Test::ALL.iter().any(|&test| {
+            matches!(
+                pair.verdict(test),
+                Some(Verdict::FalseHit | Verdict::MissedHit)
+            )
+        })
     };
-    pairs.order_by_key(|pair| Reverse(highest_rank(pair)));
-    // Half the rows are kept for false hits, which true ones would otherwise crowd out.
-    let (false_hits, mut shown): (Vec<Pair>, Vec<Pair>) =
-        pairs.into_iter().partition(has_false_hit);
-    shown.truncate(MAX_ROWS - false_hits.len().min(MAX_ROWS / 2));
-    shown.extend(false_hits);
-    shown.truncate(MAX_ROWS);
-    shown.order_by_key(|pair| Reverse(highest_rank(pair)));
+    let (mut mistakes, mut others): (Vec<Pair>, Vec<Pair>) =
+        all.iter().partition(|pair| is_mistake(pair));
+    mistakes.truncate(MAX_MEASURED_MISTAKES);
+    // A missed hit's shared area counts as a square.
+    let distance = |contact: &Contact| contact.gap.max(contact.overlap.sqrt());
+    let mut measured: Vec<(Contact, Pair)> = scene
+        .world()
+        .contacts(&mistakes)
+        .into_iter()
+        .zip(mistakes)
+        .collect();
+    measured.order_by(|(a, _), (b, _)| distance(b).total_cmp(&distance(a)));
+    others.order_by_key(|pair| {
+        Reverse(
+            Test::ALL
+                .iter()
+                .filter_map(|&test| pair.verdict(test))
+                .map(rank)
+                .max(),
+        )
+    });
+    let mut groups = [measured.into_iter().map(|(_, pair)| pair).collect(), others];
+    // Whoever asks whether coins touch walls is looking for the ones that do.
+    if scene.smaller_group().is_some() {
+        groups.reverse();
+    }
+    // A few rows are kept for the second kind, which the first would otherwise crowd out.
+    let [mut shown, rest] = groups;
+    shown.truncate(MAX_ROWS - rest.len().min(MAX_ROWS / 3));
+    shown.extend(rest.into_iter().take(MAX_ROWS - shown.len()));
     shown
 }
 pub(super) fn describe(test: Test, verdict: Verdict, contact: &Contact) -> String {

@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::collide::{Pair, Query, Test, Verdict};
 use crate::geometry::{Point, Rect};
 use crate::mask::{Lattice, Mask};
+use crate::render::text::{Names, Style};
+use crate::render::theme::{self, Pen};
 use crate::render::view::View;
 use crate::scene::Scene;
 
@@ -75,11 +77,27 @@ pub(super) struct Drawing<'a> {
     /// From [`most_telling_verdicts`].
     pub(super) verdicts: Verdicts,
     pub(super) label: &'a dyn Fn(usize) -> String,
+    pub(super) names: &'a Names,
 }
 
 impl Drawing<'_> {
+    /// The sprite's label within `room`.
+    pub(super) fn name(&self, sprite: usize, style: Style, room: f64) -> String {
+        self.names.shortened(&(self.label)(sprite), style, room)
+    }
+
     pub(super) fn is_crowded(&self) -> bool {
         self.sprites.len() > MAX_UNCROWDED
+    }
+
+    pub(super) fn pen_for(&self, verdict: Verdict) -> Pen {
+        match verdict {
+            // Thin dots would be lost in a crowd.
+            Verdict::Miss if !self.numbered.is_empty() || self.is_crowded() => {
+                Pen::solid(theme::SKY, 1.0)
+            }
+            _ => Pen::for_verdict(verdict),
+        }
     }
 
     /// Extreme pixels set the rect and the circle, and have no bearing on a hitbox.

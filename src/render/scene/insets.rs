@@ -1,4 +1,4 @@
-//! The first few hits of a large scene, each enlarged. Sizes here are in picture px.
+//! The most telling pairs of a large scene, each enlarged. Sizes here are in picture px.
 
 use super::captions::describe;
 use super::drawing::{Drawing, most_telling_verdicts};
@@ -13,6 +13,7 @@ use crate::render::view::{View, scale_to_fit};
 
 const WIDTH: f64 = 340.0;
 const HEIGHT: f64 = 240.0;
+const NAME_WIDTH: f64 = 145.0;
 const GUTTER: f64 = 14.0;
 const LINE_HEIGHT: f64 = 19.0;
 const MAX_INSETS: usize = 5;
@@ -109,12 +110,18 @@ impl Drawing<'_> {
             })
             .collect();
         let Point { x, y } = self.scene.position_of(pair);
+        let [first, second] = [a, b].map(|sprite| {
+            self.name(
+                sprite,
+                Style {
+                    bold: true,
+                    ..Style::BODY
+                },
+                NAME_WIDTH,
+            )
+        });
         let mut lines = vec![
-            format!(
-                "{place_in_list}. {} + {}",
-                self.scene.name(a),
-                self.scene.name(b)
-            ),
+            format!("{place_in_list}. {first} + {second}"),
             words.join("; "),
             format!("at {},{}", number(x, 0), number(y, 0)),
         ];

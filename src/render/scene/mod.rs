@@ -7,6 +7,7 @@ mod sprites;
 
 use super::backdrop::{Backdrop, Background};
 use super::canvas::Canvas;
+use super::text::Names;
 use super::view::{View, scale_to_fit};
 use super::{Picture, PictureOptions, legend};
 use crate::collide::{Pair, Query, Test, World};
@@ -73,7 +74,7 @@ impl Picture {
             .collect();
         let verdicts = most_telling_verdicts(&pairs);
         let numbered = if is_large {
-            captions::most_telling_pairs(&pairs, true)
+            captions::most_telling_pairs(scene, &pairs)
         } else {
             Vec::new()
         };
@@ -114,6 +115,13 @@ impl Picture {
                 backdrop,
             ),
         };
+        let label = scene.labels();
+        let names = Names::of(
+            sprites
+                .iter()
+                .take(SAMPLED_SPRITES)
+                .map(|&sprite| label(sprite)),
+        );
         let drawing = Drawing {
             scene,
             query,
@@ -123,7 +131,8 @@ impl Picture {
             numbered,
             sprites,
             pairs,
-            label: &scene.labels(),
+            label: &label,
+            names: &names,
         };
         drawing.draw(&mut canvas);
 
@@ -137,7 +146,7 @@ impl Picture {
         if !drawing.numbered.is_empty() {
             parts.insert(1, drawing.insets(width, backdrop));
         }
-        picture.add_page(&legend::stack(&parts));
+        picture.add_page(legend::stack(&parts), options);
         picture
     }
 

@@ -11,6 +11,7 @@ use crate::mask::Runs;
 use crate::render::backdrop::{is_soft, shown_color};
 use crate::render::canvas::Canvas;
 use crate::render::labels::Labels;
+use crate::render::labels::MAX_TEXT_WIDTH;
 use crate::render::text::Style;
 use crate::render::theme;
 use crate::render::theme::Pen;
@@ -55,6 +56,14 @@ impl Drawing<'_> {
             canvas.shade(canvas.bounds(), |_, _| {
                 theme::faded(theme::PAGE, VEIL_ALPHA)
             });
+        }
+        // A box round each of a level's tiles would hide it, and an inset is about one pair.
+        let is_inset = self.numbered.is_empty() && !self.pairs.is_empty();
+        for &sprite in behind
+            .iter()
+            .filter(|&&sprite| !is_inset && !self.scene.is_tile(sprite))
+        {
+            self.draw_shapes(canvas, sprite);
         }
         large = in_front;
         // The smaller of a pair would otherwise be lost behind the larger.
@@ -165,13 +174,8 @@ impl Drawing<'_> {
             let verdict = self.verdict_by(sprite, test);
             let is_faint = self.drawn_side(sprite) < MIN_SIDE_FOR_FULL_LINES
                 || (self.is_crowded() && !is_notable(verdict));
-            let pen = Pen::for_verdict(verdict);
-            // Among many, a shape that hits nothing is drawn only if that is the news.
-            let is_idle = self.focus.is_some()
-                && verdict == Verdict::Miss
-                && self.verdict(sprite) != Verdict::Miss
-                && self.is_crowded();
-            let Some(shape) = shape.filter(|_| !is_idle) else {
+            let pen = self.pen_for(verdict);
+            let Some(shape) = shape else {
                 return;
             };
             let pen = if is_faint { pen.thin() } else { pen };
@@ -223,13 +227,17 @@ impl Drawing<'_> {
 
     /// Draws a line across the gap of each false hit, and returns those gaps.
     fn draw_gaps(&self, canvas: &mut Canvas) -> Vec<Gap> {
-        let false_hits = self
-            .pairs
+        let is_visible = |pair: &&Pair| {
+            !self.numbered.contains(pair)
+                && self.drawn_side(pair.sprites().0) >= MIN_SIDE_FOR_DETAILS
+        };
+        let pairs = self
+            .numbered
             .iter()
+            .chain(self.pairs.iter().filter(is_visible));
+        pairs
             .filter(|pair| has_false_hit(pair))
-            .map(Pair::sprites);
-        let visible = false_hits.filter(|&(a, _)| self.drawn_side(a) >= MIN_SIDE_FOR_DETAILS);
-        visible
+            .map(Pair::sprites)
             .take(MAX_GAP_LINES)
             .filter_map(|(a, b)| self.draw_gap(canvas, a, b))
             .collect()
@@ -286,7 +294,7 @@ impl Drawing<'_> {
                     canvas,
                     self.drawn_rect(sprite),
                     style,
-                    &(self.label)(sprite),
+                    &self.name(sprite, style, MAX_TEXT_WIDTH),
                 );
             }
             return;
@@ -297,7 +305,7 @@ impl Drawing<'_> {
                 canvas,
                 self.drawn_rect(sprite),
                 style,
-                &(self.label)(sprite),
+                &self.name(sprite, style, MAX_TEXT_WIDTH),
             );
         }
     }

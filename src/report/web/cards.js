@@ -55,14 +55,15 @@ function cardContent(name, notes, draw) {
 /**
  * A hitbox needs work if more than this share of its hits are false, from far enough to be seen.
  */
-const MAX_FALSE_SHARE = 0.25;
-const MIN_SEEN_GAP = 2;
+const MAX_ERROR = 0.25;
+const MIN_SEEN_DISTANCE = 2;
 
 /** @type {(frame: Frame) => boolean} */
 function needsWork({ art }) {
   const measures = art && measuresOf(art);
-  return Boolean(
-    measures && falseShare(measures) > MAX_FALSE_SHARE && measures.gap >= MIN_SEEN_GAP,
+  if (!measures) return false;
+  return (
+    measures.error > MAX_ERROR && Math.max(measures.gap, measures.depth ?? 0) >= MIN_SEEN_DISTANCE
   );
 }
 

@@ -23,15 +23,24 @@ const isOnlyInPage = ({ frame, box }) =>
   Boolean(fileOf(frame)?.isDraft) || edits.has(editKey(frame.id, box));
 
 /**
+ * Whether it is the frame's fitted hitbox, which nobody has changed.
+ * @type {(choice: Choice) => boolean}
+ */
+const isAsFitted = ({ frame, art, box, isOwn }) =>
+  isOwn && Boolean(art.refit) && box === usualBox(frame) && !edits.has(editKey(frame.id, box));
+
+/**
  * The fitted shape to ask for, if the hitbox is not to be read from a file.
  * @type {(choice: Choice) => Shape | undefined}
  */
 const shapeToFit = (choice) =>
-  !choice.isOwn || isOnlyInPage(choice) ? choice.fit?.shape : undefined;
+  !choice.isOwn || (isOnlyInPage(choice) && !isAsFitted(choice)) ? choice.fit?.shape : undefined;
 
 /** @type {(...choices: Choice[]) => string} */
 function savingNote(...choices) {
-  const unsaved = choices.find((choice) => !shapeToFit(choice) && isOnlyInPage(choice));
+  const unsaved = choices.find(
+    (choice) => !shapeToFit(choice) && !isAsFitted(choice) && isOnlyInPage(choice),
+  );
   return unsaved ? `Save first: this reads ${fileOf(unsaved.frame)?.path}.` : "";
 }
 
@@ -43,14 +52,16 @@ function exportCommand(choice, target) {
   const lacking = hitbox.find(({ kind }) => !format.shapes.includes(kind));
   const notes = [savingNote(choice)];
   if (lacking) {
-    const standIn = fitted
-      ? "the rect or the circle that suits the art"
-      : "the rect or the circle around it";
+    const standIn =
+      fitted || isAsFitted(choice)
+        ? "the rect or the circle that suits the art"
+        : "the rect or the circle around it";
     notes.push(`${format.title} has no ${kindName(lacking.kind)}, so this exports ${standIn}.`);
   }
-  const words = fitted
-    ? [art.export, `--shape ${lacking ? "auto" : fitted.kind}`]
-    : ["spritebounds export", quoted(inItsFile(frame)), ...(box ? [quoted(`--box=${box}`)] : [])];
+  let words = ["spritebounds export", quoted(inItsFile(frame))];
+  if (fitted) words = [art.export, `--shape ${lacking ? "auto" : fitted.kind}`];
+  else if (art.refit && isAsFitted(choice)) words = [art.refit.export];
+  else if (box) words.push(quoted(`--box=${box}`));
   words.push(`--to ${format.name} -o`, quoted(`${frame.stem}.${format.extension}`));
   return { line: words.join(" "), note: notes.join(" ").trim() };
 }
@@ -61,11 +72,16 @@ function collideCommand(still, moving, offset) {
   const sprite = (choice, at) => {
     const fitted = shapeToFit(choice);
     if (fitted) return quoted(`${choice.art.collide.sprite}@${at},shape=${fitted.kind}`);
+    if (isAsFitted(choice)) return quoted(`${choice.art.collide.sprite}@${at}`);
     const box = choice.box ? `,box=${choice.box.replaceAll(",", ",,")}` : "";
     return quoted(`${inItsFile(choice.frame)}@${at}${box}`);
   };
-  const fittedOnes = [still, moving].filter(shapeToFit);
-  const flags = new Set(fittedOnes.flatMap(({ art }) => art.collide.flags));
+  /** @type {(choice: Choice) => string[]} */
+  const flagsOf = (choice) => {
+    if (shapeToFit(choice)) return choice.art.collide.flags;
+    return (isAsFitted(choice) && choice.art.refit?.flags) || [];
+  };
+  const flags = new Set([still, moving].flatMap(flagsOf));
   const words = [sprite(still, [0, 0]), sprite(moving, offset), "--tests hitbox,pixel", ...flags];
   return { line: `spritebounds collide ${words.join(" ")}`, note: savingNote(still, moving) };
 }

@@ -20,14 +20,15 @@
 /**
  * How a shape does against itself, over every offset.
  * @typedef {{error: number, hits: number, falseHits: number, missedHits: number, gap: number}} Play
- * @typedef {Play & {iou: number, waste: number}} Measures
+ * @typedef {Play & {iou: number, waste: number, depth?: number}} Measures
  * @typedef {Measures & {shape: Shape}} Fit
  */
 /**
  * `content` is where the image lies on the canvas, and `rect` where its solid pixels do. `own`
- * measures the frame's hitbox, unless that is its recommended fit.
+ * measures the frame's hitbox, and `badness` ranks it. `refit` is for commands that fit it again.
  * @typedef {{image: string, tone: string, content: Rect, rect: Rect, pixels: number, mask: string,
- *   fits: Fit[], own: Measures | null, recommended: string, isByRole: boolean, reason: string,
+ *   fits: Fit[], own: Measures | null, badness: number, recommended: string, reason: string,
+ *   refit: {export: string, flags: string[]} | null,
  *   export: string, collide: {sprite: string, flags: string[]}}} Art
  */
 /**

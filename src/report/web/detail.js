@@ -45,7 +45,8 @@ function showFrame(frame) {
 }
 
 /** @type {(choice: Choice) => void} */
-function showKindButtons({ frame, art, box, isOwn, fit }) {
+function showKindButtons(choice) {
+  const { frame, art, box, isOwn, fit } = choice;
   /** @type {(shape: string, isPressed: boolean, colour: string, label: string) => HTMLElement} */
   const chip = (shape, isPressed, colour, label) =>
     button(
@@ -56,8 +57,7 @@ function showKindButtons({ frame, art, box, isOwn, fit }) {
     );
   const chips = art.fits.map((each) => {
     const { kind } = each.shape;
-    const note = kind === art.recommended && !art.isByRole ? " (recommended)" : "";
-    return chip(kind, !isOwn && each === fit, kind, kindName(kind) + note);
+    return chip(kind, !isOwn && each === fit, kind, kindName(kind));
   });
   const own = hitboxOf(frame, box);
   const ownChip = chip(
@@ -68,14 +68,11 @@ function showKindButtons({ frame, art, box, isOwn, fit }) {
   );
   refill("frame-kinds", [
     ...(frame.home ? [ownChip] : []),
-    html("span", { class: "hint" }, "Fitted:"),
+    html("span", { class: "hint" }, "Bounding:"),
     ...chips,
   ]);
 
-  const isAdvised = art.isByRole
-    ? isOwn && box === usualBox(frame) && !edits.has(editKey(frame.id, box))
-    : fit?.shape.kind === art.recommended;
-  part("frame-reason").textContent = isAdvised ? `Recommended. ${art.reason}` : "";
+  part("frame-reason").textContent = isAsFitted(choice) ? art.reason : "";
 }
 
 /** @type {(kind: string, title: string, measures: Measures) => HTMLElement} */

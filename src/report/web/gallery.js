@@ -24,6 +24,7 @@ const ORDERS = new Map([
   ["", { label: "As found", compare: () => 0 }],
   ["name", { label: "Name", compare: (a, b) => naturally.compare(a.name, b.name) }],
   ["size", largestFirst("Size", (art) => art.pixels)],
+  ["worst", largestFirst("Worst hitbox for its size", (art) => art.badness)],
   ["error", largestFirst("Error of the hitbox", (art) => measuresOf(art).error)],
   ["gap", largestFirst("Widest gap of the hitbox", (art) => measuresOf(art).gap)],
 ]);
@@ -40,9 +41,9 @@ const FILTERS = new Map([
   ["work", { label: "To work on", holds: needsWork }],
   ["edited", { label: "Edited", holds: (frame) => editsOf(frame).length > 0 }],
 ]);
-for (const kind of fittedKinds) {
+for (const kind of KINDS) {
   FILTERS.set(kind, {
-    label: `Best with a ${kindName(kind)}`,
+    label: `Hitbox is a ${kindName(kind)}`,
     holds: ({ art }) => art?.recommended === kind,
   });
 }

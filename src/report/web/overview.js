@@ -41,7 +41,7 @@ function summary() {
   if (solidFrames.length === 0)
     return "No frame has a solid pixel. If the art is only faint, make the report with a lower --threshold.";
   const count = solidFrames.filter(needsWork).length;
-  const rule = `over ${percent(MAX_FALSE_SHARE)} false hits, across a gap of ${pixels(MIN_SEEN_GAP)} or more`;
+  const rule = `over ${percent(MAX_ERROR)} wrong hits, and a gap or a miss of ${pixels(MIN_SEEN_DISTANCE)} or more`;
   if (count === 0) return `No hitbox needs work: none has ${rule}.`;
   return `${counted(count, "hitbox needs", "hitboxes need")} work, with ${rule}.`;
 }
@@ -49,7 +49,7 @@ function summary() {
 function showFigures() {
   /** @type {(only: string, count: number, label: string) => HTMLElement} */
   const figure = (only, count, label) => {
-    const href = linkTo("gallery", { only, sort: only === "work" ? "error" : "" });
+    const href = linkTo("gallery", { only, sort: only === "work" ? "worst" : "" });
     return html(
       "a",
       { id: `figure-${only}`, class: only, href },
@@ -62,7 +62,7 @@ function showFigures() {
   part("figures").append(
     figure("", report.frames.length, empty ? `${frames}, ${empty} empty` : frames),
     figure("work", solidFrames.filter(needsWork).length, "to work on"),
-    ...advisedKinds.map(({ kind, count }) => figure(kind, count, `best with a ${kindName(kind)}`)),
+    ...advisedKinds.map(({ kind, count }) => figure(kind, count, `with a ${kindName(kind)}`)),
   );
 }
 
@@ -82,7 +82,7 @@ function showStandings() {
     const name = html(
       "a",
       { id: `standing-${kind}`, href },
-      kind === "hitbox" ? "your hitboxes" : kindName(kind),
+      kind === "hitbox" ? "hitboxes" : `bounding ${kindName(kind)}`,
     );
     const bar = html("i", { class: kind, style: `width: ${(100 * error) / longest}%` });
     part("standings").append(name, bar, html("b", {}, percent(error)));
@@ -90,7 +90,7 @@ function showStandings() {
 }
 
 function showOverview() {
-  const sort = "error";
+  const sort = "worst";
   const worst = galleryFrames({ sort }).filter(isSolid).slice(0, WORST_SHOWN);
   const cards = worst.map((frame, index) =>
     frameCard(frame, { id: `worst-${index}`, href: linkTo("frame", { id: frame.id, sort }) }),

@@ -252,7 +252,7 @@ impl<'a> Cutter<'a> {
         let alpha = |x: u32, y: u32| {
             pixels.get_pixel(region.x + x - content.x, region.y + y - content.y)[3]
         };
-        frame.note_soft_edges(alpha);
+        frame.note_soft_edges(alpha, self.options);
         self.lints.inspect(&frame, alpha, solid);
         if placement.is_cropped {
             self.cropped.push(entry.name.clone());

@@ -1,8 +1,8 @@
 //! The ways to divide one axis into cells, and how common each is among artists.
 
 use crate::mask::Mask;
-use std::ops::RangeInclusive;
 use crate::source::grid::Grid;
+use std::ops::RangeInclusive;
 
 /// In px. Smaller cells are not looked for.
 const MIN_CELL: usize = 6;
@@ -54,24 +54,31 @@ impl Division {
             .into_iter()
             .flat_map(|margin| GUTTERS.map(|spacing| (margin, spacing)));
         gutters.flat_map(move |(margin, spacing)| {
-            Self::cell_sizes(length, margin).filter_map(move |cell| Self::new(length, cell, margin, spacing))
+            Self::cell_sizes(length, margin)
+                .filter_map(move |cell| Self::new(length, cell, margin, spacing))
         })
     }
 
     pub(crate) fn cell_sizes(length: usize, margin: usize) -> RangeInclusive<usize> {
-MIN_CELL..=length.saturating_sub(margin).min(MAX_CELL)
-}
+        MIN_CELL..=length.saturating_sub(margin).min(MAX_CELL)
+    }
 
-/// The grid of a division of x and one of y.
-pub(crate) fn grid(x: Self, y: Self) -> Grid {
-// Along an axis of one cell any spacing will do, so the flags may as well be short.
-let spacing_x = if x.count == 1 { y.spacing } else { x.spacing };
-let spacing_y = if y.count == 1 { x.spacing } else { y.spacing };
-Grid { columns: x.count as u32, rows: y.count as u32, cell: [x.cell as u32, y.cell as u32], margin: [x.margin as u32, y.margin as u32], spacing: [spacing_x as u32, spacing_y as u32] }
-}
+    /// The grid of a division of x and one of y.
+    pub(crate) fn grid(x: Self, y: Self) -> Grid {
+        // Along an axis of one cell any spacing will do, so the flags may as well be short.
+        let spacing_x = if x.count == 1 { y.spacing } else { x.spacing };
+        let spacing_y = if y.count == 1 { x.spacing } else { y.spacing };
+        Grid {
+            columns: x.count as u32,
+            rows: y.count as u32,
+            cell: [x.cell as u32, y.cell as u32],
+            margin: [x.margin as u32, y.margin as u32],
+            spacing: [spacing_x as u32, spacing_y as u32],
+        }
+    }
 
-/// `None` if the cells fill the length too oddly to be worth weighing.
-pub(crate) fn new(length: usize, cell: usize, margin: usize, spacing: usize) -> Option<Self> {
+    /// `None` if the cells fill the length too oddly to be worth weighing.
+    pub(crate) fn new(length: usize, cell: usize, margin: usize, spacing: usize) -> Option<Self> {
         let gutter_oddness = gutter_oddness(margin, spacing)?;
         let count = (length - margin + spacing) / (cell + spacing);
         // A single cell has no spacing, and without a margin it is the whole length.

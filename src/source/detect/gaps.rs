@@ -16,7 +16,19 @@ use crate::source::grid::Grid;
 
 /// The margins and spacings that are tried, in px.
 const GUTTERS: [(usize, usize); 13] = [
-    (0, 0), (0, 1), (0, 2), (0, 3), (0, 4), (0, 8), (1, 0), (1, 1), (1, 2), (2, 2), (2, 4), (4, 4), (8, 8),
+    (0, 0),
+    (0, 1),
+    (0, 2),
+    (0, 3),
+    (0, 4),
+    (0, 8),
+    (1, 0),
+    (1, 1),
+    (1, 2),
+    (2, 2),
+    (2, 4),
+    (4, 4),
+    (8, 8),
 ];
 /// A boundary may be a cut if it crosses at most this share of the art on either side.
 const MAX_CROSSING: f32 = 0.6;
@@ -36,6 +48,10 @@ const EMPTY_END_COST: f32 = 0.7;
 const BAND_WEIGHT: f32 = 1.5;
 /// For each cut, where a rail runs through all of them, as in a fence or a ladder.
 const RAIL_COST: f32 = 2.5;
+/// Where all the cells touch, as the spikes of one trap do.
+const TOUCHING_COST: f32 = 1.0;
+/// For an axis whose only cut is not nearly clear, or parts off only a tip. Most sprites have a waist.
+const LONE_CUT_COST: f32 = 2.0;
 const ROUND_SIZE_BONUS: f32 = 0.7;
 const SQUARE_BONUS: f32 = 2.0;
 /// Cells may be oblong up to this log of their sides' ratio, and pay this much for each unit more.
@@ -210,7 +226,8 @@ impl Projection {
                     first_cut < length && (valleys[first_cut] || self.ink_before[first_cut] == 0)
                 };
                 let cells = Division::cell_sizes(length, margin).filter(|&cell| may_start(cell));
-                let divisions = cells.filter_map(|cell| Division::new(length, cell, margin, spacing));
+                let divisions =
+                    cells.filter_map(|cell| Division::new(length, cell, margin, spacing));
                 found.extend(divisions.filter_map(|division| self.score(division)));
             }
         }
@@ -225,24 +242,42 @@ impl Projection {
             let cuts = scored.used_cells as f32 - 1.0;
             scored.score += LIKENESS_WEIGHT * gain * cuts.powf(LIKENESS_POWER);
         }
-        found.push(Scored { division: Division::whole(length), score: 0.0, used_cells: 1, likeness: 1.0 });
+        found.push(Scored {
+            division: Division::whole(length),
+            score: 0.0,
+            used_cells: 1,
+            likeness: 1.0,
+        });
         found
     }
 
     /// `None` if it loses art, or cuts through too much.
     fn score(&self, division: Division) -> Option<Scored> {
-        let lines_of = |index: usize| division.start_of(index)..division.start_of(index) + division.cell;
-        let ink_in = |lines: Range<usize>| self.ink_before[lines.end] - self.ink_before[lines.start];
-        let kept_ink: u64 = (0..division.count).map(|index| ink_in(lines_of(index))).sum();
+        let lines_of =
+            |index: usize| division.start_of(index)..division.start_of(index) + division.cell;
+        let ink_in =
+            |lines: Range<usize>| self.ink_before[lines.end] - self.ink_before[lines.start];
+        let kept_ink: u64 = (0..division.count)
+            .map(|index| ink_in(lines_of(index)))
+            .sum();
         if 1000 * kept_ink < 999 * self.all_ink() {
             return None;
         }
-        let is_used = |&index: &usize| 500 * division.count as u64 * ink_in(lines_of(index)) > kept_ink;
+        let is_used =
+            |&index: &usize| 500 * division.count as u64 * ink_in(lines_of(index)) > kept_ink;
         let used: Vec<usize> = (0..division.count).filter(is_used).collect();
         let [_, .., last] = used[..] else {
             return None;
         };
-        let peak_in = |index: usize| self.crossing[lines_of(index)].iter().fold(1, |peak, &own| peak.max(own)) as f32;
+        // Most of the cells would be the space round small frames.
+        if last + 1 >= 2 * used.len() {
+            return None;
+        }
+        let peak_in = |index: usize| {
+            self.crossing[lines_of(index)]
+                .iter()
+                .fold(1, |peak, &own| peak.max(own)) as f32
+        };
         let mut evidence = 0.0;
         let mut has_rail = true;
         for pair in used.windows(2) {
@@ -266,6 +301,14 @@ impl Projection {
             cell if cell.is_multiple_of(8) => ROUND_SIZE_BONUS,
             _ => 0.0,
         };
+        if self.bands == 1 {
+            score -= TOUCHING_COST;
+        }
+        let [first_ink, last_ink] = [used[0], last].map(|index| ink_in(lines_of(index)));
+        let is_lopsided = 8 * first_ink.min(last_ink) < first_ink.max(last_ink);
+        if cuts == 1.0 && (evidence < 0.5 || is_lopsided) {
+            score -= LONE_CUT_COST;
+        }
         if has_rail {
             score -= RAIL_COST * (cuts + 1.0).powf(CUT_POWER);
         }
@@ -274,7 +317,12 @@ impl Projection {
         } else if self.bands >= 2 * used.len() {
             score -= BAND_WEIGHT;
         }
-        Some(Scored { division, score, used_cells: used.len(), likeness: 0.0 })
+        Some(Scored {
+            division,
+            score,
+            used_cells: used.len(),
+            likeness: 0.0,
+        })
     }
 }
 
@@ -285,7 +333,8 @@ fn likeness(mask: &Mask, axis: usize, shift: u32) -> f32 {
     let [x, y] = offset;
     let width = mask.bounds().w.saturating_sub(x).min(MAX_SAMPLE_SIDE);
     let height = mask.bounds().h.saturating_sub(y).min(MAX_SAMPLE_SIDE);
-    let parts: [Bitmap; 2] = [(0, 0), (x, y)].map(|(x, y)| mask.bits().part(Region::new(x, y, width, height)));
+    let parts: [Bitmap; 2] =
+        [(0, 0), (x, y)].map(|(x, y)| mask.bits().part(Region::new(x, y, width, height)));
     let [own, moved] = [parts[0].count(), parts[1].count()];
     // The smaller part counts for more, since a sheet's rows often end early.
     let usual = (3 * own.min(moved) + own.max(moved)) as f32 / 4.0;

@@ -34,6 +34,8 @@ const SHEET_NAME_BONUS: f32 = 2.5;
 const TILES_NAME_COST: f32 = 3.0;
 /// With this many pieces it is no single sprite, however they are laid out.
 const MANY_PIECES: usize = 20;
+/// With fewer solid pixels than this, the pieces are sparks or debris.
+const MIN_SCATTERED_PIXELS: u64 = 2000;
 /// Up to this many copies of one picture, wherever they lie, are a volley of shots or the like.
 const MAX_VOLLEY: usize = 5;
 
@@ -66,24 +68,48 @@ impl Candidate<'_> {
         }
         let name = Name::read(self.name);
         let projections = gaps::project(self.mask);
-        let by_gaps = gaps::find(self.mask, &projections).map_or(Verdict::Sprite, |found| self.weigh(found, &name));
-        let named = name.stated_grid(size).filter(|grid| {
-            // `hero_16x16` may be one enlarged sprite, or a large one of a pack with such tiles.
-            grid.columns.min(grid.rows) == 1 || !Overview::of(self.mask).is_like_one_sprite
-        });
+        let by_gaps = gaps::find(self.mask, &projections)
+            .map_or(Verdict::Sprite, |found| self.weigh(found, &name));
+        let named = name.stated_grid(size);
+        // `hero_16x16` may be one enlarged sprite, or a large one of a pack with such tiles.
+        let is_strip = named.is_none_or(|grid| grid.columns.min(grid.rows) == 1);
+        if !is_strip
+            && name.subject == Subject::Unknown
+            && Overview::of(self.mask).is_like_one_sprite
+        {
+            return by_gaps;
+        }
         match (by_gaps, named) {
             // The size in a name may be that of the figure, within a larger cell.
-            (Verdict::Sheet(grid), Some(named)) if grid.count() < named.count() && name.subject != Subject::Tiles => return by_gaps,
+            (Verdict::Sheet(grid), Some(named))
+                if grid.count() < named.count() && name.subject != Subject::Tiles =>
+            {
+                return by_gaps;
+            }
             (Verdict::Sheet(grid), _) if name.agrees_with(grid) => return by_gaps,
             (_, Some(named)) => return Verdict::Sheet(named),
             (Verdict::Sheet(_), None) if name.subject != Subject::Tiles => return by_gaps,
             _ => {}
         }
-        let by_search = self.colors.filter(|_| name.promises_cells(size)).map(|colors| search(colors, self.solid, self.name, None));
+        let by_search = self
+            .colors
+            .filter(|_| name.promises_cells(size))
+            .map(|colors| search(colors, self.solid, self.name, None));
         match (by_search.and_then(Verdict::of_layout), by_gaps) {
+            // Frames have gaps, so colours that say otherwise have found a finer pattern.
+            (Some(Verdict::Sheet(fine)), Verdict::Doubt(grid))
+                if name.subject != Subject::Tiles && fine.count() > grid.count() =>
+            {
+                by_gaps
+            }
             (Some(sure @ Verdict::Sheet(_)), _) | (_, sure @ Verdict::Sheet(_)) => sure,
             (Some(doubt), _) => doubt,
-            (None, Verdict::Sprite) if projections[0].bands * projections[1].bands >= MANY_PIECES => Verdict::Scattered,
+            (None, Verdict::Sprite)
+                if projections[0].bands * projections[1].bands >= MANY_PIECES
+                    && self.mask.count() >= MIN_SCATTERED_PIXELS =>
+            {
+                Verdict::Scattered
+            }
             (None, _) => by_gaps,
         }
     }
@@ -112,8 +138,13 @@ impl Candidate<'_> {
         let score = match name.subject {
             _ if name.agrees_with(found.grid) => found.score + SURE_SCORE,
             Subject::Frames => found.score + SHEET_NAME_BONUS,
+            Subject::Tiles if found.grid.cell[0] != found.grid.cell[1] => return Verdict::Sprite,
             Subject::Tiles => found.score - TILES_NAME_COST,
-            Subject::Unknown if found.score >= LIKELY_SCORE && self.repeats_one_picture(found.grid) => return Verdict::Sprite,
+            Subject::Unknown
+                if found.score >= LIKELY_SCORE && self.repeats_one_picture(found.grid) =>
+            {
+                return Verdict::Sprite;
+            }
             Subject::Unknown => found.score,
         };
         if score >= SURE_SCORE && found.lead >= SURE_LEAD {
@@ -132,10 +163,14 @@ impl Candidate<'_> {
         };
         let art_in = |cell: Region| {
             let art = Mask::from_region(colors, cell, self.solid).rect()?;
-            Some((cell, Region::new(cell.x + art.x, cell.y + art.y, art.w, art.h)))
+            Some((
+                cell,
+                Region::new(cell.x + art.x, cell.y + art.y, art.w, art.h),
+            ))
         };
         let pixels = |art: Region| {
-            let places = (art.y..art.bottom()).flat_map(move |y| (art.x..art.right()).map(move |x| (x, y)));
+            let places =
+                (art.y..art.bottom()).flat_map(move |y| (art.x..art.right()).map(move |x| (x, y)));
             places.map(|(x, y)| self.mask.get(x, y).then(|| colors.get_pixel(x, y)))
         };
         let place = |cell: Region, art: Region| (art.x - cell.x, art.y - cell.y);
@@ -155,6 +190,10 @@ impl Verdict {
     /// `None` if the layout is one cell.
     fn of_layout(layout: Layout) -> Option<Self> {
         let grid = layout.grid.filter(|grid| grid.count() > 1)?;
-        Some(if layout.confident { Self::Sheet(grid) } else { Self::Doubt(grid) })
+        Some(if layout.confident {
+            Self::Sheet(grid)
+        } else {
+            Self::Doubt(grid)
+        })
     }
 }

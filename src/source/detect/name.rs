@@ -6,7 +6,7 @@ use crate::source::grid::Grid;
 /// In px. Two numbers below this are counts of cells.
 const MIN_NAMED_CELL: u32 = 8;
 /// Parts of a name. "Tile" by itself mostly names one tile.
-const TILES_WORDS: [&str; 4] = ["tiles", "tilemap", "tile_set", "tile set"];
+const TILES_WORDS: [&str; 5] = ["tiles", "terrain", "tilemap", "tile_set", "tile set"];
 const FRAMES_WORDS: [&str; 3] = ["sheet", "strip", "frames"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +45,10 @@ impl Name {
         } else {
             Subject::Unknown
         };
-        Self { subject, clues: clues(&name) }
+        Self {
+            subject,
+            clues: clues(&name),
+        }
     }
 
     pub(super) fn agrees_with(&self, grid: Grid) -> bool {
@@ -60,7 +63,8 @@ impl Name {
     pub(super) fn promises_cells(&self, (width, height): (u32, u32)) -> bool {
         let is_of_several = |clue: &Clue| match *clue {
             Clue::Cell([across, down]) => u64::from(width / across) * u64::from(height / down) > 1,
-            Clue::Counts(_) | Clue::Frames(_) => true,
+            Clue::Counts(_) => false,
+            Clue::Frames(_) => true,
         };
         self.subject != Subject::Unknown || self.clues.iter().any(is_of_several)
     }
@@ -71,7 +75,9 @@ impl Name {
             let cell = match *clue {
                 Clue::Cell(cell) => cell,
                 Clue::Counts(_) => return None,
-                Clue::Frames(count) if height / count.min(3) >= width && height % count == 0 => [width, height / count],
+                Clue::Frames(count) if height / count.min(3) >= width && height % count == 0 => {
+                    [width, height / count]
+                }
                 Clue::Frames(count) if width % count == 0 => [width / count, height],
                 Clue::Frames(_) => return None,
             };

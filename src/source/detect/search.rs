@@ -9,19 +9,18 @@
 //! should be judged by the `grid_search` and `corpus` tests, whose figures are in
 //! `docs/real-art.md`.
 
-
 use std::collections::HashSet;
 
 use image::RgbaImage;
 
-use crate::source::{Grid, Layout};
-use crate::mask::{Mask, Solid};
-use crate::sorting::Sorting;
 use super::axis::Weighed;
 use super::division::Division;
 use super::name::Name;
-use super::{axis, profile};
 use super::overview::{MAX_ASPECT, Overview};
+use super::{axis, profile};
+use crate::mask::{Mask, Solid};
+use crate::sorting::Sorting;
+use crate::source::{Grid, Layout};
 
 /// To be called confident, the best layout must lead by this much, and its cuts must earn this much
 /// on average.
@@ -111,9 +110,20 @@ pub(crate) fn search(
     let is_plain_to_see = leads && ranked[0].is_convincing(&overview);
     // The name wins, but where the pixels plainly show other cells the user should look.
     let pixels_object = is_plain_to_see && ranked[0].cells() > 1;
-    let (grid, confident) = match named_grid(&Name::read(name), image.dimensions(), ranked.iter().map(|each| [grid_of(each), each.to_grid()])) {
-Some(grid) => (grid, grid == grid_of(&ranked[0]) || !pixels_object),
-None if ranked[0].is_one_picture(original, &overview) => {
+    let name = Name::read(name);
+    let (grid, confident) = match named_grid(
+        &name,
+        image.dimensions(),
+        ranked.iter().map(|each| [grid_of(each), each.to_grid()]),
+    ) {
+        Some(grid) => {
+            let is_stated = name.stated_grid(image.dimensions()) == Some(grid);
+            (
+                grid,
+                grid == grid_of(&ranked[0]) || (is_stated && !pixels_object),
+            )
+        }
+        None if ranked[0].is_one_picture(original, &overview) => {
             let whole = ranked.iter().find(|candidate| candidate.cells() == 1);
             (grid_of(whole.unwrap_or(&ranked[0])), false)
         }
@@ -133,7 +143,11 @@ None if ranked[0].is_one_picture(original, &overview) => {
 
 /// The grid that the name speaks for. `ranked` has each candidate's grid, as it is now and as it was
 /// before the picture was enlarged.
-fn named_grid(name: &Name, size: (u32, u32), ranked: impl Iterator<Item = [Grid; 2]>) -> Option<Grid> {
+fn named_grid(
+    name: &Name,
+    size: (u32, u32),
+    ranked: impl Iterator<Item = [Grid; 2]>,
+) -> Option<Grid> {
     /// Any grid is somewhere in the ranking, so only so many count as found in the pixels.
     const FRONT_RUNNERS: usize = 8;
 
@@ -284,6 +298,6 @@ impl Candidate {
     }
 
     fn to_grid(self) -> Grid {
- Division::grid(self.across.division, self.down.division)
- }
+        Division::grid(self.across.division, self.down.division)
+    }
 }

@@ -2,7 +2,6 @@
 
 mod outliers;
 
-
 use super::contents::SourceKind;
 use super::{Frame, Source};
 use crate::error::{Warning, WarningKind, list_names};
@@ -10,7 +9,6 @@ use crate::mask::{Solid, Threshold};
 use outliers::Outlier;
 
 pub(crate) use outliers::alpha_class;
-
 
 /// Collects what is odd about one file's frames, and makes one warning of each kind.
 #[derive(Default)]
@@ -53,8 +51,9 @@ impl ArtLints {
     pub(crate) fn report(self, source: &mut Source, solid: &Solid) {
         let warnings = [
             self.empty_warning(source, solid),
-            self.glow.map(|depth| glow_warning(source, depth)),
-            
+            self.glow
+                .filter(|_| source.frames.iter().all(|frame| frame.visible.is_none()))
+                .map(|depth| glow_warning(source, depth)),
             outlier_warning(
                 source,
                 &self.faint,
@@ -94,8 +93,8 @@ impl ArtLints {
 fn glow_warning(source: &Source, depth: u32) -> Warning {
     let cause =
         format!("a soft glow counts as solid, up to about {depth} px out from what a player sees");
-    let fix = "add --role object or --threshold 128";
-    Warning::new(WarningKind::Faint, &source.file, cause).with_fix(fix)
+    Warning::new(WarningKind::Faint, &source.file, cause)
+        .with_fix("a fitted hitbox leaves it out, as does --threshold auto")
 }
 
 /// Points to the setting that is likeliest to have cleared the art.

@@ -98,7 +98,7 @@ fn shapes_line_up_with_sprites_at_every_step() {
             .write("play.gif", gif(&art().map(|(_, mask)| image_of(&mask))));
         let export = |kind| {
             game.export(&format!(
-                "atlas.json play.gif --shape {kind} -o game/{kind}"
+                "atlas.json play.gif --fit enclose --shape {kind} -o game/{kind}"
             ))
         };
         let scenes: Vec<String> = ShapeKind::ALL.iter().flat_map(export).collect();
@@ -138,7 +138,9 @@ fn a_body_at_rest_in_an_animated_scene_enters_once() {
         let mut scenes = Vec::new();
         for kind in ShapeKind::ALL {
             for body in ["area", "static"] {
-                let flags = format!("--shape {kind} --body {body} -o game/{kind}-{body}.tscn");
+                let flags = format!(
+                    "--fit enclose --shape {kind} --body {body} -o game/{kind}-{body}.tscn"
+                );
                 scenes.extend(game.export(&format!("blob.gif {flags}")));
             }
         }

@@ -9,7 +9,9 @@ use super::*;
 
 /// An export of the atlas, as a case for `tests/web/phaser.js`.
 fn exported(folder: &Folder, engine: &str, kind: ShapeKind, has_turns: bool) -> Value {
-    let command = format!("export atlas.json --to phaser-{engine} --shape {kind} -o {kind}.json");
+    let command = format!(
+        "export atlas.json --to phaser-{engine} --fit enclose --shape {kind} -o {kind}.json"
+    );
     folder.run(&command).ok();
     let stem = if has_turns {
         format!("{kind}-atlas")

@@ -35,7 +35,7 @@ fn pygame_and_pymunk_hold_every_kind_of_shape_about_its_origin() {
     for &kind in ShapeKind::ALL {
         folder
             .run(&format!(
-                "export atlas.json --to json -o out.json --shape {}",
+                "export atlas.json --to json -o out.json --fit enclose --shape {}",
                 kind.name()
             ))
             .ok();

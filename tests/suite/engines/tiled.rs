@@ -60,7 +60,7 @@ fn tiled_lines_shapes_up_with_tiles() {
         let folder = with_atlas(true);
         folder
             .run(&format!(
-                "export atlas.json --to tiled --shape {kind} -o out/ours.tsx"
+                "export atlas.json --to tiled --fit enclose --shape {kind} -o out/ours.tsx"
             ))
             .ok();
         // Tiled reads the file and writes it again, and its own text is probed.

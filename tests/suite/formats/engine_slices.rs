@@ -127,15 +127,16 @@ fn sprite_frames_keep_their_order_timing_and_margins() {
 }
 
 #[test]
-fn a_folder_gives_a_hint_and_init_names_the_file() {
+fn a_file_beside_an_image_is_believed_and_init_names_it() {
     let godot = with_sheet();
     godot.write("frames.tres", GODOT_4);
     for (folder, file) in [(with_unity_slices(), "t.png.meta"), (godot, "frames.tres")] {
+        let named = column(&folder.json(&format!("analyze {file}")), "frames", "name");
+        assert_eq!(column(&folder.json("analyze ."), "frames", "name"), named);
         assert_eq!(
-            column(&folder.json("analyze ."), "frames", "name"),
+            column(&folder.json("analyze . --grid none"), "frames", "name"),
             json!(["t"])
         );
-        assert_warns(&folder, "analyze .", &["t.png", &format!("name ./{file}")]);
         assert_eq!(folder.run("analyze . --grid 16").ok().err, "");
 
         folder

@@ -24,7 +24,7 @@ fn a_sound_file_is_named_for_what_it_is() {
             br#"{"imagePath": "t.png", "SubTexture": []}"#,
             "DragonBones",
         ),
-        ("g.ldtk", br#"{"jsonVersion": "1", "defs": {}}"#, "--scene"),
+        ("g.ldtk", br#"{"jsonVersion": "1", "defs": {}}"#, "collide"),
         (
             "h.tmx",
             br#"<map tilewidth="8"><tileset firstgid="1" source="h.tsx"/></map>"#,

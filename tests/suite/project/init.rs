@@ -82,7 +82,7 @@ fn a_mixed_folder_gets_its_grids_its_characters_and_its_exclusions() {
 fn tiles_that_run_into_each_other_are_left_whole_and_named_as_in_doubt() {
     let folder = Folder::with_samples();
     let proposal = folder.json("init samples");
-    assert_eq!(proposal["doubtful"], json!(["fighter.png", "terrain.png"]));
+    assert_eq!(proposal["doubtful"], json!(["terrain.png"]));
 }
 
 #[test]

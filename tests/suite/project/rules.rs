@@ -93,7 +93,7 @@ fn rules_reach_paths_given_by_hand_and_flags_override_them() {
     assert_eq!(folder.json("report -o report.html")["frames"], 5);
     assert_eq!(frames("analyze art/hero.png"), 3);
     assert_eq!(frames("analyze art/hero.png --cells 2x1"), 2);
-    assert_eq!(frames("analyze art/hero.png --no-project"), 1);
+    assert_eq!(frames("analyze art/hero.png --no-project --grid none"), 1);
     assert_eq!(
         folder
             .shell("cd art && spritebounds analyze hero.png --json")

@@ -75,6 +75,7 @@ fn add_sprite_node(source: &mut Source, sprite_node: &SpriteNode, lead: &str) {
             source.frames.push(Frame {
                 file: file.clone(),
                 name,
+                scale: keyframe.scale,
                 duration: (duration > 0).then_some(duration),
                 stored: Some(stored_at(keyframe, &sprite_node.bodies)),
                 ..Frame::clone(&keyframe.frame)

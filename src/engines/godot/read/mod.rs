@@ -25,4 +25,6 @@ pub(crate) use pose::Collider;
 pub(crate) use scene::Survey;
 pub(crate) use sheets::{Content, SheetUses};
 pub(crate) use sprite_frames::read_sprite_frames;
-pub(crate) use sprite_node::{Body, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode};
+pub(crate) use sprite_node::{
+    Body, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode, Unpaired,
+};

@@ -128,6 +128,19 @@ impl Pose<'_> {
         std::iter::successors(Some(node), carrier).collect()
     }
 
+    /// How large the node is drawn in its scene, along each of its own axes.
+    pub(crate) fn scale_of(&self, node: NodeId) -> Point {
+        let placed = self.chained(self.carriers(node));
+        Point::new(placed.x_axis.length(), placed.y_axis.length())
+    }
+
+    /// `nodes` has each one before its parent.
+    fn chained(&self, nodes: Vec<NodeId>) -> Affine {
+        nodes.into_iter().fold(Affine::IDENTITY, |inner, node| {
+            self.own_transform(node) * inner
+        })
+    }
+
     /// The nodes that move one of the two and not the other.
     pub(crate) fn apart(&self, a: NodeId, b: NodeId) -> [Vec<NodeId>; 2] {
         let [mut first, mut second] = [a, b].map(|node| self.carriers(node));
@@ -140,12 +153,7 @@ impl Pose<'_> {
 
     /// From the coordinates of `from` to those of `to`. `None` if either is scaled to nothing.
     pub(crate) fn between(&self, from: NodeId, to: NodeId) -> Option<Affine> {
-        let chained = |nodes: Vec<NodeId>| {
-            nodes.into_iter().fold(Affine::IDENTITY, |inner, node| {
-                self.own_transform(node) * inner
-            })
-        };
-        let [from, to] = self.apart(from, to).map(chained);
+        let [from, to] = self.apart(from, to).map(|nodes| self.chained(nodes));
         from.inverse().and(to.inverse()).map(|undone| undone * from)
     }
 

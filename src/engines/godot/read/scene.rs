@@ -19,6 +19,7 @@ use crate::geometry::Rect;
 use crate::options::ReadOptions;
 use crate::parallel;
 use crate::sorting::Sorting;
+use crate::source::sniff;
 
 /// Shapes that differ by less than one part in this many of a pixel are the same.
 const STEPS_PER_PIXEL: f64 = 100.0;
@@ -29,6 +30,8 @@ pub(crate) struct Survey {
     pub(crate) sprite_nodes: Vec<SpriteNode>,
     pub(crate) unpaired: Vec<Unpaired>,
     pub(crate) warnings: Vec<Warning>,
+    /// Whether a picture is damaged or missing. The warnings say which.
+    pub(crate) has_broken_art: bool,
     pub(crate) errors: Vec<Error>,
 }
 
@@ -68,6 +71,7 @@ impl Survey {
             all.unpaired.append(&mut survey.unpaired);
             all.warnings.append(&mut survey.warnings);
             all.errors.append(&mut survey.errors);
+            all.has_broken_art |= survey.has_broken_art;
         }
         all.drop_repeats();
         all
@@ -115,6 +119,10 @@ impl Survey {
         survey
             .sprite_nodes
             .extend(tiles::sprite_nodes(&scene, library, cutter, &mut skipped)?);
+        survey.has_broken_art = skipped
+            .iter()
+            .filter_map(Error::first_file)
+            .any(sniff::is_named_as_picture);
         skipped.extend(clips.errors);
         survey.warnings.extend(
             skipped
@@ -435,6 +443,7 @@ impl Stage<'_> {
                 frame: cutter.frame_of(&showing.texture)?,
                 texture: showing.texture,
                 seconds,
+                scale: pose.scale_of(self.sprite),
                 shapes,
             });
         }

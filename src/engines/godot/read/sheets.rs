@@ -41,17 +41,22 @@ pub(crate) enum Content {
 pub(crate) struct SheetUses(HashMap<PathBuf, Vec<Use>>);
 
 impl SheetUses {
-pub(crate) fn of(library: &Library) -> Self {
-let mut uses = Self::default();
-for scene in library.all_files().iter().filter(|file| Library::is_named_as_godots(file)) {
-let text = text::read(scene).unwrap_or_default();
-// An export only repeats how we cut the image that time.
-if CUTTING_WORDS.iter().any(|word| text.contains(word)) && !checksum::is_present(&text) {
-uses.add(&text, &library.root);
-}
-}
-uses
-}
+    pub(crate) fn of(library: &Library) -> Self {
+        let mut uses = Self::default();
+        for scene in library
+            .all_files()
+            .iter()
+            .filter(|file| Library::is_named_as_godots(file))
+        {
+            let text = text::read(scene).unwrap_or_default();
+            // An export only repeats how we cut the image that time.
+            if CUTTING_WORDS.iter().any(|word| text.contains(word)) && !checksum::is_present(&text)
+            {
+                uses.add(&text, &library.root);
+            }
+        }
+        uses
+    }
 
     fn add(&mut self, scene: &str, root: &Path) {
         let sections = sections(scene);
@@ -78,7 +83,7 @@ uses
     /// The grid of an image if the scenes agree on one, and what is in its cells.
     pub(crate) fn cut_of(&self, image: &Path) -> Option<(Grid, Content)> {
         let uses = self.0.get(&paths::identity(image))?;
-let size = decode::dimensions(image).ok()?;
+        let size = decode::dimensions(image).ok()?;
         let grid_of = |how: &Use| {
             let (cell, margin, spacing) = match *how {
                 Use::Frames([columns, rows]) => (

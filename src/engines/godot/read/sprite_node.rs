@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::pictures::Texture;
 use super::pose::Collider;
 use super::tree::NodeSource;
+use crate::geometry::Point;
 use crate::geometry::{Affine, Rect, Shape};
 use crate::limits::MAX_COORDINATE;
 use crate::source::Frame;
@@ -61,6 +62,8 @@ pub(crate) struct Keyframe {
     pub(crate) frame: Arc<Frame>,
     pub(crate) texture: Texture,
     pub(crate) seconds: f64,
+    /// From the frame's pixels to the scene's.
+    pub(crate) scale: Point,
     /// One for each of the sprite node's shapes. `None` while it is switched off.
     pub(crate) shapes: Vec<Option<Placed>>,
 }
@@ -112,4 +115,11 @@ pub(crate) struct Unpaired {
     pub(crate) node: String,
     pub(crate) reason: String,
     pub(crate) source: NodeSource,
+}
+
+impl Unpaired {
+    /// Whether a file is to blame, and not the lack of a sprite.
+    pub(crate) fn is_unread(&self) -> bool {
+        self.reason.contains("cannot be read")
+    }
 }

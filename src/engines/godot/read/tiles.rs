@@ -135,6 +135,7 @@ fn of_source(
             continue;
         }
         let keyframe = Keyframe {
+            scale: Point::new(1.0, 1.0),
             frame: cutter.frame_of(&texture)?,
             texture,
             seconds: 0.0,

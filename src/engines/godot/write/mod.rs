@@ -19,9 +19,12 @@ use crate::engines::writer::{
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::geometry::ShapeKind;
+use crate::hitboxes::AnimationEntry;
 use crate::options::Role;
+use crate::source::Animation;
 use folders::Folders;
 use scene::ScenePlan;
+use std::borrow::Cow;
 use syntax::Version;
 
 pub(crate) const GODOT_4: Format = Format {
@@ -57,6 +60,11 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
     if tiles.len() == job.subjects.len() {
         return Ok(());
     }
+    let subjects: Vec<Cow<Subject>> = job
+        .subjects
+        .iter()
+        .map(|subject| played_if_a_strip(subject, job))
+        .collect();
     let plan = |subject| {
         if is_tiles(&subject) {
             Vec::new()
@@ -64,7 +72,7 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
             plan_scenes(subject)
         }
     };
-    let plans: Vec<Vec<ScenePlan>> = job.subjects.iter().map(plan).collect();
+    let plans: Vec<Vec<ScenePlan>> = subjects.iter().map(Cow::as_ref).map(plan).collect();
     let count: usize = plans.iter().map(Vec::len).sum();
     if !job.is_folder && (count != 1 || !tiles.is_empty()) {
         let error = Error::invalid(format!(
@@ -105,6 +113,38 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// A sheet without animations gets one of all its frames, if it must go into one file or was found to
+/// be a strip. Otherwise each cell is a thing of its own, such as an item.
+fn played_if_a_strip<'a>(subject: &'a Subject, job: &Job) -> Cow<'a, Subject> {
+    let art = &subject.art;
+    let grid = art
+        .layout
+        .as_ref()
+        .and_then(|layout| layout.grid)
+        .filter(|grid| grid.count() > 1);
+    let is_strip = grid.is_some_and(|grid| {
+        grid.rows.min(grid.columns) == 1
+            && art.options().is_grid_found
+            && !art.options().given.has("grid")
+    });
+    let drawn: Vec<usize> = (0..art.frames.len())
+        .filter(|&index| !art.frames[index].mask.is_empty())
+        .collect();
+    if grid.is_none()
+        || drawn.len() < 2
+        || !art.animations.is_empty()
+        || (job.is_folder && !is_strip)
+    {
+        return Cow::Borrowed(subject);
+    }
+    let mut played = subject.clone();
+    played
+        .sprite
+        .animations
+        .push(AnimationEntry::new(art, &Animation::new("default", drawn)));
+    Cow::Owned(played)
 }
 
 /// A scene that stands for its whole file takes the file's name. Others go in a folder of that

@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- spritebounds:d65e808cbe2141e9 -->
+<!-- spritebounds:786516b1882a264a -->
 <tileset version="1.8" name="slime-hop" tilewidth="16" tileheight="16" spacing="0" margin="0" tilecount="6" columns="6">
  <image source="../../samples/slime-hop.png" width="96" height="16"/>
  <tile id="0">
   <objectgroup draworder="index">
-   <object id="1" x="2" y="6" width="12" height="9"/>
+   <object id="1" x="2" y="7" width="12" height="8"/>
   </objectgroup>
   <animation>
    <frame tileid="0" duration="100"/>
@@ -15,12 +15,12 @@
  </tile>
  <tile id="1">
   <objectgroup draworder="index">
-   <object id="1" x="1" y="8" width="14" height="7"/>
+   <object id="1" x="1" y="9" width="14" height="6"/>
   </objectgroup>
  </tile>
  <tile id="2">
   <objectgroup draworder="index">
-   <object id="1" x="3" y="2" width="10" height="11"/>
+   <object id="1" x="4" y="2" width="8" height="11"/>
   </objectgroup>
  </tile>
  <tile id="3">
@@ -30,12 +30,12 @@
  </tile>
  <tile id="4">
   <objectgroup draworder="index">
-   <object id="1" x="3" y="3" width="10" height="10"/>
+   <object id="1" x="3" y="4" width="10" height="9"/>
   </objectgroup>
  </tile>
  <tile id="5">
   <objectgroup draworder="index">
-   <object id="1" x="1" y="7" width="14" height="8"/>
+   <object id="1" x="1" y="8" width="14" height="7"/>
   </objectgroup>
  </tile>
 </tileset>

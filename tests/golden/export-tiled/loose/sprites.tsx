@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- spritebounds:0a311850ef640dd1 -->
+<!-- spritebounds:09833ea14b7a1b17 -->
 <tileset version="1.8" name="sprites" tilewidth="80" tileheight="80" tilecount="5" columns="0">
  <grid orientation="orthogonal" width="1" height="1"/>
  <tile id="0">
@@ -8,7 +8,7 @@
   </properties>
   <image source="../../samples/coin.png" width="28" height="28"/>
   <objectgroup draworder="index">
-   <object id="1" x="1.47" y="1.47" width="25.0599" height="25.0599">
+   <object id="1" x="1.9688" y="1.9688" width="24.0625" height="24.0625">
     <ellipse/>
    </object>
   </objectgroup>
@@ -28,7 +28,7 @@
   </properties>
   <image source="../../samples/portal.png" width="64" height="64"/>
   <objectgroup draworder="index">
-   <object id="1" x="1.9168" y="1.9168" width="60.1664" height="60.1664">
+   <object id="1" x="2.5625" y="2.5625" width="58.875" height="58.875">
     <ellipse/>
    </object>
   </objectgroup>
@@ -39,20 +39,8 @@
   </properties>
   <image source="../../samples/ship.png" width="72" height="56"/>
   <objectgroup draworder="index">
-   <object id="1" x="48.5" y="38">
-    <polygon points="0,0 -11.1364,0 -11.1364,-20 0,-20 11.161,-16.8207 22.2268,-10.1512 12.228,-3.4854"/>
-   </object>
-   <object id="2" x="37.3636" y="38">
-    <polygon points="0,0 -16.3636,15 -29.9351,15 -23.202,-0.7105"/>
-   </object>
-   <object id="3" x="14.1617" y="37.2895">
-    <polygon points="0,0 -12.8283,-9.2895 -3.1617,-15.0895 23.202,0.7105"/>
-   </object>
-   <object id="4" x="11" y="22.2">
-    <polygon points="0,0 0,-1.2 3.4118,-2.9059 26.3636,-4.2 26.3636,15.8"/>
-   </object>
-   <object id="5" x="14.4118" y="19.2941">
-    <polygon points="0,0 -6.9832,-16.2941 6.5882,-16.2941 22.9519,-1.2941"/>
+   <object id="1" x="11" y="2.25">
+    <polygon points="0,0 54.5625,23.0625 58.4688,25.7188 54.6562,28.4062 0,51.5312"/>
    </object>
   </objectgroup>
  </tile>
@@ -62,17 +50,14 @@
   </properties>
   <image source="../../samples/sword.png" width="80" height="80"/>
   <objectgroup draworder="index">
-   <object id="1" x="6" y="47">
-    <polygon points="0,0 10,0 27,17 27,22 22,22"/>
+   <object id="1" x="4.4793" y="68.031">
+    <polygon points="0,0 61.7115,-61.7457 69.2267,-54.2346 7.5153,7.5111"/>
    </object>
-   <object id="2" x="20" y="51">
-    <polygon points="0,0 43.4,-43.4 57.8,-48.8 53,-36 8.5,8.5"/>
+   <object id="2" x="2.9243" y="66.474" width="10.6252" height="10.6252">
+    <ellipse/>
    </object>
-   <object id="3" x="22" y="63">
-    <polygon points="0,0 -8.9116,8.9116 -19,5.75 -5,-5"/>
-   </object>
-   <object id="4" x="13.0884" y="71.9116">
-    <polygon points="0,0 -0.2134,5.0884 -10.0884,5.0884 -10.0884,-3.1616"/>
+   <object id="3" x="64.6358" y="4.7283" width="10.6252" height="10.6252">
+    <ellipse/>
    </object>
   </objectgroup>
  </tile>
