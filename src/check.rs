@@ -22,6 +22,7 @@ use crate::options::{Gates, Group, ReadOptions};
 use crate::parallel;
 use crate::sorting::Sorting;
 use crate::source::{Frame, Source, names, sniff};
+use std::borrow::Cow;
 
 /// The result of checking a hitbox file, a Tiled tileset or a Godot project.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +41,8 @@ pub struct Check {
     pub errors: Vec<Error>,
     /// The files of a project's exports that are missing, or differ from what an update would write.
     pub stale_exports: Vec<PathBuf>,
+    /// Whether a hand-made shape in one of a project's exports needs a decision. The warnings say which.
+    pub(crate) has_doubtful_exports: bool,
     /// Whether an update would change some entry of a project's hitbox file.
     pub is_outdated: bool,
     /// Every file that was read.
@@ -356,6 +359,7 @@ impl Check {
         self.errors.is_empty()
             && !self.is_incomplete
             && self.stale_exports.is_empty()
+            && !self.has_doubtful_exports
             && self
                 .all_findings()
                 .all(|finding| finding.status == Status::Ok)
@@ -422,12 +426,28 @@ fn judge(frame: &Frame, entry: Option<&FrameEntry>, options: &ReadOptions) -> Fi
     let Some(entry) = entry else {
         return Finding::of_new_frame(frame.clone());
     };
+    // The game's own shapes are judged as the game has them now.
+    let mut entry = Cow::Borrowed(entry);
+    if let Some(Ok(boxes)) = frame
+        .stored
+        .as_ref()
+        .filter(|_| entry.game_shapes_for.is_some() && !entry.is_hand_made())
+    {
+        entry.to_mut().hitbox = boxes.first.clone().unwrap_or_default();
+        entry.to_mut().boxes.clone_from(&boxes.further);
+    }
     let measure = |name: Option<&String>| {
         let gates = gates_for(options, name);
         match entry.hitbox_named(name.map(String::as_str)) {
             Some(hitbox) if !hitbox.is_empty() || name.is_none() => {
-                let is_first = name == entry.hitbox_name.as_ref();
-                judge_hitbox(frame, hitbox.shapes(), gates, is_first)
+                // A role's shape is for several frames, and a game's may be a sensor.
+                let is_shared = name.is_some()
+                    && hitbox
+                        .bounds()
+                        .is_some_and(|bounds| bounds.overlaps(&frame.canvas().into()));
+                let must_touch =
+                    name == entry.hitbox_name.as_ref() && entry.is_hand_made() && !is_shared;
+                judge_hitbox(frame, hitbox.shapes(), gates, must_touch)
             }
             // A frame may go without a named hitbox, and then there is nothing to measure.
             _ => Finding::without_art(&frame.file, &frame.name, Status::Ok),
@@ -456,9 +476,9 @@ fn judge(frame: &Frame, entry: Option<&FrameEntry>, options: &ReadOptions) -> Fi
 }
 
 /// A frame's first hitbox stands for its art, and must touch it. A further one may be a sensor.
-fn judge_hitbox(frame: &Frame, shapes: &[Shape], gates: Gates, is_first: bool) -> Finding {
+fn judge_hitbox(frame: &Frame, shapes: &[Shape], gates: Gates, must_touch: bool) -> Finding {
     let finding = Finding::measured(frame.clone(), shapes, gates);
-    if is_first {
+    if must_touch {
         finding.failing_if_apart()
     } else {
         finding

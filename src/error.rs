@@ -172,6 +172,8 @@ pub enum WarningKind {
     IdleOption,
     /// An image was cut into frames though no option asked for that. It is no fault.
     Cut,
+    /// Edits in an export were dropped, as was asked.
+    Dropped,
 }
 
 /// Something that the user should know, though the work went on.

@@ -105,9 +105,9 @@ impl Export {
     /// Writes to the file or the folder `output`, and returns the files written and what could not
     /// be honoured.
     ///
-    /// A file that this crate did not write, or that was edited since, is replaced only with
-    /// `force`, which also lets a Tiled tileset be updated in place. No other input is ever
-    /// replaced.
+    /// In an engine's file from an earlier export, only the shapes that are still as they were
+    /// written are changed. With `force` the others are too, a file that this crate did not write
+    /// is replaced, and a Tiled tileset may be updated in place. No other input is ever replaced.
     ///
     /// An earlier output is carried on from: frames keep their keys and tile ids, and the entries
     /// of art that could not be read stay.
@@ -145,6 +145,7 @@ impl Export {
             .map(|art| &art.path);
         job.unread = Unread::new(self.inputs.iter().chain(listed), &read, &self.errors);
 
+        job.force.is_for_all = force;
         let mut made = Output::default();
         // In a format that lacks some kinds, the kind that was asked for does stand in for those.
         if let (Some(kind), Some(stored), true) = (
@@ -159,7 +160,12 @@ impl Export {
             );
         }
         (self.format.write)(&job, &mut made)?;
-        save_all(&made.files, &self.batch.protected_files(), force)?;
+        if let Some(error) = made.errors.into_iter().next() {
+            return Err(error);
+        }
+        made.warnings
+            .extend(made.files.iter().filter_map(File::dropped_warning));
+        save_all(&made.files, &self.batch.protected_files(), &job.force)?;
         Ok((
             made.files.into_iter().map(|file: File| file.path).collect(),
             made.warnings,

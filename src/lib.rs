@@ -76,6 +76,8 @@ mod fit;
 mod format;
 mod geometry;
 mod hitboxes;
+#[cfg(feature = "cli")]
+mod in_place;
 mod limits;
 mod load;
 mod mask;

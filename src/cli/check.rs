@@ -6,10 +6,13 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::flags::no_project_error;
+use super::in_place;
 use crate::cli::console::{BAD, Console, DIM, Format, GOOD, Stop};
 use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
 use crate::cli::{check_godot, flags, table};
+use crate::engines::godot::in_place::fix;
 use crate::engines::godot::read::Library;
+use crate::error::Error;
 use crate::files::paths;
 use crate::format::{count, number};
 use crate::options::Gates;
@@ -37,6 +40,14 @@ pub struct Check {
     /// Fail a Godot shape that looks like an accident
     #[arg(long)]
     fail_on_findings: bool,
+
+    /// Make the changes that a Godot audit advises, and audit again
+    #[arg(long, requires = "file")]
+    fix: bool,
+
+    /// With --fix, print the diff and write nothing
+    #[arg(long, requires = "fix")]
+    dry_run: bool,
     #[command(flatten)]
     loading: flags::Loading,
     #[command(flatten)]
@@ -70,6 +81,22 @@ impl Check {
             })
         };
         let project = project.filter(is_projects_file);
+        let mut fixed = None;
+        if self.fix {
+            let file = godot_file.ok_or_else(|| {
+                Error::invalid("--fix is for a Godot audit")
+                    .with_fix("name a project.godot or a .tscn")
+            })?;
+            let refit = fix(file, &crate::Check::run(file, loader.clone())?.nodes);
+            in_place::apply(&refit, self.dry_run, console)?;
+            if self.dry_run || console.format == Format::Text {
+                in_place::print(&refit, self.dry_run, console)?;
+            }
+            if self.dry_run {
+                return Ok(());
+            }
+            fixed = Some(refit);
+        }
         let check = match (&project, &self.file) {
             (Some(project), _) => {
                 console.with_progress(|progress| project.check(loader, progress))?
@@ -91,14 +118,22 @@ impl Check {
                 console.failed_gate =
                     Some("some collision shapes could not be checked; see the warnings".into());
             }
-            return Ok(check_godot::report(&check, self.fail_on_findings, console)?);
+            return Ok(check_godot::report(
+                &check,
+                fixed.as_ref(),
+                self.fail_on_findings,
+                console,
+            )?);
         }
         if self.fail_on_findings {
             console.note(
                 "--fail-on-findings has no effect, as only a Godot audit has findings".into(),
             );
         }
-        if count_of(&check, Status::Ok) < check.findings.len() || !check.stale_exports.is_empty() {
+        if count_of(&check, Status::Ok) < check.findings.len()
+            || check.has_doubtful_exports
+            || !check.stale_exports.is_empty()
+        {
             console.failed_gate = Some(describe_failure(&check, project.is_some()));
         }
         match console.format {
@@ -152,13 +187,17 @@ fn describe_failure(check: &crate::Check, is_of_project: bool) -> String {
             count(check.stale_exports.len(), "file")
         ));
     }
-    let has_only_failed = found[..3].iter().all(|(frames, _)| *frames == 0);
+    if check.has_doubtful_exports {
+        faults.push("hand-made shapes in exports whose art has changed".into());
+    }
+    let has_only_failed =
+        !check.has_doubtful_exports && found[..3].iter().all(|(frames, _)| *frames == 0);
     let fix = if check.is_outdated || !check.stale_exports.is_empty() {
         "run spritebounds update"
     } else if has_only_failed {
         "correct those hitboxes"
     } else if is_of_project {
-        "decide on the hand-made ones, with update --accept or --refit"
+        "decide on the hand-made ones, as the warnings say"
     } else {
         "export the hitboxes again"
     };

@@ -9,6 +9,7 @@ use crate::cli::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD};
 use crate::cli::table;
 use crate::cli::table::{Cell, MAX_ROWS};
 use crate::engines::godot::audit::{NodeAudit, Suspicion, UnpairedNode};
+use crate::engines::writer::Refit;
 use crate::files::paths::with_slashes;
 use crate::format::{count, number};
 use crate::{Check, Status};
@@ -17,7 +18,12 @@ use crate::{Check, Status};
 const MIN_ROWS: usize = 20;
 
 /// `fails_on_findings` is whether a shape that looks like an accident fails too.
-pub fn report(check: &Check, fails_on_findings: bool, console: &mut Console) -> io::Result<()> {
+pub fn report(
+    check: &Check,
+    fixed: Option<&Refit>,
+    fails_on_findings: bool,
+    console: &mut Console,
+) -> io::Result<()> {
     let shapes = check.by_node();
     let fails = |audit: &NodeAudit| {
         audit.measures.status != Status::Ok || (fails_on_findings && audit.suspicion.is_some())
@@ -33,11 +39,14 @@ pub fn report(check: &Check, fails_on_findings: bool, console: &mut Console) -> 
         ));
     }
     match console.format {
-        Format::Json => console.json(&json!({
-            "frames": [],
-            "hitboxes": Value::from_iter(check.nodes.iter().map(json_record)),
-            "unpaired": check.unpaired,
-        })),
+        Format::Json => {
+            let mut result = json!({"frames": [], "hitboxes": Value::from_iter(check.nodes.iter().map(json_record)), "unpaired": check.unpaired});
+            if let Some(fixed) = fixed {
+                result["changes"] = json!(fixed.changes);
+                result["skipped"] = json!(fixed.skipped);
+            }
+            console.json(&result)
+        }
         Format::Csv => {
             let headings = [
                 "scene",

@@ -8,6 +8,7 @@ use clap::builder::TypedValueParser;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::in_place;
 use crate::cli::console::{BOLD, Console, DIM, Format, Stop};
 use crate::cli::parse::choice;
 use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
@@ -18,6 +19,7 @@ use crate::files::paths;
 use crate::format::{count, percent};
 use crate::geometry::Compound;
 use crate::hitboxes::FrameEntry;
+use crate::options::Colors;
 use crate::options::Options;
 use crate::render::Picture;
 use crate::{Frame, GodotBody, Shape, ShapeKind, Target};
@@ -30,14 +32,26 @@ Examples:
   spritebounds export hero.aseprite --role body,hurt,attack -o game/hero.tscn
   spritebounds export tiles.png --grid 16 --role tile --solid 0-11 -o game/tiles.tres
   spritebounds export hitboxes.json --to godot -o game/hitboxes/
-  spritebounds export tiles.tsx --to tiled --shape polygon --fit balanced -o tiles.tsx --force")]
+  spritebounds export game/player.tscn --in-place")]
 pub struct Export {
     /// The format to write [default: the one that the output's extension names]
     #[arg(long, value_name = "FORMAT", value_parser = target())]
     to: Option<Target>,
     /// The file or the folder to write
-    #[arg(short, long, value_name = "PATH")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "PATH", required_unless_present = "in_place")]
+    output: Option<PathBuf>,
+
+    /// Change the shapes in the Godot scene, TileSet or Tiled tileset that PATH names. FILE#NODE picks one
+    #[arg(long, conflicts_with_all = ["output", "body", "picture", "exclude"], requires = "paths")]
+    in_place: bool,
+
+    /// With --in-place, take the shapes of this hitbox file
+    #[arg(long, value_name = "FILE", conflicts_with = "output")]
+    hitboxes: Option<PathBuf>,
+
+    /// With --in-place, print the diff and write nothing
+    #[arg(long, conflicts_with = "output")]
+    dry_run: bool,
 
     /// The root node of a Godot scene [default: area, or character for --role body]
     #[arg(long, value_name = "NODE",
@@ -45,8 +59,7 @@ pub struct Export {
         value_parser = choice(GodotBody::NAMES.into())
     )]
     body: Option<GodotBody>,
-    /// Replace files that spritebounds did not write or that were edited, and update a tileset in
-    /// place
+    /// Replace shapes that were changed by hand, and files that spritebounds did not write
     #[arg(long)]
     force: bool,
 
@@ -84,15 +97,24 @@ fn target_for(output: &Path) -> Result<Target, Error> {
 }
 
 impl Export {
-    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
-        let target = self.to.map_or_else(|| target_for(&self.output), Ok)?;
+    pub fn run(self, mut flags: Options, console: &mut Console) -> Result<(), Stop> {
+        let Some(output) = &self.output else {
+            if flags.has("solid") && !flags.has("role") {
+                flags = flags.with("role", "tile")?;
+            }
+            let (paths, loader) = self.art.scope(flags, Colors::Drop, console)?;
+            let refit = crate::in_place::plan(&paths, loader, self.hitboxes.as_deref())?;
+            in_place::apply(&refit, self.dry_run, console)?;
+            return in_place::print(&refit, self.dry_run, console);
+        };
+        let target = self.to.map_or_else(|| target_for(output), Ok)?;
         let drawing = self.picture.drawing(self.force);
         let (paths, loader) = self.art.scope(flags, drawing.colors(true)?, console)?;
         let mut export = console
             .with_progress(|progress| crate::Export::fit(&paths, loader, target, progress))?;
         console.collect(&export.warnings, &export.errors);
         export.body = self.body;
-        let (written, warnings) = export.write(&self.output, self.force)?;
+        let (written, warnings) = export.write(output, self.force)?;
         console.collect(&warnings, &[]);
         console.note_written(&written);
         if !written.is_empty() {

@@ -42,7 +42,7 @@ impl Init {
             "doubtful": proposal.doubtful,
             "characters": proposal.characters,
             "excluded": Value::from_iter(proposal.excluded.iter().map(exclusion)),
-            "export": proposal.export,
+            "export": proposal.export, "watched": proposal.watched,
             "written": [file.to_string_lossy()],
         }))?)
     }
@@ -64,6 +64,12 @@ fn print_text(proposal: &Proposal, console: &mut Console) -> io::Result<()> {
         console.line(
             DOUBTFUL,
             &format!("In doubt how to cut: {}", proposal.doubtful.join(", ")),
+        )?;
+    }
+    if let Some(game) = &proposal.watched {
+        console.line(
+            PLAIN,
+            &format!("The shapes in the scenes of {game} will be watched"),
         )?;
     }
     if let Some(folder) = &proposal.export {

@@ -33,10 +33,10 @@ pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
     let mut lines = Vec::new();
     for (kind, warnings) in by_kind {
         // A line that counts the rest is not worth it for just one.
-        let max_in_full = if kind == WarningKind::Input {
-            MAX_INPUT_WARNINGS
-        } else {
-            SHOWN_WARNINGS + 1
+        let max_in_full = match kind {
+            WarningKind::Dropped => usize::MAX,
+            WarningKind::Input => MAX_INPUT_WARNINGS,
+            _ => SHOWN_WARNINGS + 1,
         };
         let total = warnings.len();
         let shown = if total <= max_in_full {

@@ -8,6 +8,7 @@ mod compare;
 mod console;
 mod export;
 mod flags;
+mod in_place;
 mod init;
 mod messages;
 mod mistyped;

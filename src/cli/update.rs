@@ -37,9 +37,9 @@ pub struct Update {
     /// Give up the hand-made hitboxes of this art, and fit new ones
     #[arg(long, value_name = "PATH", num_args = 1..)]
     refit: Vec<PathBuf>,
-    /// Replace exports that were edited or that spritebounds did not write
-    #[arg(long)]
-    force: bool,
+    /// Drop the edits in these exports, or replace them if they are not ours [default: all]
+    #[arg(long, value_name = "PATH", num_args = 0..)]
+    force: Option<Vec<PathBuf>>,
     #[command(flatten)]
     picture: flags::ExtraDrawing,
 }
@@ -48,7 +48,8 @@ impl Update {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
         let project =
             Project::find("")?.ok_or_else(|| no_project_error("run spritebounds init"))?;
-        let drawing = self.picture.drawing(self.force);
+        let force = self.force.as_ref().is_some_and(Vec::is_empty);
+        let drawing = self.picture.drawing(force);
         let mut accept = self.accept;
         if let Some(paths) = accept.as_mut().filter(|paths| paths.is_empty()) {
             // Art may lie outside the project's folder, so "all" is all that is on its disk.
@@ -62,7 +63,8 @@ impl Update {
         let options = UpdateOptions {
             accept: accept.unwrap_or_default(),
             refit: self.refit,
-            force: self.force,
+            force,
+            force_paths: self.force.unwrap_or_default(),
             colors: drawing.colors(true)?,
         };
         let update = console.with_progress(|progress| project.plan(&options, progress))?;

@@ -43,6 +43,17 @@ pub(crate) fn is_present(text: &str) -> bool {
     digits(text).is_some()
 }
 
+/// Whether an export made this file: it has a checksum, or the marks of a scene or a tileset.
+pub(crate) fn is_export(text: &str) -> bool {
+    let marks = [
+        "metadata/sprite_name = ",
+        "\"sprite_name\": ",
+        "metadata/source_ids = ",
+        "<property name=\"spritebounds\"",
+    ];
+    is_present(text) || marks.iter().any(|mark| text.contains(mark))
+}
+
 /// Whether the text is as it was when it was signed.
 pub(crate) fn is_intact(text: &str) -> bool {
     is_present(text) && sign(text.into()) == text

@@ -1,13 +1,10 @@
 //! XML in and out.
 
-use std::ops::Range;
-
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::text;
 use crate::error::{Error, Result};
 use crate::limits::MAX_NESTING;
-use crate::sorting::Sorting;
 
 pub(crate) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>";
 
@@ -139,36 +136,6 @@ pub(crate) fn escape(text: &str) -> String {
     escaped
 }
 
-/// New text for a range of a file's bytes. Editing the text itself keeps the rest as it was
-/// written.
-pub(crate) struct Edit {
-    range: Range<usize>,
-    text: String,
-}
-
-impl Edit {
-    pub(crate) fn replace(range: Range<usize>, text: String) -> Self {
-        Self { range, text }
-    }
-
-    pub(crate) fn insert(at: usize, text: String) -> Self {
-        Self::replace(at..at, text)
-    }
-}
-
-/// `text` with the edits made. They must not overlap; insertions at one place keep their order.
-pub(crate) fn splice(text: &str, mut edits: Vec<Edit>) -> String {
-    edits.order_by_key(|edit| (edit.range.start, edit.range.end));
-    let mut edited = String::with_capacity(text.len());
-    let mut copied_to = 0;
-    for edit in edits {
-        edited.push_str(&text[copied_to..edit.range.start.max(copied_to)]);
-        edited.push_str(&edit.text);
-        copied_to = edit.range.end.max(copied_to);
-    }
-    edited + &text[copied_to..]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -178,15 +145,5 @@ mod tests {
         let is_refused = |markup: &str| check_limits(&markup.repeat(MAX_NESTING + 1)).is_err();
         assert!(is_refused("<a b='/>'>"));
         assert!(!is_refused("<a/><a></a><!-- <a> --><![CDATA[<a>]]><?a?>"));
-    }
-
-    #[test]
-    fn insertions_at_one_place_keep_their_order() {
-        let edits = vec![
-            Edit::replace(1..2, "X".into()),
-            Edit::insert(1, "1".into()),
-            Edit::insert(1, "2".into()),
-        ];
-        assert_eq!(splice("abc", edits), "a12Xc");
     }
 }

@@ -58,11 +58,20 @@ impl Affine {
         Rect::around(&rect.corners().map(|corner| self.apply(corner)))
     }
 
+    fn is_square(&self) -> bool {
+        self.x_axis.dot(self.y_axis).abs() <= SLACK * self.x_axis.length() * self.y_axis.length()
+    }
+
+    pub(crate) fn keeps_circles(&self) -> bool {
+        self.is_square()
+            && (self.y_axis.length() - self.x_axis.length()).abs() <= SLACK * self.x_axis.length()
+    }
+
     /// `shape` must be in one piece and have no holes. It keeps its kind if it can.
     pub(crate) fn apply_to_shape(&self, shape: &Shape) -> Shape {
         let scale = self.x_axis.length();
-        let is_square = self.x_axis.dot(self.y_axis).abs() <= SLACK * scale * self.y_axis.length();
-        let stays_round = is_square && (self.y_axis.length() - scale).abs() <= SLACK * scale;
+        let is_square = self.is_square();
+        let stays_round = self.keeps_circles();
         let is_upright = is_square && self.x_axis.x.abs().min(self.x_axis.y.abs()) <= SLACK * scale;
         let ring = || {
             let points = shape.rings(CURVE_STEPS).concat().into_iter();
@@ -73,6 +82,7 @@ impl Affine {
         match *shape {
             Shape::Rect(rect) if is_upright => Shape::Rect(self.bounds_of(rect)),
             Shape::Rect(_) if is_square => Shape::Obb(ring()),
+            Shape::Obb(_) if stays_round => Shape::Obb(ring()),
             Shape::Circle(circle) if stays_round => {
                 Shape::Circle(Circle::at(self.apply(circle.center()), circle.r * scale))
             }

@@ -76,6 +76,30 @@ impl AnimationEntry {
         Ok(entry)
     }
 
+    /// Gives each frame its new index. A frame without one is left out, unless no step would be left.
+    pub(crate) fn follow(&mut self, new_index: &dyn Fn(usize) -> Option<usize>) {
+        let frames: Vec<usize> = self
+            .frames
+            .iter()
+            .filter_map(|&frame| new_index(frame))
+            .collect();
+        let steps: Vec<Step> = self
+            .steps
+            .iter()
+            .filter_map(|step| {
+                Some(Step {
+                    frame: new_index(step.frame)?,
+                    ..*step
+                })
+            })
+            .collect();
+        if !steps.is_empty() && (frames != self.frames || steps != self.steps) {
+            self.frames = frames;
+            self.steps = steps;
+            self.span = None;
+        }
+    }
+
     pub(crate) fn has_user_edits(&self) -> bool {
         self.is_hand_made || !self.own_fields.is_empty()
     }

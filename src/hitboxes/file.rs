@@ -74,6 +74,8 @@ pub(crate) struct ArtEntry {
     pub(crate) rules: Options,
     /// What the rules leave open, and must not change by itself: the grid that was found, or the fit.
     pub(crate) settled: Options,
+    /// The names of its sprite's animations, so that one that was deleted is not taken for new.
+    pub(crate) animations: Vec<String>,
     pub(crate) own_fields: Fields,
     pub(crate) span: Option<Range<usize>>,
 }
@@ -85,6 +87,7 @@ impl ArtEntry {
         let mut entry = Self {
             file: record.required("file")?,
             digest: record.take("digest")?,
+            animations: record.take("animations")?.unwrap_or_default(),
             rules: Options::from_record(&mut rules).map_err(|error| record.at("rules", error))?,
             settled: Options::from_record(&mut settled)
                 .map_err(|error| record.at("settled", error))?,
@@ -108,7 +111,8 @@ impl Listed for ArtEntry {
     fn fields(&self, _: bool) -> Fields {
         let settled = Some(self.settled.to_record()).filter(|settled| !settled.is_empty());
         let mut fields = fields_of(
-            json!({"file": self.file, "digest": self.digest, "rules": self.rules.to_record(), "settled": settled}),
+            json!({"file": self.file, "digest": self.digest, "rules": self.rules.to_record(), "settled": settled,
+"animations": (!self.animations.is_empty()).then_some(&self.animations)}),
         );
         fields.retain(|_, value| !value.is_null());
         fields.extend(self.own_fields.clone());

@@ -38,6 +38,10 @@ pub(crate) struct FrameEntry {
     pub(crate) origin: Point,
     /// The [`fingerprint`] of the art that it was last written for. Without one, the art is not watched.
     pub(crate) fingerprint: Option<String>,
+    /// A hash of its colours, where its solid pixels do not tell it from other frames.
+    pub(crate) colors: Option<String>,
+    /// If its hitboxes are the game's own: the fingerprint of the art that they are for.
+    pub(crate) game_shapes_for: Option<String>,
     /// The first hitbox's error by play.
     pub(crate) error: Option<f64>,
     pub(crate) hitbox_name: Option<String>,
@@ -94,6 +98,8 @@ impl FrameEntry {
             origin: record.take("origin")?.unwrap_or_default(),
             fingerprint: record.take("fingerprint")?,
             error: record.take("error")?,
+            colors: record.take("color_hash")?,
+            game_shapes_for: record.take("game_shapes_for")?,
             span: Some(record.span.clone()),
             ..Self::default()
         };
@@ -249,7 +255,48 @@ impl FrameEntry {
     pub(crate) fn awaits_review(&self) -> bool {
         let is_for_other_art =
             |part: &HandMade| part.made_for.is_some() && part.made_for != self.fingerprint;
-        self.fingerprint.is_some() && self.hand_made.values().any(is_for_other_art)
+        self.fingerprint.is_some()
+            && (self.hand_made.values().any(is_for_other_art) || self.game_awaits_review())
+    }
+
+    /// The same, for the game's own shapes.
+    pub(crate) fn game_awaits_review(&self) -> bool {
+        self.game_shapes_for.is_some() && self.game_shapes_for != self.fingerprint
+    }
+
+    /// Makes it await a review, since its frame may be another with the same solid pixels.
+    pub(crate) fn doubt(&mut self) {
+        let of_parts = self.hand_made.values_mut().map(|part| &mut part.made_for);
+        for made_for in of_parts
+            .chain([&mut self.game_shapes_for])
+            .flatten()
+            .filter(|made_for| !made_for.ends_with('?'))
+        {
+            made_for.push('?');
+        }
+    }
+
+    /// Whether the game's shapes are as in `other`. A canvas that grows moves those of a centred sprite.
+    pub(crate) fn has_shapes_of(&self, other: &Self) -> bool {
+        let growth = Point::of_size(self.size) - Point::of_size(other.size);
+        let rounded = |hitbox: &Compound, shift: Point| {
+            let corners = hitbox
+                .shapes()
+                .iter()
+                .flat_map(|shape| shape.rings(8))
+                .flatten();
+            Vec::from_iter(
+                corners
+                    .flat_map(|corner| <[f64; 2]>::from(corner + shift))
+                    .map(|px| (px * 100.0).round() as i64),
+            )
+        };
+        let [own, others] = [self, other].map(Self::hitboxes);
+        [Point::default(), growth * 0.5].iter().any(|&shift| {
+            own.values()
+                .map(|hitbox| rounded(hitbox, Point::default()))
+                .eq(others.values().map(|hitbox| rounded(hitbox, shift)))
+        })
     }
 
     /// Takes its hand-made parts to be right for the art as it is.
@@ -257,6 +304,7 @@ impl FrameEntry {
         for part in self.hand_made.values_mut() {
             part.made_for.clone_from(&self.fingerprint);
         }
+        self.game_shapes_for = self.game_shapes_for.as_ref().and(self.fingerprint.clone());
     }
 
     /// Takes all its parts to be fitted, so that the next fit replaces them.
@@ -284,7 +332,10 @@ impl FrameEntry {
     /// For art that is the same, and has another fingerprint only because of a new rule.
     pub(crate) fn translate_fingerprint(&mut self, old: &str, new: &str) {
         let of_parts = self.hand_made.values_mut().map(|part| &mut part.made_for);
-        for known in of_parts.chain([&mut self.fingerprint]).flatten() {
+        for known in of_parts
+            .chain([&mut self.fingerprint, &mut self.game_shapes_for])
+            .flatten()
+        {
             if known == old {
                 *known = new.into();
                 self.span = None;
@@ -294,6 +345,12 @@ impl FrameEntry {
 
     /// The `fresh` entry for its frame, with this one's hand-made parts and the user's own fields.
     pub(crate) fn merged_into(&self, mut fresh: Self) -> Self {
+        if fresh.game_shapes_for.is_some()
+            && self.game_shapes_for.is_some()
+            && fresh.has_shapes_of(self)
+        {
+            fresh.game_shapes_for.clone_from(&self.game_shapes_for);
+        }
         let mut hand_made = self.hand_made.clone();
         let mut own = self.hitboxes();
         let mut all = fresh.hitboxes();
@@ -365,6 +422,16 @@ impl Listed for FrameEntry {
             "origin": self.origin,
             "fingerprint": self.fingerprint,
         }));
+        fields.extend(
+            self.colors
+                .iter()
+                .map(|colors| ("color_hash".into(), json!(colors))),
+        );
+        fields.extend(
+            self.game_shapes_for
+                .iter()
+                .map(|art| ("game_shapes_for".into(), json!(art))),
+        );
         let mut marks: BTreeMap<&String, String> = parts
             .iter()
             .map(|(name, part)| (name, self.hash_of(part)))

@@ -81,7 +81,7 @@ impl Format {
             Kind::Spritemap | Kind::JsonTileset => Standing::Usually,
             Kind::Map if text.contains("image") => Standing::IfNamed("Tiled map"),
             Kind::Unity if text.contains("rect:") => Standing::IfNamed("Unity file"),
-            Kind::Godot if text.contains("SpriteFrames") && !checksum::is_present(text) => {
+            Kind::Godot if text.contains("SpriteFrames") && !checksum::is_export(text) => {
                 Standing::IfNamed("Godot file")
             }
             _ => Standing::Never,
@@ -110,7 +110,7 @@ impl Format {
             Kind::Godot => Some(read_sprite_frames(path)?),
         };
         Ok(atlas.map(|atlas| Atlas {
-            exported: checksum::is_present(text),
+            exported: checksum::is_export(text),
             ..atlas
         }))
     }

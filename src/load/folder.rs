@@ -7,7 +7,9 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::atlas_format::{Format, Standing};
 use super::loader::Loader;
+use crate::engines::godot::read::{Library, read_scene};
 use crate::error::{Error, Result, Warning, WarningKind, contain_panic};
+use crate::files::checksum;
 use crate::files::{mentioned_files, paths, text};
 use crate::options::{ReadOptions, Slicing};
 use crate::sorting::Sorting;
@@ -230,6 +232,17 @@ impl Search<'_> {
 
     fn is_atlas(&mut self, path: &Path, is_named: bool) -> Result<bool> {
         let format = Format::of(path)?;
+        let has_shapes = || {
+            read_scene(path, &self.loader.options_for(path).unwrap_or_default())
+                .map(|source| source.is_some())
+        };
+        if is_named
+            && format.standing() == Standing::Never
+            && Library::is_named_as_godots(path)
+            && !checksum::is_export(format.text())
+        {
+            return has_shapes();
+        }
         let standing = match format.standing() {
             Standing::Never => return Ok(false),
             _ if is_named => Standing::Always,

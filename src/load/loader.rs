@@ -79,6 +79,7 @@ impl Loader {
         }
         let mut options = options.applied_to(&self.base);
         options.has_hitboxes |= self.need != Need::IfAsked;
+        options.skips_instances = self.project.is_some();
         let known = self.project_file().ok().flatten();
         let is_settled = known.is_some_and(|known| known::settle(known, file, &mut options));
         let is_open = !is_settled && matches!(options.slicing, Slicing::IfSheet | Slicing::Auto);
@@ -150,6 +151,7 @@ impl Loader {
         let mut options = reading.overlay(&flags).applied_to(&self.base);
         stored.pin_cut(art, &mut options);
         options.has_hitboxes = true;
+        options.skips_instances = stored.file.is_of_project();
         // A copy of the file must go on saying how its hitboxes were fitted.
         options.given = recorded
             .clone()

@@ -53,7 +53,12 @@ pub(super) fn read_opened(
     };
     let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
     let mut options = options.clone();
-    if let Some(grid) = source.layout.as_ref().and_then(|layout| layout.grid) {
+    if let Some(grid) = source
+        .layout
+        .as_ref()
+        .and_then(|layout| layout.grid)
+        .filter(|_| source.kind != SourceKind::Tileset)
+    {
         let was_asked_for = options.slicing == Slicing::Auto;
         if matches!(options.slicing, Slicing::Auto | Slicing::IfSheet) {
             grid.pin(Arc::make_mut(&mut options));
@@ -84,7 +89,9 @@ fn read_text(path: &Path, options: &ReadOptions) -> Result<Source> {
 pub(super) fn warn_of_idle_flags(source: &mut Source, flags: &Options) {
     let cuts_itself = match source.kind {
         SourceKind::Animated => Some("is an animation of whole frames"),
-        SourceKind::Atlas | SourceKind::Tileset => Some("says itself where its frames are"),
+        SourceKind::Atlas | SourceKind::Tileset | SourceKind::Scene => {
+            Some("says itself where its frames are")
+        }
         SourceKind::Still | SourceKind::Sheet => None,
     };
     for (flag, value) in flags.flags() {

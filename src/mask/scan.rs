@@ -24,7 +24,7 @@ impl Mask {
         let threshold = solid.threshold_for(rows.clone());
         let rows = rows.zip(bits.rows_mut());
         match solid.color_keys.first().copied() {
-            _ if solid.has_complex_keys() || solid.only_color.is_some() => pack(rows, |pixel| {
+            _ if solid.has_complex_keys() || solid.limits_colors() => pack(rows, |pixel| {
                 alpha_of(pixel) >= threshold.into() && solid.allows_color(pixel.to_le_bytes())
             }),
             None => pack_alpha(rows, width, threshold),

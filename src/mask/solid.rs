@@ -38,6 +38,8 @@ pub struct Solid {
     pub threshold: Threshold,
     /// Colours that are clear whatever their alpha, each as red, green and blue.
     pub color_keys: Vec<[u8; 3]>,
+    /// Colours that are drawn, and are not solid.
+    pub skipped_colors: Vec<[u8; 3]>,
     /// If there is one, no other colour is solid.
     pub only_color: Option<[u8; 3]>,
     /// By how much each channel may differ from a key, or from the only colour.
@@ -49,6 +51,7 @@ pub struct Solid {
 setters!(Solid {
     with_threshold: threshold from Threshold,
     with_color_keys: color_keys from Vec<[u8; 3]>,
+    with_skipped_colors: skipped_colors from Vec<[u8; 3]>,
     with_only_color: only_color from Option<[u8; 3]>,
     with_color_tolerance: color_tolerance as u8,
     with_min_island: min_island as u32,
@@ -67,6 +70,11 @@ impl Solid {
         !self.color_keys.is_empty()
     }
 
+    /// Whether some colours that are drawn are not solid.
+    pub(crate) fn limits_colors(&self) -> bool {
+        self.only_color.is_some() || !self.skipped_colors.is_empty()
+    }
+
     /// Whether colours are cleared that one exact key would not clear.
     pub(crate) fn has_complex_keys(&self) -> bool {
         self.color_keys.len() > 1 || (self.has_color_key() && self.color_tolerance > 0)
@@ -80,6 +88,10 @@ impl Solid {
     /// Whether the colour of `pixel` lets it be solid.
     pub(super) fn allows_color(&self, pixel: [u8; 4]) -> bool {
         !self.is_keyed(pixel)
+            && !self
+                .skipped_colors
+                .iter()
+                .any(|&color| self.matches(pixel, color))
             && self
                 .only_color
                 .is_none_or(|color| self.matches(pixel, color))
@@ -100,7 +112,7 @@ impl Solid {
         if self.threshold != Threshold::Auto {
             return self.least_alpha();
         }
-        if !self.has_color_key() && self.only_color.is_none() && is_strongest_opaque(rows.clone()) {
+        if !self.has_color_key() && !self.limits_colors() && is_strongest_opaque(rows.clone()) {
             return u8::MAX.div_ceil(2);
         }
         let mut opacities = [0u64; 256];

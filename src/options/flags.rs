@@ -58,6 +58,8 @@ pub struct ReadOptions {
     pub(crate) is_grid_found: bool,
     /// Whether the command fits or judges hitboxes even if no option asks for them.
     pub(crate) has_hitboxes: bool,
+    /// Whether a Godot scene is read without the scenes that it instances, as a project has those too.
+    pub(crate) skips_instances: bool,
     /// The flags and rules that these came from.
     pub(crate) given: Options,
 }
@@ -339,6 +341,14 @@ pub(crate) const FLAGS: &[Flag] = &[
         value: "RRGGBB",
         help: "A colour that is clear, such as ff00ff",
         set: |to, text| push(&mut to.solid.color_keys, values::parse_color(text)?),
+    },
+    Flag {
+        name: "skip-color",
+        group: Group::Solid,
+        arity: Arity::Repeated,
+        value: "RRGGBB",
+        help: "A colour that is drawn but is not solid, such as that of grass",
+        set: |to, text| push(&mut to.solid.skipped_colors, values::parse_color(text)?),
     },
     Flag {
         name: "only-color",

@@ -11,7 +11,7 @@ use crate::files::json;
 use crate::fit::{CircleKind, Fit, FitOptions};
 use crate::mask::Threshold;
 
-const COLORS: &[&str] = &["color-key", "only-color"];
+const COLORS: &[&str] = &["color-key", "skip-color", "only-color"];
 
 impl ReadOptions {
     /// The keys for what no flag or rule has set, and a later release might decide otherwise. A hitbox

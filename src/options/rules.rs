@@ -59,6 +59,14 @@ impl Rules {
         Ok(options)
     }
 
+    /// Whether a rule names this kind of file, by a glob that ends with its extension.
+    pub(crate) fn names(&self, file: &Path) -> bool {
+        let ending = format!(".{}", paths::extension(file));
+        self.reaching(file)
+            .into_iter()
+            .any(|rule| self.art[rule].0.glob.text.to_lowercase().ends_with(&ending))
+    }
+
     pub(crate) fn excludes(&self, path: &Path, is_folder: bool) -> bool {
         let path = self.root.path_to(path);
         self.exclusions

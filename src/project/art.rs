@@ -5,10 +5,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Project;
+use crate::engines::godot::read::{Library, Survey};
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
+use crate::files::{checksum, text};
 use crate::load::folder::Admission;
 use crate::load::{Batch, Loader, folder};
+use crate::options::ReadOptions;
 use crate::options::{Options, Pattern};
 use crate::sorting::Sorting;
 
@@ -34,6 +37,7 @@ impl Project {
         let rules = &*self.rules;
         let hitbox_file = rules.root.path_to(&rules.hitbox_file);
         let used_exclusions = RefCell::new(HashSet::new());
+        let games = RefCell::new(Vec::new());
         let admit = |path: &Path, is_folder: bool| {
             let within = rules.root.path_to(path);
             let covering = rules
@@ -42,20 +46,22 @@ impl Project {
                 .filter(|pattern| pattern.glob.covers(&within, is_folder));
             let covering: Vec<&String> = covering.map(|pattern| &pattern.glob.text).collect();
             used_exclusions.borrow_mut().extend(covering.clone());
-            let reaching = rules.reaching(path);
-            // A glob names a kind of file by ending with its extension.
-            let ending = format!(".{}", paths::extension(path));
-            let names_it = |&rule: &usize| {
-                rules.art[rule]
-                    .0
-                    .glob
-                    .text
-                    .to_lowercase()
-                    .ends_with(&ending)
+            let is_output = || {
+                self.exports
+                    .iter()
+                    .any(|export| paths::tidy(&export.output) == paths::tidy(path))
             };
-            if !is_folder && (within == hitbox_file || reaching.is_empty()) {
+            if !is_folder
+                && (within == hitbox_file || rules.reaching(path).is_empty() || is_output())
+            {
                 Admission::Ignore
-            } else if !is_folder && covering.is_empty() && reaching.iter().any(names_it) {
+            } else if !is_folder && Library::is_project_file(path) {
+                games.borrow_mut().extend(
+                    (covering.is_empty() && rules.names(path))
+                        .then(|| without_leading_dot(path.into())),
+                );
+                Admission::Ignore
+            } else if !is_folder && covering.is_empty() && rules.names(path) {
                 Admission::Named
             } else {
                 Admission::unless(!covering.is_empty())
@@ -70,11 +76,27 @@ impl Project {
                 files.extend(found.into_iter().map(|file| file.map(without_leading_dot)));
             }
         }
+        let games: Vec<PathBuf> = games.take();
+        let known: HashSet<PathBuf> = files.iter().flatten().cloned().collect();
+        let is_new = |scene: &PathBuf| {
+            !known.contains(scene)
+                && admit(scene, false) != Admission::Exclude
+                && !rules.excludes(scene, false)
+        };
+        for game in &games {
+            files.extend(scenes_with_shapes(game).into_iter().filter(|scene| {
+                scene.as_ref().map_or_else(
+                    |error| error.file().is_none_or(|file| is_new(&file.into())),
+                    is_new,
+                )
+            }));
+        }
         self.check_sprites(files.iter().flatten().collect())?;
         if files.iter().all(Result::is_ok) {
             let within: Vec<PathBuf> = files
                 .iter()
                 .flatten()
+                .chain(&games)
                 .map(|file| rules.root.path_to(file))
                 .collect();
             let of_exports = self.exports.iter().flat_map(|export| &export.patterns);
@@ -183,4 +205,28 @@ impl Project {
 /// A search of the current folder gives paths that start with `./`.
 pub(super) fn without_leading_dot(path: PathBuf) -> PathBuf {
     path.strip_prefix(".").map_or(path.clone(), PathBuf::from)
+}
+
+/// The scenes and tile sets of a Godot game that have collision shapes of their own on some art, but
+/// for those that were exported.
+pub(super) fn scenes_with_shapes(project_file: &Path) -> Vec<Result<PathBuf>> {
+    let survey = Survey::of(
+        project_file,
+        &Library::around(project_file),
+        &ReadOptions::default(),
+    );
+    let own = survey
+        .sprite_nodes
+        .iter()
+        .filter(|sprite_node| !sprite_node.is_instanced);
+    let mut scenes: Vec<PathBuf> = own
+        .map(|sprite_node| sprite_node.scene.to_path_buf())
+        .collect();
+    scenes.dedup();
+    scenes.retain(|scene| !text::read(scene).is_ok_and(|text| checksum::is_export(&text)));
+    scenes
+        .into_iter()
+        .map(Ok)
+        .chain(survey.errors.into_iter().map(Err))
+        .collect()
 }

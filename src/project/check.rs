@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use super::file::Project;
 use super::update::{ChangeKind, FrameName, UpdateOptions};
 use crate::check::Check;
+use crate::error::WarningKind;
 use crate::error::{Error, Result, Warning};
 use crate::files::paths;
 use crate::files::unread::Unread;
@@ -28,6 +29,10 @@ impl Project {
         )?;
         let path = &self.rules.hitbox_file;
         let mut check = Check {
+            has_doubtful_exports: update
+                .reminders
+                .iter()
+                .any(|reminder| reminder.kind == WarningKind::Output),
             warnings: update.reminders,
             errors: update.errors,
             ..Check::default()

@@ -68,9 +68,12 @@ impl Project {
 
     /// Reads a project file. Whatever is wrong in it is reported with its line.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::parse(&text::read(path.as_ref())?, path.as_ref())
+    }
+
+    pub(super) fn parse(text: &str, path: &Path) -> Result<Self> {
         let parser = Parser {
-            text: with_forward_slashes(&text::read(path)?),
+            text: with_forward_slashes(text.trim_start_matches('\u{feff}')),
             path,
         };
         parser.project().map_err(|error| error.in_file(path))

@@ -134,7 +134,7 @@ fn ground_of_box(image: &RgbaImage, bounds: Region) -> Option<[u8; 3]> {
 /// `solid` has no rule about colours yet.
 pub(crate) fn suspect(image: &RgbaImage, has_alpha: bool, solid: &Solid) -> Option<Suspect> {
     let (pixels, _) = image.as_raw().as_chunks::<4>();
-    let has_rule = solid.has_color_key() || solid.only_color.is_some();
+    let has_rule = solid.has_color_key() || solid.limits_colors();
     if has_rule || pixels.is_empty() || pixels.iter().any(|&[.., alpha]| alpha < 255) {
         return None;
     }

@@ -24,6 +24,8 @@ pub(crate) enum SourceKind {
     /// Named frames: those of an atlas, a run of numbered files, or one frame that was picked.
     Atlas,
     Tileset,
+    /// The sprites of a game's scene that have collision shapes.
+    Scene,
 }
 
 /// The frames of one file, or of one run of numbered files.

@@ -80,6 +80,8 @@ pub struct Frame {
     pub(crate) seen: Option<Mask>,
     /// Its pixels without glow, smoke and shadow, if it has any and a hitbox is wanted.
     pub(crate) visible: Option<Mask>,
+    /// A hash of its colours, if a hitbox is wanted.
+    pub(crate) color_hash: Option<u64>,
     /// The scale that its game draws it at.
     pub(crate) scale: Point,
     /// How its file was read.
@@ -108,6 +110,7 @@ impl Frame {
             stored: None,
             seen: None,
             visible: None,
+            color_hash: None,
             scale: Point::new(1.0, 1.0),
             hitboxes: None,
             advice: None,
@@ -195,6 +198,21 @@ impl Frame {
         }
         let kept = RgbaImage::from_raw(width, height, kept.into_flattened());
         self.colors = kept.map(Arc::new);
+    }
+
+    /// FNV-1a over whole pixels. Stored files depend on it, so it must never change.
+    pub(crate) fn hash_colors(&mut self, image: &RgbaImage, region: Region) {
+        let (pixels, _) = image.as_chunks::<4>();
+        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+        for y in region.y..region.bottom() {
+            for &pixel in &pixels[y as usize * image.width() as usize + region.x as usize..]
+                [..region.w as usize]
+            {
+                let shown = if pixel[3] == 0 { CLEAR } else { pixel };
+                hash = (hash ^ u64::from(u32::from_le_bytes(shown))).wrapping_mul(0x100_0000_01b3);
+            }
+        }
+        self.color_hash = Some(hash);
     }
 
     /// `alpha` is asked only about solid pixels of the canvas.

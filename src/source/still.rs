@@ -112,6 +112,9 @@ pub(crate) fn slice(
         frame.stored_plainly = decoded.common_format && !solid.has_color_key();
         if let Some(colors) = image.colors() {
             frame.keep_colors(colors, region, solid, options.colors);
+            if options.has_hitboxes {
+                frame.hash_colors(colors, region);
+            }
         }
         let alpha = |x: u32, y: u32| image.alpha(region.x + x, region.y + y);
         frame.note_soft_edges(alpha, options);

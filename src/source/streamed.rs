@@ -34,10 +34,10 @@ impl Streamed {
     /// Whether a picture of this size can do without its colours, and is worth it.
     pub(crate) fn suits((width, height): (u32, u32), options: &ReadOptions) -> bool {
         let solid = &options.solid;
-        let goes_by_alpha = !solid.has_color_key()
-            && solid.only_color.is_none()
-            && solid.threshold != Threshold::Auto;
+        let goes_by_alpha =
+            !solid.has_color_key() && !solid.limits_colors() && solid.threshold != Threshold::Auto;
         goes_by_alpha
+            && !options.has_hitboxes
             && !options.needs_visible_pixels()
             && options.colors == Colors::Drop
             && options.slicing != Slicing::Auto

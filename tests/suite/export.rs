@@ -142,7 +142,7 @@ fn godot_4_gets_its_own_spelling_of_capsules_and_animations() {
 }
 
 #[test]
-fn only_our_own_unedited_files_are_replaced() {
+fn only_our_own_files_are_replaced() {
     for format in FORMATS {
         let folder = Folder::new();
         folder.write("a.gif", gif(&[image_of(&block(3, 3)), image_of(&disc(3))]));
@@ -165,7 +165,7 @@ fn only_our_own_unedited_files_are_replaced() {
                 folder.write(file, &ours);
                 continue;
             }
-            folder.write(file, [&ours[..], b" "].concat());
+            folder.write(file, "mine");
             folder.run(&command).refused(&[file, "--force"]);
             folder.run(&format!("{command} --force")).ok();
             assert_eq!(std::fs::read(folder.path(file)).unwrap(), ours);
@@ -208,6 +208,7 @@ fn equal_and_odd_names_stay_apart_and_stay_text() {
         roxmltree::Document::parse(&tileset)
             .unwrap()
             .descendants()
+            .filter(|node| node.attribute("name") == Some("name"))
             .filter_map(|node| node.attribute("value"))
             .eq(names)
     );

@@ -17,6 +17,7 @@ mod golden;
 mod golden_pictures;
 mod grid_search;
 mod hitbox_pairs;
+mod in_place;
 mod limits;
 mod loss;
 mod manual;

@@ -333,7 +333,7 @@ fn tiles_go_to_one_tileset_whose_sources_keep_their_ids() {
     assert!(
         folder
             .text("out/tiles.tres")
-            .contains(r#"{"../loose/b.png": 0, "../loose/a.png": 1}"#)
+            .contains("\"../loose/a.png\": 1,\n\"../loose/b.png\": 0")
     );
 }
 

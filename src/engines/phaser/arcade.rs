@@ -38,8 +38,7 @@ fn with_whole_radius(shape: Shape, fit: Fit) -> Shape {
 fn write(job: &Job, output: &mut Output) -> Result<()> {
     bodies::write(job, output, |frame, _, hitbox| {
         body(&hitbox.shapes()[0], FORMAT.origin_of(frame, job.options))
-    });
-    Ok(())
+    })
 }
 
 /// The arguments of `setSize` or `setCircle`, of `setOffset` and of `setOrigin`.

@@ -38,8 +38,7 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
             Fit::Balanced
         };
         body(entry, hitbox, fit)
-    });
-    Ok(())
+    })
 }
 
 fn body(entry: &FrameEntry, hitbox: &Compound, fit: Fit) -> Value {

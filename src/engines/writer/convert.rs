@@ -7,10 +7,14 @@ use std::sync::Arc;
 use super::format::{Format, Subject, WriteOptions};
 use super::pixel_art::is_pixel_art;
 use crate::accuracy::{AreaError, Duel};
+use crate::error::Result;
 use crate::error::{Warning, WarningKind, list_names};
 use crate::fit::Fit;
+use crate::geometry::Point;
 use crate::geometry::{Circle, Compound, Shape, ShapeKind};
 use crate::hitboxes::{FrameEntry, Sprite};
+use crate::hitboxes::{Need, assign};
+use crate::options::ReadOptions;
 use crate::options::Role;
 use crate::parallel;
 use crate::source::{Frame, Source};
@@ -46,6 +50,28 @@ impl Subject {
         }
     }
 
+    /// For each tile that the options leave out of the solid ones, the entry that it would have had.
+    pub(crate) fn entries_if_solid(&self) -> Result<Vec<Option<FrameEntry>>> {
+        let mut all = self.art.clone();
+        if all.options().roles.solid_tiles.is_empty() {
+            return Ok(vec![None; all.frames.len()]);
+        }
+        let mut options = ReadOptions::clone(&all.options());
+        options.roles.solid_tiles.clear();
+        all.frames[0].options = options.into();
+        all.frames.iter_mut().for_each(|frame| frame.stored = None);
+        assign(&mut all, Need::Export)?;
+        let entry = |(frame, own): (&Frame, &FrameEntry)| {
+            (!own.has_any_hitbox()).then(|| FrameEntry::new(frame, "", Point::default()))
+        };
+        Ok(all
+            .frames
+            .iter()
+            .zip(&self.sprite.frames)
+            .map(entry)
+            .collect())
+    }
+
     /// Gives each entry its first hitbox's error by play, which takes far longer than all else.
     pub(crate) fn measure(&mut self) {
         parallel::map(
@@ -69,7 +95,7 @@ impl Subject {
     }
 }
 
-fn lead_with_body(entry: &mut FrameEntry) {
+pub(super) fn lead_with_body(entry: &mut FrameEntry) {
     let body = Role::Body.name();
     if let Some(old_name) = &mut entry.hitbox_name
         && let Some(new_first) = entry.boxes.remove(body)

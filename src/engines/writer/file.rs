@@ -1,10 +1,12 @@
-//! Files to be written, signed so that a later export can tell whether it may replace them.
+//! Files to be written, and whether they may replace what is there.
 
 use std::path::PathBuf;
 
 use image::RgbaImage;
 
+use super::earlier::Force;
 use crate::error::{Error, Result};
+use crate::error::{Warning, WarningKind};
 use crate::files::own_images::{Purpose, encode_signed_png, is_unedited_png, png_note};
 use crate::files::{Outputs, checksum, paths};
 
@@ -15,18 +17,18 @@ pub(crate) struct File {
     pub(crate) role: FileRole,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) enum FileRole {
     /// What the user asked for.
     Main,
-    /// A new version of the input at the same path.
-    Update,
+    /// A file whose shapes were changed, with the content that it had.
+    Edit(Vec<u8>),
     /// Art that a main file needs, under a name of our choosing.
     Companion,
 }
 
 impl File {
-    /// `text` holds [`checksum::BLANK`].
+    /// A whole new file. If `text` holds [`checksum::BLANK`], that is filled in.
     pub(crate) fn text(path: PathBuf, text: String) -> Self {
         Self {
             path,
@@ -52,16 +54,31 @@ impl File {
         old == self.content || without_returns().eq(&self.content)
     }
 
+    /// Says so if writing it replaces a whole file of the user's.
+    pub(crate) fn dropped_warning(&self) -> Option<Warning> {
+        let is_users =
+            !matches!(self.role, FileRole::Edit(_)) && self.check_replaceable(false).is_err();
+        is_users.then(|| {
+            Warning::new(
+                WarningKind::Dropped,
+                &self.path,
+                "it was replaced, with any edits in it",
+            )
+        })
+    }
+
     /// Fails if writing it would lose something that the user made and did not mean to give up.
     pub(crate) fn check_replaceable(&self, force: bool) -> Result<()> {
-        if force && self.role != FileRole::Companion {
-            return Ok(());
+        if let FileRole::Edit(before) = &self.role {
+            let error = Error::invalid("it was changed during the run, so it was left alone")
+                .with_fix("run the command again");
+            return match std::fs::read(&self.path) {
+                Ok(now) if now == *before => Ok(()),
+                _ => Err(error.in_file(&self.path)),
+            };
         }
-        if self.role == FileRole::Update {
-            let fix = "add --force to update its shapes in place";
-            return Err(Error::invalid("this tileset is the input")
-                .with_fix(fix)
-                .in_file(&self.path));
+        if force && self.role == FileRole::Main {
+            return Ok(());
         }
         if !self.path.is_file() {
             return Ok(());
@@ -78,15 +95,17 @@ impl File {
             return Ok(());
         } else {
             Error::invalid("it was not written by spritebounds, or was edited since")
-                .with_fix(format!("add --force to replace it, {rename}"))
+                .with_fix(format!("add --force to replace it, {rename}; to change only the shapes in a game's own file, export that file with --in-place"))
         };
         Err(error.in_file(&self.path))
     }
 }
 
 /// Writes all of `files`, or none if any may not be written.
-pub(crate) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Result<()> {
-    let updated = files.iter().filter(|file| file.role == FileRole::Update);
+pub(crate) fn save_all(files: &[File], inputs: &[PathBuf], force: &Force) -> Result<()> {
+    let updated = files
+        .iter()
+        .filter(|file| matches!(file.role, FileRole::Edit(_)));
     let updated: Vec<PathBuf> = updated.map(|file| paths::identity(&file.path)).collect();
     let mut outputs = Outputs::sparing(
         inputs
@@ -95,7 +114,7 @@ pub(crate) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Resul
     );
     for file in files {
         outputs.check(&file.path)?;
-        file.check_replaceable(force)?;
+        file.check_replaceable(force.covers(&file.path))?;
     }
     for file in files {
         let folder = paths::identity(paths::folder_of(&file.path));
@@ -106,7 +125,7 @@ pub(crate) fn save_all(files: &[File], inputs: &[PathBuf], force: bool) -> Resul
 }
 
 /// Whether a file is one of ours that nobody has edited.
-pub(crate) fn is_as_written(content: &[u8]) -> bool {
+fn is_as_written(content: &[u8]) -> bool {
     is_unedited_png(content, Purpose::Art)
         || std::str::from_utf8(content).is_ok_and(checksum::is_intact)
 }

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::earlier::{Force, History};
 use super::file::File;
+use crate::error::Error;
 use crate::error::{Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::files::unread::Unread;
@@ -112,6 +114,9 @@ pub(crate) struct Job<'a> {
     pub(crate) is_folder: bool,
     /// A folder whose layout the outputs keep, whatever art there is in it.
     pub(crate) root: Option<&'a Path>,
+    /// `None` outside a project.
+    pub(crate) history: Option<&'a History<'a>>,
+    pub(crate) force: Force,
 }
 
 impl<'a> Job<'a> {
@@ -139,6 +144,8 @@ impl<'a> Job<'a> {
             failed_art: Vec::new(),
             unread: Unread::default(),
             root: None,
+            history: None,
+            force: Force::default(),
         }
     }
 
@@ -164,6 +171,10 @@ pub(crate) struct Output {
     pub(crate) files: Vec<File>,
     /// What could not be honoured.
     pub(crate) warnings: Vec<Warning>,
+    /// Hand-made shapes that need a decision.
+    pub(crate) reminders: Vec<Warning>,
+    /// For files that were left as they are, though the rest could be made.
+    pub(crate) errors: Vec<Error>,
 }
 
 impl Output {

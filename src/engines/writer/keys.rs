@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::format::{Job, Subject};
+use super::mark::art_summary;
 use crate::files::paths;
 use crate::hitboxes::frame_key;
 use crate::sorting::Sorting;
@@ -20,6 +21,8 @@ pub(crate) struct EarlierEntry {
     pub(crate) key: String,
     /// As [`frame_key`] gives it, if the entry says.
     pub(crate) source: Option<String>,
+    /// From its mark.
+    pub(crate) art: Option<String>,
 }
 
 /// How this export's frames carry on from the earlier output.
@@ -38,10 +41,15 @@ pub(crate) struct Applicant<'a> {
     /// Its name, led by its path.
     long_name: String,
     pub(crate) source: String,
+    /// Its source at the last update, if it has moved since, and whether that is in the same file.
+    former_source: Option<(String, bool)>,
+    /// From [`art_summary`].
+    pub(crate) art: String,
 }
 
 /// A subject's frames. `stem` is its path among the subjects, and `folder` holds the output.
 pub(crate) fn applicants<'a>(
+    job: &Job,
     subject: &'a Subject,
     stem: &Path,
     folder: &Path,
@@ -57,6 +65,19 @@ pub(crate) fn applicants<'a>(
             format!("{stem}/{}", frame.name)
         },
         source: frame_key(frame, &file),
+        former_source: job.past(frame).former.map(|(old, name)| {
+            let is_same_file = old == paths::tidy(&frame.file);
+            let old = paths::relative(&old, folder);
+            (
+                if frame.is_lone_image() {
+                    old
+                } else {
+                    format!("{old}#{name}")
+                },
+                is_same_file,
+            )
+        }),
+        art: art_summary([frame]),
     };
     frames
         .iter()
@@ -66,19 +87,23 @@ pub(crate) fn applicants<'a>(
 }
 
 impl Succession {
-    /// `likeness(entry, frame)` decides between frames that could each be an entry's successor.
+    /// `likeness(entry, frame)` decides between frames that could each be an entry's successor. With
+    /// `follows_cells`, an entry goes along with art that moves within its file.
     pub(crate) fn new(
         job: &Job,
         folder: &Path,
         earlier: &[EarlierEntry],
         frames: &[Applicant],
+        follows_cells: bool,
         likeness: impl Fn(usize, usize) -> usize,
     ) -> Self {
-        let mut predecessors = match_sources(earlier, frames);
+        let mut predecessors = match_sources(earlier, frames, follows_cells);
         let matched: HashSet<usize> = predecessors.iter().flatten().copied().collect();
         let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut by_art: HashMap<&str, Vec<usize>> = HashMap::new();
         for (index, frame) in frames.iter().enumerate() {
             by_name.entry(frame.name).or_default().push(index);
+            by_art.entry(&frame.art).or_default().push(index);
         }
 
         let mut stays = vec![false; earlier.len()];
@@ -103,7 +128,11 @@ impl Succession {
                 )
             };
             // Reversed, so that a tie goes to the first.
-            let free: Vec<usize> = namesakes.copied().filter(is_free).collect();
+            let mut free: Vec<usize> = namesakes.copied().filter(is_free).collect();
+            if free.is_empty() && source.is_some_and(|source| !file_of(source, folder).exists()) {
+                let twins = entry.art.as_deref().and_then(|art| by_art.get(art));
+                free.extend(twins.into_iter().flatten().copied().filter(is_free));
+            }
             match free.into_iter().rev().max_by_key(suitability) {
                 Some(frame) => predecessors[frame] = Some(index),
                 None => stays[index] = source.is_none() && job.unread.has_errors(),
@@ -125,7 +154,11 @@ impl Succession {
 }
 
 /// For each frame, the entry that names it as its source.
-fn match_sources(earlier: &[EarlierEntry], frames: &[Applicant]) -> Vec<Option<usize>> {
+fn match_sources(
+    earlier: &[EarlierEntry],
+    frames: &[Applicant],
+    follows_cells: bool,
+) -> Vec<Option<usize>> {
     // A frame that was exported twice has two entries. The first is popped first.
     let mut by_source: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, entry) in earlier.iter().enumerate().rev() {
@@ -133,9 +166,21 @@ fn match_sources(earlier: &[EarlierEntry], frames: &[Applicant]) -> Vec<Option<u
             by_source.entry(source).or_default().push(index);
         }
     }
-    frames
-        .iter()
-        .map(|frame| by_source.get_mut(frame.source.as_str())?.pop())
+    // Art that has moved comes first, since other art may have its old place by now.
+    let of_former = |frame: &Applicant| {
+        let (source, is_same_file) = frame.former_source.as_ref()?;
+        let has_its_art =
+            |entry: &mut usize| follows_cells && earlier[*entry].art.as_ref() == Some(&frame.art);
+        by_source
+            .get_mut(source.as_str())?
+            .pop_if(|entry| !is_same_file || has_its_art(entry))
+    };
+    let moved: Vec<Option<usize>> = frames.iter().map(of_former).collect();
+    let mut take = |source: &str| by_source.get_mut(source)?.pop();
+    moved
+        .into_iter()
+        .zip(frames)
+        .map(|(entry, frame)| entry.or_else(|| take(&frame.source)))
         .collect()
 }
 

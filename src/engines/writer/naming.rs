@@ -3,23 +3,30 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
-use super::format::{Job, Subject};
+use super::format::Job;
 use crate::files::paths;
 use crate::files::paths::Anchor;
 
 impl Job<'_> {
+    /// Without its extension. `None` if there is no root.
+    pub(crate) fn path_in_root(&self, art: &Path) -> Option<PathBuf> {
+        let path = Anchor::new(self.root?).path_to(art).with_extension("");
+        Some(
+            path.components()
+                .filter(|part| matches!(part, Component::Normal(_)))
+                .collect(),
+        )
+    }
+
     /// Each subject's path without its extension, from the root, or else from the deepest folder that
     /// holds them all.
     pub(crate) fn subject_paths(&self) -> Vec<PathBuf> {
-        if let Some(root) = self.root {
-            let root = Anchor::new(root);
-            let within_root = |subject: &Subject| {
-                let path = root.path_to(&subject.art.file).with_extension("");
-                path.components()
-                    .filter(|part| matches!(part, Component::Normal(_)))
-                    .collect()
-            };
-            return self.subjects.iter().map(within_root).collect();
+        if self.root.is_some() {
+            return self
+                .subjects
+                .iter()
+                .filter_map(|subject| self.path_in_root(&subject.art.file))
+                .collect();
         }
         let files: Vec<PathBuf> = self
             .subjects

@@ -1,16 +1,18 @@
-//! A Godot project around the art, which gets an export.
+//! A Godot project around the art, whose own shapes are watched. If it has none, it gets an export.
 
 use std::path::{Path, PathBuf};
 
 use crate::engines::Target;
 use crate::files::paths;
+use crate::project::art::scenes_with_shapes;
 
 const PROJECT_FILE: &str = "project.godot";
 
 pub(super) struct GodotProject {
     pub(super) target: Target,
-    /// Where its scenes should go, from the folder that was surveyed.
-    pub(super) output: String,
+    /// From the folder that was surveyed: its project file, and where its scenes should go.
+    pub(super) file: String,
+    pub(super) output: Option<String>,
 }
 
 impl GodotProject {
@@ -33,7 +35,11 @@ impl GodotProject {
         };
         Some(Self {
             target: Target::godot_for(&root.join(PROJECT_FILE)),
-            output: paths::relative(&output, &whole) + "/",
+            file: paths::relative(&root.join(PROJECT_FILE), &whole),
+            output: scenes_with_shapes(&root.join(PROJECT_FILE))
+                .iter()
+                .all(Result::is_err)
+                .then(|| paths::relative(&output, &whole) + "/"),
         })
     }
 }

@@ -30,6 +30,8 @@ pub struct Proposal {
     pub excluded: Vec<(String, String)>,
     /// The folder that it exports Godot scenes to.
     pub export: Option<String>,
+    /// The Godot project whose own shapes it watches.
+    pub(crate) watched: Option<String>,
 }
 
 impl Proposal {
@@ -79,7 +81,12 @@ impl Proposal {
                 .collect(),
             characters: names.map(String::from).collect(),
             excluded: excluded.into_iter().collect(),
-            export: survey.godot.as_ref().map(|godot| godot.output.clone()),
+            export: survey.godot.as_ref().and_then(|godot| godot.output.clone()),
+            watched: survey
+                .godot
+                .as_ref()
+                .filter(|godot| godot.output.is_none())
+                .map(|godot| godot.file.clone()),
             text: String::new(),
         };
         proposal.text = text::write(&proposal.excluded, &survey, &art, characters);

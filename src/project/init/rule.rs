@@ -34,6 +34,8 @@ pub(super) struct ArtFile {
     pub(super) is_animated: bool,
     /// Empty for the usual one.
     pub(super) roles: Vec<&'static str>,
+    /// Whether it is a tileset with collision shapes of its own.
+    pub(super) has_shapes: bool,
     /// Whether it may be one of several files of a character.
     pub(super) may_join: bool,
     /// If it was exported before, the keys that read and fit it as it was then.

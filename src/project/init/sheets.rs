@@ -64,6 +64,11 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
         may_join,
         ..ArtFile::default()
     };
+    file.has_shapes = whole.kind == SourceKind::Tileset
+        && whole.frames.iter().any(|frame| frame.stored.is_some());
+    if file.has_shapes {
+        return Ok(file);
+    }
     if whole.kind != SourceKind::Still {
         let is_tiles = whole.kind == SourceKind::Tileset && is_terrain(&whole);
         let names = whole

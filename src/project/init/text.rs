@@ -104,16 +104,30 @@ pub(super) fn write(
             None => rules.push(rule),
         }
     }
+    if let Some(godot) = survey.godot.as_ref().filter(|godot| godot.output.is_none()) {
+        let comment =
+            "The shapes in the game's own scenes. `check` fails when the art under one changes."
+                .into();
+        rules.push(Rule {
+            comment,
+            paths: vec![glob_of(&godot.file)],
+            keys: Vec::new(),
+        });
+    }
     for rule in &rules {
         text += &rule_text(rule);
     }
     text += &left_whole(art);
-    if let Some(godot) = &survey.godot {
+    if let Some((godot, output)) = survey
+        .godot
+        .as_ref()
+        .and_then(|godot| Some((godot, godot.output.as_ref()?)))
+    {
         text += "\n# For the Godot project: a scene for each sprite, and its tiles with their collision.\n[[export]]\n";
         text += &format!(
             "to = \"{}\"\noutput = {}\n",
             godot.target.name(),
-            json::to_line(&godot.output)
+            json::to_line(output)
         );
     }
     text
@@ -157,6 +171,7 @@ fn of_files(art: &[ArtFile], survey: &Survey) -> Vec<Rule> {
         .concat();
         keys.extend(file.is_animated.then(|| ("animation", json!("auto"))));
         match file.roles[..] {
+            [] if file.has_shapes => keys.push(("role", json!(false))),
             [] => {}
             [only] => keys.push(("role", json!(only))),
             _ => keys.push(("role", json!(file.roles))),
@@ -227,6 +242,9 @@ fn describe(files: &[&ArtFile]) -> String {
                 ""
             };
             format!("{} cells{source}.", counts(&grid))
+        }
+        _ if file.has_shapes => {
+            "Its own shapes are its hitboxes. `check` fails when the art under one changes.".into()
         }
         _ => String::new(),
     }

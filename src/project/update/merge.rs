@@ -7,10 +7,14 @@ use super::change::{Change, ChangeKind, FrameName};
 use super::pairing::{Candidate, Identity, pair};
 use super::sprites::{Art, RelativePaths, SpriteArt, fit_entries};
 use crate::command::quote;
+use crate::engines::writer::mark::Intent;
+use crate::engines::writer::{History, Past};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::files::paths;
 use crate::files::paths::Anchor;
 use crate::hitboxes::{AnimationEntry, ArtEntry, FrameEntry, HitboxFile, Listed, content_hash};
+use std::collections::HashSet;
+use std::path::Path;
 
 /// The new lists of the hitbox file, or one sprite's share of them, and what to say of them.
 #[derive(Default)]
@@ -33,6 +37,8 @@ struct Previous<'a> {
     entry: &'a FrameEntry,
     identity: &'a Identity,
     is_orphan: bool,
+    /// Among the file's frames, and then its orphans.
+    place: usize,
 }
 
 pub(super) struct Merge<'a> {
@@ -47,6 +53,8 @@ pub(super) struct Merge<'a> {
     /// Files, folders, and frames as `FILE#FRAME`. None need exist, since art may be gone.
     accept: Vec<Anchor>,
     refit: Vec<Anchor>,
+    /// Those of `refit` that name an orphan. They do nothing to a frame that has taken its name.
+    dropped: Vec<Anchor>,
     relative: &'a RelativePaths,
 }
 
@@ -62,20 +70,37 @@ impl<'a> Merge<'a> {
     ) -> Result<Self> {
         let listed = file.frames.iter().map(|entry| (entry, false));
         let listed = listed.chain(file.orphans.iter().map(|entry| (entry, true)));
-        let previous = listed
-            .zip(identities)
-            .map(|((entry, is_orphan), identity)| Previous {
-                entry,
-                identity,
-                is_orphan,
-            });
+        let previous =
+            listed
+                .zip(identities)
+                .zip(0..)
+                .map(|(((entry, is_orphan), identity), place)| Previous {
+                    entry,
+                    identity,
+                    is_orphan,
+                    place,
+                });
         let (mut unpaired, seeking): (Vec<Previous>, Vec<Previous>) =
             previous.partition(|old| art.unread.contains(&old.identity.file));
 
+        let edited = file
+            .animations
+            .iter()
+            .filter(|animation| animation.is_hand_made);
+        let played: HashSet<(&String, usize)> = edited
+            .flat_map(|animation| {
+                animation
+                    .frames
+                    .iter()
+                    .map(|&frame| (&animation.file, frame))
+            })
+            .collect();
         let candidate = |old: &Previous| Candidate {
             identity: old.identity.clone(),
-            has_user_edits: old.entry.has_user_edits(),
+            has_user_edits: old.entry.has_user_edits()
+                || played.contains(&(&old.entry.file, old.entry.index)),
             is_orphan: old.is_orphan,
+            is_games: old.entry.game_shapes_for.is_some(),
         };
         let frames: Vec<Identity> = art
             .sprites
@@ -105,10 +130,24 @@ impl<'a> Merge<'a> {
             animations: Vec::new(),
             rules,
             accept: anchors(accept),
-            refit: anchors(refit),
+            refit: Vec::new(),
+            dropped: Vec::new(),
             relative,
         };
         merge.animations = merge.animations_by_sprite(&file.animations);
+        for path in refit {
+            let anchor = [Anchor::new(path)];
+            let is_orphan = |old: &Previous| {
+                old.entry.has_user_edits() && merge.is_among(old.identity, &anchor)
+            };
+            let names_an_orphan =
+                paths::split_frame(path).1.is_some() && merge.unpaired.iter().any(is_orphan);
+            if names_an_orphan {
+                merge.dropped.extend(anchor)
+            } else {
+                merge.refit.extend(anchor)
+            }
+        }
         for path in accept.iter().chain(refit) {
             let anchor = [Anchor::new(path)];
             if !identities
@@ -132,10 +171,47 @@ impl<'a> Merge<'a> {
                 let argument = format!("{}#{name}", paths::with_slashes(&file));
                 place.path_to(argument.as_ref()).as_os_str().is_empty()
             };
-            !place.path_to(&file).starts_with("..")
+            let holds = |file: &Path| !place.path_to(file).starts_with("..");
+            holds(&file)
+                || frame.image.as_deref().is_some_and(holds)
                 || is_named_as(&frame.name)
                 || is_named_as(&frame.index.to_string())
         })
+    }
+
+    /// What the exports need to know of each frame.
+    pub(super) fn history<'f>(&self, file: &'f HitboxFile) -> History<'f> {
+        let mut history = History::new();
+        for (sprite, entries) in self.art.sprites.iter().zip(&self.entries) {
+            for ((frame, identity), old) in
+                sprite.source.frames.iter().zip(&sprite.frames).zip(entries)
+            {
+                let intents = [(Intent::Refit, &self.refit), (Intent::Accept, &self.accept)];
+                let intent = intents
+                    .into_iter()
+                    .find(|(_, places)| self.is_among(identity, places))
+                    .map(|(intent, _)| intent);
+                let moved = old.filter(|old| {
+                    (&old.identity.file, &old.identity.name) != (&identity.file, &identity.name)
+                });
+                let former = moved.map(|old| {
+                    (
+                        paths::tidy(&self.relative.path_of(&old.identity.file)),
+                        old.identity.name.clone(),
+                    )
+                });
+                history.insert(
+                    (paths::tidy(&frame.file), frame.name.clone()),
+                    Past {
+                        intent: intent.unwrap_or_default(),
+                        former,
+                        entry: old
+                            .and_then(|old| file.frames.iter().chain(&file.orphans).nth(old.place)),
+                    },
+                );
+            }
+        }
+        history
     }
 
     /// An animation follows its file if that file's entries have moved.
@@ -199,34 +275,70 @@ impl<'a> Merge<'a> {
             }
         }
 
-        let mut to_review: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        let is_redrawn = self.is_redrawn(index);
+        let mut to_review: BTreeMap<(&str, bool), Vec<&str>> = BTreeMap::new();
         for (place, (frame, old)) in sprite.frames.iter().zip(&self.entries[index]).enumerate() {
-            let fitted = fresh.as_ref().map(|fresh| fresh.frames[place].clone());
-            let entry = match (old, fitted) {
-                (Some(old), fitted) => self.merge_entry(old, frame, fitted, &mut merged.changes),
+            let is_full = sprite.source.frames[place].is_full();
+            let colors = frame.colors.clone().filter(|_| frame.has_twin || is_full);
+            let fitted = fresh.as_ref().map(|fresh| {
+                let mut entry = fresh.frames[place].clone();
+                entry.colors.clone_from(&colors);
+                entry
+            });
+            // Its colours are all that tells a tile from its twins.
+            let is_in_doubt = |old: &Previous| {
+                frame.has_twin
+                    && old.identity.fingerprint == frame.fingerprint
+                    && match old.identity.colors {
+                        Some(_) => old.identity.has_other_colors(frame) && (is_full || is_redrawn),
+                        None => is_redrawn && self.had_twin(old, index),
+                    }
+            };
+            let mut entry = match (old, fitted) {
+                (Some(old), fitted) => {
+                    self.merge_entry(old, frame, fitted, is_in_doubt(old), &mut merged.changes)
+                }
                 (None, Some(fitted)) => {
                     merged.changes.push(self.change(ChangeKind::Added, frame));
                     fitted
                 }
                 (None, None) => continue,
             };
+            if entry.colors != colors && (entry.colors.is_some() || entry.has_user_edits()) {
+                entry.colors = colors;
+                entry.span = None;
+            }
             if entry.awaits_review() {
-                to_review.entry(&frame.file).or_default().push(&frame.name);
+                to_review
+                    .entry((&frame.file, entry.game_awaits_review()))
+                    .or_default()
+                    .push(&frame.name);
             }
             merged.frames.push(entry);
         }
         merged.reminders.extend(
             to_review
                 .into_iter()
-                .map(|(file, names)| self.review_reminder(file, &names)),
+                .map(|((file, is_games), names)| self.review_reminder(file, is_games, &names)),
         );
 
         merged.animations = self.animations[index].clone();
-        if let Some(fresh) = fresh {
+        if let Some(mut fresh) = fresh {
             let gives_up_edits = sprite
                 .frames
                 .iter()
                 .all(|frame| self.is_among(frame, &self.refit));
+            self.follow_frames(index, &mut merged.animations);
+            let known: HashSet<&String> = self
+                .earlier_rules(index)
+                .flat_map(|rules| &rules.animations)
+                .collect();
+            let was_deleted = |name: &String| {
+                known.contains(name) && merged.animations.iter().all(|old| old.name != *name)
+            };
+            fresh
+                .animations
+                .retain(|animation| gives_up_edits || !was_deleted(&animation.name));
             merged.animations =
                 merge_animations(fresh.animations, merged.animations, gives_up_edits);
             if merged.changes.is_empty()
@@ -239,7 +351,23 @@ impl<'a> Merge<'a> {
         }
         for file in &sprite.files {
             let old = self.rules.get(&file.file).copied();
-            if self.has_same_rules(file) || !merged.errors.is_empty() {
+            let is_deleted = |name: &String| {
+                merged
+                    .animations
+                    .iter()
+                    .all(|animation| animation.name != *name)
+            };
+            if self.has_same_rules(file)
+                && let Some(old) = old.filter(|old| {
+                    old.animations.is_empty() && file.animations.iter().any(is_deleted)
+                })
+            {
+                merged.art_rules.push(ArtEntry {
+                    animations: file.animations.clone(),
+                    span: None,
+                    ..old.clone()
+                });
+            } else if self.has_same_rules(file) || !merged.errors.is_empty() {
                 merged.art_rules.extend(old.cloned());
             } else {
                 let own_fields = old.map(|old| old.own_fields.clone()).unwrap_or_default();
@@ -250,6 +378,67 @@ impl<'a> Merge<'a> {
             }
         }
         merged
+    }
+
+    /// What the hitbox file says of the files that the sprite at `index` was in.
+    fn earlier_rules(&self, index: usize) -> impl Iterator<Item = &'a ArtEntry> {
+        let files: HashSet<&String> = self.entries[index]
+            .iter()
+            .flatten()
+            .map(|old| &old.entry.file)
+            .collect();
+        files
+            .into_iter()
+            .filter_map(|file| self.rules.get(file).copied())
+    }
+
+    /// Hand-made animations go on playing the same frames, wherever those are now.
+    fn follow_frames(&self, index: usize, animations: &mut [AnimationEntry]) {
+        let source = &self.art.sprites[index].source;
+        for animation in animations
+            .iter_mut()
+            .filter(|animation| animation.is_hand_made)
+        {
+            let mut new_indices = HashMap::new();
+            for (place, old) in self.entries[index].iter().enumerate() {
+                let (part, first) = source.part_of(place);
+                if let Some(old) =
+                    old.filter(|old| !old.is_orphan && self.relative.spell(part) == animation.file)
+                {
+                    new_indices.insert(old.entry.index, place - first);
+                }
+            }
+            animation.follow(&|frame| new_indices.get(&frame).copied());
+        }
+    }
+
+    fn had_twin(&self, old: &Previous, index: usize) -> bool {
+        let is_alike = |other: &&Previous| {
+            other.identity.file == old.identity.file
+                && other.identity.fingerprint == old.identity.fingerprint
+        };
+        old.entry.is_hand_made()
+            && self.entries[index]
+                .iter()
+                .flatten()
+                .filter(is_alike)
+                .count()
+                > 1
+    }
+
+    /// Whether some frame of the sprite at `index` is new, has other solid pixels, or is at another index.
+    fn is_redrawn(&self, index: usize) -> bool {
+        let is_as_it_was = |(frame, old): (&Identity, &Option<Previous>)| {
+            old.is_some_and(|old| {
+                old.identity.fingerprint == frame.fingerprint
+                    && (old.identity.name == frame.name || old.entry.index == frame.index)
+            })
+        };
+        !self.art.sprites[index]
+            .frames
+            .iter()
+            .zip(&self.entries[index])
+            .all(is_as_it_was)
     }
 
     fn has_same_rules(&self, file: &ArtEntry) -> bool {
@@ -294,6 +483,7 @@ impl<'a> Merge<'a> {
         old: &Previous,
         frame: &Identity,
         fitted: Option<FrameEntry>,
+        is_in_doubt: bool,
         changes: &mut Vec<Change>,
     ) -> FrameEntry {
         let mut entry = old.entry.clone();
@@ -314,19 +504,35 @@ impl<'a> Merge<'a> {
             if (old.entry.is_hand_made() && !entry.is_hand_made())
                 || !entry.has_same_parts(old.entry)
             {
-                kinds.push(ChangeKind::Refitted);
+                let is_games_edit =
+                    old.entry.game_shapes_for.is_some() && entry.game_shapes_for.is_some();
+                if !is_games_edit {
+                    kinds.push(ChangeKind::Refitted);
+                } else if !entry.has_shapes_of(old.entry) {
+                    kinds.push(ChangeKind::Edited);
+                    kinds.extend(old.entry.awaits_review().then_some(ChangeKind::Accepted));
+                }
             }
-            let [before, now] =
-                [old.entry, &entry].map(|entry| content_hash(entry.fields(true).into()));
+            let [before, now] = [old.entry, &entry].map(|entry| {
+                // New colours alone are no change that `check` need fail for.
+                let mut fields = entry.fields(true);
+                fields.remove("color_hash");
+                content_hash(fields.into())
+            });
             has_new_text = before != now;
         }
         if (old.entry.is_edited || old.entry.needs_mending) && entry.is_hand_made() {
             kinds.push(ChangeKind::Edited);
         }
+        if is_in_doubt {
+            entry.doubt();
+        }
         if entry.awaits_review() && self.is_among(frame, &self.accept) {
             entry.accept();
             kinds.push(ChangeKind::Accepted);
-        } else if entry.awaits_review() && old.identity.fingerprint != frame.fingerprint {
+        } else if entry.awaits_review()
+            && (is_in_doubt || old.identity.fingerprint != frame.fingerprint)
+        {
             kinds.push(ChangeKind::Kept);
         }
         let has_moved = changes
@@ -339,7 +545,7 @@ impl<'a> Merge<'a> {
             .entry
             .span
             .clone()
-            .filter(|_| kinds.is_empty() && !has_new_text);
+            .filter(|_| kinds.is_empty() && !has_new_text && entry.colors == old.entry.colors);
         changes.extend(kinds.into_iter().map(|kind| self.change(kind, frame)));
         entry
     }
@@ -362,6 +568,7 @@ impl<'a> Merge<'a> {
             entry,
             identity,
             is_orphan,
+            ..
         } in &self.unpaired
         {
             if unread.contains(&identity.file) {
@@ -371,7 +578,10 @@ impl<'a> Merge<'a> {
                     &mut all.frames
                 };
                 list.push(entry.clone());
-            } else if !entry.has_user_edits() || self.is_among(identity, &self.refit) {
+            } else if !entry.has_user_edits()
+                || self.is_among(identity, &self.refit)
+                || self.is_among(identity, &self.dropped)
+            {
                 all.changes.push(self.change(ChangeKind::Removed, identity));
             } else {
                 if is_orphan {
@@ -429,15 +639,20 @@ impl<'a> Merge<'a> {
         }
     }
 
-    fn review_reminder(&self, file: &str, frames: &[&str]) -> Warning {
+    fn review_reminder(&self, file: &str, is_games: bool, frames: &[&str]) -> Warning {
         let file = self.relative.path_of(file);
         let cause = format!(
             "the art has changed under the hand-made hitboxes of {}, which were kept",
             list_names(frames)
         );
         let art = quote(&file.to_string_lossy());
+        let refit = if is_games {
+            format!("export {art} --in-place")
+        } else {
+            format!("update --refit {art}")
+        };
         let fix = format!(
-            "if they still fit, run update --accept {art}, and to have them fitted anew, update --refit {art}"
+            "if they still fit, run update --accept {art}, and to have them fitted anew, {refit}"
         );
         Warning::new(WarningKind::Input, file, cause).with_fix(fix)
     }

@@ -9,6 +9,7 @@ mod merge;
 mod pairing;
 mod plan;
 mod previous;
+mod renames;
 mod sprites;
 
 pub use change::{Change, ChangeKind, FrameName};

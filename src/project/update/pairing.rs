@@ -7,6 +7,8 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use crate::sorting::Sorting;
+use std::path::Path;
+use std::sync::Arc;
 
 /// Up to this many candidates for one key are ranked by their paths. More are taken in order.
 const MAX_RANKED: usize = 64;
@@ -18,11 +20,23 @@ pub(super) struct Identity {
     pub(super) name: String,
     pub(super) index: usize,
     pub(super) fingerprint: String,
+    /// A hash of its colours. The hitbox file has one only where it is needed.
+    pub(super) colors: Option<String>,
+    /// These two are known only of the art. A twin is a frame of its file with the same solid pixels.
+    pub(super) has_twin: bool,
+    pub(super) image: Option<Arc<Path>>,
 }
 
 impl Identity {
     fn address(&self) -> (&str, &str) {
         (&self.file, &self.name)
+    }
+
+    pub(super) fn has_other_colors(&self, other: &Self) -> bool {
+        self.colors
+            .as_ref()
+            .zip(other.colors.as_ref())
+            .is_some_and(|(own, others)| own != others)
     }
 
     fn file_name(&self) -> &str {
@@ -36,6 +50,8 @@ pub(super) struct Candidate {
     pub(super) has_user_edits: bool,
     /// Whether its art was gone at an earlier update already.
     pub(super) is_orphan: bool,
+    /// Whether it has the game's own shapes, which stay in their place whatever the art does.
+    pub(super) is_games: bool,
 }
 
 struct Pairing<'a> {
@@ -55,8 +71,20 @@ pub(super) fn pair(candidates: &[Candidate], frames: &[Identity]) -> Vec<Option<
         frame_of: vec![None; candidates.len()],
         candidate_of: vec![None; frames.len()],
     };
-    pairing.pair_in_place(|candidate, frame| candidate.identity.fingerprint == frame.fingerprint);
+    pairing.pair_in_place(|candidate, _| candidate.is_games);
+    pairing.pair_twins();
+    let is_same = |old: &Identity, frame: &Identity| {
+        old.fingerprint == frame.fingerprint && !old.has_other_colors(frame)
+    };
+    pairing.pair_in_place(|candidate, frame| is_same(&candidate.identity, frame));
     if pairing.frame_of.contains(&None) {
+        for (candidates, frames) in pairing.groups(&pairing.free_candidates(), |each| {
+            (&each.file, &each.fingerprint, &each.colors)
+        }) {
+            for (candidate, frame) in candidates.into_iter().zip(frames) {
+                pairing.join(candidate, frame);
+            }
+        }
         pairing.pair_shifted();
         // One rename may free the entry that had the new name, as in a to b and b to c.
         while pairing.pair_renamed(|candidate| candidate.has_user_edits && !candidate.is_orphan) {}
@@ -128,12 +156,38 @@ impl<'a> Pairing<'a> {
         }
     }
 
+    /// Frames of one file that are alike in every pixel keep their order, if none has come or gone.
+    fn pair_twins(&mut self) {
+        let mut live = self.free_candidates();
+        live.retain(|&candidate| {
+            !self.candidates[candidate].is_orphan
+                && self.candidates[candidate].identity.colors.is_some()
+        });
+        live.order_by_key(|&candidate| self.candidates[candidate].identity.index);
+        for (candidates, frames) in
+            self.groups(&live, |each| (&each.file, &each.fingerprint, &each.colors))
+        {
+            let keep_their_names = candidates.iter().all(|&candidate| {
+                self.own_frame(candidate)
+                    .is_some_and(|frame| frames.binary_search(&frame).is_ok())
+            });
+            if candidates.len() == frames.len() && !keep_their_names {
+                for (candidate, frame) in candidates.into_iter().zip(frames) {
+                    self.join(candidate, frame);
+                }
+            }
+        }
+    }
+
     /// A frame that is put into a sheet moves all those after it by the same step.
     fn pair_shifted(&mut self) {
         let live: Vec<usize> = self
             .free_candidates()
             .into_iter()
-            .filter(|&candidate| !self.candidates[candidate].is_orphan)
+            .filter(|&candidate| {
+                !self.candidates[candidate].is_orphan
+                    && self.candidates[candidate].identity.colors.is_none()
+            })
             .collect();
         let mut proposed = Vec::new();
         for (mut candidates, frames) in self.groups(&live, |each| {
@@ -163,12 +217,18 @@ impl<'a> Pairing<'a> {
 
     /// Returns whether it paired any.
     fn pair_renamed(&mut self, may_move: impl Fn(&Candidate) -> bool + Copy) -> bool {
+        let by_colors = self.pair_by(may_move, |each| {
+            (each.index, &each.fingerprint, &each.colors)
+        }) | self.pair_by(may_move, |each| (&each.fingerprint, &each.colors));
         let by_name = self.pair_by(may_move, |each| {
             (each.file_name(), &each.name, &each.fingerprint)
         });
-        let by_index = self.pair_by(may_move, |each| (each.index, &each.fingerprint));
-        let by_art = self.pair_by(may_move, |each| &each.fingerprint);
-        by_name || by_index || by_art
+        // Solid pixels are no evidence for a frame that needed its colours to be known by.
+        let has_own_outline =
+            |candidate: &Candidate| may_move(candidate) && candidate.identity.colors.is_none();
+        let by_index = self.pair_by(has_own_outline, |each| (each.index, &each.fingerprint));
+        let by_art = self.pair_by(has_own_outline, |each| &each.fingerprint);
+        by_colors || by_name || by_index || by_art
     }
 
     /// The other frames of its file show where an entry went, or else the file's name does.

@@ -5,12 +5,15 @@ use std::path::PathBuf;
 
 use walkdir::WalkDir;
 
+use super::change::ChangeKind::{Moved, Orphaned, Removed};
 use super::change::{Change, FrameName};
 use super::merge::Merge;
 use super::previous::{identities, read_previous};
 use super::sprites::{Art, RelativePaths};
-use crate::engines::writer::{File, Job, Output, Subject, is_as_written, save_all};
+use crate::engines::writer::{File, Job, Output, Subject, save_all};
+use crate::engines::writer::{Force, History};
 use crate::error::{Error, Result, Warning, WarningKind, keep_errors, list_names};
+use crate::files::checksum;
 use crate::files::unread::Unread;
 use crate::files::{Outputs, paths, text};
 use crate::hitboxes::{HitboxFile, Need, StoredHitboxes, assign};
@@ -21,6 +24,7 @@ use crate::parallel::Progress;
 use crate::project::file::{ExportRule, Project};
 use crate::setters::setters;
 use crate::source::Source;
+use crate::source::SourceKind;
 
 /// What an update may do with things that people made.
 #[derive(Clone, Debug, Default)]
@@ -31,9 +35,11 @@ pub struct UpdateOptions {
     pub accept: Vec<PathBuf>,
     /// The art whose hand-made hitboxes are given up for fitted ones, named in the same way.
     pub refit: Vec<PathBuf>,
-    /// Whether to replace exports that were edited, or that this crate did not write. It does
-    /// nothing to hand-made hitboxes.
+    /// Whether to drop the edits in all exports, and to replace those that this crate did not write. It
+    /// does nothing to the hitbox file.
     pub force: bool,
+    /// The files and folders of exports for which that is done in any case.
+    pub force_paths: Vec<PathBuf>,
     /// The colours that the art is to keep, for a picture.
     pub colors: Colors,
 }
@@ -42,6 +48,7 @@ setters!(UpdateOptions {
     with_accept: accept from Vec<PathBuf>,
     with_refit: refit from Vec<PathBuf>,
     with_force: force as bool,
+with_force_paths: force_paths from Vec<PathBuf>,
     with_colors: colors as Colors,
 });
 
@@ -70,7 +77,7 @@ pub struct Update {
     pub(crate) exports: Vec<File>,
     hitbox_file: PathBuf,
     new_text: Option<String>,
-    force: bool,
+    force: Force,
 }
 
 impl Project {
@@ -99,7 +106,16 @@ impl Project {
             options.colors
         };
 
-        let (found, mut warnings) = self.find_art(&loader)?;
+        let (found, mut warnings) = match self.find_art(&loader) {
+            Ok(found) => found,
+            Err(error) => {
+                let (project, file, warnings) = self.with_renames_followed(&loader).ok_or(error)?;
+                let mut update = project.plan(options, progress)?;
+                update.exports.push(file);
+                update.warnings.extend(warnings);
+                return Ok(update);
+            }
+        };
         let batch = Batch::of_found(found, loader);
         let (art, previous) = rayon::join(|| Art::read(&batch, &relative), || read_previous(path));
         let (mut art, mut previous) = (art?, previous?);
@@ -116,6 +132,11 @@ impl Project {
             progress(art.sprites.len());
             share
         });
+        let history = if self.exports.is_empty() {
+            History::new()
+        } else {
+            merge.history(&previous)
+        };
         let merged = merge.finish(shares);
         warnings.extend(previous.warnings(path));
         warnings.extend(merged.warnings);
@@ -139,7 +160,7 @@ impl Project {
                 .map(|sprite| sprite.source)
                 .collect(),
             batch,
-            previous,
+            previous: HitboxFile::default(),
             unread: art
                 .unread
                 .iter()
@@ -148,20 +169,30 @@ impl Project {
             earlier_orphans: merged.earlier_orphans,
             exports: Vec::new(),
             hitbox_file: path.clone(),
-            force: options.force,
+            force: Force {
+                is_for_all: options.force,
+                paths: options.force_paths.clone(),
+            },
         };
         if !self.exports.is_empty() || options.colors != Colors::Drop {
             let failed = update.give_hitboxes(&StoredHitboxes::new(path, file));
             for export in &self.exports {
-                self.plan_export(export, &failed, &mut update);
+                self.plan_export(export, &failed, &history, &mut update);
             }
         }
+        update.previous = previous;
         Ok(update)
     }
 
     /// Adds the files of `export` that are missing or different. It keeps its earlier entries for the
     /// art in `failed`.
-    fn plan_export(&self, export: &ExportRule, failed: &[PathBuf], update: &mut Update) {
+    fn plan_export(
+        &self,
+        export: &ExportRule,
+        failed: &[PathBuf],
+        history: &History,
+        update: &mut Update,
+    ) {
         let is_wanted = |source: &&Source| {
             let art = self.rules.root.path_to(&source.frames[0].file);
             let matches = export.patterns.is_empty()
@@ -169,7 +200,10 @@ impl Project {
                     .patterns
                     .iter()
                     .any(|pattern| pattern.glob.matches(&art));
-            matches && source.frames[0].hitboxes.is_some()
+            // A game's scenes have their shapes already.
+            let is_only_watched =
+                source.kind == SourceKind::Scene && !self.rules.names(&source.file);
+            matches && !is_only_watched && source.frames[0].hitboxes.is_some()
         };
         let format = export.target.format();
         let subjects = parallel::map(update.sources.iter().filter(is_wanted), |source| {
@@ -189,13 +223,18 @@ impl Project {
         let mut job = Job::new(format, &export.options, &subjects, &export.output);
         job.unread = Unread::of_files(failed);
         job.root = Some(self.root());
+        job.history = Some(history);
+        job.force = update.force.clone();
         let mut made = Output::default();
         if let Err(error) = (format.write)(&job, &mut made) {
             return update.errors.push(error);
         }
 
-        use super::change::ChangeKind::{Moved, Orphaned, Removed};
-        if failed.is_empty()
+        update.reminders.append(&mut made.reminders);
+        let is_whole = failed.is_empty() && made.errors.is_empty();
+        update.errors.append(&mut made.errors);
+
+        if is_whole
             && update
                 .changes
                 .iter()
@@ -215,8 +254,11 @@ impl Project {
             );
         }
         for file in stale.into_iter().flatten() {
-            match file.check_replaceable(update.force) {
-                Ok(()) => update.exports.push(file),
+            match file.check_replaceable(update.force.covers(&file.path)) {
+                Ok(()) => {
+                    update.warnings.extend(file.dropped_warning());
+                    update.exports.push(file);
+                }
                 Err(error) => update.refusals.push(error),
             }
         }
@@ -237,7 +279,7 @@ fn leftover_warning(export: &ExportRule, files: &[File]) -> Option<Warning> {
         let path = entry.path();
         let may_be_left = paths::extension(path) == export.target.format().extension
             && !current.contains(&paths::tidy(path));
-        if may_be_left && std::fs::read(path).is_ok_and(|content| is_as_written(&content)) {
+        if may_be_left && text::read(path).is_ok_and(|text| checksum::is_export(&text)) {
             names.push(
                 path.strip_prefix(&export.output)
                     .unwrap_or(path)
@@ -285,26 +327,27 @@ impl Update {
             .collect()
     }
 
-    /// Writes the hitbox file, and then the exports. Each file is replaced in one step, so a run
-    /// that is killed loses nothing, and the next one finishes its work.
+    /// Writes the exports, and then the hitbox file. Each file is replaced in one step, so a run that
+    /// is killed loses nothing, and the next one finishes its work.
     ///
-    /// Fails if the hitbox file has been saved since the plan was made.
+    /// Fails if a file has been saved since the plan was made.
     pub fn write(&self) -> Result<()> {
         let path = &self.hitbox_file;
         let mut protected = self.batch.protected_files();
+        let mut outputs = Outputs::sparing(protected.iter().filter(|&file| file != path));
         if let Some(text) = &self.new_text {
             let folder = paths::identity(paths::folder_of(path));
             std::fs::create_dir_all(folder).map_err(|cause| Error::writing(path, cause))?;
-            let mut outputs = Outputs::sparing(protected.iter().filter(|&file| file != path));
             outputs.stage(path, text.as_bytes())?;
             if path.exists() && text::read(path)?.trim() != self.previous.text.trim() {
                 let error =
                     Error::invalid("it was changed during the update, so it was left alone");
                 return Err(error.with_fix("run the update again").in_file(path));
             }
-            outputs.commit()?;
         }
         protected.push(path.clone());
-        save_all(&self.exports, &protected, self.force)
+        // The old hitbox file is what tells an export where art has moved from, so it goes last.
+        save_all(&self.exports, &protected, &self.force)?;
+        outputs.commit()
     }
 }

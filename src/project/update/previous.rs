@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::pairing::Identity;
 use super::sprites::{Art, RelativePaths, fit_entries};
+use crate::engines::godot::read::Library;
 use crate::error::{Error, Result};
 use crate::files::{paths, text};
 use crate::hitboxes::{
@@ -136,8 +137,13 @@ pub(super) fn identities(
             .project
             .iter()
             .any(|rules| !rules.reaching(&path).is_empty() && !rules.excludes(&path, false));
-        // One that reads well has become an atlas's image.
+        let is_scene = Library::is_named_as_godots(&path);
+        if is_scene && art.errors.iter().any(|error| error.file() == Some(&path)) {
+            art.unread.insert(absent.clone());
+        }
+        // One that reads well has become an atlas's image, and a scene may have lost its shapes.
         if is_wanted
+            && !is_scene
             && !matches!(path.try_exists(), Ok(false))
             && let Err(error) = loader.input(&path).and_then(|input| input.read())
         {
@@ -153,6 +159,8 @@ pub(super) fn identities(
         name: entry.name.clone(),
         index: entry.index,
         fingerprint: entry.fingerprint.clone().unwrap_or_default(),
+        colors: entry.colors.clone(),
+        ..Identity::default()
     };
     file.frames
         .iter()
@@ -169,7 +177,7 @@ fn translate_fingerprints(file: &mut HitboxFile, art: &Art) {
         .frames
         .iter_mut()
         .chain(&mut file.orphans)
-        .filter(|entry| entry.is_hand_made())
+        .filter(|entry| entry.is_hand_made() || entry.game_shapes_for.is_some())
     {
         hand_made.entry(entry.file.clone()).or_default().push(entry);
     }

@@ -16,6 +16,8 @@ use crate::hitboxes::{ArtEntry, Need, Sprite, assign, fingerprint};
 use crate::load::{Batch, NameCheck, Parts};
 use crate::parallel;
 use crate::source::Source;
+use crate::source::SourceKind;
+use std::collections::HashMap;
 
 /// Turns paths into those of the hitbox file, and back.
 pub(super) struct RelativePaths {
@@ -101,12 +103,28 @@ impl SpriteArt {
         let mut files = Vec::new();
         for of_file in parts.sources.iter().flat_map(Source::frames_by_file) {
             let file = relative.spell(&of_file[0].file);
-            frames.extend(of_file.iter().map(|frame| Identity {
-                file: file.clone(),
-                name: frame.name.clone(),
-                index: frame.index,
-                fingerprint: fingerprint(&frame.mask),
-            }));
+            let fingerprints: Vec<String> = of_file
+                .iter()
+                .map(|frame| fingerprint(&frame.mask))
+                .collect();
+            let mut counts: HashMap<&String, usize> = HashMap::new();
+            for fingerprint in &fingerprints {
+                *counts.entry(fingerprint).or_default() += 1;
+            }
+            frames.extend(
+                of_file
+                    .iter()
+                    .zip(&fingerprints)
+                    .map(|(frame, fingerprint)| Identity {
+                        file: file.clone(),
+                        name: frame.name.clone(),
+                        index: frame.index,
+                        fingerprint: fingerprint.clone(),
+                        colors: frame.color_hash.map(|hash| format!("{hash:016x}")),
+                        has_twin: counts[fingerprint] > 1 && !frame.mask.is_empty(),
+                        image: frame.image.clone(),
+                    }),
+            );
             files.push(ArtEntry {
                 file,
                 rules: of_file[0].options.given.clone(),
@@ -119,6 +137,13 @@ impl SpriteArt {
             file.digest = Some(digest.clone());
         }
         let (source, errors) = parts.join();
+        if let Some((source, first)) = source.as_ref().zip(files.first_mut()) {
+            first.animations = source
+                .animations
+                .iter()
+                .map(|animation| animation.name.clone())
+                .collect();
+        }
         (
             source.map(|source| Self {
                 source,
@@ -139,6 +164,9 @@ fn digest(sources: &[Source], identities: &[Identity]) -> String {
         .flat_map(|source| source.frames.iter().map(move |frame| (source, frame)));
     for ((source, frame), identity) in frames.zip(identities) {
         let stored = match &frame.stored {
+            Some(Ok(stored)) if is_watched(source) => {
+                json!([json!(stored.first), json!(stored.further)])
+            }
             Some(Ok(stored)) => json!(stored.further),
             _ => json!((!source.hitbox_names.is_empty()).then(Map::new)),
         };
@@ -172,13 +200,47 @@ fn digest(sources: &[Source], identities: &[Identity]) -> String {
     format!("{solid}-{visible}")
 }
 
+/// Whether the game's own shapes in it are its hitboxes. A rule may ask for others in a tileset.
+fn is_watched(source: &Source) -> bool {
+    let options = source.options();
+    let is_left_alone = !options.roles.is_asked_for()
+        && options.roles.fit.is_none()
+        && options.roles.max_error.is_none();
+    options.skips_instances
+        && (source.kind == SourceKind::Scene
+            || (source.kind == SourceKind::Tileset && is_left_alone))
+}
+
 /// The entries that fitting gives `source` now, and what looks wrong in it.
 pub(super) fn fit_entries(
     mut source: Source,
     spell: &dyn Fn(&Path) -> String,
 ) -> Result<(Sprite, Vec<Warning>)> {
-    assign(&mut source, Need::Export)?;
-    let Subject { art, sprite, .. } =
-        measured_subject(source, Target::Json.format(), &WriteOptions::default());
+    let is_watched = is_watched(&source);
+    let mut is_games = Vec::new();
+    for frame in source.frames.iter_mut().filter(|_| is_watched) {
+        if let Some(Err(error)) = frame.stored.take_if(|stored| stored.is_err()) {
+            source.warnings.push(Warning::from_error(
+                error.at_frame(&frame.name),
+                &*frame.file,
+            ));
+        }
+        is_games.push(frame.stored.is_some());
+    }
+    assign(
+        &mut source,
+        if is_watched { Need::Play } else { Need::Export },
+    )?;
+    let Subject {
+        art, mut sprite, ..
+    } = measured_subject(source, Target::Json.format(), &WriteOptions::default());
+    for (entry, _) in sprite
+        .frames
+        .iter_mut()
+        .zip(is_games)
+        .filter(|(_, is_games)| *is_games)
+    {
+        entry.game_shapes_for.clone_from(&entry.fingerprint);
+    }
     Ok((sprite.into_stored(&art, spell), art.warnings))
 }

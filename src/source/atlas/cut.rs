@@ -144,6 +144,10 @@ impl<'a> Cutter<'a> {
         let decoded = decoded.map_err(|error| error.at_frame(&first.name));
         let mut solid = self.options.solid.clone();
         if let (Some(page), Ok(decoded)) = (page, &decoded) {
+            // How a tileset is drawn is for its own file to say.
+            if atlas.is_tileset {
+                solid.skipped_colors.append(&mut solid.color_keys);
+            }
             solid.color_keys.extend(page.color_key);
             // A tileset states its own colour key, so one that states none has none.
             let key = color_key::suspect(&decoded.image, decoded.has_alpha, &solid)
@@ -249,6 +253,9 @@ impl<'a> Cutter<'a> {
             ..Frame::new(&self.file, entry.name.clone(), mask, placement.stored)
         };
         frame.keep_colors(pixels, region, solid, self.options.colors);
+        if self.options.has_hitboxes {
+            frame.hash_colors(pixels, region);
+        }
         let alpha = |x: u32, y: u32| {
             pixels.get_pixel(region.x + x - content.x, region.y + y - content.y)[3]
         };

@@ -215,7 +215,7 @@ fn a_hand_edited_hitbox_is_measured_collided_and_found_in_the_engine() {
             "file,frame,x,y\nball.gif,0,100,100\ndot.png,,100,100\n",
         );
         folder
-            .run("export ball.gif --shape rect --to json -o h.json")
+            .run("export ball.gif --shape rect --fit enclose --to json -o h.json")
             .ok();
         let measure = || {
             let error = &folder.json("compare h.json")["frames"][0]["shapes"]["hitbox"]["error"];

@@ -158,10 +158,21 @@ fn godot_draws_sprites_and_places_shapes_as_the_audit_says() {
         );
     }
 
-    let result = folder.json("check game/project.godot");
-    assert_eq!(result["unpaired"], json!([]));
     // One scene in five has two animations.
-    assert_eq!(entries(&result).len() as u32, 3 * SCENES * 6 / 5);
+    assert_eq!(confirm(&game), 3 * SCENES * 6 / 5);
+    // The same holds once the shapes have been refitted.
+    let refit =
+        || folder.json("export game/project.godot#Arm/Area/Shape --in-place")["changes"].clone();
+    assert!(refit().as_array().unwrap().len() as u32 > SCENES);
+    assert_eq!(refit(), json!([]));
+    assert!(confirm(&game) > 2 * SCENES);
+}
+
+/// Returns how many entries the audit has.
+fn confirm(game: &Game) -> u32 {
+    let result = game.folder.json("check game/project.godot");
+    assert_eq!(result["unpaired"], json!([]));
+
     let confirmed = game.run_script("audit", &result["hitboxes"]);
     for (index, entry) in entries(&result).iter().enumerate() {
         let region = numbers(&confirmed[index]["region"]);
@@ -169,4 +180,5 @@ fn godot_draws_sprites_and_places_shapes_as_the_audit_says() {
         let [x, y, w, h] = numbers(&confirmed[index]["bounds"]);
         assert_bounds(entry, [x - region[0], y - region[1], w, h], 0.01);
     }
+    entries(&result).len() as u32
 }

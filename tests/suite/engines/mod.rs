@@ -3,6 +3,7 @@
 mod box2d;
 mod godot;
 mod godot_audit;
+mod in_place;
 mod maps;
 mod phaser;
 mod python;

@@ -229,7 +229,8 @@ fn a_shape_follows_its_art_and_not_a_copy_of_it() {
     folder.rename("art/hero.png", "art/new/hero2.png");
     let run = folder.run("update").ok();
     assert!(
-        run.out.contains("from art/crate.png") && run.err.contains("crate.tscn"),
+        run.out.contains("from art/crate.png")
+            && folder.text("out/art/crate.tscn").contains("props/box.png"),
         "{}{}",
         run.out,
         run.err
@@ -292,21 +293,6 @@ fn damage_to_art_or_to_the_hitbox_file_costs_nothing() {
         folder.run("update --force").refused(&[HITBOXES, words]);
         assert_eq!(folder.text(HITBOXES), text);
     }
-}
-
-#[test]
-fn an_edited_export_is_replaced_only_by_force() {
-    let folder = updated(GODOT);
-    let scene = folder.text("out/art/ball.tscn");
-    folder.write("out/art/ball.tscn", scene.replace('\n', "\r\n"));
-    assert!(faults(&folder).is_empty());
-
-    folder.write("out/art/ball.tscn", scene.clone() + "; mine\n");
-    folder.remove("out/art/crate.tscn");
-    folder.run("update").refused(&["ball.tscn", "--force"]);
-    assert_eq!(faults(&folder), ["stale out/art/ball.tscn"]);
-    update(&folder, "--force");
-    assert_eq!(folder.text("out/art/ball.tscn"), scene);
 }
 
 #[test]
@@ -423,4 +409,86 @@ fn an_untouched_export_is_all_fitted_though_its_art_has_changed_and_a_copy_of_ed
     folder.rename("copy.json", HITBOXES);
     assert!(update(&folder, "").contains(&"edited crate".into()));
     assert_eq!(entry(&folder, "crate")["circle"]["r"], 3.5);
+}
+
+#[test]
+fn tiles_that_are_solid_all_over_are_told_apart_by_their_colours() {
+    let folder = Folder::new();
+    set_rules(&folder, "grid = 16");
+    folder.image("art/t.png", &opaque_tiles(&[1, 2, 3]));
+    update(&folder, "");
+    draw_circle(&folder, "t_1", 2.5);
+    folder.image("art/t.png", &opaque_tiles(&[9, 1, 2, 3]));
+    update(&folder, "");
+    assert_eq!(entry(&folder, "t_2")["circle"]["r"], 2.5);
+    assert!(faults(&folder).is_empty());
+
+    // It may have been painted over, or replaced.
+    folder.image("art/t.png", &opaque_tiles(&[9, 1, 7, 3]));
+    assert_eq!(update(&folder, ""), ["kept t_2"]);
+    assert_eq!(faults(&folder), ["changed t_2"]);
+    update(&folder, "--accept");
+    folder.image("art/t.png", &opaque_tiles(&[9, 1, 3]));
+    assert!(update(&folder, "").contains(&"orphaned t_2".into()));
+
+    // The advice for the orphan spares the frame that has taken its name.
+    draw_circle(&folder, "t_2", 3.5);
+    update(&folder, "--refit art/t.png#t_2");
+    assert_eq!(entry(&folder, "t_2")["circle"]["r"], 3.5);
+    assert!(faults(&folder).is_empty());
+}
+
+#[test]
+fn a_deleted_animation_stays_deleted() {
+    let folder = small_game("");
+    set_rules(
+        &folder,
+        "[[art]]\npath = \"art/hero.png\"\ngrid = 16\nanimation = [\"idle=0-1\", \"run=1-2\"]",
+    );
+    update(&folder, "");
+    folder.edit(HITBOXES, |stored| {
+        drop(stored["animations"].as_array_mut().unwrap().remove(0))
+    });
+    folder.png("art/hero.png", &strip(&[6, 8, 11]));
+    update(&folder, "");
+    assert_eq!(
+        column(&folder.stored(HITBOXES), "animations", "name"),
+        json!(["run"])
+    );
+    update(&folder, "--refit art/hero.png");
+    assert_eq!(
+        column(&folder.stored(HITBOXES), "animations", "name"),
+        json!(["idle", "run"])
+    );
+}
+
+#[test]
+fn a_sheet_that_the_project_file_names_is_followed_when_it_is_renamed() {
+    let folder = small_game("");
+    set_rules(
+        &folder,
+        "# Mine\n[[art]]\npath = 'art/hero.png'\ngrid = 16\ninset = 1",
+    );
+    let rules = folder.text("spritebounds.toml");
+    update(&folder, "");
+    draw_circle(&folder, "hero_1", 2.5);
+    folder.rename("art/hero.png", "people/knight.png");
+    assert_eq!(folder.run("check").code, Some(1));
+    update(&folder, "");
+    assert_eq!(
+        folder.text("spritebounds.toml"),
+        rules.replace("'art/hero.png'", "\"people/knight.png\"")
+    );
+    assert_eq!(entry(&folder, "knight_1")["circle"]["r"], 2.5);
+    assert!(faults(&folder).is_empty());
+}
+
+#[test]
+#[cfg(unix)]
+fn art_and_a_link_to_it_are_two_sprites() {
+    let folder = small_game(GODOT);
+    std::os::unix::fs::symlink("ball.png", folder.path("art/orb.png")).unwrap();
+    update(&folder, "");
+    assert!(faults(&folder).is_empty());
+    assert_settled(&folder);
 }

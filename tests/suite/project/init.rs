@@ -130,7 +130,10 @@ fn the_mixed_corpus_gets_sensible_frames() {
 fn a_real_godot_game_gets_the_frames_that_its_scenes_have() {
     let folder = Folder::copy_of(&corpus("godot/platformer"));
     let counts = frames_by_file(&folder);
-    let sheets: Vec<_> = counts.iter().filter(|(_, frames)| **frames > 1).collect();
+    let sheets: Vec<_> = counts
+        .iter()
+        .filter(|(file, frames)| **frames > 1 && file.ends_with("webp"))
+        .collect();
     assert_eq!(
         json!(sheets),
         json!([
@@ -141,5 +144,9 @@ fn a_real_godot_game_gets_the_frames_that_its_scenes_have() {
         ])
     );
     assert!(counts.keys().all(|file| !file.contains("background")));
-    assert!(folder.path("hitboxes/player/robot.tscn").exists() && faults(&folder).is_empty());
+    assert!(
+        counts["player/player.tscn"] > 1
+            && !folder.path("hitboxes").exists()
+            && faults(&folder).is_empty()
+    );
 }

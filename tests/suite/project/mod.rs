@@ -1,8 +1,11 @@
 //! The project file: `init`, `update` and `check`.
 
 mod edits;
+mod exports;
+mod games_own;
 mod init;
 mod random_runs;
+mod random_teams;
 mod rules;
 
 use serde_json::{Value, json};
@@ -109,4 +112,47 @@ fn assert_settled(folder: &Folder) {
     let before = folder.snapshot();
     assert_eq!(folder.run("update").ok().out, "");
     assert!(before == folder.snapshot());
+}
+
+/// A row of 16 px tiles that are solid all over, and differ only in these numbers.
+fn opaque_tiles(colors: &[u8]) -> image::RgbaImage {
+    image::RgbaImage::from_fn(16 * colors.len() as u32, 16, |x, _| {
+        image::Rgba([colors[x as usize / 16], 9, 9, 255])
+    })
+}
+
+/// A scene as Godot 4.6 saves it with no change: new ids, no comments, and fewer digits.
+fn saved_by_godot(scene: &str) -> String {
+    let line = |line: &str| match line.strip_suffix(']') {
+        _ if line.starts_with("[gd_scene") => {
+            "[gd_scene format=3 uid=\"uid://c8d0d7lnl04cl\"]\n".into()
+        }
+        _ if line.starts_with(';') => String::new(),
+        Some(node) if line.starts_with("[node") && !line.contains("unique_id") => {
+            format!("{node} unique_id=7]\n")
+        }
+        _ => match line.split_once(" = ").and_then(|(name, value)| {
+            Some((
+                name,
+                value.parse::<f32>().ok().filter(|_| value.contains('.'))?,
+            ))
+        }) {
+            Some((name, number)) => format!("{name} = {number:.4}\n"),
+            None => format!("{line}\n"),
+        },
+    };
+    let text: String = scene.lines().map(line).collect();
+    text.replace("Resource(\"", "Resource(\"x")
+        .replace(" id=\"", " id=\"x")
+}
+
+/// The same for Tiled, on Windows.
+fn saved_by_tiled(tileset: &str) -> String {
+    let lines = tileset.lines().filter(|line| !line.starts_with("<!--"));
+    let text: String = lines.map(|line| format!("{line}\r\n")).collect();
+    text.replace(
+        "version=\"1.8\"",
+        "version=\"1.10\" tiledversion=\"1.11.0\"",
+    )
+    .replace("\"index\">", "\"index\" id=\"2\">")
 }

@@ -17,6 +17,7 @@ use crate::options::{Gates, Rules};
 use crate::source::Frame;
 use suspicion::Verdict;
 
+pub(crate) use suspicion::Fix;
 pub use suspicion::Suspicion;
 
 /// One collision shape of a Godot scene, in one animation of its sprite.
@@ -51,6 +52,8 @@ pub struct NodeAudit {
     body: String,
     /// In the first frame's pixels: the box that the advice leads to.
     pub(crate) better_box: Option<Rect>,
+    /// Only for the animation at rest.
+    pub(crate) fix: Option<Fix>,
 }
 
 impl NodeAudit {
@@ -154,6 +157,9 @@ impl Auditor<'_> {
             }),
             body: body.name.clone(),
             better_box: verdict.and_then(|verdict| verdict.better_box()),
+            fix: verdict
+                .filter(|_| std::ptr::eq(animation, &sprite_node.animations[sprite_node.rest]))
+                .and_then(|verdict| verdict.fix(placed)),
             is_exempt,
         })
     }

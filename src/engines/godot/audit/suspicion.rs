@@ -61,6 +61,14 @@ impl Suspicion {
     }
 }
 
+/// A change that can be made for the user.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fix {
+    /// By this much, in the coordinates of the shape's parent.
+    Move(Point),
+    EnableRegion,
+}
+
 /// The box round a body, and that round all the art of one animation, as they lie at its first keyframe.
 #[derive(Clone, Copy)]
 struct Boxes {
@@ -253,6 +261,19 @@ impl Verdict {
                 Some(Rect::around(&self.at_rest.shape.corners().map(follow)))
             }
             Suspicion::RegionOff => None,
+        }
+    }
+
+    /// The change for one of the body's shapes, unless it would suit only some animations.
+    pub(crate) fn fix(&self, placed: &Placed) -> Option<Fix> {
+        let to_parent = placed.to_parent * placed.to_pixels.inverse()?;
+        match self.suspicion {
+            Suspicion::Shifted | Suspicion::OffArt => Some(Fix::Move(
+                to_parent.apply(self.better_box()?.center())
+                    - to_parent.apply(self.boxes.shape.center()),
+            )),
+            Suspicion::RegionOff => Some(Fix::EnableRegion),
+            Suspicion::LeftBehind => None,
         }
     }
 

@@ -211,6 +211,19 @@ pub(crate) struct Clips {
 }
 
 impl Clips {
+    /// Whether some animation moves a node or changes its shape.
+    pub(crate) fn moves(&self, node: NodeId) -> bool {
+        let clips = self
+            .by_node
+            .get(&node)
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.all[index]);
+        clips
+            .flat_map(|clip| &clip.tracks)
+            .any(|track| track.node == node && track.property != "disabled")
+    }
+
     pub(crate) fn of(tree: &Tree, library: &Library) -> Self {
         let mut clips = Self::default();
         for (player, node) in tree

@@ -16,11 +16,14 @@ use crate::source::{Animation, Boxes, Frame, Source, SourceKind, Step};
 /// `None` if no shape in the file has a sprite.
 pub(crate) fn read_scene(path: &Path, options: &ReadOptions) -> Result<Option<Source>> {
     let library = Library::around(path);
-    let survey = Survey::of(path, &library, options);
+    let mut survey = Survey::of(path, &library, options);
+    survey
+        .sprite_nodes
+        .retain(|sprite_node| !(options.skips_instances && sprite_node.is_instanced));
     if let Some(error) = survey.errors.into_iter().next() {
         return Err(error);
     }
-    let mut source = Source::new(path, SourceKind::Atlas);
+    let mut source = Source::new(path, SourceKind::Scene);
     for sprite_node in &survey.sprite_nodes {
         let (_root, within) = sprite_node
             .sprite

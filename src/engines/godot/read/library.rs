@@ -100,6 +100,22 @@ impl Library {
         files.map(|entry| paths::tidy(entry.path())).collect()
     }
 
+    /// The files of the tile sets that a scene's own maps use.
+    pub(crate) fn tile_sets_of(&self, scene: &Path) -> Result<Vec<PathBuf>> {
+        let document = self.document(scene)?;
+        let values = document
+            .nodes
+            .iter()
+            .filter_map(|node| node.properties.get("tile_set"));
+        let external = values.filter_map(|value| match Reference::parse(&value.text)? {
+            Reference::External(id) => document.external.get(id),
+            Reference::Internal(_) => None,
+        });
+        Ok(external
+            .map(|external| self.locate(external, scene))
+            .collect())
+    }
+
     /// The files that have been read as text.
     pub(crate) fn files_read(&self) -> Vec<PathBuf> {
         self.documents

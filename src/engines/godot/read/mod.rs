@@ -28,3 +28,9 @@ pub(crate) use sprite_frames::read_sprite_frames;
 pub(crate) use sprite_node::{
     Body, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode, Unpaired,
 };
+
+pub(crate) use clips::{Clips, Keyed};
+pub(crate) use pictures::{Cutter, FrameStore};
+pub(crate) use pose::Pose;
+pub(crate) use tiles::{Tile, TileSource};
+pub(crate) use tree::{NodeId, Tree};

@@ -135,7 +135,7 @@ pub(crate) fn sections(text: &str) -> Vec<Section<'_>> {
 }
 
 /// The trimmed pieces between each `mark` that is in no string and no brackets. Comments are left out.
-fn split_outside_brackets(text: &str, mark: char) -> Vec<&str> {
+pub(crate) fn split_outside_brackets(text: &str, mark: char) -> Vec<&str> {
     let mut pieces = Vec::new();
     let mut start = 0;
     let mut depth = 0usize;

@@ -321,6 +321,7 @@ impl Stage<'_> {
             ),
             animations,
             companions: companions.reduce(Rect::union),
+            is_instanced: self.shapes.iter().all(|&shape| tree.is_instanced(shape)),
             unused_region: region.filter(|region| {
                 region.w * region.h > 0.0 && !rest.is_set(sprite, "region_enabled")
             }),

@@ -50,8 +50,7 @@ impl SheetUses {
         {
             let text = text::read(scene).unwrap_or_default();
             // An export only repeats how we cut the image that time.
-            if CUTTING_WORDS.iter().any(|word| text.contains(word)) && !checksum::is_present(&text)
-            {
+            if CUTTING_WORDS.iter().any(|word| text.contains(word)) && !checksum::is_export(&text) {
                 uses.add(&text, &library.root);
             }
         }

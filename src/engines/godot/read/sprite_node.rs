@@ -28,6 +28,8 @@ pub(crate) struct SpriteNode {
     pub(crate) companions: Option<Rect>,
     /// A region that the sprite has, though it is switched off.
     pub(crate) unused_region: Option<Rect>,
+    /// Whether all its shapes belong to scenes that this one instances.
+    pub(crate) is_instanced: bool,
     /// One for each shape; none for a tile.
     pub(crate) sources: Vec<NodeSource>,
 }

@@ -25,8 +25,116 @@ struct TileId {
     alternative: u32,
 }
 
-/// A tile's polygons, by their physics layer and their number.
-type Polygons<'a> = BTreeMap<(u32, u32), &'a Value>;
+/// One atlas of a `TileSet`.
+pub(crate) struct TileSource {
+    /// The set's id in its file, which is empty for the resource that a `.tres` is.
+    pub(crate) set: String,
+    /// Such as `TileSet/0`.
+    pub(crate) name: String,
+    /// What the set names it by.
+    pub(crate) reference: Value,
+}
+
+pub(crate) struct Tile {
+    /// Such as `3:2/0`.
+    pub(crate) name: String,
+    /// Its cell's place in the atlas, counted row by row.
+    pub(crate) number: u32,
+    pub(crate) texture: Texture,
+    pub(crate) to_pixels: Affine,
+    /// By their physics layer and their number.
+    pub(crate) polygons: BTreeMap<(u32, u32), Vec<Point>>,
+}
+
+impl TileSource {
+    /// Those of every `TileSet` that the file holds. Errors for what had to be left out go to `skipped`.
+    pub(crate) fn all_in(
+        file: &Path,
+        library: &Library,
+        skipped: &mut Vec<Error>,
+    ) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for (id, tileset) in library
+            .document(file)?
+            .resources
+            .iter()
+            .filter(|(_, resource)| resource.class == "TileSet")
+        {
+            if tileset.is_godot_3 {
+                skipped.push(
+                    Error::invalid("a TileSet of Godot 3 was skipped")
+                        .with_fix("open the project in Godot 4 to convert it"),
+                );
+            }
+            let numbered = |(key, value)| {
+                Some((
+                    str::strip_prefix(key, "sources/")?.parse::<u32>().ok()?,
+                    value,
+                ))
+            };
+            let sources: BTreeMap<u32, &Value> = tileset
+                .properties
+                .iter()
+                .map(|(key, value)| (key.as_str(), value))
+                .filter_map(numbered)
+                .collect();
+            for (number, reference) in sources {
+                let name = format!("{}/{number}", if id.is_empty() { "TileSet" } else { id });
+                all.push(Self {
+                    set: id.clone(),
+                    name,
+                    reference: reference.clone(),
+                });
+            }
+        }
+        Ok(all)
+    }
+
+    /// Those with polygons, and with `takes_all` the others too.
+    pub(crate) fn tiles(&self, library: &Library, takes_all: bool) -> Result<Vec<Tile>> {
+        let Some(source) = library.resource(&self.reference)? else {
+            return Ok(Vec::new());
+        };
+        let mut tiles: BTreeMap<TileId, BTreeMap<_, _>> = BTreeMap::new();
+        for (key, value) in source.properties.iter() {
+            if let Some((tile, place)) = polygon_named(key) {
+                tiles.entry(tile).or_default().insert(place, value.points());
+            } else if let Some(tile) = tile_named(key).filter(|_| takes_all) {
+                tiles.entry(tile).or_default();
+            }
+        }
+        let texture = source.get("texture").filter(|_| !tiles.is_empty());
+        let Some(sheet) = texture
+            .map(|value| Texture::of(value, library))
+            .transpose()?
+            .flatten()
+        else {
+            return Ok(Vec::new());
+        };
+        let [first, second] = [0, 1].map(|column| {
+            region_of(
+                TileId {
+                    row: u32::MAX,
+                    column,
+                    alternative: 0,
+                },
+                &source,
+            )
+        });
+        let columns = ((sheet.canvas.x - first.right()) / (second.x - first.x) + 1.0) as u32;
+        let tile = |(id, polygons): (TileId, _)| {
+            let texture = sheet.part(region_of(id, &source));
+            Tile {
+                name: format!("{}:{}/{}", id.column, id.row, id.alternative),
+                number: id.row.saturating_mul(columns).saturating_add(id.column),
+                to_pixels: to_pixels(id, &source, texture.canvas),
+                texture,
+                polygons,
+            }
+        };
+        Ok(tiles.into_iter().map(tile).collect())
+    }
+}
 
 /// Those of every `TileSet` that the file holds. Errors for what had to be left out go to `skipped`.
 pub(crate) fn sprite_nodes(
@@ -35,150 +143,107 @@ pub(crate) fn sprite_nodes(
     cutter: &mut Cutter,
     skipped: &mut Vec<Error>,
 ) -> Result<Vec<SpriteNode>> {
-    let document = library.document(file)?;
     let mut sprite_nodes = Vec::new();
-    for (id, tileset) in document
-        .resources
-        .iter()
-        .filter(|(_, resource)| resource.class == "TileSet")
-    {
-        if tileset.is_godot_3 {
-            skipped.push(
-                Error::invalid("a TileSet of Godot 3 was skipped")
-                    .with_fix("open the project in Godot 4 to convert it"),
-            );
-        }
-        let numbered = |(key, value)| {
-            Some((
-                str::strip_prefix(key, "sources/")?.parse::<u32>().ok()?,
-                value,
-            ))
-        };
-        let sources: BTreeMap<u32, &Value> = tileset
-            .properties
-            .iter()
-            .map(|(key, value)| (key.as_str(), value))
-            .filter_map(numbered)
-            .collect();
-        for (number, source) in sources {
-            let name = format!("{}/{number}", if id.is_empty() { "TileSet" } else { id });
-            let found = library.resource(source).and_then(|source| match source {
-                Some(source) => of_source(file, &name, &source, library, cutter),
-                None => Ok(Vec::new()),
+    for source in TileSource::all_in(file, library, skipped)? {
+        let found: Result<Vec<Option<SpriteNode>>> =
+            source.tiles(library, false).and_then(|tiles| {
+                tiles
+                    .into_iter()
+                    .map(|tile| sprite_node(file, &source.name, tile, cutter))
+                    .collect()
             });
-            match found {
-                Ok(found) => sprite_nodes.extend(found),
-                Err(error) => skipped.push(error.at(format!("the tiles of {name} were skipped"))),
+        match found {
+            Ok(found) => sprite_nodes.extend(found.into_iter().flatten()),
+            Err(error) => {
+                skipped.push(error.at(format!("the tiles of {} were skipped", source.name)))
             }
         }
     }
     Ok(sprite_nodes)
 }
 
-fn of_source(
+/// `None` if none of its polygons has an area.
+fn sprite_node(
     file: &Arc<Path>,
-    name: &str,
-    source: &Resource,
-    library: &Library,
+    source: &str,
+    tile: Tile,
     cutter: &mut Cutter,
-) -> Result<Vec<SpriteNode>> {
-    let mut tiles: BTreeMap<TileId, Polygons> = BTreeMap::new();
-    for (key, value) in source.properties.iter() {
-        if let Some((tile, place)) = polygon_named(key) {
-            tiles.entry(tile).or_default().insert(place, value);
-        }
-    }
-    let texture = source.get("texture").filter(|_| !tiles.is_empty());
-    let Some(sheet) = texture
-        .map(|value| Texture::of(value, library))
-        .transpose()?
-        .flatten()
-    else {
-        return Ok(Vec::new());
-    };
-
-    let mut sprite_nodes = Vec::new();
-    for (tile, polygons) in tiles {
-        let texture = sheet.part(region_of(tile, source));
-        let to_pixels = to_pixels(tile, source, texture.canvas);
-        let sprite = format!("{name}/{}:{}/{}", tile.column, tile.row, tile.alternative);
-        let mut names = Vec::new();
-        let mut shapes = Vec::new();
-        let mut bodies: BTreeMap<u32, Body> = BTreeMap::new();
-        for ((layer, number), points) in polygons {
-            let Some(placed) = Placed::new(
-                Collider::Polygon(points.points()),
-                to_pixels,
-                Affine::IDENTITY,
-            ) else {
-                continue;
-            };
-            let purpose = if bodies.keys().all(|&other| other == layer) {
-                Purpose::Own
-            } else {
-                Purpose::Further
-            };
-            let body = Body {
-                name: format!("physics_layer_{layer}"),
-                shapes: Vec::new(),
-                purpose,
-            };
-            bodies
-                .entry(layer)
-                .or_insert(body)
-                .shapes
-                .push(shapes.len());
-            names.push(format!("{sprite}/physics_layer_{layer}/polygon_{number}"));
-            shapes.push(Some(placed));
-        }
-        if shapes.is_empty() {
+) -> Result<Option<SpriteNode>> {
+    let sprite = format!("{source}/{}", tile.name);
+    let mut names = Vec::new();
+    let mut shapes = Vec::new();
+    let mut bodies: BTreeMap<u32, Body> = BTreeMap::new();
+    for ((layer, number), points) in tile.polygons {
+        let Some(placed) = Placed::new(Collider::Polygon(points), tile.to_pixels, Affine::IDENTITY)
+        else {
             continue;
-        }
-        let keyframe = Keyframe {
-            scale: Point::new(1.0, 1.0),
-            frame: cutter.frame_of(&texture)?,
-            texture,
-            seconds: 0.0,
-            shapes,
         };
-        sprite_nodes.push(SpriteNode {
-            scene: file.clone(),
-            sprite,
-            shapes: names,
-            bodies: bodies.into_values().collect(),
-            animations: vec![SceneAnimation {
-                name: None,
-                loops: true,
-                keyframes: vec![keyframe],
-            }],
-            rest: 0,
-            companions: None,
-            unused_region: None,
-            sources: Vec::new(),
-        });
+        let purpose = if bodies.keys().all(|&other| other == layer) {
+            Purpose::Own
+        } else {
+            Purpose::Further
+        };
+        let body = Body {
+            name: format!("physics_layer_{layer}"),
+            shapes: Vec::new(),
+            purpose,
+        };
+        bodies
+            .entry(layer)
+            .or_insert(body)
+            .shapes
+            .push(shapes.len());
+        names.push(format!("{sprite}/physics_layer_{layer}/polygon_{number}"));
+        shapes.push(Some(placed));
     }
-    Ok(sprite_nodes)
+    if shapes.is_empty() {
+        return Ok(None);
+    }
+    let keyframe = Keyframe {
+        scale: Point::new(1.0, 1.0),
+        frame: cutter.frame_of(&tile.texture)?,
+        texture: tile.texture,
+        seconds: 0.0,
+        shapes,
+    };
+    Ok(Some(SpriteNode {
+        scene: file.clone(),
+        sprite,
+        shapes: names,
+        bodies: bodies.into_values().collect(),
+        animations: vec![SceneAnimation {
+            name: None,
+            loops: true,
+            keyframes: vec![keyframe],
+        }],
+        rest: 0,
+        companions: None,
+        unused_region: None,
+        is_instanced: false,
+        sources: Vec::new(),
+    }))
+}
+
+/// The tile, if the property is the one that makes it.
+fn tile_named(property: &str) -> Option<TileId> {
+    let (place, alternative) = property.split_once('/')?;
+    let (column, row) = place.split_once(':')?;
+    Some(TileId {
+        row: row.parse().ok()?,
+        column: column.parse().ok()?,
+        alternative: alternative.parse().ok()?,
+    })
 }
 
 /// The tile, the physics layer and the polygon's number, if the property holds a polygon's points.
 fn polygon_named(property: &str) -> Option<(TileId, (u32, u32))> {
-    let [place, alternative, layer, polygon, "points"] =
-        property.split('/').collect::<Vec<_>>()[..]
-    else {
-        return None;
-    };
-    let (column, row) = place.split_once(':')?;
-    let tile = TileId {
-        row: row.parse().ok()?,
-        column: column.parse().ok()?,
-        alternative: alternative.parse().ok()?,
-    };
+    let (tile, rest) = property
+        .strip_suffix("/points")?
+        .split_once("/physics_layer_")?;
+    let (layer, polygon) = rest.split_once("/polygon_")?;
     Some((
-        tile,
-        (
-            layer.strip_prefix("physics_layer_")?.parse().ok()?,
-            polygon.strip_prefix("polygon_")?.parse().ok()?,
-        ),
+        tile_named(tile)?,
+        (layer.parse().ok()?, polygon.parse().ok()?),
     ))
 }
 

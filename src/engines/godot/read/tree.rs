@@ -200,6 +200,12 @@ impl Tree {
             })
     }
 
+    /// Whether the node is part of another scene that this one instances.
+    pub(crate) fn is_instanced(&self, node: NodeId) -> bool {
+        self.ancestry(node)
+            .any(|above| above != 0 && self.nodes[above].is_scene_root)
+    }
+
     /// The node, and then those above it.
     pub(crate) fn ancestry(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)

@@ -1,9 +1,12 @@
 //! The `AnimationPlayer` that steps a sprite and its shapes together.
 
+use super::parts;
 use super::pose::Pose;
+use super::syntax::metadata;
 use super::syntax::{
     NodePath, Property, SceneText, Version, call, dictionary, float, legal_name, string,
 };
+use crate::engines::writer::mark::MARK;
 use crate::hitboxes::AnimationEntry;
 use crate::source::names::make_unique;
 
@@ -175,5 +178,6 @@ pub(crate) fn add_player(document: &mut SceneText, clips: &[Clip]) {
         }
     };
     properties.push(Property::new("autoplay", string(&first.name)));
+    properties.push(metadata(MARK, parts::PLAYER, document.version));
     document.node(&NodePath::new(PLAYER), PLAYER, &properties);
 }

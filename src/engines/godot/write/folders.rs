@@ -9,7 +9,10 @@ use std::rc::Rc;
 
 use image::ImageFormat;
 
+use super::super::read::parser;
 use crate::files::paths;
+use crate::files::text;
+use crate::source::decode;
 
 const PROJECT_FILE: &str = "project.godot";
 
@@ -60,7 +63,11 @@ impl Folders {
             .as_ref()
             .is_some_and(|skipped| !of_scene.path.starts_with(skipped));
         let is_elsewhere = of_scene.project.is_some() && of_image.project != of_scene.project;
-        !is_skipped && !is_hidden(image) && !is_elsewhere && is_named_truly(image)
+        !is_skipped
+            && !is_hidden(image)
+            && !is_elsewhere
+            && is_named_truly(image)
+            && !is_shrunk_on_import(image)
     }
 
     /// How the scene at `scene` names `image`: from the project's root if it lies in a project, and
@@ -100,4 +107,20 @@ fn is_named_truly(image: &Path) -> bool {
             | ("jpg" | "jpeg", Some(ImageFormat::Jpeg))
             | ("webp", Some(ImageFormat::WebP))
     )
+}
+
+/// The regions of such an image would not be those of the art.
+fn is_shrunk_on_import(image: &Path) -> bool {
+    let mut settings = image.as_os_str().to_owned();
+    settings.push(".import");
+    let settings = text::read(settings.as_ref()).unwrap_or_default();
+    let limit = parser::sections(&settings).iter().find_map(|section| {
+        section
+            .numbers("process/size_limit")
+            .or(section.numbers("size_limit"))
+    });
+    let is_over = |[limit]: [f64; 1]| {
+        decode::dimensions(image).is_ok_and(|(width, height)| f64::from(width.max(height)) > limit)
+    };
+    limit.filter(|&[limit]| limit > 0.0).is_some_and(is_over)
 }

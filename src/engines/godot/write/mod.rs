@@ -2,19 +2,27 @@
 //! 4, tiles go to one `TileSet` instead.
 
 mod animation;
-mod collider;
+pub(super) mod collider;
 mod folders;
+mod merge;
+mod parts;
+mod places;
 mod pose;
 mod scene;
 mod slots;
-mod syntax;
+pub(super) mod syntax;
 mod textures;
+pub(super) mod tile_polygons;
+mod tile_sheet;
 mod tileset;
+mod tracks;
 
 use std::path::{Path, PathBuf};
 
+use super::document::Document;
+use crate::engines::writer::mark::{State, art_summary};
 use crate::engines::writer::{
-    CENTER, File, Format, FreePaths, Job, Output, Subject, as_fitted, file_name, has_packed_frames,
+    CENTER, File, Format, FreePaths, Job, Output, Subject, as_fitted, has_packed_frames,
 };
 use crate::error::{Error, Result};
 use crate::files::paths;
@@ -23,8 +31,10 @@ use crate::hitboxes::AnimationEntry;
 use crate::options::Role;
 use crate::source::Animation;
 use folders::Folders;
+use merge::Merge;
 use scene::ScenePlan;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use syntax::Version;
 
 pub(crate) const GODOT_4: Format = Format {
@@ -80,39 +90,137 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
         ));
         return Err(error.with_fix("give -o a folder").in_file(job.output));
     }
-    for ((subject, plans), path) in job.subjects.iter().zip(&plans).zip(job.subject_paths()) {
-        if is_tiles(&subject) {
-            continue;
-        }
-        let stem = if job.is_folder {
+    let stem_of = |path: PathBuf| {
+        if job.is_folder {
             job.output.join(path)
         } else {
             job.output.with_extension("")
-        };
+        }
+    };
+    let stems: Vec<PathBuf> = job.subject_paths().into_iter().map(stem_of).collect();
+    let with_stems = plans
+        .iter()
+        .zip(&stems)
+        .flat_map(|(plans, stem)| plans.iter().map(|plan| (plan, stem.clone(), plans.len())));
+    let mut places = match job.is_folder {
+        true => places::assign(&Vec::from_iter(with_stems), job, &mut free_paths),
+        false => vec![job.output.into()],
+    }
+    .into_iter();
+    for (plans, stem) in plans
+        .iter()
+        .zip(&stems)
+        .filter(|(plans, _)| !plans.is_empty())
+    {
         let textures = textures::find_or_make(
-            &subject.art.frames,
-            &stem,
+            &plans[0].subject.art.frames,
+            stem,
             &folders,
             &mut free_paths,
             output,
         )?;
-        for plan in plans {
-            let path = if job.is_folder {
-                free_paths.take(&scene_stem(plan, plans.len(), &stem), job.format.extension)
-            } else {
-                job.output.into()
+        for (plan, path) in plans.iter().zip(&mut places) {
+            let draw = |plan: &ScenePlan| {
+                Document::parse(&scene::write(
+                    plan,
+                    &textures,
+                    &|image| folders.resource_path(image, &path),
+                    version,
+                    job.options.body,
+                ))
             };
-            let text = scene::write(
-                plan,
-                &textures,
-                &|image| folders.resource_path(image, &path),
-                version,
-                job.options.body,
-            );
-            output.files.push(File::text(path, text));
+            match scene_file(plan, &draw, &path, job, output) {
+                Ok(file) => output.files.push(file),
+                Err(error) => output.errors.push(error),
+            }
         }
     }
     Ok(())
+}
+
+/// The new scene, or the one at `path` with its shapes renewed.
+fn scene_file(
+    plan: &ScenePlan,
+    draw: &dyn Fn(&ScenePlan) -> Result<Document>,
+    path: &Path,
+    job: &Job,
+    output: &mut Output,
+) -> Result<File> {
+    let fresh = draw(plan)?;
+    let art = art_summary(plan.frames());
+    let source = places::current_source(plan, paths::folder_of(path));
+    let signed = |mut scene: Document, mut marks: BTreeMap<String, String>| {
+        marks.insert(places::SOURCE.into(), source.clone());
+        if let Some(root) = scene.node(".") {
+            parts::set_marks(&mut scene, root, &marks);
+        }
+        scene.drop_checksum();
+        scene.finish()
+    };
+    let earlier = job.earlier(path, places::is_our_scene, output)?;
+    let parsed = earlier
+        .as_ref()
+        .map(|earlier| Document::parse(&earlier.text).map_err(|error| earlier.broken(error)));
+    let (earlier, mut scene) = match earlier.zip(parsed) {
+        Some((earlier, Ok(scene))) if scene.version == fresh.version => (earlier, scene),
+        Some((_, Err(error))) if !job.force.covers(path) => return Err(error),
+        _ => {
+            let marks = merge::marks_for(&fresh, &art);
+            return Ok(File::text(path.into(), signed(fresh, marks)));
+        }
+    };
+    let mut marks = scene
+        .node(".")
+        .map(|root| parts::marks_of(&scene.blocks[root]))
+        .unwrap_or_default();
+    let had_marks = !marks.is_empty();
+    if !had_marks {
+        let mut before = plan.subject.clone();
+        for (frame, entry) in before.art.frames.iter().zip(&mut before.sprite.frames) {
+            *entry = job.as_before(frame, entry).unwrap_or(entry.clone());
+        }
+        let before = draw(&ScenePlan {
+            subject: &before,
+            name: plan.name.clone(),
+            ..*plan
+        })?;
+        merge::assign_roles(&mut scene, &[&fresh, &before], earlier.is_untouched());
+        marks = merge::marks_for(
+            if earlier.is_untouched() {
+                &scene
+            } else {
+                &before
+            },
+            "",
+        );
+    }
+    let intents = [job.intent(path, plan.frames()), job.intent(path, [])];
+    let mut merge = Merge {
+        scene: &mut scene,
+        fresh: &fresh,
+        marks,
+        art: &art,
+        intents,
+    };
+    let states = merge.run();
+    let marks = merge.marks;
+    let art_file = &*plan.subject.art.frames[plan.resting_frame].file;
+    let is_current = states.iter().all(|(state, _)| *state == State::Current);
+    job.report(
+        path,
+        &Vec::from_iter(
+            states
+                .into_iter()
+                .map(|(state, name)| (state, name, art_file)),
+        ),
+        output,
+    );
+    // Marks alone are no reason to touch a file.
+    Ok(earlier.changed_to(if is_current && !had_marks {
+        earlier.text.clone()
+    } else {
+        signed(scene, marks)
+    }))
 }
 
 /// A sheet without animations gets one of all its frames, if it must go into one file or was found to
@@ -145,18 +253,6 @@ fn played_if_a_strip<'a>(subject: &'a Subject, job: &Job) -> Cow<'a, Subject> {
         .animations
         .push(AnimationEntry::new(art, &Animation::new("default", drawn)));
     Cow::Owned(played)
-}
-
-/// A scene that stands for its whole file takes the file's name. Others go in a folder of that
-/// name.
-fn scene_stem(plan: &ScenePlan, scene_count: usize, stem: &Path) -> PathBuf {
-    let is_whole_file =
-        plan.is_animated || plan.subject.art.frames[plan.resting_frame].is_whole_file;
-    if scene_count == 1 && is_whole_file {
-        stem.into()
-    } else {
-        stem.join(file_name(&plan.name))
-    }
 }
 
 fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {

@@ -5,13 +5,17 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::animation::{PLAYER, Track, add_clips, add_player, changing_properties};
+use super::parts;
 use super::pose::{Pose, sprite_properties};
 use super::slots::{Colliders, OF_SHAPE, Slot};
-use super::syntax::{NodePath, Property, SceneText, Version, dictionary, legal_name, string};
+use super::syntax::metadata;
+use super::syntax::{NodePath, Property, SceneText, Version, legal_name, string};
 use super::textures::TextureRegion;
+use crate::engines::writer::mark::MARK;
 use crate::engines::writer::{GodotBody, Subject};
 use crate::hitboxes::FrameEntry;
 use crate::options::Role;
+use crate::source::Frame;
 use crate::source::names::make_unique;
 
 /// In Godot 3 the filter is a setting of the imported image, which is the user's. This samples each
@@ -27,6 +31,25 @@ pub(crate) struct ScenePlan<'a> {
     pub(crate) resting_frame: usize,
     /// Whether it holds the sprite's animations, or only that one frame.
     pub(crate) is_animated: bool,
+}
+
+impl<'a> ScenePlan<'a> {
+    /// The frames that it shows.
+    pub(crate) fn frames(&self) -> impl Iterator<Item = &'a Frame> {
+        let animations = self
+            .subject
+            .sprite
+            .animations
+            .iter()
+            .filter(|_| self.is_animated);
+        let indices: BTreeSet<usize> = animations
+            .flat_map(|animation| animation.frames.clone())
+            .chain([self.resting_frame])
+            .collect();
+        indices
+            .into_iter()
+            .map(|index| &self.subject.art.frames[index])
+    }
 }
 
 const SHAPE_CLASS: &str = "CollisionShape2D";
@@ -148,15 +171,29 @@ pub(crate) fn write(
     document.node(
         &NodePath::new(&plan.name),
         root_class(body, &sprite.frames[plan.resting_frame], version),
-        &[name_metadata(&plan.name, version)],
+        // A node's name loses the characters that Godot forbids, so the true one is kept beside it.
+        &[metadata("sprite_name", &plan.name, version)],
     );
+    let hitbox_names = hitboxes
+        .iter()
+        .flat_map(|hitbox| vec![hitbox.name; hitbox.slots.len()]);
+    let hitbox_names: Vec<Option<&str>> = [None].into_iter().chain(hitbox_names).collect();
     for (index, (mut properties, path)) in nodes.into_iter().zip(&paths).enumerate() {
+        let role = |role: &str| match hitbox_names[index] {
+            Some(name) => metadata(MARK, &format!("{role} {name}"), version),
+            None => metadata(MARK, role, version),
+        };
         if let Some(area) = &path.parent
             && path.parent != paths[index - 1].parent
         {
-            document.node(&NodePath::new(area), "Area2D", &[]);
+            document.node(&NodePath::new(area), "Area2D", &[role(parts::AREA)]);
         }
         properties.retain(|property| !is_default(property));
+        properties.push(role(if index == 0 {
+            parts::SPRITE
+        } else {
+            parts::HITBOX
+        }));
         document.node(
             path,
             if index == 0 {
@@ -270,15 +307,6 @@ fn root_class(body: Option<GodotBody>, entry: &FrameEntry, version: Version) -> 
         GodotBody::Rigid => "RigidBody2D",
         GodotBody::Character => version.either("CharacterBody2D", "KinematicBody2D"),
     }
-}
-
-/// A node's name loses the characters that Godot forbids, so the true one is kept beside it.
-fn name_metadata(name: &str, version: Version) -> Property {
-    let name = string(name);
-    version.either(
-        Property::new("metadata/sprite_name", &name),
-        Property::new("__meta__", dictionary([("sprite_name", name.as_str())])),
-    )
 }
 
 /// Godot's editor leaves these out, and so does an export.

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use crate::files::checksum;
 use crate::format::number;
 use crate::geometry::Point;
 
@@ -10,7 +9,7 @@ use crate::geometry::Point;
 const SCALAR_DECIMALS: usize = 6;
 const VECTOR_DECIMALS: usize = 5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Version {
     Godot3,
     Godot4,
@@ -82,6 +81,15 @@ pub(crate) fn dictionary<'a>(entries: impl IntoIterator<Item = (&'a str, &'a str
         .map(|(key, value)| format!("{}: {value}", string(key)))
         .collect();
     format!("{{\n{}\n}}", lines.join(",\n"))
+}
+
+/// The property for a node's only piece of metadata.
+pub(crate) fn metadata(name: &str, text: &str, version: Version) -> Property {
+    let text = string(text);
+    version.either(
+        Property::new(format!("metadata/{name}"), &text),
+        Property::new("__meta__", dictionary([(name, text.as_str())])),
+    )
 }
 
 /// Without the characters that Godot forbids in the names of nodes and animations.
@@ -187,24 +195,10 @@ impl SceneText {
         self.nodes += &format!("[node name={name} type=\"{class}\"{parent}]\n{body}\n");
     }
 
-    /// The text of a scene, with a blank checksum.
     pub(crate) fn finish(self) -> String {
-        self.with_heading("gd_scene")
-    }
-
-    /// The same for a resource of this class, which has properties in place of nodes.
-    pub(crate) fn finish_as_resource(mut self, class: &str, properties: &[Property]) -> String {
-        self.nodes = format!("[resource]\n{}", lines(properties));
-        self.with_heading(&format!("gd_resource type=\"{class}\""))
-    }
-
-    fn with_heading(self, heading: &str) -> String {
         let steps = self.textures.len() + self.references.len() + 1;
         let format = self.version.either(3, 2);
-        let mut text = format!(
-            "[{heading} load_steps={steps} format={format}]\n; {}\n\n",
-            checksum::BLANK
-        );
+        let mut text = format!("[gd_scene load_steps={steps} format={format}]\n\n");
         let class = self.version.either("Texture2D", "Texture");
         for (path, number) in self.textures.iter().zip(1..) {
             text += &format!(

@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
+use super::element::Element;
 use crate::engines::writer::Output;
 use crate::error::{Warning, WarningKind, list_names};
 use crate::hitboxes::{AnimationEntry, Sprite};
+use crate::source::Step;
 
 /// For each of a sprite's frames, the element of its tile's animation, or nothing. `ids` is the
 /// frames' tile ids. What Tiled cannot hold gives a warning about the tileset at `path`.
-pub(crate) fn animation_elements(
+pub(super) fn animation_elements(
     sprite: &Sprite,
-    ids: &[usize],
+    ids: &[u32],
     path: &Path,
     output: &mut Output,
-) -> Vec<String> {
+) -> Vec<Option<Element>> {
     let mut warn = |message: String| {
         output
             .warnings
@@ -25,11 +27,11 @@ pub(crate) fn animation_elements(
             .iter()
             .filter(|animation| animation.frames.len() > 1)
     };
-    let mut elements = vec![String::new(); ids.len()];
+    let mut elements = vec![None; ids.len()];
     let mut displaced = Vec::new();
     for animation in moving() {
         match &mut elements[animation.frames[0]] {
-            free if free.is_empty() => *free = element(animation, ids),
+            free @ None => *free = element(animation, ids),
             _ => displaced.push(animation),
         }
     }
@@ -41,7 +43,7 @@ pub(crate) fn animation_elements(
         match animation
             .frames
             .iter()
-            .find(|&&frame| elements[frame].is_empty())
+            .find(|&&frame| elements[frame].is_none())
         {
             Some(&frame) => {
                 elements[frame] = element(animation, ids);
@@ -65,14 +67,14 @@ pub(crate) fn animation_elements(
     elements
 }
 
-fn element(animation: &AnimationEntry, ids: &[usize]) -> String {
-    let mut element = String::from("  <animation>\n");
-    for step in &animation.steps {
-        let id = ids[step.frame];
-        element += &format!(
-            "   <frame tileid=\"{id}\" duration=\"{}\"/>\n",
+fn element(animation: &AnimationEntry, ids: &[u32]) -> Option<Element> {
+    let step = |step: &Step| {
+        format!(
+            "<frame tileid=\"{}\" duration=\"{}\"/>",
+            ids[step.frame],
             step.duration.round()
-        );
-    }
-    element + "  </animation>\n"
+        )
+    };
+    let steps: String = animation.steps.iter().map(step).collect();
+    Element::parse(&format!("<animation>{steps}</animation>")).ok()
 }

@@ -1,178 +1,219 @@
 //! Loose frames as a tileset with an image for each tile.
 //!
 //! Tiled cannot undo a turn or a trim. So a frame that is not a plain image file gets one, in a
-//! folder beside the tileset. A frame keeps its tile id for good, and no other ever gets that id.
+//! folder beside the tileset. Maps hold tile ids, so a frame keeps its id for good, and no other ever
+//! gets that id.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::animations::animation_elements;
-use super::earlier::{EarlierTileset, NAME, RETIRED, SOURCE};
-use super::objects::object_group;
-use super::syntax::{alignment, image, properties, shapes, tileset};
+use super::element::Element;
+use super::generated::{Generated, NAME, SOURCE, set_image, shapes_of};
+use super::objects::{described, objects};
+use crate::engines::writer::mark::{MARK, are_alike, art_in};
 use crate::engines::writer::{
-    Applicant, File, FreePaths, Job, Output, Subject, Succession, applicants, file_name,
+    Applicant, EarlierEntry, File, FreePaths, Output, Subject, Succession, applicants, file_name,
 };
 use crate::files::paths;
 use crate::hitboxes::FrameEntry;
+use crate::limits::MAX_FRAMES;
 use crate::source::Frame;
 
+/// With an id after it, the tileset's property that holds the key of a tile that is gone.
+const RETIRED: &str = "retired tile ";
+
 /// A sprite in the collection, with its path among the subjects.
-pub(crate) struct Member<'a> {
-    pub(crate) subject: &'a Subject,
-    pub(crate) stem: PathBuf,
+pub(super) struct Member<'a> {
+    pub(super) subject: &'a Subject,
+    pub(super) stem: PathBuf,
 }
 
-/// The folder for the images of the tileset at `path`.
-pub(crate) fn image_folder(path: &Path) -> PathBuf {
-    path.with_file_name(format!("{}-frames", paths::stem(path)))
+/// An id that the tileset has given out.
+struct EarlierTile {
+    id: u32,
+    /// `None` if it is retired, or was a cell of a sheet.
+    element: Option<Element>,
 }
 
-pub(crate) fn write(job: &Job, members: &[Member], path: PathBuf, output: &mut Output) {
+pub(super) fn write<'a>(mut set: Generated<'a>, members: &[Member<'a>], output: &mut Output) {
+    let path = set.path.clone();
     let folder = paths::folder_of(&path);
-    let earlier = EarlierTileset::read(&path, &image_folder(&path));
+    let copies = path.with_file_name(format!("{}-frames", paths::stem(&path)));
+    let (entries, tiles): (Vec<EarlierEntry>, Vec<EarlierTile>) =
+        earlier_tiles(&set.root, folder, &copies)
+            .into_iter()
+            .unzip();
     let frames: Vec<(&Frame, &FrameEntry)> = members
         .iter()
         .flat_map(|member| member.subject.frames())
         .collect();
     let applicants: Vec<Applicant> = members
         .iter()
-        .flat_map(|member| applicants(member.subject, &member.stem, folder))
+        .flat_map(|member| applicants(set.job, member.subject, &member.stem, folder))
         .collect();
-    let likeness = |tile: usize, frame: usize| {
-        let group = object_group(frames[frame].1);
-        usize::from(group.is_some_and(|group| earlier.tiles[tile].text.contains(&group)))
+    let likeness =
+        |tile: usize, frame: usize| {
+            let shapes = tiles[tile].element.as_ref().map(shapes_of);
+            usize::from(shapes.is_some_and(|shapes| {
+                are_alike(&shapes, &described(&objects(frames[frame].1, 1..)))
+            }))
+        };
+    let succession = Succession::new(set.job, folder, &entries, &applicants, true, likeness);
+    // A new frame's id is higher than any that has been used.
+    let mut free_ids = tiles
+        .iter()
+        .map(|tile| tile.id.saturating_add(1))
+        .max()
+        .unwrap_or(0)..=u32::MAX;
+    let id_of = |predecessor: &Option<usize>| {
+        predecessor
+            .map(|tile| tiles[tile].id)
+            .or_else(|| free_ids.next())
+            .unwrap_or(u32::MAX)
     };
-    let succession = Succession::new(job, folder, &earlier.entries, &applicants, likeness);
-    let ids = assign_ids(&earlier, &succession);
+    let ids: Vec<u32> = succession.predecessors.iter().map(id_of).collect();
 
-    let mut collection = Collection::new(&path);
-    collection.carry_over(&earlier, &succession);
-    output.note_kept(&path, collection.tiles.len());
+    let mut free_paths = FreePaths::default();
+    let renewed: HashSet<&usize> = succession.predecessors.iter().flatten().collect();
+    let mut retired = HashSet::new();
+    for (index, (entry, tile)) in entries.iter().zip(&tiles).enumerate() {
+        let is_renewed = renewed.contains(&index);
+        let kept = tile.element.as_ref().filter(|element| {
+            !is_renewed && (succession.stays[index] || !set.is_as_written(element))
+        });
+        let is_retired = !is_renewed && kept.is_none();
+        set.root.set_property(
+            &format!("{RETIRED}{}", tile.id),
+            is_retired.then_some(&entry.key),
+        );
+        retired.extend(is_retired.then_some(tile.id));
+        if let Some(image) = kept.and_then(image_of) {
+            free_paths.reserve(&folder.join(image));
+        }
+    }
+    set.root.children.retain(|child| {
+        child.name != "image" && !child.number("id").is_some_and(|id| retired.contains(&id))
+    });
+    output.note_kept(
+        &path,
+        succession.stays.iter().filter(|&&stays| stays).count(),
+    );
+
+    let mut images = Vec::new();
     let mut index = 0;
     for Member { subject, .. } in members {
-        let own_ids = &ids[index..index + subject.sprite.frames.len()];
-        let animations = animation_elements(&subject.sprite, own_ids, &path, output);
+        let animations = animation_elements(
+            &subject.sprite,
+            &ids[index..index + subject.sprite.frames.len()],
+            &path,
+            output,
+        );
         for ((frame, entry), animation) in subject.frames().zip(animations) {
-            let head =
-                collection.tile_head(frame, &succession.keys[index], &applicants[index].source);
-            let id = ids[index];
-            let tile = format!(
-                " <tile id=\"{id}\">\n{head}{}{animation} </tile>\n",
-                shapes(entry)
+            let key = &succession.keys[index];
+            let mut file = frame.file.to_path_buf();
+            if !frame.is_plain_image() {
+                file = free_paths.take(
+                    &copies.join(file_name(key.strip_suffix(".png").unwrap_or(key))),
+                    "png",
+                );
+                images.push(File::image(file.clone(), &frame.picture(frame.canvas())));
+            }
+            let tile = set.root.tile(ids[index]);
+            tile.set_property(NAME, Some(key));
+            tile.set_property(
+                SOURCE,
+                (!frame.is_plain_image()).then_some(&applicants[index].source),
             );
-            collection.tiles.insert(id, tile);
+            set_image(tile, &file, frame.mask.size(), None, &path);
+            set.write_tile(ids[index], frame, entry, animation);
             index += 1;
         }
     }
-    let aligned = alignment(job, frames.iter().map(|&(frame, _)| frame), &path, output);
-    collection.finish(&aligned, output);
+    describe_tiles(&mut set.root);
+    set.finish(frames.iter().map(|&(frame, _)| frame), output);
+    output.files.extend(images);
 }
 
-/// A new frame's id is higher than any that has been used.
-fn assign_ids(earlier: &EarlierTileset, succession: &Succession) -> Vec<usize> {
-    let mut next_id = earlier
-        .tiles
-        .iter()
-        .map(|tile| tile.id + 1)
-        .max()
-        .unwrap_or(0);
-    let mut ids = Vec::new();
-    for &predecessor in &succession.predecessors {
-        match predecessor {
-            Some(tile) => ids.push(earlier.tiles[tile].id),
-            None => {
-                ids.push(next_id);
-                next_id += 1;
-            }
-        }
-    }
-    ids
-}
-
-/// The tileset as it is put together.
-struct Collection<'a> {
-    path: &'a Path,
-    /// Their elements, by id.
-    tiles: BTreeMap<usize, String>,
-    /// The keys of tiles that are gone, by id.
-    retired: BTreeMap<usize, &'a str>,
-    largest: [u32; 2],
-    images: Vec<File>,
-    free_paths: FreePaths,
-}
-
-impl<'a> Collection<'a> {
-    fn new(path: &'a Path) -> Self {
-        Self {
-            path,
-            tiles: BTreeMap::new(),
-            retired: BTreeMap::new(),
-            largest: [1, 1],
-            images: Vec::new(),
-            free_paths: FreePaths::default(),
-        }
-    }
-
-    /// Keeps or retires each earlier tile that has no successor.
-    fn carry_over(&mut self, earlier: &'a EarlierTileset, succession: &Succession) {
-        let renewed: HashSet<&usize> = succession.predecessors.iter().flatten().collect();
-        for (index, tile) in earlier.tiles.iter().enumerate() {
-            if succession.stays[index] && !tile.text.is_empty() {
-                self.tiles.insert(tile.id, tile.text.clone());
-                self.free_paths.reserve(&tile.image);
-                self.make_room_for(tile.size);
-            } else if !renewed.contains(&index) {
-                self.retired.insert(tile.id, &earlier.entries[index].key);
-            }
-        }
-    }
-
-    fn make_room_for(&mut self, [width, height]: [u32; 2]) {
-        self.largest = [self.largest[0].max(width), self.largest[1].max(height)];
-    }
-
-    /// A tile's properties and its image, which is made here if the frame has no file of its own.
-    fn tile_head(&mut self, frame: &Frame, key: &str, source: &str) -> String {
-        let mut fields = vec![(NAME.to_string(), key)];
-        let mut file = frame.file.to_path_buf();
-        if !frame.is_plain_image() {
-            let name = file_name(key.strip_suffix(".png").unwrap_or(key));
-            file = self
-                .free_paths
-                .take(&image_folder(self.path).join(name), "png");
-            self.images
-                .push(File::image(file.clone(), &frame.picture(frame.canvas())));
-            fields.push((SOURCE.into(), source));
-        }
-        let size = frame.mask.size();
-        self.make_room_for(size.into());
-        format!(
-            "{}  {}",
-            properties("  ", &fields),
-            image(&file, size, None, self.path)
-        )
-    }
-
-    fn finish(self, alignment: &str, output: &mut Output) {
-        let retired = self
-            .retired
-            .iter()
-            .map(|(id, &key)| (format!("{RETIRED}{id}"), key));
-        let mut content =
-            " <grid orientation=\"orthogonal\" width=\"1\" height=\"1\"/>\n".to_string();
-        content += &properties(" ", &Vec::from_iter(retired));
-        let attributes = format!(
-            "tilecount=\"{}\" columns=\"0\"{alignment}",
-            self.tiles.len()
+/// What Tiled itself says of a collection.
+fn describe_tiles(root: &mut Element) {
+    let images = || root.children.iter().filter_map(|tile| tile.child("image"));
+    let [width, height] = ["width", "height"].map(|side| {
+        images()
+            .filter_map(|image| image.number(side))
+            .max()
+            .unwrap_or(1)
+    });
+    let count = images().count();
+    root.set("tilewidth", width);
+    root.set("tileheight", height);
+    root.set("tilecount", count);
+    root.set("columns", 0);
+    if root.child("grid").is_none() {
+        root.add(
+            Element::ours("<grid orientation=\"orthogonal\" width=\"1\" height=\"1\"/>"),
+            &["properties", "tile"],
         );
-        content.extend(self.tiles.into_values());
-        output.files.push(tileset(
-            self.path.into(),
-            self.largest,
-            &attributes,
-            &content,
-        ));
-        output.files.extend(self.images);
     }
+}
+
+fn image_of(owner: &Element) -> Option<&str> {
+    owner.child("image")?.get("source")
+}
+
+/// `copies` is the folder of the tileset's own images.
+fn earlier_tiles(root: &Element, folder: &Path, copies: &Path) -> Vec<(EarlierEntry, EarlierTile)> {
+    let without_element = |id: u32, key: String, source: Option<String>| {
+        (
+            EarlierEntry {
+                key,
+                source,
+                art: None,
+            },
+            EarlierTile { id, element: None },
+        )
+    };
+    if let Some(sheet) = image_of(root) {
+        let cell = |id: u32| {
+            let key = format!("{}_{id}", paths::stem(sheet.as_ref()));
+            without_element(id, key.clone(), Some(format!("{sheet}#{key}")))
+        };
+        return (0..root.number("tilecount").unwrap_or(0).min(MAX_FRAMES as u32))
+            .map(cell)
+            .collect();
+    }
+    let of_tile = |tile: &Element| {
+        let image = image_of(tile)?;
+        let source = if folder.join(image).starts_with(copies) {
+            tile.property(SOURCE)
+        } else {
+            Some(image)
+        };
+        let entry = EarlierEntry {
+            key: tile
+                .property(NAME)
+                .map_or_else(|| paths::stem(image.as_ref()), String::from),
+            source: source.map(String::from),
+            art: tile.property(MARK).and_then(art_in).map(String::from),
+        };
+        Some((
+            entry,
+            EarlierTile {
+                id: tile.number("id")?,
+                element: Some(tile.clone()),
+            },
+        ))
+    };
+    let retired = |(name, key): (&str, &str)| {
+        Some(without_element(
+            name.strip_prefix(RETIRED)?.parse().ok()?,
+            key.into(),
+            None,
+        ))
+    };
+    root.children
+        .iter()
+        .filter_map(of_tile)
+        .chain(root.properties().filter_map(retired))
+        .collect()
 }

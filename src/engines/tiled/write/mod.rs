@@ -5,11 +5,11 @@
 
 mod animations;
 mod collection;
-mod earlier;
+mod element;
+mod generated;
 mod objects;
 mod sheet;
-mod syntax;
-mod update;
+pub(crate) mod update;
 
 use crate::engines::writer::{
     Format, FreePaths, Job, Output, TOP_LEFT, as_fitted, has_packed_frames,
@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::geometry::ShapeKind;
 use crate::source::SourceKind;
 use collection::Member;
-use earlier::EarlierTileset;
+use generated::Generated;
 
 pub(crate) const FORMAT: Format = Format {
     name: "tiled",
@@ -45,12 +45,14 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
     let can_have_own_file = job.is_folder || job.subjects.len() == 1;
     // A sheet that is left alone in a collection must not get new tile ids.
     let is_collection = !job.is_folder
-        && EarlierTileset::read(job.output, &collection::image_folder(job.output)).is_collection;
+        && Generated::open(job, job.output.into(), &mut Output::default())
+            .is_ok_and(|set| set.is_collection());
     let mut members = Vec::new();
     for (subject, stem) in job.subjects.iter().zip(job.subject_paths()) {
         if subject.art.kind == SourceKind::Tileset {
             let updated = if can_have_own_file {
                 update::update(
+                    job,
                     subject,
                     file_for(&stem, update::extension_for(&subject.art.file)),
                     output,
@@ -63,16 +65,18 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
             && !is_collection
             && let Some(sheet) = sheet::Sheet::of(subject, &subject.art.options().solid)
         {
-            sheet.write(job, file_for(&stem, FORMAT.extension), output);
+            match Generated::open(job, file_for(&stem, FORMAT.extension), output) {
+                Ok(set) => sheet.write(set, output),
+                Err(error) => output.errors.push(error),
+            }
         } else {
             members.push(Member { subject, stem });
         }
     }
     if !members.is_empty() {
         collection::write(
-            job,
+            Generated::open(job, file_for("sprites".as_ref(), FORMAT.extension), output)?,
             &members,
-            file_for("sprites".as_ref(), FORMAT.extension),
             output,
         );
     }

@@ -1,10 +1,8 @@
 //! A sheet as a tileset that cuts the same image the same way.
 
-use std::path::PathBuf;
-
 use super::animations::animation_elements;
-use super::syntax::{alignment, image, shapes, tileset};
-use crate::engines::writer::{Job, Output, Subject};
+use super::generated::{Generated, set_image};
+use crate::engines::writer::{Output, Subject};
 use crate::files::paths;
 use crate::mask::Solid;
 use crate::source::Grid;
@@ -38,30 +36,38 @@ impl<'a> Sheet<'a> {
             })
     }
 
-    pub(crate) fn write(&self, job: &Job, path: PathBuf, output: &mut Output) {
+    pub(super) fn write(&self, mut set: Generated<'a>, output: &mut Output) {
         let Subject { art, sprite, .. } = self.subject;
-        let color_key = art.options().solid.color_keys.first().copied();
-        let mut content = format!(" {}", image(&art.file, self.size, color_key, &path));
-        let count = sprite.frames.len();
-        let animations = animation_elements(sprite, &Vec::from_iter(0..count), &path, output);
-        for (id, (entry, animation)) in sprite.frames.iter().zip(animations).enumerate() {
-            let tile = shapes(entry) + &animation;
-            if !tile.is_empty() {
-                content += &format!(" <tile id=\"{id}\">\n{tile} </tile>\n");
-            }
-        }
         let Grid {
             columns,
-            cell,
+            cell: [width, height],
             margin: [margin, _],
             spacing: [spacing, _],
             ..
         } = self.grid;
-        let gutters = format!("spacing=\"{spacing}\" margin=\"{margin}\"");
-        let aligned = alignment(job, art.frames.iter(), &path, output);
-        let attributes = format!("{gutters} tilecount=\"{count}\" columns=\"{columns}\"{aligned}");
-        output
-            .files
-            .push(tileset(path, cell, &attributes, &content));
+        let count = sprite.frames.len() as u32;
+        set.root.set("tilewidth", width);
+        set.root.set("tileheight", height);
+        set.root.set_unless("spacing", &spacing.to_string(), "0");
+        set.root.set_unless("margin", &margin.to_string(), "0");
+        set.root.set("tilecount", count);
+        set.root.set("columns", columns);
+        set_image(
+            &mut set.root,
+            &art.file,
+            self.size,
+            art.options().solid.color_keys.first().copied(),
+            &set.path,
+        );
+        let animations = animation_elements(sprite, &Vec::from_iter(0..count), &set.path, output);
+        for (id, ((frame, entry), animation)) in (0..).zip(self.subject.frames().zip(animations)) {
+            set.write_tile(id, frame, entry, animation);
+        }
+        let mut children = std::mem::take(&mut set.root.children);
+        children.retain(|child| {
+            child.name != "tile" || child.number("id") < Some(count) || !set.is_as_written(child)
+        });
+        set.root.children = children;
+        set.finish(art.frames.iter(), output);
     }
 }

@@ -1,10 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- spritebounds:09833ea14b7a1b17 -->
 <tileset version="1.8" name="sprites" tilewidth="80" tileheight="80" tilecount="5" columns="0">
  <grid orientation="orthogonal" width="1" height="1"/>
+ <properties>
+  <property name="spritebounds" value="unspecified"/>
+ </properties>
  <tile id="0">
   <properties>
    <property name="name" value="coin"/>
+   <property name="spritebounds" value="82dfbc6c 75.2255 d7a4a0e3"/>
   </properties>
   <image source="../../samples/coin.png" width="28" height="28"/>
   <objectgroup draworder="index">
@@ -16,6 +19,7 @@
  <tile id="1">
   <properties>
    <property name="name" value="crate"/>
+   <property name="spritebounds" value="bd3c511e 132.233 b9188f0c"/>
   </properties>
   <image source="../../samples/crate.png" width="48" height="48"/>
   <objectgroup draworder="index">
@@ -25,6 +29,7 @@
  <tile id="2">
   <properties>
    <property name="name" value="portal"/>
+   <property name="spritebounds" value="82dfbc6c 176.5587 f2730e2e"/>
   </properties>
   <image source="../../samples/portal.png" width="64" height="64"/>
   <objectgroup draworder="index">
@@ -36,6 +41,7 @@
  <tile id="3">
   <properties>
    <property name="name" value="ship"/>
+   <property name="spritebounds" value="75514f68 454.2993 b85591cf"/>
   </properties>
   <image source="../../samples/ship.png" width="72" height="56"/>
   <objectgroup draworder="index">
@@ -47,6 +53,7 @@
  <tile id="4">
   <properties>
    <property name="name" value="sword"/>
+   <property name="spritebounds" value="6506f746 401.5062 e4f9fa03"/>
   </properties>
   <image source="../../samples/sword.png" width="80" height="80"/>
   <objectgroup draworder="index">

@@ -1,8 +1,7 @@
 //! New shapes for a tileset that exists, or for those that a map embeds.
 //!
 //! The file is the user's work, and may hold much that we know nothing of. So it keeps its format,
-//! and only the parts that must change are edited. Of a tile's collision objects, only plain areas
-//! are replaced: one with a name, a class or properties means more than a hitbox can.
+//! and only the parts that must change are edited.
 
 mod json;
 mod tiles;
@@ -10,15 +9,21 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
-use crate::engines::writer::{File, FileRole, Output, Subject};
+use crate::engines::writer::{Earlier, Job, Refit};
+use crate::engines::writer::{File, Output, Subject};
 use crate::error::{Error, Result};
-use crate::files::{paths, text};
+use crate::files::checksum;
+use crate::files::paths;
 use tiles::{Move, NewShapes};
 
 /// The file, to be saved at `path`: with its shapes replaced and, if it moves, its paths corrected.
-pub(crate) fn update(subject: &Subject, path: PathBuf, output: &mut Output) -> Result<()> {
+pub(super) fn update(
+    job: &Job,
+    subject: &Subject,
+    path: PathBuf,
+    output: &mut Output,
+) -> Result<()> {
     let input = &subject.art.file;
-    let text = text::read(input)?;
     let expected = extension_for(input);
     if expected != super::FORMAT.extension && paths::extension(&path) != expected {
         let cause = "its updated copy keeps its format, which Tiled would not know under that name";
@@ -26,27 +31,64 @@ pub(crate) fn update(subject: &Subject, path: PathBuf, output: &mut Output) -> R
             Error::invalid(cause).with_fix(format!("give -o a name that ends in .{expected}"))
         );
     }
-    let mut shapes = NewShapes::of(subject, &text)?;
-    let place = Move {
+    let is_in_place = paths::identity(input) == paths::identity(&path);
+    if is_in_place && !job.force.covers(&path) {
+        return Err(Error::invalid("this is the input")
+            .with_fix("use --in-place, or add --force to give every tile a shape"));
+    }
+    // A project's copy that has been saved again has only its shapes changed from then on.
+    let is_saved_again = |text: &str| {
+        job.history.is_some()
+            && !job.force.covers(&path)
+            && !checksum::is_intact(text)
+            && text.contains("tilewidth")
+    };
+    let copy = job.earlier(&path, is_saved_again, output)?;
+    let mut shapes = NewShapes::of(subject, copy.as_ref().map(|_| job))?;
+    let is_new_copy = copy.is_none() && !is_in_place;
+    let earlier = copy.map_or_else(|| Earlier::read(input), Ok)?;
+    let place = is_new_copy.then(|| Move {
         from: paths::folder_of(input),
         to: paths::folder_of(&path),
-        is_in_place: paths::identity(input) == paths::identity(&path),
-    };
-    let edited = match text.trim_start().starts_with('{') {
-        true => json::edited(&text, &mut shapes, &place)?,
-        false => xml::edited(text, &mut shapes, &place)?,
-    };
-    output.warnings.extend(shapes.account(&path));
-    let role = if place.is_in_place {
-        FileRole::Update
+    });
+    let text = edited(&earlier, &mut shapes, place.as_ref())?;
+    job.report(&path, &shapes.states, output);
+    output.warnings.extend(
+        shapes
+            .replaced_warning(&path)
+            .into_iter()
+            .chain(shapes.warnings(&path)),
+    );
+    output.files.push(if is_new_copy {
+        File::text(path, text)
     } else {
-        FileRole::Main
-    };
-    output.files.push(File {
-        role,
-        ..File::text(path, edited)
+        earlier.changed_to(text)
     });
     Ok(())
+}
+
+/// Writes the subject's hitboxes into its own file.
+pub(crate) fn in_place(subject: &Subject, refit: &mut Refit) -> Result<()> {
+    let earlier = Earlier::read(&subject.art.file)?;
+    let mut shapes = NewShapes::of(subject, None)?;
+    let text = edited(&earlier, &mut shapes, None)?;
+    refit.warnings.extend(shapes.warnings(&earlier.path));
+    refit.add_file(&earlier, text, shapes.changes);
+    Ok(())
+}
+
+/// With a `place`, the text is for a copy, and has a checksum.
+fn edited(earlier: &Earlier, shapes: &mut NewShapes, place: Option<&Move>) -> Result<String> {
+    let edited = match earlier
+        .text
+        .trim_start_matches('\u{feff}')
+        .trim_start()
+        .starts_with('{')
+    {
+        true => json::edited(&earlier.text, shapes, place),
+        false => xml::edited(earlier, shapes, place),
+    };
+    edited.map_err(|error| error.in_file(&earlier.path))
 }
 
 /// What the updated copy of `input` should end in. Tiled goes by that.

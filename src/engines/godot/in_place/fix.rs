@@ -1,0 +1,118 @@
+//! Makes the changes that an audit advises.
+
+use std::path::Path;
+
+use super::scene::{Scene, pair};
+use super::tiles;
+use crate::engines::godot::audit::{Fix, NodeAudit};
+use crate::engines::godot::read::{Keyed, Library, Pose, TileSource};
+use crate::engines::godot::write::syntax::vector;
+use crate::engines::godot::write::tile_polygons::TileLayer;
+use crate::engines::writer::Refit;
+use crate::error::Result;
+use crate::files::paths;
+use crate::geometry::Point;
+
+/// `audits` are those of the project file, the scene or the resource at `path`.
+pub(crate) fn fix(path: &Path, audits: &[NodeAudit]) -> Refit {
+    let library = Library::around(path);
+    let mut refit = Refit::default();
+    for of_scene in audits
+        .chunk_by(|a, b| a.scene == b.scene)
+        .filter(|audits| audits.iter().any(|audit| audit.suspicion.is_some()))
+    {
+        let file = paths::tidy(&library.root.join(&of_scene[0].scene));
+        match fixed(&file, &library, of_scene) {
+            Ok(scene) => scene.finish(&mut refit),
+            Err(error) => refit.errors.push(error.in_file(&file)),
+        }
+    }
+    refit
+}
+
+fn fixed<'a>(file: &Path, library: &'a Library, audits: &[NodeAudit]) -> Result<Scene<'a>> {
+    let mut scene = Scene::open(file, library)?;
+    let sources = TileSource::all_in(file, library, &mut Vec::new())?;
+    for of_body in audits
+        .chunk_by(NodeAudit::shares_body_with)
+        .filter(|audits| audits.iter().any(|audit| audit.suspicion.is_some()))
+    {
+        let fixes: Vec<(&NodeAudit, Fix)> = of_body
+            .iter()
+            .filter_map(|audit| Some((audit, audit.fix?)))
+            .collect();
+        let on_tile = |source: &TileSource| {
+            let (tile, rest) = of_body[0]
+                .node
+                .strip_prefix(&format!("{}/", source.name))?
+                .split_once("/physics_layer_")?;
+            Some(TileLayer {
+                tile: tile.into(),
+                layer: rest.split('/').next()?.parse().ok()?,
+            })
+        };
+        match (
+            fixes.first(),
+            sources
+                .iter()
+                .find_map(|source| Some((source, on_tile(source)?))),
+        ) {
+            (None, _) => scene.skip(
+                &of_body[0].node,
+                "the advice is for one animation, which needs keys of its own",
+            ),
+            (Some((audit, Fix::EnableRegion)), _) => enable_region(&mut scene, &audit.sprite),
+            (Some(&(_, Fix::Move(shift))), Some((source, layer))) => {
+                let mut polygons = tiles::polygons_in(&scene, source, &layer)?;
+                polygons
+                    .iter_mut()
+                    .flatten()
+                    .for_each(|point| *point = *point + shift);
+                tiles::write(&mut scene, source, &layer, &polygons)?;
+            }
+            (Some(_), None) => move_body(&mut scene, &fixes),
+        }
+    }
+    Ok(scene)
+}
+
+fn enable_region(scene: &mut Scene, sprite: &str) {
+    if let Some(reason) = scene.obstacle(sprite, false) {
+        return scene.skip(sprite, reason);
+    }
+    if scene.block(sprite).get("region_enabled") != Some("true") {
+        scene
+            .block(sprite)
+            .set_before("region_enabled", "true", &["region_rect"]);
+        scene.note_change(sprite, "region off".into(), "region on".into());
+    }
+}
+
+/// All its shapes move, or none.
+fn move_body(scene: &mut Scene, fixes: &[(&NodeAudit, Fix)]) {
+    if let Some((node, reason)) = fixes
+        .iter()
+        .find_map(|(audit, _)| Some((&audit.node, scene.obstacle(&audit.node, true)?)))
+    {
+        return scene.skip(node, reason);
+    }
+    for &(audit, fix) in fixes {
+        let Fix::Move(shift) = fix else { continue };
+        let rest = Pose {
+            tree: &scene.tree,
+            library: scene.library,
+            keyed: &Keyed::new(),
+        };
+        let old = rest.point(scene.node(&audit.node), "position", Point::default());
+        scene.block(&audit.node).set_before(
+            "position",
+            &vector(old + shift),
+            &["rotation", "scale", "shape", "polygon"],
+        );
+        scene.note_change(
+            &audit.node,
+            format!("position {}", pair(old)),
+            format!("position {}", pair(old + shift)),
+        );
+    }
+}

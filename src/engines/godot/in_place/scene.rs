@@ -1,0 +1,115 @@
+//! One of a game's files as it is changed: what Godot makes of it, beside its text.
+
+use std::path::Path;
+
+use super::below_root;
+use crate::engines::godot::document::{Block, Document};
+use crate::engines::godot::read::{Clips, Library, NodeId, Tree};
+use crate::engines::writer::{Earlier, Refit, ShapeChange, Skipped};
+use crate::error::Result;
+use crate::format::number;
+use crate::geometry::Point;
+
+pub(super) struct Scene<'a> {
+    pub(super) library: &'a Library,
+    /// As it was read.
+    pub(super) tree: Tree,
+    clips: Clips,
+    pub(super) document: Document,
+    earlier: Earlier,
+    changes: Vec<ShapeChange>,
+    skipped: Vec<Skipped>,
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn open(file: &Path, library: &'a Library) -> Result<Self> {
+        let earlier = Earlier::read(file)?;
+        let tree = Tree::of_scene(file, library)?;
+        let clips = Clips::of(&tree, library);
+        Ok(Self {
+            library,
+            tree,
+            clips,
+            document: Document::parse(&earlier.text)?,
+            earlier,
+            changes: Vec::new(),
+            skipped: Vec::new(),
+        })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.earlier.path
+    }
+
+    /// The node at a path that starts with the root's name.
+    pub(super) fn node(&self, path: &str) -> NodeId {
+        self.tree.find(0, below_root(path)).unwrap_or(0)
+    }
+
+    /// Why this file cannot change the node at `path`, if it cannot. `moves` is whether it is to get
+    /// another place.
+    pub(super) fn obstacle(&self, path: &str, moves: bool) -> Option<String> {
+        let node = self.node(path);
+        if self.tree.is_instanced(node) && self.document.node(below_root(path)).is_none() {
+            Some(format!(
+                "it belongs to {}",
+                self.tree.nodes[node].source.scene.display()
+            ))
+        } else if self.tree.nodes[node].is_shape() && self.clips.moves(node) {
+            Some("an animation moves it or changes it".into())
+        } else if moves && !self.tree.nodes[node].children.is_empty() {
+            Some("the nodes below it would move with it".into())
+        } else {
+            None
+        }
+    }
+
+    /// The node's part of the file. One that is inherited is given a part that overrides it.
+    pub(super) fn block(&mut self, path: &str) -> &mut Block {
+        let path = below_root(path);
+        let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
+        let place = self
+            .document
+            .node(path)
+            .unwrap_or_else(|| self.document.add_node(parent, name, None));
+        &mut self.document.blocks[place]
+    }
+
+    pub(super) fn note_change(&mut self, node: &str, old: String, new: String) {
+        self.changes.push(ShapeChange {
+            file: self.path().into(),
+            node: node.into(),
+            old,
+            new,
+        });
+    }
+
+    pub(super) fn skip(&mut self, node: &str, reason: impl Into<String>) {
+        self.skipped.push(Skipped {
+            file: self.path().into(),
+            node: node.into(),
+            reason: reason.into(),
+        });
+    }
+
+    pub(super) fn finish(self, refit: &mut Refit) {
+        refit.add_file(&self.earlier, self.document.finish(), self.changes);
+        refit.skipped.extend(self.skipped);
+    }
+}
+
+/// A length as it is listed.
+pub(super) fn px(length: f64) -> String {
+    number(length, 4)
+}
+
+pub(super) fn pair(point: Point) -> String {
+    format!("({}, {})", px(point.x), px(point.y))
+}
+
+pub(super) fn polygon(points: &[Point]) -> String {
+    format!(
+        "polygon {}",
+        Vec::from_iter(points.iter().copied().map(pair)).join(" ")
+    )
+}

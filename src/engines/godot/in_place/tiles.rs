@@ -1,0 +1,209 @@
+//! Refits the physics polygons of a game's own `TileSet`. Its atlas, its ids and its layers stay.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::Request;
+use super::scene::{Scene, polygon};
+use crate::engines::godot::document::Block;
+use crate::engines::godot::read::{Cutter, FrameStore, Tile, TileSource, parser};
+use crate::engines::godot::write::GODOT_4;
+use crate::engines::godot::write::tile_polygons::{TileLayer, outlines, written};
+use crate::engines::writer::mark::are_alike;
+use crate::engines::writer::{Subject, WriteOptions};
+use crate::error::{Error, Result};
+use crate::geometry::{Affine, Point};
+use crate::hitboxes::FrameEntry;
+use crate::source::{Frame, Source, SourceKind};
+
+/// The picks that name some source or tile go to `met`.
+pub(super) fn refit<'p>(
+    scene: &mut Scene,
+    request: &Request<'p>,
+    met: &mut BTreeSet<&'p String>,
+) -> Result<()> {
+    let mut sources = Vec::new();
+    for source in TileSource::all_in(scene.path(), scene.library, &mut Vec::new())? {
+        match source.tiles(scene.library, true) {
+            Ok(tiles) => sources.push((source, tiles)),
+            Err(error) => scene.skip(&source.name, error.message()),
+        }
+    }
+    // A source without any polygon is scenery, if another has some.
+    let is_solid = |tiles: &[Tile]| {
+        tiles
+            .iter()
+            .any(|tile| tile.polygons.values().any(|points| !points.is_empty()))
+    };
+    let is_told = !request.picks.is_empty() || request.supply.is_stored();
+    let takes_all = is_told || !sources.iter().any(|(_, tiles)| is_solid(tiles));
+    for (source, tiles) in sources
+        .iter()
+        .filter(|(_, tiles)| takes_all || is_solid(tiles))
+    {
+        let names_it = |pick: &str, tile: &Tile| {
+            format!("/{}/{}/", source.name, tile.name).contains(&format!("/{pick}/"))
+                && (pick.contains(':') || pick == source.name)
+        };
+        met.extend(
+            request
+                .picks
+                .iter()
+                .filter(|pick| tiles.iter().any(|tile| names_it(pick, tile))),
+        );
+        let is_wanted = |tile: &Tile| {
+            request.picks.is_empty() || request.picks.iter().any(|pick| names_it(pick, tile))
+        };
+        if tiles.iter().any(is_wanted) {
+            refit_source(scene, source, tiles, &is_wanted, request)?;
+        }
+    }
+    Ok(())
+}
+
+fn refit_source(
+    scene: &mut Scene,
+    source: &TileSource,
+    tiles: &[Tile],
+    is_wanted: &dyn Fn(&Tile) -> bool,
+    request: &Request,
+) -> Result<()> {
+    let store = FrameStore::default();
+    let mut cutter = Cutter::new(&store, request.for_tiles);
+    let options = Arc::new(request.for_tiles.clone());
+    let first_layer = |tile: &Tile| {
+        tile.polygons
+            .iter()
+            .find(|(_, points)| !points.is_empty())
+            .map(|(&(layer, _), _)| layer as usize)
+    };
+    let mut art = Source::new(scene.path(), SourceKind::Tileset);
+    for tile in tiles {
+        let frame = match cutter.frame_of(&tile.texture) {
+            Ok(frame) => frame,
+            Err(error) => {
+                scene.skip(&format!("{}/{}", source.name, tile.name), error.message());
+                continue;
+            }
+        };
+        art.frames.push(Frame {
+            name: tile.name.clone(),
+            tile_id: Some(tile.number),
+            is_wanted: is_wanted(tile),
+            stored: first_layer(tile).map(|_| Ok(Arc::default())),
+            options: options.clone(),
+            ..Frame::clone(&frame)
+        });
+    }
+    art.number_frames();
+    request.supply.give_tiles(&mut art)?;
+    let subject = Subject::new(art, &GODOT_4, &WriteOptions::default());
+    let by_name: HashMap<&String, &Tile> = tiles.iter().map(|tile| (&tile.name, tile)).collect();
+    for ((frame, entry), if_solid) in subject.frames().zip(subject.entries_if_solid()?) {
+        let tile = by_name[&frame.name];
+        let from_pixels = tile.to_pixels.inverse().unwrap_or(Affine::IDENTITY);
+        let polygons_of =
+            |entry: &FrameEntry| {
+                Vec::from_iter(outlines(&entry.hitbox).into_iter().map(|ring| {
+                    Vec::from_iter(ring.into_iter().map(|point| from_pixels.apply(point)))
+                }))
+            };
+        let layer = TileLayer {
+            tile: tile.name.clone(),
+            layer: first_layer(tile).unwrap_or(0),
+        };
+        let old = polygons_in(scene, source, &layer)?;
+        let new = polygons_of(entry);
+        let is_ours = if_solid
+            .as_ref()
+            .is_some_and(|ours| are_alike(&described(&polygons_of(ours)), &described(&old)));
+        if !new.is_empty() || is_ours {
+            write(scene, source, &layer, &new)?;
+        } else if if_solid.is_some() && !old.is_empty() {
+            scene.skip(
+                &format!("{}/{}", source.name, tile.name),
+                "it is not among the solid tiles, but its shape may be hand-made",
+            );
+        }
+    }
+    Ok(())
+}
+
+fn place_of(scene: &Scene, source: &TileSource) -> Result<usize> {
+    let place = scene
+        .document
+        .resource(&source.reference.text)
+        .filter(|&place| scene.document.blocks[place].tag == "sub_resource");
+    place.ok_or_else(|| {
+        Error::invalid(format!("the source {} is a file of its own", source.name))
+            .with_fix("make it unique in Godot")
+    })
+}
+
+pub(super) fn polygons_in(
+    scene: &Scene,
+    source: &TileSource,
+    layer: &TileLayer,
+) -> Result<Vec<Vec<Point>>> {
+    let points = |text: &String| {
+        Vec::from_iter(
+            parser::numbers(text)
+                .unwrap_or_default()
+                .as_chunks::<2>()
+                .0
+                .iter()
+                .copied()
+                .map(Point::from),
+        )
+    };
+    Ok(layer
+        .read(&scene.document.blocks[place_of(scene, source)?])
+        .iter()
+        .map(points)
+        .collect())
+}
+
+pub(super) fn write(
+    scene: &mut Scene,
+    source: &TileSource,
+    layer: &TileLayer,
+    polygons: &[Vec<Point>],
+) -> Result<()> {
+    let [old, new] = [&polygons_in(scene, source, layer)?[..], polygons].map(described);
+    if are_alike(&old, &new) {
+        return Ok(());
+    }
+    let place = place_of(scene, source)?;
+    layer.write(
+        &mut scene.document.blocks[place],
+        &Vec::from_iter(polygons.iter().cloned().map(written)),
+    );
+    scene.note_change(&format!("{}/{}", source.name, layer.tile), old, new);
+    let is_the_set = |block: &&mut _| is_set(block, &source.set);
+    if let Some(set) = scene.document.blocks.iter_mut().find(is_the_set)
+        && !set
+            .lines
+            .iter()
+            .any(|line| line.name.starts_with("physics_layer_"))
+    {
+        let first_source = set
+            .lines
+            .iter()
+            .position(|line| line.name.starts_with("sources/"));
+        set.set_at(
+            first_source.unwrap_or(0),
+            "physics_layer_0/collision_layer",
+            "1",
+        );
+    }
+    Ok(())
+}
+
+fn is_set(block: &Block, id: &str) -> bool {
+    ["resource", "sub_resource"].contains(&block.tag.as_str())
+        && block.attribute("id").unwrap_or_default() == id
+}
+
+fn described(polygons: &[Vec<Point>]) -> String {
+    Vec::from_iter(polygons.iter().map(|points| polygon(points))).join("; ")
+}

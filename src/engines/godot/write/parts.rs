@@ -1,0 +1,232 @@
+//! The parts of a generated scene that are ours: its hitboxes, its sprite's picture and place, and
+//! its animations' timing.
+//!
+//! Each of our nodes has its role in its metadata, so the user may rename it or move it. The root's
+//! metadata has the marks.
+
+use std::collections::BTreeMap;
+
+use super::super::document::{Block, Document, references};
+use super::super::read::parser;
+use super::slots::OF_SHAPE;
+use super::syntax::{dictionary, string};
+use super::tracks::{Track, animations_of};
+use crate::engines::writer::mark::MARK;
+
+/// The roles. That of a further hitbox and of its area is followed by a space and its name.
+pub(super) const SPRITE: &str = "sprite";
+pub(super) const PLAYER: &str = "player";
+pub(super) const HITBOX: &str = "hitbox";
+pub(super) const AREA: &str = "area";
+
+/// Some properties of all the nodes of one role.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Group {
+    /// What its marks are called.
+    pub(super) name: String,
+    pub(super) role: String,
+    pub(super) properties: &'static [&'static str],
+}
+
+/// What Godot leaves out of a file.
+const DEFAULTS: [(&str, &str); 9] = [
+    ("position", "Vector2(0, 0)"),
+    ("rotation", "0"),
+    ("scale", "Vector2(1, 1)"),
+    ("skew", "0"),
+    ("disabled", "false"),
+    ("region_enabled", "false"),
+    ("length", "1"),
+    ("loop_mode", "0"),
+    ("loop", "false"),
+];
+
+impl Group {
+    /// The sprite's two, and one for each hitbox that any of `roles` belongs to.
+    pub(super) fn all(roles: impl Iterator<Item = String>) -> Vec<Self> {
+        let of_sprite = |name: &str, properties| Self {
+            name: name.into(),
+            role: SPRITE.into(),
+            properties,
+        };
+        let mut groups = vec![
+            of_sprite("picture", &["texture", "region_enabled", "region_rect"][..]),
+            of_sprite("place", &["position", "rotation"]),
+        ];
+        for role in roles.filter(|role| role.starts_with(HITBOX)) {
+            let group = Self {
+                name: role.clone(),
+                role,
+                properties: &["position", "rotation", "scale", "skew", "disabled", "shape"],
+            };
+            if !groups.contains(&group) {
+                groups.push(group);
+            }
+        }
+        groups
+    }
+
+    pub(super) fn is_hitbox(&self) -> bool {
+        self.role != SPRITE
+    }
+
+    /// Whether a track for this property of one of its nodes belongs to it.
+    pub(super) fn owns(&self, property: &str) -> bool {
+        self.properties
+            .contains(&property.split(':').next().unwrap_or_default())
+    }
+
+    /// Its values in `document`, by the name of their mark: those that stand still, and those in each
+    /// of these animations.
+    pub(super) fn values(
+        &self,
+        document: &Document,
+        animations: &[String],
+    ) -> BTreeMap<String, String> {
+        let nodes = nodes_with_role(document, &self.role);
+        let mut values = BTreeMap::new();
+        let mut keyed = Vec::new();
+        for (name, place) in animations_in(document)
+            .into_iter()
+            .filter(|(name, _)| animations.contains(name))
+        {
+            let mut lines = Vec::new();
+            for track in Track::all_in(&document.blocks[place])
+                .into_iter()
+                .filter(|track| self.owns(&track.property))
+            {
+                let Some(node) = nodes.iter().position(|(path, _)| *path == track.node) else {
+                    continue;
+                };
+                let [times, keys] = ["times", "values"]
+                    .map(|member| parser::member(track.keys(), member).unwrap_or_default());
+                lines.push((
+                    node,
+                    track.property.clone(),
+                    format!("{times} {}", with_file_names(document, keys)),
+                ));
+                keyed.push((node, track.property));
+            }
+            lines.sort();
+            values.insert(
+                format!("{} in {name}", self.name),
+                lines
+                    .into_iter()
+                    .map(|(_, property, keys)| format!("{property} {keys} "))
+                    .collect(),
+            );
+        }
+        // The editor saves a keyed property as it is at the moment that it shows.
+        let mut still = String::new();
+        for (node, &(_, place)) in nodes.iter().enumerate() {
+            for (property, value) in self.still_values(document, &document.blocks[place]) {
+                if !keyed.contains(&(node, property.clone())) {
+                    still += &format!("{property} {value} ");
+                }
+            }
+        }
+        values.insert(self.name.clone(), still);
+        values
+    }
+
+    fn still_values(&self, document: &Document, node: &Block) -> Vec<(String, String)> {
+        let mut values = Vec::new();
+        for &property in self.properties {
+            let value = value_or_default(node, property);
+            match document
+                .resource(value)
+                .map(|place| &document.blocks[place])
+                .filter(|block| block.tag == "sub_resource")
+            {
+                Some(shape) => {
+                    values.push((property.into(), shape.class()));
+                    let default_height = document.version.either("30", "20");
+                    let dimensions: &[(&str, &str)] = match shape.class().as_str() {
+                        "RectangleShape2D" => &[document
+                            .version
+                            .either(("size", "Vector2(20, 20)"), ("extents", "Vector2(10, 10)"))],
+                        "CircleShape2D" => &[("radius", "10")],
+                        "CapsuleShape2D" => &[("radius", "10"), ("height", default_height)],
+                        _ => &[("points", "")],
+                    };
+                    for (name, usual) in dimensions {
+                        values.push((
+                            format!("{OF_SHAPE}{name}"),
+                            shape.get(name).unwrap_or(usual).into(),
+                        ));
+                    }
+                }
+                None => values.push((property.into(), with_file_names(document, value))),
+            }
+        }
+        values
+    }
+}
+
+pub(super) fn value_or_default<'a>(block: &'a Block, property: &str) -> &'a str {
+    let default = DEFAULTS.into_iter().find(|(name, _)| *name == property);
+    block
+        .get(property)
+        .or(default.map(|(_, value)| value))
+        .unwrap_or_default()
+}
+
+/// The editor changes ids, and the folder in a path.
+fn with_file_names(document: &Document, value: &str) -> String {
+    let mut named = value.to_string();
+    for reference in references(value) {
+        let path = document.path_of(reference).unwrap_or_default();
+        named = named.replace(
+            reference,
+            &format!("file_{}", path.rsplit('/').next().unwrap_or_default()),
+        );
+    }
+    named
+}
+
+pub(super) fn role_of(block: &Block) -> Option<String> {
+    block
+        .attribute("parent")
+        .and(block.metadata(MARK))
+        .map(parser::string)
+}
+
+/// The path and the place of each.
+pub(super) fn nodes_with_role(document: &Document, role: &str) -> Vec<(String, usize)> {
+    let with_role = document
+        .blocks
+        .iter()
+        .zip(0..)
+        .filter(|(block, _)| role_of(block).as_deref() == Some(role));
+    with_role
+        .filter_map(|(block, place)| Some((block.node_path()?, place)))
+        .collect()
+}
+
+/// The name and the place of each animation of our player.
+pub(super) fn animations_in(document: &Document) -> Vec<(String, usize)> {
+    let players = nodes_with_role(document, PLAYER);
+    players
+        .first()
+        .map(|&(_, player)| animations_of(document, player))
+        .unwrap_or_default()
+}
+
+/// The marks of a block, by their names.
+pub(super) fn marks_of(block: &Block) -> BTreeMap<String, String> {
+    let members = parser::members(block.metadata(MARK).unwrap_or_default()).into_iter();
+    members
+        .map(|(name, mark)| (name, parser::string(mark)))
+        .collect()
+}
+
+pub(super) fn set_marks(document: &mut Document, place: usize, marks: &BTreeMap<String, String>) {
+    if marks_of(&document.blocks[place]) != *marks {
+        let written: Vec<(&str, String)> = marks
+            .iter()
+            .map(|(name, mark)| (name.as_str(), string(mark)))
+            .collect();
+        let text = dictionary(written.iter().map(|(name, mark)| (*name, mark.as_str())));
+        document.blocks[place].set_metadata(MARK, Some(&text), document.version);
+    }
+}

@@ -1,0 +1,80 @@
+//! What is to change in a game's own files.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::earlier::{Earlier, Force};
+use super::file::{File, FileRole, save_all};
+use crate::error::{Error, Result, Warning};
+use crate::files::{paths, text};
+
+#[derive(Default)]
+pub(crate) struct Refit {
+    /// Only those that change.
+    files: Vec<File>,
+    pub(crate) changes: Vec<ShapeChange>,
+    pub(crate) skipped: Vec<Skipped>,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) errors: Vec<Error>,
+}
+
+/// One node's or one tile's values, in words. They are empty where there is no shape.
+#[derive(Serialize)]
+pub(crate) struct ShapeChange {
+    #[serde(serialize_with = "paths::slashed")]
+    pub(crate) file: PathBuf,
+    pub(crate) node: String,
+    pub(crate) old: String,
+    pub(crate) new: String,
+}
+
+/// A shape that is left as it is.
+#[derive(Serialize)]
+pub(crate) struct Skipped {
+    #[serde(serialize_with = "paths::slashed")]
+    pub(crate) file: PathBuf,
+    pub(crate) node: String,
+    pub(crate) reason: String,
+}
+
+impl Refit {
+    pub(crate) fn add_file(&mut self, earlier: &Earlier, text: String, changes: Vec<ShapeChange>) {
+        // Two maps may name one tileset.
+        let is_new = || {
+            self.files
+                .iter()
+                .all(|file| paths::identity(&file.path) != paths::identity(&earlier.path))
+        };
+        if !changes.is_empty() && is_new() {
+            self.files.push(earlier.changed_to(text));
+            self.changes.extend(changes);
+        }
+    }
+
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        self.files.iter().map(|file| file.path.clone()).collect()
+    }
+
+    /// All the changes as a unified diff.
+    #[cfg(feature = "cli")]
+    pub(crate) fn diff(&self) -> String {
+        let of_file = |file: &File| {
+            let FileRole::Edit(before) = &file.role else {
+                return String::new();
+            };
+            let [old, new] = [before, &file.content].map(|bytes| text::decode(bytes));
+            let name = paths::with_slashes(&file.path);
+            similar::TextDiff::from_lines(&*old, &*new)
+                .unified_diff()
+                .header(&name, &name)
+                .to_string()
+        };
+        self.files.iter().map(of_file).collect()
+    }
+
+    /// Writes every file, or none if one has been saved since it was read.
+    pub(crate) fn write(&self) -> Result<()> {
+        save_all(&self.files, &[], &Force::default())
+    }
+}
