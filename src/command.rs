@@ -1,5 +1,7 @@
 //! Command lines for the user to copy, quoted for a POSIX shell.
 
+use std::path::Path;
+
 use crate::fit::Fit;
 use crate::fit::FitOptions;
 use crate::geometry::Point;
@@ -83,6 +85,13 @@ pub(crate) fn export(frame: &Frame, groups: &[Group], has_project: bool) -> Stri
     format!("spritebounds export {}", words.join(" "))
 }
 
+/// The same for a whole sprite, with the user's `flags`.
+pub(crate) fn export_sprite(files: &[&Path], flags: &Options) -> String {
+    let word = |file: &&Path| quote(&not_as_flag(file.display().to_string()));
+    let words = files.iter().map(word).chain(flag_words(flags));
+    format!("spritebounds export {}", Vec::from_iter(words).join(" "))
+}
+
 /// Whether one frame of a command can be given the hitbox that `frame` was fitted. A scene's sprites
 /// are one file each, so a hitbox that went by several cannot.
 pub(crate) fn can_refit(frame: &Frame) -> bool {
@@ -130,7 +139,7 @@ pub(crate) fn art_argument(frame: &Frame) -> String {
 }
 
 /// A path that starts with a dash would be taken for a flag.
-fn not_as_flag(path: String) -> String {
+pub(crate) fn not_as_flag(path: String) -> String {
     if path.starts_with('-') {
         format!("./{path}")
     } else {

@@ -1,11 +1,6 @@
-//! Numbers as people read them, so that a program's text can agree with the pictures.
+//! Numbers as people read them, in text and in pictures alike.
 
 /// `value` with at most `decimals` places, and without trailing zeros.
-///
-/// ```
-/// assert_eq!(spritebounds::format::number(2.504, 2), "2.5");
-/// assert_eq!(spritebounds::format::number(-0.01, 1), "0");
-/// ```
 pub fn number(value: f64, decimals: usize) -> String {
     let padded = format!("{value:.decimals$}");
     let mut text = padded.as_str();
@@ -25,12 +20,6 @@ pub(crate) fn two_figures(value: f64) -> String {
 }
 
 /// A share from 0 to 1 as a percentage. One that is not quite 0 or 1 never reads as if it were.
-///
-/// ```
-/// use spritebounds::format::percent;
-///
-/// assert_eq!([0.0001, 0.052, 0.999].map(percent), ["<0.1%", "5.2%", ">99%"]);
-/// ```
 pub fn percent(share: f64) -> String {
     match share * 100.0 {
         small if small > 0.0 && small < 0.05 => "<0.1%".into(),
@@ -53,4 +42,18 @@ pub(crate) fn hex_color([red, green, blue]: [u8; 3]) -> String {
 /// The nearest multiple of `1 / steps`.
 pub(crate) fn round_to(value: f64, steps: f64) -> f64 {
     (value * steps).round() / steps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_leaves_no_zeros_and_hides_no_error() {
+        assert_eq!([number(2.504, 2), number(-0.01, 1)], ["2.5", "0"]);
+        assert_eq!(
+            [0.0001, 0.052, 0.999].map(percent),
+            ["<0.1%", "5.2%", ">99%"]
+        );
+    }
 }

@@ -67,6 +67,8 @@ mod collide;
 #[cfg(feature = "tools")]
 mod command;
 mod compare;
+#[cfg(feature = "tools")]
+mod edits;
 mod engines;
 mod error;
 #[cfg(feature = "tools")]

@@ -102,7 +102,7 @@ impl Everywhere {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Loading {
     /// Use the stored hitbox of this name, in place of each frame's first
     #[arg(long = "box", value_name = "NAME")]
@@ -139,7 +139,7 @@ pub fn no_project_error(alternative: &str) -> Error {
 }
 
 /// The art that a command works on.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Art {
     /// Images, atlases, animations, hitbox files and folders, or single frames as FILE#FRAME
     /// [default: the project's art]

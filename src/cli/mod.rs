@@ -6,6 +6,7 @@ mod check_godot;
 mod collide;
 mod compare;
 mod console;
+mod edit;
 mod export;
 mod flags;
 mod in_place;
@@ -19,5 +20,6 @@ mod report;
 mod shapes;
 mod table;
 mod update;
+mod update_edits;
 
 pub use program::main;

@@ -11,7 +11,7 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use super::console::Format;
 use super::console::{Console, Stop};
 use super::mistyped;
-use super::{analyze, check, collide, compare, export, flags, init, report, update};
+use super::{analyze, check, collide, compare, edit, export, flags, init, report, update};
 use crate::error::Error;
 use crate::options::Group::{
     Choice, Cutting, Fitting, Frames, Limits, MaxError, Origin, Poses, Roles, Solid, Sprite,
@@ -55,7 +55,12 @@ const COMMANDS: &[(&str, [&[Group]; 2], &str)] = &[
         [FOR_FITTING, &[Sprite, MaxError]],
         "output role grid animation",
     ),
-    ("update", [&[], &[]], "dry-run accept refit picture"),
+    (
+        "edit",
+        [FOR_FITTING, &[Sprite, MaxError]],
+        "no-open role grid animation",
+    ),
+    ("update", [&[], &[]], "dry-run accept refit edits picture"),
 ];
 
 /// Find where your sprites' hitboxes are, how wrong they are, and what to use instead
@@ -82,6 +87,7 @@ enum Command {
     Export(export::Export),
     Check(check::Check),
     Report(report::Report),
+    Edit(edit::Edit),
     Init(init::Init),
     Update(update::Update),
     /// Print a completion script for a shell
@@ -180,6 +186,7 @@ fn run(
         Command::Export(export) => export.run(options, console),
         Command::Check(check) => check.run(options, console),
         Command::Report(report) => report.run(options, console),
+        Command::Edit(edit) => edit.run(options, console),
         Command::Init(init) => init.run(console),
         Command::Update(update) => update.run(console),
         Command::Completions { shell } => {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::flags::no_project_error;
 use crate::cli::console::{BOLD, Console, DOUBTFUL, Format, PLAIN, Stop};
 use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
-use crate::cli::{flags, table};
+use crate::cli::{flags, table, update_edits};
 use crate::files::paths;
 use crate::format::count;
 use crate::project::FrameName;
@@ -40,16 +40,15 @@ pub struct Update {
     /// Drop the edits in these exports, or replace them if they are not ours [default: all]
     #[arg(long, value_name = "PATH", num_args = 0..)]
     force: Option<Vec<PathBuf>>,
+    /// Take in the edits that were downloaded from a report. With --accept, also those that conflict
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["refit", "force", "picture"])]
+    edits: Option<PathBuf>,
     #[command(flatten)]
     picture: flags::ExtraDrawing,
 }
 
 impl Update {
     pub fn run(self, console: &mut Console) -> Result<(), Stop> {
-        let project =
-            Project::find("")?.ok_or_else(|| no_project_error("run spritebounds init"))?;
-        let force = self.force.as_ref().is_some_and(Vec::is_empty);
-        let drawing = self.picture.drawing(force);
         let mut accept = self.accept;
         if let Some(paths) = accept.as_mut().filter(|paths| paths.is_empty()) {
             // Art may lie outside the project's folder, so "all" is all that is on its disk.
@@ -60,12 +59,21 @@ impl Update {
                     .map(PathBuf::from),
             );
         }
+        let accept = accept.unwrap_or_default();
+        if let Some(edits) = &self.edits {
+            return update_edits::run(edits, &accept, self.dry_run, console);
+        }
+        let project =
+            Project::find("")?.ok_or_else(|| no_project_error("run spritebounds init"))?;
+        let force = self.force.as_ref().is_some_and(Vec::is_empty);
+        let drawing = self.picture.drawing(force);
         let options = UpdateOptions {
-            accept: accept.unwrap_or_default(),
+            accept,
             refit: self.refit,
             force,
             force_paths: self.force.unwrap_or_default(),
             colors: drawing.colors(true)?,
+            edits: Vec::new(),
         };
         let update = console.with_progress(|progress| project.plan(&options, progress))?;
         console.collect(&update.warnings, &update.errors);

@@ -186,6 +186,21 @@ impl StoredHitboxes {
         entries
     }
 
+    pub(crate) fn entry_of(&self, frame: &Frame) -> Option<&FrameEntry> {
+        Some(&self.file.frames[*self.art_of(&frame.file)?.by_name.get(&frame.name)?])
+    }
+
+    /// The entry of the frame that has this `name` in the art at `file`.
+    pub(crate) fn entry_mut(&mut self, file: &Path, name: &str) -> Result<&mut FrameEntry> {
+        match self
+            .art_of(file)
+            .and_then(|art| art.by_name.get(name).copied())
+        {
+            Some(index) => Ok(&mut self.file.frames[index]),
+            None => Err(self.error(name, "it has no entry".into())),
+        }
+    }
+
     /// Whether its entries for `source` were made for this art, by these options.
     pub(crate) fn is_current_for(&self, source: &Source) -> bool {
         source.frames_by_file().all(|frames| {

@@ -285,6 +285,32 @@ impl HitboxFile {
         }
     }
 
+    /// With the frames of `other` that it lacks. Art that it knows keeps its animations and its rules.
+    pub(crate) fn extended_by(mut self, mut other: Self) -> Self {
+        let known: HashSet<(&String, &String)> = self
+            .frames
+            .iter()
+            .map(|entry| (&entry.file, &entry.name))
+            .collect();
+        let files: HashSet<&String> = known.iter().map(|&(file, _)| file).collect();
+        other
+            .frames
+            .retain(|entry| !known.contains(&(&entry.file, &entry.name)));
+        other.art_rules.retain(|art| !files.contains(&art.file));
+        other.animations.retain(|new| {
+            let is_same = |old: &AnimationEntry| old.file == new.file && old.name == new.name;
+            !files.contains(&new.file) && !self.animations.iter().any(is_same)
+        });
+        other
+            .inputs
+            .retain(|input| !self.inputs.contains(input) && !self.is_of_project());
+        self.frames.extend(other.frames);
+        self.art_rules.extend(other.art_rules);
+        self.animations.extend(other.animations);
+        self.inputs.extend(other.inputs);
+        self
+    }
+
     /// Whether it is known to hold nothing hand-made.
     pub(crate) fn is_all_fitted(&self) -> bool {
         checksum::is_intact(&self.text) && !self.has_copies

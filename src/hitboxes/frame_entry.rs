@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
@@ -16,7 +17,7 @@ use crate::files::checksum;
 use crate::geometry::{Compound, Point};
 use crate::mask::{Mask, Runs};
 use crate::options::Role;
-use crate::source::Frame;
+use crate::source::{Boxes, Frame};
 
 /// Starts the provenance of a hand-made part. The fingerprint of the art that it is for follows.
 const HAND_MADE: &str = "hand:";
@@ -64,6 +65,18 @@ struct HandMade {
     /// The fingerprint of the art that it is for.
     made_for: Option<String>,
     typed: Fields,
+}
+
+/// What a person has changed in one frame.
+#[derive(Clone, Debug)]
+pub(crate) struct EntryEdit {
+    /// The frame's art, and its name there.
+    pub(crate) file: PathBuf,
+    pub(crate) name: String,
+    pub(crate) before: Boxes,
+    pub(crate) after: Boxes,
+    /// If it has moved.
+    pub(crate) origin: Option<Point>,
 }
 
 impl FrameEntry {
@@ -307,6 +320,46 @@ impl FrameEntry {
         self.game_shapes_for = self.game_shapes_for.as_ref().and(self.fingerprint.clone());
     }
 
+    /// The parts that `edit` changes are hand-made from now on, for the art as it is.
+    pub(crate) fn edit(&mut self, edit: &EntryEdit) {
+        let [before, after] = [&edit.before, &edit.after].map(|boxes| {
+            let first_name = boxes.first_name.clone().unwrap_or(UNNAMED.into());
+            let mut all = boxes.further.clone();
+            all.insert(first_name, boxes.first.clone().unwrap_or_default());
+            all
+        });
+        let mut all = self.hitboxes();
+        let mut typed = BTreeMap::new();
+        for name in before
+            .keys()
+            .chain(after.keys())
+            .filter(|&name| before.get(name) != after.get(name))
+        {
+            let hitbox = after.get(name).cloned().unwrap_or_default();
+            typed.insert(
+                name.clone(),
+                fields_of(json!((!hitbox.is_empty()).then_some(&hitbox))),
+            );
+            all.insert(name.clone(), hitbox);
+        }
+        if typed.contains_key(self.first_name()) {
+            self.hitbox_name.clone_from(&edit.after.first_name);
+            self.error = None;
+        }
+        self.hitbox = all.remove(self.first_name()).unwrap_or_default();
+        all.retain(|_, hitbox| !hitbox.is_empty());
+        self.boxes = all;
+        if let Some(origin) = edit.origin {
+            self.origin = origin;
+            typed.insert(ORIGIN.into(), self.origin_fields());
+        }
+        for (name, typed) in typed {
+            let made_for = self.fingerprint.clone();
+            self.hand_made.insert(name, HandMade { made_for, typed });
+        }
+        self.span = None;
+    }
+
     /// Takes all its parts to be fitted, so that the next fit replaces them.
     pub(crate) fn give_up_edits(&mut self) {
         self.hand_made.clear();
@@ -358,7 +411,8 @@ impl FrameEntry {
 
         // A game reads the first hitbox, so a hand-made one stays there when the roles change.
         let own_first = self.first_name();
-        if hand_made.contains_key(own_first) && own_first != first && !all.contains_key(own_first) {
+        let is_free = !all.contains_key(own_first) || hand_made.contains_key(&first);
+        if hand_made.contains_key(own_first) && own_first != first && is_free {
             let is_our_name =
                 own_first == UNNAMED || Role::ALL.iter().any(|role| role.name() == own_first);
             if is_our_name && !hand_made.contains_key(&first) {

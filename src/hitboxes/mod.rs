@@ -22,6 +22,6 @@ pub(crate) use assign::{Need, assign, sliver_warning};
 pub(crate) use attach::{StoredArt, StoredHitboxes};
 pub(crate) use file::{ArtEntry, HitboxFile, Sprite};
 pub use finding::{Finding, Status};
-pub(crate) use frame_entry::{FrameEntry, fingerprint, frame_key};
+pub(crate) use frame_entry::{EntryEdit, FrameEntry, fingerprint, frame_key};
 pub use lookup::{Clip, FrameHitboxes, Hitboxes};
 pub(crate) use record::{Listed, content_hash};

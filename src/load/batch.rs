@@ -141,6 +141,27 @@ impl Batch {
         }
     }
 
+    /// The same batch, with another input wherever `replacement` gives one.
+    pub(crate) fn with_inputs_replaced(
+        self,
+        replacement: impl Fn(&Input, &Loader) -> Option<Input> + Sync,
+    ) -> Self {
+        let mut inputs = Vec::new();
+        for unit in self.units {
+            match unit {
+                Ok(unit) => inputs.extend(unit.into_iter().map(Ok)),
+                Err(error) => inputs.push(Err(error)),
+            }
+        }
+        let inputs = parallel::map(inputs, |input| {
+            input.map(|input| replacement(&input, &self.loader).unwrap_or(input))
+        });
+        Self {
+            slicers: self.slicers,
+            ..Self::of_inputs(inputs, self.loader)
+        }
+    }
+
     pub(crate) fn inputs(&self) -> impl Iterator<Item = &Input> {
         self.units.iter().flatten().flatten()
     }
@@ -303,7 +324,7 @@ impl Batch {
                 .frame(Some(frame))
                 .map_err(|error| input.blame(error))?
                 .index]);
-        } else if let Some(stored) = &input.stored {
+        } else if let Some(stored) = input.stored.as_ref().filter(|_| !input.wants_unlisted) {
             want_listed_frames(&mut source, stored)?;
         }
         if input.stored.is_none() {

@@ -63,6 +63,8 @@ pub(crate) struct Input {
     pub(crate) stored: Option<Arc<StoredHitboxes>>,
     /// Whether a search found it. It may then yet prove to be one of this crate's own pictures.
     pub(crate) is_found: bool,
+    /// Whether frames that `stored` does not list are wanted too.
+    pub(crate) wants_unlisted: bool,
 }
 
 impl Loader {
@@ -139,6 +141,7 @@ impl Loader {
             options: self.options_for(path)?,
             stored: None,
             is_found: false,
+            wants_unlisted: false,
         })
     }
 
@@ -162,6 +165,7 @@ impl Loader {
             options: options.into(),
             stored: Some(stored.clone()),
             is_found: false,
+            wants_unlisted: false,
         }
     }
 
@@ -247,6 +251,11 @@ impl Loader {
         } else {
             Ok(None)
         }
+    }
+
+    /// In place of the one on disk.
+    pub(crate) fn use_project_file(&mut self, stored: StoredHitboxes) {
+        self.project_file = Arc::new(OnceLock::from(Ok(Some(stored))));
     }
 
     fn project_file(&self) -> Result<Option<&StoredHitboxes>> {

@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::homes::{Home, homes};
-use super::{data, names, page};
+use super::{data, homes, names, page};
 use crate::compare::{Comparison, Contest, OpponentShape, Standing, only_slice};
-use crate::error::{Error, Result, Warning, WarningKind, keep_errors};
+use crate::edits::Workspace;
+use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::check_is_ours;
-use crate::files::{Outputs, json, paths};
+use crate::files::{Outputs, checksum, json, paths};
 use crate::geometry::ShapeKind;
-use crate::hitboxes::Need;
-use crate::load::{Batch, Loader};
-use crate::options::{Colors, Rules};
+use crate::load::Loader;
+use crate::options::Rules;
 use crate::parallel;
 use crate::parallel::Progress;
 use crate::source::{Frame, Source};
@@ -53,8 +52,8 @@ struct ShownFrames {
 
 impl Report {
     /// Reads the art in `paths`, and measures the rect, the circle and these `shapes` on it, calling
-    /// `progress(frame count)` as each frame is done. For art that has no hitbox file, the page tells
-    /// its reader to save one beside `page_path`.
+    /// `progress(frame count)` as each frame is done. Outside a project, plain art has its
+    /// hitboxes in the `hitboxes.json` beside `page_path`.
     pub fn new(
         paths: &[PathBuf],
         loader: impl Into<Loader>,
@@ -62,37 +61,40 @@ impl Report {
         page_path: &Path,
         progress: Progress,
     ) -> Result<Self> {
+        let workspace = Workspace::open(paths, loader.into(), paths::folder_of(page_path));
+        Self::of(&workspace, shapes, None, progress)
+    }
+
+    /// A page with a `stamp` is the editor's. It saves through its server, and loads itself again when that has another stamp.
+    pub(crate) fn of(
+        workspace: &Workspace,
+        shapes: &[ShapeKind],
+        stamp: Option<&str>,
+        progress: Progress,
+    ) -> Result<Self> {
         let contest = Contest::new(
             &[shapes, &[ShapeKind::Rect, ShapeKind::Circle]].concat(),
             None,
             OpponentShape::Same,
         )?;
-        let mut loader = loader.into();
-        loader.need = Need::Advice;
-        loader.base.colors = Colors::Preview;
-
-        let project = loader.project.clone();
-        let batch = Batch::find(paths, loader);
+        let loader = &workspace.batch.loader;
+        let project = loader.project.as_deref();
         let mut report = Self {
-            inputs: batch.protected_files(),
+            inputs: workspace.batch.protected_files(),
+            warnings: workspace.warnings.clone(),
+            errors: workspace.errors.clone(),
             ..Self::default()
         };
-        let mut sources = keep_errors(batch.read(|source| source), &mut report.errors);
-
         let mut frame_files: Vec<Arc<Path>> = Vec::new();
-        sources.retain_mut(|source| {
-            let starts_in_page = frame_files.len() < MAX_FRAMES;
+        let mut sources_in_page = 0;
+        for source in &workspace.sources {
+            sources_in_page += usize::from(frame_files.len() < MAX_FRAMES);
             frame_files.extend(source.frames.iter().map(|frame| frame.file.clone()));
-            report.warnings.append(&mut source.warnings);
-            starts_in_page
-        });
-        let draft_path = project
-            .as_ref()
-            .map_or(page_path.with_file_name("hitboxes.json"), |rules| {
-                rules.hitbox_file.clone()
-            });
-        let (files, homes) = homes(&sources, &batch, paths, &draft_path)?;
-        let shown = report.measure(&sources, homes, &contest, &batch.loader, progress);
+            report.warnings.extend(source.warnings.clone());
+        }
+        let sources = &workspace.sources[..sources_in_page];
+        let (records, homes) = homes::describe(workspace, sources);
+        let shown = report.measure(sources, records, &contest, loader, progress);
         if let Some(first_left_out) = frame_files.get(shown.places.len()) {
             let limits = format!("{MAX_FRAMES} frames and {} MB", MAX_BYTES >> 20);
             let cause = format!(
@@ -109,28 +111,32 @@ impl Report {
         let standing = |&kind: &ShapeKind| json!({"kind": kind, "median": Standing::of(kind, &shown.comparisons).median_error});
         let notice = |warning: &Warning| json!({"text": warning.to_string(), "urgent": warning.kind == WarningKind::Output});
         let about = json::to_line(&json!({
-            "title": title(paths, project.as_deref()),
-            "isProject": project.is_some(),
-            "animations": data::animations(&sources, &shown.places),
+            "title": title(&workspace.inputs, project),
+            "editor": stamp.map(|stamp| json!({"stamp": stamp, "folder": folder_hash()})),
+            "scope": workspace.scope,
+            "homes": homes,
+            "awaitsUpdate": workspace.awaits_update,
+            "exports": Value::from_iter(sources.iter().map(|source| homes::export_command(workspace, source))),
+            "animations": data::animations(sources, &shown.places),
             "standings": Value::from_iter(contest.kinds.iter().map(standing)),
             "storedMedian": Standing::of_stored(&shown.comparisons).and_then(|standing| standing.median_error),
             "notices": Value::from_iter(report.warnings.iter().map(notice)),
             "errors": Value::from_iter(report.errors.iter().map(Error::to_string)),
         }));
-        let files = json::to_line(&files);
+
         let records = shown.records.join(",\n");
         report.frames = shown.records.len();
         report.html = page::with_data(&format!(
-            "{{\"about\": {about},\n\"files\": {files},\n\"frames\": [\n{records}]}}"
+            "{{\"about\": {about},\n\"frames\": [\n{records}]}}"
         ));
         Ok(report)
     }
 
-    /// Measures frames in order until the page is full.
+    /// Measures frames in order until the page is full. Each one's record starts as one of `records`.
     fn measure(
         &mut self,
         sources: &[Source],
-        homes: Vec<Option<Home>>,
+        records: Vec<Value>,
         contest: &Contest,
         loader: &Loader,
         progress: Progress,
@@ -145,11 +151,14 @@ impl Report {
         let describe = |index: usize| -> Result<(Comparison, String)> {
             let comparison =
                 contest.judge_box(frames[index], only_slice(&sources[sprites[index]]))?;
-            let mut record = json!(names[index]);
+            let mut record = records[index].clone();
+            record["id"] = json!(names[index].id);
+            record["path"] = json!(names[index].path);
+            record["stem"] = json!(names[index].stem);
             record["name"] = json!(comparison.frame.name);
             record["size"] = json!(comparison.frame.mask.size());
             record["sprite"] = json!(sprites[index]);
-            record["home"] = json!(homes[index]);
+
             record["box"] = json!(comparison.hitbox_name);
             record["art"] = data::art(&comparison, loader).into();
             progress(count);
@@ -193,6 +202,12 @@ impl Report {
         outputs.stage(path, self.html.as_bytes())?;
         outputs.commit()
     }
+}
+
+/// Tells the unsaved edits of one game from another's, which the browser would keep together.
+fn folder_hash() -> String {
+    let folder = paths::identity(Path::new(""));
+    checksum::hash(folder.into_os_string().into_encoded_bytes())
 }
 
 /// The first few paths, or for many of a project's its folder.

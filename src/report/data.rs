@@ -9,9 +9,10 @@ use super::packing::pack_rows;
 use crate::accuracy::{AreaError, PlayError};
 use crate::command;
 use crate::compare::{Comparison, Measured};
+use crate::edits::shape_value;
 use crate::files::own_images::encode_png;
 use crate::format::round_to;
-use crate::geometry::Shape;
+
 use crate::load::Loader;
 use crate::options::Group::{Choice, Cutting, Fitting, Frames, Poses, Roles, Solid};
 use crate::source::Frame;
@@ -97,14 +98,8 @@ fn tone(colors: &RgbaImage) -> &'static str {
 }
 
 fn fitted(measured: &Measured) -> Value {
-    let mut shape = match &measured.shape {
-        // The page has no use for the pieces.
-        Shape::Polygon(polygon) => json!({"outlines": polygon.outlines}),
-        other => json!(other),
-    };
-    shape["kind"] = json!(measured.shape.kind());
     let mut record = measures(&measured.area, &measured.play);
-    record["shape"] = shape;
+    record["shape"] = shape_value(&measured.shape);
     record
 }
 

@@ -1,109 +1,73 @@
-//! The hitbox files that the page lets its reader adjust and save, and each frame's entry in them.
-//!
-//! A file that exists is held as its text, so that saving changes nothing but what was adjusted. Art
-//! that has none gets a draft.
+//! What the page needs to edit a frame: its hitboxes, where they are kept, and how a command finds them.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
-use crate::engines::Target;
-use crate::engines::json::hitbox_file;
-use crate::engines::writer::{Job, Subject, WriteOptions};
-use crate::error::Result;
-use crate::files::{checksum, paths, text};
-use crate::load::Batch;
+use crate::command;
+use crate::edits::{Home, Workspace};
+use crate::engines::godot::in_place::describe_bodies;
+use crate::files::paths;
+use crate::hitboxes::{fingerprint, frame_key};
 use crate::parallel;
-use crate::source::names::make_unique;
-use crate::source::{Frame, Source};
+use crate::source::{Source, SourceKind};
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct HomeFile {
-    path: String,
-    text: String,
-    is_draft: bool,
-}
-
-/// An index into the files, and the key of an entry in that one.
-pub(super) type Home = (usize, String);
-
-/// The files, and the home of each frame of each source in turn. `inputs` are the batch's paths, and
-/// `draft_path` is where a draft should go.
-pub(super) fn homes(
-    sources: &[Source],
-    batch: &Batch,
-    inputs: &[PathBuf],
-    draft_path: &Path,
-) -> Result<(Vec<HomeFile>, Vec<Option<Home>>)> {
-    let is_unsaved = |source: &Source| source.frames.iter().all(|frame| frame.entry().is_none());
-    let format = Target::Json.format();
-    let options = WriteOptions::default();
-    let subjects = parallel::map(
-        sources.iter().filter(|source| is_unsaved(source)),
-        |source| {
-            let mut subject = Subject::new(source.clone(), format, &options);
-            subject.measure();
-            subject
-        },
-    );
-    let path = unused_path(draft_path);
-    let mut art = inputs.to_vec();
-    art.retain(|input| {
-        batch
-            .hitbox_files()
-            .iter()
-            .all(|stored| *stored.path != paths::split_frame(input).0)
+/// One record for each frame of each source in turn, and the homes that they name by index.
+pub(super) fn describe(workspace: &Workspace, sources: &[Source]) -> (Vec<Value>, Vec<Value>) {
+    let rules = workspace.batch.loader.project.as_deref();
+    // A scene that cannot be read again says so when an edit is saved.
+    let bodies = parallel::map(sources, |source| match source.kind {
+        SourceKind::Scene => describe_bodies(source, rules).unwrap_or_default(),
+        _ => Vec::new(),
     });
-    let job = Job::new(format, &options, &subjects, &path).of_batch(batch, &art);
-    let mut draft = hitbox_file(&job, paths::folder_of(&path));
-    make_unique(
-        draft
-            .frames
-            .iter_mut()
-            .map(|entry| &mut entry.key)
-            .collect(),
-        "~",
-    );
-
-    let mut files = Vec::new();
-    if !subjects.is_empty() {
-        files.push(HomeFile {
-            path: paths::with_slashes(&path),
-            text: checksum::sign(draft.to_text()),
-            is_draft: true,
-        });
-    }
-    let mut drafted = draft.frames.into_iter().map(|entry| Some((0, entry.key)));
+    let mut records = Vec::new();
     let mut homes = Vec::new();
-    let mut places: HashMap<&Path, usize> = HashMap::new();
-    for source in sources {
-        if is_unsaved(source) {
-            homes.extend(drafted.by_ref().take(source.frames.len()));
-            continue;
-        }
-        for entry in source.frames.iter().map(Frame::entry) {
-            if let Some((file, _)) = entry.filter(|(file, _)| !places.contains_key(file)) {
-                places.insert(file, files.len());
-                files.push(HomeFile {
-                    path: paths::with_slashes(file),
-                    text: text::read(file)?,
-                    is_draft: false,
+    let mut places: BTreeMap<Result<(Home, &Path), String>, usize> = BTreeMap::new();
+    for (source, bodies) in sources.iter().zip(bodies) {
+        for frames in source.frames_by_file() {
+            let file = workspace.spell(&frames[0].file);
+            for frame in frames {
+                let home = workspace.home_of(source, frame);
+                let kind = home.as_ref().ok().map(|&(kind, _)| kind);
+                let stored = match home {
+                    Ok((Home::Draft, path)) => {
+                        let key =
+                            frame_key(frame, &paths::relative(&frame.file, paths::folder_of(path)));
+                        command::not_as_flag(format!("{}#{key}", path.display()))
+                    }
+                    _ => command::stored_argument(frame),
+                };
+                let place = *places.entry(home).or_insert_with_key(|home| {
+                    homes.push(describe_home(workspace, home));
+                    homes.len() - 1
                 });
+                records.push(json!({
+                    "file": file,
+                    "fingerprint": fingerprint(&frame.mask),
+                    "home": place,
+                    "stored": stored,
+                    "parts": Workspace::parts_of(frame, kind).to_json(),
+                    "bodies": bodies.get(frame.index).filter(|_| kind == Some(Home::Game)),
+                }));
             }
-            homes.push(entry.map(|(file, key)| (places[file], key.into())));
         }
     }
-    Ok((files, homes))
+    (records, homes)
 }
 
-/// The reader must not be told to save a draft over a file that holds other hitboxes.
-fn unused_path(wanted: &Path) -> PathBuf {
-    let numbered =
-        |number: u32| wanted.with_file_name(format!("{}-{number}.json", paths::stem(wanted)));
-    let mut choices = std::iter::once(wanted.into()).chain((2..).map(numbered));
-    choices
-        .find(|path: &PathBuf| !path.exists())
-        .unwrap_or_default()
+fn describe_home(workspace: &Workspace, home: &Result<(Home, &Path), String>) -> Value {
+    match home {
+        Ok((kind, path)) => {
+            json!({"kind": kind, "path": workspace.spell(path), "shown": paths::with_slashes(path)})
+        }
+        Err(reason) => json!({"kind": "none", "path": "", "shown": reason}),
+    }
+}
+
+/// The start of a command that fits the whole sprite as the page has it.
+pub(super) fn export_command(workspace: &Workspace, source: &Source) -> String {
+    let files = source.frames_by_file().map(|frames| &*frames[0].file);
+    let loader = &workspace.batch.loader;
+    command::export_sprite(&Vec::from_iter(files), &loader.flags)
 }

@@ -2,21 +2,18 @@
 
 use std::path::Path;
 
-use serde::Serialize;
-
 use crate::command;
 use crate::files::paths;
 use crate::source::Frame;
 use crate::source::names::make_unique;
 
-#[derive(Serialize)]
 pub(super) struct Names {
     /// Names it in the page's address. Other art coming and going does not change it.
-    id: String,
+    pub(super) id: String,
     /// Its file, from the folder that holds all the art.
-    path: String,
+    pub(super) path: String,
     /// For the file that it is exported to. No two frames have the same, whatever the case.
-    stem: String,
+    pub(super) stem: String,
 }
 
 pub(super) fn of(frames: &[&Frame]) -> Vec<Names> {

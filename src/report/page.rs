@@ -15,9 +15,9 @@ macro_rules! scripts {
 #[rustfmt::skip]
 const SCRIPT: &str = scripts![
     "data", "words", "jobs", "geometry", "shapes", "runs", "fit", "offsets", "map", "handles",
-    "entries", "hitboxes", "address", "dom", "draw", "commands", "saving", "cards", "player",
-    "gallery", "plot", "overview", "animation", "picker", "field", "playground", "easel", "editor",
-    "detail", "main",
+    "enclose", "inspector", "edits", "hitboxes", "address", "dom", "draw", "commands", "cards", "player",
+    "gallery", "plot", "overview", "animation", "picker", "field", "playground", "viewport", "easel",
+    "pen", "fields", "timeline", "saving", "editor", "detail", "main",
 ];
 
 /// The page, with the JSON `data` in it.

@@ -131,6 +131,7 @@ fn gather(
             options: source.options(),
             stored: None,
             is_found: false,
+            wants_unlisted: false,
         };
         Reading {
             input,

@@ -2,7 +2,8 @@
 #
 # job.json may have "edit", a scene that gets a script and a timer and is saved; "read", a scene
 # whose script and shape are reported; and "paint", a TileSet with a "source" whose "tiles" are
-# painted in a row. Each painted cell is probed at the middle of each of its pixels.
+# painted in a row. Each painted cell is probed at the middle of each of its pixels. "drop" is a
+# scene that falls on a floor, and whose height above it is reported.
 extends SceneTree
 
 const CELL: int = 16
@@ -20,6 +21,8 @@ func _initialize() -> void:
 		scene.free()
 	if job.has("paint"):
 		results.painted = await paint(load(job.paint), job.source, job.tiles)
+	if job.has("drop"):
+		results.height = await drop(load(job.drop).instantiate())
 	FileAccess.open("res://results.json", FileAccess.WRITE).store_string(JSON.stringify(results))
 	quit()
 
@@ -54,3 +57,16 @@ func paint(tile_set: TileSet, source: int, tiles: Array) -> Array[String]:
 			probe += "#" if root.world_2d.direct_space_state.intersect_point(query) else "."
 		probes.append(probe)
 	return probes
+
+
+func drop(body: Node2D) -> float:
+	var ground: StaticBody2D = StaticBody2D.new()
+	var surface: CollisionShape2D = CollisionShape2D.new()
+	surface.shape = WorldBoundaryShape2D.new()
+	ground.add_child(surface)
+	root.add_child(ground)
+	body.position.y = -30
+	root.add_child(body)
+	for step: int in 120:
+		await physics_frame
+	return -body.position.y

@@ -7,6 +7,7 @@ mod checking;
 mod collisions;
 mod corpus;
 mod defaults;
+mod edits;
 mod engines;
 mod export;
 mod fixtures;

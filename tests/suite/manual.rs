@@ -141,7 +141,8 @@ fn the_short_help_has_a_few_flags_and_the_long_help_has_the_rest() {
         ("export", 9),
         ("check", 6),
         ("report", 6),
-        ("update", 6),
+        ("edit", 6),
+        ("update", 7),
     ] {
         let short = flags(format!("{command} -h"));
         let long = flags(format!("{command} --help"));
@@ -161,6 +162,7 @@ fn every_command_has_an_example_and_every_flag_is_in_the_manual() {
         "export",
         "check",
         "report",
+        "edit",
         "init",
         "update",
         "completions",

@@ -34,13 +34,13 @@ fn hitbox_in(entry: &Value) -> Value {
     }
 }
 
-/// The hitbox file that the report would have its reader save.
-fn draft_in(page: &str) -> Value {
+/// The first hitbox of a frame in a report.
+fn shapes_in(page: &str, index: usize) -> Value {
     let (_, rest) = page
         .split_once("<script id=\"data\" type=\"application/json\">")
         .unwrap();
     let data: Value = serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap();
-    serde_json::from_str(data["files"][0]["text"].as_str().unwrap()).unwrap()
+    data["frames"][index]["parts"][""].clone()
 }
 
 #[test]
@@ -104,9 +104,15 @@ fn all_commands_agree_under_random_flags_and_rules() {
         assert_keeps(&scene["sprites"][0]["hitbox"], &exported);
 
         folder.run(&format!("report {art}{flags} -o r.html")).ok();
+        let in_page = exported["shape"].as_str().map(|kind| {
+            let mut shape = exported[kind].clone();
+            shape.as_object_mut().unwrap().remove("pieces");
+            shape["kind"] = kind.into();
+            shape
+        });
         assert_eq!(
-            hitbox_in(&draft_in(&folder.text("r.html"))["frames"][index]),
-            exported,
+            shapes_in(&folder.text("r.html"), index),
+            Value::from_iter(in_page),
             "report {case}"
         );
 

@@ -129,3 +129,9 @@ fn the_playground_agrees_with_collide() {
 fn adjusted_hitboxes_reach_the_file_and_the_export() {
     in_browser("report-editor.js");
 }
+
+#[test]
+#[ignore = "needs Chromium and the packages of tests/web"]
+fn rounds_of_editing_lose_nothing_by_the_server_or_by_the_download() {
+    in_browser("report-saving.js");
+}

@@ -172,6 +172,23 @@ async function theSpriteMovesOnlyWhenAsked(page) {
   assert.deepEqual(await offset(page), [x + 10, y]);
 }
 
+async function aZoomedViewFollowsTheSprite(page) {
+  await visit(
+    page,
+    link("playground", {
+      still: "samples/ship.png",
+      moving: "samples/coin.png",
+      zoom: 8,
+      x: 200,
+      y: 0,
+    }),
+  );
+  const [x, , w] = (await page.getAttribute("#field-drawing svg", "viewBox"))
+    .split(" ")
+    .map(Number);
+  assert.ok(x < 210 && x + w > 204, `${x} ${w}`);
+}
+
 async function largeArtKeepsThePageAlive(page) {
   run("spritebounds report big.png hook.png --shapes rect -o report.html");
   await visit(page, link("playground", { still: "big.png", moving: "hook.png" }));
@@ -199,5 +216,6 @@ await checkAll({}, [
   everyPairOfKindsAgrees,
   theViewSurvivesReloadBackAndSharing,
   theSpriteMovesOnlyWhenAsked,
+  aZoomedViewFollowsTheSprite,
   largeArtKeepsThePageAlive,
 ]);

@@ -53,6 +53,34 @@ async function theSearchLeavesOutTheSharedFolder(page) {
   assert.deepEqual(await names(page), ["sword"]);
 }
 
+async function theGalleryTabLeadsBackToThePlace(page) {
+  await page.setViewportSize({ width: 700, height: 560 });
+  await visit(page, link("gallery", { search: "png" }));
+  await page.evaluate(() => scrollTo(0, 200));
+  await follow(page, "#overview-tab", "overview");
+  await follow(page, "#worst a", "frame");
+  await page.focus("#kind-polygon");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  assert.equal(await page.evaluate(() => document.activeElement.id), "export-copy");
+  await follow(page, "#gallery-tab", "gallery");
+  assert.deepEqual(
+    [await page.inputValue("#search"), await page.evaluate(() => scrollY)],
+    ["png", 200],
+  );
+
+  await follow(page, "#playground-tab", "playground");
+  await page.click("#still");
+  await page.goBack();
+  await page.waitForSelector("#picker", { state: "hidden" });
+}
+
+async function aTieHasNoWinner(page) {
+  run("spritebounds report samples/coin.png samples/crate.png -o tie.html");
+  await visit(page, link("overview", {}, "tie.html"));
+  assert.equal(await heading(page), "No one shape wins: a rect and a circle each suit 1 frame");
+}
+
 async function backAndReloadKeepThePlace(page) {
   await page.setViewportSize({ width: 700, height: 420 });
   const place = () => page.evaluate(() => [scrollY, document.activeElement.id]);
@@ -135,6 +163,7 @@ async function anAnimationPlaysInOrder(page) {
   await follow(page, "#animations a", "animation");
   assert.match(await page.textContent("#clip-boxes"), /body.*attack, on 2 of 4 steps.*hurt/);
   for (const step of [3, 0, 1]) await page.waitForSelector(`#step-${step}.now`);
+  assert.equal(await page.locator(".poses > g:visible").count(), 1);
   await page.click("#step-2");
   await page.keyboard.press("ArrowLeft");
   await page.reload();
@@ -201,6 +230,8 @@ await checkAll({}, [
   everyViewOpens,
   theOverviewLeadsToTheGallery,
   theSearchLeavesOutTheSharedFolder,
+  theGalleryTabLeadsBackToThePlace,
+  aTieHasNoWinner,
   backAndReloadKeepThePlace,
   theShapeGoesAlong,
   anOldLinkFindsItsFrame,

@@ -100,12 +100,13 @@ export async function dragFinger(page, [x, y], [dx, dy]) {
   await touch("touchEnd", []);
 }
 
-/** Runs each check with a page. An error in the page fails them, and so does any request. */
+/** Runs each check with a page. An error in the page fails them, and so does any request but to the editor. */
 export async function checkAll(options, checks) {
   const { browser, page, problems } = await openPage(options);
   await page.addInitScript(installJobHold);
   page.on("request", (request) => {
-    if (!/^(data:|blob:|about:|file:.*\.html)/.test(request.url())) problems.push(request.url());
+    if (!/^(data:|blob:|about:|http:\/\/127\.0\.0\.1:|file:.*\.html)/.test(request.url()))
+      problems.push(request.url());
   });
   try {
     for (const check of checks) await check(page);

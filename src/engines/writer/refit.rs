@@ -12,7 +12,7 @@ use crate::files::{paths, text};
 #[derive(Default)]
 pub(crate) struct Refit {
     /// Only those that change.
-    files: Vec<File>,
+    pub(crate) files: Vec<File>,
     pub(crate) changes: Vec<ShapeChange>,
     pub(crate) skipped: Vec<Skipped>,
     pub(crate) warnings: Vec<Warning>,

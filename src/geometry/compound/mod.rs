@@ -81,6 +81,23 @@ impl Compound {
         self
     }
 
+    /// Whether each of its corners is within `slack` px of one of `other`'s, and the other way round.
+    pub(crate) fn is_near(&self, other: &Self, slack: f64) -> bool {
+        let [ours, theirs] = [self, other].map(|hitbox| {
+            let rings = hitbox.shapes.iter().flat_map(|shape| shape.rings(8));
+            Vec::from_iter(rings.flatten())
+        });
+        let are_among = |some: &[Point], others: &[Point]| {
+            let has_match = |&corner: &Point| {
+                others
+                    .iter()
+                    .any(|&other| (other - corner).length() <= slack)
+            };
+            some.iter().all(has_match)
+        };
+        are_among(&ours, &theirs) && are_among(&theirs, &ours)
+    }
+
     /// Convex parts that cover it.
     pub(crate) fn parts(&self) -> impl Iterator<Item = Rounded> {
         self.shapes.iter().flat_map(Shape::parts)

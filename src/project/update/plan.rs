@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
@@ -16,9 +17,9 @@ use crate::error::{Error, Result, Warning, WarningKind, keep_errors, list_names}
 use crate::files::checksum;
 use crate::files::unread::Unread;
 use crate::files::{Outputs, paths, text};
-use crate::hitboxes::{HitboxFile, Need, StoredHitboxes, assign};
+use crate::hitboxes::{EntryEdit, HitboxFile, Need, StoredHitboxes, assign};
 use crate::load::Batch;
-use crate::options::{Colors, Options};
+use crate::options::{Colors, Options, Rules};
 use crate::parallel;
 use crate::parallel::Progress;
 use crate::project::file::{ExportRule, Project};
@@ -42,6 +43,8 @@ pub struct UpdateOptions {
     pub force_paths: Vec<PathBuf>,
     /// The colours that the art is to keep, for a picture.
     pub colors: Colors,
+    /// What was changed in the page.
+    pub(crate) edits: Vec<EntryEdit>,
 }
 
 setters!(UpdateOptions {
@@ -146,6 +149,13 @@ impl Project {
         file.orphans = merged.orphans;
         file.animations = merged.animations;
         file.art_rules = merged.art_rules;
+        if !options.edits.is_empty() {
+            let mut stored = StoredHitboxes::new(path, file);
+            for edit in &options.edits {
+                stored.entry_mut(&edit.file, &edit.name)?.edit(edit);
+            }
+            file = stored.file;
+        }
         let has_content = !file.frames.is_empty() || !previous.text.is_empty();
         let mut update = Update {
             new_text: Some(file.to_text()).filter(|text| has_content && *text != previous.text),
@@ -182,6 +192,17 @@ impl Project {
         }
         update.previous = previous;
         Ok(update)
+    }
+
+    /// The hitbox file that an update would write, if that differs from the one on disk.
+    pub(crate) fn updated_hitboxes(rules: Arc<Rules>) -> Result<Option<StoredHitboxes>> {
+        let project = Self {
+            rules,
+            exports: Vec::new(),
+        };
+        let update = project.plan(&UpdateOptions::default(), &|_| {})?;
+        let file = update.new_text.map(HitboxFile::parse).transpose()?;
+        Ok(file.map(|file| StoredHitboxes::new(&update.hitbox_file, file)))
     }
 
     /// Adds the files of `export` that are missing or different. It keeps its earlier entries for the

@@ -69,11 +69,11 @@ function writeAddress() {
 }
 
 /**
- * Puts the reader back where they were in this entry, or at the top of `view`.
- * @type {(view: HTMLElement) => void}
+ * Puts the reader back where they were in this entry, or in a new one at `usualScroll`.
+ * @type {(view: HTMLElement, usualScroll: number) => void}
  */
-function restorePlace(view) {
-  const { scroll = 0, focus = "" } = history.state ?? {};
+function restorePlace(view, usualScroll = 0) {
+  const { scroll = usualScroll, focus = "" } = history.state ?? {};
   const wasOnShow = view.contains(document.activeElement);
   const element = focus ? document.getElementById(focus) : null;
   if (element || !wasOnShow) (element ?? view).focus({ preventScroll: true });

@@ -32,7 +32,7 @@ function showAnimation(clip) {
     `${frames[0].path} · ${counted(frames.length, "step")} · ${numeral(length)} ms · the rect around it jumps by ${pixels(clip.jump)}`;
   part("play").textContent = isPlaying() ? "Pause" : "Play";
   control("onion").checked = setting("onion") !== "off";
-  part("clip-stage").classList.toggle("onion", control("onion").checked);
+  part("clip-stage").classList.toggle("onion", control("onion").checked && !isPlaying());
   refill(
     "clip-boxes",
     names.map((name) => legendEntry(frames, name, names)),

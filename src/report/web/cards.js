@@ -53,23 +53,20 @@ function cardContent(name, notes, draw) {
 }
 
 /**
- * A hitbox needs work if more than this share of its hits are false, from far enough to be seen.
+ * A hitbox needs work if more than this share of its hits are false or missed, by enough to be seen.
  */
 const MAX_ERROR = 0.25;
 const MIN_SEEN_DISTANCE = 2;
 
 /** @type {(frame: Frame) => boolean} */
-function needsWork({ art }) {
-  const measures = art && measuresOf(art);
+function needsWork(frame) {
+  if (findingsOn(frame).length > 0) return true;
+  const measures = frame.art && measuresOf(frame.art);
   if (!measures) return false;
   return (
     measures.error > MAX_ERROR && Math.max(measures.gap, measures.depth ?? 0) >= MIN_SEEN_DISTANCE
   );
 }
-
-/** The frame's hitbox, or else its recommended shape. @type {(frame: SolidFrame) => Hitbox} */
-const usualHitbox = (frame) =>
-  frame.home ? hitboxOf(frame, usualBox(frame)) : choiceOf(frame, FIRST, "").hitbox;
 
 /**
  * `shown` are the kinds to draw, where "hitbox" is the frame's own.
@@ -77,17 +74,19 @@ const usualHitbox = (frame) =>
  */
 function frameCard(frame, link, shown = ["hitbox"]) {
   const attributes = { class: "card", title: `${frame.name}\n${frame.path}`, ...link };
+  const size = `${frame.size[0]} × ${frame.size[1]} px`;
   if (!isSolid(frame))
-    return html("a", attributes, ...cardContent(frame.name, ["empty", ""], () => {}));
+    return html("a", attributes, ...cardContent(frame.name, ["empty", size, ""], () => {}));
   const { art } = frame;
-  const hitbox = usualHitbox(frame);
-  const state = editsOf(frame).length > 0 ? "edited" : `${percent(measuresOf(art).error)} error`;
+  const hitbox = hitboxOf(frame, usualBox(frame));
+  const state =
+    editedParts(frame).length > 0 ? "edited" : `${percent(measuresOf(art).error)} error`;
   const simple = ["rect", "circle"].map(
     (kind) => `${kind}\u00a0${percent(fitOf(art, kind)?.error ?? 0)}`,
   );
   const content = cardContent(
     frame.name,
-    [`${kindsIn(hitbox)}, ${state}`, simple.join(" · ")],
+    [`${kindsIn(hitbox)}, ${state}`, size, simple.join(" · ")],
     (stage) => {
       const shapes = shown.flatMap((kind) =>
         kind === "hitbox" ? hitbox : (fitOf(art, kind)?.shape ?? []),

@@ -9,39 +9,63 @@
 const quoted = (word) =>
   /^[\w./@,+:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-/** A path that starts with a dash would be taken for a flag. @type {(path: string) => string} */
-const asArgument = (path) => (path.startsWith("-") ? `./${path}` : path);
-
-/** @type {(frame: Frame) => string} */
-const inItsFile = (frame) => asArgument(`${fileOf(frame)?.path}#${frame.home?.[1]}`);
+/** @type {(choice: Choice) => boolean} */
+const isEdited = ({ frame, box }) => Boolean(editOf(frame, box));
 
 /**
- * Whether a file must be saved before a command can find the hitbox in it.
+ * Whether it is the frame's fitted hitbox, which nobody has changed and one command can fit again.
  * @type {(choice: Choice) => boolean}
  */
-const isOnlyInPage = ({ frame, box }) =>
-  Boolean(fileOf(frame)?.isDraft) || edits.has(editKey(frame.id, box));
-
-/**
- * Whether it is the frame's fitted hitbox, which nobody has changed.
- * @type {(choice: Choice) => boolean}
- */
-const isAsFitted = ({ frame, art, box, isOwn }) =>
-  isOwn && Boolean(art.refit) && box === usualBox(frame) && !edits.has(editKey(frame.id, box));
+const isAsFitted = (choice) =>
+  choice.isOwn &&
+  Boolean(choice.art.refit) &&
+  choice.box === usualBox(choice.frame) &&
+  !isEdited(choice);
 
 /**
  * The fitted shape to ask for, if the hitbox is not to be read from a file.
  * @type {(choice: Choice) => Shape | undefined}
  */
-const shapeToFit = (choice) =>
-  !choice.isOwn || (isOnlyInPage(choice) && !isAsFitted(choice)) ? choice.fit?.shape : undefined;
+const shapeToFit = (choice) => (!choice.isOwn || isEdited(choice) ? choice.fit?.shape : undefined);
+
+/** Whether it has a hitbox that no file has. @type {(choice: Choice) => boolean} */
+const isOnlyFitted = (choice) =>
+  ["draft", "none"].includes(homeOf(choice.frame).kind) &&
+  choice.isOwn &&
+  !isEdited(choice) &&
+  !isAsFitted(choice);
+
+/** @type {(frame: Frame) => string} */
+const spriteFile = ({ stem }) => `${stem}-sprite.json`;
+
+/** The argument by which a command reads the hitbox. @type {(choice: Choice) => string} */
+const inItsFile = (choice) =>
+  isOnlyFitted(choice) ? `${spriteFile(choice.frame)}#${choice.frame.name}` : choice.frame.stored;
+
+/**
+ * `line`, after the commands that write what it reads. One frame cannot be fitted alone if its shape
+ * went by the others, so its whole sprite is exported first.
+ * @type {(choices: Choice[], line: string) => string}
+ */
+function prepared(choices, line) {
+  const first = choices
+    .filter(isOnlyFitted)
+    .map(
+      ({ frame }) =>
+        `${report.about.exports[frame.sprite]} --to json -o ${quoted(spriteFile(frame))}`,
+    );
+  if (report.about.awaitsUpdate) first.unshift("spritebounds update");
+  return [...new Set(first), line].join(" && ");
+}
 
 /** @type {(...choices: Choice[]) => string} */
 function savingNote(...choices) {
   const unsaved = choices.find(
-    (choice) => !shapeToFit(choice) && !isAsFitted(choice) && isOnlyInPage(choice),
+    (choice) => !shapeToFit(choice) && (isEdited(choice) || !choice.isOwn),
   );
-  return unsaved ? `Save first: this reads ${fileOf(unsaved.frame)?.path}.` : "";
+  if (!unsaved) return "";
+  const first = unsaved.isOwn ? "Save first" : "Use this shape, and save first";
+  return `${first}: this reads ${homeOf(unsaved.frame).shown}.`;
 }
 
 /** @type {(choice: Choice, target: string) => Command} */
@@ -58,12 +82,12 @@ function exportCommand(choice, target) {
         : "the rect or the circle around it";
     notes.push(`${format.title} has no ${kindName(lacking.kind)}, so this exports ${standIn}.`);
   }
-  let words = ["spritebounds export", quoted(inItsFile(frame))];
+  let words = ["spritebounds export", quoted(inItsFile(choice))];
   if (fitted) words = [art.export, `--shape ${lacking ? "auto" : fitted.kind}`];
   else if (art.refit && isAsFitted(choice)) words = [art.refit.export];
   else if (box) words.push(quoted(`--box=${box}`));
   words.push(`--to ${format.name} -o`, quoted(`${frame.stem}.${format.extension}`));
-  return { line: words.join(" "), note: notes.join(" ").trim() };
+  return { line: prepared([choice], words.join(" ")), note: notes.join(" ").trim() };
 }
 
 /** @type {(still: Choice, moving: Choice, offset: Point) => Command} */
@@ -74,7 +98,7 @@ function collideCommand(still, moving, offset) {
     if (fitted) return quoted(`${choice.art.collide.sprite}@${at},shape=${fitted.kind}`);
     if (isAsFitted(choice)) return quoted(`${choice.art.collide.sprite}@${at}`);
     const box = choice.box ? `,box=${choice.box.replaceAll(",", ",,")}` : "";
-    return quoted(`${inItsFile(choice.frame)}@${at}${box}`);
+    return quoted(`${inItsFile(choice)}@${at}${box}`);
   };
   /** @type {(choice: Choice) => string[]} */
   const flagsOf = (choice) => {
@@ -83,7 +107,8 @@ function collideCommand(still, moving, offset) {
   };
   const flags = new Set([still, moving].flatMap(flagsOf));
   const words = [sprite(still, [0, 0]), sprite(moving, offset), "--tests hitbox,pixel", ...flags];
-  return { line: `spritebounds collide ${words.join(" ")}`, note: savingNote(still, moving) };
+  const line = prepared([still, moving], `spritebounds collide ${words.join(" ")}`);
+  return { line, note: savingNote(still, moving) };
 }
 
 /**

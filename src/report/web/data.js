@@ -31,21 +31,34 @@
  *   refit: {export: string, flags: string[]} | null,
  *   export: string, collide: {sprite: string, flags: string[]}}} Art
  */
+/** Where the two axes point, and where the origin goes. @typedef {[Point, Point, Point]} Affine */
 /**
- * `home` is its hitbox file's index and its key there. `box` names the hitbox that was asked for.
+ * A Godot scene's collision nodes. Their transforms go from the px of a frame.
+ * @typedef {{path: string, toNode: Affine, toParent: Affine}} SceneNode
+ * @typedef {{nodes: SceneNode[], finding: string | null, obstacle: string | null}} SceneBody
+ */
+/**
+ * `parts` are what its file has, and `stored` is the argument by which a command reads those. `home`
+ * is that file's index. `box` names the hitbox that was asked for.
  * @typedef {{id: string, name: string, path: string, stem: string, size: Point, sprite: number,
- *   home: [number, string] | null, box: string | null, art: Art | null}} Frame
+ *   file: string, fingerprint: string, home: number, stored: string, parts: Record<string, Value>,
+ *   bodies: Record<string, SceneBody> | null, box: string | null, art: Art | null}} Frame
  * @typedef {Frame & {art: Art}} SolidFrame
  */
 /**
+ * A file that hitboxes are kept in. For the kind "none", `shown` says why there is no such file.
+ * @typedef {{kind: "game" | "file" | "draft" | "project" | "none", path: string, shown: string}} Home
+ */
+/**
+ * `editor` is there if a server made the page. `exports` has the start of a command for each sprite.
  * @typedef {{id: string, name: string, frames: number[], durations: number[], jump: number}} Clip
- * @typedef {{path: string, text: string, isDraft: boolean}} HitboxFile
- * @typedef {{title: string, isProject: boolean, animations: Clip[],
+ * @typedef {{title: string, editor: {stamp: string, folder: string} | null, scope: object,
+ *   homes: Home[], awaitsUpdate: boolean, exports: string[], animations: Clip[],
  *   standings: {kind: string, median: number | null}[], storedMedian: number | null,
  *   notices: {text: string, urgent: boolean}[], errors: string[]}} About
  */
 
-/** @type {{about: About, files: HitboxFile[], frames: Frame[]}} */
+/** @type {{about: About,  frames: Frame[]}} */
 const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 /** @type {{name: string, title: string, extension: string, shapes: string[]}[]} */
@@ -56,6 +69,19 @@ const isSolid = (frame) => Boolean(frame?.art);
 
 const solidFrames = report.frames.filter(isSolid);
 const framesById = new Map(report.frames.map((frame) => [frame.id, frame]));
+
+const framesBySprite = Map.groupBy(report.frames, ({ sprite }) => sprite);
+
+const KINDS = ["rect", "circle", "capsule", "obb", "hull", "polygon"];
+
+/** All the frames of its sprite. @type {(frame: Frame) => Frame[]} */
+const siblingsOf = ({ sprite }) => framesBySprite.get(sprite) ?? [];
+
+/** @type {(frame: Frame) => Home} */
+const homeOf = ({ home }) => report.about.homes[home];
+
+/** What the audit of a Godot scene says of a frame's bodies. @type {(frame: Frame) => [string, SceneBody][]} */
+const findingsOn = ({ bodies }) => Object.entries(bodies ?? {}).filter(([, body]) => body.finding);
 
 /** @type {(art: Art, kind: string) => Fit | undefined} */
 const fitOf = (art, kind) => art.fits.find((fit) => fit.shape.kind === kind);

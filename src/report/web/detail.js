@@ -2,6 +2,7 @@
 
 function buildDetail() {
   bindSetting("target", "target");
+  part("to-export").addEventListener("click", () => part("export-copy").focus());
   buildEditor();
 }
 
@@ -40,13 +41,16 @@ function showFrame(frame) {
   );
   showCommand("export", exportCommand(choice, control("target").value));
   part("frame-results").hidden = choice.hitbox.length === 0;
+  // The game has its own shapes already.
+  part("export").hidden = homeOf(frame).kind === "game" && choice.isOwn;
+  part("to-export").hidden = part("export").hidden || part("frame-results").hidden;
   part("frame-verdict").textContent = "";
   startJob("frame-results", showPlay(choice));
 }
 
 /** @type {(choice: Choice) => void} */
 function showKindButtons(choice) {
-  const { frame, art, box, isOwn, fit } = choice;
+  const { frame, art, box, isOwn, hitbox } = choice;
   /** @type {(shape: string, isPressed: boolean, colour: string, label: string) => HTMLElement} */
   const chip = (shape, isPressed, colour, label) =>
     button(
@@ -55,10 +59,9 @@ function showKindButtons(choice) {
       swatch(colour),
       label,
     );
-  const chips = art.fits.map((each) => {
-    const { kind } = each.shape;
-    return chip(kind, !isOwn && each === fit, kind, kindName(kind));
-  });
+  const chips = offeredShapes(frame, box).map(({ kind }) =>
+    chip(kind, !isOwn && kind === hitbox[0].kind, kind, kindName(kind)),
+  );
   const own = hitboxOf(frame, box);
   const ownChip = chip(
     "",
@@ -67,12 +70,20 @@ function showKindButtons(choice) {
     `${boxTitle(frame, box)}: ${kindsIn(own)}`,
   );
   refill("frame-kinds", [
-    ...(frame.home ? [ownChip] : []),
-    html("span", { class: "hint" }, "Bounding:"),
+    ownChip,
+    html("span", { class: "hint" }, isForAPart(frame, box) ? "Round this part:" : "Bounding:"),
     ...chips,
   ]);
 
-  part("frame-reason").textContent = isAsFitted(choice) ? art.reason : "";
+  const isUntouched = isOwn && !isEdited(choice) && homeOf(frame).kind === "draft" && box === FIRST;
+  const bounding = own.length === 1 && !isForAPart(frame, box) && fitOf(art, own[0].kind)?.shape;
+  const reasons = isUntouched ? [art.reason] : [];
+  if (bounding && !areSame([bounding], own)) {
+    reasons.push(
+      `The bounding ${kindName(bounding.kind)} differs from this hitbox, since it must hold every pixel of this frame.`,
+    );
+  }
+  part("frame-reason").textContent = reasons.join(" ");
 }
 
 /** @type {(kind: string, title: string, measures: Measures) => HTMLElement} */
@@ -111,6 +122,7 @@ function* showPlay(choice) {
     );
     canvas.getContext("2d")?.putImageData(map, 0, 0);
     yield* showWorstFalseHit(choice, play);
+    yield* showWorstMiss(choice, play);
   }
   const own = choiceOf(frame, box, "");
   if (own.isOwn && own.hitbox.length > 0) {
@@ -120,19 +132,37 @@ function* showPlay(choice) {
   }
 }
 
+/**
+ * Draws the sprite against itself at `offset`, with a `mark` over them.
+ * @type {(id: string, body: Collider, offset: Point | null, mark?: SVGElement) => void}
+ */
+function showPair(id, { art, hitbox }, offset, mark) {
+  setBackdrop(part(id), [art]);
+  if (!offset || !mark) return refill(id, []);
+  const bounds = reachOf(art, hitbox);
+  const places = /** @type {Point[]} */ ([[0, 0], offset]);
+  const sprites = places.map((place) => group(place, solidArt(art)));
+  const outlines = places.map((place) => group(place, outline(hitbox)));
+  refill(id, [drawing(around([bounds, movedRect(bounds, offset)]), ...sprites, mark, ...outlines)]);
+}
+
 /** @type {(body: Collider, duel: Duel) => Job<void>} */
-function* showWorstFalseHit({ art, hitbox }, { worst, gap }) {
-  const layers = [];
-  if (worst) {
-    const bounds = reachOf(art, hitbox);
-    const nearest = yield* gapBetween(maskOf(art), movedRuns(maskOf(art), worst));
-    const places = /** @type {Point[]} */ ([[0, 0], worst]);
-    const sprites = places.map((offset) => group(offset, solidArt(art), outline(hitbox)));
-    layers.push(drawing(around([bounds, movedRect(bounds, worst)]), ...sprites, gapLine(nearest)));
-  }
-  setBackdrop(part("frame-worst"), [art]);
-  refill("frame-worst", layers);
+function* showWorstFalseHit(body, { worst, gap }) {
+  const mask = maskOf(body.art);
+  const line = worst ? gapLine(yield* gapBetween(mask, movedRuns(mask, worst))) : undefined;
+  showPair("frame-worst", body, worst, line);
   part("frame-worst-caption").textContent = worst
     ? `The worst false hit: ${pixels(gap)} apart`
     : "No false hit";
+}
+
+/** @type {(body: Collider, duel: Duel) => Job<void>} */
+function* showWorstMiss(body, play) {
+  const worst = yield* worstMiss(play);
+  const mask = maskOf(body.art);
+  const overlap = shared(mask, movedRuns(mask, worst ?? [0, 0]));
+  showPair("frame-miss", body, worst, svg("path", { class: "shared", d: runsPath(overlap) }));
+  part("frame-miss-caption").textContent = worst
+    ? `The worst missed hit: ${cellCount(overlap)}\u00a0px² shared`
+    : "No missed hit";
 }

@@ -107,14 +107,26 @@ function pointerIn(stage, { clientX, clientY }) {
   return [x, y];
 }
 
+let isDragging = false;
+
 /**
- * Follows a pointer that has gone down on `stage`. `move` is told how far it has come.
- * @type {(stage: HTMLElement, down: PointerEvent, move: (by: Point) => void, end?: (isDropped: boolean) => void) => void}
+ * Follows a pointer that has gone down on `stage`. `move` is told how far it has come, in the units
+ * of the drawing. Escape cancels the drag.
+ * @type {(stage: HTMLElement, down: PointerEvent, move: (by: Point) => void,
+ *   end: (ending: "drop" | "click" | "cancel") => void) => void}
  */
 function followDrag(stage, down, move, end) {
-  if (down.button !== 0 || !down.isPrimary) return;
-  const start = pointerIn(stage, down);
+  if (down.button > 1 || !down.isPrimary) return;
+  // The drawing may move during the drag, so the way is measured on the screen.
+  const scale = stage.querySelector("svg")?.getScreenCTM()?.a ?? 1;
   const dragging = new AbortController();
+  /** @type {(ending: "drop" | "click" | "cancel") => void} */
+  const finish = (ending) => {
+    dragging.abort();
+    isDragging = false;
+    end(ending);
+  };
+  isDragging = true;
   /**
    * @type {(type: "pointermove" | "pointerup" | "pointercancel", act: (event: PointerEvent) =>
    *   void) => void}
@@ -128,13 +140,14 @@ function followDrag(stage, down, move, end) {
   let hasMoved = false;
   on("pointermove", (event) => {
     // A click is seldom quite still.
-    hasMoved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > 2;
-    if (hasMoved) move(minus(pointerIn(stage, event), start));
+    /** @type {Point} */
+    const way = [event.clientX - down.clientX, event.clientY - down.clientY];
+    hasMoved ||= Math.hypot(...way) > (down.pointerType === "touch" ? 6 : 2);
+    if (hasMoved) move(times(way, 1 / scale));
   });
-  for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
-    on(type, () => {
-      dragging.abort();
-      end?.(hasMoved && type === "pointerup");
-    });
-  }
+  on("pointerup", () => finish(hasMoved ? "drop" : "click"));
+  on("pointercancel", () => finish("cancel"));
+  addEventListener("keydown", (event) => event.key === "Escape" && finish("cancel"), {
+    signal: dragging.signal,
+  });
 }

@@ -1,16 +1,14 @@
 // The picture on which a hitbox is dragged. Its handles are buttons laid over the drawing, so they
 // keep their size, and a keyboard or a finger can use them.
 
-/** The room round the art and the hitbox, as a share of their longer side. */
-const EASEL_MARGIN = 0.14;
-
 /** Art of up to this many px a side is shown with lines between its pixels. */
 const MAX_RULED_SIDE = 64;
 
 /**
  * `preview` is told of a hitbox that is being dragged, and `keep` of one that is finished. Each
- * refuses one that is unsound.
- * @typedef {{preview: (hitbox: Hitbox) => void, keep: (hitbox: Hitbox) => void}} EaselOwner
+ * refuses one that `accepts` does not.
+ * @typedef {{accepts: (hitbox: Hitbox) => boolean, preview: (hitbox: Hitbox) => void,
+ *   keep: (hitbox: Hitbox, gesture?: object) => void, keepOrigin: (origin: Point) => void}} EaselOwner
  */
 
 /**
@@ -19,7 +17,8 @@ const MAX_RULED_SIDE = 64;
  */
 
 const easel = {
-  frame: /** @type {Frame | undefined} */ (undefined),
+  owner: /** @type {EaselOwner | undefined} */ (undefined),
+  choice: /** @type {Choice | undefined} */ (undefined),
   /** The square of the canvas that is in view. */
   view: squareAt([0, 0], 1),
   hitbox: /** @type {Hitbox} */ ([]),
@@ -28,6 +27,9 @@ const easel = {
 
 /** @type {(px: number) => number} */
 const snapped = (px) => (setting("snap") === "off" ? Number(px.toFixed(2)) : Math.round(px));
+
+/** @type {(point: Point) => Point} */
+const snappedPoint = ([x, y]) => [snapped(x), snapped(y)];
 
 /** @type {(hitbox: Hitbox, index: number, shape: Shape) => Hitbox} */
 const withShape = (hitbox, index, shape) =>
@@ -44,44 +46,102 @@ function gripMoved(hitbox, grip, by) {
 
 /** @type {(owner: EaselOwner) => void} */
 function buildEasel(owner) {
+  easel.owner = owner;
+  buildViewport();
   const stage = part("easel");
-  /** @type {(event: Event) => Grip | undefined} */
-  const gripOf = ({ target }) =>
-    easel.grips[[...part("handles").children].findIndex((each) => each === target)];
-
+  // A finger scrolls the page until it has tapped the easel, and again once it has touched elsewhere.
+  stage.addEventListener("click", () => stage.classList.add("awake"));
+  addEventListener("pointerdown", ({ target }) => {
+    if (target instanceof Element && !target.closest("#easel, button, input, select"))
+      stage.classList.remove("awake");
+  });
   stage.addEventListener("pointerdown", (down) => {
-    const grip = gripOf(down);
-    if (!grip) return;
-    const start = easel.hitbox;
-    /** @type {(by: Point) => void} */
-    const move = (by) => owner.preview(gripMoved(start, grip, by));
-    followDrag(stage, down, move, (isDropped) => (isDropped ? owner.keep(easel.hitbox) : redraw()));
+    const isAsleep = down.pointerType === "touch" && !stage.matches(".awake, .drawing");
+    if (!isAsleep) startGesture(down, owner);
   });
   stage.addEventListener("keydown", (event) => {
+    const isOrigin = event.target === part("origin-handle");
     const grip = gripOf(event);
-    if (!grip) return;
+    if (!easel.choice || !(grip || isOrigin)) return;
     const move = arrowMove(event);
-    const stride = setting("snap") === "off" ? 0.25 : 1;
-    if (move) owner.keep(gripMoved(easel.hitbox, grip, times(move, stride)));
-    if (grip.removed && ["Delete", "Backspace"].includes(event.key)) {
+    const by = move && times(move, setting("snap") === "off" ? 0.25 : 1);
+    if (by && grip) owner.keep(gripMoved(easel.hitbox, grip, by));
+    else if (by) owner.keepOrigin(plus(originOf(easel.choice.frame), by));
+    if (grip?.removed && ["Delete", "Backspace"].includes(event.key)) {
       owner.keep(withShape(easel.hitbox, grip.index, grip.removed()));
     }
   });
 }
 
-/** Draws all that stays the same during a drag. @type {(choice: Choice) => void} */
-function setUpEasel({ frame, art, box, hitbox }) {
-  const names = boxNames([frame]);
-  const subject = reachOf(art, [...hitbox, ...names.flatMap((name) => hitboxOf(frame, name))]);
-  // The view stays still while it can, so that the art does not move from under the hand.
-  const padded = grown(subject, longerSide(easel.view) * 0.04);
-  const isInView = longerSide(around([easel.view, padded])) <= longerSide(easel.view) + TOUCH;
-  if (frame !== easel.frame || !isInView || longerSide(subject) < longerSide(easel.view) / 2) {
-    easel.view = squareAt(centreOf(subject), longerSide(subject) * (0.5 + EASEL_MARGIN));
-  }
-  easel.frame = frame;
+/** @type {(event: Event) => Grip | undefined} */
+const gripOf = ({ target }) =>
+  easel.grips[[...part("handles").children].findIndex((each) => each === target)];
 
+/** A drag moves what it starts on, or else the view. @type {(down: PointerEvent, owner: EaselOwner) => void} */
+function startGesture(down, owner) {
+  const { choice, hitbox, view } = easel;
+  const stage = part("easel");
+  if (!choice) return;
+  const grip = down.button === 0 ? gripOf(down) : undefined;
+  const point = pointerIn(stage, down);
+  let origin = originOf(choice.frame);
+
+  /** @type {(by: Point) => void} */
+  let move = (by) => {
+    easel.view = movedRect(view, times(by, -1));
+    drawEasel(choice);
+    showOnEasel(hitbox);
+  };
+  let drop = () => keepView(easel.view);
+  if (grip) {
+    move = (by) => owner.preview(gripMoved(hitbox, grip, by));
+    drop = () => owner.keep(easel.hitbox);
+  } else if (down.target === part("origin-handle")) {
+    move = (by) => showOrigin((origin = snappedPoint(plus(originOf(choice.frame), by))));
+    drop = () => owner.keepOrigin(origin);
+  }
+  followDrag(stage, down, move, (ending) => {
+    if (ending === "drop") return drop();
+    easel.view = view;
+    if (ending === "cancel") redraw();
+    else if (pen.corners) addCorner(point, stage.clientWidth / view.w);
+    else if (!grip || grip.role === "whole") pickHitboxAt(point, choice);
+  });
+}
+
+/** Of those that lie there, the smallest, since a larger one has room elsewhere. @type {(point: Point, choice: Choice) => void} */
+function pickHitboxAt(point, { frame, box }) {
+  const found = boxNames([frame]).filter((name) =>
+    partsOf(hitboxOf(frame, name)).some((part) => probe(part, point).depth >= 0),
+  );
+  /** @type {(name: string) => number} */
+  const sizeOf = (name) => {
+    const { w, h } = around(hitboxOf(frame, name).map(boundsOf));
+    return w * h;
+  };
+  const [name = box] = found.sort((a, b) => sizeOf(a) - sizeOf(b));
+  if (name !== box) changeSettings({ box: boxTitle(frame, name), shape: "" });
+}
+
+/** @type {(choice: Choice) => void} */
+function setUpEasel(choice) {
+  const { frame, art, box, hitbox } = choice;
+  const shapes = [...hitbox, ...boxNames([frame]).flatMap((name) => hitboxOf(frame, name))];
+  const isSameFrame = frame === easel.choice?.frame;
+  easel.view = viewFor(reachOf(art, shapes), isSameFrame ? easel.view : undefined);
+  easel.choice = choice;
+  drawEasel(choice);
+  part("handles").hidden = Boolean(lockOn(frame, box));
+  control("origin-handle").disabled = ["game", "none"].includes(homeOf(frame).kind);
+  part("origin-handle").hidden = homeOf(frame).kind === "game" && !frame.bodies;
+}
+
+/** Draws all that stays the same while a hitbox is dragged. @type {(choice: Choice) => void} */
+function drawEasel({ frame, art, box }) {
+  const names = boxNames([frame]);
   const others = names.filter((name) => name !== box);
+  const edit = editOf(frame, box);
+  const inConflict = edit && conflictOf(edit) ? valueInFile(frame, box) : [];
   const layers = [
     svg("g", { id: "easel-under" }),
     solidArt(art),
@@ -95,12 +155,22 @@ function setUpEasel({ frame, art, box, hitbox }) {
     ),
     filled(silhouette(art, "exposed"), { mask: "url(#uncovered)" }),
     ...others.map((name) => outline(hitboxOf(frame, name), `other ${boxColour(name, names)}`)),
+    outline(/** @type {Hitbox} */ (inConflict), "theirs"),
     svg("g", { id: "easel-over" }),
     svg("g", { id: "easel-gaps" }),
+    svg("g", { id: "easel-pen" }),
   ];
   setBackdrop(part("easel"), [art]);
+  // A hitbox for one part is meant to leave the rest out.
+  part("easel").classList.toggle("partial", isForAPart(frame, box));
   refill("easel-drawing", [framed(svg("svg", {}, ...layers), easel.view)]);
-  part("handles").hidden = !frame.home;
+  showOrigin(originOf(frame));
+  showPen();
+}
+
+/** @type {(origin: Point) => void} */
+function showOrigin(origin) {
+  filled(part("origin-handle"), { style: gripStyle({ at: origin }) });
 }
 
 /** @type {(view: Rect) => SVGElement} */
@@ -150,12 +220,13 @@ function showOnEasel(hitbox) {
   }
 }
 
-/** @type {(grip: Grip) => string} */
+/** @type {(grip: {at: Point, bounds?: Rect, beside?: Point}) => string} */
 function gripStyle({ at, bounds, beside = [0, 0] }) {
   const { view } = easel;
   /** @type {(px: number) => string} */
   const share = (px) => `${(100 * px) / view.w}%`;
-  const place = `left: ${share(at[0] - view.x)}; top: ${share(at[1] - view.y)}`;
-  if (bounds) return `${place}; width: ${share(bounds.w)}; height: ${share(bounds.h)}`;
-  return `${place}; translate: ${100 * beside[0] - 50}% ${100 * beside[1] - 50}%`;
+  const [x, y] = bounds ? centreOf(bounds) : at;
+  const size = bounds ? `width: ${share(bounds.w)}; height: ${share(bounds.h)}; ` : "";
+  const place = `left: ${share(x - view.x)}; top: ${share(y - view.y)}`;
+  return `${size}${place}; translate: ${100 * beside[0] - 50}% ${100 * beside[1] - 50}%`;
 }

@@ -55,7 +55,15 @@ function showField(still, moving, offset, zoom, centre) {
   const theirs = reachOf(moving.art, moving.hitbox);
   const w = ((ours.w + 2 * FIELD_ROOM * theirs.w) * (1 + 2 * MARGIN)) / zoom;
   const h = ((ours.h + 2 * FIELD_ROOM * theirs.h) * (1 + 2 * MARGIN)) / zoom;
-  const view = movedRect({ x: -w / 2, y: -h / 2, w, h }, centre ?? centreOf(ours));
+  let view = movedRect({ x: -w / 2, y: -h / 2, w, h }, centre ?? centreOf(ours));
+  if (zoom > 1) {
+    // A close view follows the moving sprite, so that some of it is always well inside.
+    const nearest = nearestInRect(movedRect(moving.art.rect, offset), centreOf(view));
+    view = movedRect(
+      view,
+      minus(nearest, nearestInRect(grown(view, -Math.min(w, h) / 4), nearest)),
+    );
+  }
   const small = smallerOf(still, moving, offset);
   framed(scenes[0].drawing, view);
   framed(scenes[1].drawing, squareAt(centreOf(small), (CLOSE_LOOK_ROOM * longerSide(small)) / 2));

@@ -9,11 +9,11 @@ const fittedKinds = report.about.standings.map(({ kind }) => kind);
 
 /**
  * From the largest value down, with empty frames last.
- * @type {(label: string, measure: (art: Art) => number) => Order}
+ * @type {(label: string, measure: (art: Art, frame: Frame) => number) => Order}
  */
 function largestFirst(label, measure) {
   /** @type {(frame: Frame) => number} */
-  const valueOf = ({ art }) => (art ? measure(art) : -1);
+  const valueOf = (frame) => (frame.art ? measure(frame.art, frame) : -1);
   return { label, compare: (a, b) => valueOf(b) - valueOf(a) };
 }
 
@@ -24,9 +24,15 @@ const ORDERS = new Map([
   ["", { label: "As found", compare: () => 0 }],
   ["name", { label: "Name", compare: (a, b) => naturally.compare(a.name, b.name) }],
   ["size", largestFirst("Size", (art) => art.pixels)],
-  ["worst", largestFirst("Worst hitbox for its size", (art) => art.badness)],
+  [
+    "worst",
+    largestFirst("Worst hitbox for its size", (art, frame) =>
+      findingsOn(frame).length > 0 ? Number.MAX_VALUE : art.badness,
+    ),
+  ],
   ["error", largestFirst("Error of the hitbox", (art) => measuresOf(art).error)],
   ["gap", largestFirst("Widest gap of the hitbox", (art) => measuresOf(art).gap)],
+  ["miss", largestFirst("Deepest missed hit", (art) => measuresOf(art).depth ?? 0)],
 ]);
 for (const kind of fittedKinds) {
   ORDERS.set(
@@ -39,11 +45,11 @@ for (const kind of fittedKinds) {
 const FILTERS = new Map([
   ["", { label: "All frames", holds: () => true }],
   ["work", { label: "To work on", holds: needsWork }],
-  ["edited", { label: "Edited", holds: (frame) => editsOf(frame).length > 0 }],
+  ["edited", { label: "Edited", holds: (frame) => editedParts(frame).length > 0 }],
 ]);
 for (const kind of KINDS) {
   FILTERS.set(kind, {
-    label: `Hitbox is a ${kindName(kind)}`,
+    label: `Best as a ${kindName(kind)}`,
     holds: ({ art }) => art?.recommended === kind,
   });
 }

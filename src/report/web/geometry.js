@@ -23,6 +23,17 @@ const direction = (angle) => [Math.cos(angle), Math.sin(angle)];
 /** @type {(from: Point, to: Point) => number} */
 const angleOf = (from, to) => Math.atan2(to[1] - from[1], to[0] - from[0]);
 
+/** @type {(affine: Affine, point: Point) => Point} */
+const transformed = ([across, down, origin], [x, y]) =>
+  plus(origin, plus(times(across, x), times(down, y)));
+
+/** @type {(affine: Affine) => Affine} */
+function inverse([across, down, origin]) {
+  const factor = 1 / turn([0, 0], across, down);
+  const axes = [times([down[1], -across[1]], factor), times([-down[0], across[0]], factor)];
+  return [axes[0], axes[1], transformed([axes[0], axes[1], [0, 0]], times(origin, -1))];
+}
+
 /**
  * Above 0 if the way from a by b to c turns right.
  * @type {(a: Point, b: Point, c: Point) => number}

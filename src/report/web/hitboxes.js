@@ -1,155 +1,69 @@
-// Each frame's hitboxes: those of its file, and over them the reader's edits, which the browser
-// keeps.
-
-/** For each file, its entries by key. */
-const entriesByKey = report.files.map(({ text }) => {
-  /** @type {Entry[]} */
-  const entries = JSON.parse(text).frames;
-  // Of two with one key, the library takes the first.
-  return new Map(entries.reverse().map((entry) => [keyOf(entry), entry]));
-});
-
-/** @type {(frame: Frame) => Entry} */
-const entryOf = ({ home }) => (home && entriesByKey[home[0]].get(home[1])) ?? {};
-
-/** @type {(frame: Frame) => HitboxFile | undefined} */
-const fileOf = ({ home }) => report.files[home?.[0] ?? -1];
-
-/** @type {(frame: Frame) => Point} */
-const originOf = (frame) => (Array.isArray(entryOf(frame).origin) ? entryOf(frame).origin : [0, 0]);
-
-/** @type {(frame: Frame, name: string) => Hitbox} */
-const hitboxInFile = (frame, name) =>
-  readHitbox(name === FIRST ? entryOf(frame) : entryOf(frame).boxes?.[name]);
-
-/**
- * `replaced` is what the file had when the edit was made.
- * @typedef {{id: string, name: string, hitbox: Hitbox, replaced: Hitbox, isSaved: boolean}} Edit
- * @typedef {Map<string, Edit>} Edits
- */
-
-/** @type {(id: string, name: string) => string} */
-const editKey = (id, name) => JSON.stringify([id, name]);
-
-/** @type {(a: Hitbox, b: Hitbox) => boolean} */
-const areSame = (a, b) => withHitbox("{}", a) === withHitbox("{}", b);
-
-/** All files on a disk may share one store, so each report has its own key. */
-const STORAGE_KEY = `spritebounds edits ${location.pathname}`;
-
-/** A map is never changed once it is here, so an earlier one can be put back. */
-let edits = storedEdits();
-/** Whether the browser has the edits, so that they will survive a reload. */
-let areEditsKept = true;
-
-/**
- * Each with the frame to show when it is put back.
- * @type {Record<"undo" | "redo", {edits: Edits, frame?: Frame}[]>}
- */
-const otherEdits = { undo: [], redo: [] };
-
-/** @type {() => Edits} */
-function storedEdits() {
-  /** The report may have been made again since. @type {(edit: Edit) => boolean} */
-  const isStillNeeded = ({ id, name, hitbox, replaced, isSaved }) => {
-    const frame = framesById.get(id);
-    if (!frame) return !isSaved;
-    const inFile = hitboxInFile(frame, name);
-    return !areSame(hitbox, inFile) && (!isSaved || areSame(replaced, inFile));
-  };
-  try {
-    /** @type {Edit[]} */
-    const all = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "[]");
-    return new Map(all.filter(isStillNeeded).map((edit) => [editKey(edit.id, edit.name), edit]));
-  } catch {
-    return new Map();
-  }
-}
-
-/** @type {(changed: Edits) => void} */
-function keepEdits(changed) {
-  edits = changed;
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify([...edits.values()]));
-    areEditsKept = true;
-  } catch {
-    areEditsKept = false;
-  }
-}
+// Each frame's hitboxes and origin, with the reader's edits.
 
 /** @type {(frame: Frame, name?: string) => Hitbox} */
-const hitboxOf = (frame, name = FIRST) =>
-  edits.get(editKey(frame.id, name))?.hitbox ?? hitboxInFile(frame, name);
+const hitboxOf = (frame, name = FIRST) => /** @type {Hitbox} */ (partValue(frame, name));
 
-/** Those of one frame, or of all that this report shows. @type {(frame?: Frame) => Edit[]} */
-const editsOf = (frame) =>
-  [...edits.values()].filter(({ id }) => (frame ? id === frame.id : framesById.get(id)?.home));
+/** Without one of its own, it is the centre, as in most engines. @type {(frame: Frame) => Point} */
+const originOf = (frame) =>
+  /** @type {Point | null} */ (partValue(frame, ORIGIN)) ?? nodeOrigin(frame, FIRST);
+
+/** The names of the parts that are edited on a frame. @type {(frame: Frame) => string[]} */
+function editedParts(frame) {
+  const added = [...edits.values()].filter(({ id }) => id === frame.id).map(({ part }) => part);
+  return [...Object.keys(frame.parts), ...added].filter((part) => editOf(frame, part));
+}
 
 /**
  * The names of the hitboxes on any of `frames`, FIRST first.
  * @type {(frames: Frame[]) => string[]}
  */
 function boxNames(frames) {
-  const inFile = frames.flatMap((frame) => {
-    const names = Object.keys(entryOf(frame).boxes ?? {});
-    return names.filter((name) => hitboxInFile(frame, name).length > 0);
-  });
   const ids = new Set(frames.map(({ id }) => id));
-  const added = editsOf().filter(({ id }) => ids.has(id));
-  return [...new Set([FIRST, ...inFile, ...added.map(({ name }) => name)])].sort();
+  const edited = [...edits.values()].filter(({ id }) => ids.has(id)).map(({ part }) => part);
+  const all = new Set([...frames.flatMap(({ parts }) => Object.keys(parts)), ...edited]);
+  /** @type {(name: string) => boolean} */
+  const isInUse = (name) =>
+    ![FIRST, NAME, ORIGIN].includes(name) && frames.some((frame) => hitboxOf(frame, name).length);
+  return [FIRST, ...[...all].filter(isInUse).sort()];
 }
 
 /** @type {(frame: Frame, name: string) => string} */
-const boxTitle = (frame, name) => name || entryOf(frame).box || "hitbox";
+const boxTitle = (frame, name) => name || String(partValue(frame, NAME) ?? "hitbox");
 
 /** The hitbox that the report was asked about. @type {(frame: Frame) => string} */
-const usualBox = (frame) => (frame.box && frame.box !== entryOf(frame).box ? frame.box : FIRST);
+const usualBox = (frame) => (frame.box && frame.box !== frame.parts[NAME] ? frame.box : FIRST);
 
-/**
- * Gives some frames a hitbox, as one step that can be undone.
- * @type {(name: string, changes: [Frame, Hitbox][]) => void}
- */
-function editHitboxes(name, changes) {
-  const real = changes.filter(([frame, hitbox]) => !areSame(hitbox, hitboxOf(frame, name)));
-  const changed = new Map(edits);
-  for (const [frame, hitbox] of real) {
-    const replaced = hitboxInFile(frame, name);
-    const key = editKey(frame.id, name);
-    if (areSame(hitbox, replaced)) changed.delete(key);
-    else changed.set(key, { id: frame.id, name, hitbox, replaced, isSaved: false });
-  }
-  if (real.length > 0) replaceEdits(changed, changes[0][0]);
+/** Why a hitbox cannot be changed, or "". @type {(frame: Frame, name: string) => string} */
+function lockOn(frame, name) {
+  const { kind, shown } = homeOf(frame);
+  if (kind === "none") return shown;
+  const obstacle = bodyOf(frame, name)?.obstacle;
+  if (obstacle) return `This shape cannot be changed here: ${obstacle}.`;
+  return frame.bodies && !bodyOf(frame, name) ? "This sprite has no such shape." : "";
 }
 
-/** @type {(changed: Edits, frame?: Frame) => void} */
-function replaceEdits(changed, frame) {
-  otherEdits.undo.push({ edits, frame });
-  otherEdits.redo = [];
-  keepEdits(changed);
-}
+/** A hitbox from another frame keeps its place about the origin. @type {(from: Frame, hitbox: Hitbox, to: Frame) => Hitbox} */
+const carriedOver = (from, hitbox, to) => movedHitbox(hitbox, minus(originOf(to), originOf(from)));
 
-/**
- * Returns the frame on which the step was made.
- * @type {(way: "undo" | "redo") => Frame | undefined}
- */
-function stepThroughEdits(way) {
-  const step = otherEdits[way].pop();
-  if (!step) return undefined;
-  otherEdits[way === "undo" ? "redo" : "undo"].push({ edits, frame: step.frame });
-  keepEdits(step.edits);
-  return step.frame;
-}
+/** Whether a hitbox is for a part of the art, as a blade is. @type {(frame: Frame, name: string) => boolean} */
+const isForAPart = (frame, name) =>
+  name !== FIRST || ["attack", "hurt"].includes(boxTitle(frame, name));
 
-/** Another tab has changed them, and an undo here would take its work away. */
-function reloadEdits() {
-  edits = storedEdits();
-  otherEdits.undo = [];
-  otherEdits.redo = [];
+/** The shapes that are offered for a hitbox. @type {(frame: SolidFrame, name: string) => Shape[]} */
+function offeredShapes(frame, name) {
+  // On a frame that goes without the hitbox, the nearest frame that has it tells where the part is.
+  const siblings = siblingsOf(frame);
+  /** @type {(other: Frame) => number} */
+  const stepsTo = (other) => Math.abs(siblings.indexOf(other) - siblings.indexOf(frame));
+  const having = isForAPart(frame, name) ? siblings.filter((each) => hitboxOf(each, name)[0]) : [];
+  const [model] = having.includes(frame) ? [frame] : having.sort((a, b) => stepsTo(a) - stepsTo(b));
+  if (!model) return frame.art.fits.map(({ shape }) => shape);
+  return fitsToPart(frame.art, carriedOver(model, hitboxOf(model, name), frame));
 }
 
 /**
  * What a frame is shown or tested with: one of its hitboxes, or a fitted shape. `fit` is there
- * whenever the shape is a fitted one.
+ * whenever the shape is one of those round the whole art.
  * @typedef {Collider & {frame: SolidFrame, box: string, isOwn: boolean, fit: Fit | undefined}} Choice
  */
 
@@ -159,9 +73,8 @@ function reloadEdits() {
  */
 function choiceOf(frame, box, kind) {
   const { art } = frame;
-  const fit = fitOf(art, frame.home ? kind : kind || art.recommended);
-  if (fit) return { frame, art, box, hitbox: [fit.shape], isOwn: false, fit };
-  const hitbox = hitboxOf(frame, box);
-  const sameFit = art.fits.find(({ shape }) => areSame([shape], hitbox));
-  return { frame, art, box, hitbox, isOwn: true, fit: sameFit };
+  const offered = kind ? offeredShapes(frame, box).find((shape) => shape.kind === kind) : undefined;
+  const hitbox = offered ? [offered] : hitboxOf(frame, box);
+  const fit = art.fits.find(({ shape }) => areSame([shape], hitbox));
+  return { frame, art, box, hitbox, isOwn: !offered, fit };
 }

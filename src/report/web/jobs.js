@@ -38,3 +38,10 @@ function stopJob(id) {
   jobs.delete(id);
   part(id).ariaBusy = null;
 }
+
+/** Does all of a short job at once. @type {<T>(job: Job<T>) => T} */
+function finished(job) {
+  let step = job.next();
+  while (!step.done) step = job.next();
+  return step.value;
+}

@@ -5,6 +5,8 @@
  * @type {Record<string, Settings>}
  */
 const tabSettings = {};
+/** How far each was scrolled. @type {Record<string, number>} */
+const tabScrolls = {};
 
 /** The view for the address, and how to draw it. @type {() => {view: string, show: () => void}} */
 function route() {
@@ -42,7 +44,7 @@ redraw = () => {
 
   // A frame and an animation have no tab of their own, and count as part of the gallery.
   const tab = ["frame", "animation"].includes(view) ? "gallery" : view;
-  if (view === "frame") tabSettings.gallery = settingsNamed(...GALLERY_SETTINGS);
+  if (view === "frame") tabSettings.gallery ??= settingsNamed(...GALLERY_SETTINGS);
   else tabSettings[view] = address.settings;
   for (const name of ["overview", "gallery", "playground"]) {
     pointLink(`${name}-tab`, linkTo(name, tabSettings[name]));
@@ -52,10 +54,20 @@ redraw = () => {
 
 function followAddress() {
   for (const id of jobs.keys()) stopJob(id);
+  for (const each of document.querySelectorAll("dialog")) each.close();
   setFollowing(false);
+  setPen(false);
+  typing = undefined;
+  tabScrolls[address.view] = scrollY;
+  const from = address.view;
   readAddress();
+  const { view } = route();
+  const isTabAsLeft =
+    view !== from && tabSettings[view] && location.hash === linkTo(view, tabSettings[view]);
   redraw();
-  restorePlace(part(`${route().view}-view`));
+  // The timeline leads from frame to frame, and must stay under the hand.
+  const staysPut = view === "frame" && from === "frame";
+  restorePlace(part(`${view}-view`), isTabAsLeft || staysPut ? tabScrolls[view] : 0);
 }
 
 function switchTheme() {
@@ -67,7 +79,8 @@ function switchTheme() {
 }
 
 part("title").textContent = report.about.title;
-document.title = `Hitbox report: ${report.about.title}`;
+part("brand").textContent = editor ? "Hitbox editor" : "Hitbox report";
+document.title = `${part("brand").textContent}: ${report.about.title}`;
 part("theme").addEventListener("click", switchTheme);
 buildSaving();
 buildOverview();
@@ -78,4 +91,5 @@ buildPicker();
 buildPlayground();
 addEventListener("hashchange", followAddress);
 followAddress();
+if (needsAttention()) showSaveDialog();
 requestAnimationFrame(advancePlayers);

@@ -120,3 +120,10 @@ function* duel(ours, theirs) {
     claimed,
   };
 }
+
+/** The missed hit at which the hitboxes are farthest from hitting. @type {(duel: Duel) => Job<Point | null>} */
+function* worstMiss({ real, claimed }) {
+  const missed = without(real, claimed);
+  const worst = yield* farthestCell(missed, ([x, y]) => gapTo(claimed, { x, y, w: 1, h: 1 }).gap);
+  return worst?.cell ?? null;
+}

@@ -14,9 +14,28 @@ const advisedKinds = KINDS.map((kind) => ({
   .filter(({ count }) => count > 0)
   .sort((a, b) => b.count - a.count);
 
+/** Each of the audit's findings once, with the first frame that shows it. */
+const findings = new Map(
+  solidFrames.toReversed().flatMap((frame) =>
+    findingsOn(frame).map(([name, body]) => {
+      const title = `${frame.path}#${body.nodes.map(({ path }) => path).join(", ")}`;
+      return [title, { frame, name, advice: body.finding ?? "" }];
+    }),
+  ),
+);
+
+function listFindings() {
+  const items = [...findings].reverse().map(([title, { frame, name, advice }]) => {
+    const link = html("a", { href: linkTo("frame", { id: frame.id, box: name }) }, title);
+    return html("p", { class: "notice urgent" }, link, html("br"), advice);
+  });
+  part("findings").append(...items);
+}
+
 function buildOverview() {
   part("headline").textContent = headline();
   part("summary").textContent = summary();
+  listFindings();
   listProblems();
   part("overview-body").hidden = solidFrames.length === 0;
   if (solidFrames.length === 0) return;
@@ -28,7 +47,14 @@ function buildOverview() {
 /** @type {() => string} */
 function headline() {
   if (solidFrames.length === 0) return "There is nothing to measure";
+  if (findings.size > 0)
+    return `${counted(findings.size, "shape looks", "shapes look")} like an accident`;
   const [{ kind, count }] = advisedKinds;
+  const tied = advisedKinds
+    .filter((each) => each.count === count)
+    .map((each) => `a ${kindName(each.kind)}`);
+  if (tied.length > 1)
+    return `No one shape wins: ${new Intl.ListFormat("en").format(tied)} each suit ${counted(count, "frame")}`;
   if (solidFrames.length === 1) return `A ${kindName(kind)} suits this sprite`;
   if (count === solidFrames.length) return `A ${kindName(kind)} suits all of this art`;
   if (count > solidFrames.length / 2) return `A ${kindName(kind)} suits most of this art`;
@@ -42,8 +68,13 @@ function summary() {
     return "No frame has a solid pixel. If the art is only faint, make the report with a lower --threshold.";
   const count = solidFrames.filter(needsWork).length;
   const rule = `over ${percent(MAX_ERROR)} wrong hits, and a gap or a miss of ${pixels(MIN_SEEN_DISTANCE)} or more`;
-  if (count === 0) return `No hitbox needs work: none has ${rule}.`;
-  return `${counted(count, "hitbox needs", "hitboxes need")} work, with ${rule}.`;
+  const flagged = findings.size > 0 ? ", or a finding of the audit" : "";
+  if (count > 0)
+    return `${counted(count, "hitbox needs", "hitboxes need")} work, with ${rule}${flagged}.`;
+  const worst = Math.max(...solidFrames.map(({ art }) => measuresOf(art).error));
+  if (worst <= MAX_ERROR)
+    return `No hitbox needs work: none has over ${percent(MAX_ERROR)} wrong hits.`;
+  return `Up to ${percent(worst)} of a hitbox's hits are wrong, but by less than ${pixels(MIN_SEEN_DISTANCE)}, which a player will hardly see.`;
 }
 
 function showFigures() {
@@ -62,7 +93,7 @@ function showFigures() {
   part("figures").append(
     figure("", report.frames.length, empty ? `${frames}, ${empty} empty` : frames),
     figure("work", solidFrames.filter(needsWork).length, "to work on"),
-    ...advisedKinds.map(({ kind, count }) => figure(kind, count, `with a ${kindName(kind)}`)),
+    ...advisedKinds.map(({ kind, count }) => figure(kind, count, `best as a ${kindName(kind)}`)),
   );
 }
 

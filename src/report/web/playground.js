@@ -2,6 +2,12 @@
 
 const SIDES = ["still", "moving"];
 
+/** What each button looks for. */
+const JUMPS = new Map([
+  ["jump", "false hit"],
+  ["jump-miss", "missed hit"],
+]);
+
 const ZOOM_STEP = 1.5;
 const MIN_ZOOM = 0.25;
 const MAX_ZOOM = 256;
@@ -26,7 +32,7 @@ function playgroundLink({ frame, box, isOwn, hitbox }) {
   const settings = SIDES.flatMap((side) => [
     [side, frame.id],
     [`${side}Shape`, shape],
-    [`${side}Box`, isOwn ? box : ""],
+    [`${side}Box`, box],
   ]);
   return linkTo("playground", Object.fromEntries(settings));
 }
@@ -89,7 +95,8 @@ function buildPlayground() {
   }
   part("zoom-in").addEventListener("click", () => zoomBy(ZOOM_STEP));
   part("zoom-out").addEventListener("click", () => zoomBy(1 / ZOOM_STEP));
-  part("jump").addEventListener("click", () => startJob("jump", jumpToWorst()));
+  for (const id of JUMPS.keys())
+    part(id).addEventListener("click", () => startJob(id, jumpToWorst(id)));
   part("follow").addEventListener("click", () => setFollowing(!isFollowing()));
   listenToField(part("field"));
 }
@@ -107,7 +114,12 @@ function listenToField(field) {
   field.addEventListener("pointerdown", (down) => {
     setFollowing(false);
     const start = currentOffset();
-    followDrag(field, down, (by) => moveSpriteTo(plus(start, by)));
+    followDrag(
+      field,
+      down,
+      (by) => moveSpriteTo(plus(start, by)),
+      (ending) => ending === "cancel" && moveSpriteTo(start),
+    );
   });
   field.addEventListener("pointermove", (event) => {
     if (isFollowing())
@@ -148,8 +160,10 @@ function showPlayground() {
     : undefined;
   showField(still, moving, offset, currentZoom(), centre);
   showCommand("collide", collideCommand(still, moving, offset));
-  stopJob("jump");
-  part("jump").textContent = "Jump to the worst false hit";
+  for (const [id, sought] of JUMPS) {
+    stopJob(id);
+    part(id).textContent = `Jump to the worst ${sought}`;
+  }
   startJob("verdicts", runTests(still, moving, offset));
 }
 
@@ -158,29 +172,30 @@ function showSide(side, { frame, art, box, isOwn, hitbox }) {
   if (part(side).dataset.frame !== frame.id) showThumbnail(part(`${side}-picture`), art);
   filled(part(side), { "data-frame": frame.id, title: frame.path });
   part(`${side}-name`).textContent = frame.name;
-  const own = (frame.home ? boxNames([frame]) : []).map((name) => [
+  const own = boxNames([frame]).map((name) => [
     JSON.stringify(["", name]),
     `${boxTitle(frame, name)}: ${kindsIn(hitboxOf(frame, name))}`,
   ]);
-  const fitted = art.fits.map(({ shape }) => [
-    JSON.stringify([shape.kind, ""]),
-    `fitted ${kindName(shape.kind)}`,
+  const fitted = offeredShapes(frame, box).map(({ kind }) => [
+    JSON.stringify([kind, box]),
+    `fitted ${kindName(kind)}`,
   ]);
   showOptions(
     `${side}-shape`,
     [...own, ...fitted],
-    JSON.stringify(isOwn ? ["", box] : [hitbox[0].kind, ""]),
+    JSON.stringify(isOwn ? ["", box] : [hitbox[0].kind, box]),
   );
 }
 
-/** @type {() => Job<void>} */
-function* jumpToWorst() {
+/** @type {(id: string) => Job<void>} */
+function* jumpToWorst(id) {
   const [still, moving] = SIDES.map(sideChoice);
-  part("jump").textContent = "Searching…";
+  part(id).textContent = "Searching…";
   const haveShapes = still.hitbox.length > 0 && moving.hitbox.length > 0;
-  const worst = haveShapes ? (yield* duel(still, moving)).worst : null;
+  const play = haveShapes ? yield* duel(still, moving) : undefined;
+  const worst = play && (id === "jump" ? play.worst : yield* worstMiss(play));
   if (!worst) {
-    part("jump").textContent = "There is no false hit";
+    part(id).textContent = `There is no ${JUMPS.get(id)}`;
     return;
   }
   moveSpriteTo(worst);

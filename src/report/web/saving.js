@@ -1,17 +1,30 @@
-// The Save button and its dialog. A page cannot write to the disk, so each file is a download.
+// Saving. The editor's page sends the list of edits to its server, and a report downloads that list.
 
-/** @type {(file: HitboxFile) => Edit[]} */
-const editsIn = (file) =>
-  editsOf().filter(({ id }) => fileOf(/** @type {Frame} */ (framesById.get(id))) === file);
+const { editor } = report.about;
+const DOWNLOAD_NAME = "edits.json";
+/** In ms: how often the editor's page asks whether a file has changed. */
+const WATCH_INTERVAL = 1000;
+const OUTCOME_KEY = `${STORAGE_KEY} outcome`;
+
+/**
+ * What the last save came to. `conflicts` has the server's reasons, by the keys of the edits.
+ * @type {{status: string, problems: string[], conflicts: Record<string, string>}}
+ */
+let outcome = { status: "", problems: [], conflicts: {} };
+
+const unsavedEdits = () => [...edits.values()].filter(({ isSaved }) => !isSaved);
 
 function buildSaving() {
-  part("save").hidden = report.files.length === 0;
-  part("save").addEventListener("click", () => {
-    showSaveDialog();
-    dialog("save-dialog").showModal();
+  part("save").hidden = report.about.homes.every(({ kind }) => kind === "none");
+  part("save").addEventListener("click", save);
+  addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
+    event.preventDefault();
+    save();
   });
+  part("download").addEventListener("click", download);
   part("discard").addEventListener("click", () => {
-    replaceEdits(new Map());
+    dropEdits([...edits.values()]);
     dialog("save-dialog").close();
     redraw();
   });
@@ -21,113 +34,143 @@ function buildSaving() {
     redraw();
   });
   addEventListener("beforeunload", (event) => {
-    if (!areEditsKept && editsOf().some(({ isSaved }) => !isSaved)) event.preventDefault();
+    if (!areEditsKept && unsavedEdits().length > 0) event.preventDefault();
   });
+  if (!editor) return;
+  outcome = recall(() => sessionStorage, OUTCOME_KEY) ?? outcome;
+  remember(() => sessionStorage, OUTCOME_KEY, null);
+  setTimeout(watchFiles, WATCH_INTERVAL);
 }
+
+/** Whether the last save left something that the reader must see. */
+const needsAttention = () => outcome.problems.length + Object.keys(outcome.conflicts).length > 0;
 
 function showSaveButton() {
-  const unsaved = editsOf().filter(({ isSaved }) => !isSaved).length;
+  const unsaved = unsavedEdits().length;
   part("save").textContent = unsaved ? `Save (${unsaved})` : "Save";
   part("save").classList.toggle("primary", unsaved > 0);
+  part("saved").textContent = unsaved ? "" : outcome.status;
 }
 
-function showSaveDialog() {
-  const edited = report.files.filter((file) => editsIn(file).length > 0);
-  refill("save-files", (edited.length > 0 ? edited : report.files).map(filePanel));
-  control("discard").disabled = edited.length === 0;
-  part("save-kept").textContent = areEditsKept
-    ? "This browser keeps your changes, also after a reload."
-    : "This browser cannot keep your changes, so save them before you close the page.";
-}
-
-/** @type {(file: HitboxFile, index: number) => HTMLElement} */
-function filePanel(file, index) {
-  const status = html("p", { role: "status", class: "note" });
-  /** @type {(text: string) => void} */
-  const saveInto = (text) => {
-    status.textContent = save(file, text);
-    redraw();
-  };
-  const newer = /** @type {HTMLInputElement} */ (
-    html("input", { type: "file", accept: ".json", hidden: "" })
-  );
-  newer.addEventListener("change", async () => {
-    const text = await newer.files?.[0]?.text();
-    newer.value = "";
-    if (text !== undefined) saveInto(text);
+/** @type {(listed: Edit[]) => string} */
+function listOf(listed) {
+  const lines = listed.map(({ file, name, home, part, fingerprint, from, to, ...edit }) => {
+    const downloaded = edit.isSaved ? edit.downloaded : undefined;
+    return JSON.stringify({ file, name, home, part, fingerprint, from, to, downloaded });
   });
+  const scope = JSON.stringify(report.about.scope);
+  return `{"format": "spritebounds-edits", "version": 1,\n"scope": ${scope},\n"edits": [\n${lines.join(",\n")}\n]}\n`;
+}
 
-  const path = quoted(asArgument(file.path));
-  const next = report.about.isProject ? "spritebounds update" : `spritebounds check ${path}`;
-  const again =
-    file.isDraft && !report.about.isProject
-      ? [
-          " To go on from it later, run ",
-          html("code", {}, `spritebounds report ${path} -o report.html`),
-          ".",
-        ]
-      : [];
-  return html(
-    "div",
-    { class: "panel" },
-    html("h2", {}, `${counted(editsIn(file).length, "hitbox", "hitboxes")} changed`),
-    html(
-      "p",
-      {},
-      file.isDraft ? "Put the download at " : "Put the download in place of ",
-      html("code", {}, file.path),
-      ", and run ",
-      html("code", {}, next),
-      ".",
-      ...again,
-    ),
-    html(
-      "div",
-      { class: "actions" },
-      button({ id: `download-${index}`, class: "primary" }, () => saveInto(file.text), "Download"),
-      button({}, () => newer.click(), "Add to a newer copy…"),
-      newer,
-    ),
-    html(
-      "p",
-      { class: "hint" },
-      "The download is the file as it was when this report was made. If it has changed since, pick it as the newer copy.",
-    ),
-    status,
-  );
+async function save() {
+  if (!editor) return showSaveDialog();
+  if (edits.size === 0 || document.body.inert) return;
+  const sent = [...edits];
+  writeAddress();
+  // No edit may be made while these are on their way.
+  document.body.inert = true;
+  part("save").textContent = "Saving…";
+  const answer = await send(listOf(sent.map(([, edit]) => ({ ...edit, isSaved: false }))));
+  if (answer.error) {
+    document.body.inert = false;
+    outcome = { status: "", problems: [`The save failed: ${answer.error}`], conflicts: {} };
+    redraw();
+    return showSaveDialog();
+  }
+  const { written = [], problems = [], conflicts = {} } = answer;
+  const others = written.length > 1 ? ` and ${counted(written.length - 1, "more file")}` : "";
+  outcome = { status: `Saved ${written[0] ?? ""}${others}`, problems, conflicts: {} };
+  for (const [index, [key]] of sent.entries()) {
+    if (conflicts[index]) outcome.conflicts[key] = conflicts[index];
+    else edits.delete(key);
+  }
+  keepEdits();
+  remember(() => sessionStorage, OUTCOME_KEY, outcome);
+  location.reload();
 }
 
 /**
- * Downloads `text` with the edits of `file` in it. Returns what to tell the reader.
- * @type {(file: HitboxFile, text: string) => string}
+ * @type {(body: string) => Promise<{error?: string, written?: string[], problems?: string[],
+ *   conflicts?: Record<number, string>}>}
  */
-function save(file, text) {
-  if (!isHitboxFile(text)) return "That is no hitbox file of this version, so nothing was saved.";
-  const changes = editsIn(file).map((edit) => ({
-    ...edit,
-    key: framesById.get(edit.id)?.home?.[1] ?? "",
-  }));
-  const saved = fileWith(text, changes);
-  const name = file.path.split("/").at(-1) ?? "";
-  const href = URL.createObjectURL(new Blob([saved.text], { type: "application/json" }));
-  html("a", { href, download: name }).click();
-
-  const marked = new Map(edits);
-  for (const change of changes.filter((each) => !saved.unplaced.includes(each))) {
-    marked.set(editKey(change.id, change.name), { ...change, isSaved: true });
-  }
-  keepEdits(marked);
-  if (saved.unplaced.length === 0) return `Saved as ${name}, among your downloads.`;
-  const keys = new Set(saved.unplaced.map(({ key }) => key));
-  return `Saved, but not the changes to frames that it lacks: ${[...keys].join(", ")}.`;
-}
-
-/** @type {(text: string) => boolean} */
-function isHitboxFile(text) {
+async function send(body) {
   try {
-    const { format, version, frames } = JSON.parse(text);
-    return format === "spritebounds-hitboxes" && version === 1 && frames.every(keyOf);
+    const response = await fetch("save", { method: "POST", body });
+    return response.ok ? await response.json() : { error: await response.text() };
   } catch {
-    return false;
+    return { error: "spritebounds edit has stopped. Start it again, or download the edits." };
   }
 }
+
+/** Loads the page again when a file has changed, but not from under the reader's hand. */
+async function watchFiles() {
+  const stamp = await fetch("stamp").then(
+    (response) => (response.ok ? response.text() : undefined),
+    () => undefined,
+  );
+  if (stamp === undefined) {
+    outcome.status = "spritebounds edit has stopped";
+    return showSaveButton();
+  }
+  const isTyping = document.hasFocus() && document.querySelector("#new-box:focus:valid");
+  const isBusy = isTyping || isDragging || pen.corners || document.body.inert;
+  const wouldLoseEdits = !areEditsKept && edits.size > 0;
+  if (stamp === editor?.stamp || isBusy || wouldLoseEdits || dialog("save-dialog").open) {
+    return void setTimeout(watchFiles, WATCH_INTERVAL);
+  }
+  writeAddress();
+  location.reload();
+}
+
+function download() {
+  const text = listOf([...edits.values()]);
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  html("a", { href, download: DOWNLOAD_NAME }).click();
+  for (const edit of unsavedEdits()) {
+    Object.assign(edit, { isSaved: true, downloaded: Date.now(), report: document.lastModified });
+  }
+  keepEdits();
+  redraw();
+  part("save-status").textContent = `${DOWNLOAD_NAME} is among your downloads.`;
+}
+
+function showSaveDialog() {
+  const homes = new Set([...edits.values()].map(({ home }) => home));
+  part("save-summary").textContent = edits.size
+    ? `${counted(edits.size, "edit")} for ${[...homes].join(", ")}.`
+    : "There is no edit to save.";
+  const conflicts = [...edits].flatMap(([key, edit]) => {
+    const reason = conflictOf(edit) || outcome.conflicts[key];
+    return reason ? [conflictItem(edit, reason)] : [];
+  });
+  const problems = outcome.problems.map((problem) => html("li", {}, problem));
+  refill("save-problems", [...conflicts, ...problems]);
+  part("save-download").hidden = edits.size === 0 || (Boolean(editor) && outcome.status !== "");
+  part("save-status").textContent = "";
+  control("discard").disabled = edits.size === 0;
+  part("save-kept").textContent = areEditsKept
+    ? "This browser keeps your edits, also after a reload."
+    : "This browser cannot keep your edits, so save them before you close the page.";
+  dialog("save-dialog").showModal();
+}
+
+/** @type {(edit: Edit, reason: string) => HTMLElement} */
+function conflictItem(edit, reason) {
+  const frame = framesById.get(edit.id);
+  const text = ` is not saved: ${reason}. `;
+  if (frame) {
+    const link = html("a", { href: linkToPart(frame, edit.part) }, edit.name);
+    link.addEventListener("click", () => dialog("save-dialog").close());
+    return html("li", {}, "Your edit of ", link, text);
+  }
+  const drop = () => {
+    dropEdits([edit]);
+    redraw();
+    showSaveDialog();
+  };
+  return html("li", {}, `Your edit of ${edit.id}`, text, button({}, drop, "Discard it"));
+}
+
+/** @type {(frame: Frame, name: string) => string} */
+const linkToPart = (frame, name) =>
+  linkTo("frame", { id: frame.id, box: boxTitle(frame, name.startsWith("@") ? FIRST : name) });

@@ -93,6 +93,18 @@ function withRings(shape, change) {
 /** @type {(shape: Shape, offset: Point) => Shape} */
 const movedShape = (shape, offset) => withPoints(shape, (point) => plus(point, offset));
 
+/** @type {(hitbox: Hitbox, offset: Point) => Hitbox} */
+const movedHitbox = (hitbox, offset) => hitbox.map((shape) => movedShape(shape, offset));
+
+/** Left for right, about the upright line at `axis`. @type {(shape: Shape, axis: number) => Shape} */
+function mirroredShape(shape, axis) {
+  if (shape.kind === "rect") return { ...shape, x: 2 * axis - shape.x - shape.w };
+  const mirrored = withPoints(shape, ([x, y]) => [2 * axis - x, y]);
+  // Rings must go on running the same way round.
+  if (mirrored.kind === "polygon") return withRings(mirrored, (ring) => [...ring].reverse());
+  return "points" in mirrored ? { ...mirrored, points: [...mirrored.points].reverse() } : mirrored;
+}
+
 /** Corners that agree to within this many px were meant to be the same, as in the library. */
 const SAME_PLACE = 1e-4;
 

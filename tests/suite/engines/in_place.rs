@@ -5,6 +5,7 @@ use serde_json::json;
 use super::godot::Game;
 use super::probe_of;
 use super::tiled::{rasterized, tiled};
+use crate::edits::PLAYER;
 use crate::fixtures::gif;
 use crate::in_place::TILE_SET;
 use crate::support::*;
@@ -111,4 +112,21 @@ fn tiled_keeps_our_marks_and_opens_what_was_changed_in_place() {
         !folder.text("t.tsx").contains("polygon") && rasterized(&folder, "m.tmx", &[]) == drawn
     );
     assert_eq!(folder.json("check t.tsx"), refitted);
+}
+
+#[test]
+#[ignore = "needs Godot 4, Xvfb, Chromium and the packages of tests/web"]
+fn a_shape_that_is_dragged_in_the_editor_plays_in_the_users_scene() {
+    let game = Game::new(Folder::new(), "godot");
+    game.folder.png("game/hero.png", &disc(40));
+    game.folder.write("game/player.tscn", PLAYER);
+    let script = project("tests/web/report-godot.js");
+    game.folder
+        .shell(&format!("node '{}'", script.display()))
+        .ok();
+    let results = game.run_script("edit", &json!({"drop": "res://player.tscn"}));
+    // Its origin comes to rest above the floor by the shape's offset and its radius.
+    assert_near(results["height"].as_f64().unwrap(), 6.0 + 7.0, 0.5);
+    let scene = game.folder.text("game/player.tscn");
+    assert!(scene.contains("radius = 7.0") && scene.contains("position = Vector2(0, 6)"));
 }

@@ -7,7 +7,7 @@ use super::tiles;
 use crate::engines::godot::audit::{Fix, NodeAudit};
 use crate::engines::godot::read::{Keyed, Library, Pose, TileSource};
 use crate::engines::godot::write::syntax::vector;
-use crate::engines::godot::write::tile_polygons::TileLayer;
+
 use crate::engines::writer::Refit;
 use crate::error::Result;
 use crate::files::paths;
@@ -41,22 +41,7 @@ fn fixed<'a>(file: &Path, library: &'a Library, audits: &[NodeAudit]) -> Result<
             .iter()
             .filter_map(|audit| Some((audit, audit.fix?)))
             .collect();
-        let on_tile = |source: &TileSource| {
-            let (tile, rest) = of_body[0]
-                .node
-                .strip_prefix(&format!("{}/", source.name))?
-                .split_once("/physics_layer_")?;
-            Some(TileLayer {
-                tile: tile.into(),
-                layer: rest.split('/').next()?.parse().ok()?,
-            })
-        };
-        match (
-            fixes.first(),
-            sources
-                .iter()
-                .find_map(|source| Some((source, on_tile(source)?))),
-        ) {
+        match (fixes.first(), tiles::layer_at(&of_body[0].node, &sources)) {
             (None, _) => scene.skip(
                 &of_body[0].node,
                 "the advice is for one animation, which needs keys of its own",

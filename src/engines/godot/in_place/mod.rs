@@ -1,8 +1,9 @@
 //! Changes the shapes in a game's own scenes and tile sets, and nothing else in them.
 //!
 //! `scene` is one file as it is changed, and `node` one collision node in it. `sprites` and `tiles`
-//! refit its shapes, and `fix` makes the changes that an audit advises.
+//! refit its shapes, `fix` makes the changes that an audit advises, and `edit` those of a person.
 
+mod edit;
 mod fix;
 mod node;
 mod scene;
@@ -17,6 +18,7 @@ use crate::engines::writer::{Refit, Skipped, Supply};
 use crate::error::{Error, Result, list_names};
 use crate::files::paths;
 use crate::options::ReadOptions;
+pub(crate) use edit::{BodyEdit, describe_bodies, edit_bodies};
 pub(crate) use fix::fix;
 use scene::Scene;
 
@@ -61,7 +63,7 @@ pub(crate) fn refit(path: &Path, request: &Request, refit: &mut Refit) -> Result
             let sprite_nodes = survey
                 .sprite_nodes
                 .iter()
-                .filter(|node| *node.scene == **file && !node.sources.is_empty());
+                .filter(|node| *node.scene == **file && !node.is_tile());
             sprites::refit(&mut scene, &Vec::from_iter(sprite_nodes), request, &mut met)?;
             tiles::refit(&mut scene, request, &mut met)?;
             scene.finish(refit);

@@ -10,7 +10,7 @@ use crate::format::number;
 use crate::geometry::{Affine, Capsule, Point, Shape};
 
 /// In radians or px. Less than this is an editor's rounding.
-const SLACK: f64 = 1e-4;
+pub(super) const SLACK: f64 = 1e-4;
 /// What a resource keeps when it is copied.
 const SETTINGS: [&str; 2] = ["resource_local_to_scene", "custom_solver_bias"];
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::node::NodeShape;
+use super::node::{NodeShape, SLACK};
 use super::scene::Scene;
 use super::{Request, below_root, is_picked};
 use crate::engines::godot::read::parser;
@@ -81,6 +81,39 @@ pub(super) fn refit<'p>(
             if let Some(reason) = reason {
                 scene.skip(path, reason);
             }
+        }
+    }
+    Ok(())
+}
+
+/// Gives a body `hitbox`, which is in the pixels of `keyframe`. Fails with the reason if it cannot.
+pub(super) fn set(
+    scene: &mut Scene,
+    sprite_node: &SpriteNode,
+    body: &Body,
+    keyframe: &Keyframe,
+    hitbox: &Compound,
+) -> Result<(), String> {
+    let mut shapes = body.shapes.clone();
+    shapes.retain(|&shape| keyframe.shapes[shape].is_some());
+    // With a shape for each node, a node whose shape is untouched is left alone.
+    let mut shares = vec![(shapes.clone(), hitbox.clone())];
+    if shapes.len() == hitbox.shapes().len() {
+        let own = |(&node, shape): (&usize, &Shape)| (vec![node], Compound::of([shape.clone()]));
+        shares = shapes.iter().zip(hitbox.shapes()).map(own).collect();
+    }
+    for (shapes, hitbox) in shares {
+        let Some(placed) = &keyframe.shapes[shapes[0]] else {
+            continue;
+        };
+        if shapes.len() > 1 || !hitbox.is_near(&Compound::of([placed.shape.clone()]), SLACK) {
+            let target = Target {
+                sprite_node,
+                body,
+                shapes,
+                keyframes: vec![(keyframe, placed)],
+            };
+            target.write(scene, &hitbox, pixels_to_parent(placed))?;
         }
     }
     Ok(())
@@ -364,7 +397,7 @@ impl<'a> Target<'a> {
     }
 }
 
-fn pixels_to_parent(placed: &Placed) -> Affine {
+pub(super) fn pixels_to_parent(placed: &Placed) -> Affine {
     placed.to_parent * placed.to_pixels.inverse().unwrap_or(Affine::IDENTITY)
 }
 

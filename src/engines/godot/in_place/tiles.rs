@@ -129,6 +129,25 @@ fn refit_source(
     Ok(())
 }
 
+/// The source and the layer of a tile's polygon, from its path. `None` for the path of a node.
+pub(super) fn layer_at<'a>(
+    path: &str,
+    sources: &'a [TileSource],
+) -> Option<(&'a TileSource, TileLayer)> {
+    sources.iter().find_map(|source| {
+        let within = path.strip_prefix(&format!("{}/", source.name))?;
+        let (tile, rest) = within.split_once("/physics_layer_")?;
+        let layer = rest.split('/').next()?.parse().ok()?;
+        Some((
+            source,
+            TileLayer {
+                tile: tile.into(),
+                layer,
+            },
+        ))
+    })
+}
+
 fn place_of(scene: &Scene, source: &TileSource) -> Result<usize> {
     let place = scene
         .document

@@ -1,6 +1,6 @@
 //! A scene's sprite nodes as a source, whose frames have the game's own shapes as stored hitboxes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
@@ -13,16 +13,40 @@ use crate::files::paths;
 use crate::options::ReadOptions;
 use crate::source::{Animation, Boxes, Frame, Source, SourceKind, Step};
 
+impl Survey {
+    /// The sprite nodes whose frames a scene has as a source.
+    pub(crate) fn of_frames(path: &Path, library: &Library, options: &ReadOptions) -> Result<Self> {
+        let mut survey = Self::of(path, library, options);
+        survey
+            .sprite_nodes
+            .retain(|sprite_node| !(options.skips_instances && sprite_node.is_instanced));
+        match survey.errors.first() {
+            Some(error) => Err(error.clone()),
+            None => Ok(survey),
+        }
+    }
+}
+
+impl SpriteNode {
+    /// The keyframes that become frames, in their order.
+    pub(crate) fn frames(&self) -> impl Iterator<Item = &Keyframe> {
+        let mut seen = HashSet::new();
+        let all = self
+            .animations
+            .iter()
+            .flat_map(|animation| &animation.keyframes);
+        all.filter(move |keyframe| seen.insert(keyframe.outline()))
+    }
+
+    pub(crate) fn is_tile(&self) -> bool {
+        self.sources.is_empty()
+    }
+}
+
 /// `None` if no shape in the file has a sprite.
 pub(crate) fn read_scene(path: &Path, options: &ReadOptions) -> Result<Option<Source>> {
     let library = Library::around(path);
-    let mut survey = Survey::of(path, &library, options);
-    survey
-        .sprite_nodes
-        .retain(|sprite_node| !(options.skips_instances && sprite_node.is_instanced));
-    if let Some(error) = survey.errors.into_iter().next() {
-        return Err(error);
-    }
+    let survey = Survey::of_frames(path, &library, options)?;
     let mut source = Source::new(path, SourceKind::Scene);
     for sprite_node in &survey.sprite_nodes {
         let (_root, within) = sprite_node
