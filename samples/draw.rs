@@ -285,6 +285,57 @@ fn fighter_sheet() -> RgbaImage {
     sheet_of(&frames, 4)
 }
 
+/// A guard seen from above, who faces along `ahead` and holds a spear `reach` px out that way.
+fn guard(ahead: [f64; 2], bob: f64, reach: f64) -> RgbaImage {
+    let mut image = RgbaImage::new(48, 48);
+    let [x, y] = [24.0, 26.0 + bob];
+    let [dx, dy] = ahead;
+    let hand = [
+        x + 5.0 * dy + dx * reach.max(6.0),
+        y + dx.abs() + dy * reach,
+    ];
+    // At rest the spear stands upright.
+    let tip = if reach > 0.0 {
+        [hand[0] + 10.0 * dx, hand[1] + 10.0 * dy]
+    } else {
+        [hand[0], hand[1] - 8.0]
+    };
+    let arm = |image: &mut RgbaImage| {
+        solid(
+            image,
+            WOOD,
+            stick([hand[0] - dx * reach, hand[1] - dy * reach], tip, 1.2),
+        );
+        solid(image, STEEL, disc(tip[0], tip[1], 2.0));
+    };
+    if dy < 0.0 {
+        arm(&mut image);
+    }
+    for foot in [x - 3.0, x + 3.0] {
+        solid(&mut image, WOOD, disc(foot, 32.0, 2.4));
+    }
+    solid(&mut image, CORAL, stick([x, y - 2.0], [x, y + 1.0], 5.2));
+    solid(&mut image, GOLD, disc(x, y - 8.0, 5.4));
+    for eye in [-2.0, 2.0].into_iter().filter(|_| dy >= 0.0) {
+        paint(
+            &mut image,
+            0x1c2b24,
+            disc(x + 2.5 * dx + eye * dy, y - 7.5, 0.9),
+        );
+    }
+    if dy >= 0.0 {
+        arm(&mut image);
+    }
+    image
+}
+
+/// A row each for down, up and right: two frames at rest, and three of a thrust whose middle one strikes.
+fn guard_sheet() -> RgbaImage {
+    let poses = [(0.0, 0.0), (1.0, 0.0), (1.0, 0.0), (0.0, 9.0), (0.0, 0.0)];
+    let row = |ahead| poses.map(|(bob, reach)| guard(ahead, bob, reach));
+    sheet_of(&[[0.0, 1.0], [0.0, -1.0], [1.0, 0.0]].map(row).concat(), 5)
+}
+
 /// Ground whose surface runs from the height `left` to `right`, in px from the top of its 16 px cell.
 fn ground(left: f64, right: f64) -> RgbaImage {
     RgbaImage::from_fn(16, 16, |x, y| {
@@ -355,6 +406,7 @@ fn main() -> image::ImageResult<()> {
         ("slime", slime(6.0, 7.0, 0.0)),
         ("slime-hop", hop),
         ("fighter", fighter_sheet()),
+        ("guard", guard_sheet()),
         ("terrain", terrain()),
     ];
     let root = env!("CARGO_MANIFEST_DIR");

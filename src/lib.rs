@@ -103,7 +103,9 @@ mod union_find;
 pub mod art {
     pub use crate::load::{Batch, Loader};
     pub use crate::mask::{Extremes, Mask, Region, Solid, Threshold};
-    pub use crate::options::{Colors, Options, Per, ReadOptions, Role, RoleOptions, Slicing, Span};
+    pub use crate::options::{
+        Colors, Options, Per, ReadOptions, Role, RoleOptions, Slicing, Span, View,
+    };
     pub use crate::source::{Animation, Frame, Grid, Layout, Source, Step};
 }
 

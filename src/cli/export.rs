@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::options::Role;
+use crate::source::Boxes;
 use clap::builder::TypedValueParser;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -198,6 +200,19 @@ impl<'a> Row<'a> {
         ]
     }
 
+    /// With a cell for the hitbox of each of these `names`.
+    fn named_cells(&self, file: Cell, names: &[&String]) -> Vec<Cell> {
+        let boxes = self.frame.hitboxes.as_deref();
+        let cell = |name: &&String| {
+            shapes::describe_hitbox(boxes.and_then(|boxes| boxes.picked(name).first).as_ref())
+                .into()
+        };
+        [file, self.name.into()]
+            .into_iter()
+            .chain(names.iter().map(cell))
+            .collect()
+    }
+
     fn cells(&self, file: Cell) -> Vec<Cell> {
         let without = if self.frame.mask.is_empty() {
             "empty"
@@ -222,7 +237,29 @@ impl<'a> Row<'a> {
 fn print_text(rows: &[Row], is_one_source: bool, console: &mut Console) -> io::Result<()> {
     let paths = ShortPaths::of(rows.iter().map(|row| row.file));
     let file = paths.heading("file");
-    if rows.len() <= MAX_ROWS {
+    // A role leaves art out on purpose, so its error would mislead.
+    let has_role = |row: &Row| {
+        Role::OF_CHARACTERS
+            .iter()
+            .any(|role| row.frame.hitbox_name() == Some(role.name()))
+    };
+    if rows.len() <= MAX_ROWS && rows.iter().all(has_role) {
+        let mut names = Vec::new();
+        for name in rows
+            .iter()
+            .filter_map(|row| row.frame.hitboxes.as_deref())
+            .flat_map(Boxes::names)
+        {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        let mut headings = vec![file.as_str(), "frame"];
+        headings.extend(names.iter().map(|name| name.as_str()));
+        let cells =
+            |row: &Row| row.named_cells(Cell::unless(is_one_source, paths.show(row.file)), &names);
+        console.table(&headings, rows.iter().map(cells))?;
+    } else if rows.len() <= MAX_ROWS {
         let cells = |row: &Row| row.cells(Cell::unless(is_one_source, paths.show(row.file)));
         console.table(
             &[&file, "frame", "shape", ">error", "", "also"],

@@ -1,5 +1,6 @@
 //! Shapes in tables.
 
+use crate::Compound;
 use crate::format::{count, number};
 use crate::{Outline, Point, Shape, ShapeKind};
 
@@ -73,4 +74,12 @@ pub fn csv_cells(kind: ShapeKind, shape: Option<&Shape>) -> Vec<String> {
         Some(other) => vec![serde_json::json!(other).to_string()],
         None => vec![String::new(); csv_headings(kind).len()],
     }
+}
+
+pub fn describe_hitbox(hitbox: Option<&Compound>) -> String {
+    let shapes = hitbox.map_or(&[][..], Compound::shapes).iter();
+    let each: Vec<String> = shapes
+        .map(|shape| format!("{} {}", shape.kind(), describe(shape)))
+        .collect();
+    each.join(" and ")
 }

@@ -16,6 +16,7 @@ mod search;
 mod seeds;
 mod silhouette;
 mod standing;
+mod symmetry;
 mod thickness;
 mod tile;
 
@@ -23,7 +24,8 @@ pub(crate) mod advice;
 
 pub use circle::CircleKind;
 pub use inset::Inset;
-pub(crate) use standing::standing;
+pub(crate) use standing::{filling, footprint, standing};
+pub(crate) use symmetry::symmetric;
 pub use thickness::Thickness;
 pub(crate) use tile::TileFitter;
 

@@ -117,6 +117,6 @@ fn join_sprite(parts: Vec<Source>, name: &str, has_failed: bool) -> Option<Sourc
     );
     let options = sprite.options();
     poses::rest_first(&mut sprite, &options.roles);
-    poses::play_attacks_once(&mut sprite, &options.roles);
+    poses::play_events_once(&mut sprite, &options.roles);
     Some(sprite)
 }

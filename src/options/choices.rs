@@ -51,7 +51,7 @@ pub enum Role {
     Object,
     /// One upright shape for the whole sprite, on the feet of its resting pose.
     Body,
-    /// Where the sprite can be hit: one shape for each animation, within the art.
+    /// Where the sprite can be hit: a character's head and trunk, or else a shape within the art.
     Hurt,
     /// On the striking frames of an attack, the art that reaches out past the resting pose.
     Attack,
@@ -68,6 +68,8 @@ impl Role {
         Self::Attack,
         Self::Tile,
     ];
+
+    pub(crate) const OF_CHARACTERS: [Self; 3] = [Self::Body, Self::Hurt, Self::Attack];
 
     /// The name used in flags, and that of the hitbox.
     pub fn name(self) -> &'static str {
@@ -103,6 +105,28 @@ impl Per {
             Self::Frame => "frame",
             Self::Animation => "animation",
             Self::Sprite => "sprite",
+        }
+    }
+}
+
+/// From where a game shows its characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    /// As in a platformer. A body is as tall as the character.
+    Side,
+    /// From above. A body is the character's footprint.
+    Top,
+}
+
+impl View {
+    /// Every view.
+    pub const ALL: &[Self] = &[Self::Side, Self::Top];
+    /// The name used in flags.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Side => "side",
+            Self::Top => "top",
         }
     }
 }

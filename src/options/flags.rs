@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::choices::{Colors, Per, Role, Slicing, Span};
+use super::choices::{Colors, Per, Role, Slicing, Span, View};
 use super::given::Options;
 use super::values;
 use crate::error::Result;
@@ -31,6 +31,8 @@ pub struct ReadOptions {
     pub animations: Vec<Span>,
     /// Whether frames and loose files whose names differ only in a last number make an animation.
     pub numbered_animations: bool,
+    /// Frames a second, for frames whose file gives them no duration; 10 by default.
+    pub fps: Option<f64>,
     /// The most pixels in one image, canvas or transformed sprite; 16384² by default.
     pub max_pixels: Option<u64>,
     /// The Aseprite slices to take as hitboxes, by name; `all` takes every one.
@@ -72,6 +74,7 @@ setters!(ReadOptions {
     with_spacing: spacing as [u32; 2],
     with_animations: animations from Vec<Span>,
     with_numbered_animations: numbered_animations as bool,
+    with_fps: fps from Option<f64>,
     with_max_pixels: max_pixels from Option<u64>,
     with_slices: slices from Vec<String>,
     with_layers: layers from Vec<String>,
@@ -103,6 +106,22 @@ impl ReadOptions {
         let has_own_threshold =
             self.given.has("threshold") || self.solid.threshold != Threshold::default();
         !has_own_threshold && (self.has_hitboxes || self.roles.is_asked_for())
+    }
+
+    /// A character's hurtbox and its attack go by its colours, so those are kept for them.
+    pub(crate) fn kept_colors(&self) -> Colors {
+        match self.colors {
+            Colors::Drop
+                if self
+                    .roles
+                    .roles
+                    .iter()
+                    .any(|role| matches!(role, Role::Hurt | Role::Attack)) =>
+            {
+                Colors::Preview
+            }
+            colors => colors,
+        }
     }
 
     pub(crate) fn pixel_limit(&self) -> u64 {
@@ -148,6 +167,8 @@ pub struct RoleOptions {
     pub attacks: Vec<String>,
     /// The animation that is the resting pose. Otherwise it is known by its name.
     pub rest: Option<String>,
+    /// From where characters are seen. Otherwise it is known by the names of their animations.
+    pub view: Option<View>,
     /// The tiles that are solid, each as a name, an index or a range such as `4-9`. Otherwise all are.
     pub solid_tiles: Vec<String>,
     /// The kinds that the engine has, if it lacks some.
@@ -155,6 +176,8 @@ pub struct RoleOptions {
 
     /// Where the engine puts the origin of a frame that has no pivot.
     pub(crate) default_origin: Point,
+    /// Whether a balanced fit to symmetric art is left as it comes, as in the files of earlier releases.
+    pub(crate) allows_lopsided: bool,
     /// The roles that have options of their own.
     pub(crate) by_role: Vec<(Role, RoleOptions)>,
 }
@@ -167,6 +190,7 @@ setters!(RoleOptions {
     with_per: per from Option<Per>,
     with_attacks: attacks from Vec<String>,
     with_rest: rest from Option<String>,
+    with_view: view from Option<View>,
     with_solid_tiles: solid_tiles from Vec<String>,
 });
 
@@ -316,6 +340,14 @@ pub(crate) const FLAGS: &[Flag] = &[
             "auto" => put(&mut to.numbered_animations, true),
             _ => push(&mut to.animations, values::span(text)?),
         },
+    },
+    Flag {
+        name: "fps",
+        group: Group::Frames,
+        arity: Arity::One,
+        value: "N",
+        help: "Frames a second, where the file gives no durations [default: 10]",
+        set: |to, text| put(&mut to.fps, values::rate(text)?),
     },
     Flag {
         name: "slices",
@@ -528,6 +560,19 @@ pub(crate) const FLAGS: &[Flag] = &[
         value: "NAME",
         help: "The animation that is the resting pose [default: one named like idle]",
         set: |to, text| put(&mut to.roles.rest, text.to_string()),
+    },
+    Flag {
+        name: "view",
+        group: Group::Poses,
+        arity: Arity::One,
+        value: "side|top",
+        help: "From where characters are seen [default: top if they rest or walk both up and down]",
+        set: |to, text| {
+            put(
+                &mut to.roles.view,
+                values::choice(text, View::ALL, View::name)?,
+            )
+        },
     },
     Flag {
         name: "solid",

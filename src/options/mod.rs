@@ -12,7 +12,7 @@ mod resolve;
 mod rules;
 pub(crate) mod values;
 
-pub use choices::{Colors, Per, Role, Slicing, Span};
+pub use choices::{Colors, Per, Role, Slicing, Span, View};
 pub(crate) use flags::{Arity, FLAGS, Flag, Gates, Group};
 pub use flags::{ReadOptions, RoleOptions};
 pub use given::Options;

@@ -174,3 +174,13 @@ pub(crate) fn parse_origin(text: &str) -> Result<Point> {
     let fix = "write center, or fractions of the canvas such as 0.5,1";
     origin.ok_or_else(|| refusal(text, "origin", fix))
 }
+
+/// Frames a second.
+pub(super) fn rate(text: &str) -> Result<f64> {
+    let rate = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|rate| (0.01..=1000.0).contains(rate));
+    rate.ok_or_else(|| Error::invalid("a frame rate is a number from 0.01 to 1000, such as 12"))
+}

@@ -79,7 +79,7 @@ impl<'a> FrameCollector<'a> {
         let mut frame = Frame::new(&self.file, name, Mask::from_image(canvas, solid), region);
         frame.duration = (milliseconds > 0).then_some(milliseconds);
         self.kept_memory.add(frame.mask.bounds().area() / 8)?;
-        if self.options.colors != Colors::Drop {
+        if self.options.kept_colors() != Colors::Drop {
             self.keep_colors(&mut frame, shown)?;
         }
         let alpha = |x: u32, y: u32| canvas.get_pixel(x, y)[3];

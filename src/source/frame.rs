@@ -334,10 +334,14 @@ impl Frame {
         self.is_lone_image() && self.stored_plainly
     }
 
-    /// Its duration, or a tenth of a second if its file gives none.
+    /// Its duration, or that of the frame rate if its file gives none.
     pub(crate) fn shown_for(&self) -> f64 {
         let own = self.duration.filter(|&milliseconds| milliseconds > 0);
-        own.map_or(DEFAULT_MILLISECONDS, f64::from)
+        let usual = self
+            .options
+            .fps
+            .map_or(DEFAULT_MILLISECONDS, |fps| 1000.0 / fps);
+        own.map_or(usual, f64::from)
     }
 
     /// The colour of a canvas pixel; grey for a solid one when colours were dropped.

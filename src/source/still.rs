@@ -111,7 +111,7 @@ pub(crate) fn slice(
         let mut frame = Frame::new(&file, name, mask, region);
         frame.stored_plainly = decoded.common_format && !solid.has_color_key();
         if let Some(colors) = image.colors() {
-            frame.keep_colors(colors, region, solid, options.colors);
+            frame.keep_colors(colors, region, solid, options.kept_colors());
             if options.has_hitboxes {
                 frame.hash_colors(colors, region);
             }

@@ -39,7 +39,7 @@ impl Streamed {
         goes_by_alpha
             && !options.has_hitboxes
             && !options.needs_visible_pixels()
-            && options.colors == Colors::Drop
+            && options.kept_colors() == Colors::Drop
             && options.slicing != Slicing::Auto
             && u64::from(width) * u64::from(height) >= MIN_PIXELS
     }

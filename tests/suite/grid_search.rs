@@ -229,8 +229,8 @@ fn corpus_packs() -> Vec<(String, Vec<RgbaImage>)> {
 #[test]
 fn sheets_of_the_samples_are_found() {
     let (name, mut images) = load_pack(&project("samples"));
-    // The wider ones are sheets.
-    images.retain(|image| 2 * image.width() < 5 * image.height());
+    // The wider ones and the large ones are sheets.
+    images.retain(|image| 2 * image.width() < 5 * image.height() && image.width() < 200);
     score(
         "single samples",
         images

@@ -3,6 +3,7 @@
 mod advice;
 mod animations;
 mod bounds;
+mod characters;
 mod checking;
 mod collisions;
 mod corpus;

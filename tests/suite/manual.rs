@@ -108,11 +108,15 @@ fn the_reference_pages_show_what_their_commands_draw() {
     Reader::follow("docs/pictures.md").assert_drew(".", "docs/compare.png");
 
     let page = std::fs::read_to_string(project("docs/roles.md")).unwrap();
-    let command = page.lines().find(|line| line.ends_with("-o roles.png"));
     // That page's other commands are for the reader's own art.
     let mut reader = Reader::new();
-    reader.run(command.unwrap());
-    reader.assert_drew(".", "docs/roles.png");
+    for picture in ["roles.png", "guard.png"] {
+        let command = page
+            .lines()
+            .find(|line| line.ends_with(&format!("-o {picture}")));
+        reader.run(command.unwrap());
+        reader.assert_drew(".", &format!("docs/{picture}"));
+    }
 }
 
 #[test]

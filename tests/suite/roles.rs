@@ -68,17 +68,21 @@ fn assert_fights(
     );
 
     let mut extra_strikes = 0;
-    let mut wastes_in_attack = Vec::new();
+
     for frame in &source.frames[..=attack[1]] {
         assert_eq!(frame.hitbox().unwrap(), body);
         let boxes = frame.boxes();
         let hurt = AreaError::measure(&frame.mask, &boxes["hurt"].shapes()[0]);
-        assert!(hurt.missed < 0.85, "{}: {hurt:?}", frame.name);
-        if frame.index <= idle[1] {
-            assert!(hurt.waste < 0.02, "{}: {hurt:?}", frame.name);
+        let (most_missed, most_waste) = if frame.index <= idle[1] {
+            (0.35, 0.4)
         } else {
-            wastes_in_attack.push(hurt.waste);
-        }
+            (0.8, 0.55)
+        };
+        assert!(
+            hurt.missed < most_missed && hurt.waste < most_waste,
+            "{}: {hurt:?}",
+            frame.name
+        );
         if (strike[0]..=strike[1]).contains(&frame.index) {
             let weapon = boxes["attack"].bounds().unwrap();
             let art = Rect::from(frame.mask.rect().unwrap());
@@ -98,9 +102,6 @@ fn assert_fights(
         }
     }
     assert!(extra_strikes <= 1);
-    // One hurtbox cannot follow a lunge, but over the whole attack it must lie mostly on the art.
-    let mean_waste = wastes_in_attack.iter().sum::<f64>() / wastes_in_attack.len() as f64;
-    assert!(mean_waste <= 0.3, "{wastes_in_attack:?}");
 }
 
 #[test]

@@ -2,51 +2,18 @@
 // For each case and step, prints what Phaser draws at each pixel around the sprite, and whether a
 // tiny body there overlaps the sprite's.
 import { readFileSync } from "node:fs";
-import { openPage } from "./browser.js";
+import { playInPhaser } from "./phaser-page.js";
 
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 const [packageName, jobFile] = process.argv.slice(2);
 const job = readJson(jobFile);
 
-/** The manual's blocks of code that define a function. */
-function manualFunctions() {
-  const manual = readFileSync(new URL("../../docs/exports.md", import.meta.url), "utf8");
-  const blocks = [...manual.matchAll(/```js\n(function .*?)```/gs)];
-  return blocks.map(([, code]) => code).join("\n");
-}
-
 /** This runs in the page. */
 async function probeCase({ engine, frames, reach, probeSize, image, atlas, hitboxes }) {
   const side = 2 * reach;
-  const picture = new Image();
-  picture.src = `data:image/png;base64,${image}`;
-  await picture.decode();
-  const scene = await new Promise((resolve) => {
-    new Phaser.Game({
-      type: Phaser.CANVAS,
-      antialias: false,
-      width: side,
-      height: side,
-      transparent: true,
-      banner: false,
-      audio: { noAudio: true },
-      physics: { default: engine, matter: { gravity: { y: 0 } }, arcade: {} },
-      scene: {
-        create() {
-          resolve(this);
-        },
-      },
-    });
-  });
+  const { scene, picture, tick } = await window.startGame(engine, side, image, hitboxes);
   const { game } = scene;
   scene.textures.addAtlas("art", picture, atlas);
-  scene.cache.json.add("hitboxes", hitboxes);
-
-  // The game is stepped by hand, so that a slow machine skips no frame of the animation.
-  const TICK = 1000 / 60;
-  game.loop.sleep();
-  let time = game.loop.now;
-  const tick = () => game.step((time += TICK), TICK);
 
   const add = engine === "arcade" ? window.addArcadeSprite : window.addMatterSprite;
   const sprite = add(scene, reach, reach, "art", frames[0]);
@@ -84,11 +51,7 @@ async function probeCase({ engine, frames, reach, probeSize, image, atlas, hitbo
   return probes;
 }
 
-const { browser, page, problems } = await openPage();
-try {
-  const phaser = new URL(`node_modules/${packageName}/dist/phaser.min.js`, import.meta.url);
-  await page.addScriptTag({ path: phaser.pathname });
-  await page.addScriptTag({ content: manualFunctions() });
+await playInPhaser(packageName, async (page) => {
   const probes = [];
   for (const { image, atlas, hitboxes } of job.cases) {
     const files = {
@@ -98,8 +61,5 @@ try {
     };
     probes.push(await page.evaluate(probeCase, { ...job, ...files }));
   }
-  if (problems.length) throw new Error(problems.join("\n"));
-  console.log(JSON.stringify(probes));
-} finally {
-  await browser.close();
-}
+  return probes;
+});

@@ -12,7 +12,7 @@ use crate::cli::console::{BOLD, Console, DIM, PLAIN};
 use crate::cli::table::{Cell, ShortPaths};
 use crate::cli::{shapes, table};
 use crate::format::count;
-use crate::{Compound, Region, ShapeKind};
+use crate::{Region, ShapeKind};
 
 pub fn print_csv(
     analysis: &Analysis,
@@ -85,11 +85,11 @@ pub fn print_text(
             frame.pixels.to_string().into(),
         ];
         row.extend(shape_cells(kinds, &frame.shapes));
-        row.push(describe_hitbox(frame.hitbox.as_ref()));
+        row.push(shapes::describe_hitbox(frame.hitbox.as_ref()).into());
         row.extend(
             names
                 .iter()
-                .map(|&name| describe_hitbox(frame.boxes.get(name))),
+                .map(|&name| shapes::describe_hitbox(frame.boxes.get(name)).into()),
         );
         row
     };
@@ -123,13 +123,6 @@ pub fn print_text(
     Ok(())
 }
 
-fn describe_hitbox(hitbox: Option<&Compound>) -> Cell {
-    let shapes = hitbox.map_or(&[][..], Compound::shapes).iter();
-    let each: Vec<String> = shapes
-        .map(|shape| format!("{} {}", shape.kind(), shapes::describe(shape)))
-        .collect();
-    each.join(" and ").into()
-}
 fn with_shape_headings<'a>(first: &[&'a str], kinds: &[ShapeKind]) -> Vec<&'a str> {
     let of_shapes = kinds.iter().map(|&kind| -> &str { shapes::heading(kind) });
     first.iter().copied().chain(of_shapes).collect()

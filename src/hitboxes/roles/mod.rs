@@ -4,6 +4,7 @@
 //! for. Frames that share an animation get one form, so that a hitbox does not change its nature in
 //! mid-stride.
 
+mod hurt;
 pub(crate) mod poses;
 mod stack;
 mod strike;
@@ -14,15 +15,18 @@ pub(crate) use terrain::first_tile_of;
 
 use std::sync::Arc;
 
+use crate::accuracy::AreaError;
 use crate::accuracy::Duel;
 use crate::error::Result;
 use crate::fit::advice::{Advice, SIMPLE_FORMS};
 use crate::fit::{Fit, FitOptions, Form, advice};
-use crate::geometry::{Point, Shape, ShapeKind};
-use crate::mask::Mask;
-use crate::options::{Per, Role, RoleOptions};
+use crate::geometry::{Point, Rect, Shape, ShapeKind};
+use crate::mask::{Mask, Region};
+use crate::options::{Per, Role, RoleOptions, View};
+use crate::sorting::Sorting;
 use crate::source::{Frame, Source};
 use crate::{fit, parallel};
+use poses::Side;
 use stack::{steadiest, typical};
 use std::borrow::Cow;
 
@@ -30,6 +34,9 @@ const CENTER: Point = Point::new(0.5, 0.5);
 
 /// In IoU. A body is a rect unless a rounder shape fits it better by this much.
 const RECT_BODY_BONUS: f64 = 0.03;
+
+/// A footprint is a capsule if it is this many times as wide as it is deep.
+const MIN_CAPSULE_RATIO: f64 = 1.25;
 
 /// What was fitted to one frame.
 #[derive(Clone, Default)]
@@ -47,17 +54,31 @@ struct Rule<'a> {
     forms: Vec<Form>,
     fit: FitOptions,
     per: Per,
-    /// Whether its shapes are made to stand on the art's feet.
-    stands: bool,
+    /// Whether it has a fit of its own: a body on its feet, or a hurtbox on a character's trunk.
+    is_special: bool,
 }
 
 impl<'a> Rule<'a> {
-    fn all(options: &'a RoleOptions) -> Vec<Self> {
+    fn all(options: &'a RoleOptions, source: &Source) -> Vec<Self> {
         if options.roles.is_empty() {
             return vec![Self::new(options.default_role(), options)];
         }
-        let of_role = |&role: &Role| Self::new(Some(role), options.of_role(role));
-        options.roles.iter().map(of_role).collect()
+        let mut rules = Vec::new();
+        for &role in &options.roles {
+            let own = options.of_role(role);
+            let mut rule = Self::new(Some(role), own);
+            rule.is_special &= role == Role::Body || poses::is_character(source, options);
+            match role {
+                Role::Hurt if rule.is_special => rule.per = own.per.unwrap_or(Per::Frame),
+                // Among several roles, `--per` is meant for the others. A body that changes catches on ledges.
+                Role::Body if options.roles.len() > 1 && own.per == options.per => {
+                    rule.per = Per::Sprite
+                }
+                _ => {}
+            }
+            rules.push(rule);
+        }
+        rules
     }
 
     fn new(role: Option<Role>, options: &'a RoleOptions) -> Self {
@@ -85,16 +106,33 @@ impl<'a> Rule<'a> {
         Self {
             role,
             options,
-            stands: role == Some(Role::Body) && is_simple && options.fit.is_none(),
+            is_special: matches!(role, Some(Role::Body | Role::Hurt))
+                && is_simple
+                && options.fit.is_none(),
             forms,
             fit: options.fitting.with_fit(options.fit.unwrap_or(fit)),
             per: options.per.unwrap_or(per),
         }
     }
 
+    /// A balanced hitbox is symmetric if its art is.
+    fn fit(&self, pose: &Mask, form: Form) -> Option<Shape> {
+        if self.fit.fit != Fit::Balanced
+            || self.fit.min_thickness.is_some()
+            || self.options.allows_lopsided
+        {
+            return pose.fit_form(form, &self.fit);
+        }
+        let shape = pose.fit_form(form, &self.fit.with_inset(None))?;
+        Some(
+            self.fit
+                .inset_applied(fit::symmetric(pose, shape, &self.fit)),
+        )
+    }
+
     /// Whether frames are laid over each other for it.
     fn compares_frames(&self) -> bool {
-        self.per != Per::Frame || self.role == Some(Role::Attack)
+        self.per != Per::Frame || self.is_special || self.role == Some(Role::Attack)
     }
 }
 
@@ -102,18 +140,33 @@ impl<'a> Rule<'a> {
 /// and origins at which frames of different sizes meet as they did for the fit.
 pub(crate) fn prepare(source: &mut Source) {
     let options = source.options();
-    if !options.has_roles() || !Rule::all(&options.roles).iter().any(Rule::compares_frames) {
+    poses::play_events_once(source, &options.roles);
+    if !options.has_roles()
+        || !Rule::all(&options.roles, source)
+            .iter()
+            .any(Rule::compares_frames)
+    {
         return;
     }
     poses::rest_first(source, &options.roles);
-    poses::play_attacks_once(source, &options.roles);
-    if source
-        .frames
+    let frames = &source.frames;
+    if frames
         .windows(2)
         .any(|pair| pair[0].mask.size() != pair[1].mask.size())
     {
-        for frame in &mut source.frames {
-            frame.pivot = frame.pivot.or(Some(CENTER));
+        let resting = poses::resting_frames(source, &options.roles);
+        let stands = options
+            .roles
+            .roles
+            .iter()
+            .any(|role| Role::OF_CHARACTERS.contains(role));
+        let rest = resting
+            .first()
+            .filter(|_| stands)
+            .map(|&frame| &frames[frame]);
+        let pivots = stack::pivots_by_feet(frames, rest);
+        for (frame, pivot) in source.frames.iter_mut().zip(pivots) {
+            frame.pivot = frame.pivot.or(Some(pivot));
         }
     }
 }
@@ -125,8 +178,9 @@ pub(crate) fn fit(source: &mut Source, wanted: &[bool]) -> Result<Vec<Fitted>> {
     if !wanted.contains(&true) {
         return Ok(all);
     }
-    for rule in Rule::all(&options.roles) {
-        let of_rule = fit_rule(&rule, source, wanted)?;
+    let mut sides = Vec::new();
+    for rule in Rule::all(&options.roles, source) {
+        let of_rule = fit_rule(&rule, source, wanted, &mut sides)?;
         let found_none = of_rule.iter().all(|(shape, _)| shape.is_none());
         if rule.role == Some(Role::Attack) && found_none && !wanted.contains(&false) {
             source
@@ -145,7 +199,25 @@ pub(crate) fn fit(source: &mut Source, wanted: &[bool]) -> Result<Vec<Fitted>> {
             fitted.shapes.push(shape);
         }
     }
+    for (fitted, side) in all.iter_mut().zip(sides) {
+        keep_blow_clear(&mut fitted.shapes, &options.roles.roles, side);
+    }
     Ok(all)
+}
+
+/// `shapes` has one for each of `roles`.
+fn keep_blow_clear(shapes: &mut [Option<Shape>], roles: &[Role], side: Side) {
+    if let Some(place) = roles.iter().position(|&role| role == Role::Attack) {
+        let blow = shapes[place].take();
+        let is_own = |(_, role): &(_, &Role)| matches!(role, Role::Body | Role::Hurt);
+        let own = shapes
+            .iter()
+            .zip(roles)
+            .filter(is_own)
+            .flat_map(|(shape, _)| shape);
+        let own = Vec::from_iter(own.map(Shape::bounds));
+        shapes[place] = blow.and_then(|blow| side.clear_of(blow, &own));
+    }
 }
 
 /// For a kind that a role or an option has settled.
@@ -160,8 +232,13 @@ fn given_advice(shape: &Shape, role: Option<Role>) -> Advice {
 /// A shape, and the advice by which a plain hitbox got its kind.
 type Choice = (Option<Shape>, Option<Arc<Advice>>);
 
-/// One for each frame.
-fn fit_rule(rule: &Rule, source: &Source, wanted: &[bool]) -> Result<Vec<Choice>> {
+/// One for each frame. For an attack, `sides` gets the side on which each strikes.
+fn fit_rule(
+    rule: &Rule,
+    source: &Source,
+    wanted: &[bool],
+    sides: &mut Vec<Side>,
+) -> Result<Vec<Choice>> {
     let options = rule.options;
     if rule.role == Some(Role::Tile) && options.fit.is_none() && terrain::can_give(options.shape) {
         return Ok(terrain::shapes(source, options)
@@ -189,7 +266,11 @@ fn fit_rule(rule: &Rule, source: &Source, wanted: &[bool]) -> Result<Vec<Choice>
     let pixels: Vec<Mask> = match rule.role {
         None => stack.masks.clone(),
         Some(Role::Tile) => terrain::solid_masks(source, &stack.masks, options),
-        Some(Role::Attack) => strike::masks(source, &stack.masks, &resting, options),
+        Some(Role::Attack) => {
+            let strikes;
+            (strikes, *sides) = strike::masks(source, &stack, &stack.masks, &resting, options);
+            strikes
+        }
         Some(Role::Object | Role::Body | Role::Hurt) => {
             parallel::map(&stack.masks, Mask::without_specks)
         }
@@ -200,6 +281,15 @@ fn fit_rule(rule: &Rule, source: &Source, wanted: &[bool]) -> Result<Vec<Choice>
     };
     groups.retain(|group| group.iter().any(|&frame| wanted[frame]));
 
+    if rule.role == Some(Role::Hurt) && rule.is_special {
+        let idle = poses::idle_frames(source, options);
+        if let Some(trunk) = hurt::Trunk::new(&frames, &stack, &pixels, [&resting, &idle]) {
+            let shapes = hurtboxes(&trunk, rule, &groups).into_iter().enumerate();
+            return Ok(shapes
+                .map(|(frame, shape)| (shape.map(|shape| stack.on_own_canvas(shape, frame)), None))
+                .collect());
+        }
+    }
     let fitter = Fitter {
         rule,
         source,
@@ -248,16 +338,17 @@ impl Fitter<'_> {
             Per::Animation | Per::Sprite => vec![self.masks(group)],
         };
         let poses: Vec<Mask> = subjects.iter().map(|masks| self.combined(masks)).collect();
-        if rule.stands {
+        if rule.role == Some(Role::Body) && rule.is_special {
             let middle = self.stack.middle_of(&self.source.frames[group[0]]);
-            return Ok((bodies(&subjects, &poses, rule, middle), None));
+            let view = poses::view_of(self.source, rule.options);
+            return Ok((bodies(&subjects, &poses, rule, (middle, view)), None));
         }
 
         let advice = self.advise(group, &poses)?;
         let form = advice.as_ref().map_or(rule.forms[0], |advice| advice.form);
         let shapes = parallel::map(poses.iter().zip(group), |(pose, &frame)| {
             let is_wanted = self.wanted[frame] || rule.per != Per::Frame;
-            is_wanted.then(|| pose.fit_form(form, &rule.fit))?
+            is_wanted.then(|| rule.fit(pose, form))?
         });
         Ok((
             shapes,
@@ -281,7 +372,7 @@ impl Fitter<'_> {
             // A shape within the union could lie outside every one of the frames.
             (_, Fit::Inside) => steadiest(masks),
             (_, Fit::Enclose) | (None, _) => self.stack.union_of(masks),
-            (_, Fit::Balanced) if self.rule.stands => typical(masks),
+            (_, Fit::Balanced) if self.rule.is_special => typical(masks),
             (_, Fit::Balanced) => typical(masks).with_holes_filled(),
         }
     }
@@ -349,7 +440,12 @@ impl Fitter<'_> {
 }
 
 /// An upright shape for each subject. `middle` is the x on which a body is likely to be centred.
-fn bodies(subjects: &[Vec<Mask>], poses: &[Mask], rule: &Rule, middle: f64) -> Vec<Option<Shape>> {
+fn bodies(
+    subjects: &[Vec<Mask>],
+    poses: &[Mask],
+    rule: &Rule,
+    (middle, view): (f64, View),
+) -> Vec<Option<Shape>> {
     let of_kind = |kind: ShapeKind| {
         let bonus = if kind == ShapeKind::Rect {
             RECT_BODY_BONUS
@@ -359,13 +455,31 @@ fn bodies(subjects: &[Vec<Mask>], poses: &[Mask], rule: &Rule, middle: f64) -> V
         let mut score = 0.0;
         let body = |(masks, pose): (&Vec<Mask>, &Mask)| {
             let ground = poses::ground(masks)?;
-            let (shape, iou) = fit::standing(pose, kind, ground, middle);
-            // A capsule that lies on its side would be no upright body.
-            let lies_down = kind == ShapeKind::Capsule && shape.bounds().w > shape.bounds().h;
-            score += if lies_down { 0.0 } else { iou + bonus };
+            let shape = match view {
+                View::Side => {
+                    let (shape, iou) = fit::standing(pose, kind, ground, middle);
+                    // A capsule that lies on its side would be no upright body.
+                    let lies_down =
+                        kind == ShapeKind::Capsule && shape.bounds().w > shape.bounds().h;
+                    score += if lies_down { 0.0 } else { iou + bonus };
+                    shape
+                }
+                View::Top => {
+                    // A round footprint slides past corners. A capsule with no length is only a circle.
+                    let shape = fit::footprint(pose, kind, ground, middle);
+                    let Rect { w, h, .. } = shape.bounds();
+                    score += match kind {
+                        ShapeKind::Rect => 0.0,
+                        ShapeKind::Circle => MIN_CAPSULE_RATIO,
+                        _ => w / h,
+                    };
+                    shape
+                }
+            };
             // However far it is inset, it still stands on the ground.
+            let bottom = shape.bounds().bottom();
             let shape = rule.fit.inset_applied(shape);
-            let drop = Point::new(0.0, ground - shape.bounds().bottom());
+            let drop = Point::new(0.0, bottom - shape.bounds().bottom());
             Some(shape.moved(drop))
         };
         let shapes: Vec<Option<Shape>> = subjects.iter().zip(poses).map(body).collect();
@@ -377,4 +491,33 @@ fn bodies(subjects: &[Vec<Mask>], poses: &[Mask], rule: &Rule, middle: f64) -> V
         .max_by(|(a, _), (b, _)| a.total_cmp(b))
         .unwrap_or_default()
         .1
+}
+
+/// One for each frame, on the stack's canvas. Frames of one of `groups` share theirs, unless each is to have its own.
+fn hurtboxes(trunk: &hurt::Trunk, rule: &Rule, groups: &[Vec<usize>]) -> Vec<Option<Shape>> {
+    let score = |kind: ShapeKind| {
+        let iou = AreaError::measure(&trunk.pose, &fit::filling(trunk.at_rest.into(), kind)).iou;
+        iou + if kind == ShapeKind::Rect {
+            RECT_BODY_BONUS
+        } else {
+            0.0
+        }
+    };
+    let kinds = rule.forms.iter().rev().map(|form| form.kind);
+    let kind = kinds
+        .max_by(|&a, &b| score(a).total_cmp(&score(b)))
+        .unwrap_or(ShapeKind::Rect);
+    let mut areas = trunk.on_each_frame();
+    for group in groups.iter().filter(|_| rule.per != Per::Frame) {
+        let mut found: Vec<Region> = group.iter().filter_map(|&frame| areas[frame]).collect();
+        found.order_by_key(|area| (area.x, area.y));
+        let middling = found
+            .get(found.len() / 2)
+            .filter(|_| rule.per == Per::Animation);
+        for &frame in group {
+            areas[frame] = areas[frame].and(Some(*middling.unwrap_or(&trunk.at_rest)));
+        }
+    }
+    let shape = |area: Region| rule.fit.inset_applied(fit::filling(area.into(), kind));
+    areas.into_iter().map(|area| area.map(shape)).collect()
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use crate::mask::Mask;
-use crate::options::RoleOptions;
+use crate::options::{Role, RoleOptions, View};
 use crate::sorting::Sorting;
 use crate::source::{Animation, Source};
 
@@ -14,6 +14,10 @@ pub(crate) const ATTACKS: &[&str] = &[
     "punch", "slam", "slash", "smash", "stab", "strike", "swing", "swipe", "thrust", "uppercut",
 ];
 pub(crate) const DEATHS: &[&str] = &["dead", "death", "die", "dying"];
+/// What else happens once. A word must be one of these, or a form of one.
+const EVENTS: &[&str] = &[
+    "hit", "takehit", "gethit", "hurt", "damage", "damaged", "jump", "land", "open", "close",
+];
 /// The likeliest first.
 pub(crate) const RESTS: [&[&str]; 2] = [
     &["idle", "stand", "rest", "wait", "default", "stance"],
@@ -36,6 +40,17 @@ pub(crate) fn words(name: &str) -> Vec<(usize, String)> {
         previous = letter;
     }
     words
+}
+
+/// The word of `known` that `word` is a form of, as "running" is of "run".
+pub(crate) fn stem_among(word: &str, known: &[&'static str]) -> Option<&'static str> {
+    let is_form = |stem: &&str| {
+        let Some(ending) = word.strip_prefix(*stem) else {
+            return word.strip_suffix("ing") == stem.strip_suffix('e') && stem.ends_with('e');
+        };
+        ["", "s", "ing", "ning", "ming", "ting"].contains(&ending)
+    };
+    known.iter().copied().find(is_form)
 }
 
 fn is_named(animation: &Animation, starts: &[&str]) -> bool {
@@ -66,7 +81,11 @@ fn resting_animation(source: &Source, options: &RoleOptions) -> Option<usize> {
         || (0..animations.len()).filter(|&index| !is_attack(&animations[index], options));
     let named = |starts: &[&str]| {
         let fitting = peaceful().filter(|&index| is_named(&animations[index], starts));
-        fitting.min_by_key(|&index| animations[index].name.len())
+        // A character that is seen from above starts by facing the player.
+        let looks_away = |index: usize| {
+            direction_of(&animations[index]).is_some_and(|sides| sides != [Side::Below])
+        };
+        fitting.min_by_key(|&index| (looks_away(index), animations[index].name.len()))
     };
     asked_for
         .or_else(|| RESTS.into_iter().find_map(named))
@@ -88,6 +107,97 @@ pub(crate) fn resting_frames(source: &Source, options: &RoleOptions) -> Vec<usiz
         1
     };
     solid.take(count).collect()
+}
+
+/// The animations that show the sprite at rest, in whichever direction.
+fn idle_animations<'a>(source: &'a Source, options: &RoleOptions) -> Vec<&'a Animation> {
+    let named = |starts: &[&str]| {
+        let is_it =
+            |animation: &&Animation| is_named(animation, starts) && !is_attack(animation, options);
+        Vec::from_iter(source.animations.iter().filter(is_it))
+    };
+    RESTS
+        .into_iter()
+        .map(named)
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
+}
+
+/// The frames of the resting pose, and of its like in the other directions.
+pub(crate) fn idle_frames(source: &Source, options: &RoleOptions) -> Vec<usize> {
+    let idle = idle_animations(source, options).into_iter();
+    let turned = idle.filter(|animation| direction_of(animation).is_some());
+    let mut frames = resting_frames(source, options);
+    frames.extend(turned.flat_map(|animation| &animation.frames));
+    frames
+}
+
+/// The frames at rest in the direction that `attack` has, if there are any.
+pub(crate) fn resting_frames_for<'a>(
+    source: &'a Source,
+    attack: &Animation,
+    options: &RoleOptions,
+) -> Option<&'a [usize]> {
+    let direction = direction_of(attack)?;
+    RESTS.into_iter().find_map(|starts| {
+        let is_it = |animation: &&Animation| {
+            is_named(animation, starts)
+                && !is_attack(animation, options)
+                && direction_of(animation).as_ref() == Some(&direction)
+        };
+        let fitting = source.animations.iter().filter(is_it);
+        Some(&fitting.min_by_key(|animation| animation.name.len())?.frames[..])
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Left,
+    Right,
+    Above,
+    Below,
+}
+
+/// The sides that an animation's name points to: one, or two for a diagonal or for "side".
+pub(crate) fn direction_of(animation: &Animation) -> Option<Vec<Side>> {
+    let mut sides = Vec::new();
+    for (_, word) in words(&animation.name) {
+        sides.extend_from_slice(match word.as_str() {
+            "left" | "west" | "w" => &[Side::Left],
+            "right" | "east" | "e" => &[Side::Right],
+            "up" | "north" | "n" | "back" | "top" => &[Side::Above],
+            "down" | "south" | "s" | "front" | "bottom" => &[Side::Below],
+            "side" => &[Side::Left, Side::Right],
+            _ => &[],
+        });
+    }
+    (!sides.is_empty()).then_some(sides)
+}
+
+/// A character that rests or walks both up and down is seen from above.
+pub(crate) fn view_of(source: &Source, options: &RoleOptions) -> View {
+    let goes = |side: Side| {
+        let is_it = |animation: &Animation| {
+            is_named(animation, &RESTS.concat()) && direction_of(animation) == Some(vec![side])
+        };
+        source.animations.iter().any(is_it)
+    };
+    let by_names = if goes(Side::Above) && goes(Side::Below) {
+        View::Top
+    } else {
+        View::Side
+    };
+    options.view.unwrap_or(by_names)
+}
+
+/// Whether its frames are the poses of one character, and not a ship or a set of things.
+pub(crate) fn is_character(source: &Source, options: &RoleOptions) -> bool {
+    let acts = !idle_animations(source, options).is_empty()
+        || source
+            .animations
+            .iter()
+            .any(|animation| is_attack(animation, options));
+    source.frames.len() > 1 && (acts || options.roles.contains(&Role::Body))
 }
 
 /// For each frame, whether it is in some animation.
@@ -121,10 +231,17 @@ pub(crate) fn rest_first(source: &mut Source, options: &RoleOptions) {
     }
 }
 
-/// Deaths play once too. Most files loop only because that is how editors save them.
-pub(crate) fn play_attacks_once(source: &mut Source, options: &RoleOptions) {
+/// Attacks, deaths, hits, jumps and the like play once. Most files loop only because that is how editors save them.
+pub(crate) fn play_events_once(source: &mut Source, options: &RoleOptions) {
     for animation in &mut source.animations {
-        if is_attack(animation, options) || is_named(animation, DEATHS) {
+        let words = words(&animation.name);
+        let has = |known: &[&'static str]| {
+            words
+                .iter()
+                .any(|(_, word)| stem_among(word, known).is_some())
+        };
+        let is_event = has(EVENTS) && !has(&RESTS.concat()) && !has(&["loop"]);
+        if is_event || is_attack(animation, options) || is_named(animation, DEATHS) {
             animation.repeat = animation.repeat.or(Some(NonZeroU32::MIN));
         }
     }

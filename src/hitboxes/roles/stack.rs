@@ -1,5 +1,7 @@
 //! Frames laid over each other, with their origins together.
 
+use std::collections::HashMap;
+
 use crate::geometry::{Point, Shape};
 use crate::mask::Mask;
 use crate::sorting::Sorting;
@@ -9,6 +11,11 @@ use crate::source::Frame;
 const MAX_SHIFT: f64 = 4096.0;
 /// If the frames share less than this part of a frame's pixels, they show no one pose.
 const MIN_SHARED: f64 = 0.35;
+
+/// Painted art has many shades, so colours are compared by these bits alone.
+const COLOR_BITS: u8 = 0xf0;
+
+pub(crate) type Color = [u8; 3];
 
 pub(crate) struct Stack {
     /// On one canvas, each moved by whole px, and so perhaps a fraction short.
@@ -70,6 +77,16 @@ impl Stack {
         shape.moved(-self.shifts[index])
     }
 
+    /// The rough colour of `frame`, which has this `index`, at a pixel of the common canvas that it covers.
+    pub(crate) fn color_at(&self, frame: &Frame, index: usize, x: u32, y: u32) -> Color {
+        let shift = self.shifts[index];
+        let [red, green, blue, _] = frame.color_at(
+            x.saturating_sub(shift.x as u32),
+            y.saturating_sub(shift.y as u32),
+        );
+        [red, green, blue].map(|channel| channel & COLOR_BITS)
+    }
+
     /// The x of a frame's pivot, or else of the middle of its canvas.
     pub(crate) fn middle_of(&self, frame: &Frame) -> f64 {
         let share = frame.pivot.map_or(0.5, |pivot| pivot.x);
@@ -87,6 +104,47 @@ impl Stack {
         let nudges = [[0, 0], [dx, 0], [0, dy], [dx, dy]];
         Mask::union(&nudges.map(|[x, y]| union.clone().on_canvas(union.size(), x, y)))
     }
+}
+
+/// An origin for each frame, as fractions of its canvas, by which frames of different sizes meet. It is
+/// the centre, unless there is a frame at `rest`: then that has its centre, and the others stand on its ground.
+pub(crate) fn pivots_by_feet(frames: &[Frame], rest: Option<&Frame>) -> Vec<Point> {
+    let feet_of = |frame: &Frame| frame.visible().rect().map(|art| f64::from(art.bottom()));
+    let Some((rest, ground)) = rest.and_then(|rest| Some((rest, feet_of(rest)?))) else {
+        return vec![Point::new(0.5, 0.5); frames.len()];
+    };
+    let mut feet_by_height: HashMap<u32, Vec<f64>> = HashMap::new();
+    for frame in frames {
+        feet_by_height
+            .entry(frame.mask.size().1)
+            .or_default()
+            .extend(feet_of(frame));
+    }
+    let rest_height = f64::from(rest.mask.size().1);
+    let pivot_y = |(height, mut feet): (u32, Vec<f64>)| {
+        // A canvas has mostly grown upwards, or evenly. Some of its frames may be in the air.
+        let growth = f64::from(height) - rest_height;
+        let standing = |drop: &f64| {
+            feet.iter()
+                .filter(|&y| (y - drop - ground).abs() <= 1.0)
+                .count()
+        };
+        let usual = [growth / 2.0, growth].into_iter().max_by_key(standing);
+        let usual = usual.filter(|drop| growth == 0.0 || standing(drop) > 0);
+        feet.order_by(f64::total_cmp);
+        let drop = usual
+            .or(feet.get(feet.len() / 2).map(|y| y - ground))
+            .unwrap_or(growth);
+        (
+            height,
+            (rest_height / 2.0 + drop) / f64::from(height.max(1)),
+        )
+    };
+    let by_height: HashMap<u32, f64> = feet_by_height.into_iter().map(pivot_y).collect();
+    frames
+        .iter()
+        .map(|frame| Point::new(0.5, by_height[&frame.mask.size().1]))
+        .collect()
 }
 
 /// The pose that `masks` mostly show: the pixels that are solid in at least half of them. Where

@@ -6,9 +6,10 @@ use std::path::Path;
 use serde_json::json;
 
 use super::rule::{ArtFile, Rule};
+use super::scenery::has_word;
 use super::survey::{Survey, globs_for};
 use crate::files::paths;
-use crate::hitboxes::roles::poses::{ATTACKS, DEATHS, RESTS, words};
+use crate::hitboxes::roles::poses::{ATTACKS, DEATHS, RESTS, stem_among, words};
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::source::Grid;
 use crate::source::names::make_unique;
@@ -17,6 +18,44 @@ use crate::source::names::make_unique;
 const ACTIONS: &[&str] = &[
     "block", "cast", "climb", "crouch", "dash", "down", "duck", "fall", "guard", "hit", "hurt",
     "jump", "land", "roll", "shoot", "slide", "take", "up",
+];
+/// Of the resting words, those that show a thing to move about. A chest or a coin has an "idle" too.
+const MOVES: &[&str] = &["walk", "run", "move", "fly", "swim", "jump"];
+const BLOWS_TAKEN: &[&str] = &["hit", "hurt"];
+/// What belongs to a character, and is none.
+const BELONGINGS: &[&str] = &[
+    "arrow",
+    "avatar",
+    "axe",
+    "bar",
+    "boomerang",
+    "bow",
+    "bullet",
+    "dust",
+    "effect",
+    "explosion",
+    "face",
+    "faceset",
+    "fx",
+    "gun",
+    "hand",
+    "head",
+    "health",
+    "heart",
+    "icon",
+    "life",
+    "particle",
+    "portrait",
+    "projectile",
+    "shadow",
+    "shield",
+    "shot",
+    "smoke",
+    "spell",
+    "sword",
+    "trail",
+    "vfx",
+    "weapon",
 ];
 /// Folders that say nothing of whose files they hold.
 const PLAIN_FOLDERS: &[&str] = &[
@@ -29,17 +68,6 @@ const PLAIN_FOLDERS: &[&str] = &[
     "art",
     "images",
 ];
-
-/// The word of `known` that `word` is a form of, as "running" is of "run".
-fn stem_among(word: &str, known: &[&'static str]) -> Option<&'static str> {
-    let is_form = |stem: &&str| {
-        let Some(ending) = word.strip_prefix(*stem) else {
-            return word.strip_suffix("ing") == stem.strip_suffix('e') && stem.ends_with('e');
-        };
-        ["", "s", "ing", "ning", "ming", "ting"].contains(&ending)
-    };
-    known.iter().copied().find(is_form)
-}
 
 /// The byte at which a path first names an animation, and which. Only its last two parts count.
 fn animation_in(path: &str) -> Option<(usize, &'static str)> {
@@ -68,7 +96,7 @@ pub(super) fn shared_prefix<'a>(paths: impl Iterator<Item = &'a String>) -> Opti
     let is_shared = prefixes.len() > 1 && prefixes.iter().all(|prefix| *prefix == prefixes[0]);
     prefixes.first().copied()?.filter(|_| is_shared)
 }
-/// The roles of a sprite with animations of these names. There are none if it never rests or walks.
+/// The roles of a sprite with animations of these names. There are none unless it rests or walks, and also moves or fights.
 pub(super) fn roles_for<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'static str> {
     let all: Vec<(usize, String)> = names.flat_map(words).collect();
     // Any file's only animation may be called "default".
@@ -76,11 +104,17 @@ pub(super) fn roles_for<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'stati
         all.iter()
             .any(|(_, word)| word != "default" && stem_among(word, known).is_some())
     };
-    match (has(&RESTS.concat()), has(ATTACKS)) {
+    let is_alive = has(&[MOVES, ATTACKS, BLOWS_TAKEN].concat());
+    match (has(&RESTS.concat()) && is_alive, has(ATTACKS)) {
         (false, _) => Vec::new(),
         (true, false) => vec!["body", "hurt"],
         (true, true) => vec!["body", "hurt", "attack"],
     }
+}
+
+/// Whether a name is that of a portrait, a weapon, an effect or the like.
+pub(super) fn is_a_belonging(name: &str) -> bool {
+    has_word(name, BELONGINGS)
 }
 
 /// A rule for each character, with `sprite` as its first key. What it says is taken from the
@@ -103,7 +137,8 @@ pub(super) fn join(art: &mut [ArtFile], survey: &Survey) -> Vec<Rule> {
             .filter_map(|file| Some(animation_in(&file.path)?.1));
         let animations: BTreeSet<&str> = animations.collect();
         let roles = roles_for(animations.iter().copied());
-        if animations.len() < 2 || roles.is_empty() {
+        let last_word = words(&name_of(&prefix, survey)).pop().unwrap_or_default().1;
+        if animations.len() < 2 || roles.is_empty() || is_a_belonging(&last_word) {
             continue;
         }
         // Poses with names of their own, such as `hero_front.png`, are known by their canvas.
@@ -136,6 +171,8 @@ pub(super) fn join(art: &mut [ArtFile], survey: &Survey) -> Vec<Rule> {
         for file in &mut files {
             file.roles.clear();
             file.is_animated = false;
+            file.frame_keys
+                .retain(|(key, _)| *key != "animation" || file.is_declared);
         }
         names.push(name_of(&prefix, survey));
         rules.push(Rule {

@@ -32,6 +32,8 @@ pub(super) struct ArtFile {
     pub(super) solid_keys: Keys,
     /// Whether its cells are known to be frames of one thing.
     pub(super) is_animated: bool,
+    /// Those that name its animations or its solid tiles.
+    pub(super) frame_keys: Keys,
     /// Empty for the usual one.
     pub(super) roles: Vec<&'static str>,
     /// Whether it is a tileset with collision shapes of its own.

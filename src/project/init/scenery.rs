@@ -18,7 +18,17 @@ const KINDS: [(&str, &[&str], &[&str]); 4] = [
     ),
     (
         "UI",
-        &["ui", "gui", "hud", "menu", "cursor", "logo", "splash"],
+        &[
+            "ui",
+            "gui",
+            "hud",
+            "menu",
+            "cursor",
+            "logo",
+            "splash",
+            "splashscreen",
+            "title",
+        ],
         &["interface", "icon", "button", "theme"],
     ),
     ("a font", &["font", "glyph"], &[]),

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::characters::roles_for;
+use super::characters::{is_a_belonging, roles_for};
+use super::godot::Played;
 use super::rule::{ArtFile, Keys, grid_keys};
 use super::scenery;
 use super::scenery::{Exclusion, has_word};
@@ -16,8 +17,9 @@ use crate::files::paths;
 use crate::format::hex_color;
 use crate::hitboxes::{StoredArt, StoredHitboxes};
 use crate::load::read_file;
+use crate::mask::Region;
 use crate::options::{FLAGS, Group, Options, ReadOptions, Slicing};
-use crate::source::{Frame, Source, SourceKind};
+use crate::source::{Frame, Grid, Source, SourceKind};
 
 const TILE_WORDS: &[&str] = &["tile", "tileset", "tilemap", "tilesheet", "terrain"];
 const SHEET_WORDS: &[&str] = &[
@@ -38,6 +40,19 @@ const CHARACTER_WORDS: &[&str] = &[
     "npc",
     "boss",
     "mob",
+];
+/// Tiles with one of the first words in their file's name are walked over, unless it has one of the second too.
+const FLOOR_WORDS: &[&str] = &[
+    "grass", "floor", "water", "path", "road", "carpet", "dirt", "sand",
+];
+const SOLID_WORDS: &[&str] = &[
+    "platform",
+    "platformer",
+    "terrain",
+    "wall",
+    "cliff",
+    "block",
+    "solid",
 ];
 /// A sheet is terrain if this share of its drawn cells is solid all over.
 const FULL_CELL_SHARE: f64 = 0.25;
@@ -98,7 +113,16 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
     if declared.is_none() {
         let is_likely = is_named_as_sheet || whole.is_scattered;
         if let Ok(guessed) = read(&options.clone().with_slicing(Slicing::Auto)) {
-            take_guess(&mut file, &guessed, is_likely);
+            let is_plain = || {
+                read(&options.clone().with_slicing(Slicing::IfSheet))
+                    .is_ok_and(|read| read.frames.len() > 1)
+            };
+            take_guess(
+                &mut file,
+                &guessed,
+                (is_likely, is_named_as_tiles),
+                &is_plain,
+            );
         }
         let has_gutters =
             file.cut.is_some_and(|grid| grid.spacing != [0, 0]) && file.doubt.is_none();
@@ -109,7 +133,7 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
             ));
         }
     }
-    if file.cut.is_some() {
+    if let Some(grid) = file.cut {
         let cut = read(&options_of(
             &[
                 file.solid_keys.clone(),
@@ -117,23 +141,140 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
             ]
             .concat(),
         ))?;
-        // A file with several characters in it needs a shape for each frame.
-        let stem = paths::stem(&on_disk).to_lowercase();
-        let is_one_character = has_word(path, CHARACTER_WORDS)
-            && !(has_word(&stem, CHARACTER_WORDS) && stem.ends_with('s') && !stem.ends_with("ss"));
-        let is_declared_as_tiles = declared.is_some_and(|(_, kind)| kind == Content::Tiles);
-        if is_declared_as_tiles || is_named_as_tiles || is_terrain(&cut) {
-            file.roles = vec!["tile"];
-        } else if is_one_character
-            || !roles_for([paths::stem(&on_disk).as_str()].into_iter()).is_empty()
+        let content = declared.map(|(_, content)| content);
+        let played = survey
+            .godot
+            .as_ref()
+            .and_then(|godot| godot.animations.get(&paths::identity(&on_disk)));
+        let is_frames = content == Some(Content::Frames) || played.is_some();
+        if content == Some(Content::Tiles)
+            || (!is_frames && (is_named_as_tiles || is_terrain(&cut)))
         {
-            file.roles = vec!["body"];
-            file.is_animated = true;
+            propose_tiles(&mut file, grid, survey)?;
         } else {
-            file.is_animated = declared.is_some_and(|(_, kind)| kind == Content::Frames);
+            propose_animations(
+                &mut file,
+                (&cut, grid),
+                played.map_or(&[], Vec::as_slice),
+                is_frames,
+            );
         }
     }
     Ok(file)
+}
+
+/// The game's own `TileSet`s say which tiles are solid. Without any, a name may say that none is.
+fn propose_tiles(file: &mut ArtFile, grid: Grid, survey: &Survey) -> Result<(), Exclusion> {
+    let in_game = survey
+        .godot
+        .as_ref()
+        .map(|godot| &godot.solid_tiles)
+        .filter(|all| file.is_declared && !all.is_empty());
+    let stem = paths::stem(file.path.as_ref());
+    match in_game.map(|all| all.get(&paths::identity(&survey.folder.join(&file.path)))) {
+        Some(None) => {
+            return Err(Exclusion::of_file(
+                "the game gives these tiles no collision",
+            ));
+        }
+        Some(Some(regions)) => {
+            let ranges = Vec::from_iter(ranges_in(&cells_at(regions, grid)));
+            file.frame_keys
+                .extend((!ranges.is_empty()).then(|| ("solid", json!(ranges))));
+        }
+        None if has_word(&stem, FLOOR_WORDS) && !has_word(&file.path, SOLID_WORDS) => {
+            return Err(Exclusion::of_file(
+                "named like a floor, which is walked over",
+            ));
+        }
+        None => {}
+    }
+    file.roles = vec!["tile"];
+    Ok(())
+}
+
+/// Its animations are those that the game's scenes play. Only a sheet that is plainly a character's gets a body.
+fn propose_animations(
+    file: &mut ArtFile,
+    (sheet, grid): (&Source, Grid),
+    played: &[Played],
+    is_frames: bool,
+) {
+    let stem = paths::stem(file.path.as_ref());
+    let mut spans = Vec::new();
+    for Played { name, regions, .. } in played {
+        // A rule can name only cells that follow each other.
+        if let [only] = &Vec::from_iter(ranges_in(&cells_at(regions, grid)))[..] {
+            spans.push(format!("{}={only}", name.replace('=', "_")));
+        }
+    }
+    // A file with several characters in it needs a shape for each frame.
+    let is_plural = stem.to_lowercase().ends_with('s') && !stem.to_lowercase().ends_with("ss");
+    let is_named_so = (has_word(&stem, CHARACTER_WORDS) && !is_plural)
+        || !roles_for([stem.as_str()].into_iter()).is_empty();
+    file.roles = roles_for(played.iter().map(|animation| animation.name.as_str()));
+    if is_a_belonging(&stem) {
+        file.roles.clear();
+    } else if is_named_so && (file.roles.is_empty() || spans.len() < 2) {
+        file.roles = vec!["body"];
+    }
+    if spans.len() < 2 && !file.roles.is_empty() && grid.rows.min(grid.columns) > 1 {
+        // A character's sheet mostly has an animation in each row.
+        let drawn = Vec::from_iter(
+            sheet
+                .frames
+                .iter()
+                .filter(|frame| !frame.mask.is_empty())
+                .map(|frame| frame.index),
+        );
+        let row_of = |index: usize| index / grid.columns as usize;
+        let span = |row: &[usize]| {
+            format!(
+                "row{}={}-{}",
+                row_of(row[0]) + 1,
+                row[0],
+                row[row.len() - 1]
+            )
+        };
+        spans = drawn
+            .chunk_by(|&a, &b| row_of(a) == row_of(b))
+            .map(span)
+            .collect();
+    }
+    if spans.len() > 1 {
+        file.frame_keys.push(("animation", json!(spans)));
+    } else {
+        file.is_animated = is_frames || !file.roles.is_empty();
+    }
+    let mut rates = Vec::from_iter(
+        played
+            .iter()
+            .filter(|each| each.regions.len() > 1 && each.seconds > 0.0)
+            .map(|each| (1.0 / each.seconds).round() as u32),
+    );
+    rates.sort_unstable();
+    let rate = rates
+        .get(rates.len() / 2)
+        .filter(|rate| (1..=120).contains(*rate) && **rate != 10);
+    file.frame_keys
+        .extend(rate.map(|rate| ("fps", json!(rate))));
+}
+
+/// The indices of the cells that are among `regions`, in order.
+fn cells_at(regions: &[Region], grid: Grid) -> Vec<usize> {
+    let corners: HashSet<(u32, u32)> = regions.iter().map(|region| (region.x, region.y)).collect();
+    let cells = grid.regions().enumerate();
+    cells
+        .filter(|(_, cell)| corners.contains(&(cell.x, cell.y)))
+        .map(|(index, _)| index)
+        .collect()
+}
+
+/// As `FROM-TO`.
+fn ranges_in(indices: &[usize]) -> impl Iterator<Item = String> {
+    indices
+        .chunk_by(|a, b| a + 1 == *b)
+        .map(|run| format!("{}-{}", run[0], run[run.len() - 1]))
 }
 
 fn read(file: &Path, options: ReadOptions) -> Result<Source, Exclusion> {
@@ -194,7 +335,12 @@ fn color_keys(source: &Source) -> Keys {
 
 /// Cutting a sprite up does more harm than leaving a sheet whole, which gives a warning. So a
 /// doubtful grid is taken only if the image `is_likely` to be a sheet anyway.
-fn take_guess(file: &mut ArtFile, guessed: &Source, is_likely: bool) {
+fn take_guess(
+    file: &mut ArtFile,
+    guessed: &Source,
+    (is_likely, is_named_as_tiles): (bool, bool),
+    is_plain: &dyn Fn() -> bool,
+) {
     let Some((layout, grid)) = guessed
         .layout
         .as_ref()
@@ -216,7 +362,11 @@ fn take_guess(file: &mut ArtFile, guessed: &Source, is_likely: bool) {
     if is_pattern && !is_likely {
         return;
     }
-    if layout.confident || is_likely {
+    // A logo on a solid ground has seams too, and would pass for terrain.
+    if is_likely
+        || (layout.confident
+            && (is_named_as_tiles || !is_terrain(guessed) || grid.spacing != [0, 0] || is_plain()))
+    {
         file.cut = Some(grid);
         file.doubt = (!layout.confident).then(|| layout.runners_up.clone());
     } else {

@@ -167,6 +167,7 @@ fn of_files(art: &[ArtFile], survey: &Survey) -> Vec<Rule> {
         let mut keys = [
             file.cut.map(grid_keys).unwrap_or_default(),
             file.solid_keys.clone(),
+            file.frame_keys.clone(),
         ]
         .concat();
         keys.extend(file.is_animated.then(|| ("animation", json!("auto"))));
@@ -210,9 +211,10 @@ fn of_files(art: &[ArtFile], survey: &Survey) -> Vec<Rule> {
     let mut rules: Vec<Rule> = groups.into_values().map(complete).collect();
     rules.order_by(|a, b| a.paths.cmp(&b.paths));
     for (key, value, tip) in TIPS {
-        let mut with_it = rules
-            .iter_mut()
-            .filter(|rule| rule.keys.contains(&(key, json!(value))));
+        let mut with_it = rules.iter_mut().filter(|rule| {
+            rule.keys.contains(&(key, json!(value)))
+                && rule.keys.iter().all(|(key, _)| *key != "solid")
+        });
         if let Some(first) = with_it.next() {
             first.comment = format!("{} {tip}", first.comment).trim().into();
         }

@@ -44,24 +44,27 @@ pub(super) fn read_previous(path: &Path) -> Result<HitboxFile> {
 /// does not come out the same is hand-made.
 fn take_over(file: &mut HitboxFile, path: &Path) {
     let is_all_fitted = file.is_all_fitted();
-    let sprites = if is_all_fitted {
-        Vec::new()
-    } else {
-        repeat_export(StoredHitboxes::new(path, file.clone()))
-    };
+    let ways = [false, true].into_iter().filter(|_| !is_all_fitted);
+    let sprites = Vec::from_iter(ways.flat_map(|is_lopsided| {
+        repeat_export(StoredHitboxes::new(path, file.clone()), is_lopsided)
+    }));
     let identity =
         |written: &str| paths::identity(&paths::resolve(paths::folder_of(path), written));
 
-    let fitted = sprites.iter().flat_map(|sprite| &sprite.frames);
-    let fitted: HashMap<_, _> = fitted
-        .map(|entry| ((identity(&entry.file), entry.name.clone()), entry))
-        .collect();
+    let mut fitted: HashMap<_, Vec<&FrameEntry>> = HashMap::new();
+    for entry in sprites.iter().flat_map(|sprite| &sprite.frames) {
+        fitted
+            .entry((identity(&entry.file), entry.name.clone()))
+            .or_default()
+            .push(entry);
+    }
     for entry in &mut file.frames {
         entry.span = None;
         if is_all_fitted {
             entry.give_up_edits();
-        } else if let Some(again) = fitted.get(&(identity(&entry.file), entry.name.clone())) {
-            entry.compare_with(again);
+        } else if let Some(fits) = fitted.get(&(identity(&entry.file), entry.name.clone())) {
+            let same = fits.iter().find(|fit| entry.has_same_parts(fit));
+            entry.compare_with(same.unwrap_or(&fits[0]));
         }
     }
     for entry in &mut file.animations {
@@ -80,7 +83,7 @@ fn take_over(file: &mut HitboxFile, path: &Path) {
 }
 
 /// Art that fails is left out.
-fn repeat_export(stored: StoredHitboxes) -> Vec<Sprite> {
+fn repeat_export(stored: StoredHitboxes, allows_lopsided: bool) -> Vec<Sprite> {
     let input = |art: &StoredArt| {
         let mut options = stored.options_of(art).resolve();
         stored.pin_cut(art, &mut options);
@@ -88,6 +91,7 @@ fn repeat_export(stored: StoredHitboxes) -> Vec<Sprite> {
             .settled(art)
             .and_then(|settled| settled.resolve().roles.fit));
         options.has_hitboxes = true;
+        options.roles.allows_lopsided = allows_lopsided;
         Ok(Input {
             options: options.into(),
             ..Loader::default().input(&art.path)?

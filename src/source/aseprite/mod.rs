@@ -49,7 +49,7 @@ pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
                 options,
             )?;
             for cell in &mut sheet.frames {
-                cell.keep_colors(&shown, cell.region, &options.solid, options.colors);
+                cell.keep_colors(&shown, cell.region, &options.solid, options.kept_colors());
             }
             return Ok(Source {
                 layer_names,

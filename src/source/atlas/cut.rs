@@ -252,7 +252,7 @@ impl<'a> Cutter<'a> {
             tile_id: entry.tile_id,
             ..Frame::new(&self.file, entry.name.clone(), mask, placement.stored)
         };
-        frame.keep_colors(pixels, region, solid, self.options.colors);
+        frame.keep_colors(pixels, region, solid, self.options.kept_colors());
         if self.options.has_hitboxes {
             frame.hash_colors(pixels, region);
         }

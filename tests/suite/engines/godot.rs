@@ -390,7 +390,7 @@ fn a_folder_of_animations_becomes_one_character() {
     let expected = json!({
         "playing": "idle",
         "bodies": {"knight": "CharacterBody2D", "attack": "Area2D", "hurt": "Area2D"},
-        "loops": {"attack": false, "guard": true, "hit": true, "idle": true},
+        "loops": {"attack": false, "guard": true, "hit": false, "idle": true},
     });
     assert_eq!(game.probe(json!({"plays": scenes}))[&scenes[0]], expected);
 }

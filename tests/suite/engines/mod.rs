@@ -1,6 +1,7 @@
 //! Exports and maps, held against the programs that use them.
 
 mod box2d;
+mod duels;
 mod godot;
 mod godot_audit;
 mod in_place;

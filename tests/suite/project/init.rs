@@ -121,7 +121,9 @@ fn the_mixed_corpus_gets_sensible_frames() {
             assert_eq!(counts[&file] as u64, cells, "{file}");
         }
     }
-    assert_eq!(entry(&folder, "paladin_0")["box"], "body");
+    // Only its folder says that it is a character.
+    assert_eq!(entry(&folder, "paladin_0")["box"], "object");
+    assert_eq!(entry(&folder, "industrial-player_0")["box"], "body");
     assert!(faults(&folder).is_empty());
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::below_root;
 use crate::engines::godot::document::{Block, Document};
 use crate::engines::godot::read::{Clips, Library, NodeId, Tree};
+use crate::engines::godot::write::facing;
 use crate::engines::writer::{Earlier, Refit, ShapeChange, Skipped};
 use crate::error::Result;
 use crate::format::number;
@@ -92,7 +93,8 @@ impl<'a> Scene<'a> {
         });
     }
 
-    pub(super) fn finish(self, refit: &mut Refit) {
+    pub(super) fn finish(mut self, refit: &mut Refit) {
+        facing::follow_shapes(&mut self.document);
         refit.add_file(&self.earlier, self.document.finish(), self.changes);
         refit.skipped.extend(self.skipped);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::library::Library;
 use super::pictures::FrameList;
-use super::tree::{NodeId, Tree};
+use super::tree::{Node, NodeId, Tree};
 use super::value::{Resource, Value};
 use crate::engines::godot::read::parser;
 use crate::error::{Error, Result};
@@ -173,7 +173,16 @@ impl Clip {
 
     /// Each time at which something changes, with the seconds until the next.
     pub(crate) fn keyframes(&self) -> Vec<(f64, f64)> {
-        let all = self.tracks.iter().flat_map(Track::times);
+        // A shape that is switched off as the animation ends makes no step of its own.
+        let is_step = |track: &Track, time: f64| {
+            track.property != "disabled" || time < self.length - SAME_TIME
+        };
+        let all = self.tracks.iter().flat_map(|track| {
+            track
+                .times()
+                .into_iter()
+                .filter(move |&time| is_step(track, time))
+        });
         let mut times: Vec<f64> = all
             .filter(|&time| time <= self.length + SAME_TIME)
             .chain([0.0])
@@ -230,7 +239,7 @@ impl Clips {
             .nodes
             .iter()
             .enumerate()
-            .filter(|(_, node)| node.class == "AnimationPlayer")
+            .filter(|(_, node)| node.class == "AnimationPlayer" && !only_turns_round(node))
         {
             let root_path = node
                 .properties
@@ -325,6 +334,15 @@ impl Clips {
         }
         Ok(())
     }
+}
+
+/// Whether it is the `Facing` player of an export, which mirrors the sprite and its shapes together.
+fn only_turns_round(player: &Node) -> bool {
+    let marks = ["metadata/spritebounds", "__meta__"].map(|name| player.properties.get(name));
+    marks
+        .into_iter()
+        .flatten()
+        .any(|mark| mark.text.contains("\"facing\""))
 }
 
 /// `None` for a track that has no bearing on sprites or shapes.

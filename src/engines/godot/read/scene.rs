@@ -133,6 +133,45 @@ impl Survey {
         Ok(survey)
     }
 
+    /// The sprites that the scenes of a game animate, whether or not they have shapes. What cannot be read is left out.
+    pub(crate) fn animated_sprites(library: &Library) -> Vec<SpriteNode> {
+        let store = FrameStore::default();
+        let options = ReadOptions::default();
+        let of_scene = |file: PathBuf| {
+            let tree = Tree::of_scene(&file, library)?;
+            let clips = Clips::of(&tree, library);
+            let rest = Pose {
+                tree: &tree,
+                library,
+                keyed: &Keyed::new(),
+            };
+            let mut found = Vec::new();
+            for sprite in (0..tree.nodes.len())
+                .filter(|&node| tree.nodes[node].is_sprite() && !tree.is_instanced(node))
+            {
+                let stage = Stage {
+                    rest,
+                    sprite,
+                    shapes: Vec::new(),
+                };
+                found.extend(stage.sprite_node(
+                    &file.as_path().into(),
+                    &[],
+                    &clips,
+                    &mut Cutter::new(&store, &options),
+                ));
+            }
+            Ok(found)
+        };
+        let mut scenes = library.all_files();
+        scenes.retain(|file| paths::extension(file) == "tscn");
+        let found = parallel::map(scenes, |file| {
+            contain_panic(|| of_scene(file)).unwrap_or_default()
+        });
+        let is_animated = |sprite: &SpriteNode| sprite.animations[0].name.is_some();
+        found.into_iter().flatten().filter(is_animated).collect()
+    }
+
     /// The shapes of each sprite. The others go to `unpaired`.
     fn pair_shapes(
         &mut self,

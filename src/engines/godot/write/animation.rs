@@ -35,12 +35,14 @@ impl Track<'_> {
     }
 }
 
-/// Adds a resource for each animation. `poses` has those of each one's steps.
+/// Adds a resource for each animation. `poses` has those of each one's steps. A shape that is off in the pose `afterwards`
+/// is switched off when an animation ends, so that a blow does not last for ever.
 pub(crate) fn add_clips(
     document: &mut SceneText,
     animations: &[AnimationEntry],
     poses: &[Vec<Pose>],
     tracks: &[Track],
+    afterwards: Option<&Pose>,
 ) -> Vec<Clip> {
     let mut names: Vec<String> = animations
         .iter()
@@ -50,7 +52,14 @@ pub(crate) fn add_clips(
 
     let mut clips = Vec::new();
     for ((animation, poses), name) in animations.iter().zip(poses).zip(names) {
-        let properties = clip_properties(&name, animation, tracks, poses, document.version);
+        let properties = clip_properties(
+            &name,
+            animation,
+            tracks,
+            poses,
+            afterwards,
+            document.version,
+        );
         let resource = document.resource("Animation", &properties);
         clips.push(Clip { name, resource });
     }
@@ -91,11 +100,9 @@ fn clip_properties(
     animation: &AnimationEntry,
     tracks: &[Track],
     poses: &[Pose],
+    afterwards: Option<&Pose>,
     version: Version,
 ) -> Vec<Property> {
-    const NEAREST_INTERPOLATION: &str = "0";
-    const DISCRETE_UPDATES: &str = "1";
-
     let steps = animation.steps.len();
     let total_keys = animation
         .repeat
@@ -109,9 +116,6 @@ fn clip_properties(
         start_times.push(seconds);
         seconds += step.duration / 1000.0;
     }
-    let float_array = version.either("PackedFloat32Array", "PoolRealArray");
-    let transitions = call(float_array, vec![1.0; start_times.len()]);
-    let times = call(float_array, start_times);
 
     let mut properties = vec![
         Property::new("resource_name", string(name)),
@@ -130,27 +134,47 @@ fn clip_properties(
             .take(keys)
             .map(|pose| track.in_pose(pose))
             .collect();
-        let values: Vec<&str> = keyed
-            .iter()
-            .map(|property| property.value.as_str())
-            .collect();
+        let mut values = Vec::from_iter(keyed.iter().map(|property| property.value.as_str()));
+        let mut times = start_times.clone();
+        let at_end = afterwards
+            .filter(|_| total_keys.is_some())
+            .map(|pose| track.in_pose(pose));
+        if at_end == Some(&Property::new("disabled", "true")) && values.last() == Some(&"false") {
+            // Rounded down, since a key after the end would never be reached.
+            times.push(((seconds * 1e4).ceil() - 1.0) / 1e4);
+            values.push("true");
+        }
         let path = format!("{}:{}", track.path, keyed[0].name);
-        let keys = dictionary([
-            ("times", times.as_str()),
-            ("transitions", &transitions),
-            ("update", DISCRETE_UPDATES),
-            ("values", &format!("[{}]", values.join(", "))),
-        ]);
-        let field =
-            |name: &str, value: String| Property::new(format!("tracks/{number}/{name}"), value);
-        properties.extend([
-            field("type", string("value")),
-            field("path", format!("NodePath({})", string(&path))),
-            field("interp", NEAREST_INTERPOLATION.into()),
-            field("keys", keys),
-        ]);
+        for (name, value) in value_track(&path, &times, &values, version) {
+            properties.push(Property::new(format!("tracks/{number}/{name}"), value));
+        }
     }
     properties
+}
+
+/// The fields of a track that jumps to each of `values` at its time.
+pub(super) fn value_track(
+    path: &str,
+    times: &[f64],
+    values: &[&str],
+    version: Version,
+) -> Vec<(String, String)> {
+    const NEAREST_INTERPOLATION: &str = "0";
+    const DISCRETE_UPDATES: &str = "1";
+
+    let float_array = version.either("PackedFloat32Array", "PoolRealArray");
+    let keys = dictionary([
+        ("times", call(float_array, times.iter().copied()).as_str()),
+        ("transitions", &call(float_array, vec![1.0; times.len()])),
+        ("update", DISCRETE_UPDATES),
+        ("values", &format!("[{}]", values.join(", "))),
+    ]);
+    vec![
+        ("type".into(), string("value")),
+        ("path".into(), format!("NodePath({})", string(path))),
+        ("interp".into(), NEAREST_INTERPOLATION.into()),
+        ("keys".into(), keys),
+    ]
 }
 
 /// Adds the player, which starts with the first clip. Without clips there is none.

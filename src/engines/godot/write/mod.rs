@@ -3,6 +3,7 @@
 
 mod animation;
 pub(super) mod collider;
+pub(super) mod facing;
 mod folders;
 mod merge;
 mod parts;
@@ -20,14 +21,14 @@ mod tracks;
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
-use crate::engines::writer::mark::{State, art_summary};
+use crate::engines::writer::mark::{Intent, State, art_summary};
 use crate::engines::writer::{
     CENTER, File, Format, FreePaths, Job, Output, Subject, as_fitted, has_packed_frames,
 };
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::geometry::ShapeKind;
-use crate::hitboxes::AnimationEntry;
+use crate::hitboxes::{AnimationEntry, FrameEntry};
 use crate::options::Role;
 use crate::source::Animation;
 use folders::Folders;
@@ -146,7 +147,7 @@ fn scene_file(
     job: &Job,
     output: &mut Output,
 ) -> Result<File> {
-    let fresh = draw(plan)?;
+    let mut fresh = draw(plan)?;
     let art = art_summary(plan.frames());
     let source = places::current_source(plan, paths::folder_of(path));
     let signed = |mut scene: Document, mut marks: BTreeMap<String, String>| {
@@ -165,7 +166,10 @@ fn scene_file(
         Some((earlier, Ok(scene))) if scene.version == fresh.version => (earlier, scene),
         Some((_, Err(error))) if !job.force.covers(path) => return Err(error),
         _ => {
-            let marks = merge::marks_for(&fresh, &art);
+            let mut marks = merge::marks_for(&fresh, &art);
+            if plan.is_character {
+                facing::renew(&mut fresh, &mut marks, Intent::Keep);
+            }
             return Ok(File::text(path.into(), signed(fresh, marks)));
         }
     };
@@ -174,6 +178,18 @@ fn scene_file(
         .map(|root| parts::marks_of(&scene.blocks[root]))
         .unwrap_or_default();
     let had_marks = !marks.is_empty();
+    if !had_marks && plan.is_character && job.history.is_some() && !job.force.covers(path) {
+        // An update gives such a scene its `Facing` only when it has another reason to write it.
+        let plain = ScenePlan {
+            name: plan.name.clone(),
+            is_character: false,
+            ..*plan
+        };
+        let file = scene_file(&plain, draw, path, job, &mut Output::default())?;
+        if file.is_saved() {
+            return scene_file(&plain, draw, path, job, output);
+        }
+    }
     if !had_marks {
         let mut before = plan.subject.clone();
         for (frame, entry) in before.art.frames.iter().zip(&mut before.sprite.frames) {
@@ -182,6 +198,8 @@ fn scene_file(
         let before = draw(&ScenePlan {
             subject: &before,
             name: plan.name.clone(),
+            // A scene without marks was written without those parts.
+            is_character: false,
             ..*plan
         })?;
         merge::assign_roles(&mut scene, &[&fresh, &before], earlier.is_untouched());
@@ -202,8 +220,12 @@ fn scene_file(
         art: &art,
         intents,
     };
-    let states = merge.run();
-    let marks = merge.marks;
+    let mut states = merge.run();
+    let mut marks = merge.marks;
+    if plan.is_character {
+        let state = facing::renew(&mut scene, &mut marks, intents[1]);
+        states.extend(state.is_written().then(|| (state, facing::FACING.into())));
+    }
     let art_file = &*plan.subject.art.frames[plan.resting_frame].file;
     let is_current = states.iter().all(|(state, _)| *state == State::Current);
     job.report(
@@ -257,6 +279,8 @@ fn played_if_a_strip<'a>(subject: &'a Subject, job: &Job) -> Cow<'a, Subject> {
 
 fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {
     let Subject { art, sprite, .. } = subject;
+    let mut names = sprite.frames.iter().flat_map(FrameEntry::hitbox_names);
+    let is_character = names.any(|name| Role::OF_CHARACTERS.iter().any(|role| role.name() == name));
     let mut plans = Vec::new();
     if let Some(first) = sprite.animations.first() {
         // A run of numbered files has their folder as its file, and is better named by what they
@@ -271,6 +295,7 @@ fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {
             subject,
             resting_frame: first.steps[0].frame,
             is_animated: true,
+            is_character,
         });
         // A character is one scene. Frames that none of its animations shows are only spares.
         if subject.has_first_role(Role::Body) || !art.parts.is_empty() {
@@ -300,6 +325,7 @@ fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {
                 subject,
                 resting_frame: index,
                 is_animated: false,
+                is_character,
             });
         }
     }

@@ -29,7 +29,8 @@ pub(super) struct Group {
 }
 
 /// What Godot leaves out of a file.
-const DEFAULTS: [(&str, &str); 9] = [
+const DEFAULTS: [(&str, &str); 10] = [
+    ("offset", "Vector2(0, 0)"),
     ("position", "Vector2(0, 0)"),
     ("rotation", "0"),
     ("scale", "Vector2(1, 1)"),
@@ -51,7 +52,7 @@ impl Group {
         };
         let mut groups = vec![
             of_sprite("picture", &["texture", "region_enabled", "region_rect"][..]),
-            of_sprite("place", &["position", "rotation"]),
+            of_sprite("place", &["position", "offset", "rotation"]),
         ];
         for role in roles.filter(|role| role.starts_with(HITBOX)) {
             let group = Self {

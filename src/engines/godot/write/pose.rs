@@ -40,3 +40,18 @@ pub(crate) fn sprite_properties(
         ),
     ]
 }
+
+/// Has a sprite that moves from frame to frame do so by its offset, which its scale mirrors and its
+/// position would not be. A sprite that turns must keep its position.
+pub(crate) fn place_by_offset(poses: &mut [Vec<Pose>]) {
+    const POSITION: usize = 0;
+    const ROTATION: usize = 1;
+
+    let sprites = || poses.iter().flatten().map(|pose| &pose.nodes[0]);
+    let moves = sprites().any(|sprite| sprite[POSITION] != poses[0][0].nodes[0][POSITION]);
+    if moves && sprites().all(|sprite| sprite[ROTATION].value == float(0.0)) {
+        for pose in poses.iter_mut().flatten() {
+            pose.nodes[0][POSITION].name = "offset".into();
+        }
+    }
+}

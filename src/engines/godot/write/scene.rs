@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::animation::{PLAYER, Track, add_clips, add_player, changing_properties};
 use super::parts;
-use super::pose::{Pose, sprite_properties};
+use super::pose::{Pose, place_by_offset, sprite_properties};
 use super::slots::{Colliders, OF_SHAPE, Slot};
 use super::syntax::metadata;
 use super::syntax::{NodePath, Property, SceneText, Version, legal_name, string};
@@ -31,6 +31,8 @@ pub(crate) struct ScenePlan<'a> {
     pub(crate) resting_frame: usize,
     /// Whether it holds the sprite's animations, or only that one frame.
     pub(crate) is_animated: bool,
+    /// Whether it can turn round, and its blows end with their animations.
+    pub(crate) is_character: bool,
 }
 
 impl<'a> ScenePlan<'a> {
@@ -143,7 +145,7 @@ pub(crate) fn write(
     let sprite_class = version.either("Sprite2D", "Sprite");
     let hitboxes = HitboxNodes::for_all(&sequences, &sprite.frames, version);
     let paths = node_paths(&hitboxes, sprite_class);
-    let poses = poses(
+    let mut poses = poses(
         &sequences,
         &sprite.frames,
         &hitboxes,
@@ -151,6 +153,9 @@ pub(crate) fn write(
         &mut document,
         resource_path,
     );
+    if plan.is_character {
+        place_by_offset(&mut poses);
+    }
     let tracks = changing_properties(&poses, &paths);
     let resting = &poses[0][0];
 
@@ -166,7 +171,13 @@ pub(crate) fn write(
             &mut document,
         ));
     }
-    let clips = add_clips(&mut document, animations, &poses, &tracks);
+    let clips = add_clips(
+        &mut document,
+        animations,
+        &poses,
+        &tracks,
+        plan.is_character.then_some(resting),
+    );
 
     document.node(
         &NodePath::new(&plan.name),
@@ -313,6 +324,6 @@ fn root_class(body: Option<GodotBody>, entry: &FrameEntry, version: Version) -> 
 fn is_default(Property { name, value }: &Property) -> bool {
     matches!(
         (name.as_str(), value.as_str()),
-        ("rotation", "0.0") | ("disabled", "false") | ("position", "Vector2(0, 0)")
+        ("rotation", "0.0") | ("disabled", "false") | ("position" | "offset", "Vector2(0, 0)")
     )
 }

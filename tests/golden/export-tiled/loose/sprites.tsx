@@ -41,12 +41,12 @@
  <tile id="3">
   <properties>
    <property name="name" value="ship"/>
-   <property name="spritebounds" value="75514f68 454.2993 b85591cf"/>
+   <property name="spritebounds" value="75514f68 454.2524 b85591cf"/>
   </properties>
   <image source="../../samples/ship.png" width="72" height="56"/>
   <objectgroup draworder="index">
    <object id="1" x="11" y="2.25">
-    <polygon points="0,0 54.5625,23.0625 58.4688,25.7188 54.6562,28.4062 0,51.5312"/>
+    <polygon points="0,0 54.5625,23.0625 58.4688,25.75 54.5625,28.4375 0,51.5"/>
    </object>
   </objectgroup>
  </tile>
