@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::engines::godot::audit::{Auditor, NodeAudit, UnpairedNode};
-use crate::engines::godot::read::Unpaired;
-use crate::engines::godot::read::{Library, Survey};
+use crate::engines::games::game_of;
+use crate::engines::survey::audit::{Auditor, NodeAudit, UnpairedNode};
+use crate::engines::survey::{Game, Survey, Unpaired, is_project_file};
 use crate::engines::tiled::read::{FileKind, kind_of};
 use crate::error::{Error, Result, Warning, WarningKind, keep_errors};
 use crate::files::globs::Glob;
@@ -24,16 +24,16 @@ use crate::sorting::Sorting;
 use crate::source::{Frame, Source, names, sniff};
 use std::borrow::Cow;
 
-/// The result of checking a hitbox file, a Tiled tileset or a Godot project.
+/// The result of checking a hitbox file, a Tiled tileset or a game.
 #[derive(Clone, Debug, Default)]
 pub struct Check {
     /// In the order of the art, with frames that are gone last.
     pub findings: Vec<Finding>,
-    /// For Godot: each collision shape in each animation of its sprite, in the order of the scenes.
+    /// For a game: each collision shape in each animation of its sprite, in the order of the scenes.
     pub(crate) nodes: Vec<NodeAudit>,
-    /// For Godot: the collision shapes that have no sprite.
+    /// For a game: the collision shapes that were not judged.
     pub(crate) unpaired: Vec<UnpairedNode>,
-    /// For Godot: whether some shapes could not be checked, since they or their sprites cannot be read.
+    /// For a game: whether some shapes could not be checked, since they or their sprites cannot be read.
     pub(crate) is_incomplete: bool,
     /// What looks wrong.
     pub warnings: Vec<Warning>,
@@ -50,8 +50,8 @@ pub struct Check {
 }
 
 impl Check {
-    /// Checks the file at `path`: a hitbox file, a Tiled tileset or map, or Godot's `project.godot`,
-    /// `.tscn` or `.tres`. The loader's options give the gates, such as `max-overhang`.
+    /// Checks the file at `path`: a hitbox file, a Tiled tileset or map, or the folder, the project
+    /// file or one file of a Godot, Unity or GameMaker game. The loader's options give the gates, such as `max-overhang`.
     pub fn run(path: impl AsRef<Path>, loader: impl Into<Loader>) -> Result<Self> {
         let path = path.as_ref();
         let check = Self::of_file(path, &loader.into()).map_err(|error| error.in_file(path))?;
@@ -59,8 +59,14 @@ impl Check {
     }
 
     fn of_file(path: &Path, loader: &Loader) -> Result<Self> {
-        if Library::is_named_as_godots(path) {
-            return Self::of_godot(path, loader);
+        if let Some(game) = game_of(path) {
+            return Self::of_game(path, &*game, loader);
+        }
+        if path.is_dir() {
+            return Err(
+                Error::invalid("this folder is no Godot, Unity or GameMaker game")
+                    .with_fix("name a hitbox file or a tileset in it"),
+            );
         }
         let text = text::read(path)?;
         let is_tiled = matches!(kind_of(&text), Some(FileKind::Tileset | FileKind::Map));
@@ -81,13 +87,12 @@ impl Check {
         }
     }
 
-    fn of_godot(path: &Path, loader: &Loader) -> Result<Self> {
+    fn of_game(path: &Path, game: &dyn Game, loader: &Loader) -> Result<Self> {
         std::fs::metadata(path).map_err(|cause| Error::reading(path, cause))?;
-        let library = Library::around(path);
         let options = loader.flag_options();
-        let survey = Survey::of(path, &library, &options);
+        let survey = Survey::of(path, game, &options);
         let auditor = Auditor {
-            root: Anchor::new(&library.root),
+            root: Anchor::new(game.root()),
             gates: options.gates,
             rules: loader.project.as_deref(),
         };
@@ -120,17 +125,12 @@ impl Check {
             .map(|keyframe| keyframe.image().into())
             .collect();
         files.dedup();
-        files.extend(library.files_read());
-        if Library::is_project_file(path) {
+        files.extend(game.files_read());
+        if is_project_file(path) || path.is_dir() {
             // Art that no shape stands for is the game's all the same.
             let is_ours =
                 |file: &PathBuf| sniff::open(file).is_ok_and(|opened| opened.is_our_picture());
-            files.extend(
-                library
-                    .all_files()
-                    .into_iter()
-                    .filter(|file| !is_ours(file)),
-            );
+            files.extend(game.all_files().into_iter().filter(|file| !is_ours(file)));
         }
 
         let mut check = Self {

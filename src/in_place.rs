@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::engines::godot::in_place::{self as godot, Request};
-use crate::engines::godot::read::Library;
+use crate::engines::games::game_of;
+use crate::engines::survey::in_place::{self, Request};
 use crate::engines::tiled;
 use crate::engines::tiled::read::{FileKind, Map, TilesetSource, kind_of};
 use crate::engines::writer::{Refit, Subject, Supply, WriteOptions};
@@ -33,7 +33,7 @@ pub(crate) fn plan(
     }
     let mut refit = Refit::default();
     for (file, picks) in files_of(paths).into_values() {
-        let result = if Library::is_named_as_godots(&file) {
+        let result = if let Some(game) = game_of(&file) {
             let is_exempt = |scene: &Path, node: &str| {
                 loader
                     .project
@@ -47,7 +47,7 @@ pub(crate) fn plan(
                 picks: &picks,
                 is_exempt: &is_exempt,
             };
-            godot::refit(&file, &request, &mut refit)
+            in_place::refit(&file, &*game, &request, &mut refit)
         } else {
             refit_tiled(&file, &picks, &for_tiles, &supply, &mut refit)
         };
@@ -121,7 +121,7 @@ fn refit_tiled(
         }
         _ => {
             return Err(Error::invalid(
-                "only a Godot scene, a TileSet, or a Tiled tileset or map can be changed in place",
+                "only the files of Godot, Unity, GameMaker and Tiled can be changed in place",
             )
             .with_fix("name one of those, or drop --in-place and give -o"));
         }

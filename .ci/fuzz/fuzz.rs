@@ -31,13 +31,18 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     .unwrap();
     let base = include_str!("../../tests/fuzz/seeds/godot/base.tscn");
     std::fs::write(folder.join("base.tscn"), base).unwrap();
+    std::fs::copy(folder.join("a.png"), folder.join("b.png")).unwrap();
+    let meta = include_str!("../../tests/fuzz/seeds/unity/a.png.meta");
+    std::fs::write(folder.join("a.png.meta"), meta).unwrap();
     folder
 });
 
 fn saved(bytes: &[u8]) -> PathBuf {
     // Unity's file finds its image by its own name.
     let path = FOLDER.join(match PART.as_str() {
-        _ if bytes.starts_with(b"fileFormatVersion") => "a.png.meta",
+        _ if bytes.starts_with(b"fileFormatVersion") => "b.png.meta",
+        "unity" => "input.prefab",
+        "gamemaker" => "input.yy",
         "godot" => "input.tscn",
         _ => "input",
     });
@@ -130,7 +135,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match PART.as_str() {
         drop(Check::run(saved(bytes), &ReadOptions::default()));
         drop(Batch::find(&[saved(bytes)], &reading()).read(drop));
     }
-    "godot" => {
+    "godot" | "unity" | "gamemaker" => {
         drop(Check::run(saved(bytes), &reading()));
         drop(Source::read(saved(bytes), &reading()));
     }

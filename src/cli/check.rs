@@ -9,9 +9,9 @@ use super::flags::no_project_error;
 use super::in_place;
 use crate::cli::console::{BAD, Console, DIM, Format, GOOD, Stop};
 use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
-use crate::cli::{check_godot, flags, table};
-use crate::engines::godot::in_place::fix;
-use crate::engines::godot::read::Library;
+use crate::cli::{audit, flags, table};
+use crate::engines::games::game_of;
+use crate::engines::survey::in_place::fix;
 use crate::error::Error;
 use crate::files::paths;
 use crate::format::{count, number};
@@ -31,17 +31,17 @@ Examples:
   spritebounds check game/project.godot -o audit.png
   spritebounds check tiles.tsx --min-iou 0.8 --max-distance 4 -o audit.png
 
-A hitbox file records how its art is read, so the flags for solid pixels apply to Tiled and Godot only.")]
+A hitbox file records how its art is read, so the flags for solid pixels apply to a game's own files only.")]
 pub struct Check {
-    /// A file from export --to json, a Tiled tileset or map, or a project.godot or .tscn [default: the whole project]
+    /// A file from export --to json, a Tiled tileset or map, or the folder or a file of a Godot, Unity or GameMaker game [default: the whole project]
     #[arg(value_name = "FILE")]
     file: Option<PathBuf>,
 
-    /// Fail a Godot shape that looks like an accident
+    /// Fail a game's shape that looks like an accident
     #[arg(long)]
     fail_on_findings: bool,
 
-    /// Make the changes that a Godot audit advises, and audit again
+    /// Make the changes that the audit of a game advises, and audit again
     #[arg(long, requires = "file")]
     fix: bool,
 
@@ -57,13 +57,20 @@ pub struct Check {
 impl Check {
     pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
         flags.check()?;
-        let godot_file = self
+        let game = self
             .file
             .as_deref()
-            .filter(|file| Library::is_named_as_godots(file));
+            .and_then(|file| Some((file, game_of(file)?)));
         // A game's own project file says which of its nodes are exempt.
-        let project = match godot_file
-            .map(|file| self.loading.project(paths::folder_of(file)))
+        let project = match game
+            .as_ref()
+            .map(|&(file, _)| {
+                self.loading.project(if file.is_dir() {
+                    file
+                } else {
+                    paths::folder_of(file)
+                })
+            })
             .transpose()?
             .flatten()
         {
@@ -83,11 +90,11 @@ impl Check {
         let project = project.filter(is_projects_file);
         let mut fixed = None;
         if self.fix {
-            let file = godot_file.ok_or_else(|| {
-                Error::invalid("--fix is for a Godot audit")
-                    .with_fix("name a project.godot or a .tscn")
+            let (file, game) = game.as_ref().ok_or_else(|| {
+                Error::invalid("--fix is for the audit of a game")
+                    .with_fix("name the game's folder, or one of its scenes, prefabs or sprites")
             })?;
-            let refit = fix(file, &crate::Check::run(file, loader.clone())?.nodes);
+            let refit = fix(&**game, &crate::Check::run(file, loader.clone())?.nodes);
             in_place::apply(&refit, self.dry_run, console)?;
             if self.dry_run || console.format == Format::Text {
                 in_place::print(&refit, self.dry_run, console)?;
@@ -113,12 +120,12 @@ impl Check {
             .save(console, &|| check.files.clone(), &|options| {
                 Picture::of_check(&check, &options)
             });
-        if godot_file.is_some() {
+        if game.is_some() {
             if is_gate && check.is_incomplete {
                 console.failed_gate =
                     Some("some collision shapes could not be checked; see the warnings".into());
             }
-            return Ok(check_godot::report(
+            return Ok(audit::report(
                 &check,
                 fixed.as_ref(),
                 self.fail_on_findings,
@@ -127,7 +134,7 @@ impl Check {
         }
         if self.fail_on_findings {
             console.note(
-                "--fail-on-findings has no effect, as only a Godot audit has findings".into(),
+                "--fail-on-findings has no effect, as only the audit of a game has findings".into(),
             );
         }
         if count_of(&check, Status::Ok) < check.findings.len()

@@ -67,10 +67,7 @@ fn print_text(proposal: &Proposal, console: &mut Console) -> io::Result<()> {
         )?;
     }
     if let Some(game) = &proposal.watched {
-        console.line(
-            PLAIN,
-            &format!("The shapes in the scenes of {game} will be watched"),
-        )?;
+        console.line(PLAIN, &format!("The shapes in {game} will be watched"))?;
     }
     if let Some(folder) = &proposal.export {
         console.line(PLAIN, &format!("Godot scenes will go to {folder}"))?;

@@ -1,8 +1,8 @@
 //! The `spritebounds` command. Each subcommand has a file of its own.
 
 mod analyze;
+mod audit;
 mod check;
-mod check_godot;
 mod collide;
 mod compare;
 mod console;

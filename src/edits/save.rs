@@ -8,9 +8,11 @@ use super::list::Edit;
 use super::merge::{Conflicts, EditedFrame, merge};
 use super::parts::FIRST;
 use super::workspace::{Home, Workspace};
-use crate::engines::godot::in_place::{BodyEdit, edit_bodies};
+use crate::engines::games::game_of;
 use crate::engines::json::{FORMAT as JSON, hitbox_file};
+use crate::engines::survey::in_place::{BodyEdit, edit_bodies};
 use crate::engines::tiled;
+use crate::engines::unity;
 use crate::engines::writer::{
     Earlier, File, FileRole, Force, Job, Refit, Subject, WriteOptions, save_all,
 };
@@ -61,9 +63,9 @@ impl Workspace {
         for frames in by_file.values() {
             match (frames[0].home, frames[0].source.kind) {
                 (Home::Game, SourceKind::Scene) => {
-                    saved.conflicts.extend(into_godot(frames, &mut refit)?);
+                    saved.conflicts.extend(into_scene(frames, &mut refit)?);
                 }
-                (Home::Game, _) => into_tiled(frames, &mut refit)?,
+                (Home::Game, _) => into_tiles(frames, &mut refit)?,
                 (Home::File | Home::Draft, _) => files.push(self.edited_hitbox_file(frames)?),
                 (Home::Project, _) => options.edits = frames.iter().map(entry_edit).collect(),
             }
@@ -167,7 +169,7 @@ fn entry_edit(edited: &&EditedFrame) -> EntryEdit {
 }
 
 /// Returns the edits that the scene cannot take.
-fn into_godot(frames: &[&EditedFrame], refit: &mut Refit) -> Result<Conflicts> {
+fn into_scene(frames: &[&EditedFrame], refit: &mut Refit) -> Result<Conflicts> {
     let mut indices = Vec::new();
     let mut edits = Vec::new();
     for edited in frames {
@@ -183,7 +185,10 @@ fn into_godot(frames: &[&EditedFrame], refit: &mut Refit) -> Result<Conflicts> {
             });
         }
     }
-    let outcomes = edit_bodies(frames[0].source, &edits, refit)?;
+    let source = frames[0].source;
+    let game = game_of(&source.file)
+        .ok_or_else(|| Error::invalid("this is no scene").in_file(&source.file))?;
+    let outcomes = edit_bodies(source, &*game, &edits, refit)?;
     let refused = |(index, outcome): (usize, Result<(), String>)| Some((index, outcome.err()?));
     Ok(indices
         .into_iter()
@@ -192,13 +197,16 @@ fn into_godot(frames: &[&EditedFrame], refit: &mut Refit) -> Result<Conflicts> {
         .collect())
 }
 
-fn into_tiled(frames: &[&EditedFrame], refit: &mut Refit) -> Result<()> {
+fn into_tiles(frames: &[&EditedFrame], refit: &mut Refit) -> Result<()> {
     let tile = |edited: &&EditedFrame| Frame {
         hitboxes: Some(Arc::new(edited.after.boxes.clone())),
         ..edited.frame.clone()
     };
     let mut tiles = Source::new(frames[0].path, SourceKind::Tileset);
     tiles.frames = frames.iter().map(tile).collect();
+    if frames[0].source.kind == SourceKind::Atlas {
+        return unity::write::physics_shapes(&tiles.file, &tiles.frames, refit);
+    }
     let subject = Subject::new(tiles, &tiled::write::FORMAT, &WriteOptions::default());
     tiled::write::update::in_place(&subject, refit)
 }

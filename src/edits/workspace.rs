@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::list::{Scope, base_of};
 use super::parts::Parts;
-use crate::engines::godot::read::Library;
+use crate::engines::games::is_scene;
 use crate::error::{Error, Result, Warning, keep_errors};
 use crate::files::paths;
 use crate::geometry::Point;
@@ -111,7 +111,7 @@ impl Workspace {
         frame: &'a Frame,
     ) -> Result<(Home, &'a Path), String> {
         let loader = &self.batch.loader;
-        let is_games = matches!(source.kind, SourceKind::Scene | SourceKind::Tileset);
+        let is_games = source.is_games();
         if let Some((file, _)) = frame.entry() {
             return Ok(match self.project_entry(frame) {
                 Some(entry) if entry.game_shapes_for.is_some() => (Home::Game, &frame.file),
@@ -120,6 +120,9 @@ impl Workspace {
             });
         }
         if is_games && !frame.options.roles.is_asked_for() {
+            if source.kind == SourceKind::Scene && frame.stored.is_none() {
+                return Err("The game follows this sprite's pixels. To edit a mask, choose one there first.".into());
+            }
             return Ok((Home::Game, &frame.file));
         }
         if loader.project.is_some() {
@@ -207,8 +210,8 @@ fn find_draft(folder: &Path) -> Result<(PathBuf, Option<StoredHitboxes>)> {
 
 /// The input that reads the same art with the hitboxes in `draft`, if those are for it.
 fn as_drafted(input: &Input, draft: &Arc<StoredHitboxes>, loader: &Loader) -> Option<Input> {
-    let is_games = Library::is_named_as_godots(&input.path)
-        || TILED_EXTENSIONS.contains(&paths::extension(&input.path).as_str());
+    let is_games =
+        is_scene(&input.path) || TILED_EXTENSIONS.contains(&paths::extension(&input.path).as_str());
     if input.stored.is_some() || (is_games && !input.options.roles.is_asked_for()) {
         return None;
     }

@@ -29,6 +29,23 @@ pub(crate) fn folders_from(folder: &Path) -> impl Iterator<Item = PathBuf> {
     (0..levels).map(move |steps| tidy(&folder.join("../".repeat(steps))))
 }
 
+/// The files in `top` and in the folders below it that `is_open` lets in, in the order of their
+/// paths. Hidden ones are left out.
+pub(crate) fn files_in(top: &Path, is_open: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let is_seen = |entry: &walkdir::DirEntry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        entry.depth() == 0 || !(is_hidden || (entry.file_type().is_dir() && !is_open(entry.path())))
+    };
+    let entries = walkdir::WalkDir::new(or_current(top))
+        .sort_by_file_name()
+        .into_iter();
+    let files = entries
+        .filter_entry(is_seen)
+        .flatten()
+        .filter(|entry| !entry.file_type().is_dir());
+    files.map(|entry| tidy(entry.path())).collect()
+}
+
 /// The deepest folder that is or holds both.
 pub(crate) fn common_folder<'a>(a: &'a Path, b: &Path) -> &'a Path {
     let mut folders = a.ancestors();

@@ -28,3 +28,6 @@ pub(crate) use shape::Primitive;
 pub use shape::{Capsule, Circle, Shape, ShapeKind};
 
 pub(crate) use affine::Affine;
+
+/// Where an engine has only polygons, a curve gets this many chords to a full turn.
+pub(crate) const CURVE_STEPS: usize = 24;

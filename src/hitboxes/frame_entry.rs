@@ -43,6 +43,8 @@ pub(crate) struct FrameEntry {
     pub(crate) colors: Option<String>,
     /// If its hitboxes are the game's own: the fingerprint of the art that they are for.
     pub(crate) game_shapes_for: Option<String>,
+    /// Whether the game fits those by itself, so that new art needs no review. It is not stored.
+    pub(crate) follows_art: bool,
     /// The first hitbox's error by play.
     pub(crate) error: Option<f64>,
     pub(crate) hitbox_name: Option<String>,
@@ -399,6 +401,7 @@ impl FrameEntry {
     /// The `fresh` entry for its frame, with this one's hand-made parts and the user's own fields.
     pub(crate) fn merged_into(&self, mut fresh: Self) -> Self {
         if fresh.game_shapes_for.is_some()
+            && !fresh.follows_art
             && self.game_shapes_for.is_some()
             && fresh.has_shapes_of(self)
         {

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
-use crate::engines::godot::read::read_sprite_frames;
+use crate::engines::games::is_scene;
+use crate::engines::godot::read::{Library, read_sprite_frames};
 use crate::engines::tiled::read::{FileKind, Tileset, kind_of};
+use crate::engines::{defold, gamemaker, unity};
 use crate::error::{Error, ErrorKind, Result, contain_panic};
 use crate::files;
 use crate::files::{checksum, mentioned_files, paths, text, xml};
-use crate::source::atlas::{
-    Atlas, image_named_like, json, libgdx, plist, spritemap, starling, unity,
-};
+use crate::source::atlas::{Atlas, image_named_like, json, libgdx, plist, spritemap, starling};
 use crate::source::sniff::no_art;
 use crate::source::{foreign, sniff};
 
@@ -32,6 +32,9 @@ enum Kind {
     Map,
     Unity,
     Godot,
+    Defold,
+    /// A scene that is no atlas as well.
+    Scene,
 }
 
 /// How a search of a folder treats a format.
@@ -54,6 +57,7 @@ impl Format {
         let start = text.trim_start();
         let is_json = start.starts_with(['{', '/']);
         let kind = match kind_of(&text) {
+            _ if is_scene(path) && !Library::is_named_as_godots(path) => Kind::Scene,
             Some(FileKind::Map) => Kind::Map,
             Some(FileKind::Tileset) if is_json => Kind::JsonTileset,
             _ if is_json && paths::extension(path) == "tsj" => Kind::JsonTileset,
@@ -68,6 +72,7 @@ impl Format {
                 Kind::Unity
             }
             _ if start.starts_with("[gd_") => Kind::Godot,
+            _ if defold::is_atlas(&text) => Kind::Defold,
             _ => Kind::LibGdx,
         };
         Ok(Self { kind, text })
@@ -80,7 +85,9 @@ impl Format {
             Kind::BinaryPlist if text.contains("frames") => Standing::Usually,
             Kind::Spritemap | Kind::JsonTileset => Standing::Usually,
             Kind::Map if text.contains("image") => Standing::IfNamed("Tiled map"),
-            Kind::Unity if text.contains("rect:") => Standing::IfNamed("Unity file"),
+            Kind::Unity if text.contains("rect:") || text.contains("- - {") => {
+                Standing::IfNamed("Unity file")
+            }
             Kind::Godot if text.contains("SpriteFrames") && !checksum::is_export(text) => {
                 Standing::IfNamed("Godot file")
             }
@@ -106,7 +113,9 @@ impl Format {
             Kind::Spritemap => Some(spritemap::parse(text, path)?),
             Kind::JsonTileset => Some(Atlas::from_tileset(&Tileset::read(path)?)?),
             Kind::Map => Some(Atlas::from_map(path)?),
-            Kind::Unity => Some(unity::parse(text, path)?),
+            Kind::Unity => Some(unity::meta::parse(text, path)?),
+            Kind::Defold => Some(defold::parse_atlas(text, path)),
+            Kind::Scene => None,
             Kind::Godot => Some(read_sprite_frames(path)?),
         };
         Ok(atlas.map(|atlas| Atlas {
@@ -129,6 +138,10 @@ pub(crate) fn read_atlas(path: &Path) -> Result<Atlas> {
     match format.kind {
         Kind::Json => drop(files::json::parse::<IgnoredAny>(&format.text)?),
         Kind::Xml => drop(xml::parse(&xml::without_declaration(format.text))?),
+        Kind::Scene => {
+            let error = Error::invalid("it is no sprite, and has no collider on a sprite");
+            return Err(error.with_fix("run check on it to see why, or name its art"));
+        }
         _ => {}
     }
     Err(no_art(path))
@@ -175,6 +188,13 @@ pub(crate) fn named_files(path: &Path) -> Vec<PathBuf> {
     if !is_all {
         files.extend(mentioned_files(path));
         files.extend(image_named_like(path));
+        let text = text::read(path).unwrap_or_default();
+        files.extend(
+            gamemaker::images_of(path, &text)
+                .ok()
+                .flatten()
+                .unwrap_or_default(),
+        );
         // Unity's file for an image has the image's whole name before its own extension.
         files.extend(Some(path.with_extension("")).filter(|image| image.is_file()));
     }

@@ -11,7 +11,8 @@ use super::join::Parts;
 use super::loader::{Input, Loader};
 use super::names::NameCheck;
 use super::read::{read_opened, warn_of_idle_flags};
-use crate::engines::godot::read::{Library, Survey};
+use crate::engines::games::game_of;
+use crate::engines::survey::{Survey, is_project_file};
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::hitboxes::StoredHitboxes;
@@ -63,9 +64,9 @@ impl Batch {
             if path.is_dir() {
                 let found = search_folder(path, &loader, &mut slicers);
                 inputs.extend(found.into_iter().map(|file| found_input(&file?, &loader)));
-            } else if Library::is_project_file(path) && path.is_file() {
+            } else if is_project_file(path) && path.is_file() {
                 inputs.extend(
-                    godot_scenes(path, &loader)
+                    scenes_of(path, &loader)
                         .into_iter()
                         .map(|scene| loader.input(&scene?)),
                 );
@@ -408,9 +409,11 @@ pub(crate) fn search_folder(
 }
 
 /// Each scene or tile set that has collision shapes of its own on some art.
-fn godot_scenes(project_file: &Path, loader: &Loader) -> Vec<Result<PathBuf>> {
+fn scenes_of(project_file: &Path, loader: &Loader) -> Vec<Result<PathBuf>> {
     let options = loader.flag_options().with_colors(Colors::Drop);
-    let survey = Survey::of(project_file, &Library::around(project_file), &options);
+    let survey = game_of(project_file).map_or_else(Survey::default, |game| {
+        Survey::of(project_file, &*game, &options)
+    });
     let mut scenes: Vec<Result<PathBuf>> = survey
         .sprite_nodes
         .iter()
@@ -418,7 +421,7 @@ fn godot_scenes(project_file: &Path, loader: &Loader) -> Vec<Result<PathBuf>> {
         .collect();
     scenes.extend(survey.errors.into_iter().map(Err));
     if scenes.is_empty() {
-        let error = Error::invalid("no collision shape in this Godot project has a sprite");
+        let error = Error::invalid("no collision shape in this game has a sprite");
         scenes.push(Err(error
             .with_fix("run check on it to see why, or name a folder of its art")
             .in_file(project_file)));

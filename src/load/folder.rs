@@ -7,7 +7,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::atlas_format::{Format, Standing};
 use super::loader::Loader;
-use crate::engines::godot::read::{Library, read_scene};
+use crate::engines::gamemaker;
+use crate::engines::games::{is_scene, is_sprite_file, read_scene};
 use crate::error::{Error, Result, Warning, WarningKind, contain_panic};
 use crate::files::checksum;
 use crate::files::{mentioned_files, paths, text};
@@ -15,7 +16,7 @@ use crate::options::{ReadOptions, Slicing};
 use crate::sorting::Sorting;
 use crate::source::atlas::image_named_like;
 use crate::source::sniff::Content;
-use crate::source::{Source, SourceKind, foreign, sniff};
+use crate::source::{Source, SourceKind, decode, foreign, sniff};
 
 /// What a search does with a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,6 +122,11 @@ pub(crate) fn search(
         let is_atlas_image = |path: &PathBuf| atlas_images.contains(&paths::identity(path));
         found.retain(|entry| !entry.as_ref().is_ok_and(is_atlas_image));
     }
+    found.retain(|entry| {
+        !entry
+            .as_ref()
+            .is_ok_and(|file| is_source_of_sheet(file, &atlas_images, loader))
+    });
     found.order_by_key(|entry| match entry {
         Ok(path) => sort_key(path),
         Err(error) => sort_key(error.file().unwrap_or(folder)),
@@ -130,6 +136,23 @@ pub(crate) fn search(
         |image: &PathBuf| Some((image.clone(), slicers.get(&paths::identity(image))?.clone()));
     let slicers = Slicers(sliced.filter_map(with_slicer).collect());
     (found, slicers)
+}
+
+/// Whether it is the Aseprite file that a sheet beside it was saved from, which the game cuts up.
+fn is_source_of_sheet(file: &Path, atlas_images: &HashSet<PathBuf>, loader: &Loader) -> bool {
+    if !matches!(paths::extension(file).as_str(), "ase" | "aseprite") || loader.knows(file) {
+        return false;
+    }
+    let is_cut = |image: &PathBuf| {
+        atlas_images.contains(&paths::identity(image)) || loader.games.cut_of(image).is_some()
+    };
+    let is_left_whole = loader
+        .options_for(file)
+        .is_ok_and(|own| !is_told_how_to_cut(&own));
+    let sheet = image_named_like(file).filter(is_cut);
+    is_left_whole
+        && sheet
+            .is_some_and(|sheet| decode::dimensions(&sheet).ok() == decode::dimensions(file).ok())
 }
 
 /// With separators sorting first, the bytes compare as the parts of the path would, only faster.
@@ -190,6 +213,7 @@ impl Search<'_> {
             if is_linked_folder && !self.should_follow(entry.path()) {
                 entries.skip_current_dir();
             } else if entry.file_type().is_file() {
+                self.loader.games.note(entry.path());
                 let admission = admit(entry.path(), false);
                 let is_art = admission != Admission::Ignore
                     && self.is_art(entry.path(), admission == Admission::Named);
@@ -232,13 +256,21 @@ impl Search<'_> {
 
     fn is_atlas(&mut self, path: &Path, is_named: bool) -> Result<bool> {
         let format = Format::of(path)?;
+        if is_sprite_file(path) {
+            let images = gamemaker::images_of(path, format.text())?;
+            // A project that has the images as its art keeps them.
+            let images = images.filter(|images| !self.loader.knows(&images[0]));
+            self.atlas_images
+                .extend(images.iter().flatten().map(|image| paths::identity(image)));
+            return Ok(images.is_some());
+        }
         let has_shapes = || {
             read_scene(path, &self.loader.options_for(path).unwrap_or_default())
                 .map(|source| source.is_some())
         };
         if is_named
             && format.standing() == Standing::Never
-            && Library::is_named_as_godots(path)
+            && is_scene(path)
             && !checksum::is_export(format.text())
         {
             return has_shapes();

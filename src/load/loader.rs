@@ -7,6 +7,7 @@ use super::known;
 use super::names::NameCheck;
 use super::read::read_file;
 use super::stated::{Games, atlas_beside};
+use crate::engines::unity::meta::single_pivot;
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::globs::Glob;
 use crate::files::paths;
@@ -14,7 +15,7 @@ use crate::hitboxes::{HitboxFile, Need, StoredArt, StoredHitboxes, assign};
 use crate::options::Group;
 use crate::options::{Options, ReadOptions, Rules, Slicing};
 use crate::source::Source;
-use crate::source::{Frame, SourceKind, sniff};
+use crate::source::{Frame, SourceKind, aseprite, sniff};
 
 /// All that says how art is loaded: flags, a project's rules, and what the caller needs of it.
 ///
@@ -30,7 +31,7 @@ pub struct Loader {
     pub(crate) need: Need,
     /// The project's hitbox file, once it has been needed.
     project_file: Arc<OnceLock<Result<Option<StoredHitboxes>>>>,
-    games: Arc<Games>,
+    pub(crate) games: Arc<Games>,
 }
 
 impl From<Options> for Loader {
@@ -88,7 +89,22 @@ impl Loader {
         if is_open && let Some((grid, _)) = self.games.cut_of(file) {
             grid.pin(&mut options);
         }
+        // The library's own default is to read an image as it is.
+        if self.base.slicing == Slicing::IfSheet
+            && let Some(pivot) = single_pivot(file)
+        {
+            options.origin = options.origin.or(Some(pivot));
+            options.is_one_sprite = true;
+        }
         Ok(Arc::new(options))
+    }
+
+    /// Whether the project's hitbox file has this art.
+    pub(super) fn knows(&self, file: &Path) -> bool {
+        self.project_file()
+            .ok()
+            .flatten()
+            .is_some_and(|known| known.art_of(file).is_some())
     }
 
     /// For a file that the user has named. An image that has an atlas beside it stands for that atlas.
@@ -107,6 +123,11 @@ impl Loader {
             && (is_art(&atlas) || !is_art(file))
         {
             input = self.input(&atlas)?;
+        }
+        if is_undecided && frame.is_some_and(|frame| aseprite::has_slice(&input.path, frame)) {
+            let options = Arc::make_mut(&mut input.options);
+            options.slicing = Slicing::Slices;
+            options.is_grid_found = true;
         }
         input.frame = frame.map(String::from);
         Ok(input)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::atlas_format::read_atlas;
 use super::names::NameCheck;
-use crate::engines::godot::read::{Library, read_scene};
+use crate::engines::games::read_scene;
 use crate::error::{Result, Warning, WarningKind, contain_panic};
 use crate::hitboxes::{Need, assign};
 use crate::options::{Options, ReadOptions, Slicing};
@@ -77,9 +77,7 @@ pub(super) fn read_opened(
 
 /// A Godot scene without collision shapes is still an atlas of its `SpriteFrames`.
 fn read_text(path: &Path, options: &ReadOptions) -> Result<Source> {
-    if Library::is_named_as_godots(path)
-        && let Some(source) = read_scene(path, options)?
-    {
+    if let Some(source) = read_scene(path, options)? {
         return Ok(source);
     }
     read_atlas(path)?.cut(path, options)

@@ -1,14 +1,16 @@
 //! What a game's own files say about how an image is cut. That is believed before any guess.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::atlas_format::{Format, Standing};
+use crate::engines::defold;
 use crate::engines::godot::read::{Content, Library, SheetUses};
 use crate::error::contain_panic;
-use crate::files::paths;
-use crate::source::Grid;
+use crate::files::{json, paths, text};
+use crate::limits::DEFAULT_MAX_PIXELS;
+use crate::source::{Grid, decode};
 
 /// What an atlas has in place of its image's extension, or after it.
 const ATLAS_EXTENSIONS: [&str; 9] = [
@@ -23,17 +25,130 @@ const ATLAS_EXTENSIONS: [&str; 9] = [
     "meta",
 ];
 
+/// The folder of a game has one of these.
+const GAME_FILES: [&str; 3] = [defold::PROJECT_FILE, "project.godot", "spritebounds.toml"];
+
 /// The games that images lie in. Each is read once, when it is first needed.
 #[derive(Debug, Default)]
 pub(crate) struct Games {
     /// For each folder that has been asked about, and for each game's own.
     by_folder: Mutex<HashMap<PathBuf, Option<Arc<SheetUses>>>>,
+    tile_sources: Mutex<TileSources>,
+}
+
+/// A cell, a margin and a spacing.
+type Cells = [[u32; 2]; 3];
+
+/// The grids that LDtk projects and Defold tile sources give images.
+#[derive(Debug, Default)]
+struct TileSources {
+    /// The files and folders that have been looked at. These and the images go by [`paths::identity`].
+    seen: HashSet<PathBuf>,
+    uses: HashMap<PathBuf, Vec<(Cells, Content)>>,
+}
+
+impl TileSources {
+    fn note(&mut self, file: &Path) {
+        let extension = paths::extension(file);
+        if !matches!(extension.as_str(), "ldtk" | "tilesource")
+            || !self.seen.insert(paths::identity(file))
+        {
+            return;
+        }
+        let text = text::read(file).unwrap_or_default();
+        let (grids, content) = match extension.as_str() {
+            "ldtk" => (ldtk_grids(&text, file), Content::Tiles),
+            _ => (
+                Vec::from_iter(defold::tile_grid(&text, file)),
+                Content::Unknown,
+            ),
+        };
+        for (image, grid) in grids {
+            self.uses
+                .entry(paths::identity(&image))
+                .or_default()
+                .push((grid, content));
+        }
+    }
+
+    /// Notes the files in the game that `folder` lies in, or else those in it and just above it.
+    fn look_around(&mut self, folder: &Path) {
+        const LEVELS: usize = 3;
+        if !self.seen.insert(paths::identity(folder).join("*")) {
+            return;
+        }
+        let is_game = |above: &PathBuf| GAME_FILES.iter().any(|name| above.join(name).is_file());
+        let game = paths::folders_from(folder).find(is_game);
+        let tops = game.clone().map_or_else(
+            || paths::folders_from(folder).take(LEVELS).collect(),
+            |game| vec![game],
+        );
+        let is_open = |below: &Path| {
+            game.is_some()
+                && !["node_modules", "target", "build", "Library"]
+                    .iter()
+                    .any(|name| below.ends_with(name))
+        };
+        for top in tops {
+            if self.seen.insert(paths::identity(&top)) {
+                paths::files_in(&top, &is_open)
+                    .iter()
+                    .for_each(|file| self.note(file));
+            }
+        }
+    }
+
+    /// The grid of an image, if its uses agree on one.
+    fn cut_of(&self, image: &Path) -> Option<(Grid, Content)> {
+        let uses = (!self.uses.is_empty()).then(|| self.uses.get(&paths::identity(image)))??;
+        let ([cell, margin, spacing], content) = uses[0];
+        let is_sound = uses.iter().all(|other| other.0 == uses[0].0) && !cell.contains(&0);
+        let size = decode::dimensions(image).ok().filter(|_| is_sound)?;
+        let grid = Grid::of_cells(size, cell, margin, spacing, DEFAULT_MAX_PIXELS).ok()?;
+        (grid.count() > 1).then_some((grid, content))
+    }
+}
+
+/// The image of each tileset of the project at `path`, with its cell, its margin and its spacing.
+fn ldtk_grids(text: &str, path: &Path) -> Vec<(PathBuf, Cells)> {
+    #[derive(Default, serde::Deserialize)]
+    struct Project {
+        defs: serde_json::Value,
+    }
+    let project: Project = json::parse(text).unwrap_or_default();
+    let grid = |tileset: &serde_json::Value| {
+        let image = paths::resolve(paths::folder_of(path), tileset["relPath"].as_str()?);
+        let both = |key: &str| [tileset[key].as_u64().unwrap_or(0) as u32; 2];
+        Some((image, ["tileGridSize", "padding", "spacing"].map(both)))
+    };
+    project.defs["tilesets"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(grid)
+        .collect()
 }
 
 impl Games {
     /// The grid that the game gives `image`, and what is in its cells.
     pub(crate) fn cut_of(&self, image: &Path) -> Option<(Grid, Content)> {
-        self.around(image)?.cut_of(image)
+        let in_godot = self.around(image).and_then(|uses| uses.cut_of(image));
+        in_godot.or_else(|| {
+            let mut sources = self
+                .tile_sources
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            sources.look_around(paths::folder_of(image));
+            sources.cut_of(image)
+        })
+    }
+
+    /// For any file that a search comes across.
+    pub(crate) fn note(&self, file: &Path) {
+        self.tile_sources
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .note(file);
     }
 
     fn around(&self, image: &Path) -> Option<Arc<SheetUses>> {

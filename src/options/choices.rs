@@ -17,6 +17,8 @@ pub enum Slicing {
     IfSheet,
     /// Each island is a frame.
     Islands,
+    /// Each slice of an Aseprite file of one frame is a frame. Other images stay whole.
+    Slices,
 }
 
 /// Whether frames keep their colours, which only pictures, reports and some exports need.

@@ -58,6 +58,8 @@ pub struct ReadOptions {
     pub(crate) known_cells: Option<([u32; 2], usize)>,
     /// Whether the grid comes from the image or from the game's files, and not from a flag or a rule.
     pub(crate) is_grid_found: bool,
+    /// Whether the game takes the image as one sprite, however it looks.
+    pub(crate) is_one_sprite: bool,
     /// Whether the command fits or judges hitboxes even if no option asks for them.
     pub(crate) has_hitboxes: bool,
     /// Whether a Godot scene is read without the scenes that it instances, as a project has those too.
@@ -281,7 +283,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         group: Group::Cutting,
         arity: Arity::One,
         value: "WxH",
-        help: "Cut still images into cells of this size; \"auto\" takes the likeliest grid, and \"none\" \
+        help: "Cut still images into cells of this size; \"auto\" takes the likeliest grid, \"slices\" Aseprite's slices, and \"none\" \
                keeps them whole [default: cut only what is plainly a sheet]",
         set: |to, text| put(&mut to.slicing, values::grid(text)?),
     },

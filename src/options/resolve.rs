@@ -31,6 +31,9 @@ impl ReadOptions {
         if let Some(fit) = self.roles.fit.filter(|_| !self.given.has("fit")) {
             set("fit", fit.name().into());
         }
+        if self.slicing == Slicing::Slices && self.is_grid_found {
+            set("grid", "slices".into());
+        }
         if let (Slicing::Grid(cell), true) = (self.slicing, self.is_grid_found) {
             for (key, [x, y]) in [
                 ("grid", cell),

@@ -57,6 +57,7 @@ pub(crate) fn grid(text: &str) -> Result<Slicing> {
     match text.to_lowercase().as_str() {
         "auto" => Ok(Slicing::Auto),
         "none" => Ok(Slicing::Whole),
+        "slices" => Ok(Slicing::Slices),
         _ => pair(text).map(Slicing::Grid),
     }
 }

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Project;
-use crate::engines::godot::read::{Library, Survey};
+use crate::engines::games::game_of;
+use crate::engines::survey::{Game, Survey, is_project_file};
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::files::{checksum, text};
@@ -55,7 +56,7 @@ impl Project {
                 && (within == hitbox_file || rules.reaching(path).is_empty() || is_output())
             {
                 Admission::Ignore
-            } else if !is_folder && Library::is_project_file(path) {
+            } else if !is_folder && is_project_file(path) {
                 games.borrow_mut().extend(
                     (covering.is_empty() && rules.names(path))
                         .then(|| without_leading_dot(path.into())),
@@ -207,14 +208,11 @@ pub(super) fn without_leading_dot(path: PathBuf) -> PathBuf {
     path.strip_prefix(".").map_or(path.clone(), PathBuf::from)
 }
 
-/// The scenes and tile sets of a Godot game that have collision shapes of their own on some art, but
+/// The scenes and tile sets of a game that have collision shapes of their own on some art, but
 /// for those that were exported.
 pub(super) fn scenes_with_shapes(project_file: &Path) -> Vec<Result<PathBuf>> {
-    let survey = Survey::of(
-        project_file,
-        &Library::around(project_file),
-        &ReadOptions::default(),
-    );
+    let of_game = |game: Box<dyn Game>| Survey::of(project_file, &*game, &ReadOptions::default());
+    let survey = game_of(project_file).map(of_game).unwrap_or_default();
     let own = survey
         .sprite_nodes
         .iter()

@@ -1,4 +1,4 @@
-//! The picture of a Godot audit: a row for each shape that looks wrong, and then the others.
+//! The picture of an audit: a row for each shape that looks wrong, and then the others.
 
 use super::card::Card;
 use super::gallery::Gallery;
@@ -7,7 +7,7 @@ use super::theme::Pen;
 use super::view::scale_to_fit;
 use super::{Picture, PictureOptions, theme};
 use crate::check::Check;
-use crate::engines::godot::audit::NodeAudit;
+use crate::engines::survey::audit::NodeAudit;
 use crate::format::{count, number};
 use crate::geometry::{Point, Shape, ShapeKind};
 use crate::hitboxes::Status;

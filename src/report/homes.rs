@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use crate::command;
 use crate::edits::{Home, Workspace};
-use crate::engines::godot::in_place::describe_bodies;
+use crate::engines::games::game_of;
+use crate::engines::survey::in_place::describe_bodies;
 use crate::files::paths;
 use crate::hitboxes::{fingerprint, frame_key};
 use crate::parallel;
@@ -17,9 +18,12 @@ use crate::source::{Source, SourceKind};
 pub(super) fn describe(workspace: &Workspace, sources: &[Source]) -> (Vec<Value>, Vec<Value>) {
     let rules = workspace.batch.loader.project.as_deref();
     // A scene that cannot be read again says so when an edit is saved.
-    let bodies = parallel::map(sources, |source| match source.kind {
-        SourceKind::Scene => describe_bodies(source, rules).unwrap_or_default(),
-        _ => Vec::new(),
+    let bodies = parallel::map(sources, |source| {
+        let game = (source.kind == SourceKind::Scene)
+            .then(|| game_of(&source.file))
+            .flatten();
+        game.and_then(|game| describe_bodies(source, &*game, rules).ok())
+            .unwrap_or_default()
     });
     let mut records = Vec::new();
     let mut homes = Vec::new();

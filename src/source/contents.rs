@@ -52,6 +52,8 @@ pub struct Source {
     pub(crate) hitbox_names: BTreeSet<String>,
     /// Whether it is one image with many sprites, on no grid that was found.
     pub(crate) is_scattered: bool,
+    /// Whether the game fits its own shapes to this art by itself.
+    pub(crate) has_automatic_shapes: bool,
     /// The colour key that it seems to need.
     pub(crate) suspected_key: Option<Suspect>,
     /// The names of all its Aseprite slices, whether or not they were taken as hitboxes.
@@ -75,6 +77,7 @@ impl Source {
             faults: BTreeMap::new(),
             is_incomplete: false,
             is_scattered: false,
+            has_automatic_shapes: false,
             hitbox_names: BTreeSet::new(),
             suspected_key: None,
             slice_names: Vec::new(),
@@ -302,6 +305,13 @@ impl Source {
         self.faults
             .get(&frame.index)
             .map_or(Ok(frame), |fault| Err(fault.clone()))
+    }
+
+    /// Whether its own file is where the game keeps hitboxes.
+    pub(crate) fn is_games(&self) -> bool {
+        let has_own = |frame: &Frame| matches!(&frame.stored, Some(Ok(boxes)) if boxes.maker == super::Maker::Game && boxes.first.is_some());
+        matches!(self.kind, SourceKind::Scene | SourceKind::Tileset)
+            || self.frames.iter().any(has_own)
     }
 
     fn find_frame(&self, wanted: &str) -> Option<&Frame> {

@@ -47,7 +47,7 @@ const DOCUMENTS: [(&str, &str); 8] = [
 ];
 
 /// Files that say how an image is cut: the end of the name, a word in the text, and what to call one.
-const SLICERS: [(&str, &str, &str); 13] = [
+const SLICERS: [(&str, &str, &str); 12] = [
     (".json", "\"SubTexture\"", "a DragonBones atlas"),
     (".json", "\"ogmoVersion\"", "an Ogmo Editor file"),
     (".ogmo", "", "an Ogmo Editor file"),
@@ -60,7 +60,6 @@ const SLICERS: [(&str, &str, &str); 13] = [
         "frames = {",
         "a property list in the old ASCII form",
     ),
-    (".yy", "GMSprite", "a GameMaker sprite"),
     (".tilesource", "", "a Defold tile source"),
     (".fnt", "", "a bitmap font"),
     (".ldtk", "", LDTK_PROJECT),

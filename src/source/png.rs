@@ -140,6 +140,14 @@ impl Png {
             .ok_or_else(|| damaged("its size overflows"))?;
         let mut bytes = vec![0; length];
         let picture = self.0.next_frame(&mut bytes).map_err(damaged)?;
+        if self.0.info().interlaced {
+            // The decoder spaces a small patch's rows as if they were the whole canvas's.
+            let stride = length / self.size().1.max(1) as usize;
+            for row in 1..picture.height as usize {
+                let start = row * stride;
+                bytes.copy_within(start..start + picture.line_size, row * picture.line_size);
+            }
+        }
         bytes.truncate(picture.buffer_size());
         let bytes = as_rgba(bytes, picture.color_type, picture.bit_depth);
         RgbaImage::from_raw(picture.width, picture.height, bytes)

@@ -1,11 +1,14 @@
-//! Aseprite's slices, from its own files or its JSON: as pivots, and as hitboxes.
+//! Aseprite's slices, from its own files or its JSON: as pivots, as hitboxes or as frames.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use super::atlas::{Entry, Sheet};
 use super::frame::Boxes;
-use super::{Frame, Source};
-use crate::error::{Warning, WarningKind, list_names};
+use super::{Frame, Source, SourceKind, Turn};
+use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::geometry::{Point, Rect, Shape};
+use crate::limits::check_frames;
 use crate::options::ReadOptions;
 use crate::sorting::Sorting;
 
@@ -73,6 +76,42 @@ pub(crate) fn apply(mut slices: Vec<Slice>, source: &mut Source, options: &ReadO
     } else if options.slices.is_empty() && options.hitbox.is_none() {
         source.warnings.extend(hint(&slices, source));
     }
+}
+
+/// A frame for each slice of the one picture of the file at `path`.
+pub(crate) fn as_frames(
+    slices: &[Slice],
+    path: &Path,
+    sheet: &Sheet,
+    options: &ReadOptions,
+) -> Result<Source> {
+    let keys = Vec::from_iter(
+        slices
+            .iter()
+            .filter_map(|slice| Some((&slice.name, slice.key_for(0)?))),
+    );
+    let pixels: f64 = keys
+        .iter()
+        .map(|(_, key)| key.bounds.w * key.bounds.h)
+        .sum();
+    check_frames(keys.len() as u64, pixels as u64, options.pixel_limit())?;
+    let mut source = Source::new(path, SourceKind::Sheet);
+    for (name, SliceKey { bounds, pivot, .. }) in keys {
+        let entry = Entry {
+            pivot: pivot.map(|pivot| Point::new(pivot.x / bounds.w, pivot.y / bounds.h)),
+            may_overhang: true,
+            ..Entry::new(name.clone(), 0, *bounds, Turn::Upright)
+        };
+        source.frames.push(
+            sheet
+                .cut_entry(&entry, options)
+                .map_err(|error| error.at_frame(name))?,
+        );
+    }
+    if source.frames.is_empty() {
+        return Err(Error::invalid("all its slices are hidden").with_fix("drop --grid slices"));
+    }
+    Ok(source)
 }
 
 fn set_pivots(slice: &Slice, frames: &mut [Frame]) {

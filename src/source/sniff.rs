@@ -108,6 +108,7 @@ fn other_content(path: &Path, head: &[u8]) -> Content {
         || is_commented_json
         || (extension == "meta" && head.contains("fileFormatVersion"))
         || extension == "atlas"
+        || (extension == "prefab" && head.contains("%YAML"))
         || looks_like_libgdx(&head);
     if structured && !is_named_as_picture(path) {
         Content::Text

@@ -166,6 +166,8 @@ fn survey(
     };
     match options.slicing {
         Slicing::Whole if options.given.has("grid") => return Ok(survey),
+        Slicing::Whole | Slicing::IfSheet if options.is_one_sprite => return Ok(survey),
+        Slicing::Slices => return Ok(survey),
         Slicing::Whole | Slicing::IfSheet | Slicing::Auto => {}
         _ => {
             survey.layout = Some(Layout::declared(size, Grid::declared(size, options)?));

@@ -34,7 +34,7 @@ shape = SubResource("1")
 "#;
 
 /// The data of a report that is made with these arguments.
-fn page(folder: &Folder, arguments: &str) -> Value {
+pub fn page(folder: &Folder, arguments: &str) -> Value {
     folder.run(&format!("report {arguments} -o r.html")).ok();
     let page = folder.text("r.html");
     let (_, rest) = page.split_once("type=\"application/json\">").unwrap();
@@ -59,7 +59,7 @@ fn list(page: &Value, changes: &[(&str, &str, Value)]) -> Value {
         "edits": Value::from_iter(changes.iter().map(edit))})
 }
 
-fn take(folder: &Folder, page: &Value, changes: &[(&str, &str, Value)]) -> Run {
+pub fn take(folder: &Folder, page: &Value, changes: &[(&str, &str, Value)]) -> Run {
     folder.write("edits.json", list(page, changes).to_string());
     folder.run("update --edits edits.json")
 }

@@ -321,9 +321,9 @@ fn tiled_objects_have_sizes_templates_groups_and_hidden_layers() {
     );
     folder.write(
         "m.tmx",
-        folder.text("m.tmx").replace("orthogonal", "oblique"),
+        folder.text("m.tmx").replace("orthogonal", "spiral"),
     );
     folder
         .run("collide --scene m.tmx")
-        .refused(&["m.tmx", "oblique", "orthogonal"]);
+        .refused(&["m.tmx", "spiral", "orthogonal"]);
 }

@@ -5,6 +5,7 @@ mod validate;
 
 use serde::Serialize;
 
+use super::CURVE_STEPS;
 use super::overlay::union;
 use super::rounded::{Rounded, steps_for};
 use super::{Point, Polygon, Rect, Shape};
@@ -96,6 +97,22 @@ impl Compound {
             some.iter().all(has_match)
         };
         are_among(&ours, &theirs) && are_among(&theirs, &ours)
+    }
+
+    /// A hitbox as polygons that may be concave. One with a hole becomes its convex pieces.
+    pub(crate) fn outlines(&self) -> Vec<Vec<Point>> {
+        let of_shape = |shape: &Shape| match shape {
+            Shape::Polygon(polygon)
+                if polygon
+                    .outlines
+                    .iter()
+                    .any(|outline| !outline.holes.is_empty()) =>
+            {
+                polygon.pieces.clone()
+            }
+            _ => shape.rings(CURVE_STEPS),
+        };
+        self.shapes.iter().flat_map(of_shape).collect()
     }
 
     /// Convex parts that cover it.

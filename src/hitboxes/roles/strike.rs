@@ -1,6 +1,6 @@
 //! Finds the art that strikes.
 //!
-//! An attack strikes on the side where it reaches farthest past the resting pose, and on the frames
+//! An attack strikes on the side where it reaches far past the resting pose with the most art, and on the frames
 //! that reach a good part of that. What strikes is the art beyond the resting pose there, less any
 //! foot or cloak that only just crosses the line. Where an attack hardly reaches out, as when a large weapon is
 //! held at rest too, its smear shows the blow: the pixels in colours that the resting pose lacks.
@@ -160,10 +160,17 @@ pub(crate) fn masks(
         }
         let named_sides = named.clone();
         let named = named.filter(|sides| sides.iter().any(|&side| farthest(side) >= MIN_REACH));
-        let side = named
-            .unwrap_or(SIDES.into())
+        let mut candidates = named.unwrap_or(SIDES.into());
+        let most = candidates.iter().map(weighed).fold(0.0, f64::max);
+        candidates.retain(|side| weighed(side) >= STRIKING_SHARE * most);
+        // A weapon that is drawn back can reach as far as the blow, which has the larger smear.
+        let bulk_beyond = |side: &Side| {
+            let pixels = |&frame: &usize| beyond(&masks[frame], rest, *side).count() as f64;
+            weighed(side) * attack.frames.iter().map(pixels).sum::<f64>()
+        };
+        let side = candidates
             .into_iter()
-            .max_by(|a, b| weighed(a).total_cmp(&weighed(b)))
+            .max_by(|a, b| bulk_beyond(a).total_cmp(&bulk_beyond(b)))
             .unwrap_or(Side::Right);
         let is_short = farthest(side) < SHORT_REACH_SHARE * f64::from(rest.w.min(rest.h));
         let is_astray = named_sides

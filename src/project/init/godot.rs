@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::engines::Target;
-use crate::engines::godot::read::{Library, Survey};
+use crate::engines::godot::read::Library;
+use crate::engines::survey::Survey;
 use crate::files::paths;
 use crate::mask::Region;
 use crate::options::ReadOptions;

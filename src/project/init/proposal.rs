@@ -30,7 +30,7 @@ pub struct Proposal {
     pub excluded: Vec<(String, String)>,
     /// The folder that it exports Godot scenes to.
     pub export: Option<String>,
-    /// The Godot project whose own shapes it watches.
+    /// The Godot project or the Unity prefabs whose own shapes it watches.
     pub(crate) watched: Option<String>,
 }
 
@@ -86,7 +86,8 @@ impl Proposal {
                 .godot
                 .as_ref()
                 .filter(|godot| godot.output.is_none())
-                .map(|godot| godot.file.clone()),
+                .map(|godot| godot.file.clone())
+                .or(survey.prefabs.clone()),
             text: String::new(),
         };
         proposal.text = text::write(&proposal.excluded, &survey, &art, characters);

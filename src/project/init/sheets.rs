@@ -12,7 +12,7 @@ use super::scenery;
 use super::scenery::{Exclusion, has_word};
 use super::survey::Survey;
 use crate::engines::godot::read::Content;
-
+use crate::engines::unity::meta::single_pivot;
 use crate::files::paths;
 use crate::format::hex_color;
 use crate::hitboxes::{StoredArt, StoredHitboxes};
@@ -79,8 +79,10 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
         may_join,
         ..ArtFile::default()
     };
-    file.has_shapes = whole.kind == SourceKind::Tileset
-        && whole.frames.iter().any(|frame| frame.stored.is_some());
+    if whole.kind == SourceKind::Scene {
+        return Ok(file);
+    }
+    file.has_shapes = whole.is_games() && whole.frames.iter().any(|frame| frame.stored.is_some());
     if file.has_shapes {
         return Ok(file);
     }
@@ -110,7 +112,11 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
     let is_named_as_sheet = has_word(&paths::stem(&on_disk), &[TILE_WORDS, SHEET_WORDS].concat());
     file.is_declared = declared.is_some();
     file.cut = declared.map(|(grid, _)| grid);
-    if declared.is_none() {
+    if single_pivot(&on_disk).is_some() {
+        if scenery::looks_like_a_background(mask) {
+            return Err(background());
+        }
+    } else if declared.is_none() {
         let is_likely = is_named_as_sheet || whole.is_scattered;
         if let Ok(guessed) = read(&options.clone().with_slicing(Slicing::Auto)) {
             let is_plain = || {
@@ -128,9 +134,7 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
             file.cut.is_some_and(|grid| grid.spacing != [0, 0]) && file.doubt.is_none();
         let is_named_as_art = is_named_as_sheet || is_named_as_tiles;
         if scenery::looks_like_a_background(mask) && !is_named_as_art && !has_gutters {
-            return Err(Exclusion::of_file(
-                "as large as a screen and solid from side to side, like a background",
-            ));
+            return Err(background());
         }
     }
     if let Some(grid) = file.cut {
@@ -161,6 +165,10 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
         }
     }
     Ok(file)
+}
+
+fn background() -> Exclusion {
+    Exclusion::of_file("as large as a screen and solid from side to side, like a background")
 }
 
 /// The game's own `TileSet`s say which tiles are solid. Without any, a name may say that none is.

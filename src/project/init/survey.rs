@@ -3,15 +3,19 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::godot::GodotProject;
 use super::rule::glob_of;
+use crate::engines::gamemaker::GameMakerGame;
+use crate::engines::games::read_scene;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::hitboxes::{HitboxFile, StoredHitboxes};
 use crate::load::Games;
 use crate::load::folder::{Admission, Slicer};
 use crate::load::{Batch, Loader, folder};
+use crate::options::ReadOptions;
 use crate::sorting::Sorting;
 
 /// The folders of package managers and of builds.
@@ -28,7 +32,9 @@ pub(super) struct Survey {
     /// The paths of bitmap fonts, without their extensions.
     pub(super) fonts: HashSet<PathBuf>,
     pub(super) godot: Option<GodotProject>,
-    pub(super) games: Games,
+    /// A glob for the prefabs of a Unity game, if some have colliders on sprites.
+    pub(super) prefabs: Option<String>,
+    pub(super) games: Arc<Games>,
     /// A hitbox file that `export` wrote, which the project is to take over.
     pub(super) earlier: Option<StoredHitboxes>,
 }
@@ -98,9 +104,16 @@ impl Survey {
             skip(error.file().unwrap_or(folder), "cannot be searched");
         }
         found.retain(Result::is_ok);
+        let games = loader.games.clone();
         // The batch knows which are pictures that this crate drew.
         let art = Batch::of_found(found, loader).art_files();
 
+        let has_shapes =
+            |file: &&PathBuf| matches!(read_scene(file, &ReadOptions::default()), Ok(Some(_)));
+        let has_colliders = all_files
+            .iter()
+            .filter(|file| paths::extension(file) == "prefab")
+            .find(has_shapes);
         let fonts = all_files
             .iter()
             .filter(|file| paths::extension(file) == "fnt");
@@ -112,7 +125,11 @@ impl Survey {
                 .map(|file| Path::new(&within(file)).with_extension(""))
                 .collect(),
             godot: GodotProject::find(folder, &all_files),
-            games: Games::default(),
+            games,
+            prefabs: has_colliders.map(|prefab| match within(prefab).split_once("Assets/") {
+                Some((game, _)) => glob_of(game) + "Assets/**/*.prefab",
+                None => "**/*.prefab".into(),
+            }),
             earlier,
             engine_slices: named.iter().map(|file| within(file)).collect(),
         })
@@ -155,5 +172,12 @@ fn why_not_searched(folder: &Path) -> Option<&'static str> {
     // A game may have art of targets, but only a build's folder has this tag.
     let is_foreign =
         NOT_THE_GAMES.contains(&name) && (name != "target" || folder.join("CACHEDIR.TAG").exists());
-    is_foreign.then_some("not the game's own art")
+    let game = paths::folder_of(folder);
+    let is_engines = match name {
+        "Library" | "Temp" | "Packages" => game.join("Assets").is_dir(),
+        "TextMesh Pro" => true,
+        "options" | "fonts" | "tilesets" => GameMakerGame::project_file(game).is_some(),
+        _ => false,
+    };
+    (is_foreign || is_engines).then_some("not the game's own art")
 }

@@ -104,13 +104,18 @@ pub(super) fn write(
             None => rules.push(rule),
         }
     }
-    if let Some(godot) = survey.godot.as_ref().filter(|godot| godot.output.is_none()) {
+    let godot = survey.godot.as_ref().filter(|godot| godot.output.is_none());
+    for glob in godot
+        .map(|godot| glob_of(&godot.file))
+        .into_iter()
+        .chain(survey.prefabs.clone())
+    {
         let comment =
             "The shapes in the game's own scenes. `check` fails when the art under one changes."
                 .into();
         rules.push(Rule {
             comment,
-            paths: vec![glob_of(&godot.file)],
+            paths: vec![glob],
             keys: Vec::new(),
         });
     }
@@ -239,7 +244,7 @@ fn describe(files: &[&ArtFile]) -> String {
         }
         (Some(grid), None) if files.len() == 1 => {
             let source = if file.is_declared {
-                ", as the game's scenes cut it"
+                ", as the game cuts it"
             } else {
                 ""
             };

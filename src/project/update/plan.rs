@@ -11,6 +11,7 @@ use super::change::{Change, FrameName};
 use super::merge::Merge;
 use super::previous::{identities, read_previous};
 use super::sprites::{Art, RelativePaths};
+use crate::engines::games::is_sprite_file;
 use crate::engines::writer::{File, Job, Output, Subject, save_all};
 use crate::engines::writer::{Force, History};
 use crate::error::{Error, Result, Warning, WarningKind, keep_errors, list_names};
@@ -222,8 +223,9 @@ impl Project {
                     .iter()
                     .any(|pattern| pattern.glob.matches(&art));
             // A game's scenes have their shapes already.
-            let is_only_watched =
-                source.kind == SourceKind::Scene && !self.rules.names(&source.file);
+            let is_only_watched = source.kind == SourceKind::Scene
+                && !is_sprite_file(&source.file)
+                && !self.rules.names(&source.file);
             matches && !is_only_watched && source.frames[0].hitboxes.is_some()
         };
         let format = export.target.format();

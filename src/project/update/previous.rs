@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::pairing::Identity;
 use super::sprites::{Art, RelativePaths, fit_entries};
-use crate::engines::godot::read::Library;
+use crate::engines::games;
 use crate::error::{Error, Result};
 use crate::files::{paths, text};
 use crate::hitboxes::{
@@ -141,7 +141,7 @@ pub(super) fn identities(
             .project
             .iter()
             .any(|rules| !rules.reaching(&path).is_empty() && !rules.excludes(&path, false));
-        let is_scene = Library::is_named_as_godots(&path);
+        let is_scene = games::is_scene(&path);
         if is_scene && art.errors.iter().any(|error| error.file() == Some(&path)) {
             art.unread.insert(absent.clone());
         }

@@ -207,8 +207,7 @@ fn is_watched(source: &Source) -> bool {
         && options.roles.fit.is_none()
         && options.roles.max_error.is_none();
     options.skips_instances
-        && (source.kind == SourceKind::Scene
-            || (source.kind == SourceKind::Tileset && is_left_alone))
+        && (source.kind == SourceKind::Scene || (source.is_games() && is_left_alone))
 }
 
 /// The entries that fitting gives `source` now, and what looks wrong in it.
@@ -241,6 +240,7 @@ pub(super) fn fit_entries(
         .filter(|(_, is_games)| *is_games)
     {
         entry.game_shapes_for.clone_from(&entry.fingerprint);
+        entry.follows_art = art.has_automatic_shapes;
     }
     Ok((sprite.into_stored(&art, spell), art.warnings))
 }

@@ -48,14 +48,8 @@ pub(super) fn pieces(
         drawn: hung_from_pivot(drawn),
     };
     Ok(vec![match kind.tile_render_mode.as_str() {
-        "Repeat" => return repeated(tile, hung_from_pivot(size)),
-        "NineSlice" => {
-            return Ok(nine_slices(
-                tile,
-                kind.nine_slice_borders,
-                hung_from_pivot(size),
-            ));
-        }
+        "Repeat" => return repeated(Rect::new(0.0, 0.0, tile.x, tile.y), hung_from_pivot(size)),
+        "NineSlice" => return nine_slices(tile, kind.nine_slice_borders, hung_from_pivot(size)),
         "Stretch" => whole(size),
         "Cover" => cropped(stretch.x.max(stretch.y)),
         "FullSizeCropped" | "Crop" => cropped(1.0),
@@ -64,8 +58,12 @@ pub(super) fn pieces(
     }])
 }
 
-/// The corners keep their size, and the rest is stretched to fill `area`.
-fn nine_slices(tile: Point, [top, right, bottom, left]: [f64; 4], area: Rect) -> Vec<Piece> {
+/// The corners keep their size, and the rest is repeated to fill `area`.
+fn nine_slices(
+    tile: Point,
+    [top, right, bottom, left]: [f64; 4],
+    area: Rect,
+) -> Result<Vec<Piece>> {
     let cell = |rect: Rect, index: usize| {
         let columns = [0.0, left, rect.w - right, rect.w];
         let rows = [0.0, top, rect.h - bottom, rect.h];
@@ -77,17 +75,20 @@ fn nine_slices(tile: Point, [top, right, bottom, left]: [f64; 4], area: Rect) ->
             rows[row + 1] - rows[row],
         )
     };
-    let pieces = (0..9).map(|index| Piece {
-        part: cell(Rect::new(0.0, 0.0, tile.x, tile.y), index),
-        drawn: cell(area, index),
-    });
-    pieces
-        .filter(|Piece { part, drawn }| part.w.min(part.h) >= 1.0 && drawn.w.min(drawn.h) > 0.0)
-        .collect()
+    let mut pieces = Vec::new();
+    for index in 0..9 {
+        let [part, drawn] =
+            [Rect::new(0.0, 0.0, tile.x, tile.y), area].map(|whole| cell(whole, index));
+        if part.w.min(part.h) >= 1.0 && drawn.w.min(drawn.h) > 0.0 {
+            pieces.extend(repeated(part, drawn)?);
+        }
+    }
+    Ok(pieces)
 }
 
 /// Copies from the top-left corner of `area`, cut off at its other sides.
-fn repeated(tile: Point, area: Rect) -> Result<Vec<Piece>> {
+fn repeated(part: Rect, area: Rect) -> Result<Vec<Piece>> {
+    let tile = Point::new(part.w, part.h);
     let columns = (area.w / tile.x).ceil() as usize;
     let rows = (area.h / tile.y).ceil() as usize;
     check_sprite_count(columns.saturating_mul(rows))?;
@@ -96,7 +97,7 @@ fn repeated(tile: Point, area: Rect) -> Result<Vec<Piece>> {
         let width = tile.x.min((area.w - start.x).ceil());
         let height = tile.y.min((area.h - start.y).ceil());
         Piece {
-            part: Rect::new(0.0, 0.0, width, height),
+            part: Rect::new(part.x, part.y, width, height),
             drawn: Rect::new(area.x + start.x, area.y + start.y, width, height),
         }
     };

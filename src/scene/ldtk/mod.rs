@@ -127,8 +127,23 @@ impl LevelReader<'_> {
             level.world_y + layer.offset_y,
         );
         let groups = format!("{}{GROUP_SEPARATOR}{}", level.identifier, layer.name);
-        for tile in tiles {
-            self.add_tile(tile, layer, corner, &groups)?;
+        let kind = self
+            .project
+            .defs
+            .layers
+            .iter()
+            .find(|kind| kind.uid == layer.layer_def_uid);
+        let pivot = kind.map_or(Point::default(), |kind| {
+            Point::new(kind.tile_pivot_x, kind.tile_pivot_y)
+        });
+        for (index, tile) in tiles.into_iter().enumerate() {
+            // LDtk hangs only hand-placed tiles from the pivot.
+            let pivot = if index < layer.auto_layer_tiles.len() {
+                Point::default()
+            } else {
+                pivot
+            };
+            self.add_tile(tile, layer, (corner, pivot), &groups)?;
         }
         for entity in &layer.entity_instances {
             self.add_entity(entity, corner, &groups)?;
@@ -136,8 +151,14 @@ impl LevelReader<'_> {
         Ok(())
     }
 
-    fn add_tile(&mut self, tile: &Tile, layer: &Layer, corner: Point, groups: &str) -> Result<()> {
-        let Some(art) = self.tilesets.tile(layer.tileset, tile.src, self.scene)? else {
+    fn add_tile(
+        &mut self,
+        tile: &Tile,
+        layer: &Layer,
+        (corner, pivot): (Point, Point),
+        groups: &str,
+    ) -> Result<()> {
+        let Some((art, side)) = self.tilesets.tile(layer.tileset, tile.src, self.scene)? else {
             return Ok(());
         };
         let transform = Transform {
@@ -146,8 +167,19 @@ impl LevelReader<'_> {
             ..Transform::default()
         };
         let cell = tile.px.map(|px| (px / layer.grid_size).floor() as i32);
+        // A tile of another size than its cell is flipped with the cell.
+        let mirrored = |share: f64, is_flipped: bool| if is_flipped { 1.0 - share } else { share };
+        let shares = Point::new(
+            mirrored(pivot.x, transform.flip_x),
+            mirrored(pivot.y, transform.flip_y),
+        );
+        let slack = if layer.grid_size > 0.0 {
+            layer.grid_size - f64::from(side)
+        } else {
+            0.0
+        };
         let placement = Placement {
-            position: corner + Point::from(tile.px),
+            position: corner + Point::from(tile.px) + shares * slack,
             transform,
         };
         self.add_sprite(

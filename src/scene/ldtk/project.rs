@@ -31,6 +31,16 @@ struct World {
 pub(super) struct Definitions {
     pub(super) tilesets: Vec<Tileset>,
     pub(super) entities: Vec<EntityKind>,
+    pub(super) layers: Vec<LayerKind>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct LayerKind {
+    pub(super) uid: i64,
+    /// The point of a tile that lies on the same point of its cell, as fractions.
+    pub(super) tile_pivot_x: f64,
+    pub(super) tile_pivot_y: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -85,6 +95,7 @@ pub(crate) struct Layer {
     pub(super) tileset: Option<i64>,
     #[serde(rename = "__type")]
     pub(super) kind: String,
+    pub(super) layer_def_uid: i64,
     pub(super) visible: Option<bool>,
     pub(super) grid_tiles: Vec<Tile>,
     pub(super) auto_layer_tiles: Vec<Tile>,
@@ -95,8 +106,8 @@ pub(crate) struct Layer {
 pub(super) struct Tile {
     /// Its top-left corner in the layer.
     pub(super) px: [f64; 2],
-    /// The same in the tileset's image.
-    pub(super) src: [u32; 2],
+    /// The same in the tileset's image. It is -1, -1 if the tileset has been deleted.
+    pub(super) src: [i32; 2],
     /// Bit 0 flips x, and bit 1 flips y.
     #[serde(default, rename = "f")]
     pub(super) flips: u8,
@@ -185,7 +196,7 @@ fn any_overlap(levels: &[Level]) -> bool {
 impl World {
     /// Levels in a line have no positions of their own. They get a gap, as they have in the editor.
     fn laid_out(mut self) -> Vec<Level> {
-        const GAP: f64 = 32.0;
+        const GAP: f64 = 48.0;
 
         let mut start = 0.0;
         for level in &mut self.levels {

@@ -50,18 +50,22 @@ impl<'a> Tilesets<'a> {
         self.with_image(uid).is_some()
     }
 
-    /// The tile whose corner is at `x`, `y`. `None` if the layer's tileset has no image file.
+    /// The tile at this corner, and its side. `None` if the layer's tileset has no image file.
     pub(super) fn tile(
         &mut self,
         uid: Option<i64>,
-        [x, y]: [u32; 2],
+        corner: [i32; 2],
         scene: &mut PendingScene,
-    ) -> Result<Option<TileArt>> {
-        let Some((tileset, _)) = uid.and_then(|uid| self.with_image(uid)) else {
+    ) -> Result<Option<(TileArt, u32)>> {
+        let (Some((tileset, _)), [Ok(x), Ok(y)]) = (
+            uid.and_then(|uid| self.with_image(uid)),
+            corner.map(u32::try_from),
+        ) else {
             return Ok(None);
         };
         let side = tileset.tile_grid_size;
-        self.part(tileset.uid, [x, y, side, side], scene).map(Some)
+        self.part(tileset.uid, [x, y, side, side], scene)
+            .map(|art| Some((art, side)))
     }
 
     pub(super) fn part(
@@ -83,7 +87,7 @@ impl<'a> Tilesets<'a> {
                 place.insert(Sheet::read(&image, &self.read)?)
             }
         };
-        let id = tile_id(tileset, sheet.width(), region);
+        let id = tile_id(tileset, sheet.image().width(), region);
         let name = format!("{}_{id}", tileset.identifier);
         let [x, y, w, h] = region.map(f64::from);
         let mut entry = AtlasEntry::new(name, 0, Rect { x, y, w, h }, Turn::Upright);

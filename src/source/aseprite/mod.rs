@@ -10,6 +10,7 @@ mod palette;
 use std::path::Path;
 
 use super::animated::FrameCollector;
+use super::atlas::Sheet;
 use super::decoded::Decoded;
 use super::sniff::Reader;
 use super::{Source, slices, sniff, still};
@@ -41,6 +42,13 @@ pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
             .as_ref()
             .map(|chosen| painter.draw(frame, chosen))
             .transpose()?;
+        if header.frames == 1 && options.slicing == Slicing::Slices && !document.slices.is_empty() {
+            let sheet = Sheet::new(path, solid.unwrap_or(shown));
+            return Ok(Source {
+                layer_names,
+                ..slices::as_frames(&document.slices, path, &sheet, options)?
+            });
+        }
         if header.frames == 1 && !matches!(options.slicing, Slicing::Whole | Slicing::IfSheet) {
             drop(collector);
             let mut sheet = still::slice(
@@ -64,6 +72,20 @@ pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
     };
     slices::apply(document.slices, &mut source, options);
     Ok(source)
+}
+
+/// Whether `path` is an Aseprite file of one frame that has a slice of this name.
+pub(crate) fn has_slice(path: &Path, name: &str) -> bool {
+    let opened = sniff::open(path)
+        .ok()
+        .filter(|opened| opened.content == sniff::Content::Aseprite);
+    let bytes = opened
+        .and_then(|opened| sniff::read_all(opened.reader).ok())
+        .unwrap_or_default();
+    let has_it = |document: AsepriteFile| {
+        document.frames.len() == 1 && document.slices.iter().any(|slice| slice.name == name)
+    };
+    AsepriteFile::read(&bytes).is_ok_and(has_it)
 }
 
 /// Its first frame, for a tileset or an atlas that names the file as its image.

@@ -1,6 +1,5 @@
 //! Takes an atlas's frames out of its pages, undoing turns and trims.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,7 +14,6 @@ use crate::mask::{Mask, Region, Solid};
 use crate::options::ReadOptions;
 use crate::sorting::Sorting;
 use crate::source::contents::SourceKind;
-use crate::source::frame::Boxes;
 use crate::source::lints::ArtLints;
 use crate::source::{Frame, Source, color_key, decode, slices};
 
@@ -43,7 +41,6 @@ impl Atlas {
         source.pages = self.pages.into_iter().map(|page| page.image).collect();
         source.warnings.splice(0..0, self.warnings);
         slices::apply(self.slices, &mut source, options);
-        give_tiles_hitboxes(self.tile_hitboxes, &mut source.frames);
         Ok(source)
     }
 
@@ -65,14 +62,6 @@ impl Atlas {
     }
 }
 
-fn give_tiles_hitboxes(mut by_id: HashMap<u32, Result<Arc<Boxes>>>, frames: &mut [Frame]) {
-    for frame in frames {
-        if let Some(own) = frame.tile_id.and_then(|id| by_id.remove(&id)) {
-            frame.stored = Some(own);
-        }
-    }
-}
-
 /// An image whose parts are cut out one at a time, as a level comes to need them.
 pub(crate) struct Sheet {
     file: Arc<Path>,
@@ -81,14 +70,21 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        Ok(Self {
-            file: path.into(),
-            image: decode::first_picture(path, options.pixel_limit())?,
-        })
+        Ok(Self::new(
+            path,
+            decode::first_picture(path, options.pixel_limit())?,
+        ))
     }
 
-    pub(crate) fn width(&self) -> u32 {
-        self.image.width()
+    pub(crate) fn new(path: &Path, image: RgbaImage) -> Self {
+        Self {
+            file: path.into(),
+            image,
+        }
+    }
+
+    pub(crate) fn image(&self) -> &RgbaImage {
+        &self.image
     }
 
     /// A frame that an engine draws from a part of the image.
@@ -168,6 +164,7 @@ impl<'a> Cutter<'a> {
             };
             let mut frame = frame.unwrap_or_else(|fault| self.stand_in(entry, index, fault));
             frame.index = index;
+            frame.stored.clone_from(&entry.hitboxes);
             frame.image.clone_from(&image);
             frame.stored_plainly &= decoded.as_ref().is_ok_and(|decoded| decoded.common_format);
             self.source.frames.push(frame);

@@ -1,6 +1,5 @@
 //! What every atlas format is parsed into.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,8 +23,8 @@ pub(crate) struct Atlas {
     pub(crate) layout: Option<Layout>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) slices: Vec<Slice>,
-    /// The collision shapes of a tileset, by tile id.
-    pub(crate) tile_hitboxes: HashMap<u32, Result<Arc<Boxes>>>,
+    /// Whether its entries were drawn as slices, so that even one alone cuts its image.
+    pub(crate) is_sliced: bool,
     /// How many of a tileset's collision objects are points or open lines.
     pub(crate) objects_without_area: usize,
     pub(crate) is_tileset: bool,
@@ -86,11 +85,12 @@ impl Atlas {
         }));
     }
 
-    /// The images from which it takes more than one frame.
+    /// The images of which it says more than that each is one frame.
     pub(crate) fn images_cut_up(&self) -> Vec<PathBuf> {
         let mut counts = vec![0; self.pages.len()];
         for entry in self.entries.iter().filter(|entry| entry.stored.w > 0.0) {
-            counts[entry.page] += 1;
+            let says_more = self.is_sliced || (entry.hitboxes.is_some() && !self.is_tileset);
+            counts[entry.page] += 1 + usize::from(says_more);
         }
         let cut_up = self
             .pages
@@ -149,6 +149,8 @@ pub(crate) struct Entry {
     pub(crate) may_overhang: bool,
     /// Whether the page repeats there. Otherwise it is clear.
     pub(crate) repeats: bool,
+    /// The game's own.
+    pub(crate) hitboxes: Option<Result<Arc<Boxes>>>,
     /// Why it cannot be read, if so.
     pub(crate) fault: Option<Error>,
 }

@@ -67,6 +67,7 @@ struct Tag {
 struct SliceFields {
     #[serde(default, deserialize_with = "json::or_default")]
     name: String,
+    #[serde(default)]
     keys: Vec<SliceKeyFields>,
 }
 
@@ -171,7 +172,11 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
         atlas.warn(path, format!("{cause}; \"frame\" was believed"));
     }
     let tags = file.meta.frame_tags.unwrap_or_default();
-    let numbers = timeline_numbers(&atlas, &tags).filter(|_| is_from_aseprite);
+    let by_name = tags_by_name(&atlas, &tags).filter(|_| is_from_aseprite);
+    let numbers = match &by_name {
+        Some(groups) => numbers_of(groups, &tags, atlas.entries.len()),
+        None => timeline_numbers(&atlas, &tags).filter(|_| is_from_aseprite),
+    };
     atlas.slices = file
         .meta
         .slices
@@ -184,7 +189,14 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
             key.frame = numbers.partition_point(|&number| number < key.frame as i64);
         }
     }
-    add_tags(&mut atlas, tags, numbers.as_deref(), path);
+    match by_name {
+        Some(groups) => atlas.animations.extend(
+            tags.iter()
+                .zip(groups)
+                .map(|(tag, frames)| tag.animation(frames)),
+        ),
+        None => add_tags(&mut atlas, tags, numbers.as_deref(), path),
+    }
     add_named_lists(&mut atlas, file.animations, path);
     Ok(Some(atlas))
 }
@@ -328,7 +340,9 @@ fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>, numbers: Option<&[i64]>, path: &P
         None => frame.clamp(0, count) as usize,
     };
     for tag in tags {
-        let Tag { name, from, to, .. } = tag;
+        let Tag {
+            ref name, from, to, ..
+        } = tag;
         let frames = entries_before(from)..entries_before(to.saturating_add(1));
         if frames.is_empty() {
             atlas.warn(
@@ -339,18 +353,63 @@ fn add_tags(atlas: &mut Atlas, tags: Vec<Tag>, numbers: Option<&[i64]>, path: &P
             let cause = format!("the tag \"{name}\" runs from frame {from} to {to}, of {count}");
             atlas.warn(path, format!("{cause}; the frames that exist were kept"));
         }
+        atlas.animations.push(tag.animation(frames.collect()));
+    }
+}
+
+impl Tag {
+    fn animation(&self, frames: Vec<usize>) -> Animation {
         // Aseprite writes the count as text.
-        let plays = tag
+        let plays = self
             .repeat
             .to_string()
             .trim_matches('"')
             .parse()
             .unwrap_or(0);
-        let animation = Animation::new(name, frames);
-        atlas
-            .animations
-            .push(animation.playing(Direction::named(&tag.direction), plays));
+        Animation::new(&self.name, frames).playing(Direction::named(&self.direction), plays)
     }
+}
+
+/// Each tag's entries, if the frames were exported tag by tag. The file still lists every tag with its
+/// place in the timeline then, and only the frames' names tell whose they are.
+fn tags_by_name(atlas: &Atlas, tags: &[Tag]) -> Option<Vec<Vec<usize>>> {
+    let mut groups = vec![Vec::new(); tags.len()];
+    for (index, entry) in atlas.entries.iter().enumerate() {
+        // The default name has the tag after a `#`, and the file's title before that.
+        let name = entry.name.rsplit('#').next().unwrap_or_default();
+        let is_whole_word = |(at, word): (usize, &str)| {
+            !name[..at].ends_with(char::is_alphabetic)
+                && !name[at + word.len()..].starts_with(char::is_alphabetic)
+        };
+        let is_named = |&tag: &usize| {
+            !tags[tag].name.is_empty() && name.match_indices(&tags[tag].name).any(is_whole_word)
+        };
+        let tag = (0..tags.len())
+            .filter(is_named)
+            .max_by_key(|&tag| tags[tag].name.len())?;
+        groups[tag].push(index);
+    }
+    let pairs = || tags.iter().zip(&groups);
+    let fits = pairs().all(|(tag, group)| {
+        group.len() as i64 <= tag.to.saturating_sub(tag.from).saturating_add(1)
+    });
+    let is_in_place = pairs().all(|(tag, group)| {
+        group
+            .iter()
+            .all(|&index| (tag.from..=tag.to).contains(&(index as i64)))
+    });
+    (fits && !is_in_place).then_some(groups)
+}
+
+/// The places in the timeline of the entries in `groups`, if they are in its order.
+fn numbers_of(groups: &[Vec<usize>], tags: &[Tag], count: usize) -> Option<Vec<i64>> {
+    let mut numbers = vec![0; count];
+    for (tag, group) in tags.iter().zip(groups) {
+        for (step, &index) in group.iter().enumerate() {
+            numbers[index] = tag.from.saturating_add(step as i64);
+        }
+    }
+    numbers.is_sorted().then_some(numbers)
 }
 
 /// Pixi's animations, each a list of frames' names. Members of any other form are passed over.

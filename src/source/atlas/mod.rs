@@ -8,7 +8,6 @@ mod placement;
 pub(crate) mod plist;
 pub(crate) mod spritemap;
 pub(crate) mod starling;
-pub(crate) mod unity;
 
 pub(crate) use cut::Sheet;
 pub(crate) use entry::{Atlas, Entry, Page, image_named_like};

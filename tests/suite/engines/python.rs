@@ -84,3 +84,35 @@ fn the_examples_run_as_their_first_lines_say() {
         "the fighter stands at y = 100\n"
     );
 }
+
+#[test]
+#[ignore = "needs Python with PyYAML and json5"]
+fn other_parsers_read_what_is_written_for_unity_and_gamemaker() {
+    use crate::formats::{gamemaker, unity};
+    let read_back = |folder: &Folder, file: &str| {
+        Run::of(python("tests/python/read_back.py").arg(folder.path(file)))
+            .ok()
+            .json()
+    };
+
+    let folder = unity::game(&[("{x: 1, y: 3}", "{x: 9, y: 9}")]);
+    folder.run("export . --in-place").ok();
+    let prefab = read_back(&folder, "Assets/Prefabs/post.prefab");
+    assert_eq!(
+        prefab[5]["BoxCollider2D"]["m_Size"],
+        json!({"x": 1, "y": 3})
+    );
+    let meta = read_back(&folder, "Assets/Art/a.png.meta");
+    let slab = &meta[0]["TextureImporter"]["spriteSheet"]["sprites"][1];
+    let corners = slab["physicsShape"][0].as_array().unwrap();
+    assert!(
+        corners.len() == 4 && corners.contains(&json!({"x": 4, "y": -4})),
+        "{slab}"
+    );
+    assert_eq!(slab["internalID"], 4242);
+
+    let folder = gamemaker::game(None);
+    folder.run("export . --in-place --fit enclose").ok();
+    let sprite = read_back(&folder, "sprites/orb/orb.yy");
+    assert_eq!([&sprite["bboxMode"], &sprite["bbox_right"]], [2, 9]);
+}

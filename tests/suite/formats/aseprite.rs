@@ -244,3 +244,41 @@ fn each_blend_mode_gives_the_other_readers_colors() {
         assert!(worst <= Some(2), "mode {mode} is off by {worst:?}");
     }
 }
+
+#[test]
+fn a_slice_can_be_a_sprite_and_the_source_of_a_sliced_sheet_is_no_second_sprite() {
+    let slice = chunk(
+        0x2022,
+        &[
+            longs(&[1, 0, 0]),
+            aseprite_string("log"),
+            longs(&[0, 1, 2, 3, 2]),
+        ],
+    );
+    let chunks = vec![
+        layer(0, 0, 0, 255),
+        image_cel(0, [4, 4], &OPAQUE.repeat(16)),
+        slice,
+    ];
+    let folder = Folder::new();
+    folder.write("art/a.aseprite", file(32, 0, &[chunks]));
+    assert_eq!(
+        frame_rects(&folder, "art/a.aseprite#log"),
+        json!([rect(0, 0, 3, 2)])
+    );
+    folder
+        .run("export art/a.aseprite#log --to json -o log.json")
+        .ok();
+    folder.run("check log.json").ok();
+
+    folder.png("art/a.png", &block(4, 4));
+    let frames = json!({"top": {"frame": rect(0, 0, 4, 2)}, "bottom": {"frame": rect(0, 2, 4, 2)}});
+    folder.write(
+        "art/a.json",
+        json!({"frames": frames, "meta": {"image": "a.png"}}).to_string(),
+    );
+    assert_eq!(
+        column(&folder.json("analyze art"), "frames", "name"),
+        json!(["top", "bottom"])
+    );
+}

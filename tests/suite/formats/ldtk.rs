@@ -111,7 +111,21 @@ fn an_entitys_tile_is_fitted_to_its_box_as_its_kind_says() {
         ),
         (
             "NineSlice",
-            json!([rect(88, 34, 2, 16), rect(90, 34, 22, 16)]),
+            json!(
+                [
+                    [88, 34, 2],
+                    [88, 42, 2],
+                    [90, 34, 6],
+                    [96, 34, 6],
+                    [102, 34, 6],
+                    [108, 34, 4],
+                    [90, 42, 6],
+                    [96, 42, 6],
+                    [102, 42, 6],
+                    [108, 42, 4]
+                ]
+                .map(|[x, y, w]| rect(x, y, w, 8))
+            ),
         ),
     ];
     let entity = |tileset: i32| {
@@ -159,4 +173,37 @@ fn real_projects_give_a_sprite_for_each_tile() {
             assert_eq!(tiles.count(), tiles_in(level), "{name}");
         }
     }
+}
+
+#[test]
+fn a_tile_that_is_larger_than_its_cell_hangs_from_the_pivot_and_flips_with_the_cell() {
+    let folder = Folder::new();
+    folder.png("t.png", &block(32, 32));
+    for (pivot, flips, expected) in [(0, 0, [48, 48]), (0, 1, [32, 48]), (1, 0, [32, 32])] {
+        let layer = tile_layer(
+            "Ground",
+            "gridTiles",
+            json!([{"px": [48, 48], "src": [0, 0], "f": flips}, {"px": [0, 0], "src": [-1, -1]}]),
+        );
+        let mut project = project_with(json!([level("One", 0, json!([layer]))]));
+        project["defs"]["tilesets"][0]["tileGridSize"] = json!(32);
+        project["defs"]["layers"] = json!([{"uid": 0, "tilePivotX": pivot, "tilePivotY": pivot}]);
+        folder.write("a.ldtk", project.to_string());
+        assert_eq!(
+            sprite_rects(&folder, "a.ldtk"),
+            json!([rect(expected[0], expected[1], 32, 32)])
+        );
+    }
+}
+
+#[test]
+fn levels_in_a_line_lie_48_px_apart() {
+    let folder = with_sheet();
+    let mut project = project_with(json!([
+        level("One", 0, json!([])),
+        level("Two", 0, json!([ground()]))
+    ]));
+    project["worldLayout"] = json!("LinearHorizontal");
+    folder.write("a.ldtk", project.to_string());
+    assert_eq!(sprite_rects(&folder, "a.ldtk")[0], rect(81, 2, 3, 7));
 }

@@ -3,12 +3,15 @@
 mod aseprite;
 mod atlases;
 mod engine_slices;
+pub mod gamemaker;
 mod images;
 mod large_png;
 mod ldtk;
 mod messages;
+mod stated;
 mod tiled;
 mod tileset_updates;
+pub mod unity;
 
 use serde_json::{Value, json};
 use spritebounds::Mask;

@@ -1,38 +1,16 @@
 //! Makes the changes that an audit advises.
 
-use std::path::Path;
-
 use super::scene::{Scene, pair};
 use super::tiles;
-use crate::engines::godot::audit::{Fix, NodeAudit};
-use crate::engines::godot::read::{Keyed, Library, Pose, TileSource};
+use crate::engines::godot::read::{Keyed, Pose, TileSource};
 use crate::engines::godot::write::syntax::vector;
-
-use crate::engines::writer::Refit;
+use crate::engines::survey::audit::{Fix, NodeAudit};
 use crate::error::Result;
-use crate::files::paths;
 use crate::geometry::Point;
 
-/// `audits` are those of the project file, the scene or the resource at `path`.
-pub(crate) fn fix(path: &Path, audits: &[NodeAudit]) -> Refit {
-    let library = Library::around(path);
-    let mut refit = Refit::default();
-    for of_scene in audits
-        .chunk_by(|a, b| a.scene == b.scene)
-        .filter(|audits| audits.iter().any(|audit| audit.suspicion.is_some()))
-    {
-        let file = paths::tidy(&library.root.join(&of_scene[0].scene));
-        match fixed(&file, &library, of_scene) {
-            Ok(scene) => scene.finish(&mut refit),
-            Err(error) => refit.errors.push(error.in_file(&file)),
-        }
-    }
-    refit
-}
-
-fn fixed<'a>(file: &Path, library: &'a Library, audits: &[NodeAudit]) -> Result<Scene<'a>> {
-    let mut scene = Scene::open(file, library)?;
-    let sources = TileSource::all_in(file, library, &mut Vec::new())?;
+/// `audits` are those of this scene.
+pub(super) fn fix(scene: &mut Scene, audits: &[NodeAudit]) -> Result<()> {
+    let sources = TileSource::all_in(scene.path(), scene.library, &mut Vec::new())?;
     for of_body in audits
         .chunk_by(NodeAudit::shares_body_with)
         .filter(|audits| audits.iter().any(|audit| audit.suspicion.is_some()))
@@ -46,19 +24,19 @@ fn fixed<'a>(file: &Path, library: &'a Library, audits: &[NodeAudit]) -> Result<
                 &of_body[0].node,
                 "the advice is for one animation, which needs keys of its own",
             ),
-            (Some((audit, Fix::EnableRegion)), _) => enable_region(&mut scene, &audit.sprite),
+            (Some((audit, Fix::EnableRegion)), _) => enable_region(scene, &audit.sprite),
             (Some(&(_, Fix::Move(shift))), Some((source, layer))) => {
-                let mut polygons = tiles::polygons_in(&scene, source, &layer)?;
+                let mut polygons = tiles::polygons_in(scene, source, &layer)?;
                 polygons
                     .iter_mut()
                     .flatten()
                     .for_each(|point| *point = *point + shift);
-                tiles::write(&mut scene, source, &layer, &polygons)?;
+                tiles::write(scene, source, &layer, &polygons)?;
             }
-            (Some(_), None) => move_body(&mut scene, &fixes),
+            (Some(_), None) => move_body(scene, &fixes),
         }
     }
-    Ok(scene)
+    Ok(())
 }
 
 fn enable_region(scene: &mut Scene, sprite: &str) {

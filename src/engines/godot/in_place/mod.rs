@@ -1,9 +1,8 @@
-//! Changes the shapes in a game's own scenes and tile sets, and nothing else in them.
+//! Changes the shapes in a Godot game's own scenes and tile sets, and nothing else in them.
 //!
 //! `scene` is one file as it is changed, and `node` one collision node in it. `sprites` and `tiles`
-//! refit its shapes, `fix` makes the changes that an audit advises, and `edit` those of a person.
+//! write its shapes, and `fix` makes the changes that an audit advises.
 
-mod edit;
 mod fix;
 mod node;
 mod scene;
@@ -11,109 +10,89 @@ mod sprites;
 mod tiles;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
-use super::read::{Library, Survey};
-use crate::engines::writer::{Refit, Skipped, Supply};
-use crate::error::{Error, Result, list_names};
-use crate::files::paths;
-use crate::options::ReadOptions;
-pub(crate) use edit::{BodyEdit, describe_bodies, edit_bodies};
-pub(crate) use fix::fix;
-use scene::Scene;
+use super::read::TileSource;
+use crate::engines::survey::audit::NodeAudit;
+use crate::engines::survey::in_place::{GameFile, Request, Target};
+use crate::engines::writer::Refit;
+use crate::error::Result;
+use crate::geometry::{Affine, Compound, ShapeKind};
+pub(super) use scene::Scene;
 
-/// What is to be refitted, and how.
-pub(crate) struct Request<'a> {
-    pub(crate) supply: &'a Supply,
-    pub(crate) for_sprites: &'a ReadOptions,
-    pub(crate) for_tiles: &'a ReadOptions,
-    /// Nodes and tiles as the user named them. Without any, all that stand for their art.
-    pub(crate) picks: &'a [String],
-    /// Whether a node of a scene is to be left alone unless it is picked.
-    pub(crate) is_exempt: &'a dyn Fn(&Path, &str) -> bool,
-}
-
-/// `path` is a project file, a scene or a resource.
-pub(crate) fn refit(path: &Path, request: &Request, refit: &mut Refit) -> Result<()> {
-    std::fs::metadata(path).map_err(|cause| Error::reading(path, cause))?;
-    let library = Library::around(path);
-    let survey = Survey::of(path, &library, request.for_sprites);
-    let is_whole_game = Library::is_project_file(path);
-    let is_own = |file: &PathBuf| !file.starts_with(paths::tidy(&library.root.join("addons")));
-    let mut files: BTreeSet<PathBuf> = survey
-        .sprite_nodes
-        .iter()
-        .map(|node| node.scene.to_path_buf())
-        .filter(is_own)
-        .collect();
-    if !is_whole_game {
-        files.insert(paths::tidy(path));
-        // A level that has only a painted map stands for the map's tile set.
-        if survey.sprite_nodes.iter().all(|node| node.is_instanced) && survey.errors.is_empty() {
-            files.extend(library.tile_sets_of(&paths::tidy(path))?);
+impl GameFile for Scene<'_> {
+    fn write(
+        &mut self,
+        target: &Target,
+        hitbox: &Compound,
+        to_parent: Affine,
+    ) -> Result<(), String> {
+        if !target.sprite_node.is_tile() {
+            return sprites::write(self, target, hitbox, to_parent);
         }
+        let sources =
+            TileSource::all_in(self.path(), self.library, &mut Vec::new()).unwrap_or_default();
+        let (source, layer) =
+            tiles::layer_at(target.path(), &sources).ok_or("the scene has no such tile")?;
+        let to_tile = target.nodes()[0]
+            .1
+            .to_pixels
+            .inverse()
+            .unwrap_or(Affine::IDENTITY);
+        let mut polygons = hitbox.outlines();
+        for point in polygons.iter_mut().flatten() {
+            *point = to_tile.apply(*point);
+        }
+        tiles::write(self, source, &layer, &polygons).map_err(|error| error.message().into())
     }
-    let mut met = BTreeSet::new();
-    for file in files
-        .iter()
-        .filter(|_| is_whole_game || survey.errors.is_empty())
-    {
-        let mut refit_file = || {
-            let mut scene = Scene::open(file, &library)?;
-            let sprite_nodes = survey
-                .sprite_nodes
-                .iter()
-                .filter(|node| *node.scene == **file && !node.is_tile());
-            sprites::refit(&mut scene, &Vec::from_iter(sprite_nodes), request, &mut met)?;
-            tiles::refit(&mut scene, request, &mut met)?;
-            scene.finish(refit);
-            Ok(())
-        };
-        let result: Result<()> = refit_file();
-        refit
-            .errors
-            .extend(result.err().map(|error| error.in_file(file)));
+
+    fn finish(self: Box<Self>, refit: &mut Refit) {
+        self.add_to(refit);
     }
-    for shape in survey
-        .unpaired
-        .into_iter()
-        .filter(|shape| shape.source.scene == shape.scene)
-    {
-        let picked = request
-            .picks
+
+    fn kind_of(&self, target: &Target) -> ShapeKind {
+        let has_pieces = target
+            .nodes()
             .iter()
-            .find(|pick| is_picked(&shape.node, pick));
-        if request.picks.is_empty() || picked.is_some() {
-            met.extend(picked);
-            refit.skipped.push(Skipped {
-                file: shape.scene.to_path_buf(),
-                node: shape.node,
-                reason: shape.reason,
-            });
+            .any(|(path, _)| self.first_piece(path) != **path);
+        if has_pieces || self.tree.nodes[self.node(target.path())].class == "CollisionPolygon2D" {
+            ShapeKind::Polygon
+        } else {
+            target.kind()
         }
     }
-    if let Some(pick) = request
-        .picks
-        .iter()
-        .find(|pick| !met.contains(pick) && survey.errors.is_empty())
-    {
-        let shapes = survey.sprite_nodes.iter().flat_map(|node| &node.shapes);
-        return Err(
-            Error::invalid(format!("it has no collision shape or tile \"{pick}\""))
-                .with_fix(format!("choose from {}", list_names(shapes))),
-        );
-    }
-    refit.warnings.extend(survey.warnings);
-    refit.errors.extend(survey.errors);
-    Ok(())
-}
 
-/// Whether `pick` is the path of a shape's node or of its parent, with or without the root.
-fn is_picked(node: &str, pick: &str) -> bool {
-    let parent = node.rsplit_once('/').map_or("", |(parent, _)| parent);
-    [node, parent]
-        .iter()
-        .any(|path| *path == pick || below_root(path) == pick)
+    fn walks(&self, target: &Target) -> bool {
+        let parent = self.tree.nodes[self.node(target.path())]
+            .parent
+            .unwrap_or(0);
+        let class = self.tree.nodes[parent].class.as_str();
+        ["CharacterBody2D", "KinematicBody2D"].contains(&class)
+            && target.sprite_node.animations.len() > 1
+    }
+
+    fn obstacle(&self, node: &str) -> Option<String> {
+        Self::obstacle(self, node, false)
+    }
+
+    fn belongs_elsewhere(&self, node: &str) -> bool {
+        self.tree.is_instanced(self.node(node)) && self.document.node(below_root(node)).is_none()
+    }
+
+    fn first_piece(&self, node: &str) -> String {
+        sprites::first_piece(self, node)
+    }
+
+    fn refit_tiles<'p>(
+        &mut self,
+        request: &Request<'p>,
+        met: &mut BTreeSet<&'p String>,
+    ) -> Result<()> {
+        tiles::refit(self, request, met)
+    }
+
+    fn fix(&mut self, audits: &[NodeAudit]) -> Option<Result<()>> {
+        Some(fix::fix(self, audits))
+    }
 }
 
 fn below_root(path: &str) -> &str {

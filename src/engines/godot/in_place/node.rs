@@ -3,14 +3,13 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::scene::{Scene, pair, polygon, px};
-use crate::engines::godot::read::{Collider, Placed};
 use crate::engines::godot::write::syntax::{Property, Version, call, float, vector};
-use crate::engines::godot::write::tile_polygons::CURVE_STEPS;
+use crate::engines::survey::{Collider, Placed};
 use crate::format::number;
-use crate::geometry::{Affine, Capsule, Point, Shape};
+use crate::geometry::{Affine, CURVE_STEPS, Capsule, Point, Shape};
 
 /// In radians or px. Less than this is an editor's rounding.
-pub(super) const SLACK: f64 = 1e-4;
+const SLACK: f64 = 1e-4;
 /// What a resource keeps when it is copied.
 const SETTINGS: [&str; 2] = ["resource_local_to_scene", "custom_solver_bias"];
 

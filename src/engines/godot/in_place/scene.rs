@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::format::number;
 use crate::geometry::Point;
 
-pub(super) struct Scene<'a> {
+pub(crate) struct Scene<'a> {
     pub(super) library: &'a Library,
     /// As it was read.
     pub(super) tree: Tree,
@@ -23,7 +23,7 @@ pub(super) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn open(file: &Path, library: &'a Library) -> Result<Self> {
+    pub(crate) fn open(file: &Path, library: &'a Library) -> Result<Self> {
         let earlier = Earlier::read(file)?;
         let tree = Tree::of_scene(file, library)?;
         let clips = Clips::of(&tree, library);
@@ -93,7 +93,7 @@ impl<'a> Scene<'a> {
         });
     }
 
-    pub(super) fn finish(mut self, refit: &mut Refit) {
+    pub(super) fn add_to(mut self, refit: &mut Refit) {
         facing::follow_shapes(&mut self.document);
         refit.add_file(&self.earlier, self.document.finish(), self.changes);
         refit.skipped.extend(self.skipped);

@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::Request;
 use super::scene::{Scene, polygon};
 use crate::engines::godot::document::Block;
-use crate::engines::godot::read::{Cutter, FrameStore, Tile, TileSource, parser};
+use crate::engines::godot::read::{Tile, TileSource, parser};
 use crate::engines::godot::write::GODOT_4;
-use crate::engines::godot::write::tile_polygons::{TileLayer, outlines, written};
+use crate::engines::godot::write::tile_polygons::{TileLayer, written};
+use crate::engines::survey::in_place::Request;
+use crate::engines::survey::{Cutter, FrameStore};
 use crate::engines::writer::mark::are_alike;
 use crate::engines::writer::{Subject, WriteOptions};
 use crate::error::{Error, Result};
@@ -104,7 +105,7 @@ fn refit_source(
         let from_pixels = tile.to_pixels.inverse().unwrap_or(Affine::IDENTITY);
         let polygons_of =
             |entry: &FrameEntry| {
-                Vec::from_iter(outlines(&entry.hitbox).into_iter().map(|ring| {
+                Vec::from_iter(entry.hitbox.outlines().into_iter().map(|ring| {
                     Vec::from_iter(ring.into_iter().map(|point| from_pixels.apply(point)))
                 }))
             };

@@ -5,8 +5,6 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use walkdir::{DirEntry, WalkDir};
-
 use super::parser::{Reference, Section};
 use super::value::{Properties, Resource, Value};
 use crate::engines::godot::read::parser;
@@ -70,34 +68,19 @@ impl Library {
         }
     }
 
-    pub(crate) fn is_project_file(path: &Path) -> bool {
-        path.file_name().is_some_and(|name| name == PROJECT_FILE)
-    }
-
     /// Whether the name is that of a project, a scene or a resource.
     pub(crate) fn is_named_as_godots(path: &Path) -> bool {
-        Self::is_project_file(path) || matches!(paths::extension(path).as_str(), "tscn" | "tres")
+        path.ends_with(PROJECT_FILE) || matches!(paths::extension(path).as_str(), "tscn" | "tres")
     }
 
     /// The files that Godot would see, in the order of their paths.
     pub(crate) fn all_files(&self) -> Vec<PathBuf> {
-        let is_seen = |entry: &DirEntry| {
-            let is_shut = || {
-                [".gdignore", PROJECT_FILE]
-                    .iter()
-                    .any(|name| entry.path().join(name).exists())
-            };
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            entry.depth() == 0 || !(is_hidden || (entry.file_type().is_dir() && is_shut()))
+        let is_open = |folder: &Path| {
+            ![".gdignore", PROJECT_FILE]
+                .iter()
+                .any(|name| folder.join(name).exists())
         };
-        let entries = WalkDir::new(paths::or_current(&self.root))
-            .sort_by_file_name()
-            .into_iter();
-        let files = entries
-            .filter_entry(is_seen)
-            .flatten()
-            .filter(|entry| !entry.file_type().is_dir());
-        files.map(|entry| paths::tidy(entry.path())).collect()
+        paths::files_in(&self.root, &is_open)
     }
 
     /// The files of the tile sets that a scene's own maps use.

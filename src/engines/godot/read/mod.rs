@@ -2,10 +2,9 @@
 //!
 //! `library` reads the files, and `tree` puts a scene together from them. `pairing` finds each
 //! collision shape's sprite. `clips` plays the animations, and `pose` says what shows at one moment.
-//! `scene` gathers all that as [`SpriteNode`]s, as `tiles` does for a `TileSet`. Nothing is ever run.
+//! `scene` gathers all that as sprite nodes, as `tiles` does for a `TileSet`. Nothing is ever run.
 
 mod clips;
-mod frames;
 mod library;
 mod pairing;
 pub(crate) mod parser;
@@ -14,23 +13,14 @@ mod pose;
 mod scene;
 mod sheets;
 mod sprite_frames;
-mod sprite_node;
 mod tiles;
 mod tree;
 mod value;
 
-pub(crate) use frames::read_scene;
+pub(crate) use clips::{Clips, Keyed};
 pub(crate) use library::Library;
-pub(crate) use pose::Collider;
-pub(crate) use scene::Survey;
+pub(crate) use pose::Pose;
 pub(crate) use sheets::{Content, SheetUses};
 pub(crate) use sprite_frames::read_sprite_frames;
-pub(crate) use sprite_node::{
-    Body, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode, Unpaired,
-};
-
-pub(crate) use clips::{Clips, Keyed};
-pub(crate) use pictures::{Cutter, FrameStore};
-pub(crate) use pose::Pose;
 pub(crate) use tiles::{Tile, TileSource};
 pub(crate) use tree::{NodeId, Tree};

@@ -6,10 +6,9 @@
 
 use std::collections::HashMap;
 
-use super::pictures::Cutter;
 use super::pose::Pose;
-use super::sprite_node::{Placed, Purpose};
 use super::tree::NodeId;
+use crate::engines::survey::{Cutter, Placed, Purpose, has_word};
 use crate::error::{Error, Result};
 use crate::geometry::{Affine, Rect};
 
@@ -29,36 +28,6 @@ const DRESSING: [&str; 14] = [
     "cursor",
     "crosshair",
     "flash",
-];
-/// Areas and shapes with these in their names are meant to reach past the art, or to test one spot.
-const REACHING: [&str; 27] = [
-    "attack",
-    "sword",
-    "weapon",
-    "melee",
-    "punch",
-    "kick",
-    "slash",
-    "swing",
-    "stomp",
-    "detect",
-    "range",
-    "vision",
-    "sight",
-    "aggro",
-    "chase",
-    "sensor",
-    "radar",
-    "check",
-    "interact",
-    "trigger",
-    "magnet",
-    "ledge",
-    "reach",
-    "blast",
-    "explosion",
-    "talk",
-    "grab",
 ];
 /// Such a sprite counts this much, and a hidden one that much, beside any other.
 const DRESSING_WEIGHT: f64 = 0.01;
@@ -335,7 +304,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
     fn purpose(&self, shape: NodeId, body: NodeId, holder: NodeId) -> Purpose {
         let tree = self.rest.tree;
         let mut on_the_way = tree.ancestry(shape).take_while(|&node| node != holder);
-        let is_reaching = on_the_way.any(|node| has_word(&tree.nodes[node].name, &REACHING));
+        let is_reaching = on_the_way.any(|node| Purpose::is_named_to_reach(&tree.nodes[node].name));
         let is_within_body = tree
             .ancestry(body)
             .skip(1)
@@ -348,9 +317,4 @@ impl<'a, 'c> Pairer<'a, 'c> {
             Purpose::Own
         }
     }
-}
-
-fn has_word(name: &str, words: &[&str]) -> bool {
-    let name = name.to_lowercase();
-    words.iter().any(|word| name.contains(word))
 }

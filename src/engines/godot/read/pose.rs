@@ -2,11 +2,12 @@
 
 use super::clips::Keyed;
 use super::library::Library;
-use super::pictures::{FrameList, Texture};
+use super::pictures::FrameList;
 use super::tree::{NodeId, Tree};
 use super::value::Value;
+use crate::engines::survey::{Collider, Texture};
 use crate::error::Result;
-use crate::geometry::{Affine, Capsule, Circle, Convex, Point, Rect, Shape};
+use crate::geometry::{Affine, Point, Rect};
 
 /// The children of these do not move with the nodes above them.
 const UNPLACED_CLASSES: [&str; 7] = [
@@ -18,47 +19,6 @@ const UNPLACED_CLASSES: [&str; 7] = [
     "AnimationPlayer",
     "AnimationTree",
 ];
-
-/// A collision shape in its own node's coordinates, as the inspector gives it.
-#[derive(Clone, Debug)]
-pub(crate) enum Collider {
-    Rectangle {
-        size: Point,
-    },
-    Circle {
-        radius: f64,
-    },
-    /// It stands upright, and its height takes in its caps.
-    Capsule {
-        radius: f64,
-        height: f64,
-    },
-    Polygon(Vec<Point>),
-}
-
-impl Collider {
-    /// `None` if it has no area.
-    pub(crate) fn to_shape(&self) -> Option<Shape> {
-        let shape = match *self {
-            Self::Rectangle { size } => Shape::Rect(Rect::around(&[size * -0.5, size * 0.5])),
-            Self::Circle { radius } => Shape::Circle(Circle::at(Point::default(), radius.abs())),
-            Self::Capsule { radius, height } => {
-                let end = Point::new(0.0, (height / 2.0 - radius).max(0.0));
-                Shape::Capsule(Capsule {
-                    a: -end,
-                    b: end,
-                    r: radius.abs(),
-                })
-            }
-            Self::Polygon(ref points) if points.len() < 3 => return None,
-            Self::Polygon(ref points) => Shape::Hull(Convex {
-                points: points.clone(),
-            }),
-        };
-        let Rect { w, h, .. } = shape.bounds();
-        (w > 0.0 && h > 0.0).then_some(shape)
-    }
-}
 
 /// What a sprite shows.
 pub(crate) struct Showing {

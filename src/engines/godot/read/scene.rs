@@ -7,12 +7,14 @@ use std::sync::Arc;
 use super::clips::{Clip, Clips, Keyed};
 use super::library::{Library, binary_error};
 use super::pairing::{Pair, Pairer};
-use super::pictures::{Cutter, FrameList, FrameStore};
+use super::pictures::FrameList;
 use super::pose::Pose;
-use super::sprite_node::{Body, Keyframe, Placed, SceneAnimation, SpriteNode, Unpaired};
 use super::tiles;
 use super::tree::{NodeId, Tree};
 use super::value::Value;
+use crate::engines::survey::{
+    Body, Cutter, FrameStore, Keyframe, Placed, SceneAnimation, SpriteNode, Survey, Unpaired,
+};
 use crate::error::{Error, Result, Warning, contain_panic};
 use crate::files::paths;
 use crate::geometry::Rect;
@@ -21,63 +23,23 @@ use crate::parallel;
 use crate::sorting::Sorting;
 use crate::source::sniff;
 
-/// Shapes that differ by less than one part in this many of a pixel are the same.
-const STEPS_PER_PIXEL: f64 = 100.0;
-
-/// All that some scenes hold.
-#[derive(Default)]
-pub(crate) struct Survey {
-    pub(crate) sprite_nodes: Vec<SpriteNode>,
-    pub(crate) unpaired: Vec<Unpaired>,
-    pub(crate) warnings: Vec<Warning>,
-    /// Whether a picture is damaged or missing. The warnings say which.
-    pub(crate) has_broken_art: bool,
-    pub(crate) errors: Vec<Error>,
-}
-
 impl Survey {
-    /// `path` is a project file, a scene or a resource. Only `solid`, `colors` and `max_pixels` of
-    /// the options are used.
-    pub(crate) fn of(path: &Path, library: &Library, options: &ReadOptions) -> Self {
-        let files = if Library::is_project_file(path) {
-            library.all_files()
-        } else {
-            vec![paths::tidy(path)]
-        };
-        let store = FrameStore::default();
-        let read = |file: &PathBuf| match paths::extension(file).as_str() {
-            "scn" => Self {
-                warnings: vec![Warning::from_error(binary_error(file), file)],
-                ..Self::default()
-            },
-            "tscn" | "tres" => {
-                let survey = contain_panic(|| {
-                    Self::of_file(
-                        file.as_path().into(),
-                        library,
-                        &mut Cutter::new(&store, options),
-                    )
-                });
-                survey.unwrap_or_else(|error| Self {
-                    errors: vec![error.in_file(file)],
+    /// Nothing if `scene` is some other file of the game.
+    pub(crate) fn of_godot(
+        scene: Arc<Path>,
+        library: &Library,
+        cutter: &mut Cutter,
+    ) -> Result<Self> {
+        match paths::extension(&scene).as_str() {
+            "tscn" | "tres" => {}
+            "scn" => {
+                return Ok(Self {
+                    warnings: vec![Warning::from_error(binary_error(&scene), &*scene)],
                     ..Self::default()
-                })
+                });
             }
-            _ => Self::default(),
-        };
-        let mut all = Self::default();
-        for mut survey in parallel::map(&files, read) {
-            all.sprite_nodes.append(&mut survey.sprite_nodes);
-            all.unpaired.append(&mut survey.unpaired);
-            all.warnings.append(&mut survey.warnings);
-            all.errors.append(&mut survey.errors);
-            all.has_broken_art |= survey.has_broken_art;
+            _ => return Ok(Self::default()),
         }
-        all.drop_repeats();
-        all
-    }
-
-    fn of_file(scene: Arc<Path>, library: &Library, cutter: &mut Cutter) -> Result<Self> {
         let mut tree = Tree::of_scene(&scene, library)?;
         let mut survey = Self {
             warnings: std::mem::take(&mut tree.warnings),
@@ -210,52 +172,6 @@ impl Survey {
         skipped.append(&mut pairer.errors);
         by_sprite
     }
-
-    /// An instance that is just as its own scene has it is no news.
-    fn drop_repeats(&mut self) {
-        let mut seen = HashSet::new();
-        let is_at_home = |sprite_node: &SpriteNode| {
-            sprite_node
-                .sources
-                .iter()
-                .all(|source| source.scene == sprite_node.scene)
-        };
-        let mut sprite_nodes: Vec<(usize, SpriteNode)> = std::mem::take(&mut self.sprite_nodes)
-            .into_iter()
-            .enumerate()
-            .collect();
-        sprite_nodes.order_by_key(|(_, sprite_node)| {
-            (
-                !is_at_home(sprite_node),
-                sprite_node.sprite.matches('/').count(),
-            )
-        });
-        sprite_nodes.retain(|(_, sprite_node)| {
-            sprite_node.sources.is_empty()
-                || seen.insert((sprite_node.sources.clone(), sprite_node.outline()))
-        });
-        sprite_nodes.order_by_key(|&(place, _)| place);
-        self.sprite_nodes = sprite_nodes
-            .into_iter()
-            .map(|(_, sprite_node)| sprite_node)
-            .collect();
-
-        // A shape that gets its sprite where it is instanced is not missing one.
-        let mut listed: HashSet<_> = self
-            .sprite_nodes
-            .iter()
-            .flat_map(|sprite_node| sprite_node.sources.clone())
-            .collect();
-        self.unpaired
-            .order_by_key(|shape| shape.source.scene != shape.scene);
-        self.unpaired
-            .retain(|shape| listed.insert(shape.source.clone()));
-        let mut said = HashSet::new();
-        self.warnings
-            .retain(|warning| said.insert(warning.message.clone()));
-        let mut said = HashSet::new();
-        self.errors.retain(|error| said.insert(error.to_string()));
-    }
 }
 
 fn unpaired(scene: &Arc<Path>, tree: &Tree, shape: NodeId, reason: String) -> Unpaired {
@@ -264,30 +180,6 @@ fn unpaired(scene: &Arc<Path>, tree: &Tree, shape: NodeId, reason: String) -> Un
         node: tree.path_of(shape),
         reason,
         source: tree.nodes[shape].source.clone(),
-    }
-}
-
-impl SpriteNode {
-    /// Its pictures and its shapes' boxes, in a form that can be hashed.
-    fn outline(&self) -> impl std::hash::Hash + Eq + use<> {
-        let keyframes = self
-            .animations
-            .iter()
-            .flat_map(|animation| &animation.keyframes);
-        Vec::from_iter(keyframes.map(Keyframe::outline))
-    }
-}
-
-impl Keyframe {
-    pub(crate) fn outline(&self) -> impl std::hash::Hash + Eq + use<> {
-        let rounded = |Rect { x, y, w, h }: Rect| {
-            [x, y, w, h].map(|px| (px * STEPS_PER_PIXEL).round() as i64)
-        };
-        let boxes = self
-            .shapes
-            .iter()
-            .map(|placed| placed.as_ref().map(|placed| rounded(placed.shape.bounds())));
-        (self.texture.key(), Vec::from_iter(boxes))
     }
 }
 
@@ -360,6 +252,7 @@ impl Stage<'_> {
             ),
             animations,
             companions: companions.reduce(Rect::union),
+            is_automatic: false,
             is_instanced: self.shapes.iter().all(|&shape| tree.is_instanced(shape)),
             unused_region: region.filter(|region| {
                 region.w * region.h > 0.0 && !rest.is_set(sprite, "region_enabled")

@@ -29,7 +29,7 @@ enum Use {
 }
 
 /// What a sheet's cells are to the game.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Content {
     Frames,
     Tiles,

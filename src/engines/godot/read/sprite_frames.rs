@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 use std::path::Path;
 
 use super::library::Library;
-use super::pictures::{Texture, animations_in};
+use super::pictures::animations_in;
+use crate::engines::survey::Texture;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::source::atlas::{Atlas, Entry};

@@ -8,10 +8,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::library::Library;
-use super::pictures::{Cutter, Texture};
-use super::pose::Collider;
-use super::sprite_node::{Body, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode};
 use super::value::{Resource, Value};
+use crate::engines::survey::{
+    Body, Collider, Cutter, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode, Texture,
+};
 use crate::error::{Error, Result};
 use crate::geometry::{Affine, Point, Rect};
 
@@ -219,6 +219,7 @@ fn sprite_node(
         rest: 0,
         companions: None,
         unused_region: None,
+        is_automatic: false,
         is_instanced: false,
         sources: Vec::new(),
     }))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::library::{Library, NodeRecord, Target, binary_error};
 use super::value::Properties;
+use crate::engines::survey::NodeSource;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::files::paths;
 use crate::limits::MAX_NESTING;
@@ -26,13 +27,6 @@ pub(crate) struct Node {
     pub(crate) is_scene_root: bool,
     /// How many ancestors it has.
     depth: usize,
-}
-
-/// The scene that first made a node, and the node's place among that one's.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct NodeSource {
-    pub(crate) scene: Arc<Path>,
-    place: usize,
 }
 
 /// The root is first.

@@ -4,10 +4,6 @@ use super::super::document::Block;
 use super::super::read::parser;
 use super::syntax::call;
 use crate::geometry::Point;
-use crate::geometry::{Compound, Shape};
-
-/// A tile has only polygons, so a curve gets this many chords to a full turn.
-pub(crate) const CURVE_STEPS: usize = 24;
 
 /// One physics layer of one tile.
 pub(crate) struct TileLayer {
@@ -90,20 +86,4 @@ pub(crate) fn written(points: impl IntoIterator<Item = Point>) -> String {
         "PackedVector2Array",
         points.into_iter().flat_map(<[f64; 2]>::from),
     )
-}
-
-/// A hitbox as polygons that may be concave. One with a hole becomes its convex pieces.
-pub(crate) fn outlines(hitbox: &Compound) -> Vec<Vec<Point>> {
-    let of_shape = |shape: &Shape| match shape {
-        Shape::Polygon(polygon)
-            if polygon
-                .outlines
-                .iter()
-                .any(|outline| !outline.holes.is_empty()) =>
-        {
-            polygon.pieces.clone()
-        }
-        _ => shape.rings(CURVE_STEPS),
-    };
-    hitbox.shapes().iter().flat_map(of_shape).collect()
 }

@@ -99,10 +99,7 @@ impl Atlas {
                 .iter()
                 .filter(|object| plane.shape_of(object).is_none())
                 .count();
-            if let Some(stored) = plane.hitboxes(&tile.collision) {
-                self.tile_hitboxes
-                    .insert(first_id.saturating_add(id), stored);
-            }
+            self.entries[index].hitboxes = plane.hitboxes(&tile.collision);
             // Steps that name a tile that is not there are left out.
             let steps = tile
                 .animation

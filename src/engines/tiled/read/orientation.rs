@@ -23,18 +23,20 @@ pub(crate) struct Lattice {
     staggers_even: bool,
     /// In px, of a hexagon's two sides that run along the staggered axis.
     side_length: f64,
+    /// In px, how far an oblique map shifts each row to the right and each column down.
+    skew: Point,
 }
 
 impl Lattice {
     pub(crate) fn of_map(map: &Record) -> Result<Self> {
         let orientation = match map.text("orientation").as_deref() {
-            Some("orthogonal") | None => Orientation::Orthogonal,
+            Some("orthogonal" | "oblique") | None => Orientation::Orthogonal,
             Some("isometric") => Orientation::Isometric,
             Some("staggered") => Orientation::Staggered,
             Some("hexagonal") => Orientation::Hexagonal,
             Some(other) => {
                 let cause = format!(
-                    "the map is {other}, and only orthogonal, isometric, staggered and hexagonal maps are read"
+                    "the map is {other}, and only orthogonal, oblique, isometric, staggered and hexagonal maps are read"
                 );
                 return Err(Error::invalid(cause).with_fix("list its sprites in a CSV scene"));
             }
@@ -54,6 +56,11 @@ impl Lattice {
             staggers_columns: map.is("staggeraxis", "x"),
             staggers_even: map.is("staggerindex", "even"),
             side_length: side_length.into(),
+            skew: if map.is("orientation", "oblique") {
+                map.point("skewx", "skewy")?
+            } else {
+                Point::default()
+            },
         })
     }
 
@@ -66,6 +73,7 @@ impl Lattice {
             staggers_columns: false,
             staggers_even: false,
             side_length: 0.0,
+            skew: Point::default(),
         }
     }
 
@@ -73,7 +81,9 @@ impl Lattice {
     pub(crate) fn foot_of(&self, column: i32, row: i32) -> Point {
         let place = Point::new(column.into(), row.into());
         match self.orientation {
-            Orientation::Orthogonal => (place + Point::new(0.0, 1.0)).scaled(self.cell),
+            Orientation::Orthogonal => {
+                self.project((place + Point::new(0.0, 1.0)).scaled(self.cell))
+            }
             Orientation::Isometric => {
                 let top = self.project(place * self.cell.y);
                 Point::new((top.x - self.cell.x / 2.0).ceil(), top.y + self.cell.y)
@@ -85,7 +95,8 @@ impl Lattice {
     /// Where an object's position is drawn. An isometric map measures both axes in cell heights.
     pub(crate) fn project(&self, position: Point) -> Point {
         if self.orientation != Orientation::Isometric {
-            return position;
+            let crosswise = Point::new(position.y / self.cell.y, position.x / self.cell.x);
+            return position + self.skew.scaled(crosswise);
         }
         let Point { x: column, y: row } = position * (1.0 / self.cell.y);
         let top_corner = (f64::from(self.rows) * self.cell.x / 2.0).floor();

@@ -1,4 +1,4 @@
-//! Audits the collision shapes of a Godot project, scene or tile set.
+//! Audits the collision shapes of a game, or of one of its files.
 
 mod suspicion;
 
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::read::{Body, Keyframe, SceneAnimation, SpriteNode};
+use super::{Body, Keyframe, SceneAnimation, SpriteNode};
 use crate::error::Result;
 use crate::files::paths;
 use crate::files::paths::Anchor;
@@ -20,7 +20,7 @@ use suspicion::Verdict;
 pub(crate) use suspicion::Fix;
 pub use suspicion::Suspicion;
 
-/// One collision shape of a Godot scene, in one animation of its sprite.
+/// One collision shape of a scene, in one animation of its sprite.
 ///
 /// Paths of files start at the project's folder, and those of nodes at the scene's root.
 #[derive(Clone, Debug)]
@@ -224,7 +224,7 @@ impl Auditor<'_> {
     }
 }
 
-/// A collision shape of a Godot scene for which no sprite was found.
+/// A collision shape of a scene that was not judged.
 #[derive(Clone, Debug, Serialize)]
 pub struct UnpairedNode {
     /// The scene, from the project's folder.
@@ -232,6 +232,6 @@ pub struct UnpairedNode {
     pub scene: PathBuf,
     /// The shape's node.
     pub node: String,
-    /// Why it has no sprite.
+    /// Why not.
     pub reason: String,
 }

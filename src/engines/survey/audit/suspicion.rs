@@ -7,8 +7,8 @@
 
 use serde::Serialize;
 
-use crate::engines::godot::read::{
-    Body, Collider, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode,
+use crate::engines::survey::{
+    Body, Collider, Keyframe, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode,
 };
 use crate::format::number;
 use crate::geometry::{Point, Rect};
@@ -320,12 +320,27 @@ impl Verdict {
 /// What takes the body from the box `now` to the box `better`, for the node of `placed`.
 fn inspector_numbers(placed: &Placed, now: Rect, better: Rect, resizes: bool) -> String {
     let pair = |point: Point| format!("({}, {})", number(point.x, 1), number(point.y, 1));
+    let moved = placed.shape.bounds().moved(better.center() - now.center());
     let to_own = placed.to_pixels.inverse().unwrap_or(placed.to_pixels);
     let [now, better] = [now, better].map(|rect| to_own.bounds_of(rect));
-    let position = format!(
-        "position {}",
-        pair(placed.to_parent.apply(better.center() - now.center()))
-    );
+    let place = placed.to_parent.apply(better.center() - now.center());
+    let position = match placed.fields {
+        PlaceFields::Position => format!("position {}", pair(place)),
+        PlaceFields::Offset(scale) => format!(
+            "offset ({}, {})",
+            number(place.x / scale.x, 3),
+            number(place.y / scale.y, 3)
+        ),
+        PlaceFields::Corners => format!(
+            "moving each corner by {}",
+            pair(place - placed.to_parent.origin)
+        ),
+        PlaceFields::Edges => {
+            let edges = [moved.x, moved.y, moved.right() - 1.0, moved.bottom() - 1.0];
+            let [left, top, right, bottom] = edges.map(|edge| (edge + 0.5).floor());
+            format!("left {left}, top {top}, right {right}, bottom {bottom}")
+        }
+    };
     let stretch = Point::new(better.w / now.w, better.h / now.h);
     let size = match placed.collider {
         _ if !resizes => return position,

@@ -1,4 +1,4 @@
-//! What `spritebounds check` prints for a Godot project.
+//! What `spritebounds check` prints for a game.
 
 use std::io;
 
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::cli::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD};
 use crate::cli::table;
 use crate::cli::table::{Cell, MAX_ROWS};
-use crate::engines::godot::audit::{NodeAudit, Suspicion, UnpairedNode};
+use crate::engines::survey::audit::{NodeAudit, Suspicion, UnpairedNode};
 use crate::engines::writer::Refit;
 use crate::files::paths::with_slashes;
 use crate::format::{count, number};
@@ -164,7 +164,7 @@ fn print_text(check: &Check, shapes: &[&[NodeAudit]], console: &mut Console) -> 
             ]
         };
         console.table(
-            &["scene", "unpaired shape", "why"],
+            &["scene", "not judged", "why"],
             check.unpaired.iter().take(MIN_ROWS).map(row),
         )?;
         print_rest(check.unpaired.len().saturating_sub(MIN_ROWS), console)?;

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::scene::Scene;
-use super::{sprites, tiles};
-use crate::engines::godot::audit::{Auditor, NodeAudit};
-use crate::engines::godot::read::{Body, Keyframe, Library, SpriteNode, Survey, TileSource};
-use crate::engines::godot::write::tile_polygons::outlines;
+use super::{GameFile, target};
+use crate::engines::survey::audit::{Auditor, NodeAudit};
+use crate::engines::survey::{Body, Game, Keyframe, SpriteNode, Survey};
 use crate::engines::writer::Refit;
 use crate::error::Result;
 use crate::files::paths::Anchor;
@@ -40,21 +38,21 @@ struct NodeFacts {
 /// For each frame of the scene's source by its index, its bodies by name.
 pub(crate) fn describe_bodies(
     source: &Source,
+    game: &dyn Game,
     rules: Option<&Rules>,
 ) -> Result<Vec<BTreeMap<String, BodyFacts>>> {
-    let library = Library::around(&source.file);
-    let scene = Scene::open(&source.file, &library)?;
+    let scene = game.open(&source.file)?;
     let auditor = Auditor {
-        root: Anchor::new(&library.root),
+        root: Anchor::new(game.root()),
         gates: Gates::default(),
         rules,
     };
     let mut frames = Vec::new();
-    for sprite_node in &Survey::of_frames(&source.file, &library, &source.options())?.sprite_nodes {
+    for sprite_node in &Survey::of_frames(&source.file, game, &source.options())?.sprite_nodes {
         let audits = auditor.audit(sprite_node)?;
         for keyframe in sprite_node.frames() {
             let of_body = |body: &Body| {
-                let facts = describe(&scene, sprite_node, body, keyframe, &audits);
+                let facts = describe(&*scene, sprite_node, body, keyframe, &audits);
                 (body.name.clone(), facts)
             };
             frames.push(sprite_node.bodies.iter().map(of_body).collect());
@@ -64,7 +62,7 @@ pub(crate) fn describe_bodies(
 }
 
 fn describe(
-    scene: &Scene,
+    scene: &dyn GameFile,
     sprite_node: &SpriteNode,
     body: &Body,
     keyframe: &Keyframe,
@@ -76,7 +74,7 @@ fn describe(
         nodes.extend(keyframe.shapes[shape].as_ref().map(|placed| NodeFacts {
             path: sprite_node.shapes[shape].clone(),
             to_node: columns(placed.to_pixels.inverse().unwrap_or(Affine::IDENTITY)),
-            to_parent: columns(sprites::pixels_to_parent(placed)),
+            to_parent: columns(placed.pixels_to_parent()),
         }));
     }
     let shows_frame = |audit: &&NodeAudit| {
@@ -95,7 +93,7 @@ fn describe(
 }
 
 fn obstacle(
-    scene: &Scene,
+    scene: &dyn GameFile,
     sprite_node: &SpriteNode,
     body: &Body,
     keyframe: &Keyframe,
@@ -105,7 +103,7 @@ fn obstacle(
     }
     let shapes = body.shapes.iter().filter(|_| !sprite_node.is_tile());
     let mut paths = shapes.map(|&shape| &sprite_node.shapes[shape]);
-    paths.find_map(|path| scene.obstacle(path, false))
+    paths.find_map(|path| scene.obstacle(path))
 }
 
 /// A new hitbox for a body, in the pixels of the frame that has this index.
@@ -118,13 +116,12 @@ pub(crate) struct BodyEdit {
 /// For each edit, the reason if the scene of `source` cannot take it.
 pub(crate) fn edit_bodies(
     source: &Source,
+    game: &dyn Game,
     edits: &[BodyEdit],
     refit: &mut Refit,
 ) -> Result<Vec<Result<(), String>>> {
-    let library = Library::around(&source.file);
-    let mut scene = Scene::open(&source.file, &library)?;
-    let survey = Survey::of_frames(&source.file, &library, &source.options())?;
-    let tile_sources = TileSource::all_in(&source.file, &library, &mut Vec::new())?;
+    let mut scene = game.open(&source.file)?;
+    let survey = Survey::of_frames(&source.file, game, &source.options())?;
     let mut frames = Vec::new();
     for sprite_node in &survey.sprite_nodes {
         frames.extend(sprite_node.frames().map(|keyframe| (sprite_node, keyframe)));
@@ -137,24 +134,14 @@ pub(crate) fn edit_bodies(
         let mut bodies = sprite_node.bodies.iter();
         let body = bodies.find(|body| body.name == edit.body).ok_or(missing)?;
         let path = &sprite_node.shapes[body.shapes[0]];
-        if let Some(reason) = obstacle(&scene, sprite_node, body, keyframe) {
+        if let Some(reason) = obstacle(&*scene, sprite_node, body, keyframe) {
             return Err(reason);
         }
         if changed.contains(&path) {
             return Err(format!("an edit on another frame changes {path} too"));
         }
         changed.push(path);
-        let Some((tile_source, layer)) = tiles::layer_at(path, &tile_sources) else {
-            return sprites::set(&mut scene, sprite_node, body, keyframe, &edit.hitbox);
-        };
-        let placed = keyframe.shapes_of(body).next().ok_or(missing)?;
-        let to_tile = placed.to_pixels.inverse().unwrap_or(Affine::IDENTITY);
-        let mut polygons = outlines(&edit.hitbox);
-        for point in polygons.iter_mut().flatten() {
-            *point = to_tile.apply(*point);
-        }
-        tiles::write(&mut scene, tile_source, &layer, &polygons)
-            .map_err(|error| error.message().into())
+        target::set(&mut *scene, sprite_node, body, keyframe, &edit.hitbox)
     };
     let outcomes = edits.iter().map(&mut write).collect();
     scene.finish(refit);

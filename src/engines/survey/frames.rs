@@ -5,9 +5,8 @@ use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::library::Library;
-use super::scene::Survey;
 use super::sprite_node::{Body, Keyframe, SpriteNode};
+use super::{Game, Survey};
 use crate::error::Result;
 use crate::files::paths;
 use crate::options::ReadOptions;
@@ -15,8 +14,8 @@ use crate::source::{Animation, Boxes, Frame, Source, SourceKind, Step};
 
 impl Survey {
     /// The sprite nodes whose frames a scene has as a source.
-    pub(crate) fn of_frames(path: &Path, library: &Library, options: &ReadOptions) -> Result<Self> {
-        let mut survey = Self::of(path, library, options);
+    pub(crate) fn of_frames(path: &Path, game: &dyn Game, options: &ReadOptions) -> Result<Self> {
+        let mut survey = Self::of(path, game, options);
         survey
             .sprite_nodes
             .retain(|sprite_node| !(options.skips_instances && sprite_node.is_instanced));
@@ -44,9 +43,12 @@ impl SpriteNode {
 }
 
 /// `None` if no shape in the file has a sprite.
-pub(crate) fn read_scene(path: &Path, options: &ReadOptions) -> Result<Option<Source>> {
-    let library = Library::around(path);
-    let survey = Survey::of_frames(path, &library, options)?;
+pub(crate) fn frames_of(
+    path: &Path,
+    game: &dyn Game,
+    options: &ReadOptions,
+) -> Result<Option<Source>> {
+    let survey = Survey::of_frames(path, game, options)?;
     let mut source = Source::new(path, SourceKind::Scene);
     for sprite_node in &survey.sprite_nodes {
         let (_root, within) = sprite_node
@@ -60,8 +62,15 @@ pub(crate) fn read_scene(path: &Path, options: &ReadOptions) -> Result<Option<So
         };
         add_sprite_node(&mut source, sprite_node, lead);
     }
+    source.has_automatic_shapes = survey.sprite_nodes.iter().all(|node| node.is_automatic);
     source.warnings = survey.warnings;
-    source.pages = library.files_read();
+    source.pages = game.files_read();
+    let images = source
+        .frames
+        .iter()
+        .filter_map(|frame| frame.image.as_deref());
+    source.pages.extend(images.map(Path::to_path_buf));
+    source.pages.dedup();
     Ok((!source.frames.is_empty()).then_some(source))
 }
 
@@ -104,7 +113,8 @@ fn add_sprite_node(source: &mut Source, sprite_node: &SpriteNode, lead: &str) {
                 name,
                 scale: keyframe.scale,
                 duration: (duration > 0).then_some(duration),
-                stored: Some(stored_at(keyframe, &sprite_node.bodies)),
+                stored: (!sprite_node.bodies.is_empty())
+                    .then(|| stored_at(keyframe, &sprite_node.bodies)),
                 ..Frame::clone(&keyframe.frame)
             });
         }

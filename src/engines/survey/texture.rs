@@ -1,0 +1,190 @@
+//! The part of an image that a sprite shows, and the frame that is cut for it.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use image::RgbaImage;
+
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::geometry::{Point, Rect};
+use crate::limits::check_pixels;
+use crate::options::ReadOptions;
+use crate::source::atlas::{Entry, Sheet};
+use crate::source::{Frame, Turn};
+
+/// A region of an image, on a canvas that may be larger.
+#[derive(Clone, Debug)]
+pub(crate) struct Texture {
+    pub(crate) image: PathBuf,
+    pub(crate) region: Rect,
+    /// From the canvas's top-left to the region's.
+    pub(crate) offset: Point,
+    pub(crate) canvas: Point,
+    /// Whether it is the image itself, which repeats past its edges.
+    pub(crate) is_whole: bool,
+    pub(crate) repeats: bool,
+    /// What the game calls it.
+    pub(crate) name: Option<String>,
+    pub(crate) pivot: Option<Point>,
+    /// Left, top, right and bottom. With these the region fills the canvas as nine slices, which
+    /// are stretched unless it repeats.
+    pub(crate) borders: Option<[f64; 4]>,
+}
+
+/// A [`Texture`] in a form that can be hashed.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct TextureKey(PathBuf, [u64; 8], bool);
+
+impl Texture {
+    pub(crate) fn new(image: PathBuf, region: Rect) -> Self {
+        Self {
+            image,
+            region,
+            offset: Point::default(),
+            canvas: Point::new(region.w, region.h),
+            is_whole: true,
+            repeats: false,
+            name: None,
+            pivot: None,
+            borders: None,
+        }
+    }
+
+    fn nine_sliced(&self, image: &RgbaImage, [left, top, right, bottom]: [f64; 4]) -> RgbaImage {
+        // From a place on the canvas to one in the region, along one axis.
+        let source = |at: f64, [drawn, own]: [f64; 2], [near, far]: [f64; 2]| {
+            let middle = (own - near - far).max(1.0);
+            if at < near {
+                at
+            } else if at > drawn - far {
+                own - (drawn - at)
+            } else if self.repeats {
+                near + (at - near) % middle
+            } else {
+                near + (at - near) * middle / (drawn - near - far)
+            }
+        };
+        let Self { region, canvas, .. } = self;
+        RgbaImage::from_fn(canvas.x as u32, canvas.y as u32, |x, y| {
+            let across = source(f64::from(x) + 0.5, [canvas.x, region.w], [left, right]);
+            // Tiles start at the bottom.
+            let up = source(
+                canvas.y - f64::from(y) - 0.5,
+                [canvas.y, region.h],
+                [bottom, top],
+            );
+            let pixel =
+                image.get_pixel_checked((region.x + across) as u32, (region.bottom() - up) as u32);
+            pixel.copied().unwrap_or([0; 4].into())
+        })
+    }
+
+    /// `area` is on its canvas.
+    pub(crate) fn part(&self, area: Rect) -> Self {
+        let canvas = Point::new(area.w, area.h);
+        let in_image = area.moved(Point::new(self.region.x, self.region.y) - self.offset);
+        let region = if self.is_whole || self.repeats {
+            in_image
+        } else {
+            in_image.within(self.region)
+        };
+        Self {
+            region,
+            offset: Point::new(region.x - in_image.x, region.y - in_image.y),
+            canvas,
+            is_whole: self.is_whole && region == self.region,
+            repeats: self.is_whole || self.repeats,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn key(&self) -> TextureKey {
+        let Self {
+            region,
+            offset,
+            canvas,
+            ..
+        } = self;
+        let numbers = [
+            region.x, region.y, region.w, region.h, offset.x, offset.y, canvas.x, canvas.y,
+        ];
+        TextureKey(
+            self.image.clone(),
+            numbers.map(f64::to_bits),
+            self.borders.is_some() && self.repeats,
+        )
+    }
+
+    /// Its name in the game, or its file's if it is all of that file.
+    pub(crate) fn own_name(&self) -> Option<String> {
+        let of_file = || self.is_whole.then(|| paths::stem(&self.image));
+        self.name.clone().or_else(of_file)
+    }
+}
+
+/// The frames that have been cut for a whole project.
+#[derive(Default)]
+pub(crate) struct FrameStore(Mutex<HashMap<TextureKey, Result<Arc<Frame>>>>);
+
+/// Cuts the frames of one scene. Its images are held only as long as it is.
+pub(crate) struct Cutter<'a> {
+    store: &'a FrameStore,
+    options: &'a ReadOptions,
+    sheets: HashMap<PathBuf, Result<Sheet>>,
+}
+
+impl<'a> Cutter<'a> {
+    pub(crate) fn new(store: &'a FrameStore, options: &'a ReadOptions) -> Self {
+        Self {
+            store,
+            options,
+            sheets: HashMap::new(),
+        }
+    }
+
+    pub(crate) fn frame_of(&mut self, texture: &Texture) -> Result<Arc<Frame>> {
+        let known = || self.store.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(frame) = known().get(&texture.key()) {
+            return frame.clone();
+        }
+        let sheet = self
+            .sheets
+            .entry(texture.image.clone())
+            .or_insert_with_key(|image| Sheet::read(image, self.options));
+        let frame = sheet
+            .as_ref()
+            .map_err(Error::clone)
+            .and_then(|sheet| cut(sheet, texture, self.options));
+        known()
+            .entry(texture.key())
+            .or_insert(frame.map(Arc::new))
+            .clone()
+    }
+}
+
+fn cut(sheet: &Sheet, texture: &Texture, options: &ReadOptions) -> Result<Frame> {
+    let mut entry = Entry::of_texture(texture);
+    let Some(borders) = texture.borders else {
+        return sheet.cut_entry(&entry, options);
+    };
+    let Point { x, y } = texture.canvas;
+    check_pixels("a sprite", x as u64, y as u64, options.pixel_limit())?;
+    entry.stored = Rect::new(0.0, 0.0, x, y);
+    Sheet::new(&texture.image, texture.nine_sliced(sheet.image(), borders))
+        .cut_entry(&entry, options)
+}
+
+impl Entry {
+    pub(crate) fn of_texture(texture: &Texture) -> Self {
+        Self {
+            offset: texture.offset,
+            canvas: Some(texture.canvas),
+            pivot: texture.pivot,
+            may_overhang: true,
+            repeats: texture.repeats,
+            ..Self::new(String::new(), 0, texture.region, Turn::Upright)
+        }
+    }
+}

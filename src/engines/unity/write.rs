@@ -1,0 +1,336 @@
+//! Changes a prefab's colliders, or the physics shapes in a `.meta` file, and only their lines.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::meta::{self, Importer};
+use super::prefab::{Component, Prefab, paths_key};
+use super::yaml::{self, Block, Change, DECIMALS, Line};
+use crate::engines::survey::in_place::{GameFile, Request, Target};
+use crate::engines::writer::{Earlier, Refit, ShapeChange};
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::format::number;
+use crate::geometry::{Affine, Compound, Convex, Point, Rect, Shape, ShapeKind};
+use crate::source::{Frame, names};
+
+pub(super) fn open(file: &Path) -> Result<Box<dyn GameFile>> {
+    let draft = Draft::open(file)?;
+    Ok(match paths::extension(file).as_str() {
+        "meta" => Box::new(MetaFile(draft)),
+        _ => Box::new(PrefabFile {
+            prefab: Prefab::parse(&draft.text),
+            draft,
+        }),
+    })
+}
+
+/// A file as it is changed.
+struct Draft {
+    earlier: Earlier,
+    text: String,
+    changes: Vec<ShapeChange>,
+}
+
+impl Draft {
+    fn open(file: &Path) -> Result<Self> {
+        let earlier = Earlier::read(file)?;
+        Ok(Self {
+            text: earlier.text.clone(),
+            earlier,
+            changes: Vec::new(),
+        })
+    }
+
+    /// `changes` are for its text as it is now.
+    fn change(&mut self, changes: Vec<(&str, Vec<Change>)>) {
+        let in_words = |texts: Vec<&str>| {
+            Vec::from_iter(
+                texts
+                    .iter()
+                    .flat_map(|text| text.split_whitespace())
+                    .filter(|word| *word != "-"),
+            )
+            .join(" ")
+        };
+        for (node, changes) in &changes {
+            let old = in_words(
+                changes
+                    .iter()
+                    .map(|(range, _)| &self.text[range.clone()])
+                    .collect(),
+            );
+            let new = in_words(changes.iter().map(|(_, new)| new.as_str()).collect());
+            if old != new {
+                self.changes.push(ShapeChange {
+                    file: self.earlier.path.clone(),
+                    node: node.to_string(),
+                    old,
+                    new,
+                });
+            }
+        }
+        self.text = yaml::changed(
+            &self.text,
+            changes
+                .into_iter()
+                .flat_map(|(_, changes)| changes)
+                .collect(),
+        );
+    }
+
+    fn finish(self, refit: &mut Refit) {
+        refit.add_file(&self.earlier, self.text, self.changes);
+    }
+}
+
+struct PrefabFile {
+    draft: Draft,
+    prefab: Prefab,
+}
+
+impl PrefabFile {
+    fn collider(&self, node: &str) -> Option<&Component> {
+        self.prefab
+            .colliders
+            .iter()
+            .find(|collider| collider.path == node)
+    }
+}
+
+impl GameFile for PrefabFile {
+    fn write(
+        &mut self,
+        target: &Target,
+        hitbox: &Compound,
+        to_parent: Affine,
+    ) -> Result<(), String> {
+        let node = target.path();
+        let nodes = BTreeSet::from_iter(target.nodes().into_iter().map(|(path, _)| path));
+        if nodes.len() > 1 {
+            return Err(Target::too_many(nodes.len()));
+        }
+        if let Some(reason) = self.obstacle(node) {
+            return Err(reason);
+        }
+        let collider = self
+            .collider(node)
+            .ok_or("the prefab has no such collider")?;
+        let lines = Line::all_in(&self.draft.text);
+        let document = Block(&lines)
+            .documents()
+            .find(|document| document.id == collider.id);
+        let document = document.ok_or("the prefab has no such collider")?;
+        if !target.has(hitbox) {
+            let changes = new_fields(collider, document.fields, hitbox, to_parent)?;
+            self.draft.change(vec![(node, changes)]);
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>, refit: &mut Refit) {
+        self.draft.finish(refit);
+    }
+
+    fn kind_of(&self, target: &Target) -> ShapeKind {
+        match target.kind() {
+            ShapeKind::Hull => ShapeKind::Polygon,
+            kind => kind,
+        }
+    }
+
+    fn walks(&self, target: &Target) -> bool {
+        let art = target.sprite_node.animations[0].keyframes[0]
+            .frame
+            .mask
+            .bounds();
+        let is_solid = self
+            .collider(target.path())
+            .is_some_and(|collider| !collider.is_trigger);
+        target.kind() == ShapeKind::Capsule && is_solid && art.h >= art.w
+    }
+
+    fn obstacle(&self, node: &str) -> Option<String> {
+        let collider = self.collider(node)?;
+        collider
+            .follows_tiling
+            .then(|| "its auto tiling has Unity size it".into())
+    }
+}
+
+/// Scripts name a collider by its class, so that never changes.
+fn new_fields(
+    collider: &Component,
+    fields: Block,
+    hitbox: &Compound,
+    to_object: Affine,
+) -> Result<Vec<Change>, String> {
+    let scale = collider.scale;
+    let unscaled = |point: Point| Point::new(point.x / scale.x, point.y / scale.y);
+    let mut changes = Vec::new();
+    let mut set = |key: &str, value: String| changes.extend(fields.set(key, &value, &[]));
+    if collider.class == "PolygonCollider2D" {
+        let mut rings = hitbox.outlines();
+        for point in rings.iter_mut().flatten() {
+            *point = unscaled(to_object.apply(*point) - collider.to_object.origin);
+        }
+        let paths = fields
+            .nested(paths_key(fields))
+            .set_rings("m_Paths", &rings);
+        return Ok(Vec::from_iter(paths));
+    }
+    let shape = match hitbox.shapes() {
+        [Shape::Polygon(_)] | [] | [_, _, ..] => None,
+        [shape] => Some(to_object.apply_to_shape(shape)),
+    };
+    let bounds: Rect = shape.as_ref().map(Shape::bounds).unwrap_or_default();
+    let size = Point::new(bounds.w, bounds.h);
+    let fills_its_box = |shape: &Shape| shape.area() > 0.999 * bounds.w * bounds.h;
+    match (collider.class.as_str(), &shape) {
+        ("BoxCollider2D", Some(shape)) if fills_its_box(shape) => {
+            set("m_Size", yaml::written(unscaled(size)))
+        }
+        ("BoxCollider2D", Some(Shape::Obb(_))) => {
+            return Err("the box would have to turn against its object".into());
+        }
+        ("CircleCollider2D", Some(Shape::Circle(circle))) => set(
+            "m_Radius",
+            number(circle.r / scale.x.max(scale.y), DECIMALS),
+        ),
+        ("CapsuleCollider2D", Some(Shape::Capsule(_) | Shape::Circle(_))) => {
+            set("m_Size", yaml::written(unscaled(size)));
+            if (size.x - size.y).abs() > 1e-6 * size.x {
+                set("m_Direction", u8::from(size.x > size.y).to_string());
+            }
+        }
+        (class, _) => {
+            return Err(format!(
+                "a {class} cannot hold this shape; give the object another collider in Unity"
+            ));
+        }
+    }
+    let key = if fields.text("m_Center").is_some() {
+        "m_Center"
+    } else {
+        "m_Offset"
+    };
+    set(key, yaml::written(unscaled(bounds.center())));
+    Ok(changes)
+}
+
+struct MetaFile(Draft);
+
+impl MetaFile {
+    /// Each hitbox comes with the index of its sprite, and is in that one's pixels.
+    fn set(&mut self, hitboxes: &[(usize, &Compound)]) -> Result<()> {
+        /// In px. Less than this is rounding.
+        const SLACK: f64 = 1e-3;
+        let importer = Importer::parse(&self.0.text, &self.0.earlier.path)?;
+        let lines = Line::all_in(&self.0.text);
+        let blocks = meta::shape_blocks(&lines);
+        let mut changes = Vec::new();
+        for &(index, hitbox) in hitboxes {
+            let Some((name, Ok(sprite))) = importer.sprites.get(index) else {
+                continue;
+            };
+            let old = sprite.rings.iter().map(|ring| {
+                Shape::Hull(Convex {
+                    points: ring.clone(),
+                })
+            });
+            let mut rings = hitbox.outlines();
+            let new = rings.iter().map(|ring| {
+                Shape::Hull(Convex {
+                    points: ring.clone(),
+                })
+            });
+            if Compound::of(old).is_near(&Compound::of(new), SLACK) {
+                continue;
+            }
+            let to_pixels = meta::shape_to_pixels(Point::new(sprite.region.w, sprite.region.h));
+            let from_pixels = to_pixels.inverse().unwrap_or(Affine::IDENTITY);
+            for point in rings.iter_mut().flatten() {
+                *point = from_pixels.apply(*point);
+            }
+            let no_place = || {
+                Error::invalid("it has no spriteSheet").with_fix("import the image again in Unity")
+            };
+            changes.push((
+                name.as_str(),
+                vec![
+                    blocks[index]
+                        .set_rings("physicsShape", &rings)
+                        .ok_or_else(no_place)?,
+                ],
+            ));
+        }
+        self.0.change(changes);
+        Ok(())
+    }
+
+    fn set_frames(&mut self, frames: &[Frame]) -> Result<()> {
+        self.set(&Vec::from_iter(
+            frames
+                .iter()
+                .filter_map(|frame| Some((frame.index, frame.hitbox()?))),
+        ))
+    }
+}
+
+impl GameFile for MetaFile {
+    fn write(
+        &mut self,
+        target: &Target,
+        hitbox: &Compound,
+        _to_parent: Affine,
+    ) -> Result<(), String> {
+        let mut write = || {
+            let importer = Importer::parse(&self.0.text, &self.0.earlier.path)?;
+            let index = importer
+                .sprites
+                .iter()
+                .position(|(name, _)| name == target.path());
+            self.set(&Vec::from_iter(index.map(|index| (index, hitbox))))
+        };
+        write().map_err(|error| error.message().into())
+    }
+
+    fn finish(self: Box<Self>, refit: &mut Refit) {
+        self.0.finish(refit);
+    }
+
+    fn refit_tiles<'p>(
+        &mut self,
+        request: &Request<'p>,
+        met: &mut BTreeSet<&'p String>,
+    ) -> Result<()> {
+        let mut options = request.for_sprites.clone();
+        // Any other kind would become a polygon too.
+        if options.roles.max_error.is_none() && !options.has_roles() {
+            options.roles.shape.get_or_insert(ShapeKind::Polygon);
+        }
+        let path = self.0.earlier.path.clone();
+        let mut slices = meta::parse(&self.0.text, &path)?.cut(&path, &options)?;
+        names::settle(&mut slices, &Arc::new(options))?;
+        if !request.picks.is_empty() {
+            let picked: HashMap<&String, usize> = request
+                .picks
+                .iter()
+                .filter_map(|pick| Some((pick, slices.frame(Some(pick)).ok()?.index)))
+                .collect();
+            met.extend(picked.keys());
+            slices.want_only(&Vec::from_iter(picked.into_values()));
+        }
+        request.supply.give_tiles(&mut slices)?;
+        self.set_frames(&slices.frames)
+    }
+}
+
+/// Writes the hitboxes of `frames`, which are sprites of the `.meta` file at `path`.
+pub(crate) fn physics_shapes(path: &Path, frames: &[Frame], refit: &mut Refit) -> Result<()> {
+    let mut file = MetaFile(Draft::open(path)?);
+    file.set_frames(frames)?;
+    file.0.finish(refit);
+    Ok(())
+}

@@ -1,0 +1,23 @@
+{
+  "$GMSprite":"",
+  "bboxMode":0,
+  "bbox_bottom":15,
+  "bbox_left":0,
+  "bbox_right":15,
+  "bbox_top":0,
+  "collisionKind":1,
+  "frames":[
+    {"name":"b","resourceType":"GMSpriteFrame",},
+    {"name":"a","resourceType":"GMSpriteFrame",},
+  ],
+  "name":"a \",} b",
+  "resourceType":"GMSprite",
+  "sequence":{
+    "playbackSpeed":8.0,
+    "playbackSpeedType":0,
+    "tracks":[{"keyframes":{"Keyframes":[{"Key":0.0,"Length":1.0,},{"Key":1.0,"Length":2.0,},],},},],
+    "xorigin":4,
+    "yorigin":16,
+  },
+  "type":0,
+}
