@@ -372,7 +372,7 @@ impl Check {
     }
 
     /// [`Check::nodes`] by their shape, each with all its animations. Those that look like
-    /// accidents come first, and then those that fail a gate.
+    /// accidents come first, and then those that fail a gate. Sprites come before tiles.
     pub(crate) fn by_node(&self) -> Vec<&[NodeAudit]> {
         let mut shapes: Vec<_> = self
             .nodes
@@ -385,7 +385,7 @@ impl Check {
                 .iter()
                 .all(|audit| audit.measures.status == Status::Ok)
         };
-        shapes.order_by_key(|audits| (looks_meant(audits), passes(audits)));
+        shapes.order_by_key(|audits| (looks_meant(audits), passes(audits), audits[0].is_tile));
         shapes
     }
 

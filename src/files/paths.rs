@@ -32,11 +32,23 @@ pub(crate) fn folders_from(folder: &Path) -> impl Iterator<Item = PathBuf> {
 /// The files in `top` and in the folders below it that `is_open` lets in, in the order of their
 /// paths. Hidden ones are left out.
 pub(crate) fn files_in(top: &Path, is_open: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let mut linked = std::collections::HashSet::new();
     let is_seen = |entry: &walkdir::DirEntry| {
+        // Links can lead to one folder in countless ways, so each is entered once.
+        if entry.depth() > 0 && entry.path_is_symlink() && entry.file_type().is_dir() {
+            let target = identity(entry.path());
+            if target.starts_with(identity(top))
+                || identity(top).starts_with(&target)
+                || !linked.insert(target)
+            {
+                return false;
+            }
+        }
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         entry.depth() == 0 || !(is_hidden || (entry.file_type().is_dir() && !is_open(entry.path())))
     };
     let entries = walkdir::WalkDir::new(or_current(top))
+        .follow_links(true)
         .sort_by_file_name()
         .into_iter();
     let files = entries

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::texture::{Cutter, Texture};
 use crate::error::Result;
+use crate::geometry::ring::segments_cross;
 use crate::geometry::{Affine, Capsule, Circle, Convex, Point, Rect, Shape};
 use crate::limits::MAX_COORDINATE;
 use crate::source::Frame;
@@ -81,6 +82,8 @@ pub(crate) struct Body {
     /// Indices into the sprite node's.
     pub(crate) shapes: Vec<usize>,
     pub(crate) purpose: Purpose,
+    /// Whether it stops things or harms them, so that a player notices where it is larger than its art.
+    pub(crate) is_felt: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,6 +156,25 @@ pub(crate) enum Collider {
 }
 
 impl Collider {
+    /// The advice for a polygon that crosses itself, which Godot cannot cut into convex pieces.
+    pub(crate) fn crossing(&self) -> Option<&'static str> {
+        const MAX_CORNERS: usize = 1000;
+        let Self::Polygon(points) = self else {
+            return None;
+        };
+        let count = if points.len() <= MAX_CORNERS {
+            points.len()
+        } else {
+            0
+        };
+        let crosses_later = |a: usize| {
+            (a + 2..count).any(|b| {
+                segments_cross(points[a], points[a + 1], points[b], points[(b + 1) % count])
+            })
+        };
+        (0..count).any(crosses_later).then_some("Its outline crosses itself, so Godot gives it no shape. Move a point until no two edges cross.")
+    }
+
     /// `None` if it has no area.
     pub(crate) fn to_shape(&self) -> Option<Shape> {
         let shape = match *self {
@@ -180,6 +202,11 @@ impl Collider {
 #[derive(Clone, Copy)]
 pub(crate) enum PlaceFields {
     Position,
+    /// The same, with half sizes and with capsules that leave out their caps.
+    Godot3,
+    /// The sprite moves with the shape, so it is the sprite that must move. This takes the frame's pixels to
+    /// its parent, in which it has that position.
+    OfSprite(Affine, Point),
     /// In its object's units, which the game draws at this scale.
     Offset(Point),
     /// The first and last column and row of pixels.
@@ -198,6 +225,10 @@ pub(crate) struct Placed {
     pub(crate) to_pixels: Affine,
     pub(crate) to_parent: Affine,
     pub(crate) fields: PlaceFields,
+    /// From the frame's pixels to the editor's view.
+    pub(crate) to_view: Affine,
+    /// The advice for a shape that the engine cannot use.
+    pub(crate) flaw: Option<&'static str>,
 }
 
 impl Placed {
@@ -215,6 +246,8 @@ impl Placed {
                 to_pixels,
                 to_parent,
                 fields: PlaceFields::Position,
+                to_view: Affine::IDENTITY,
+                flaw: None,
             })
     }
 
@@ -293,6 +326,7 @@ impl SpriteNode {
                 name: name.into(),
                 shapes: vec![shape],
                 purpose,
+                is_felt: false,
             }),
         }
         for keyframe in self

@@ -25,6 +25,10 @@ pub(crate) struct Texture {
     /// Whether it is the image itself, which repeats past its edges.
     pub(crate) is_whole: bool,
     pub(crate) repeats: bool,
+    /// Whether the image's edges are drawn out in place of those copies.
+    pub(crate) clamps: bool,
+    /// The size that the game shrinks the image to, if it does.
+    pub(crate) image_size: Option<[u32; 2]>,
     /// What the game calls it.
     pub(crate) name: Option<String>,
     pub(crate) pivot: Option<Point>,
@@ -46,6 +50,8 @@ impl Texture {
             canvas: Point::new(region.w, region.h),
             is_whole: true,
             repeats: false,
+            clamps: false,
+            image_size: None,
             name: None,
             pivot: None,
             borders: None,
@@ -113,7 +119,7 @@ impl Texture {
         TextureKey(
             self.image.clone(),
             numbers.map(f64::to_bits),
-            self.borders.is_some() && self.repeats,
+            self.clamps || (self.borders.is_some() && self.repeats),
         )
     }
 
@@ -152,7 +158,16 @@ impl<'a> Cutter<'a> {
         let sheet = self
             .sheets
             .entry(texture.image.clone())
-            .or_insert_with_key(|image| Sheet::read(image, self.options));
+            .or_insert_with_key(|image| {
+                let sheet = Sheet::read(image, self.options)?;
+                let shrunk = |[width, height]: [u32; 2]| {
+                    Sheet::new(
+                        image,
+                        image::imageops::thumbnail(sheet.image(), width, height),
+                    )
+                };
+                Ok(texture.image_size.map(shrunk).unwrap_or(sheet))
+            });
         let frame = sheet
             .as_ref()
             .map_err(Error::clone)
@@ -184,6 +199,7 @@ impl Entry {
             pivot: texture.pivot,
             may_overhang: true,
             repeats: texture.repeats,
+            clamps: texture.clamps,
             ..Self::new(String::new(), 0, texture.region, Turn::Upright)
         }
     }

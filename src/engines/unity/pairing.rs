@@ -164,6 +164,10 @@ pub(super) fn of_prefab(file: &Arc<Path>, game: &UnityGame, cutter: &mut Cutter)
                 place,
             });
         }
+        node.bodies
+            .iter_mut()
+            .filter(|own| own.name == body)
+            .for_each(|own| own.is_felt |= !collider.is_trigger);
         node.bodies.sort_by_key(|body| body.purpose);
         node.companions = node
             .companions
@@ -303,6 +307,8 @@ fn pair<'a>(
             )?;
             Some(Placed {
                 fields: PlaceFields::Offset(collider.scale),
+                to_view: Affine::scaling(Point::new(1.0, -1.0), Point::default())
+                    * art.world_to_pixels.inverse()?,
                 ..placed
             })
         };

@@ -149,6 +149,8 @@ pub(crate) struct Entry {
     pub(crate) may_overhang: bool,
     /// Whether the page repeats there. Otherwise it is clear.
     pub(crate) repeats: bool,
+    /// Whether only its edges repeat.
+    pub(crate) clamps: bool,
     /// The game's own.
     pub(crate) hitboxes: Option<Result<Arc<Boxes>>>,
     /// Why it cannot be read, if so.

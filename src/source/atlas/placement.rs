@@ -85,7 +85,12 @@ impl Placement {
         let declared = in_whole_pixels(entry.stored);
         if self.overhangs && entry.repeats {
             let wrapped = |start: f64, step: u32, side: u32| {
-                (start + f64::from(step)).rem_euclid(side.into()) as u32
+                let at = start + f64::from(step);
+                if entry.clamps {
+                    (at as u32).min(side - 1)
+                } else {
+                    at.rem_euclid(side.into()) as u32
+                }
             };
             own_image = RgbaImage::from_fn(declared.w as u32, declared.h as u32, |x, y| {
                 *page.get_pixel(

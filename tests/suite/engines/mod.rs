@@ -4,6 +4,7 @@ mod box2d;
 mod duels;
 mod godot;
 mod godot_audit;
+mod godot_motion;
 mod in_place;
 mod maps;
 mod phaser;

@@ -102,8 +102,7 @@ fn real_shapes_are_found_on_their_art_and_the_broken_ones_are_flagged() {
         }
     }
     assert_eq!(shapes.len(), 58);
-    // The mob's capsule fits its walk, and not its flight.
-    assert_eq!(flagged_though_meant, [json!(["mob.tscn", "fly"])]);
+    assert!(flagged_though_meant.is_empty(), "{flagged_though_meant:?}");
 }
 
 /// The shape's entry in a scene that inherits its own, and gives it another position.

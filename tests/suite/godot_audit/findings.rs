@@ -161,3 +161,128 @@ fn only_the_users_gates_fail_a_run_and_a_node_can_be_exempt() {
         .run("check")
         .refused(&["names no art", "project.godot"]);
 }
+
+/// The one entry of a scene with this root, art, shape resource and further properties of the sprite.
+fn entry_for((name, class): (&str, &str), art: &Mask, resource: &str, sprite: &str) -> Value {
+    let folder = game();
+    folder.png("art.png", art);
+    let nodes = [
+        node(&format!("/{name}"), class, ""),
+        node(
+            "Art",
+            "Sprite2D",
+            &format!("texture = ExtResource(\"art.png\"); {sprite}"),
+        ),
+        node("Shape", "CollisionShape2D", "shape = SubResource(\"box\")"),
+    ];
+    folder.write("a.tscn", scene(&["art.png"], &[resource, &nodes.concat()]));
+    entries(&audit(&folder))[0].clone()
+}
+
+#[test]
+fn a_forgotten_size_is_an_accident_only_for_what_is_solid_or_harmful() {
+    let cases = [
+        (("Hero", "CharacterBody2D"), true),
+        (("Spikes", "Area2D"), true),
+        (("Coin", "Area2D"), false),
+    ];
+    for (root, is_found) in cases {
+        let entry = entry_for(root, &block(20, 20), BOX, "scale = Vector2(0.4, 0.4)");
+        assert_eq!(
+            entry["findings"] == json!(["too-large"]),
+            is_found,
+            "{entry}"
+        );
+        assert_eq!(
+            entry["advice"].to_string().contains("size (8, 8)"),
+            is_found
+        );
+    }
+}
+
+#[test]
+fn a_capsule_across_a_bullet_and_a_dented_convex_shape_are_found() {
+    let capsule =
+        "[sub_resource type=\"CapsuleShape2D\" id=\"box\"]\nradius = 3.0\nheight = 20.0\n";
+    let entry = entry_for(("Bullet", "Area2D"), &block(20, 6), capsule, "");
+    assert_eq!(
+        entry["advice"],
+        "It lies across its art. Try a quarter turn, radius 3, height 20 and position (0, 0)."
+    );
+    let dented = "[sub_resource type=\"ConvexPolygonShape2D\" id=\"box\"]\npoints = PackedVector2Array(-9, -9, 0, 0, 9, -9, 0, 9)\n";
+    assert_eq!(
+        entry_for(("Rock", "StaticBody2D"), &block(20, 20), dented, "")["findings"],
+        json!(["unusable"])
+    );
+}
+
+#[test]
+fn zones_and_footprints_are_left_in_peace() {
+    let shifted = "position = Vector2(7, 0)";
+    assert_eq!(
+        entry_for(("TalkZone", "Area2D"), &block(20, 20), BOX, shifted)["findings"],
+        json!([])
+    );
+    let circle = "[sub_resource type=\"CircleShape2D\" id=\"box\"]\nradius = 7.0\n";
+    let entry = entry_for(
+        ("Hero", "CharacterBody2D"),
+        &block(14, 20),
+        circle,
+        "position = Vector2(0, -10)",
+    );
+    assert_eq!(entry["findings"], json!([]));
+}
+
+#[test]
+fn advice_points_as_the_editor_shows_it() {
+    let entry = entry_for(
+        ("Crate", "Area2D"),
+        &block(20, 20),
+        BOX,
+        "flip_h = true; position = Vector2(-6, 0)",
+    );
+    assert_eq!(
+        entry["advice"],
+        "It is shifted 6 px right from its art. Try position (-6, 0)."
+    );
+}
+
+#[test]
+fn a_whole_cell_over_low_spikes_is_found_and_one_over_a_slab_is_not() {
+    let folder = game();
+    let spike = |x: u32, y: u32| y >= 8 && (x % 8).abs_diff(4) <= (y - 8) / 2;
+    folder.png(
+        "t.png",
+        &Mask::from_fn(32, 16, |x, y| if x < 16 { spike(x, y) } else { y >= 8 }),
+    );
+    let square = |column: u32| {
+        format!(
+            "{column}:0/0 = 0\n{column}:0/0/physics_layer_0/polygon_0/points = PackedVector2Array(-8, -8, 8, -8, 8, 8, -8, 8)\n"
+        )
+    };
+    let source = format!(
+        "[sub_resource type=\"TileSetAtlasSource\" id=\"s\"]\ntexture = ExtResource(\"t.png\")\n{}{}",
+        square(0),
+        square(1)
+    );
+    folder.write(
+        "t.tscn",
+        scene(
+            &["t.png"],
+            &[
+                &source,
+                "[sub_resource type=\"TileSet\" id=\"t\"]\nsources/0 = SubResource(\"s\")\n",
+            ],
+        ),
+    );
+    let result = audit(&folder);
+    assert_eq!(
+        column(&result, "hitboxes", "findings"),
+        json!([["too-large"], []])
+    );
+    assert!(
+        entries(&result)[0]["advice"]
+            .to_string()
+            .contains("the points (-7, 0), (8, 0), (8, 8), (-7, 8)")
+    );
+}

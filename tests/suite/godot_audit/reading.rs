@@ -347,3 +347,25 @@ fn compare_and_report_take_the_games_own_shapes() {
         );
     }
 }
+
+#[test]
+fn an_override_finds_a_renamed_node_by_its_id_and_a_texture_goes_by_its_uid() {
+    let folder = game();
+    folder.png("small.png", &block(10, 10));
+    folder.write("small.png.import", "[remap]\nuid=\"uid://small\"\n");
+    let base = crate_scene("", "").replace("name=\"Shape\"", "name=\"Renamed\" unique_id=3");
+    folder.write(
+        "base.tscn",
+        base.replace("path=", "uid=\"uid://small\" path="),
+    );
+    let moved = "[node name=\"Shape\" parent=\".\" unique_id=3]\nposition = Vector2(7, 0)\n";
+    folder.write(
+        "heir.tscn",
+        scene(&["base.tscn"], &[&node("/Crate", "base.tscn", ""), moved]),
+    );
+    assert_bounds(
+        &entries(&folder.json("check heir.tscn"))[0],
+        [2.0, -5.0, 20.0, 20.0],
+        0.0,
+    );
+}

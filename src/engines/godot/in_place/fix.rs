@@ -22,7 +22,7 @@ pub(super) fn fix(scene: &mut Scene, audits: &[NodeAudit]) -> Result<()> {
         match (fixes.first(), tiles::layer_at(&of_body[0].node, &sources)) {
             (None, _) => scene.skip(
                 &of_body[0].node,
-                "the advice is for one animation, which needs keys of its own",
+                "its advice is more than a move, so it is left to you",
             ),
             (Some((audit, Fix::EnableRegion)), _) => enable_region(scene, &audit.sprite),
             (Some(&(_, Fix::Move(shift))), Some((source, layer))) => {

@@ -1,133 +1,89 @@
-//! The animations of a scene's `AnimationPlayer`s, and what they set at each moment.
+//! The animations of a scene's players, and what they set at each moment.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::library::Library;
+use super::parser;
 use super::pictures::FrameList;
+use super::track::{Key, Motion, PICTURE_PROPERTIES, SAME_TIME, Track};
 use super::tree::{Node, NodeId, Tree};
 use super::value::{Resource, Value};
-use crate::engines::godot::read::parser;
 use crate::error::{Error, Result};
 use crate::sorting::Sorting;
 
-/// The properties that choose what a sprite shows.
-const PICTURE_PROPERTIES: [&str; 7] = [
-    "frame",
-    "frame_coords",
-    "texture",
-    "region_rect",
-    "animation",
-    "hframes",
-    "vframes",
-];
-/// The others that bear on where a shape lies on it.
-const PLACE_PROPERTIES: [&str; 11] = [
+/// With [`PICTURE_PROPERTIES`], all that is followed of what bears on where a shape lies on its art.
+const PLACE_PROPERTIES: [&str; 18] = [
     "position",
     "rotation",
     "rotation_degrees",
     "scale",
     "skew",
     "offset",
+    "centered",
     "flip_h",
     "flip_v",
+    "visible",
     "shape",
     "polygon",
     "disabled",
+    "shape:size",
+    "shape:extents",
+    "shape:radius",
+    "shape:height",
+    "shape:points",
 ];
-/// In seconds. Keys this near to each other are meant to be at one moment.
-const SAME_TIME: f64 = 1e-3;
-/// A track that counts through more frames than this between two keys is sampled only at the keys.
-const MAX_COUNTED_FRAMES: f64 = 1000.0;
+/// Those of them whose `x` or `y` a track may set alone.
+const PAIRS: [&str; 5] = ["position", "scale", "offset", "frame_coords", "shape:size"];
+/// Other properties that start with one of these bear on it too.
+const UNFOLLOWED_PROPERTIES: [&str; 10] = [
+    "global_",
+    "transform",
+    "top_level",
+    "sprite_frames",
+    "frames",
+    "texture:",
+    "region_rect:",
+    "shape:",
+    "position:",
+    "polygon:",
+];
+/// So may a method that starts with one of these.
+const MOVING_METHODS: [&str; 10] = [
+    "set",
+    "call",
+    "play",
+    "translate",
+    "rotate",
+    "move_local",
+    "apply_scale",
+    "global_",
+    "look_at",
+    "reparent",
+];
 
-#[derive(Clone)]
-pub(crate) struct Track {
-    pub(crate) node: NodeId,
-    /// Such as `frame`, `position:x` or `shape:size`.
-    property: String,
-    /// Each with its time in seconds, in that order. There is at least one.
-    keys: Arc<[(f64, Value)]>,
-    /// Whether numbers move evenly from key to key, and do not jump.
-    glides: bool,
-}
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Clip {
     pub(crate) name: String,
     /// In seconds.
     pub(crate) length: f64,
     pub(crate) loops: bool,
     pub(crate) tracks: Vec<Track>,
+    pub(super) player: NodeId,
+    /// What else it does to which node, in words.
+    pub(super) unfollowed: Vec<(NodeId, String)>,
+    /// The players that it starts.
+    pub(super) drives: Vec<NodeId>,
 }
 
 /// What some tracks have set, by node and property.
 pub(crate) type Keyed = HashMap<NodeId, HashMap<String, Value>>;
 
-impl Track {
-    pub(crate) fn picks_picture(&self) -> bool {
-        PICTURE_PROPERTIES.contains(&self.property.as_str())
-    }
-
-    fn value_at(&self, time: f64) -> Option<Value> {
-        let reached = self
-            .keys
-            .partition_point(|(start, _)| *start <= time + SAME_TIME);
-        let Some((start, value)) = self.keys[..reached].last() else {
-            // Until its first key a property is as the scene has it, but no other picture is meant.
-            return (self.glides || self.picks_picture()).then(|| self.keys[0].1.clone());
-        };
-        let between = |(end, next): &(f64, Value)| {
-            let share = ((time - start) / (end - start)).clamp(0.0, 1.0);
-            let pairs = parser::numbers(&value.text)?
-                .into_iter()
-                .zip(parser::numbers(&next.text)?);
-            let numbers: Vec<String> = pairs
-                .map(|(from, to)| (from + (to - from) * share).to_string())
-                .collect();
-            Some(value.beside(&numbers.join(",")))
-        };
-        let is_reference = value.text.contains("Resource");
-        let next = self
-            .keys
-            .get(reached)
-            .filter(|_| self.glides && !is_reference);
-        Some(next.and_then(between).unwrap_or_else(|| value.clone()))
-    }
-
-    /// The times of its keys, and of each frame that it counts through between them.
-    fn times(&self) -> Vec<f64> {
-        let mut times: Vec<f64> = self.keys.iter().map(|(time, _)| *time).collect();
-        for pair in self
-            .keys
-            .windows(2)
-            .filter(|_| self.glides && self.property == "frame")
-        {
-            let [(start, from), (end, to)] = pair else {
-                continue;
-            };
-            let count = from
-                .number()
-                .zip(to.number())
-                .map_or(0.0, |(from, to)| (to - from).abs());
-            let steps = if count <= MAX_COUNTED_FRAMES {
-                count as u32
-            } else {
-                0
-            };
-            times.extend((1..steps).map(|step| start + (end - start) * f64::from(step) / count));
-        }
-        times
-    }
-}
-
 impl Clip {
     /// One that sets nothing.
     pub(crate) fn still() -> Self {
         Self {
-            name: String::new(),
-            length: 0.0,
             loops: true,
-            tracks: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -136,25 +92,33 @@ impl Clip {
         let mut length = 0.0;
         let mut keys = Vec::new();
         for (index, (_, seconds)) in list.frames.iter().enumerate() {
-            keys.push((length, any.beside(&index.to_string())));
+            keys.push(Key::new(length, any.beside(&index.to_string())));
             length += seconds;
         }
-        let name = vec![(
+        let name = Key::new(
             0.0,
             any.beside(&serde_json::Value::from(list.name.as_str()).to_string()),
-        )];
-        let track = |property: &str, keys: Vec<(f64, Value)>| Track {
-            node: sprite,
-            property: property.into(),
-            keys: keys.into(),
-            glides: false,
-        };
+        );
+        let track = |(property, keys)| Track::new(sprite, property, keys, Motion::Jumps, None);
         Self {
             name: list.name.clone(),
             length,
             loops: list.loops,
-            tracks: vec![track("animation", name), track("frame", keys)],
+            tracks: [("animation", vec![name]), ("frame", keys)]
+                .into_iter()
+                .filter_map(track)
+                .collect(),
+            ..Self::default()
         }
+    }
+
+    /// The names of the lists that it has an `AnimatedSprite2D` play.
+    pub(super) fn lists_of(&self, sprite: NodeId) -> BTreeSet<String> {
+        let tracks = self
+            .tracks
+            .iter()
+            .filter(|track| track.node == sprite && track.property == "animation");
+        tracks.flat_map(Track::values).map(Value::string).collect()
     }
 
     /// Takes on those of `other`'s tracks that set something that it does not.
@@ -183,8 +147,9 @@ impl Clip {
                 .into_iter()
                 .filter(move |&time| is_step(track, time))
         });
+        let end = self.length + if self.loops { -SAME_TIME } else { SAME_TIME };
         let mut times: Vec<f64> = all
-            .filter(|&time| time <= self.length + SAME_TIME)
+            .filter(|time| (0.0..=end).contains(time))
             .chain([0.0])
             .collect();
         times.order_by(f64::total_cmp);
@@ -197,91 +162,291 @@ impl Clip {
             .collect()
     }
 
+    /// A value that is not known is left out. [`Clip::doubt`] tells of those.
     pub(crate) fn keyed_at(&self, time: f64) -> Keyed {
         let mut keyed = Keyed::new();
         for track in &self.tracks {
             let value = track
                 .value_at(time)
+                .ok()
+                .flatten()
                 .map(|value| (track.property.clone(), value));
             keyed.entry(track.node).or_default().extend(value);
         }
         keyed
+    }
+
+    /// Why the values that it gives these nodes are not known at some step, if so.
+    pub(super) fn doubt(&self, nodes: &HashSet<NodeId>) -> Option<String> {
+        let tracks = Vec::from_iter(
+            self.tracks
+                .iter()
+                .filter(|track| nodes.contains(&track.node)),
+        );
+        for (index, a) in tracks.iter().enumerate() {
+            // Which of them wins depends on the order in which Godot applies them.
+            let is_alias = |a: &Track, b: &Track| {
+                let rest = b.property.strip_prefix(&a.property);
+                rest.is_some_and(|rest| {
+                    rest.starts_with(':') || rest.starts_with("_coords") || rest == "_degrees"
+                })
+            };
+            if tracks[..index]
+                .iter()
+                .any(|b| a.node == b.node && (is_alias(a, b) || is_alias(b, a)))
+            {
+                return Some(format!("sets {} in two ways", a.main_property()));
+            }
+        }
+        for (time, _) in self.keyframes() {
+            if let Some(reason) = tracks.iter().find_map(|track| track.value_at(time).err()) {
+                return Some(reason);
+            }
+            let is_squashed = |keyed: &HashMap<String, Value>| {
+                let [radius, height] = ["shape:radius", "shape:height"]
+                    .map(|name| keyed.get(name).and_then(Value::number));
+                radius
+                    .zip(height)
+                    .is_some_and(|(radius, height)| 2.0 * radius > height + SAME_TIME)
+            };
+            if self
+                .keyed_at(time)
+                .iter()
+                .any(|(node, keyed)| nodes.contains(node) && is_squashed(keyed))
+            {
+                return Some("makes a capsule wider than it is high".into());
+            }
+        }
+        None
+    }
+
+    /// Adds the track at `index`, unless it has no bearing on sprites or shapes. Its path starts at `root`.
+    fn add_track(
+        &mut self,
+        animation: &Resource,
+        index: usize,
+        tree: &Tree,
+        root: NodeId,
+    ) -> Option<()> {
+        const LINEAR_LOOP: f64 = 1.0;
+        let field = |name: &str| animation.get(&format!("tracks/{index}/{name}"));
+        let path = field("path")
+            .filter(|_| field("enabled").is_none_or(Value::is_true))?
+            .string();
+        let (node, property) = path.split_once(':').unwrap_or((&path, ""));
+        let node = tree.find(root, node)?;
+        let (kind, keys) = (field("type")?.string(), field("keys")?);
+        let whole = property
+            .strip_suffix(":x")
+            .or(property.strip_suffix(":y"))
+            .filter(|whole| PAIRS.contains(whole));
+        let is_followed = PICTURE_PROPERTIES
+            .iter()
+            .chain(&PLACE_PROPERTIES)
+            .any(|known| *known == whole.unwrap_or(property));
+        let values = || {
+            keys.member("values")
+                .and_then(|values| values.items())
+                .unwrap_or_default()
+        };
+        let numbers = |name: &str| {
+            keys.member(name)
+                .and_then(|list| parser::numbers(&list.text))
+                .unwrap_or_default()
+        };
+        if tree.nodes[node].is_player() {
+            self.drives
+                .extend((kind != "value" || property.ends_with("_animation")).then_some(node));
+            return None;
+        }
+        if kind == "method" {
+            let methods = values()
+                .into_iter()
+                .filter_map(|call| Some(call.member("method")?.string()));
+            let moving = methods
+                .filter(|method| MOVING_METHODS.iter().any(|start| method.starts_with(start)));
+            self.unfollowed
+                .extend(moving.map(|method| (node, format!("calls {method}"))));
+            return None;
+        }
+        if !is_followed {
+            let bears = UNFOLLOWED_PROPERTIES
+                .iter()
+                .any(|start| property.starts_with(start));
+            self.unfollowed
+                .extend(bears.then(|| (node, format!("sets {property}"))));
+            return None;
+        }
+
+        let is_trees = tree.nodes[self.player].class == "AnimationTree";
+        let mut timed = Vec::new();
+        let motion = if kind == "bezier" {
+            for (time, &[value, in_x, in_y, out_x, out_y]) in numbers("times")
+                .into_iter()
+                .zip(numbers("points").as_chunks().0)
+            {
+                timed.push(Key {
+                    handles: [in_x, in_y, out_x, out_y],
+                    ..Key::new(time, keys.beside(&value.to_string()))
+                });
+            }
+            Motion::Bezier
+        } else {
+            let easings = numbers("transitions")
+                .into_iter()
+                .chain(std::iter::repeat(1.0));
+            for ((time, value), easing) in numbers("times").into_iter().zip(values()).zip(easings) {
+                timed.push(Key {
+                    easing,
+                    ..Key::new(time, value)
+                });
+            }
+            let update = keys
+                .member("update")
+                .and_then(|update| update.number())
+                .unwrap_or(0.0);
+            // Godot 3 numbers a trigger 2, and a capture 3.
+            let jumps = update == 1.0 || (update == 2.0 && animation.is_godot_3);
+            match field("interp").and_then(Value::number).unwrap_or(1.0) {
+                // A tree sets every property all the time.
+                _ if jumps && is_trees => Motion::Holds,
+                _ if jumps => Motion::Jumps,
+                0.0 => Motion::Holds,
+                1.0 => Motion::Linear,
+                _ => Motion::Unknown,
+            }
+        };
+        if is_trees
+            && timed
+                .first()
+                .is_some_and(|key| key.time > SAME_TIME && key.value.text.contains("Resource"))
+        {
+            self.unfollowed
+                .push((node, format!("starts without the {property}")));
+        }
+        timed.retain(|key| key.time <= self.length + SAME_TIME);
+        let mode = animation
+            .get("loop_mode")
+            .and_then(Value::number)
+            .unwrap_or(LINEAR_LOOP);
+        let wraps =
+            self.loops && mode == LINEAR_LOOP && field("loop_wrap").is_none_or(Value::is_true);
+        self.tracks.push(Track::new(
+            node,
+            property,
+            timed,
+            motion,
+            wraps.then_some(self.length),
+        )?);
+        Some(())
     }
 }
 
 /// All the clips of a scene.
 #[derive(Default)]
 pub(crate) struct Clips {
-    pub(crate) all: Vec<Clip>,
-    /// The indices of those that have a track for a node.
-    pub(crate) by_node: HashMap<NodeId, Vec<usize>>,
+    all: Vec<Clip>,
+    /// The indices of those that do something to a node.
+    by_node: HashMap<NodeId, Vec<usize>>,
     /// For animations that could not be read.
     pub(crate) errors: Vec<Error>,
+    /// Nodes below which anything may move, each with the reason.
+    pub(super) unfollowed: Vec<(NodeId, &'static str)>,
+    pub(super) remotely_placed: HashSet<NodeId>,
+    /// The nodes whose shapes a track resizes, each with that resource.
+    pub(super) resized: Vec<(NodeId, Value)>,
 }
 
 impl Clips {
+    /// Those that do something to any of `nodes`, in the scene's order.
+    pub(super) fn touching(&self, nodes: &HashSet<NodeId>) -> Vec<&Clip> {
+        let indices: BTreeSet<&usize> = nodes
+            .iter()
+            .filter_map(|node| self.by_node.get(node))
+            .flatten()
+            .collect();
+        indices.into_iter().map(|&index| &self.all[index]).collect()
+    }
+
     /// Whether some animation moves a node or changes its shape.
     pub(crate) fn moves(&self, node: NodeId) -> bool {
-        let clips = self
-            .by_node
-            .get(&node)
+        let mut tracks = self
+            .touching(&[node].into())
             .into_iter()
-            .flatten()
-            .map(|&index| &self.all[index]);
-        clips
-            .flat_map(|clip| &clip.tracks)
-            .any(|track| track.node == node && track.property != "disabled")
+            .flat_map(|clip| &clip.tracks);
+        tracks.any(|track| {
+            track.node == node && !["disabled", "visible"].contains(&track.property.as_str())
+        })
     }
 
     pub(crate) fn of(tree: &Tree, library: &Library) -> Self {
         let mut clips = Self::default();
-        for (player, node) in tree
-            .nodes
-            .iter()
-            .enumerate()
-            .filter(|(_, node)| node.class == "AnimationPlayer" && !only_turns_round(node))
-        {
-            let root_path = node
-                .properties
-                .get("root_node")
-                .map_or("..".into(), Value::string);
-            let Some(root) = tree.find(player, &root_path) else {
+        for (id, node) in tree.nodes.iter().enumerate() {
+            let node_at = |property: &str, usual: &str| {
+                tree.find(
+                    id,
+                    &node
+                        .properties
+                        .get(property)
+                        .map_or(usual.into(), Value::string),
+                )
+            };
+            if node.class == "RemoteTransform2D" {
+                clips.remotely_placed.extend(node_at("remote_path", "."));
+            } else if node.properties.contains_key("modification_stack") {
+                clips
+                    .remotely_placed
+                    .extend(tree.below(id, |below| below.class == "Bone2D"));
+            }
+            let Some(root) = (node.is_player() && !only_turns_round(node))
+                .then(|| node_at("root_node", ".."))
+                .flatten()
+            else {
                 continue;
             };
-            let mut properties: Vec<_> = node.properties.iter().collect();
-            properties.order_by_key(|&(name, _)| name);
-            for (property, value) in properties {
-                if let Err(error) = clips.add_property(property, value, (tree, root), library) {
-                    clips.errors.push(error.at(format!(
-                        "animations of \"{}\" were skipped",
-                        tree.path_of(player)
-                    )));
-                }
+            if adds_animations_up(node, library) {
+                clips.unfollowed.push((
+                    root,
+                    "an AnimationTree adds animations together, which is not followed",
+                ));
+            }
+            if let Err(error) = clips.add_player(id, root, tree, library) {
+                clips.errors.push(error.at(format!(
+                    "animations of \"{}\" were skipped",
+                    tree.path_of(id)
+                )));
+                clips
+                    .unfollowed
+                    .push((root, "some of its scene's animations cannot be read"));
             }
         }
         clips
     }
 
     /// `root` is the node from which tracks' paths start.
-    fn add_property(
+    fn add_player(
         &mut self,
-        property: &str,
-        value: &Value,
-        (tree, root): (&Tree, NodeId),
+        player: NodeId,
+        root: NodeId,
+        tree: &Tree,
         library: &Library,
     ) -> Result<()> {
-        let mut animations = Vec::new();
-        let collections = match property.split_once('/') {
-            None if property == "libraries" => value.members(),
-            Some(("libraries", name)) => vec![(name.into(), value.clone())],
-            // Godot 3 has no libraries.
-            Some(("anims", name)) => {
-                animations.push((name.into(), value.clone()));
-                Vec::new()
-            }
-            _ => Vec::new(),
+        let properties = &tree.nodes[player].properties;
+        let with_prefix = |prefix: &'static str| {
+            properties.iter().filter_map(move |(name, value)| {
+                Some((name.strip_prefix(prefix)?.to_string(), value.clone()))
+            })
         };
-        for (prefix, collection) in collections {
+        let mut libraries = BTreeMap::from_iter(
+            properties
+                .get("libraries")
+                .map(Value::members)
+                .unwrap_or_default(),
+        );
+        libraries.extend(with_prefix("libraries/"));
+        // Godot 3 has no libraries.
+        let mut animations = Vec::from_iter(BTreeMap::from_iter(with_prefix("anims/")));
+        for (prefix, collection) in libraries {
             let members = library
                 .resource(&collection)?
                 .and_then(|found| Some(found.get("_data")?.members()));
@@ -307,33 +472,61 @@ impl Clips {
             let Some(animation) = library.resource(&animation)? else {
                 continue;
             };
-            let indices =
-                (0..).take_while(|index| animation.get(&format!("tracks/{index}/path")).is_some());
-            let tracks: Vec<Track> = indices
-                .filter_map(|index| track(&animation, index, tree, root))
-                .collect();
-            for track in &tracks {
-                self.by_node
-                    .entry(track.node)
-                    .or_default()
-                    .push(self.all.len());
-            }
-            let loops = animation
-                .get("loop_mode")
-                .or(animation.get("loop"))
-                .is_some_and(Value::is_true);
-            self.all.push(Clip {
+            let mut clip = Clip {
                 name,
                 length: animation
                     .get("length")
                     .and_then(Value::number)
                     .unwrap_or(1.0),
-                loops,
-                tracks,
-            });
+                loops: animation
+                    .get("loop_mode")
+                    .or(animation.get("loop"))
+                    .is_some_and(Value::is_true),
+                player,
+                ..Clip::default()
+            };
+            for index in
+                (0..).take_while(|index| animation.get(&format!("tracks/{index}/path")).is_some())
+            {
+                clip.add_track(&animation, index, tree, root);
+            }
+            for node in clip
+                .tracks
+                .iter()
+                .map(|track| track.node)
+                .chain(clip.unfollowed.iter().map(|(node, _)| *node))
+            {
+                self.by_node.entry(node).or_default().push(self.all.len());
+            }
+            for track in clip
+                .tracks
+                .iter()
+                .filter(|track| track.property.starts_with("shape:"))
+            {
+                self.resized.extend(
+                    tree.nodes[track.node]
+                        .properties
+                        .get("shape")
+                        .map(|shape| (track.node, shape.clone())),
+                );
+            }
+            self.all.push(clip);
         }
         Ok(())
     }
+}
+
+fn adds_animations_up(player: &Node, library: &Library) -> bool {
+    let file = player
+        .properties
+        .get("tree_root")
+        .and_then(|root| library.document(&root.file).ok());
+    let adds = |(_, resource): &(String, Resource)| {
+        ["AnimationNodeAdd", "AnimationNodeSub"]
+            .iter()
+            .any(|start| resource.class.starts_with(start))
+    };
+    file.is_some_and(|file| file.resources.iter().any(adds))
 }
 
 /// Whether it is the `Facing` player of an export, which mirrors the sprite and its shapes together.
@@ -343,35 +536,4 @@ fn only_turns_round(player: &Node) -> bool {
         .into_iter()
         .flatten()
         .any(|mark| mark.text.contains("\"facing\""))
-}
-
-/// `None` for a track that has no bearing on sprites or shapes.
-fn track(animation: &Resource, index: usize, tree: &Tree, root: NodeId) -> Option<Track> {
-    let field = |name: &str| animation.get(&format!("tracks/{index}/{name}"));
-    let path = field("path")?.string();
-    let (node, property) = path.split_once(':')?;
-    let main_property = property.split(':').next()?;
-    let matters =
-        PICTURE_PROPERTIES.contains(&main_property) || PLACE_PROPERTIES.contains(&main_property);
-    if !matters
-        || field("type")?.string() != "value"
-        || !field("enabled").is_none_or(Value::is_true)
-    {
-        return None;
-    }
-    let keys = field("keys")?;
-    let times = parser::numbers(&keys.member("times")?.text)?;
-    let mut timed: Vec<(f64, Value)> = times
-        .into_iter()
-        .zip(keys.member("values")?.items()?)
-        .collect();
-    timed.order_by(|(a, _), (b, _)| a.total_cmp(b));
-    let is_continuous = !keys.member("update").is_some_and(|update| update.is_true());
-    let track = Track {
-        node: tree.find(root, node)?,
-        property: property.into(),
-        glides: is_continuous && field("interp").is_none_or(Value::is_true),
-        keys: timed.into(),
-    };
-    (!track.keys.is_empty()).then_some(track)
 }

@@ -36,6 +36,9 @@ pub(crate) struct NodeRecord {
     /// `None` for the root.
     pub(crate) parent: Option<String>,
     pub(crate) class: Option<String>,
+    pub(crate) unique_id: Option<String>,
+    /// The ids of the nodes that lead to its parent.
+    pub(crate) parent_ids: Vec<String>,
     pub(crate) instance: Option<Value>,
     pub(crate) properties: Properties,
 }
@@ -71,6 +74,12 @@ impl Library {
     /// Whether the name is that of a project, a scene or a resource.
     pub(crate) fn is_named_as_godots(path: &Path) -> bool {
         path.ends_with(PROJECT_FILE) || matches!(paths::extension(path).as_str(), "tscn" | "tres")
+    }
+
+    /// Whether textures repeat where no node says otherwise.
+    pub(super) fn repeats_textures(&self) -> bool {
+        text::read(&self.root.join(PROJECT_FILE))
+            .is_ok_and(|text| text.contains("default_texture_repeat=1"))
     }
 
     /// The files that Godot would see, in the order of their paths.
@@ -163,7 +172,7 @@ impl Library {
         }
     }
 
-    /// A file that was moved outside the editor is still found by its uid.
+    /// Godot goes by the uid first, so it finds a file that was moved outside the editor.
     fn locate(&self, external: &External, named_in: &Path) -> PathBuf {
         let file = match external.path.strip_prefix("res://") {
             Some(within) if self.has_project_file => paths::resolve(&self.root, within),
@@ -174,7 +183,15 @@ impl Library {
             }
             None => paths::resolve(paths::folder_of(named_in), &external.path),
         };
-        if file.is_file() || !self.has_project_file {
+        let has_its_uid = |uid: &String| {
+            [import_file(&file), file.clone()]
+                .iter()
+                .find_map(|file| uid_in(file))
+                .is_some_and(|(own, _)| own == *uid)
+        };
+        if !self.has_project_file
+            || (file.is_file() && external.uid.as_ref().is_none_or(has_its_uid))
+        {
             return paths::tidy(&file);
         }
         let by_uid = self.by_uid.get_or_init(|| {
@@ -184,8 +201,29 @@ impl Library {
                 .collect()
         });
         let uid = external.uid.as_ref().unwrap_or(&external.path);
-        by_uid.get(uid).cloned().unwrap_or(file)
+        by_uid
+            .get(uid)
+            .cloned()
+            .unwrap_or_else(|| paths::tidy(&file))
     }
+}
+
+fn import_file(image: &Path) -> PathBuf {
+    let mut longer = image.as_os_str().to_owned();
+    longer.push(".import");
+    longer.into()
+}
+
+/// The number that the image's import settings have under one of these names.
+pub(super) fn import_setting(image: &Path, names: &[&str]) -> Option<u32> {
+    let text = text::read(&import_file(image)).ok()?;
+    let mut settings = text.lines().filter_map(|line| line.split_once('='));
+    settings
+        .find(|(name, _)| names.contains(name))?
+        .1
+        .trim()
+        .parse()
+        .ok()
 }
 
 /// The uid that `file` states, and the file that it is the uid of.
@@ -294,6 +332,14 @@ impl GodotFile {
                     name: attribute("name").unwrap_or_default(),
                     parent: attribute("parent"),
                     class: attribute("type"),
+                    unique_id: attribute("unique_id"),
+                    parent_ids: section
+                        .attribute("parent_id_path")
+                        .and_then(parser::numbers)
+                        .iter()
+                        .flatten()
+                        .map(f64::to_string)
+                        .collect(),
                     instance: section.attribute("instance").map(value),
                     properties: properties(section),
                 }),

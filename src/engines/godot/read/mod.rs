@@ -2,9 +2,11 @@
 //!
 //! `library` reads the files, and `tree` puts a scene together from them. `pairing` finds each
 //! collision shape's sprite. `clips` plays the animations, and `pose` says what shows at one moment.
-//! `scene` gathers all that as sprite nodes, as `tiles` does for a `TileSet`. Nothing is ever run.
+//! `scene` gathers all that as sprite nodes, as `tiles` does for a `TileSet`. Nothing is ever run, and
+//! `doubts` says which shapes cannot be judged for that.
 
 mod clips;
+mod doubts;
 mod library;
 mod pairing;
 pub(crate) mod parser;
@@ -14,6 +16,7 @@ mod scene;
 mod sheets;
 mod sprite_frames;
 mod tiles;
+mod track;
 mod tree;
 mod value;
 

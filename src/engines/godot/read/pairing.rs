@@ -13,7 +13,12 @@ use crate::error::{Error, Result};
 use crate::geometry::{Affine, Rect};
 
 /// Sprites with these in their names only dress an object up.
-const DRESSING: [&str; 14] = [
+const DRESSING: [&str; 19] = [
+    "bubble",
+    "speech",
+    "emote",
+    "prompt",
+    "hint",
     "shadow",
     "glow",
     "light",
@@ -29,6 +34,23 @@ const DRESSING: [&str; 14] = [
     "crosshair",
     "flash",
 ];
+/// An area with one of these in its name marks a place, whatever sprite is there.
+const ZONES: [&str; 12] = [
+    "door",
+    "enter",
+    "entrance",
+    "portal",
+    "zone",
+    "exit",
+    "dialog",
+    "talk",
+    "trigger",
+    "interact",
+    "detect",
+    "transition",
+];
+/// A scene with more sprites than this beside its bodies is a level, and no single object.
+const MAX_PROP_SPRITES: usize = 3;
 /// Such a sprite counts this much, and a hidden one that much, beside any other.
 const DRESSING_WEIGHT: f64 = 0.01;
 const HIDDEN_WEIGHT: f64 = 0.2;
@@ -101,6 +123,8 @@ pub(crate) struct Pairer<'a, 'c> {
     arts: HashMap<NodeId, Result<Option<Art>>>,
     /// The sprites that belong to a node.
     sprites_of: HashMap<NodeId, Vec<NodeId>>,
+    /// The same, each with the box round its art in the scene. `None` if it cannot be read.
+    places: HashMap<NodeId, Vec<(NodeId, Option<Rect>)>>,
     /// For sprites that were wanted and could not be read.
     pub(crate) errors: Vec<Error>,
 }
@@ -112,6 +136,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
             cutter,
             arts: HashMap::new(),
             sprites_of: HashMap::new(),
+            places: HashMap::new(),
             errors: Vec::new(),
         }
     }
@@ -127,7 +152,14 @@ impl<'a, 'c> Pairer<'a, 'c> {
                 .map(|_| Err("it has no sprite".into()))
                 .collect();
         };
-        let sprites = self.sprites_of(holder).to_vec();
+        let sprite_count = self.sprites_of(holder).len();
+        let sprites = self.candidates(holder, shapes);
+        if sprites.is_empty() {
+            return shapes
+                .iter()
+                .map(|_| Err("it has no sprite of its own".into()))
+                .collect();
+        }
         let matches: Vec<Result<Vec<Match>, String>> = shapes
             .iter()
             .map(|&shape| self.matches(shape, &sprites))
@@ -139,7 +171,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
                 .ancestry(holder)
                 .any(|node| tree.nodes[node].is_collision_object());
         let is_lone_prop = || {
-            sprites.len() == 1
+            sprite_count <= MAX_PROP_SPRITES
                 && tree
                     .below(holder, |_| true)
                     .iter()
@@ -166,9 +198,14 @@ impl<'a, 'c> Pairer<'a, 'c> {
             // A character may have parts in the air. A level's walls round its picture are no parts of that.
             let is_moving = !tree.nodes[body].class.starts_with("Static");
             let chosen = chosen.or(of_main.filter(|main| is_moving && main.is_of_like_size()));
-            let agrees = |each: &Match| {
-                each.is_of_like_size()
-                    && (each.share_on_art() >= MIN_SHARE_ON_ART || is_lone_prop())
+            let agrees = |each: &Match| match each.share_on_art() {
+                share if !each.is_of_like_size() => {
+                    share > 0.0
+                        && holder == 0
+                        && is_lone_prop()
+                        && tree.nodes[body].class == "Area2D"
+                }
+                share => share >= MIN_SHARE_ON_ART || is_lone_prop(),
             };
             chosen.filter(|each| is_in_object || agrees(each))
         };
@@ -187,9 +224,23 @@ impl<'a, 'c> Pairer<'a, 'c> {
                     && other.art.weight == 1.0
                     && other.share_on_art() > 0.0
             };
+            // An area that only shares a level with a sprite, or has only a speech bubble, is not held to it.
+            let is_area = tree.nodes[body].class == "Area2D";
+            let is_in_level =
+                !is_in_object && (holder != 0 || !is_lone_prop() || chosen.share_on_art() == 0.0);
+            let is_zone = is_area
+                && (is_in_level
+                    || chosen.art.weight <= DRESSING_WEIGHT
+                    || [body, holder]
+                        .iter()
+                        .any(|&node| has_word(&tree.nodes[node].name, &ZONES)));
             Ok(Pair {
                 sprite: chosen.sprite,
-                purpose: self.purpose(shape, body, holder).max(least_purpose),
+                purpose: if is_zone {
+                    Purpose::Reach
+                } else {
+                    self.purpose(shape, body, holder).max(least_purpose)
+                },
                 companions: matches
                     .iter()
                     .filter(is_companion)
@@ -198,6 +249,44 @@ impl<'a, 'c> Pairer<'a, 'c> {
             })
         };
         matches.into_iter().zip(shapes).map(pair).collect()
+    }
+
+    /// The sprites of `holder`. Where it has many, only those that `shapes` lie on.
+    fn candidates(&mut self, holder: NodeId, shapes: &[NodeId]) -> Vec<NodeId> {
+        const MANY: usize = 32;
+        let rest = self.rest;
+        if self.sprites_of(holder).len() <= MANY {
+            return self.sprites_of(holder).to_vec();
+        }
+        if !self.places.contains_key(&holder) {
+            let mut places = Vec::new();
+            for sprite in self.sprites_of(holder).to_vec() {
+                let art = self.art_of(sprite).transpose();
+                places.extend(art.map(|art| {
+                    (
+                        sprite,
+                        art.ok()
+                            .map(|art| rest.to_scene(sprite).bounds_of(art.bounds)),
+                    )
+                }));
+            }
+            self.places.insert(holder, places);
+        }
+        let in_scene = |&shape: &NodeId| {
+            Some(
+                rest.to_scene(shape)
+                    .bounds_of(rest.collider(shape).ok()??.to_shape()?.bounds()),
+            )
+        };
+        let bounds = shapes
+            .iter()
+            .filter_map(in_scene)
+            .reduce(Rect::union)
+            .unwrap_or_default();
+        let near = self.places[&holder]
+            .iter()
+            .filter(|(_, art)| art.is_none_or(|art| art.overlaps(&bounds)));
+        near.map(|&(sprite, _)| sprite).collect()
     }
 
     /// The node itself if it is a sprite, and those below it that are in no other body.
@@ -287,7 +376,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
     }
 
     fn weight_of(&self, sprite: NodeId) -> f64 {
-        if has_word(&self.rest.tree.nodes[sprite].name, &DRESSING) {
+        if is_dressing(&self.rest.tree.nodes[sprite].name) {
             DRESSING_WEIGHT
         } else if self
             .rest
@@ -311,10 +400,16 @@ impl<'a, 'c> Pairer<'a, 'c> {
             .any(|node| tree.nodes[node].is_collision_object());
         if is_reaching || self.rest.is_set(shape, "disabled") {
             Purpose::Reach
-        } else if holder != body && is_within_body {
+        } else if holder != body
+            && (is_within_body || has_word(&tree.nodes[body].name, &["hurt", "hit"]))
+        {
             Purpose::Further
         } else {
             Purpose::Own
         }
     }
+}
+
+pub(super) fn is_dressing(name: &str) -> bool {
+    has_word(name, &DRESSING)
 }

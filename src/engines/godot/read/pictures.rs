@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::library::{Library, Target};
+use super::library::{Library, Target, import_setting};
 use super::value::{Resource, Value};
 use crate::engines::survey::Texture;
 use crate::error::{Error, Result};
@@ -24,11 +24,21 @@ impl Texture {
         let resource = match library.follow(value)? {
             None => return Ok(None),
             Some(Target::File(image)) => {
-                let canvas = Point::of_size(decode::dimensions(&image)?);
-                return Ok(Some(Self::new(
-                    image,
-                    Rect::new(0.0, 0.0, canvas.x, canvas.y),
-                )));
+                let (width, height) = decode::dimensions(&image)?;
+                let longer = width.max(height);
+                let limit = import_setting(&image, &["process/size_limit", "size_limit"])
+                    .filter(|limit| (1..longer).contains(limit));
+                let shrunk = |limit: u32| {
+                    [width, height].map(|side| {
+                        ((u64::from(side) * u64::from(limit) / u64::from(longer)) as u32).max(1)
+                    })
+                };
+                let image_size = limit.map(shrunk);
+                let [width, height] = image_size.unwrap_or([width, height]).map(f64::from);
+                return Ok(Some(Self {
+                    image_size,
+                    ..Self::new(image, Rect::new(0.0, 0.0, width, height))
+                }));
             }
             Some(Target::Resource(resource)) => resource,
         };

@@ -1,24 +1,13 @@
 //! A scene at one moment: where its nodes are, what its sprites show, and what its shapes are.
 
 use super::clips::Keyed;
-use super::library::Library;
+use super::library::{Library, import_setting};
 use super::pictures::FrameList;
 use super::tree::{NodeId, Tree};
 use super::value::Value;
 use crate::engines::survey::{Collider, Texture};
 use crate::error::Result;
 use crate::geometry::{Affine, Point, Rect};
-
-/// The children of these do not move with the nodes above them.
-const UNPLACED_CLASSES: [&str; 7] = [
-    "Node",
-    "CanvasLayer",
-    "ParallaxBackground",
-    "SubViewport",
-    "Timer",
-    "AnimationPlayer",
-    "AnimationTree",
-];
 
 /// What a sprite shows.
 pub(crate) struct Showing {
@@ -38,6 +27,20 @@ impl Pose<'_> {
     pub(crate) fn get(&self, node: NodeId, property: &str) -> Option<&Value> {
         let keyed = self.keyed.get(&node).and_then(|keyed| keyed.get(property));
         keyed.or_else(|| self.tree.nodes[node].properties.get(property))
+    }
+
+    pub(super) fn is_keyed(&self, node: NodeId, property: &str) -> bool {
+        self.keyed
+            .get(&node)
+            .is_some_and(|keyed| keyed.contains_key(property))
+    }
+
+    /// The sprite's own, or the one that it inherits.
+    pub(super) fn texture_repeat(&self, sprite: NodeId) -> Option<&Value> {
+        self.carriers(sprite).into_iter().find_map(|node| {
+            self.get(node, "texture_repeat")
+                .filter(|mode| mode.is_true())
+        })
     }
 
     pub(crate) fn is_set(&self, node: NodeId, property: &str) -> bool {
@@ -63,17 +66,17 @@ impl Pose<'_> {
 
     /// From the node's coordinates to its parent's.
     pub(crate) fn own_transform(&self, node: NodeId) -> Affine {
-        // A `Control` is placed by its offsets.
-        let [left, top] =
-            ["offset_left", "offset_top"].map(|side| self.number(node, side).unwrap_or(0.0));
-        let degrees = self.number(node, "rotation_degrees").map(f64::to_radians);
+        let degrees = self
+            .number(node, "rotation_degrees")
+            .filter(|_| !self.is_keyed(node, "rotation"))
+            .map(f64::to_radians);
         let rotation = degrees.or(self.number(node, "rotation")).unwrap_or(0.0);
         let skewed = Point::heading(rotation + self.number(node, "skew").unwrap_or(0.0));
         let scale = self.point(node, "scale", Point::new(1.0, 1.0));
         Affine {
             x_axis: Point::heading(rotation) * scale.x,
             y_axis: Point::new(-skewed.y, skewed.x) * scale.y,
-            origin: self.point(node, "position", Point::new(left, top)),
+            origin: self.point(node, "position", Point::default()),
         }
     }
 
@@ -83,15 +86,14 @@ impl Pose<'_> {
             let parent = self.tree.nodes[node]
                 .parent
                 .filter(|_| !self.is_set(node, "top_level"))?;
-            (!UNPLACED_CLASSES.contains(&self.tree.nodes[parent].class.as_str())).then_some(parent)
+            (!self.tree.nodes[parent].is_unplaced()).then_some(parent)
         };
         std::iter::successors(Some(node), carrier).collect()
     }
 
-    /// How large the node is drawn in its scene, along each of its own axes.
-    pub(crate) fn scale_of(&self, node: NodeId) -> Point {
-        let placed = self.chained(self.carriers(node));
-        Point::new(placed.x_axis.length(), placed.y_axis.length())
+    /// From the node's coordinates to the scene's.
+    pub(crate) fn to_scene(self, node: NodeId) -> Affine {
+        self.chained(self.carriers(node))
     }
 
     /// `nodes` has each one before its parent.
@@ -152,7 +154,22 @@ impl Pose<'_> {
                 .map(|value| Texture::of(value, self.library))
                 .transpose()?
                 .flatten();
-            whole.map(|whole| whole.part(self.cell_of(sprite, frame, whole.canvas)))
+            whole.map(|whole| {
+                const ENABLED: &str = "2";
+                let mut part = whole.part(self.cell_of(sprite, frame, whole.canvas));
+                // Godot 3 has it among the import settings.
+                let by_default = || {
+                    self.library.repeats_textures()
+                        || import_setting(&whole.image, &["flags/repeat"])
+                            .is_some_and(|mode| mode > 0)
+                };
+                let overhangs = part.region.within(whole.region) != part.region;
+                part.clamps = overhangs
+                    && !self
+                        .texture_repeat(sprite)
+                        .map_or_else(by_default, |mode| &*mode.text == ENABLED);
+                part
+            })
         };
         let Some(texture) =
             texture.filter(|texture| texture.canvas.x >= 1.0 && texture.canvas.y >= 1.0)
@@ -184,11 +201,12 @@ impl Pose<'_> {
         let [columns, rows] = ["hframes", "vframes"]
             .map(|count| self.number(sprite, count).unwrap_or(1.0).floor().max(1.0));
         let frame = frame.min(columns * rows - 1.0);
-        let place = self.point(
-            sprite,
-            "frame_coords",
-            Point::new(frame % columns, (frame / columns).floor()),
-        );
+        let counted = Point::new(frame % columns, (frame / columns).floor());
+        let place = if self.is_keyed(sprite, "frame") {
+            counted
+        } else {
+            self.point(sprite, "frame_coords", counted)
+        };
         let [width, height] = [area.w / columns, area.h / rows];
         Rect::new(
             area.x + place.x.round() * width,
@@ -196,6 +214,25 @@ impl Pose<'_> {
             width,
             height,
         )
+    }
+
+    /// Why Godot cannot use the node's polygon, if it cannot.
+    pub(super) fn flaw(&self, node: NodeId, collider: &Collider) -> Option<&'static str> {
+        let Collider::Polygon(points) = collider else {
+            return None;
+        };
+        if self.tree.nodes[node].class == "CollisionPolygon2D" {
+            return collider
+                .crossing()
+                .filter(|_| !self.is_set(node, "build_mode"));
+        }
+        let class = self.library.resource(self.get(node, "shape")?).ok()??.class;
+        let turn = |at: usize| {
+            let [a, b, c] = [0, 1, 2].map(|step| points[(at + step) % points.len()]);
+            (b - a).cross(c - b) / (c - a).length()
+        };
+        let bends = |sign: f64| (0..points.len()).any(|at| sign * turn(at) > 0.1);
+        (class == "ConvexPolygonShape2D" && bends(1.0) && bends(-1.0)).then_some("It is a convex shape whose points are not convex, so it collides wrongly. Use a CollisionPolygon2D.")
     }
 
     /// `None` if it has no shape, or one that is only lines.
@@ -237,11 +274,20 @@ impl Pose<'_> {
                 height: number("height", 20.0) + 2.0 * radius,
             },
             "CapsuleShape2D" => {
-                // Godot sets the radius first, and a height that is too small for it then shrinks it.
-                let height = number("height", 30.0_f64.max(2.0 * radius));
-                Collider::Capsule {
-                    radius: radius.min(height / 2.0),
-                    height,
+                // Each of the two makes room for itself as it is set, and a file sets the radius first.
+                let saved = |name: &str| shape.get(name).and_then(Value::number);
+                let saved_radius = saved("radius").unwrap_or(10.0);
+                let height = number("height", 30.0_f64.max(2.0 * saved_radius));
+                let saved_height = saved("height").unwrap_or(f64::INFINITY);
+                match self.is_keyed(node, "shape:radius") {
+                    true => Collider::Capsule {
+                        radius,
+                        height: height.max(2.0 * radius),
+                    },
+                    false => Collider::Capsule {
+                        radius: radius.min(height.min(saved_height) / 2.0),
+                        height,
+                    },
                 }
             }
             "ConvexPolygonShape2D" => Collider::Polygon(points("points")),

@@ -1,27 +1,33 @@
 //! Gathers the sprite nodes of scenes, each once however often it is instanced.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::clips::{Clip, Clips, Keyed};
+use super::doubts::doubt;
 use super::library::{Library, binary_error};
-use super::pairing::{Pair, Pairer};
+use super::pairing::{Pair, Pairer, is_dressing};
 use super::pictures::FrameList;
 use super::pose::Pose;
 use super::tiles;
+use super::track::Track;
 use super::tree::{NodeId, Tree};
 use super::value::Value;
 use crate::engines::survey::{
-    Body, Cutter, FrameStore, Keyframe, Placed, SceneAnimation, SpriteNode, Survey, Unpaired,
+    Body, Cutter, FrameStore, Keyframe, PlaceFields, Placed, SceneAnimation, SpriteNode, Survey,
+    Unpaired, has_word,
 };
 use crate::error::{Error, Result, Warning, contain_panic};
 use crate::files::paths;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::options::ReadOptions;
 use crate::parallel;
 use crate::sorting::Sorting;
 use crate::source::sniff;
+
+/// An area with one of these in its name, or in its scene's, harms whoever touches it.
+const HAZARDS: [&str; 6] = ["spike", "hazard", "lava", "saw", "trap", "thorn"];
 
 impl Survey {
     /// Nothing if `scene` is some other file of the game.
@@ -58,12 +64,21 @@ impl Survey {
         } else {
             Clips::of(&tree, library)
         };
-        for (sprite, pairs) in by_sprite {
-            let stage = Stage {
-                rest,
-                sprite,
-                shapes: pairs.iter().map(|&(shape, _)| shape).collect(),
-            };
+        for (sprite, mut pairs) in by_sprite {
+            let mut stage = Stage::new(rest, sprite, &pairs, &clips);
+            let played = stage.clips(&clips, &rest.frame_lists(sprite).unwrap_or_default());
+            pairs.retain(|&(shape, _)| {
+                let reason = doubt(rest, shape, &stage.sprites, &clips, &played);
+                let is_judged = reason.is_none();
+                survey
+                    .unpaired
+                    .extend(reason.map(|reason| unpaired(&scene, &tree, shape, reason)));
+                is_judged
+            });
+            stage.shapes = pairs.iter().map(|&(shape, _)| shape).collect();
+            if pairs.is_empty() {
+                continue;
+            }
             match stage.sprite_node(&scene, &pairs, &clips, cutter) {
                 Ok(sprite_node) => survey.sprite_nodes.push(sprite_node),
                 Err(error) => {
@@ -114,6 +129,7 @@ impl Survey {
                 let stage = Stage {
                     rest,
                     sprite,
+                    sprites: vec![sprite],
                     shapes: Vec::new(),
                 };
                 found.extend(stage.sprite_node(
@@ -187,10 +203,42 @@ fn unpaired(scene: &Arc<Path>, tree: &Tree, shape: NodeId, reason: String) -> Un
 struct Stage<'a> {
     rest: Pose<'a>,
     sprite: NodeId,
+    /// That one, and then those that an animation shows in its place.
+    sprites: Vec<NodeId>,
     shapes: Vec<NodeId>,
 }
 
-impl Stage<'_> {
+impl<'a> Stage<'a> {
+    fn new(rest: Pose<'a>, sprite: NodeId, pairs: &[(NodeId, Pair)], clips: &Clips) -> Self {
+        let mut sprites = vec![sprite];
+        for clip in clips.touching(&[sprite].into()) {
+            for (time, _) in clip.keyframes() {
+                let keyed = clip.keyed_at(time);
+                let pose = Pose {
+                    keyed: &keyed,
+                    ..rest
+                };
+                let takes_over = |&other: &NodeId| {
+                    rest.tree.nodes[other].is_sprite()
+                        && pose.is_keyed(other, "visible")
+                        && pose.is_set(other, "visible")
+                        && !is_dressing(&rest.tree.nodes[other].name)
+                };
+                if pose.is_keyed(sprite, "visible") && !pose.is_set(sprite, "visible") {
+                    sprites.extend(keyed.keys().copied().filter(takes_over));
+                }
+            }
+        }
+        sprites[1..].sort_unstable();
+        sprites.dedup();
+        Self {
+            rest,
+            sprite,
+            sprites,
+            shapes: pairs.iter().map(|&(shape, _)| shape).collect(),
+        }
+    }
+
     fn sprite_node(
         &self,
         scene: &Arc<Path>,
@@ -245,7 +293,7 @@ impl Stage<'_> {
                 .iter()
                 .map(|&shape| tree.path_of(shape))
                 .collect(),
-            bodies: self.bodies(pairs, &is_scripted),
+            bodies: self.bodies(scene, pairs, &is_scripted),
             rest: resting_animation(
                 &animations,
                 rest.get(sprite, "animation").map(Value::string),
@@ -266,7 +314,7 @@ impl Stage<'_> {
     }
 
     /// The object's own body comes first. A shape that only a script switches on stands alone.
-    fn bodies(&self, pairs: &[(NodeId, Pair)], is_scripted: &[bool]) -> Vec<Body> {
+    fn bodies(&self, scene: &Path, pairs: &[(NodeId, Pair)], is_scripted: &[bool]) -> Vec<Body> {
         let nodes = &self.rest.tree.nodes;
         let mut bodies: BTreeMap<NodeId, Body> = BTreeMap::new();
         for (index, (shape, pair)) in pairs.iter().enumerate() {
@@ -278,6 +326,9 @@ impl Stage<'_> {
                 name: nodes[owner].name.clone(),
                 shapes: Vec::new(),
                 purpose: pair.purpose,
+                is_felt: nodes[owner].class.ends_with("Body2D")
+                    || has_word(&nodes[owner].name, &HAZARDS)
+                    || (owner == 0 && has_word(&paths::stem(scene), &HAZARDS)),
             });
             body.shapes.push(index);
             body.purpose = body.purpose.min(pair.purpose);
@@ -289,29 +340,34 @@ impl Stage<'_> {
 
     /// Those that change the sprite's picture or a shape, with only the tracks that bear on them.
     fn clips(&self, all: &Clips, lists: &[FrameList]) -> Vec<Clip> {
-        let apart = self
-            .shapes
-            .iter()
-            .flat_map(|&shape| self.rest.apart(shape, self.sprite));
-        let mut concerned: HashSet<NodeId> = apart.flatten().collect();
-        concerned.insert(self.sprite);
-        let indices: BTreeSet<usize> = concerned
-            .iter()
-            .filter_map(|node| all.by_node.get(node))
-            .flatten()
-            .copied()
-            .collect();
-        let mut clips: Vec<Clip> = indices
-            .into_iter()
-            .map(|index| all.all[index].clone())
-            .collect();
-        for clip in &mut clips {
-            clip.tracks.retain(|track| concerned.contains(&track.node));
+        let of_shape = |&shape: &NodeId| {
+            self.sprites
+                .iter()
+                .flat_map(move |&sprite| self.rest.apart(shape, sprite))
+        };
+        let mut concerned: HashSet<NodeId> =
+            self.shapes.iter().flat_map(of_shape).flatten().collect();
+        concerned.extend(self.sprites.iter().chain(&self.shapes));
+        let mut clips: Vec<Clip> = Vec::new();
+        for clip in all.touching(&concerned) {
+            let mut clip = clip.clone();
+            // Only a sprite that another takes over from is ever taken to be hidden.
+            let is_swapped = |node: NodeId| self.sprites.len() > 1 && self.sprites.contains(&node);
+            clip.tracks.retain(|track| {
+                concerned.contains(&track.node)
+                    && (track.property != "visible" || is_swapped(track.node))
+            });
+            // Two players' animations of one name are played together.
+            match clips.iter_mut().find(|other| other.name == clip.name) {
+                Some(other) => other.fill_from(clip),
+                None => clips.push(clip),
+            }
         }
         let picks_picture = |clip: &Clip| {
+            let picks = |track: &Track| track.picks_picture() || track.property == "visible";
             clip.tracks
                 .iter()
-                .any(|track| track.node == self.sprite && track.picks_picture())
+                .any(|track| self.sprites.contains(&track.node) && picks(track))
         };
         clips.retain(|clip| {
             picks_picture(clip)
@@ -321,18 +377,25 @@ impl Stage<'_> {
                     .any(|track| self.shapes.contains(&track.node))
         });
 
-        // A player's animation and the sprite's own of that name are played together.
+        // A player's animation is played together with the sprite's own that it picks, or that has its name.
         for list in lists {
             let Some((any, _)) = list.frames.first() else {
                 continue;
             };
             let own = Clip::of_frames(list, self.sprite, any);
-            match clips
-                .iter_mut()
-                .find(|clip| clip.name.eq_ignore_ascii_case(&list.name))
-            {
-                Some(clip) => clip.fill_from(own),
-                None => clips.push(own),
+            let mut is_played = false;
+            for clip in &mut clips {
+                let picked = clip.lists_of(self.sprite);
+                is_played |= picked.contains(&list.name);
+                if picked.iter().eq([&list.name])
+                    || (picked.is_empty() && clip.name.eq_ignore_ascii_case(&list.name))
+                {
+                    clip.fill_from(own.clone());
+                    is_played = true;
+                }
+            }
+            if !is_played {
+                clips.push(own);
             }
         }
         if !clips.iter().any(picks_picture) {
@@ -355,20 +418,52 @@ impl Stage<'_> {
                 keyed: &clip.keyed_at(time),
                 ..self.rest
             };
-            let Some(showing) = pose.showing(self.sprite, lists)? else {
+            let is_shown =
+                |&sprite: &NodeId| pose.get(sprite, "visible").is_none_or(Value::is_true);
+            let sprite = self
+                .sprites
+                .iter()
+                .copied()
+                .find(is_shown)
+                .unwrap_or(self.sprite);
+            let showing = match sprite == self.sprite {
+                true => pose.showing(sprite, lists)?,
+                false => pose.showing(sprite, &pose.frame_lists(sprite)?)?,
+            };
+            let Some(showing) = showing else {
                 continue;
             };
+            let to_scene = pose.to_scene(sprite);
+            let from_pixels = showing.to_pixels.inverse().unwrap_or(showing.to_pixels);
             let mut shapes = Vec::new();
             for (&shape, &is_scripted) in self.shapes.iter().zip(is_scripted) {
                 let collider = pose
                     .collider(shape)?
                     .filter(|_| is_scripted || !pose.is_set(shape, "disabled"));
+                let own = pose.own_transform(sprite);
+                let resource = pose
+                    .get(shape, "shape")
+                    .and_then(|value| pose.library.resource(value).ok()?);
+                let fields = match resource {
+                    _ if pose.tree.ancestry(sprite).any(|above| above == shape) => {
+                        PlaceFields::OfSprite(own * from_pixels, own.origin)
+                    }
+                    Some(resource) if resource.is_godot_3 => PlaceFields::Godot3,
+                    _ => PlaceFields::Position,
+                };
                 let place = |collider| {
-                    Placed::new(
+                    let flaw = pose.flaw(shape, &collider);
+                    let placed = Placed::new(
                         collider,
-                        showing.to_pixels * pose.between(shape, self.sprite)?,
+                        showing.to_pixels * pose.between(shape, sprite)?,
                         pose.own_transform(shape),
-                    )
+                    )?;
+                    Some(Placed {
+                        fields,
+                        flaw,
+                        to_view: to_scene * from_pixels,
+                        ..placed
+                    })
                 };
                 shapes.push(collider.and_then(place));
             }
@@ -376,7 +471,7 @@ impl Stage<'_> {
                 frame: cutter.frame_of(&showing.texture)?,
                 texture: showing.texture,
                 seconds,
-                scale: pose.scale_of(self.sprite),
+                scale: Point::new(to_scene.x_axis.length(), to_scene.y_axis.length()),
                 shapes,
             });
         }

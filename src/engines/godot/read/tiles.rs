@@ -10,7 +10,8 @@ use std::sync::Arc;
 use super::library::Library;
 use super::value::{Resource, Value};
 use crate::engines::survey::{
-    Body, Collider, Cutter, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode, Texture,
+    Body, Collider, Cutter, Keyframe, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode,
+    Texture,
 };
 use crate::error::{Error, Result};
 use crate::geometry::{Affine, Point, Rect};
@@ -187,6 +188,7 @@ fn sprite_node(
             name: format!("physics_layer_{layer}"),
             shapes: Vec::new(),
             purpose,
+            is_felt: true,
         };
         bodies
             .entry(layer)
@@ -194,7 +196,11 @@ fn sprite_node(
             .shapes
             .push(shapes.len());
         names.push(format!("{sprite}/physics_layer_{layer}/polygon_{number}"));
-        shapes.push(Some(placed));
+        shapes.push(Some(Placed {
+            fields: PlaceFields::Corners,
+            flaw: placed.collider.crossing(),
+            ..placed
+        }));
     }
     if shapes.is_empty() {
         return Ok(None);

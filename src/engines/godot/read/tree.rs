@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::library::{Library, NodeRecord, Target, binary_error};
-use super::value::Properties;
+use super::value::{Properties, Value};
 use crate::engines::survey::NodeSource;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::files::paths;
@@ -25,6 +25,8 @@ pub(crate) struct Node {
     pub(crate) source: NodeSource,
     /// Whether it is the root of this scene, or of one that this instances.
     pub(crate) is_scene_root: bool,
+    /// Since Godot 4.6, what other scenes find it by if it has been renamed.
+    unique_id: Option<String>,
     /// How many ancestors it has.
     depth: usize,
 }
@@ -53,6 +55,47 @@ impl Node {
             self.class.as_str(),
             "CollisionShape2D" | "CollisionPolygon2D"
         )
+    }
+
+    pub(crate) fn is_player(&self) -> bool {
+        matches!(self.class.as_str(), "AnimationPlayer" | "AnimationTree")
+    }
+
+    /// Whether it is a `Node2D`.
+    pub(crate) fn is_2d(&self) -> bool {
+        const OTHERS: [&str; 10] = [
+            "Sprite",
+            "AnimatedSprite",
+            "YSort",
+            "TileMap",
+            "TileMapLayer",
+            "CanvasGroup",
+            "CanvasModulate",
+            "BackBufferCopy",
+            "ParallaxLayer",
+            "TouchScreenButton",
+        ];
+        (self.class.ends_with("2D") && self.class != "NavigationAgent2D")
+            || OTHERS.contains(&self.class.as_str())
+    }
+
+    /// Whether it is known to have no place, so that its children do not move with the nodes above it.
+    pub(crate) fn is_unplaced(&self) -> bool {
+        const CLASSES: [&str; 9] = [
+            "Node",
+            "Timer",
+            "Tween",
+            "AudioStreamPlayer",
+            "HTTPRequest",
+            "NavigationAgent2D",
+            "ResourcePreloader",
+            "WorldEnvironment",
+            "Spatial",
+        ];
+        self.is_player()
+            || CLASSES.contains(&self.class.as_str())
+            || self.class.starts_with("Multiplayer")
+            || self.class.ends_with("3D")
     }
 
     /// Whether it is a physics body or an area.
@@ -99,7 +142,10 @@ impl Tree {
         for (index, record) in document.nodes.iter().enumerate() {
             let (parent, name) = match (root, &record.parent) {
                 (None, _) => place.unwrap_or((None, &record.name)),
-                (Some(root), path) => match self.find(root, path.as_deref().unwrap_or(".")) {
+                (Some(root), path) => match self
+                    .find(root, path.as_deref().unwrap_or("."))
+                    .or_else(|| self.find_by_ids(root, &record.parent_ids))
+                {
                     Some(parent) => (Some(parent), record.name.as_str()),
                     // Its parent was in an instance that has changed, or that could not be read.
                     None => continue,
@@ -110,6 +156,11 @@ impl Tree {
                 place: index,
             };
             if let Some(node) = self.node_for(record, (parent, name), source, library, within)? {
+                if record.properties.contains_key("libraries") {
+                    self.nodes[node]
+                        .properties
+                        .retain(|name, _| !name.starts_with("libraries/"));
+                }
                 self.nodes[node]
                     .properties
                     .extend(record.properties.clone());
@@ -148,7 +199,8 @@ impl Tree {
                 )),
             }
         } else if let (None, Some(parent)) = (&record.class, parent) {
-            return Ok(self.children.get(&(parent, name.into())).copied());
+            let by_name = self.children.get(&(parent, name.into())).copied();
+            return Ok(by_name.or_else(|| self.find_by_ids(parent, record.unique_id.as_slice())));
         }
 
         let id = self.nodes.len();
@@ -171,6 +223,7 @@ impl Tree {
             properties: Properties::new(),
             source,
             is_scene_root: false,
+            unique_id: record.unique_id.clone(),
             depth,
         });
         Ok(Some(id))
@@ -186,12 +239,34 @@ impl Tree {
                     let root = self
                         .ancestry(node)
                         .find(|&above| self.nodes[above].is_scene_root)?;
-                    self.below(root, |_| true)
-                        .into_iter()
-                        .find(|&other| self.nodes[other].name == unique)
+                    let is_meant = |&other: &NodeId| {
+                        let Node {
+                            name, properties, ..
+                        } = &self.nodes[other];
+                        let owner = self
+                            .ancestry(other)
+                            .skip(1)
+                            .find(|&above| self.nodes[above].is_scene_root);
+                        name == unique
+                            && properties
+                                .get("unique_name_in_owner")
+                                .is_some_and(Value::is_true)
+                            && owner == Some(root)
+                    };
+                    self.below(root, |_| true).into_iter().find(is_meant)
                 }
                 _ => self.children.get(&(node, name.into())).copied(),
             })
+    }
+
+    /// Each id is looked for below the node of the one before it.
+    fn find_by_ids(&self, from: NodeId, ids: &[String]) -> Option<NodeId> {
+        ids.first()?;
+        ids.iter().try_fold(from, |above, id| {
+            self.below(above, |_| true)
+                .into_iter()
+                .find(|&node| self.nodes[node].unique_id.as_ref() == Some(id))
+        })
     }
 
     /// Whether the node is part of another scene that this one instances.

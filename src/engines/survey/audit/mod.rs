@@ -48,6 +48,7 @@ pub struct NodeAudit {
     pub advice: Option<String>,
     /// Whether the project file exempts it from gates and suspicions.
     pub is_exempt: bool,
+    pub(crate) is_tile: bool,
     /// The name of the body or area that it is measured with.
     body: String,
     /// In the first frame's pixels: the box that the advice leads to.
@@ -155,6 +156,7 @@ impl Auditor<'_> {
             advice: verdict.map(|verdict| {
                 verdict.sentence(placed, body.shapes.len() == 1, animation, overhang)
             }),
+            is_tile: sprite_node.is_tile(),
             body: body.name.clone(),
             better_box: verdict.and_then(|verdict| verdict.better_box()),
             fix: verdict

@@ -8,30 +8,41 @@
 use serde::Serialize;
 
 use crate::engines::survey::{
-    Body, Collider, Keyframe, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode,
+    Body, Collider, Keyframe, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode, has_word,
 };
 use crate::format::number;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Affine, Point, Rect};
 
 /// A shape is shifted if it both sticks out and leaves art bare by this share of its own size, and
 /// by this many px.
-const MIN_SHIFT: f64 = 0.1;
+const MIN_SHIFT: f64 = 0.14;
 const MIN_SHIFT_PX: f64 = 1.25;
+/// The same for a further area or a tile, which designers draw more loosely.
+const LOOSE_SHIFT: f64 = 0.25;
 /// A shape with less than this share of the art's size along an axis is a part of it, such as its
 /// feet. That may straddle the edge, and is shifted only if this share of it is outside.
 const PART_SIZE: f64 = 0.7;
 const PART_SHIFT: f64 = 0.6;
 /// A further area is held to the art only if its size is within these shares of the art's.
 const LIKE_SIZES: std::ops::Range<f64> = 0.7..1.4;
+/// The same for an object's own body.
+const OWN_SIZES: std::ops::Range<f64> = 0.5..1.6;
 /// An animation has left a shape behind if its mean IoU is below this share of that at rest, and the
 /// shape sticks out on one side by this share of its size more than it does there.
 const MAX_KEPT_FIT: f64 = 0.75;
-const MIN_LAG: f64 = 0.07;
+const MIN_LAG: f64 = 0.12;
+/// A solid body is too large if both its sides are this many times the art's.
+const TOO_LARGE: f64 = 1.6;
+/// A shape or a sprite is long if one side is this many times the other.
+const LONG: f64 = 1.5;
+/// Spikes fill at most this share of their tile's depth, and that share of the box round them.
+const SPIKE_DEPTH: f64 = 0.65;
+const SPIKE_FILL: f64 = 0.7;
 /// In these a sprite is meant to leave its place, or is past being hit.
-const PASSING: [&str; 24] = [
-    "die", "dying", "death", "dead", "destroy", "explo", "hit", "hurt", "damage", "attack",
-    "spawn", "appear", "vanish", "fade", "take", "pick", "collect", "open", "break", "roll",
-    "dash", "slide", "shoot", "impact",
+const PASSING: [&str; 27] = [
+    "jump", "fall", "splash", "die", "dying", "death", "dead", "destroy", "explo", "hit", "hurt",
+    "damage", "attack", "spawn", "appear", "vanish", "fade", "take", "pick", "collect", "open",
+    "break", "roll", "dash", "slide", "shoot", "impact",
 ];
 
 /// Why a hitbox looks like an accident.
@@ -47,6 +58,12 @@ pub enum Suspicion {
     LeftBehind,
     /// It suits a region of the texture, but the sprite's region is switched off.
     RegionOff,
+    /// It is solid or harmful, and reaches far past the art.
+    TooLarge,
+    /// It is long one way, and the art the other.
+    Crosswise,
+    /// The engine cannot use it as it stands.
+    Unusable,
 }
 
 impl Suspicion {
@@ -57,6 +74,9 @@ impl Suspicion {
             Self::OffArt => "off-art",
             Self::LeftBehind => "left-behind",
             Self::RegionOff => "region-off",
+            Self::TooLarge => "too-large",
+            Self::Crosswise => "crosswise",
+            Self::Unusable => "unusable",
         }
     }
 }
@@ -136,6 +156,10 @@ impl Boxes {
 
     /// Along x and y: whether it is shifted.
     fn shifts(self) -> Vec<bool> {
+        self.shifts_by(MIN_SHIFT)
+    }
+
+    fn shifts_by(self, share: f64) -> Vec<bool> {
         let is_shifted = |(shape, art): (Span, Span)| {
             let [near, far] = [shape.start - art.start, shape.end - art.end];
             let sticks_out = if near > 0.0 { far } else { -near };
@@ -145,7 +169,7 @@ impl Boxes {
                 0.0
             };
             let is_part = shape.length() < PART_SIZE * art.length();
-            least >= (MIN_SHIFT * shape.length()).max(MIN_SHIFT_PX)
+            least >= (share * shape.length()).max(MIN_SHIFT_PX)
                 && (!is_part || sticks_out >= PART_SHIFT * shape.length())
         };
         self.axes().map(is_shifted).collect()
@@ -164,13 +188,56 @@ impl Boxes {
         self.axes().flat_map(both_ends)
     }
 
-    fn misplacement(self, purpose: Purpose) -> Option<Suspicion> {
-        if !self.shape.overlaps(&self.art) {
-            (purpose == Purpose::Own).then_some(Suspicion::OffArt)
-        } else {
-            let is_held_to_art = purpose == Purpose::Own || self.is_of_like_size();
-            (is_held_to_art && self.shifts().contains(&true)).then_some(Suspicion::Shifted)
+    fn is_too_large(self) -> bool {
+        self.axes().all(|(shape, art)| {
+            shape.length() >= (TOO_LARGE * art.length()).max(art.length() + 4.0 * MIN_SHIFT_PX)
+        })
+    }
+
+    /// Whether it sticks out of the art's long sides, and would suit it after a quarter turn.
+    fn is_crosswise(self) -> bool {
+        let Self { shape, art } = self;
+        let lies_across = |[long, short]: [f64; 2], [art_long, art_short]: [f64; 2]| {
+            long >= LONG * short.max(art_short)
+                && art_long >= LONG * art_short.max(short)
+                && (0.5..2.0).contains(&(long / art_long))
+        };
+        lies_across([shape.w, shape.h], [art.h, art.w])
+            || lies_across([shape.h, shape.w], [art.w, art.h])
+    }
+
+    /// Whether it is what a character that is seen from above stands on: a small shape round the feet.
+    fn is_footprint(self) -> bool {
+        let Self { shape, art } = self;
+        // What flies stands on its shadow, which may lie well below it.
+        let is_at_feet = shape.center().y > art.center().y && shape.y <= art.bottom() + art.h;
+        is_at_feet
+            && (shape.h <= 0.8 * art.h || shape.w >= LONG * shape.h && shape.h <= 0.9 * art.h)
+            && shape.w >= 0.9 * shape.h
+            && !self.shifts()[0]
+    }
+
+    fn misplacement(self, purpose: Purpose, is_tile: bool) -> Option<Suspicion> {
+        let is_own = purpose == Purpose::Own;
+        // A shape that has slipped keeps its size. One of another size is for a part, or is a sensor.
+        let sizes = if is_own { OWN_SIZES } else { LIKE_SIZES };
+        let has_arts_size = self
+            .axes()
+            .all(|(shape, art)| sizes.contains(&(shape.length() / art.length())));
+        if !has_arts_size || (self.is_footprint() && !is_tile) {
+            return None;
         }
+        if !self.shape.overlaps(&self.art) {
+            return is_own.then_some(Suspicion::OffArt);
+        }
+        let share = if is_own && !is_tile {
+            MIN_SHIFT
+        } else {
+            LOOSE_SHIFT
+        };
+        self.shifts_by(share)
+            .contains(&true)
+            .then_some(Suspicion::Shifted)
     }
 }
 
@@ -190,8 +257,20 @@ pub(crate) fn judge(
     kept_fit: f64,
 ) -> Option<Verdict> {
     let rest = &sprite_node.animations[sprite_node.rest];
-    let at_rest = Boxes::of(rest, body).filter(|_| body.purpose != Purpose::Reach)?;
     let boxes = Boxes::of(animation, body)?;
+    let mut shapes = animation
+        .keyframes
+        .iter()
+        .flat_map(|keyframe| keyframe.shapes_of(body));
+    if shapes.any(|placed| placed.flaw.is_some()) {
+        return Some(Verdict {
+            suspicion: Suspicion::Unusable,
+            boxes,
+            at_rest: boxes,
+            resting_animation: String::new(),
+        });
+    }
+    let at_rest = Boxes::of(rest, body).filter(|_| body.purpose != Purpose::Reach)?;
     let with_companions = Boxes {
         art: sprite_node
             .companions
@@ -208,24 +287,52 @@ pub(crate) fn judge(
             .iter()
             .any(|word| name.to_lowercase().contains(word))
     });
+    // One body serves a character from every side.
+    let is_turned = animation.name.as_ref().is_some_and(|name| {
+        has_word(
+            name,
+            &["up", "down", "left", "right", "side", "back", "front"],
+        )
+    });
     let lags = boxes
         .overhangs()
         .zip(at_rest.overhangs())
         .any(|(now, before)| now - before >= MIN_LAG);
 
+    let is_at_rest = std::ptr::eq(animation, rest);
+    // A bullet may grow, or a body be made for its largest frame.
+    let all_art = sprite_node
+        .animations
+        .iter()
+        .filter_map(|each| Boxes::of(each, body))
+        .map(|each| each.art);
+    let widest = Boxes {
+        art: all_art.fold(with_companions.art, Rect::union),
+        ..at_rest
+    };
+    let is_own = is_at_rest && body.purpose == Purpose::Own;
+
     let suspicion = if sprite_node.unused_region.is_some_and(suits_region) {
         Suspicion::RegionOff
+    } else if is_own && body.is_felt && is_too_large(sprite_node, widest) {
+        Suspicion::TooLarge
+    } else if is_own && body.shapes.len() == 1 && !sprite_node.is_tile() && widest.is_crosswise() {
+        Suspicion::Crosswise
     } else if with_companions
-        .misplacement(body.purpose)
-        .and(at_rest.misplacement(body.purpose))
+        .misplacement(body.purpose, sprite_node.is_tile())
+        .and(at_rest.misplacement(body.purpose, sprite_node.is_tile()))
         .is_some()
     {
         // An animation that it does suit is likely the one that it was made for.
-        boxes.misplacement(body.purpose)?
+        if is_passing && !is_at_rest {
+            return None;
+        }
+        boxes.misplacement(body.purpose, sprite_node.is_tile())?
     } else if lags
         && kept_fit < MAX_KEPT_FIT
         && animation.loops
         && !is_passing
+        && !is_turned
         && at_rest.is_of_like_size()
     {
         Suspicion::LeftBehind
@@ -238,6 +345,38 @@ pub(crate) fn judge(
         at_rest,
         resting_animation: rest.name.clone().unwrap_or("rest".into()),
     })
+}
+
+/// A tile is often solid all over on purpose, but not round spikes that fill only half of it.
+fn is_too_large(sprite_node: &SpriteNode, boxes: Boxes) -> bool {
+    if !sprite_node.is_tile() {
+        return boxes.is_too_large();
+    }
+    let Boxes { shape, art } = boxes;
+    let keyframe = &sprite_node.animations[0].keyframes[0];
+    let mask = &keyframe.frame.mask;
+    let cell = Rect::from(keyframe.frame.canvas());
+    let is_whole_cell = keyframe
+        .shapes
+        .iter()
+        .flatten()
+        .map(|placed| placed.shape.area())
+        .sum::<f64>()
+        >= 0.9 * cell.w * cell.h;
+    let stands_on_floor =
+        art.bottom() >= cell.bottom() && art.h <= SPIKE_DEPTH * shape.h && art.w >= 0.7 * shape.w;
+    // Spikes come to points, so their top row is nearly bare and their bottom row nearly full.
+    let in_row = |y: f64| {
+        (0..mask.size().0)
+            .filter(|&x| mask.get(x, y as u32))
+            .count() as f64
+            / art.w
+    };
+    is_whole_cell
+        && stands_on_floor
+        && mask.count() as f64 <= SPIKE_FILL * art.w * art.h
+        && in_row(art.y) <= 0.5
+        && in_row(art.bottom() - 1.0) >= 0.6
 }
 
 impl Verdict {
@@ -260,11 +399,12 @@ impl Verdict {
                     |corner: Point| art.center() + (corner - before.center()).scaled(stretch);
                 Some(Rect::around(&self.at_rest.shape.corners().map(follow)))
             }
-            Suspicion::RegionOff => None,
+            Suspicion::TooLarge | Suspicion::Crosswise => Some(art),
+            Suspicion::RegionOff | Suspicion::Unusable => None,
         }
     }
 
-    /// The change for one of the body's shapes, unless it would suit only some animations.
+    /// The change for one of the body's shapes, unless it is a matter of choice.
     pub(crate) fn fix(&self, placed: &Placed) -> Option<Fix> {
         let to_parent = placed.to_parent * placed.to_pixels.inverse()?;
         match self.suspicion {
@@ -273,7 +413,7 @@ impl Verdict {
                     - to_parent.apply(self.boxes.shape.center()),
             )),
             Suspicion::RegionOff => Some(Fix::EnableRegion),
-            Suspicion::LeftBehind => None,
+            _ => None,
         }
     }
 
@@ -287,7 +427,10 @@ impl Verdict {
     ) -> String {
         let shape = self.boxes.shape;
         let better = self.better_box().unwrap_or(shape);
-        let shift = shape.center() - better.center();
+        // It is in the art's pixels, but points as the editor shows it.
+        let in_art = shape.center() - better.center();
+        let in_view = placed.to_view.apply(in_art) - placed.to_view.origin;
+        let shift = in_view * (in_art.length() / in_view.length().max(f64::MIN_POSITIVE));
         let px = |length: f64| format!("{} px", number(length.abs(), 1));
         let way = |length: f64, [less, more]: [&str; 2]| {
             (length.abs() >= 1.0)
@@ -302,7 +445,11 @@ impl Verdict {
             placed,
             shape,
             better,
-            is_alone && self.suspicion == Suspicion::LeftBehind,
+            is_alone
+                && matches!(
+                    self.suspicion,
+                    Suspicion::LeftBehind | Suspicion::TooLarge | Suspicion::Crosswise
+                ),
         );
         match self.suspicion {
             Suspicion::Shifted => format!("It is shifted {ways} from its art. Try {numbers}."),
@@ -312,6 +459,9 @@ impl Verdict {
                 let animation = animation.name.as_deref().unwrap_or_default();
                 format!("It fits \"{}\", but sticks out by up to {overhang} in \"{animation}\". For that, try {numbers}.", self.resting_animation)
             }
+            Suspicion::TooLarge => format!("It reaches up to {} past its art, where a player can feel it. Try {numbers}.", px(overhang)),
+            Suspicion::Crosswise => format!("It lies across its art. Try {numbers}."),
+            Suspicion::Unusable => placed.flaw.unwrap_or("Another shape of its body cannot be used.").into(),
             Suspicion::RegionOff => "Its sprite shows the whole texture, though it has a region that the shape would suit. Turn on the sprite's Region.".into(),
         }
     }
@@ -321,29 +471,68 @@ impl Verdict {
 fn inspector_numbers(placed: &Placed, now: Rect, better: Rect, resizes: bool) -> String {
     let pair = |point: Point| format!("({}, {})", number(point.x, 1), number(point.y, 1));
     let moved = placed.shape.bounds().moved(better.center() - now.center());
+    if let PlaceFields::OfSprite(to_parent, position) = placed.fields {
+        let shift = to_parent.apply(now.center()) - to_parent.apply(better.center());
+        return format!(
+            "position {} for the sprite, which moves with the shape",
+            pair(position + shift)
+        );
+    }
+    if let (Collider::Polygon(points), true) = (
+        &placed.collider,
+        resizes || matches!(placed.fields, PlaceFields::Corners),
+    ) {
+        const MAX_LISTED: usize = 8;
+        let stretch = if resizes {
+            Point::new(better.w / now.w, better.h / now.h)
+        } else {
+            Point::new(1.0, 1.0)
+        };
+        let to_better = Affine::scaling(stretch, better.center())
+            * Affine::shift(-now.center())
+            * placed.to_pixels;
+        let from_pixels = match placed.fields {
+            PlaceFields::Corners => placed.pixels_to_parent(),
+            _ => placed.to_pixels.inverse().unwrap_or(Affine::IDENTITY),
+        };
+        let moved = points
+            .iter()
+            .map(|&point| pair((from_pixels * to_better).apply(point)));
+        return match placed.fields {
+            PlaceFields::Position | PlaceFields::Godot3 | PlaceFields::Corners
+                if points.len() <= MAX_LISTED =>
+            {
+                format!("the points {}", Vec::from_iter(moved).join(", "))
+            }
+            _ => "refitting it with export --in-place".into(),
+        };
+    }
     let to_own = placed.to_pixels.inverse().unwrap_or(placed.to_pixels);
     let [now, better] = [now, better].map(|rect| to_own.bounds_of(rect));
     let place = placed.to_parent.apply(better.center() - now.center());
     let position = match placed.fields {
-        PlaceFields::Position => format!("position {}", pair(place)),
         PlaceFields::Offset(scale) => format!(
             "offset ({}, {})",
             number(place.x / scale.x, 3),
             number(place.y / scale.y, 3)
-        ),
-        PlaceFields::Corners => format!(
-            "moving each corner by {}",
-            pair(place - placed.to_parent.origin)
         ),
         PlaceFields::Edges => {
             let edges = [moved.x, moved.y, moved.right() - 1.0, moved.bottom() - 1.0];
             let [left, top, right, bottom] = edges.map(|edge| (edge + 0.5).floor());
             format!("left {left}, top {top}, right {right}, bottom {bottom}")
         }
+        _ => format!("position {}", pair(place)),
     };
     let stretch = Point::new(better.w / now.w, better.h / now.h);
+    let is_godot_3 = matches!(placed.fields, PlaceFields::Godot3);
     let size = match placed.collider {
         _ if !resizes => return position,
+        _ if matches!(placed.fields, PlaceFields::Offset(_) | PlaceFields::Edges) => {
+            return "refitting it with export --in-place".into();
+        }
+        Collider::Rectangle { size } if is_godot_3 => {
+            format!("extents {}", pair(size.scaled(stretch) * 0.5))
+        }
         Collider::Rectangle { size } => format!("size {}", pair(size.scaled(stretch))),
         Collider::Circle { radius } => {
             format!("radius {}", number(radius * stretch.x.min(stretch.y), 1))
@@ -358,7 +547,10 @@ fn inspector_numbers(placed: &Placed, now: Rect, better: Rect, resizes: bool) ->
             format!(
                 "{turn}radius {}, height {}",
                 number(width.min(height) / 2.0, 1),
-                number(width.max(height), 1)
+                number(
+                    width.max(height) - if is_godot_3 { width.min(height) } else { 0.0 },
+                    1
+                )
             )
         }
         Collider::Polygon(_) => return position,
