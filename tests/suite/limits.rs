@@ -313,3 +313,29 @@ fn more_islands_or_cells_than_memory_holds_are_refused() {
     write_map(&folder, ">", &layer);
     refused(&folder, "collide --scene m.tmx", &["memory"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_small_file_whose_numbers_outgrow_memory_is_refused() {
+    let folder = crate::godot_audit::game();
+    let region = "region_enabled = true; region_rect = Rect2(0, 0, 15000, 15000)";
+    folder.write("a.tscn", crate::godot_audit::crate_scene(region, ""));
+    let run = folder
+        .shell("ulimit -v 1000000; spritebounds check a.tscn --threads 2")
+        .ok();
+    assert!(run.out.contains("memory"), "{}", run.out);
+
+    // Each of 60 arrays holds the one before it twice.
+    let mut objects = vec![b"\x51a".to_vec()];
+    objects.extend((0..60).map(|before| vec![0xa2, before, before]));
+    objects.push(vec![0; 3_000_000]);
+    let mut file = b"bplist00".to_vec();
+    let mut table = Vec::new();
+    for object in &objects {
+        table.extend((file.len() as u32).to_be_bytes());
+        file.extend(object);
+    }
+    let trailer = [0x0401, objects.len() as u64, 60, file.len() as u64].map(u64::to_be_bytes);
+    folder.write("a.plist", [file, table, trailer.concat()].concat());
+    refused(&folder, "analyze a.plist", &["a.plist"]);
+}

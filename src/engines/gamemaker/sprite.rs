@@ -10,7 +10,7 @@ use crate::engines::survey::{
     Collider, Cutter, Keyframe, NodeSource, PlaceFields, Placed, Purpose, SpriteNode, Survey,
     Texture, Unpaired,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{json, paths};
 use crate::geometry::{Affine, Point, Rect};
 use crate::source::decode;
@@ -90,6 +90,11 @@ pub(super) fn as_json(text: &str) -> String {
 impl Sprite {
     /// `None` for any other resource, such as a room.
     pub(super) fn parse(text: &str) -> Result<Option<Self>> {
+        if text.trim().is_empty() {
+            return Err(
+                Error::invalid("the file is empty").with_fix("restore it, or save it again")
+            );
+        }
         let is_sprite = text.contains("GMSprite\"") || text.contains("\"bbox_left\"");
         is_sprite.then(|| json::parse(&as_json(text))).transpose()
     }

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::geometry::{Point, Rect};
 use crate::limits::check_pixels;
+use crate::memory::check_available;
 use crate::options::ReadOptions;
 use crate::source::atlas::{Entry, Sheet};
 use crate::source::{Frame, Turn};
@@ -186,6 +187,7 @@ fn cut(sheet: &Sheet, texture: &Texture, options: &ReadOptions) -> Result<Frame>
     };
     let Point { x, y } = texture.canvas;
     check_pixels("a sprite", x as u64, y as u64, options.pixel_limit())?;
+    check_available((8.0 * x * y) as u64)?;
     entry.stored = Rect::new(0.0, 0.0, x, y);
     Sheet::new(&texture.image, texture.nine_sliced(sheet.image(), borders))
         .cut_entry(&entry, options)

@@ -11,6 +11,7 @@ use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::geometry::Point;
 use crate::limits;
 use crate::mask::{Mask, Region, Solid};
+use crate::memory::check_available;
 use crate::options::ReadOptions;
 use crate::sorting::Sorting;
 use crate::source::contents::SourceKind;
@@ -227,6 +228,10 @@ impl<'a> Cutter<'a> {
 
     fn cut_entry(&mut self, entry: &Entry, page: &RgbaImage, solid: &Solid) -> Result<Frame> {
         let placement = Placement::new(entry, page)?;
+        if placement.overhangs {
+            // It is drawn anew at the size that the file says, and then cropped to a copy.
+            check_available((8.0 * entry.stored.w * entry.stored.h) as u64)?;
+        }
         let redrawn = placement.redrawn(entry, page);
         let (pixels, region) = match &redrawn {
             Some(own_image) => (own_image, placement.kept),

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::files::text::finite_number;
 use crate::geometry::{Point, Rect};
 use crate::limits::MAX_NESTING;
+use crate::memory::check_available;
 use crate::source::frame::Turn;
 
 /// A binary list can refer to one value many times, and so stand for far more than its size. A real
@@ -63,6 +64,10 @@ fn read(bytes: &[u8]) -> Result<Value> {
         if size > MAX_GROWTH * bytes.len() || depth > MAX_NESTING {
             let cause = "the property list is past the limit of its nesting or its repeats";
             return Err(Error::limit(cause).with_fix(PACK_AGAIN));
+        }
+        if events.len().is_power_of_two() {
+            // The list is about to double, and the values that are made of it are larger still.
+            check_available(6 * size as u64)?;
         }
         events.push(Ok(event));
     }

@@ -109,6 +109,8 @@ fn a_precise_mask_is_not_judged_and_a_broken_sprite_is_named() {
     assert_eq!(frame_rects(&folder, FILE).as_array().unwrap().len(), 2);
     folder.remove("sprites/orb/a.png");
     folder.run("analyze sprites").refused(&["orb.yy", "a.png"]);
+    folder.write(FILE, "");
+    folder.run("check .").refused(&["orb.yy", "empty"]);
     folder.write(FILE, &NEW[..200]);
     folder.run("check .").refused(&["orb.yy", "broken JSON"]);
 }
