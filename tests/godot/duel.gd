@@ -1,4 +1,5 @@
-# Has two instances of job.json's "scene" fight, "apart" px from each other, and writes results.json.
+# Has two instances of job.json's "scene" fight, "apart" px from each other, and writes
+# results.json.
 #
 # For each way that the first faces and each side that the second stands on, it notes what the first
 # one's attack meets, whether that is still on after its animation, and where its parts are. It runs
