@@ -286,3 +286,25 @@ fn a_whole_cell_over_low_spikes_is_found_and_one_over_a_slab_is_not() {
             .contains("the points (-7, 0), (8, 0), (8, 8), (-7, 8)")
     );
 }
+
+#[test]
+fn a_hitbox_beside_a_hurtbox_is_an_attack() {
+    for (other, expected) in [("HurtBox", json!([])), ("Timer", json!(["shifted"]))] {
+        let folder = game();
+        let areas = [
+            node("HitBox", "Area2D", "position = Vector2(12, 0)"),
+            node(
+                "HitBox/Shape",
+                "CollisionShape2D",
+                "shape = SubResource(\"box\")",
+            ),
+            node(other, "Area2D", ""),
+        ];
+        folder.write("crate.tscn", crate_scene("", "") + &areas.concat());
+        let result = audit(&folder);
+        let hitbox = entries(&result)
+            .iter()
+            .find(|entry| entry["node"] == "Crate/HitBox/Shape");
+        assert_eq!(hitbox.unwrap()["findings"], expected);
+    }
+}

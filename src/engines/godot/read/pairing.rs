@@ -398,7 +398,16 @@ impl<'a, 'c> Pairer<'a, 'c> {
             .ancestry(body)
             .skip(1)
             .any(|node| tree.nodes[node].is_collision_object());
-        if is_reaching || self.rest.is_set(shape, "disabled") {
+        // Beside a hurtbox, a hitbox is what deals the damage.
+        let is_named = |node: NodeId, word: &str| has_word(&tree.nodes[node].name, &[word]);
+        let mut siblings = tree.nodes[body]
+            .parent
+            .iter()
+            .flat_map(|&parent| &tree.nodes[parent].children);
+        let is_attack = holder != body
+            && is_named(body, "hit")
+            && siblings.any(|&other| other != body && is_named(other, "hurt"));
+        if is_reaching || is_attack || self.rest.is_set(shape, "disabled") {
             Purpose::Reach
         } else if holder != body
             && (is_within_body || has_word(&tree.nodes[body].name, &["hurt", "hit"]))
