@@ -58,6 +58,13 @@ pub(crate) fn files_in(top: &Path, is_open: &dyn Fn(&Path) -> bool) -> Vec<PathB
     files.map(|entry| tidy(entry.path())).collect()
 }
 
+/// The file's whole name with one more extension, as engines name what they keep beside it.
+pub(crate) fn with_added_extension(file: &Path, extension: &str) -> PathBuf {
+    let mut longer = file.as_os_str().to_owned();
+    longer.push(format!(".{extension}"));
+    longer.into()
+}
+
 /// The deepest folder that is or holds both.
 pub(crate) fn common_folder<'a>(a: &'a Path, b: &Path) -> &'a Path {
     let mut folders = a.ancestors();

@@ -109,6 +109,12 @@ impl Rect {
         width.max(0.0) * height.max(0.0)
     }
 
+    /// The area that they share over the area that they cover.
+    pub(crate) fn iou(&self, other: &Self) -> f64 {
+        let shared = self.shared_area(other);
+        shared / (self.w * self.h + other.w * other.h - shared)
+    }
+
     /// Its point that is nearest to `point`.
     pub(crate) fn nearest_to(&self, point: Point) -> Point {
         Point::new(

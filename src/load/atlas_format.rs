@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
-use crate::engines::games::is_scene;
+use crate::engines::games::{is_scene, is_sprite_file};
 use crate::engines::godot::read::{Library, read_sprite_frames};
 use crate::engines::tiled::read::{FileKind, Tileset, kind_of};
 use crate::engines::{defold, gamemaker, unity};
@@ -188,13 +188,10 @@ pub(crate) fn named_files(path: &Path) -> Vec<PathBuf> {
     if !is_all {
         files.extend(mentioned_files(path));
         files.extend(image_named_like(path));
-        let text = text::read(path).unwrap_or_default();
-        files.extend(
-            gamemaker::images_of(path, &text)
-                .ok()
-                .flatten()
-                .unwrap_or_default(),
-        );
+        if is_sprite_file(path) {
+            let images = text::read(path).and_then(|text| gamemaker::images_of(path, &text));
+            files.extend(images.ok().flatten().unwrap_or_default());
+        }
         // Unity's file for an image has the image's whole name before its own extension.
         files.extend(Some(path.with_extension("")).filter(|image| image.is_file()));
     }

@@ -184,9 +184,10 @@ pub(super) fn atlas_beside(image: &Path) -> Option<PathBuf> {
         Some(!atlas.exported && atlas.images_cut_up().iter().any(is_it))
     };
     let names = ATLAS_EXTENSIONS.into_iter().flat_map(|extension| {
-        let mut longer = image.as_os_str().to_owned();
-        longer.push(format!(".{extension}"));
-        [image.with_extension(extension), longer.into()]
+        [
+            image.with_extension(extension),
+            paths::with_added_extension(image, extension),
+        ]
     });
     names
         .filter(|path| path.is_file())

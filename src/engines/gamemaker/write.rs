@@ -4,33 +4,29 @@ use std::path::Path;
 
 use super::sprite::{DIAMOND, ELLIPSE, MANUAL, RECTANGLE, Sprite, TURNING_RECTANGLE, as_json};
 use crate::engines::survey::in_place::{GameFile, Target};
-use crate::engines::writer::{Earlier, Refit, ShapeChange};
+use crate::engines::writer::{Draft, Refit};
 use crate::error::Result;
 use crate::files::json::{self, Members};
 use crate::geometry::{Affine, Compound, Rect, Shape, ShapeKind};
 
 pub(super) struct SpriteFile {
-    earlier: Earlier,
-    text: String,
+    draft: Draft,
     kind: u8,
-    changes: Vec<ShapeChange>,
 }
 
 impl SpriteFile {
     pub(super) fn open(file: &Path) -> Result<Self> {
-        let earlier = Earlier::read(file)?;
-        let kind = Sprite::parse(&earlier.text)?.and_then(|sprite| sprite.collision_kind);
+        let draft = Draft::open(file)?;
+        let kind = Sprite::parse(&draft.text)?.and_then(|sprite| sprite.collision_kind);
         Ok(Self {
-            text: earlier.text.clone(),
-            earlier,
+            draft,
             kind: kind.unwrap_or(RECTANGLE),
-            changes: Vec::new(),
         })
     }
 
     /// Sets members of the outermost object. Each has its names, old and new.
     fn set(&mut self, values: &[(&[&str], i64)]) -> Result<()> {
-        let json = as_json(&self.text);
+        let json = as_json(&self.draft.text);
         let Members(members) = json::parse(&json)?;
         for (key, old) in members.iter().rev() {
             let new = values
@@ -38,7 +34,8 @@ impl SpriteFile {
                 .find(|(names, _)| key.as_deref().is_some_and(|key| names.contains(&key)));
             if let Some((_, new)) = new {
                 let start = json::offset_of(&json, old);
-                self.text
+                self.draft
+                    .text
                     .replace_range(start..start + old.get().len(), &new.to_string());
             }
         }
@@ -93,17 +90,16 @@ impl GameFile for SpriteFile {
         ];
         self.set(&values)
             .map_err(|error| error.message().to_string())?;
-        self.changes.push(ShapeChange {
-            file: self.earlier.path.clone(),
-            node: target.path().into(),
-            old: described(self.kind, old),
-            new: described(kind, new),
-        });
+        self.draft.note_change(
+            target.path(),
+            described(self.kind, old),
+            described(kind, new),
+        );
         Ok(())
     }
 
     fn finish(self: Box<Self>, refit: &mut Refit) {
-        refit.add_file(&self.earlier, self.text, self.changes);
+        self.draft.finish(refit);
     }
 
     /// An ellipse or a diamond fills the box round the art's hull.

@@ -23,7 +23,7 @@ use crate::sorting::Sorting;
 pub(crate) use frames::frames_of;
 pub(crate) use sprite_node::{
     Body, Collider, Keyframe, NodeSource, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode,
-    Unpaired, has_word,
+    Unpaired, contains_any,
 };
 pub(crate) use texture::{Cutter, FrameStore, Texture};
 

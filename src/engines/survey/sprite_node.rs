@@ -98,11 +98,12 @@ pub(crate) enum Purpose {
 
 impl Purpose {
     pub(crate) fn is_named_to_reach(name: &str) -> bool {
-        has_word(name, &REACHING)
+        contains_any(name, &REACHING)
     }
 }
 
-pub(crate) fn has_word(name: &str, words: &[&str]) -> bool {
+/// In any case, and as any part of the name. `words` are in lower case.
+pub(crate) fn contains_any(name: &str, words: &[&str]) -> bool {
     let name = name.to_lowercase();
     words.iter().any(|word| name.contains(word))
 }
@@ -128,6 +129,13 @@ pub(crate) struct Keyframe {
 impl Keyframe {
     pub(crate) fn image(&self) -> &Path {
         &self.texture.image
+    }
+
+    /// The box round the body. `None` while it is switched off.
+    pub(crate) fn bounds_of(&self, body: &Body) -> Option<Rect> {
+        self.shapes_of(body)
+            .map(|placed| placed.shape.bounds())
+            .reduce(Rect::union)
     }
 
     /// Those of the body's shapes that are switched on.

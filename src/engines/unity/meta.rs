@@ -195,15 +195,9 @@ fn pivot_in(settings: Block, custom_key: &str) -> Option<Point> {
     }
 }
 
-pub(crate) fn meta_of(image: &Path) -> PathBuf {
-    let mut longer = image.as_os_str().to_owned();
-    longer.push(".meta");
-    longer.into()
-}
-
 /// The pivot of an image that Unity takes as one sprite.
 pub(crate) fn single_pivot(image: &Path) -> Option<Point> {
-    let text = text::read(&meta_of(image)).ok()?;
+    let text = text::read(&paths::with_added_extension(image, "meta")).ok()?;
     let lines = Line::all_in(&text);
     let importer = Block(&lines).nested("TextureImporter");
     pivot_in(importer, "spritePivot").filter(|_| importer.number("spriteMode") == Some(SINGLE))

@@ -319,7 +319,7 @@ fn pair<'a>(
             .reduce(Rect::union)
         {
             let shared = bounds.shared_area(&art.bounds);
-            let iou = shared / (bounds.w * bounds.h + art.bounds.w * art.bounds.h - shared);
+            let iou = bounds.iou(&art.bounds);
             pairs.push((
                 iou,
                 Pair {

@@ -8,7 +8,7 @@ use super::meta::{self, Importer};
 use super::prefab::{Component, Prefab, paths_key};
 use super::yaml::{self, Block, Change, DECIMALS, Line};
 use crate::engines::survey::in_place::{GameFile, Request, Target};
-use crate::engines::writer::{Earlier, Refit, ShapeChange};
+use crate::engines::writer::{Draft, Refit};
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::format::number;
@@ -26,63 +26,24 @@ pub(super) fn open(file: &Path) -> Result<Box<dyn GameFile>> {
     })
 }
 
-/// A file as it is changed.
-struct Draft {
-    earlier: Earlier,
-    text: String,
-    changes: Vec<ShapeChange>,
+/// Makes each node's changes, which are for the draft's text as it is now.
+fn apply(draft: &mut Draft, by_node: Vec<(&str, Vec<Change>)>) {
+    let mut all = Vec::new();
+    for (node, changes) in by_node {
+        let old = on_one_line(changes.iter().map(|(range, _)| &draft.text[range.clone()]));
+        let new = on_one_line(changes.iter().map(|(_, new)| new.as_str()));
+        if old != new {
+            draft.note_change(node, old, new);
+        }
+        all.extend(changes);
+    }
+    draft.text = yaml::changed(&draft.text, all);
 }
 
-impl Draft {
-    fn open(file: &Path) -> Result<Self> {
-        let earlier = Earlier::read(file)?;
-        Ok(Self {
-            text: earlier.text.clone(),
-            earlier,
-            changes: Vec::new(),
-        })
-    }
-
-    /// `changes` are for its text as it is now.
-    fn change(&mut self, changes: Vec<(&str, Vec<Change>)>) {
-        let in_words = |texts: Vec<&str>| {
-            Vec::from_iter(
-                texts
-                    .iter()
-                    .flat_map(|text| text.split_whitespace())
-                    .filter(|word| *word != "-"),
-            )
-            .join(" ")
-        };
-        for (node, changes) in &changes {
-            let old = in_words(
-                changes
-                    .iter()
-                    .map(|(range, _)| &self.text[range.clone()])
-                    .collect(),
-            );
-            let new = in_words(changes.iter().map(|(_, new)| new.as_str()).collect());
-            if old != new {
-                self.changes.push(ShapeChange {
-                    file: self.earlier.path.clone(),
-                    node: node.to_string(),
-                    old,
-                    new,
-                });
-            }
-        }
-        self.text = yaml::changed(
-            &self.text,
-            changes
-                .into_iter()
-                .flat_map(|(_, changes)| changes)
-                .collect(),
-        );
-    }
-
-    fn finish(self, refit: &mut Refit) {
-        refit.add_file(&self.earlier, self.text, self.changes);
-    }
+/// Parts of a file without their indents and dashes, for a list of changes.
+fn on_one_line<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+    let words = texts.flat_map(str::split_whitespace);
+    Vec::from_iter(words.filter(|word| *word != "-")).join(" ")
 }
 
 struct PrefabFile {
@@ -124,7 +85,7 @@ impl GameFile for PrefabFile {
         let document = document.ok_or("the prefab has no such collider")?;
         if !target.has(hitbox) {
             let changes = new_fields(collider, document.fields, hitbox, to_parent)?;
-            self.draft.change(vec![(node, changes)]);
+            apply(&mut self.draft, vec![(node, changes)]);
         }
         Ok(())
     }
@@ -219,6 +180,15 @@ fn new_fields(
     Ok(changes)
 }
 
+fn as_hitbox(rings: &[Vec<Point>]) -> Compound {
+    Compound::of(
+        rings
+            .iter()
+            .cloned()
+            .map(|points| Shape::Hull(Convex { points })),
+    )
+}
+
 struct MetaFile(Draft);
 
 impl MetaFile {
@@ -226,7 +196,7 @@ impl MetaFile {
     fn set(&mut self, hitboxes: &[(usize, &Compound)]) -> Result<()> {
         /// In px. Less than this is rounding.
         const SLACK: f64 = 1e-3;
-        let importer = Importer::parse(&self.0.text, &self.0.earlier.path)?;
+        let importer = Importer::parse(&self.0.text, self.0.path())?;
         let lines = Line::all_in(&self.0.text);
         let blocks = meta::shape_blocks(&lines);
         let mut changes = Vec::new();
@@ -234,18 +204,8 @@ impl MetaFile {
             let Some((name, Ok(sprite))) = importer.sprites.get(index) else {
                 continue;
             };
-            let old = sprite.rings.iter().map(|ring| {
-                Shape::Hull(Convex {
-                    points: ring.clone(),
-                })
-            });
             let mut rings = hitbox.outlines();
-            let new = rings.iter().map(|ring| {
-                Shape::Hull(Convex {
-                    points: ring.clone(),
-                })
-            });
-            if Compound::of(old).is_near(&Compound::of(new), SLACK) {
+            if as_hitbox(&sprite.rings).is_near(&as_hitbox(&rings), SLACK) {
                 continue;
             }
             let to_pixels = meta::shape_to_pixels(Point::new(sprite.region.w, sprite.region.h));
@@ -265,7 +225,7 @@ impl MetaFile {
                 ],
             ));
         }
-        self.0.change(changes);
+        apply(&mut self.0, changes);
         Ok(())
     }
 
@@ -286,7 +246,7 @@ impl GameFile for MetaFile {
         _to_parent: Affine,
     ) -> Result<(), String> {
         let mut write = || {
-            let importer = Importer::parse(&self.0.text, &self.0.earlier.path)?;
+            let importer = Importer::parse(&self.0.text, self.0.path())?;
             let index = importer
                 .sprites
                 .iter()
@@ -310,7 +270,7 @@ impl GameFile for MetaFile {
         if options.roles.max_error.is_none() && !options.has_roles() {
             options.roles.shape.get_or_insert(ShapeKind::Polygon);
         }
-        let path = self.0.earlier.path.clone();
+        let path = self.0.path().to_path_buf();
         let mut slices = meta::parse(&self.0.text, &path)?.cut(&path, &options)?;
         names::settle(&mut slices, &Arc::new(options))?;
         if !request.picks.is_empty() {

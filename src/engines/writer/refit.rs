@@ -1,6 +1,6 @@
 //! What is to change in a game's own files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -36,6 +36,41 @@ pub(crate) struct Skipped {
     pub(crate) file: PathBuf,
     pub(crate) node: String,
     pub(crate) reason: String,
+}
+
+/// A game's file whose text is being changed, with a list of those changes.
+pub(crate) struct Draft {
+    earlier: Earlier,
+    pub(crate) text: String,
+    changes: Vec<ShapeChange>,
+}
+
+impl Draft {
+    pub(crate) fn open(file: &Path) -> Result<Self> {
+        let earlier = Earlier::read(file)?;
+        Ok(Self {
+            text: earlier.text.clone(),
+            earlier,
+            changes: Vec::new(),
+        })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.earlier.path
+    }
+
+    pub(crate) fn note_change(&mut self, node: &str, old: String, new: String) {
+        self.changes.push(ShapeChange {
+            file: self.path().into(),
+            node: node.into(),
+            old,
+            new,
+        });
+    }
+
+    pub(crate) fn finish(self, refit: &mut Refit) {
+        refit.add_file(&self.earlier, self.text, self.changes);
+    }
 }
 
 impl Refit {

@@ -46,11 +46,7 @@ impl Supply {
     /// The stored hitboxes of the same art, on the canvas of `frame`.
     pub(crate) fn stored_for(&self, frame: &Frame) -> Option<Boxes> {
         let wanted = art_in_image(frame);
-        let likeness = |other: &Frame| {
-            let art = art_in_image(other);
-            let shared = art.shared_area(&wanted);
-            shared / (art.w * art.h + wanted.w * wanted.h - shared)
-        };
+        let likeness = |other: &Frame| art_in_image(other).iou(&wanted);
         let alike = self
             .stored
             .as_ref()?

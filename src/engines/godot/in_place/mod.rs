@@ -75,7 +75,7 @@ impl GameFile for Scene<'_> {
     }
 
     fn belongs_elsewhere(&self, node: &str) -> bool {
-        self.tree.is_instanced(self.node(node)) && self.document.node(below_root(node)).is_none()
+        self.leaves_to_instance(node)
     }
 
     fn first_piece(&self, node: &str) -> String {

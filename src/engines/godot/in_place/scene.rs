@@ -47,11 +47,16 @@ impl<'a> Scene<'a> {
         self.tree.find(0, below_root(path)).unwrap_or(0)
     }
 
+    /// Whether the node is an instanced scene's, and this file does not override it.
+    pub(super) fn leaves_to_instance(&self, path: &str) -> bool {
+        self.tree.is_instanced(self.node(path)) && self.document.node(below_root(path)).is_none()
+    }
+
     /// Why this file cannot change the node at `path`, if it cannot. `moves` is whether it is to get
     /// another place.
     pub(super) fn obstacle(&self, path: &str, moves: bool) -> Option<String> {
         let node = self.node(path);
-        if self.tree.is_instanced(node) && self.document.node(below_root(path)).is_none() {
+        if self.leaves_to_instance(path) {
             Some(format!(
                 "it belongs to {}",
                 self.tree.nodes[node].source.scene.display()

@@ -3,7 +3,8 @@
 
 use std::collections::HashSet;
 
-use super::clips::{Clip, Clips};
+use super::clip::Clip;
+use super::clips::Clips;
 use super::pose::Pose;
 use super::track::Track;
 use super::tree::NodeId;

@@ -184,7 +184,7 @@ impl Library {
             None => paths::resolve(paths::folder_of(named_in), &external.path),
         };
         let has_its_uid = |uid: &String| {
-            [import_file(&file), file.clone()]
+            [paths::with_added_extension(&file, "import"), file.clone()]
                 .iter()
                 .find_map(|file| uid_in(file))
                 .is_some_and(|(own, _)| own == *uid)
@@ -208,15 +208,14 @@ impl Library {
     }
 }
 
-fn import_file(image: &Path) -> PathBuf {
-    let mut longer = image.as_os_str().to_owned();
-    longer.push(".import");
-    longer.into()
+/// The longest side that Godot leaves the image with, if its import settings give one.
+pub(crate) fn size_limit(image: &Path) -> Option<u32> {
+    import_setting(image, &["process/size_limit", "size_limit"]).filter(|&limit| limit > 0)
 }
 
 /// The number that the image's import settings have under one of these names.
 pub(super) fn import_setting(image: &Path, names: &[&str]) -> Option<u32> {
-    let text = text::read(&import_file(image)).ok()?;
+    let text = text::read(&paths::with_added_extension(image, "import")).ok()?;
     let mut settings = text.lines().filter_map(|line| line.split_once('='));
     settings
         .find(|(name, _)| names.contains(name))?

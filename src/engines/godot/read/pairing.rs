@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::pose::Pose;
 use super::tree::NodeId;
-use crate::engines::survey::{Cutter, Placed, Purpose, has_word};
+use crate::engines::survey::{Cutter, Placed, Purpose, contains_any};
 use crate::error::{Error, Result};
 use crate::geometry::{Affine, Rect};
 
@@ -88,10 +88,9 @@ impl Match {
     fn score(&self) -> f64 {
         const NEARNESS_WEIGHT: f64 = 0.05;
 
-        let shared = self.shape.shared_area(&self.art.bounds);
         let both = area(self.shape) + area(self.art.bounds);
         let nearness = both / area(self.shape.union(self.art.bounds));
-        self.art.weight * (shared / (both - shared) + NEARNESS_WEIGHT * nearness.min(1.0))
+        self.art.weight * (self.shape.iou(&self.art.bounds) + NEARNESS_WEIGHT * nearness.min(1.0))
     }
 }
 
@@ -233,7 +232,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
                     || chosen.art.weight <= DRESSING_WEIGHT
                     || [body, holder]
                         .iter()
-                        .any(|&node| has_word(&tree.nodes[node].name, &ZONES)));
+                        .any(|&node| contains_any(&tree.nodes[node].name, &ZONES)));
             Ok(Pair {
                 sprite: chosen.sprite,
                 purpose: if is_zone {
@@ -399,7 +398,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
             .skip(1)
             .any(|node| tree.nodes[node].is_collision_object());
         // Beside a hurtbox, a hitbox is what deals the damage.
-        let is_named = |node: NodeId, word: &str| has_word(&tree.nodes[node].name, &[word]);
+        let is_named = |node: NodeId, word: &str| contains_any(&tree.nodes[node].name, &[word]);
         let mut siblings = tree.nodes[body]
             .parent
             .iter()
@@ -410,7 +409,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
         if is_reaching || is_attack || self.rest.is_set(shape, "disabled") {
             Purpose::Reach
         } else if holder != body
-            && (is_within_body || has_word(&tree.nodes[body].name, &["hurt", "hit"]))
+            && (is_within_body || contains_any(&tree.nodes[body].name, &["hurt", "hit"]))
         {
             Purpose::Further
         } else {
@@ -420,5 +419,5 @@ impl<'a, 'c> Pairer<'a, 'c> {
 }
 
 pub(super) fn is_dressing(name: &str) -> bool {
-    has_word(name, &DRESSING)
+    contains_any(name, &DRESSING)
 }

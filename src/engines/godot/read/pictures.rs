@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::library::{Library, Target, import_setting};
+use super::library::{Library, Target, size_limit};
 use super::value::{Resource, Value};
 use crate::engines::survey::Texture;
 use crate::error::{Error, Result};
@@ -26,8 +26,7 @@ impl Texture {
             Some(Target::File(image)) => {
                 let (width, height) = decode::dimensions(&image)?;
                 let longer = width.max(height);
-                let limit = import_setting(&image, &["process/size_limit", "size_limit"])
-                    .filter(|limit| (1..longer).contains(limit));
+                let limit = size_limit(&image).filter(|&limit| limit < longer);
                 let shrunk = |limit: u32| {
                     [width, height].map(|side| {
                         ((u64::from(side) * u64::from(limit) / u64::from(longer)) as u32).max(1)

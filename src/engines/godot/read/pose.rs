@@ -1,6 +1,6 @@
 //! A scene at one moment: where its nodes are, what its sprites show, and what its shapes are.
 
-use super::clips::Keyed;
+use super::clip::Keyed;
 use super::library::{Library, import_setting};
 use super::pictures::FrameList;
 use super::tree::{NodeId, Tree};

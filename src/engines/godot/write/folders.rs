@@ -9,9 +9,8 @@ use std::rc::Rc;
 
 use image::ImageFormat;
 
-use super::super::read::parser;
+use super::super::read::size_limit;
 use crate::files::paths;
-use crate::files::text;
 use crate::source::decode;
 
 const PROJECT_FILE: &str = "project.godot";
@@ -111,16 +110,8 @@ fn is_named_truly(image: &Path) -> bool {
 
 /// The regions of such an image would not be those of the art.
 fn is_shrunk_on_import(image: &Path) -> bool {
-    let mut settings = image.as_os_str().to_owned();
-    settings.push(".import");
-    let settings = text::read(settings.as_ref()).unwrap_or_default();
-    let limit = parser::sections(&settings).iter().find_map(|section| {
-        section
-            .numbers("process/size_limit")
-            .or(section.numbers("size_limit"))
-    });
-    let is_over = |[limit]: [f64; 1]| {
-        decode::dimensions(image).is_ok_and(|(width, height)| f64::from(width.max(height)) > limit)
+    let is_over = |limit: u32| {
+        decode::dimensions(image).is_ok_and(|(width, height)| width.max(height) > limit)
     };
-    limit.filter(|&[limit]| limit > 0.0).is_some_and(is_over)
+    size_limit(image).is_some_and(is_over)
 }

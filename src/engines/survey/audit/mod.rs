@@ -1,5 +1,6 @@
 //! Audits the collision shapes of a game, or of one of its files.
 
+mod advice;
 mod suspicion;
 
 use std::path::{Path, PathBuf};

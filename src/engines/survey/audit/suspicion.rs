@@ -8,10 +8,9 @@
 use serde::Serialize;
 
 use crate::engines::survey::{
-    Body, Collider, Keyframe, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode, has_word,
+    Body, Keyframe, Placed, Purpose, SceneAnimation, SpriteNode, contains_any,
 };
-use crate::format::number;
-use crate::geometry::{Affine, Point, Rect};
+use crate::geometry::{Point, Rect};
 
 /// A shape is shifted if it both sticks out and leaves art bare by this share of its own size, and
 /// by this many px.
@@ -44,6 +43,8 @@ const PASSING: [&str; 27] = [
     "damage", "attack", "spawn", "appear", "vanish", "fade", "take", "pick", "collect", "open",
     "break", "roll", "dash", "slide", "shoot", "impact",
 ];
+/// One body serves a character from every side.
+const DIRECTIONS: [&str; 7] = ["up", "down", "left", "right", "side", "back", "front"];
 
 /// Why a hitbox looks like an accident.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -91,8 +92,8 @@ pub(crate) enum Fix {
 
 /// The box round a body, and that round all the art of one animation, as they lie at its first keyframe.
 #[derive(Clone, Copy)]
-struct Boxes {
-    shape: Rect,
+pub(super) struct Boxes {
+    pub(super) shape: Rect,
     art: Rect,
 }
 
@@ -122,23 +123,16 @@ impl Span {
     }
 }
 
-fn bounds_at(keyframe: &Keyframe, body: &Body) -> Option<Rect> {
-    keyframe
-        .shapes_of(body)
-        .map(|placed| placed.shape.bounds())
-        .reduce(Rect::union)
-}
-
 impl Boxes {
     /// `None` if the body never meets a frame with art.
     fn of(animation: &SceneAnimation, body: &Body) -> Option<Self> {
         let shape = animation
             .keyframes
             .iter()
-            .find_map(|keyframe| bounds_at(keyframe, body))?;
+            .find_map(|keyframe| keyframe.bounds_of(body))?;
         let beside_shape = |keyframe: &Keyframe| {
             let art = Rect::from(keyframe.frame.mask.rect()?);
-            Some(art.moved(shape.center() - bounds_at(keyframe, body)?.center()))
+            Some(art.moved(shape.center() - keyframe.bounds_of(body)?.center()))
         };
         Some(Self {
             shape,
@@ -175,9 +169,10 @@ impl Boxes {
         self.axes().map(is_shifted).collect()
     }
 
-    fn is_of_like_size(self) -> bool {
+    /// Whether both its sides are within these shares of the art's.
+    fn is_sized_within(self, shares: std::ops::Range<f64>) -> bool {
         self.axes()
-            .all(|(shape, art)| LIKE_SIZES.contains(&(shape.length() / art.length())))
+            .all(|(shape, art)| shares.contains(&(shape.length() / art.length())))
     }
 
     /// By what share of its size the shape sticks out at the left, the right, the top and the bottom.
@@ -221,10 +216,7 @@ impl Boxes {
         let is_own = purpose == Purpose::Own;
         // A shape that has slipped keeps its size. One of another size is for a part, or is a sensor.
         let sizes = if is_own { OWN_SIZES } else { LIKE_SIZES };
-        let has_arts_size = self
-            .axes()
-            .all(|(shape, art)| sizes.contains(&(shape.length() / art.length())));
-        if !has_arts_size || (self.is_footprint() && !is_tile) {
+        if !self.is_sized_within(sizes) || (self.is_footprint() && !is_tile) {
             return None;
         }
         if !self.shape.overlaps(&self.art) {
@@ -244,9 +236,9 @@ impl Boxes {
 /// What looks wrong with a body in one animation.
 pub(crate) struct Verdict {
     pub(crate) suspicion: Suspicion,
-    boxes: Boxes,
+    pub(super) boxes: Boxes,
     at_rest: Boxes,
-    resting_animation: String,
+    pub(super) resting_animation: String,
 }
 
 /// `kept_fit` is the body's mean IoU in the animation, as a share of that at rest.
@@ -282,18 +274,14 @@ pub(crate) fn judge(
         spans.iter().all(|&share| share < LIKE_SIZES.end)
             && 2.0 * region.w * region.h <= at_rest.art.w * at_rest.art.h
     };
-    let is_passing = animation.name.as_ref().is_some_and(|name| {
-        PASSING
-            .iter()
-            .any(|word| name.to_lowercase().contains(word))
-    });
-    // One body serves a character from every side.
-    let is_turned = animation.name.as_ref().is_some_and(|name| {
-        has_word(
-            name,
-            &["up", "down", "left", "right", "side", "back", "front"],
-        )
-    });
+    let is_named_like = |words: &[&str]| {
+        animation
+            .name
+            .as_ref()
+            .is_some_and(|name| contains_any(name, words))
+    };
+    let is_passing = is_named_like(&PASSING);
+    let is_turned = is_named_like(&DIRECTIONS);
     let lags = boxes
         .overhangs()
         .zip(at_rest.overhangs())
@@ -301,22 +289,24 @@ pub(crate) fn judge(
 
     let is_at_rest = std::ptr::eq(animation, rest);
     // A bullet may grow, or a body be made for its largest frame.
-    let all_art = sprite_node
-        .animations
-        .iter()
-        .filter_map(|each| Boxes::of(each, body))
-        .map(|each| each.art);
-    let widest = Boxes {
-        art: all_art.fold(with_companions.art, Rect::union),
-        ..at_rest
+    let widest = || {
+        let all = sprite_node
+            .animations
+            .iter()
+            .filter_map(|each| Boxes::of(each, body));
+        let art = all
+            .map(|each| each.art)
+            .fold(with_companions.art, Rect::union);
+        Boxes { art, ..at_rest }
     };
     let is_own = is_at_rest && body.purpose == Purpose::Own;
 
     let suspicion = if sprite_node.unused_region.is_some_and(suits_region) {
         Suspicion::RegionOff
-    } else if is_own && body.is_felt && is_too_large(sprite_node, widest) {
+    } else if is_own && body.is_felt && is_too_large(sprite_node, widest()) {
         Suspicion::TooLarge
-    } else if is_own && body.shapes.len() == 1 && !sprite_node.is_tile() && widest.is_crosswise() {
+    } else if is_own && body.shapes.len() == 1 && !sprite_node.is_tile() && widest().is_crosswise()
+    {
         Suspicion::Crosswise
     } else if with_companions
         .misplacement(body.purpose, sprite_node.is_tile())
@@ -333,7 +323,7 @@ pub(crate) fn judge(
         && animation.loops
         && !is_passing
         && !is_turned
-        && at_rest.is_of_like_size()
+        && at_rest.is_sized_within(LIKE_SIZES)
     {
         Suspicion::LeftBehind
     } else {
@@ -416,144 +406,4 @@ impl Verdict {
             _ => None,
         }
     }
-
-    /// What is wrong, and what to type for one of the body's shapes.
-    pub(crate) fn sentence(
-        &self,
-        placed: &Placed,
-        is_alone: bool,
-        animation: &SceneAnimation,
-        overhang: f64,
-    ) -> String {
-        let shape = self.boxes.shape;
-        let better = self.better_box().unwrap_or(shape);
-        // It is in the art's pixels, but points as the editor shows it.
-        let in_art = shape.center() - better.center();
-        let in_view = placed.to_view.apply(in_art) - placed.to_view.origin;
-        let shift = in_view * (in_art.length() / in_view.length().max(f64::MIN_POSITIVE));
-        let px = |length: f64| format!("{} px", number(length.abs(), 1));
-        let way = |length: f64, [less, more]: [&str; 2]| {
-            (length.abs() >= 1.0)
-                .then(|| format!("{} {}", px(length), if length < 0.0 { less } else { more }))
-        };
-        let ways = [
-            way(shift.x, ["left", "right"]),
-            way(shift.y, ["up", "down"]),
-        ];
-        let ways = ways.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-        let numbers = inspector_numbers(
-            placed,
-            shape,
-            better,
-            is_alone
-                && matches!(
-                    self.suspicion,
-                    Suspicion::LeftBehind | Suspicion::TooLarge | Suspicion::Crosswise
-                ),
-        );
-        match self.suspicion {
-            Suspicion::Shifted => format!("It is shifted {ways} from its art. Try {numbers}."),
-            Suspicion::OffArt => format!("It lies off its art, {ways} from the middle. Try {numbers}."),
-            Suspicion::LeftBehind => {
-                let overhang = px(overhang);
-                let animation = animation.name.as_deref().unwrap_or_default();
-                format!("It fits \"{}\", but sticks out by up to {overhang} in \"{animation}\". For that, try {numbers}.", self.resting_animation)
-            }
-            Suspicion::TooLarge => format!("It reaches up to {} past its art, where a player can feel it. Try {numbers}.", px(overhang)),
-            Suspicion::Crosswise => format!("It lies across its art. Try {numbers}."),
-            Suspicion::Unusable => placed.flaw.unwrap_or("Another shape of its body cannot be used.").into(),
-            Suspicion::RegionOff => "Its sprite shows the whole texture, though it has a region that the shape would suit. Turn on the sprite's Region.".into(),
-        }
-    }
-}
-
-/// What takes the body from the box `now` to the box `better`, for the node of `placed`.
-fn inspector_numbers(placed: &Placed, now: Rect, better: Rect, resizes: bool) -> String {
-    let pair = |point: Point| format!("({}, {})", number(point.x, 1), number(point.y, 1));
-    let moved = placed.shape.bounds().moved(better.center() - now.center());
-    if let PlaceFields::OfSprite(to_parent, position) = placed.fields {
-        let shift = to_parent.apply(now.center()) - to_parent.apply(better.center());
-        return format!(
-            "position {} for the sprite, which moves with the shape",
-            pair(position + shift)
-        );
-    }
-    if let (Collider::Polygon(points), true) = (
-        &placed.collider,
-        resizes || matches!(placed.fields, PlaceFields::Corners),
-    ) {
-        const MAX_LISTED: usize = 8;
-        let stretch = if resizes {
-            Point::new(better.w / now.w, better.h / now.h)
-        } else {
-            Point::new(1.0, 1.0)
-        };
-        let to_better = Affine::scaling(stretch, better.center())
-            * Affine::shift(-now.center())
-            * placed.to_pixels;
-        let from_pixels = match placed.fields {
-            PlaceFields::Corners => placed.pixels_to_parent(),
-            _ => placed.to_pixels.inverse().unwrap_or(Affine::IDENTITY),
-        };
-        let moved = points
-            .iter()
-            .map(|&point| pair((from_pixels * to_better).apply(point)));
-        return match placed.fields {
-            PlaceFields::Position | PlaceFields::Godot3 | PlaceFields::Corners
-                if points.len() <= MAX_LISTED =>
-            {
-                format!("the points {}", Vec::from_iter(moved).join(", "))
-            }
-            _ => "refitting it with export --in-place".into(),
-        };
-    }
-    let to_own = placed.to_pixels.inverse().unwrap_or(placed.to_pixels);
-    let [now, better] = [now, better].map(|rect| to_own.bounds_of(rect));
-    let place = placed.to_parent.apply(better.center() - now.center());
-    let position = match placed.fields {
-        PlaceFields::Offset(scale) => format!(
-            "offset ({}, {})",
-            number(place.x / scale.x, 3),
-            number(place.y / scale.y, 3)
-        ),
-        PlaceFields::Edges => {
-            let edges = [moved.x, moved.y, moved.right() - 1.0, moved.bottom() - 1.0];
-            let [left, top, right, bottom] = edges.map(|edge| (edge + 0.5).floor());
-            format!("left {left}, top {top}, right {right}, bottom {bottom}")
-        }
-        _ => format!("position {}", pair(place)),
-    };
-    let stretch = Point::new(better.w / now.w, better.h / now.h);
-    let is_godot_3 = matches!(placed.fields, PlaceFields::Godot3);
-    let size = match placed.collider {
-        _ if !resizes => return position,
-        _ if matches!(placed.fields, PlaceFields::Offset(_) | PlaceFields::Edges) => {
-            return "refitting it with export --in-place".into();
-        }
-        Collider::Rectangle { size } if is_godot_3 => {
-            format!("extents {}", pair(size.scaled(stretch) * 0.5))
-        }
-        Collider::Rectangle { size } => format!("size {}", pair(size.scaled(stretch))),
-        Collider::Circle { radius } => {
-            format!("radius {}", number(radius * stretch.x.min(stretch.y), 1))
-        }
-        Collider::Capsule { radius, height } => {
-            let [width, height] = [2.0 * radius * stretch.x, height * stretch.y];
-            let turn = if width > height {
-                "a quarter turn, "
-            } else {
-                ""
-            };
-            format!(
-                "{turn}radius {}, height {}",
-                number(width.min(height) / 2.0, 1),
-                number(
-                    width.max(height) - if is_godot_3 { width.min(height) } else { 0.0 },
-                    1
-                )
-            )
-        }
-        Collider::Polygon(_) => return position,
-    };
-    format!("{size} and {position}")
 }

@@ -184,11 +184,8 @@ impl<'a> Target<'a> {
 
     fn stands_for_the_art(&self) -> bool {
         let is_of_like_size = |&(keyframe, _): &(&Keyframe, &Placed)| {
-            let bounds = keyframe
-                .shapes_of(self.body)
-                .map(|placed| placed.shape.bounds())
-                .reduce(|a, b| a.union(b));
-            bounds
+            keyframe
+                .bounds_of(self.body)
                 .zip(keyframe.frame.mask.rect())
                 .is_some_and(|(shape, art)| {
                     [shape.w / f64::from(art.w), shape.h / f64::from(art.h)]
