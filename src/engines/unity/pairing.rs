@@ -364,7 +364,15 @@ fn purpose(prefab: &Prefab, collider: &Component, sprite: usize, share_on_art: f
     let is_other = |other: &Component| other.id != collider.id && holds_sprite(other.object);
     let is_solid_body = |other: &Component| is_other(other) && (is_beside || !other.is_trigger);
     let is_feeler = share_on_art < 0.5 && prefab.colliders.iter().any(is_other);
+    // A sprite that has its own collider is an object by itself, and one next to it stands for something else.
+    let is_below_sprite = prefab
+        .ancestry(collider.object)
+        .any(|above| above == sprite);
+    let is_neighbour = is_beside
+        && !is_below_sprite
+        && prefab.colliders.iter().any(|other| other.object == sprite);
     if is_feeler
+        || is_neighbour
         || !collider.is_enabled
         || (is_beside && (!object.is_active || Purpose::is_named_to_reach(object.name())))
     {

@@ -230,3 +230,17 @@ fn a_feeler_beside_the_body_is_no_part_of_it() {
     folder.run(&format!("export {FILE} --in-place")).ok();
     assert_eq!(folder.text(FILE), format!("{PREFAB}{feeler}"));
 }
+
+#[test]
+fn a_zone_next_to_a_sprite_with_its_own_collider_is_not_refitted_onto_it() {
+    let folder = game(&[("{fileID: 1}\n  m_Enabled", "{fileID: 3}\n  m_Enabled")]);
+    let zone = "--- !u!1 &7\nGameObject:\n  m_Name: Score\n--- !u!4 &8\nTransform:\n  m_GameObject: {fileID: 7}\n  m_Father: {fileID: 2}\n\
+        --- !u!61 &9\nBoxCollider2D:\n  m_GameObject: {fileID: 7}\n  m_IsTrigger: 1\n  m_Offset: {x: -0.25, y: 1}\n  m_Size: {x: 0.5, y: 2}\n";
+    folder.write(FILE, folder.text(FILE) + zone);
+    let result = folder.json(&format!("export {FILE} --in-place"));
+    assert_eq!(
+        column(&result, "changes", "node"),
+        json!(["Post/Look/BoxCollider2D"])
+    );
+    assert!(folder.text(FILE).ends_with(zone));
+}

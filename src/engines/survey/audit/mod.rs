@@ -177,6 +177,7 @@ impl Auditor<'_> {
         let name = animation
             .name
             .clone()
+            .or_else(|| animation.keyframes[0].texture.own_name())
             .unwrap_or_else(|| paths::stem(animation.keyframes[0].image()));
 
         let measure = |keyframe: &Keyframe| {
