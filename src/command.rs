@@ -1,4 +1,4 @@
-//! Command lines for the user to copy, quoted for a POSIX shell.
+//! Command lines for the user to copy, quoted for this system's shell.
 
 use std::path::Path;
 
@@ -38,7 +38,7 @@ pub(crate) fn collide(
     let argument = |frame: &Frame, collider: Collider, position: &str| {
         let field = match collider {
             Collider::Fitted(kind) if needs_hitbox_test => format!(",shape={kind}"),
-            Collider::Hitbox(Some(name)) => format!(",box={}", quote(&name.replace(',', ",,"))),
+            Collider::Hitbox(Some(name)) => format!(",box={}", name.replace(',', ",,")),
             Collider::Pixels => ",shape=pixels".into(),
             Collider::Fitted(_) | Collider::Hitbox(None) => String::new(),
         };
@@ -46,10 +46,10 @@ pub(crate) fn collide(
             Point { x, y } if is_duel && [x, y] != [1.0; 2] => format!(",scale_x={x},scale_y={y}"),
             _ => String::new(),
         };
-        format!(
+        quote(&format!(
             "{}@{position}{field}{scale}",
-            quote(&stored_argument(frame))
-        )
+            stored_argument(frame)
+        ))
     };
     let mut words = vec![
         argument(frame, ours, "0,0"),
@@ -150,12 +150,44 @@ pub(crate) fn not_as_flag(path: String) -> String {
 pub(crate) fn quote(word: &str) -> String {
     // A comma and an at sign mean nothing to a shell, though `shlex` takes no chances on them.
     let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "@,=./_-".contains(letter);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.into();
+    if !word.is_empty() && !word.starts_with('@') && word.chars().all(is_plain) {
+        word.into()
+    } else if cfg!(windows) {
+        quote_for_windows(word)
+    } else {
+        let quoted = shlex::Quoter::new().allow_nul(true).quote(word);
+        quoted.unwrap_or_default().into()
     }
-    shlex::Quoter::new()
-        .allow_nul(true)
-        .quote(word)
-        .unwrap_or_default()
-        .into()
+}
+
+/// Double quotes are the only kind that both cmd and PowerShell know. What PowerShell would still
+/// act on within them is escaped for it, and is mere text to cmd.
+fn quote_for_windows(word: &str) -> String {
+    let mut quoted = String::from('"');
+    for letter in word.chars() {
+        match letter {
+            '"' => quoted.push('"'),
+            '$' | '`' | '“' | '”' | '„' => quoted.push('`'),
+            _ => {}
+        }
+        quoted.push(if letter.is_control() { '?' } else { letter });
+    }
+    // A folder's last backslash would escape the closing quote.
+    if quoted.ends_with('\\') {
+        quoted.pop();
+        quoted.push('/');
+    }
+    quoted + "\""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_stays_one_word_of_text_in_the_shells_of_windows() {
+        let words = [r"my art\a.png#3", r"art\", r#"$(x)"&y"#];
+        let quoted = [r#""my art\a.png#3""#, r#""art/""#, r#""`$(x)""&y""#];
+        assert_eq!(words.map(quote_for_windows), quoted);
+    }
 }

@@ -68,6 +68,10 @@ impl Error {
     pub(crate) fn writing(file: &Path, cause: io::Error) -> Self {
         let reason = match cause.kind() {
             io::ErrorKind::NotFound => "its folder does not exist; create it first".into(),
+            // 5 and 32 are how Windows refuses to replace a file that is open.
+            _ if cfg!(windows) && matches!(cause.raw_os_error(), Some(5 | 32)) => {
+                "it is in use or protected; close it in other programs, and try again".into()
+            }
             // The error's own text would name the temporary file, which the user never sees.
             kind => format!("{kind}; choose a writable place with free space"),
         };

@@ -29,7 +29,9 @@ pub(crate) const MAX_TEXT_BYTES: u64 = 2 << 30;
 const IMAGES_PER_FILE: u64 = 16;
 
 /// About what a command holds for a frame and its results, however few pixels it has.
-const BYTES_PER_FRAME: u64 = 2048;
+pub(crate) const BYTES_PER_FRAME: u64 = 2048;
+const BYTES_PER_PART: u64 = 512;
+
 /// Refuses an image of `width` by `height`. `what` names it in the message.
 pub(crate) fn check_pixels(what: &str, width: u64, height: u64, max_pixels: u64) -> Result<()> {
     if width.saturating_mul(height) > max_pixels {
@@ -59,6 +61,12 @@ pub(crate) fn check_frames(count: u64, pixels: u64, max_pixels: u64) -> Result<(
     check_available(count * BYTES_PER_FRAME)
 }
 
+/// Refuses a file whose hitboxes, or whose animations' steps, come to `count` and would not fit in
+/// memory. One line of a file can stand for one on every frame.
+pub(crate) fn check_parts(count: u64) -> Result<()> {
+    check_available(count.saturating_mul(BYTES_PER_PART))
+}
+
 /// Refuses to keep the colours of more pixels from one file than the largest image has.
 pub(crate) fn check_kept_pixels(pixels: u64, max_pixels: u64) -> Result<()> {
     if pixels > max_pixels {
@@ -67,17 +75,25 @@ pub(crate) fn check_kept_pixels(pixels: u64, max_pixels: u64) -> Result<()> {
     }
     Ok(())
 }
+
+#[inline]
 pub(crate) fn check_position(x: f64, y: f64) -> Result<()> {
-    if !(x.is_finite() && y.is_finite()) {
-        return Err(Error::invalid("a position must be two finite numbers"));
+    if x.abs() <= MAX_COORDINATE && y.abs() <= MAX_COORDINATE {
+        return Ok(());
     }
-    if x.abs().max(y.abs()) > MAX_COORDINATE {
-        let cause = format!("the position {x:?},{y:?} is past the limit of ±{MAX_COORDINATE} px");
-        return Err(Error::limit(cause).with_fix("move it nearer to 0,0"));
-    }
-    Ok(())
+    Err(bad_position(x, y))
 }
 
+#[cold]
+fn bad_position(x: f64, y: f64) -> Error {
+    if !(x.is_finite() && y.is_finite()) {
+        return Error::invalid("a position must be two finite numbers");
+    }
+    let cause = format!("the position {x:?},{y:?} is past the limit of ±{MAX_COORDINATE} px");
+    Error::limit(cause).with_fix("move it nearer to 0,0")
+}
+
+#[inline]
 pub(crate) fn check_sprite_count(sprites: usize) -> Result<()> {
     if sprites > MAX_SPRITES {
         let cause = format!("the scene is past the limit of {MAX_SPRITES} sprites");

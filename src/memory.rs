@@ -1,8 +1,13 @@
-//! One budget for the large, short-lived buffers of all threads.
+//! The one rule for memory: ask before a file's own numbers size anything, and refuse the file by name
+//! if the system will not give that much. A failed allocation would abort the program.
 //!
-//! Without it, a folder of huge images would take as many times the memory as there are threads. A
-//! job reserves what it needs first, and waits while the others hold too much.
+//! [`check_available`] asks for one buffer, and [`keep`] for many small things that add up. A
+//! [`Reservation`] shares one budget for large, short-lived buffers among all threads. Without it, a
+//! folder of huge images would take as many times the memory as there are threads.
 
+use std::cell::Cell;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::error::{Error, Result};
@@ -17,10 +22,14 @@ const MAX_UNCHECKED_BYTES: u64 = 32 << 20;
 static BYTES_IN_USE: Mutex<u64> = Mutex::new(0);
 static RELEASED: Condvar = Condvar::new();
 
-/// Fails if the system will not give `bytes`. A failed allocation later would abort the program.
+thread_local! {
+    /// Whether this thread only asks for memory, and can do without.
+    pub(crate) static IS_ASKING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Fails if the system will not give `bytes`.
 pub(crate) fn check_available(bytes: u64) -> Result<()> {
-    let wanted = usize::try_from(bytes).unwrap_or(usize::MAX);
-    if bytes > MAX_UNCHECKED_BYTES && Vec::<u8>::new().try_reserve_exact(wanted).is_err() {
+    if bytes > MAX_UNCHECKED_BYTES && !is_available(bytes) {
         let megabytes = bytes >> 20;
         let cause = format!("it needs {megabytes} MB, past the limit of the memory available");
         return Err(Error::limit(cause).with_fix("shrink it"));
@@ -28,26 +37,30 @@ pub(crate) fn check_available(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-/// Watches memory that is taken a little at a time and kept.
-#[derive(Default)]
-pub(crate) struct Tally {
-    unchecked_bytes: u64,
+fn is_available(bytes: u64) -> bool {
+    let mut trial = Vec::<u8>::new();
+    IS_ASKING.set(true);
+    let answer = trial.try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX));
+    IS_ASKING.set(false);
+    // The optimiser may drop an allocation that nothing looks at.
+    std::hint::black_box(trial);
+    answer.is_ok()
 }
 
-impl Tally {
-    /// Fails once the system has too little left for the work to go on.
-    pub(crate) fn add(&mut self, bytes: u64) -> Result<()> {
-        self.unchecked_bytes += bytes;
-        if self.unchecked_bytes > MAX_UNCHECKED_BYTES {
-            self.unchecked_bytes = 0;
-            if check_available(BUDGET_BYTES).is_err() {
-                let cause = "its frames are past the limit of the memory available";
-                return Err(Error::limit(cause).with_fix("split it or shrink it"));
-            }
-        }
-        Ok(())
+/// Notes that a reader keeps so many more bytes. Fails once the system has too little left for the
+/// work to go on.
+pub(crate) fn keep(bytes: u64) -> Result<()> {
+    static KEPT: AtomicU64 = AtomicU64::new(0);
+
+    let before = KEPT.fetch_add(bytes, Ordering::Relaxed);
+    let is_due = before % MAX_UNCHECKED_BYTES + bytes >= MAX_UNCHECKED_BYTES;
+    if is_due && !is_available(BUDGET_BYTES) {
+        let cause = "its frames are past the limit of the memory available";
+        return Err(Error::limit(cause).with_fix("split it or shrink it"));
     }
+    Ok(())
 }
+
 /// A share of the budget, held until it is dropped. A job larger than the budget runs alone.
 ///
 /// The holder must not call into rayon or reserve again: a stolen job could then wait on its own
@@ -85,5 +98,24 @@ impl Drop for Reservation {
             *BYTES_IN_USE.lock().unwrap_or_else(PoisonError::into_inner) -= self.bytes;
             RELEASED.notify_all();
         }
+    }
+}
+
+/// The file that has made the most frames, or is being read and may. If memory runs out, it is to blame.
+pub(crate) struct Suspect {
+    pub(crate) file: String,
+    frames: usize,
+}
+
+pub(crate) static SUSPECT: Mutex<Suspect> = Mutex::new(Suspect {
+    file: String::new(),
+    frames: 0,
+});
+
+pub(crate) fn suspect(file: &Path, frames: usize) {
+    let file = file.to_string_lossy().replace(char::is_control, "?");
+    let mut suspect = SUSPECT.lock().unwrap_or_else(PoisonError::into_inner);
+    if frames >= suspect.frames {
+        *suspect = Suspect { file, frames };
     }
 }

@@ -3,6 +3,8 @@
 //! Rayon's iterators are compiled anew for each use, which made up a tenth of the build. Here they
 //! are compiled once, behind `&dyn Fn`.
 
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
@@ -36,6 +38,29 @@ pub(crate) fn try_map<T: Send, U: Send>(
     work: impl Fn(T) -> Result<U> + Sync,
 ) -> Result<Vec<U>> {
     map(items, work).into_iter().collect()
+}
+
+/// As [`map`], but items with equal keys get a copy of the first one's result.
+pub(crate) fn map_distinct<T: Send, K: Eq + Hash, U: Send + Clone>(
+    items: impl IntoIterator<Item = T>,
+    key_of: impl Fn(&T) -> K,
+    work: impl Fn(T) -> U + Sync,
+) -> Vec<U> {
+    let mut places_by_key = HashMap::new();
+    let mut distinct = Vec::new();
+    let mut places = Vec::new();
+    for item in items {
+        let place = *places_by_key.entry(key_of(&item)).or_insert(distinct.len());
+        if place == distinct.len() {
+            distinct.push(item);
+        }
+        places.push(place);
+    }
+    let results = map(distinct, work);
+    places
+        .into_iter()
+        .map(|place| results[place].clone())
+        .collect()
 }
 
 fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {

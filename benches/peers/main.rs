@@ -1,14 +1,15 @@
 //! Speed and memory, as ratios to peers in the same run. The method and the results are in
 //! docs/benchmarks.md.
 //!
-//! `cargo bench -- NAME...` runs some of the parts. `ART` and `SHEET` name the art, and `PYTHON`
-//! the interpreter.
+//! `cargo bench -- NAME...` runs some of the parts. `ART` and `SHEET` name the art, `PYTHON` the
+//! interpreter, and `EARLIER` the binary of an earlier release.
 
 mod collide;
 mod hitboxes;
 mod measure;
 mod project;
 mod read;
+mod release;
 mod shapes;
 
 use std::path::PathBuf;
@@ -22,11 +23,14 @@ fn main() {
         .num_threads(2)
         .build_global()
         .unwrap();
-    let parts: [(&str, &dyn Fn()); 15] = [
+    let parts: [(&str, &dyn Fn()); 18] = [
         ("analyze", &|| read::analysis(&art, &sheet)),
         ("scan", &read::scan),
         ("files", &|| read::more_files(&art)),
         ("update", &|| project::idle_update(&art)),
+        ("frames", &project::many_frames),
+        ("sheets", &read::large_sheets),
+        ("earlier", &|| release::against_earlier(&art)),
         ("offsets", &|| shapes::offsets(&art)),
         ("fit", &|| shapes::fitting(&art)),
         ("opencv", &|| shapes::against_opencv(&art)),

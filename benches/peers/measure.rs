@@ -81,23 +81,23 @@ impl Drop for Peer {
     }
 }
 
+pub const BINARY: &str = env!("CARGO_BIN_EXE_spritebounds");
+
 /// The binary on two threads. Its count is its peak memory in kB.
 pub fn binary(words: &str, paths: &[&Path]) -> Runner<'static> {
-    let words: Vec<&str> = [
-        "command",
-        env!("CARGO_BIN_EXE_spritebounds"),
-        "--threads",
-        "2",
-        "--quiet",
-    ]
-    .into_iter()
-    .chain(words.split(' '))
-    .collect();
-    let arguments: Vec<&dyn AsRef<OsStr>> = words
-        .iter()
-        .map(|word| word as _)
-        .chain(paths.iter().map(|path| path as _))
-        .collect();
+    release_in(Path::new("."), Path::new(BINARY), words, paths)
+}
+
+/// The same for any release's binary, run in `folder`.
+pub fn release_in(folder: &Path, program: &Path, words: &str, paths: &[&Path]) -> Runner<'static> {
+    let mut arguments: Vec<&dyn AsRef<OsStr>> = vec![&"command", &folder, &program];
+    let words = Vec::from_iter(
+        ["--threads", "2", "--quiet"]
+            .into_iter()
+            .chain(words.split(' ')),
+    );
+    arguments.extend(words.iter().map(|word| word as &dyn AsRef<OsStr>));
+    arguments.extend(paths.iter().map(|path| path as &dyn AsRef<OsStr>));
     python(&arguments)
 }
 

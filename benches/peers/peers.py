@@ -119,12 +119,13 @@ def fft(folder: str) -> Job:
     return lambda: sum(int(np.count_nonzero(fftconvolve(a, b[::-1, ::-1]) > 0.5)) for a in arrays for b in arrays)
 
 
-def command(*words: str) -> Job:
+def command(folder: str, *words: str) -> Job:
     """The count is the command's peak memory in kB."""
 
     def run() -> int:
         # A child of this process would start out as large as it is, so a small go-between takes the measure.
-        measured = subprocess.run(["time", "-f", "%M", *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+        timed = ["time", "-f", "%M", *words]
+        measured = subprocess.run(timed, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
         return int(measured.stderr.split()[-1])
 
     return run

@@ -1,16 +1,19 @@
-//! `update` with nothing to do, against `analyze` on the same art.
+//! What `update` costs: with nothing to do, and for each of very many frames.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use spritebounds::Mask;
+
 use crate::measure::*;
 
 const GODOT: &str = "[[export]]\nto = \"godot\"\noutput = \"scenes/\"\n";
+const PHASER: &str = "[[export]]\nto = \"phaser-arcade\"\noutput = \"bodies.json\"\n";
 
 /// The whole command, run in `folder`.
 fn command<'a>(folder: &'a Path, words: &'a str) -> Runner<'a> {
     timed(move || {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_spritebounds"));
+        let mut command = Command::new(BINARY);
         command
             .args(["--threads", "2", "--quiet"])
             .args(words.split(' '));
@@ -47,5 +50,26 @@ pub fn idle_update(art: &Path) {
         ];
         let [update, analyze] = race(41, runners);
         print_cost(job, update, "analyze", analyze);
+    }
+}
+
+/// No two of its frames are alike, so nothing is saved by fitting equal frames once.
+pub fn many_frames() {
+    const FRAMES: u64 = 250 * 250;
+    let mut rng = fastrand::Rng::with_seed(1);
+    let sheet = Mask::from_fn(2000, 2000, |_, _| rng.u8(..5) > 0);
+    for (job, export) in [("the hitbox file alone", ""), ("a Phaser export", PHASER)] {
+        let game = saved(std::slice::from_ref(&sheet));
+        let rules = "version = 1\n[[art]]\npath = \"0000.png\"\ngrid = 8\nshape = \"rect\"\n";
+        std::fs::write(
+            game.path().join("spritebounds.toml"),
+            format!("{rules}{export}"),
+        )
+        .unwrap();
+        let mut update = release_in(game.path(), Path::new(BINARY), "update", &[]);
+        let [first, idle] = [update(), update()].map(|run| run.count as f64 / FRAMES as f64);
+        println!(
+            "update of {FRAMES} frames with {job}: {first:.1} kB a frame at first, and {idle:.1} when idle"
+        );
     }
 }

@@ -184,6 +184,30 @@ pub fn more_files(art: &Path) {
     );
 }
 
+/// The memory for an 8192 px image depends on how much of its alpha must be kept.
+pub fn large_sheets() {
+    let walk = image::open("samples/guard.png").unwrap().into_rgba8();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let noise = image::RgbaImage::from_fn(512, 512, |_, _| [0, 0, 0, rng.u8(..)].into());
+    let smooth = image::imageops::blur(&walk, 1.0);
+    for (name, tile) in [
+        ("pixel art", walk),
+        ("soft art", smooth),
+        ("noise in alpha", noise),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let pixel = |x: u32, y: u32| *tile.get_pixel(x % tile.width(), y % tile.height());
+        let sheet = image::RgbaImage::from_fn(8192, 8192, pixel);
+        sheet.save(folder.path().join("sheet.png")).unwrap();
+        let run = binary("analyze --json", &[folder.path()])();
+        println!(
+            "analyze, 8192 px tiled with {name}: {:.0} ms and {} MB",
+            run.ms,
+            run.count / 1000
+        );
+    }
+}
+
 /// Each scene has a picture of its own, and a level instances them all.
 pub fn more_scenes(art: &Path) {
     let files: Vec<PathBuf> = frames(art)

@@ -12,7 +12,7 @@ mod spectrum;
 pub use area::AreaError;
 
 pub(crate) use audit::Audit;
-pub(crate) use gaps::Gaps;
+use gaps::Gaps;
 pub(crate) use hausdorff::Stray;
 pub(crate) use offsets::OffsetSet;
 pub use play::{Duel, PlayError};

@@ -72,6 +72,14 @@ impl OffsetSet {
         Self { left, top, bits }
     }
 
+    /// `other` must have the same window.
+    pub(super) fn without(self, other: &Self) -> Self {
+        Self {
+            bits: self.bits.without(&other.bits),
+            ..self
+        }
+    }
+
     /// The block of offsets that has bits, each offset standing for the unit square right of and
     /// below it.
     pub(crate) fn window(&self) -> Rect {

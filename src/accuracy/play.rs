@@ -1,5 +1,7 @@
 //! Error by play: counts over every whole-pixel offset of one sprite against another.
 
+use std::sync::OnceLock;
+
 use serde::Serialize;
 
 use super::{Gaps, OffsetSet};
@@ -8,7 +10,7 @@ use crate::format::{percent, two_figures};
 use crate::geometry::rounded::Rounded;
 use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PLAY_SIDE;
-use crate::mask::{Bitmap, Mask};
+use crate::mask::Mask;
 
 /// In px. Offsets within this fit in an `i32` with room to spare.
 const MAX_SHAPE_DISTANCE: f64 = 1e8;
@@ -143,6 +145,9 @@ impl std::fmt::Display for PlayError {
 pub struct Duel {
     opponent: Mask,
     hits: OffsetSet,
+    /// From the hits, and from what lies outside them. Each is made on first use.
+    gaps: OnceLock<Gaps>,
+    depths: OnceLock<Gaps>,
 }
 
 impl Duel {
@@ -153,6 +158,8 @@ impl Duel {
         Ok(Self {
             opponent: opponent.clone(),
             hits: OffsetSet::of_pixels(frame, opponent),
+            gaps: OnceLock::new(),
+            depths: OnceLock::new(),
         })
     }
 
@@ -186,19 +193,19 @@ impl Duel {
     /// Fails for a shape that lies far from its sprite.
     pub fn measure(&self, shape: &Shape, opposing: Option<&Shape>) -> Result<PlayError> {
         let claimed = self.shape_hits(shape, opposing)?;
-        let real = self.hits.within(claimed.window(), 0).bits;
-        let mut play = self.count(&claimed.bits, &real);
+        let real = self.hits.within(claimed.window(), 0);
+        let denied = claimed.clone().without(&real);
+        let mut play = self.count(claimed.bits.count(), denied.bits.count());
         if play.false_hits > 0 {
-            let gaps = Gaps::new(&self.hits, claimed.window());
-            let worst = worst_offset(&claimed, gaps, &claimed.bits, &real);
+            let worst = self.gaps().farthest(&denied);
             play.worst_gap = worst.distance();
-            play.worst_offset = Some(worst.offset);
+            play.worst_offset = Some(worst.offset());
         }
         if play.missed_hits > 0 {
-            let clear = Bitmap::from_fn(real.width(), real.height(), |x, y| !real.get(x, y));
-            let worst = worst_offset(&claimed, Gaps::from_set(clear), &real, &claimed.bits);
+            let depths = self.depths.get_or_init(|| Gaps::outside(&self.hits));
+            let worst = depths.farthest(&real.without(&claimed));
             play.worst_depth = worst.distance();
-            play.worst_missed_offset = Some(worst.offset);
+            play.worst_missed_offset = Some(worst.offset());
         }
         Ok(play)
     }
@@ -206,16 +213,14 @@ impl Duel {
     /// [`PlayError::error`] alone, which is quicker to find.
     pub(crate) fn error(&self, shape: &Shape, opposing: Option<&Shape>) -> Result<f64> {
         let claimed = self.shape_hits(shape, opposing)?;
-        let real = self.hits.within(claimed.window(), 0).bits;
-        Ok(self.count(&claimed.bits, &real).error)
+        let real = self.hits.within(claimed.window(), 0);
+        let hits = claimed.bits.count();
+        Ok(self.count(hits, claimed.without(&real).bits.count()).error)
     }
 
-    /// All but the worst cases. The two sets of offsets have one window.
-    fn count(&self, claimed: &Bitmap, real: &Bitmap) -> PlayError {
-        let hits = claimed.count();
-        let agreed = claimed.count_shared(real);
-        let false_hits = hits - agreed;
-        let missed_hits = self.true_hits() - agreed;
+    /// All but the worst cases.
+    fn count(&self, hits: u64, false_hits: u64) -> PlayError {
+        let missed_hits = self.true_hits() + false_hits - hits;
         PlayError {
             hits,
             false_hits,
@@ -226,6 +231,10 @@ impl Duel {
             worst_depth: 0.0,
             worst_missed_offset: None,
         }
+    }
+
+    pub(crate) fn gaps(&self) -> &Gaps {
+        self.gaps.get_or_init(|| Gaps::around(&self.hits))
     }
 
     pub(crate) fn pixel_hits(&self) -> &OffsetSet {
@@ -261,43 +270,6 @@ impl Duel {
         };
         Ok(OffsetSet::of_parts(&shape.parts(), &their_parts, window))
     }
-}
-
-#[derive(Clone, Copy, Default)]
-struct WorstOffset {
-    offset: [i32; 2],
-    squared_distance: u64,
-}
-
-impl WorstOffset {
-    fn distance(self) -> f64 {
-        (self.squared_distance as f64).sqrt()
-    }
-}
-
-/// Of the offsets that are `among` one set and `not_in` another, the one with the greatest of
-/// `distances`; of several, the last. All three have the window of `frame_of_reference`.
-fn worst_offset(
-    frame_of_reference: &OffsetSet,
-    mut distances: Gaps,
-    among: &Bitmap,
-    not_in: &Bitmap,
-) -> WorstOffset {
-    let mut squared = vec![0; among.width()];
-    let mut worst = WorstOffset::default();
-    for y in 0..among.height() {
-        distances.next_row(&mut squared);
-        for x in among.runs(y).flatten() {
-            if squared[x] >= worst.squared_distance && !not_in.get(x, y) {
-                worst.squared_distance = squared[x];
-                worst.offset = [
-                    frame_of_reference.left + x as i32,
-                    frame_of_reference.top + y as i32,
-                ];
-            }
-        }
-    }
-    worst
 }
 
 /// A caller's shape may hold any numbers. NaN fails every one of these tests.

@@ -23,7 +23,7 @@ use crate::{Error, Warning};
 /// The version of the JSON results. It stays 1 while every change is an added field.
 const JSON_VERSION: u32 = 1;
 const EXIT_GATE_FAILED: u8 = 1;
-const EXIT_ERROR: u8 = 2;
+pub const EXIT_ERROR: u8 = 2;
 
 pub const PLAIN: Style = Style::new();
 

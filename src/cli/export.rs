@@ -43,7 +43,7 @@ pub struct Export {
     #[arg(short, long, value_name = "PATH", required_unless_present = "in_place")]
     output: Option<PathBuf>,
 
-    /// Change the shapes in the Godot, Unity, GameMaker or Tiled files that PATH names. FILE#NODE picks one
+    /// Change the shapes in your Godot, Unity, GameMaker or Tiled files; FILE#NODE picks one shape
     #[arg(long, conflicts_with_all = ["output", "body", "picture", "exclude"], requires = "paths")]
     in_place: bool,
 

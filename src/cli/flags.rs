@@ -138,14 +138,39 @@ pub fn no_project_error(alternative: &str) -> Error {
     Error::invalid(cause).with_fix(alternative)
 }
 
+/// Puts the files that match in place of each path with a `*` or a `?`. The shells of Windows leave
+/// that to the program. It is done for paths alone, since `--exclude` must keep its globs.
+pub fn expand_wildcards(paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let options = glob::MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_leading_dot: true,
+        ..glob::MatchOptions::new()
+    };
+    let mut expanded = Vec::new();
+    for path in paths {
+        let pattern = path
+            .to_str()
+            .filter(|text| text.contains(['*', '?']) && !path.exists());
+        let found =
+            pattern.and_then(|text| glob::glob_with(&text.replace('[', "[[]"), options).ok());
+        let matches = Vec::from_iter(found.into_iter().flatten().flatten());
+        expanded.extend(if matches.is_empty() {
+            vec![path]
+        } else {
+            matches
+        });
+    }
+    expanded
+}
+
 /// The art that a command works on.
 #[derive(Args, Clone)]
 pub struct Art {
-    /// Images, atlases, animations, hitbox files and folders, or single frames as FILE#FRAME
-    /// [default: the project's art]
+    /// Images, atlases, animations, hitbox files and folders; FILE#FRAME is one frame [default: the
+    /// project's art]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Leave out the art that matches, such as 'ui/**' or '*_normal.png'. Repeatable
+    /// Leave out the art that matches, such as "ui/**" or "*_normal.png". Repeatable
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
     #[command(flatten)]
@@ -161,7 +186,7 @@ impl Art {
         console: &mut Console,
     ) -> Result<(Vec<PathBuf>, Loader)> {
         let project = self.loading.project("".as_ref())?;
-        let mut paths = self.paths;
+        let mut paths = expand_wildcards(self.paths);
         match &project {
             Some(project) if paths.is_empty() => {
                 let warnings;

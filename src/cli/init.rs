@@ -11,9 +11,7 @@ use crate::{Error, Proposal};
 
 /// Look at a game's art, and write a spritebounds.toml for it
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  spritebounds init my-game && cd my-game && spritebounds update"
-)]
+#[command(after_help = "Example:\n  spritebounds init my-game")]
 pub struct Init {
     /// The game's folder
     #[arg(default_value = ".")]

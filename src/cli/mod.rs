@@ -1,5 +1,6 @@
 //! The `spritebounds` command. Each subcommand has a file of its own.
 
+mod allocator;
 mod analyze;
 mod audit;
 mod check;
@@ -22,4 +23,5 @@ mod table;
 mod update;
 mod update_edits;
 
+pub use allocator::Allocator;
 pub use program::main;

@@ -28,7 +28,7 @@ const COMMANDS: &[(&str, [&[Group]; 2], &str)] = &[
     (
         "collide",
         [FOR_FITTING, &[]],
-        "scene tests hitboxes between fail-on summary output",
+        "tests hitboxes between fail-on summary output",
     ),
     (
         "analyze",
@@ -43,12 +43,12 @@ const COMMANDS: &[(&str, [&[Group]; 2], &str)] = &[
     (
         "export",
         [FOR_FITTING, &[Sprite, MaxError, Origin]],
-        "to output shape role grid animation picture",
+        "to output in-place shape role grid",
     ),
     (
         "check",
         [&[Solid], &[Limits]],
-        "max-overhang max-exposed fail-on-findings output",
+        "max-overhang max-exposed fail-on-findings fix output",
     ),
     (
         "report",
@@ -62,6 +62,18 @@ const COMMANDS: &[(&str, [&[Group]; 2], &str)] = &[
     ),
     ("update", [&[], &[]], "dry-run accept refit edits picture"),
 ];
+
+/// The shared flags that can do nothing for a command, which its help leaves out.
+const IDLE_FLAGS: &[(&str, &str)] = &[
+    ("collide", "fps"),
+    ("compare", "fps"),
+    ("report", "csv"),
+    ("edit", "csv"),
+    ("init", "csv"),
+    ("completions", "json csv threads quiet color"),
+];
+/// How many examples `-h` shows.
+const SHORT_EXAMPLES: usize = 2;
 
 /// Find where your sprites' hitboxes are, how wrong they are, and what to use instead
 #[derive(Parser)]
@@ -109,16 +121,47 @@ fn program() -> clap::Command {
             with_short_help(command.args(options.map(flags::argument)), everyday)
         });
     }
+    let shared = Vec::from_iter(program.get_arguments().cloned());
+    for (name, idle) in IDLE_FLAGS {
+        let is_idle = |argument: &Arg| idle.split(' ').any(|flag| argument.get_id() == flag);
+        // A command's own copy of a global flag takes the place of that flag.
+        let copies = shared.iter().filter(|argument| is_idle(argument)).cloned();
+        program = program.mut_subcommand(name, |command| {
+            command.args(copies).mut_args(|argument| {
+                let is_hidden = is_idle(&argument);
+                argument.hide(is_hidden)
+            })
+        });
+    }
     program
 }
 
-/// `--help` still shows all the flags.
-fn with_short_help(command: clap::Command, everyday: &str) -> clap::Command {
-    command.mut_args(|argument: Arg| match argument.get_long() {
-        // So few need no headings, and in the long help they come first.
-        Some(flag) if everyday.split(' ').any(|shown| shown == flag) => argument.help_heading(None),
-        Some(_) => argument.hide_short_help(true),
-        None => argument,
+/// Makes `-h` fit one screen: a few flags without their details, and a few examples. `--help` has all.
+fn with_short_help(mut command: clap::Command, everyday: &str) -> clap::Command {
+    if let Some(examples) = command.get_after_help().map(ToString::to_string) {
+        let first = Vec::from_iter(examples.lines().take(1 + SHORT_EXAMPLES)).join("\n");
+        command = command.after_help(first).after_long_help(examples);
+    }
+    command.mut_args(|argument: Arg| {
+        let help = argument
+            .get_help()
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        let gist = help
+            .split([';', '['])
+            .next()
+            .unwrap_or_default()
+            .trim_end()
+            .to_string();
+        let argument = argument.long_help(help).help(gist);
+        match argument.get_long() {
+            // So few need no headings, and in the long help they come first.
+            Some(flag) if everyday.split(' ').any(|shown| shown == flag) => {
+                argument.help_heading(None)
+            }
+            Some(_) => argument.hide_short_help(true),
+            None => argument,
+        }
     })
 }
 

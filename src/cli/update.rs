@@ -26,7 +26,7 @@ const MAX_NAMED_FRAMES: usize = 3;
 Examples:
   spritebounds update --dry-run
   spritebounds update --accept art/hero.png
-  spritebounds update --refit 'art/hero.png#hero_3'")]
+  spritebounds update --refit art/hero.png#hero_3")]
 pub struct Update {
     /// Say what would change, and write nothing
     #[arg(long)]
@@ -59,7 +59,7 @@ impl Update {
                     .map(PathBuf::from),
             );
         }
-        let accept = accept.unwrap_or_default();
+        let accept = flags::expand_wildcards(accept.unwrap_or_default());
         if let Some(edits) = &self.edits {
             return update_edits::run(edits, &accept, self.dry_run, console);
         }
@@ -69,9 +69,9 @@ impl Update {
         let drawing = self.picture.drawing(force);
         let options = UpdateOptions {
             accept,
-            refit: self.refit,
+            refit: flags::expand_wildcards(self.refit),
             force,
-            force_paths: self.force.unwrap_or_default(),
+            force_paths: flags::expand_wildcards(self.force.unwrap_or_default()),
             colors: drawing.colors(true)?,
             edits: Vec::new(),
         };

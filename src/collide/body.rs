@@ -184,6 +184,7 @@ impl Body {
     }
 
     /// Where its rect's corner is, in subpixels, when its origin is at `x`, `y`.
+    #[inline(always)]
     pub(super) fn corner_at(&self, x: f64, y: f64) -> Result<[i32; 2]> {
         check_position(x, y)?;
         let at = [

@@ -108,6 +108,7 @@ impl World {
     ///
     /// Fails past ±8,000,000 px, past 10,000,000 sprites, and for a body that this world does not
     /// hold.
+    #[inline]
     pub fn place(&mut self, body: BodyId, x: f64, y: f64) -> Result<usize> {
         self.check_holds(body)?;
         check_sprite_count(self.items.len() + 1)?;
@@ -121,6 +122,7 @@ impl World {
         Ok(self.items.len() - 1)
     }
 
+    #[inline]
     pub(super) fn check_holds(&self, body: BodyId) -> Result<()> {
         if self.serials.get(body.index as usize) == Some(&body.serial) {
             Ok(())
@@ -130,13 +132,17 @@ impl World {
     }
 
     /// Gives the body its pixels once they are worth it. An unturned one's cost next to nothing.
+    #[inline]
     pub(super) fn note_placement(&mut self, id: BodyId) {
+        if self.placements[id.index as usize] < PLACEMENTS_WORTH_PIXELS {
+            self.note_early_placement(id);
+        }
+    }
+
+    fn note_early_placement(&mut self, id: BodyId) {
         let placements = &mut self.placements[id.index as usize];
         let body = &mut self.bodies[id.index as usize];
         self.has_empty |= body.is_empty();
-        if *placements == PLACEMENTS_WORTH_PIXELS {
-            return;
-        }
         *placements = if body.art.is_unturned() {
             PLACEMENTS_WORTH_PIXELS
         } else {

@@ -7,10 +7,12 @@
 mod list;
 mod merge;
 mod parts;
+mod preview;
 mod save;
 mod workspace;
 
 pub(crate) use list::EditList;
 pub(crate) use parts::shape_value;
+pub(crate) use preview::Preview;
 pub(crate) use save::Saved;
 pub(crate) use workspace::{Home, Workspace};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::list::{Scope, base_of};
 use super::parts::Parts;
+use super::preview::Preview;
 use crate::engines::games::is_scene;
 use crate::error::{Error, Result, Warning, keep_errors};
 use crate::files::paths;
@@ -12,6 +13,7 @@ use crate::geometry::Point;
 use crate::hitboxes::{FrameEntry, Need, StoredHitboxes};
 use crate::load::{Batch, Input, Loader};
 use crate::options::Colors;
+use crate::parallel;
 use crate::project::Project;
 use crate::source::{Frame, Source, SourceKind};
 
@@ -35,6 +37,8 @@ pub(crate) struct Workspace {
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) batch: Batch,
     pub(crate) sources: Vec<Source>,
+    /// One for each frame of each source, in place of its colours.
+    pub(crate) previews: Vec<Option<Preview>>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) errors: Vec<Error>,
     /// Whether the project's hitboxes are those that `update` has yet to write.
@@ -79,12 +83,22 @@ impl Workspace {
             batch = batch.with_inputs_replaced(|input, loader| as_drafted(input, draft, loader));
         }
         let mut errors = Vec::new();
-        let sources = keep_errors(batch.read(|source| source), &mut errors);
+        let with_previews = |mut source: Source| {
+            let previews = parallel::map(&mut source.frames, |frame| {
+                Some(Preview::of(&*frame.colors.take()?))
+            });
+            (source, previews)
+        };
+        let (sources, previews): (Vec<Source>, Vec<_>) =
+            keep_errors(batch.read(with_previews), &mut errors)
+                .into_iter()
+                .unzip();
         Self {
             scope,
             inputs: inputs.into(),
             batch,
             sources,
+            previews: previews.into_iter().flatten().collect(),
             warnings,
             errors,
             awaits_update,

@@ -14,8 +14,8 @@ use crate::error::{Error, Result};
 pub(crate) struct Outputs {
     /// By [`paths::identity`].
     inputs: HashSet<PathBuf>,
-    /// Each temporary file, and the place that it will take.
-    staged: Vec<(TempPath, PathBuf)>,
+    /// Each temporary file, the place that it will take, and the user's name for that place.
+    staged: Vec<(TempPath, PathBuf, PathBuf)>,
 }
 
 impl Outputs {
@@ -60,16 +60,16 @@ impl Outputs {
         // A link stays a link: the file behind it is the one replaced.
         let target = paths::identity(path);
         let staged = write_beside(&target, content).map_err(|cause| Error::writing(path, cause))?;
-        self.staged.push((staged, target));
+        self.staged.push((staged, target, path.into()));
         Ok(())
     }
 
     /// Puts every staged file in its place.
     pub(crate) fn commit(self) -> Result<()> {
-        for (staged, target) in self.staged {
+        for (staged, target, path) in self.staged {
             staged
                 .persist(&target)
-                .map_err(|failed| Error::writing(&target, failed.error))?;
+                .map_err(|failed| Error::writing(&path, failed.error))?;
         }
         Ok(())
     }

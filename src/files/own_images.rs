@@ -1,6 +1,7 @@
 //! Images that this crate writes, and how a later run knows them as ours.
 
 use image::RgbaImage;
+use png::DeflateCompression;
 
 use super::checksum;
 
@@ -10,16 +11,25 @@ pub(crate) const PNG_MARK: &str = "spritebounds";
 /// The size of a 2048 × 2048 image. Above it, packing tightly takes seconds and saves little.
 const MAX_TIGHTLY_PACKED_BYTES: usize = 16 << 20;
 
+/// For a page, which may hold thousands.
+pub(crate) fn encode_quick_png(image: &RgbaImage) -> Vec<u8> {
+    encode(image, "", DeflateCompression::Level(2))
+}
+
 /// Small images are packed tightly, and large ones quickly. `note` follows the mark.
 pub(crate) fn encode_png(image: &RgbaImage, note: &str) -> Vec<u8> {
+    if image.len() <= MAX_TIGHTLY_PACKED_BYTES {
+        encode(image, note, DeflateCompression::Level(6))
+    } else {
+        encode(image, note, DeflateCompression::FdeflateUltraFast)
+    }
+}
+
+fn encode(image: &RgbaImage, note: &str, compression: DeflateCompression) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
     encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(if image.len() <= MAX_TIGHTLY_PACKED_BYTES {
-        png::Compression::Balanced
-    } else {
-        png::Compression::Fast
-    });
+    encoder.set_deflate_compression(compression);
     let marked = encoder.add_text_chunk("Comment".into(), format!("{PNG_MARK}{note}"));
     // Only an image of no size can fail, and it leaves no bytes.
     let written = marked.and_then(|()| encoder.write_header()?.write_image_data(image));

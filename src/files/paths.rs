@@ -105,7 +105,7 @@ pub(crate) fn identity(path: &Path) -> PathBuf {
 }
 
 fn follow_links(path: &Path, links_left: &mut usize) -> PathBuf {
-    if let Ok(canonical) = or_current(path).canonicalize() {
+    if let Ok(canonical) = dunce::canonicalize(or_current(path)) {
         return canonical;
     }
     let name = match path.components().next_back() {
@@ -152,7 +152,12 @@ impl Anchor {
         }
     }
 
-    /// The path from the folder to `target`.
+    /// Whether `target` is the folder or lies in it.
+    pub(crate) fn holds(&self, target: &Path) -> bool {
+        tidy(&self.current.join(target)).starts_with(&self.folder)
+    }
+
+    /// The path from the folder to `target`, or its whole path if it is on another drive.
     pub(crate) fn path_to(&self, target: &Path) -> PathBuf {
         let target = tidy(&self.current.join(target));
         pathdiff::diff_paths(&target, &self.folder).unwrap_or(target)

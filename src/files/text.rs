@@ -10,6 +10,7 @@ use encoding_rs::Encoding;
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_TEXT_BYTES;
+use crate::memory::check_available;
 
 pub(crate) fn read(path: &Path) -> Result<String> {
     let unreadable = |cause| Error::reading(path, cause);
@@ -21,10 +22,9 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 /// Reads and decodes all of `reader`. `length` is a hint, and may be 0. `path` is for messages.
 pub(crate) fn read_from(reader: impl Read, length: u64, path: &Path) -> Result<String> {
     check_length(length, path)?;
-    let mut bytes = Vec::new();
-    if bytes.try_reserve_exact(length as usize).is_err() {
-        return Err(Error::reading(path, std::io::ErrorKind::OutOfMemory.into()));
-    }
+    // The bytes, and the text that they come to.
+    check_available(2 * length).map_err(|error| error.in_file(path))?;
+    let mut bytes = Vec::with_capacity(length as usize);
     // A pipe has no length, so the limit is checked again on what it gives.
     let mut limited = reader.take(MAX_TEXT_BYTES + 1);
     limited

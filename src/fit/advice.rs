@@ -4,10 +4,11 @@
 //! holes filled. It is judged both at its best and as it will be delivered, which may have to
 //! enclose. From that goes a cost for being harder to test and to edit, and the highest score wins.
 
-use crate::accuracy::AreaError;
+use super::Silhouette;
 use crate::fit::{CircleKind, Fit, FitOptions, Form};
 use crate::format::percent;
-use crate::geometry::{Point, Rect, ShapeKind};
+use crate::geometry::tolerance::ROUNDING;
+use crate::geometry::{Point, Rect, Shape, ShapeKind};
 use crate::mask::Mask;
 
 /// Every form, with its cost in IoU, cheapest first.
@@ -27,6 +28,8 @@ const COSTS: [(Form, f64); 7] = [
 pub(crate) const SIMPLE_FORMS: [Form; 3] = [COSTS[0].0, COSTS[1].0, COSTS[2].0];
 /// Any other form must also gain a strip this many px wide across the art, or nobody could see it.
 const MIN_VISIBLE_GAIN: f64 = 0.75;
+/// In IoU. A tilted capsule is slow to fit, and on real art never wins where a box gains less by tilting.
+const MIN_TILT_GAIN: f64 = 0.01;
 /// An animation is judged by at most this many of its frames.
 const MAX_SAMPLE: usize = 6;
 
@@ -64,15 +67,25 @@ pub(crate) fn sample<'a>(masks: impl IntoIterator<Item = &'a Mask>) -> Vec<Mask>
     solid.into_iter().step_by(step).cloned().collect()
 }
 
+/// Advice, with the shapes that were fitted to give it.
+pub(crate) struct Advised {
+    pub(crate) advice: Advice,
+    /// Of the advised form, as they will be delivered but for the inset.
+    pub(crate) fitted: Vec<(Mask, Shape)>,
+}
+
 /// One of `forms` for all the masks of a [`sample`]. `None` if there are none of either.
-pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Option<Advice> {
-    let art: Vec<Mask> = sample.iter().map(Mask::with_holes_filled).collect();
-    let mean = |of: &dyn Fn(&Mask) -> f64| art.iter().map(of).sum::<f64>() / art.len() as f64;
-    let match_of = |form: Form, options: FitOptions| {
-        mean(&|mask| {
-            mask.fit_form(form, &options)
-                .map_or(0.0, |shape| AreaError::measure(mask, &shape).iou)
-        })
+pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Option<Advised> {
+    let masks: Vec<Mask> = sample.iter().map(Mask::with_holes_filled).collect();
+    let art: Vec<Silhouette> = masks.iter().map(Silhouette::new).collect();
+    let mean = |of: &dyn Fn(&Silhouette) -> f64| art.iter().map(of).sum::<f64>() / art.len() as f64;
+    let fit_all = |form: Form, options: FitOptions| {
+        let shapes = Vec::from_iter(art.iter().filter_map(|art| art.fit(form, &options)));
+        let ious = art
+            .iter()
+            .zip(&shapes)
+            .map(|(art, shape)| art.shape_iou(shape));
+        (ious.sum::<f64>() / art.len() as f64, shapes)
     };
     let as_delivered = FitOptions {
         inset: None,
@@ -82,7 +95,7 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
         circle: CircleKind::Min,
         ..as_delivered.with_fit(Fit::Balanced)
     };
-    let unseen_gain = mean(&|mask| MIN_VISIBLE_GAIN / (mask.count() as f64).sqrt());
+    let unseen_gain = mean(&|art| MIN_VISIBLE_GAIN / art.solid.sqrt());
 
     let mut leader = None;
     let mut top_score = f64::NEG_INFINITY;
@@ -99,12 +112,18 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
         if top_score >= 1.0 - cost {
             break;
         }
+        if form == Form::of(ShapeKind::Capsule)
+            && leader.is_some()
+            && mean(&gain_by_tilting) < MIN_TILT_GAIN
+        {
+            continue;
+        }
         // A tiny disc is the best that pixels can do for a circle, however loosely one encloses it.
-        let is_exact = form.kind == ShapeKind::Circle && art.iter().all(is_drawn_disc);
-        let delivered = if is_exact {
-            1.0
+        let is_exact = form.kind == ShapeKind::Circle && masks.iter().all(is_drawn_disc);
+        let (delivered, shapes) = if is_exact {
+            (1.0, Vec::new())
         } else {
-            match_of(form, as_delivered)
+            fit_all(form, as_delivered)
         };
         if top_score >= (1.0 + delivered) / 2.0 - cost {
             continue;
@@ -112,15 +131,15 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
         let best_match = if is_exact || as_delivered == at_best {
             delivered
         } else {
-            match_of(form, at_best)
+            fit_all(form, at_best).0
         };
         let score = (best_match + delivered) / 2.0 - cost;
-        if score > top_score {
+        if score > top_score + ROUNDING {
             top_score = score;
-            leader = Some(form);
+            leader = Some((form, shapes));
         }
     }
-    let form = leader?;
+    let (form, shapes) = leader?;
     let reason = match form.kind {
         ShapeKind::Rect => {
             "Its IoU is no lower than a circle's, and no costlier shape gains enough."
@@ -128,7 +147,15 @@ pub(crate) fn advise(sample: &[Mask], forms: &[Form], fit: &FitOptions) -> Optio
         ShapeKind::Circle => "Its IoU is higher than a rect's, and no costlier shape gains enough.",
         _ => "Its IoU is so much higher than any cheaper shape's that it is worth its cost.",
     };
-    Some(Advice::new(form, reason.into()))
+    Some(Advised {
+        advice: Advice::new(form, reason.into()),
+        fitted: masks.iter().cloned().zip(shapes).collect(),
+    })
+}
+
+/// How much better a box matches the art if it may tilt.
+fn gain_by_tilting(art: &Silhouette) -> f64 {
+    art.ring_iou(&art.tilted_box().corners()) - art.ring_iou(&art.core().corners())
 }
 
 /// Whether every solid pixel is nearer to the middle of the rect than every clear one.

@@ -115,7 +115,16 @@ pub(super) fn balanced(art: &Silhouette, is_upright: bool) -> Capsule {
         });
         art.ring_iou(&outline)
     });
-    let round = Capsule::round(circle::balanced(art));
-    let fallback = art.better(enclosing(art.hull(), is_upright), round, Shape::Capsule);
-    art.better(fallback, best_box.capsule(), Shape::Capsule)
+    let scored = |capsule: Capsule| Scored {
+        value: capsule,
+        score: art.shape_iou(&Shape::Capsule(capsule)),
+    };
+    let found = scored(Capsule::round(art.circle())).or_better(scored(best_box.capsule()));
+    // Nothing that encloses the art beats its hull.
+    if found.score > art.solid / ring::area(art.hull()) {
+        return found.value;
+    }
+    scored(enclosing(art.hull(), is_upright))
+        .or_better(found)
+        .value
 }

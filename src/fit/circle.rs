@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use super::Silhouette;
-use super::search::search_from_each;
+use super::search::{Scored, search_from_each};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Circle, Point, Rect, Shape, ring};
 use crate::mask::Mask;
@@ -11,8 +11,8 @@ use crate::random::SplitMix64;
 
 /// With this many corners, a polygon strays from the circle of its area by under 1% of the radius.
 const POLYGON_CORNERS: usize = 20;
-/// The search ends at 1/64 of its first step.
-const HALVINGS: u32 = 6;
+/// Art whose best rect is this many times as long as it is wide may have a better circle at one end.
+const LONG_RATIO: f64 = 1.5;
 /// In px. No circle is narrower than a pixel.
 const MIN_RADIUS: f64 = 0.5;
 
@@ -118,24 +118,44 @@ pub(super) fn balanced(art: &Silhouette) -> Circle {
     let core = art.core();
     let middle = core.center();
     let inner_radius = core.w.min(core.h) / 2.0;
-    let starts = [
+    let mut starts = vec![
         [enclosing.x, enclosing.y, enclosing.r],
         // With the area of the best rect.
         [middle.x, middle.y, (core.w * core.h / PI).sqrt()],
-        // In either end of that rect, for long art with a heavy end.
-        [core.x + inner_radius, core.y + inner_radius, inner_radius],
-        [
+    ];
+    // Long art may have a heavy end.
+    if core.longer_side() > LONG_RATIO * 2.0 * inner_radius {
+        starts.push([core.x + inner_radius, core.y + inner_radius, inner_radius]);
+        starts.push([
             core.right() - inner_radius,
             core.bottom() - inner_radius,
             inner_radius,
-        ],
-    ];
+        ]);
+    }
     let unit_circle = unit_polygon();
-    let [x, y, r] = search_from_each(&starts, [art.stride(); 3], HALVINGS, |[x, y, r]| {
-        if r < MIN_RADIUS {
-            return 0.0;
-        }
-        art.ring_iou(&unit_circle.map(|corner| Point::new(x, y) + corner * r))
-    });
-    art.better(enclosing, Circle { x, y, r }, Shape::Circle)
+    // Round art shows the least error in a radius, so the last step is finer than for other kinds.
+    let [rough, fine] = art.halvings();
+    let [x, y, r] = search_from_each(
+        &starts,
+        [art.stride(); 3],
+        [rough, fine + 1],
+        |[x, y, r]| {
+            if r < MIN_RADIUS {
+                return 0.0;
+            }
+            art.ring_iou(&unit_circle.map(|corner| Point::new(x, y) + corner * r))
+        },
+    );
+    let enclosing = Scored {
+        value: enclosing,
+        score: art.iou(art.solid, Shape::Circle(enclosing).area()),
+    };
+    let found = Circle { x, y, r };
+    let score = art.shape_iou(&Shape::Circle(found));
+    enclosing
+        .or_better(Scored {
+            value: found,
+            score,
+        })
+        .value
 }

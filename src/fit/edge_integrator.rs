@@ -10,7 +10,7 @@ use crate::mask::Runs;
 
 const LANES: usize = 4;
 /// With more runs than this to the average row, the walk is quicker.
-const MAX_RUNS_PER_ROW: usize = 8;
+const MAX_RUNS_PER_ROW: usize = 16;
 
 type Lanes = [f64; LANES];
 

@@ -182,6 +182,17 @@ impl Mask {
     }
 }
 
+impl Silhouette<'_> {
+    /// As [`Mask::fit_form`]. Balanced shapes of several kinds share what is known of the art.
+    fn fit(&self, form: Form, options: &FitOptions) -> Option<Shape> {
+        let plainly_balanced = FitOptions::default().with_fit(Fit::Balanced);
+        if *options == plainly_balanced.with_max_vertices(options.max_vertices) {
+            return Some(balanced(self, form, options));
+        }
+        self.mask.fit_form(form, options)
+    }
+}
+
 fn enclosing(art: &Silhouette, form: Form, options: &FitOptions) -> Shape {
     let budget = options.budget(form.kind);
     match form.kind {
@@ -207,10 +218,10 @@ fn balanced(art: &Silhouette, form: Form, options: &FitOptions) -> Shape {
     let budget = options.budget(form.kind);
     match form.kind {
         ShapeKind::Rect => Shape::Rect(art.core()),
-        ShapeKind::Circle => Shape::Circle(circle::balanced(art)),
+        ShapeKind::Circle => Shape::Circle(art.circle()),
         ShapeKind::Capsule => Shape::Capsule(capsule::balanced(art, form.is_upright)),
         ShapeKind::Obb => Shape::Obb(Convex {
-            points: obb::balanced(art).corners(),
+            points: art.tilted_box().corners(),
         }),
         ShapeKind::Hull => Shape::Hull(Convex {
             points: hull::balanced(art, budget),

@@ -5,8 +5,6 @@ use super::search::search_from_each;
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Capsule, Point, Rect};
 
-/// The search ends at 1/32 of its first step.
-const HALVINGS: u32 = 5;
 /// In px. No box is thinner than a pixel.
 const MIN_SIDE: f64 = 1.0 - ROUNDING;
 
@@ -74,8 +72,8 @@ impl OrientedBox {
         }
     }
 
-    /// The box with the highest `iou`. The search starts from the best upright rect, from the art's
-    /// own axis and from `enclosing`. Without that, the box stays upright.
+    /// The box with the highest `iou`. The search starts from the best upright rect. Given
+    /// `enclosing`, the box may tilt, and it also starts from that and from the art's own axis.
     pub(super) fn search(
         art: &Silhouette,
         enclosing: Option<Self>,
@@ -87,7 +85,7 @@ impl OrientedBox {
         let pivot = principal.pivot;
         let starts = match enclosing {
             Some(enclosing) => vec![upright, principal, enclosing],
-            None => vec![upright, Self::upright(art.mask.bounds().into())],
+            None => vec![upright],
         };
         let starts: Vec<[f64; 5]> = starts
             .into_iter()
@@ -98,7 +96,7 @@ impl OrientedBox {
         let stride = art.stride();
         let angle_step = enclosing.map_or(0.0, |_| 2.0 * stride / principal.extent.longer_side());
         let steps = [stride, stride, stride, stride, angle_step];
-        let best = search_from_each(&starts, steps, HALVINGS, |numbers| {
+        let best = search_from_each(&starts, steps, art.halvings(), |numbers| {
             let candidate = Self::from_numbers(pivot, numbers);
             if candidate.extent.w.min(candidate.extent.h) < MIN_SIDE {
                 0.0

@@ -11,23 +11,23 @@ use super::{DEFAULT_HULL_CORNERS, Fit, Silhouette, hull};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, Polygon, Shape, ring};
 
-/// Below this IoU the art is awkward, and further starts are worth their time.
+/// Below these IoUs the art is awkward: further starts are worth their time, and then a further search.
 const GOOD_IOU: f64 = 0.9;
+const POOR_IOU: f64 = 0.8;
 /// Art that fills this much of its hull is best served by a convex shape.
 const ALL_BUT_CONVEX: f64 = 0.99;
 /// How often the editor tries to move a corner to a better place.
-const RELOCATIONS: usize = 4;
+const RELOCATIONS: usize = 1;
 /// In px². Larger art has no part thinned below a pixel. In smaller art nothing else would fit.
 const TINY_AREA: f64 = 32.0;
 
 pub(super) fn fit(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64) -> Polygon {
-    let found = search(art, fit, budget, min_thickness);
+    let mut found = search(art, fit, budget, min_thickness);
     // On scattered art, the enclosing search sometimes reaches a better IoU than the balanced one.
-    let found = if fit == Fit::Balanced && found.score < GOOD_IOU {
-        better(search(art, Fit::Enclose, budget, min_thickness), found).value
-    } else {
-        found.value
-    };
+    if fit == Fit::Balanced && found.score < POOR_IOU {
+        found = found.or_better(search(art, Fit::Enclose, budget, min_thickness));
+    }
+    let found = found.value;
 
     // The search may end below the plain hull, which is a polygon too.
     let iou = art.shape_iou(&Shape::Polygon(found.clone()));
@@ -36,22 +36,13 @@ pub(super) fn fit(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64)
     let hull = match fit {
         Fit::Enclose if iou >= art.ring_iou(art.hull()) => return found,
         Fit::Enclose => hull::enclosing_nearby(art, hull_budget),
-        Fit::Balanced | Fit::Inside if iou >= hull::UNRIVALLED_IOU && !is_convex => return found,
+        Fit::Balanced | Fit::Inside if iou >= GOOD_IOU && !is_convex => return found,
         Fit::Balanced | Fit::Inside => hull::balanced(art, hull_budget),
     };
     if art.ring_iou(&hull) > iou + ROUNDING {
         return Polygon::from_rings(vec![hull], min_thickness);
     }
     found
-}
-
-/// A tie goes to `second`.
-fn better(first: Scored<Polygon>, second: Scored<Polygon>) -> Scored<Polygon> {
-    if first.score > second.score {
-        first
-    } else {
-        second
-    }
 }
 
 fn search(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64) -> Scored<Polygon> {
@@ -72,7 +63,8 @@ fn search(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64) -> Scor
             min_thickness,
         )
     };
-    let Some(outline) = simplified_outline(art, Seed::new(art.mask, fit), rules, budget) else {
+    let Some(outline) = simplified_outline(art, Seed::new(art.mask, fit, budget), rules, budget)
+    else {
         return from_convex();
     };
     let from_outline = finish(outline, budget, min_thickness);
@@ -82,7 +74,7 @@ fn search(art: &Silhouette, fit: Fit, budget: usize, min_thickness: f64) -> Scor
     if beats_hull && (rules.enclose || from_outline.score > GOOD_IOU) {
         return from_outline;
     }
-    better(from_convex(), from_outline)
+    from_outline.or_better(from_convex())
 }
 
 /// The best of the seed's outlines that can be brought within the budget.

@@ -16,6 +16,17 @@ pub(super) struct Scored<T> {
     pub(super) score: f64,
 }
 
+impl<T> Scored<T> {
+    /// A tie goes to `self`.
+    pub(super) fn or_better(self, other: Self) -> Self {
+        if other.score > self.score + ROUNDING {
+            other
+        } else {
+            self
+        }
+    }
+}
+
 /// Raises `score` from `start`, at the given step sizes and then at `halvings` smaller ones.
 pub(super) fn pattern_search<const N: usize>(
     start: [f64; N],
@@ -31,7 +42,9 @@ pub(super) fn pattern_search<const N: usize>(
         for _ in 0..MAX_SWEEPS {
             let score_before = best.score;
             for (axis, step) in steps.iter_mut().enumerate() {
-                step_either_way(&mut best, axis, step, &mut score);
+                if *step != 0.0 {
+                    step_either_way(&mut best, axis, step, &mut score);
+                }
             }
             if best.score == score_before {
                 break;
@@ -65,12 +78,12 @@ fn step_either_way<const N: usize>(
     }
 }
 
-/// Searches at the two coarsest step sizes from every start, and at the rest from the best place
+/// Searches with `rough` halvings from every start, and goes on with `fine` more from the best place
 /// reached.
 pub(super) fn search_from_each<const N: usize>(
     starts: &[[f64; N]],
     steps: [f64; N],
-    halvings: u32,
+    [rough, fine]: [u32; 2],
     mut score: impl FnMut([f64; N]) -> f64,
 ) -> [f64; N] {
     let mut best = Scored {
@@ -78,13 +91,13 @@ pub(super) fn search_from_each<const N: usize>(
         score: f64::NEG_INFINITY,
     };
     for &start in starts {
-        let reached = pattern_search(start, steps, 1, &mut score);
+        let reached = pattern_search(start, steps, rough, &mut score);
         if reached.score > best.score {
             best = reached;
         }
     }
-    let fine_steps = steps.map(|step| step / 4.0);
-    pattern_search(best.value, fine_steps, halvings.saturating_sub(2), score).value
+    let fine_steps = steps.map(|step| step / f64::from(2 << rough));
+    pattern_search(best.value, fine_steps, fine, score).value
 }
 
 /// The candidate of the least area. A later one must be smaller by more than rounding error.
@@ -112,6 +125,9 @@ mod tests {
     #[test]
     fn the_higher_of_two_hills_is_climbed_to_its_top() {
         let hills = |[x]: [f64; 1]| (1.0 - (x + 5.0).abs()).max(2.0 - (x - 5.125).abs());
-        assert_eq!(search_from_each(&[[-4.0], [3.0]], [1.0], 3, hills), [5.125]);
+        assert_eq!(
+            search_from_each(&[[-4.0], [3.0]], [1.0], [0, 2], hills),
+            [5.125]
+        );
     }
 }

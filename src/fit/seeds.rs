@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use super::Fit;
+use super::{DEFAULT_POLYGON_CORNERS, Fit};
 use crate::geometry::Point;
 use crate::mask::islands::Islands;
 use crate::mask::{Bitmap, Mask, outline};
@@ -14,6 +14,8 @@ use crate::union_find::UnionFind;
 
 /// Simplifying takes time in the square of the corners, so finer art is traced in blocks.
 const MAX_CORNERS: usize = 1600;
+/// On real art, a finer start than this gains under 0.001 in IoU, and takes twice the time.
+const CORNERS_PER_KEPT_CORNER: usize = 8;
 /// Bridging visits every cell, so larger art is traced in blocks too.
 const MAX_CELLS: usize = 640 * 640;
 
@@ -72,7 +74,13 @@ pub(super) struct Seed {
 
 impl Seed {
     /// With the smallest blocks that keep within the limits.
-    pub(super) fn new(mask: &Mask, fit: Fit) -> Self {
+    pub(super) fn new(mask: &Mask, fit: Fit, budget: usize) -> Self {
+        // Blocks round an enclosing outline outwards, which nudging wins back only in part.
+        let max_corners = match fit {
+            Fit::Enclose => MAX_CORNERS,
+            _ => (CORNERS_PER_KEPT_CORNER * budget.max(DEFAULT_POLYGON_CORNERS as usize))
+                .min(MAX_CORNERS),
+        };
         let bits = mask.bits();
         let mut block = 1;
         loop {
@@ -83,7 +91,7 @@ impl Seed {
                 } else {
                     coarsen(bits, block, fit)
                 };
-                if count_corners(&cells) <= MAX_CORNERS {
+                if count_corners(&cells) <= max_corners {
                     return Self {
                         cells: Mask::from_bitmap(cells),
                         block,
@@ -227,7 +235,7 @@ mod tests {
     #[test]
     fn a_checkerboard_is_traced_in_blocks() {
         let dither = Mask::from_fn(100, 100, |x, y| (x + y) % 2 == 0);
-        let corners = Seed::new(&dither, Fit::Enclose).rings().concat().len();
+        let corners = Seed::new(&dither, Fit::Enclose, 16).rings().concat().len();
         assert_eq!(corners, 4);
     }
 }

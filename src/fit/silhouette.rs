@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 
 use super::edge_integrator::EdgeIntegrator;
-use super::rect;
-use crate::geometry::tolerance::ROUNDING;
-use crate::geometry::{Point, Rect, Shape, ring};
+use super::oriented_box::OrientedBox;
+use super::{circle, obb, rect};
+use crate::geometry::{Circle, Point, Rect, Shape, ring};
 use crate::mask::{Mask, Runs};
 
 /// A mask that is not empty, in the forms that the searches need.
@@ -16,9 +16,12 @@ pub(super) struct Silhouette<'a> {
     pub(super) solid: f64,
     /// How many times over a shape's empty area counts against it.
     pub(super) waste_weight: f64,
-    /// The upright rect that searches start from, and the convex hull. Each is found on first use.
+    /// The upright rect that searches start from, the convex hull, and the balanced circle and box.
+    /// Several kinds need them, and each is found on first use.
     core: OnceCell<Rect>,
     hull: OnceCell<Vec<Point>>,
+    circle: OnceCell<Circle>,
+    tilted_box: OnceCell<OrientedBox>,
 }
 
 impl<'a> Silhouette<'a> {
@@ -30,6 +33,8 @@ impl<'a> Silhouette<'a> {
             waste_weight: 1.0,
             core: OnceCell::new(),
             hull: OnceCell::new(),
+            tilted_box: OnceCell::new(),
+            circle: OnceCell::new(),
         }
     }
 
@@ -48,6 +53,14 @@ impl<'a> Silhouette<'a> {
 
     pub(super) fn core(&self) -> Rect {
         *self.core.get_or_init(|| rect::balanced(self))
+    }
+
+    pub(super) fn circle(&self) -> Circle {
+        *self.circle.get_or_init(|| circle::balanced(self))
+    }
+
+    pub(super) fn tilted_box(&self) -> OrientedBox {
+        *self.tilted_box.get_or_init(|| obb::balanced(self))
     }
 
     pub(super) fn hull(&self) -> &[Point] {
@@ -76,12 +89,13 @@ impl<'a> Silhouette<'a> {
         self.iou(self.integrator.area_inside_ring(points), ring::area(points))
     }
 
-    /// The one of `first` and `second` whose shape fits better; a tie goes to `first`.
-    pub(super) fn better<T: Copy>(&self, first: T, second: T, to_shape: impl Fn(T) -> Shape) -> T {
-        if self.shape_iou(&to_shape(second)) > self.shape_iou(&to_shape(first)) + ROUNDING {
-            second
+    /// How often a search halves its step: from every start, and then from the best place reached. Where
+    /// waste counts many times over, so does a small miss.
+    pub(super) fn halvings(&self) -> [u32; 2] {
+        if self.waste_weight > 1.0 {
+            [1, 4]
         } else {
-            first
+            [0, 3]
         }
     }
 
@@ -89,6 +103,6 @@ impl<'a> Silhouette<'a> {
     /// It is a power of two, so that halving it leads to round coordinates.
     pub(super) fn stride(&self) -> f64 {
         let wanted = (self.solid.sqrt() / 12.0).max(0.5);
-        wanted.log2().round().exp2()
+        libm::exp2(libm::log2(wanted).round())
     }
 }

@@ -16,7 +16,7 @@ const MIN_THICKNESS_SHARE: f64 = 0.6;
 /// A body is centred on the origin if it is off by no more than this share of its width.
 const CENTERING_SHARE: f64 = 0.05;
 /// The search ends at 1/16 of its first step.
-const HALVINGS: u32 = 4;
+const HALVINGS: [u32; 2] = [1, 2];
 /// In px. No body is narrower or lower.
 const MIN_SIDE: f64 = 1.0;
 

@@ -126,7 +126,7 @@ fn diagonal_cost(outline: &HalfEdges, u: usize, v: usize) -> Option<f64> {
     }
     let resolved =
         u8::from(resolves(outline.corner(u), b)) + u8::from(resolves(outline.corner(v), a));
-    Some(0.5 * (b - a).length().ln() - f64::from(resolved) - 2.0 * clearance.ln())
+    Some(0.5 * libm::log((b - a).length()) - f64::from(resolved) - 2.0 * libm::log(clearance))
 }
 
 /// Whether a cut towards `target` turns a concave corner into two convex ones.

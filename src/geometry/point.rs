@@ -29,13 +29,13 @@ impl Point {
 
     /// The unit vector `radians` clockwise from the x axis.
     pub(crate) fn heading(radians: f64) -> Self {
-        let (sin, cos) = radians.sin_cos();
+        let (sin, cos) = libm::sincos(radians);
         Self::new(cos, sin)
     }
 
     /// In radians, clockwise from the x axis.
     pub(crate) fn angle(self) -> f64 {
-        self.y.atan2(self.x)
+        libm::atan2(self.y, self.x)
     }
 
     pub(crate) fn dot(self, other: Self) -> f64 {

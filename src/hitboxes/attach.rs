@@ -24,8 +24,8 @@ pub(crate) struct StoredHitboxes {
     pub(crate) file: HitboxFile,
     /// Each file of art, in the order in which the entries first name them.
     pub(crate) art: Vec<StoredArt>,
-    /// Indices into `art`, by [`paths::identity`].
-    art_by_identity: HashMap<PathBuf, usize>,
+    /// Indices into `art`, by [`paths::identity`] and by their paths, which saves working that out.
+    art_by_path: HashMap<PathBuf, usize>,
     /// See [`frame_places`].
     animation_frames: Vec<Arc<HashMap<usize, usize>>>,
     names: BTreeSet<String>,
@@ -65,16 +65,17 @@ impl StoredHitboxes {
 
     pub(crate) fn new(path: &Path, file: HitboxFile) -> Self {
         let mut art: Vec<StoredArt> = Vec::new();
-        let mut art_by_identity = HashMap::new();
+        let mut art_by_path = HashMap::new();
         // People and their tools write `./`, backslashes, another case or the whole path. Working
         // each spelling out takes system calls, so it is done once.
         let mut by_spelling: HashMap<&str, usize> = HashMap::new();
         for (index, entry) in file.frames.iter().enumerate() {
             let place = *by_spelling.entry(&entry.file).or_insert_with(|| {
                 let path = paths::resolve(paths::folder_of(path), &entry.file);
-                let place = *art_by_identity
+                let place = *art_by_path
                     .entry(paths::identity(&path))
                     .or_insert(art.len());
+                art_by_path.insert(path.clone(), place);
                 if place == art.len() {
                     art.push(StoredArt {
                         path,
@@ -91,7 +92,7 @@ impl StoredHitboxes {
         }
         for (index, rules) in file.art_rules.iter().enumerate() {
             let by_identity = || {
-                art_by_identity.get(&paths::identity(&paths::resolve(
+                art_by_path.get(&paths::identity(&paths::resolve(
                     paths::folder_of(path),
                     &rules.file,
                 )))
@@ -120,7 +121,7 @@ impl StoredHitboxes {
             path: path.into(),
             file,
             art,
-            art_by_identity,
+            art_by_path,
             animation_frames,
             names,
             missing: OnceLock::new(),
@@ -129,7 +130,8 @@ impl StoredHitboxes {
 
     /// This takes system calls, so it is asked once for each file and not for each frame.
     pub(crate) fn art_of(&self, file: &Path) -> Option<&StoredArt> {
-        Some(&self.art[*self.art_by_identity.get(&paths::identity(file))?])
+        let place = self.art_by_path.get(file);
+        Some(&self.art[*place.or_else(|| self.art_by_path.get(&paths::identity(file)))?])
     }
 
     pub(crate) fn missing_art(&self) -> impl Iterator<Item = &StoredArt> {

@@ -63,7 +63,7 @@ impl Batch {
         for &path in &paths {
             if path.is_dir() {
                 let found = search_folder(path, &loader, &mut slicers);
-                inputs.extend(found.into_iter().map(|file| found_input(&file?, &loader)));
+                inputs.extend(found_inputs(found, &loader));
             } else if is_project_file(path) && path.is_file() {
                 inputs.extend(
                     scenes_of(path, &loader)
@@ -111,8 +111,7 @@ impl Batch {
 
     /// For files that a search of folders has found, and what it could not search.
     pub(crate) fn of_found(found: Vec<Result<PathBuf>>, loader: Loader) -> Self {
-        let inputs = found.into_iter().map(|file| found_input(&file?, &loader));
-        Self::of_inputs(inputs.collect(), loader)
+        Self::of_inputs(found_inputs(found, &loader), loader)
     }
 
     /// A unit takes the place of its first file.
@@ -197,13 +196,13 @@ impl Batch {
     /// these.
     pub(crate) fn protected_files(&self) -> Vec<PathBuf> {
         let mut art = self.art_files();
-        let mut files = Vec::from_iter(
-            self.loader
-                .project_hitboxes()
-                .ok()
-                .flatten()
-                .map(|file| file.path.to_path_buf()),
-        );
+        let project = self
+            .loader
+            .project
+            .iter()
+            .filter(|_| self.loader.flags.to_record().is_empty());
+        let mut files = Vec::from_iter(project.map(|rules| rules.hitbox_file.clone()));
+        files.retain(|file| file.is_file());
         for stored in self.hitbox_files() {
             files.push(stored.path.to_path_buf());
             art.extend(stored.art.iter().map(|art| art.path.clone()));
@@ -335,11 +334,14 @@ impl Batch {
     }
 }
 
-fn found_input(file: &Path, loader: &Loader) -> Result<Input> {
-    Ok(Input {
-        is_found: true,
-        ..loader.input(file)?
-    })
+fn found_inputs(files: Vec<Result<PathBuf>>, loader: &Loader) -> Vec<Result<Input>> {
+    let input = |file: Result<PathBuf>| {
+        Ok(Input {
+            is_found: true,
+            ..loader.input(&file?)?
+        })
+    };
+    files.into_iter().map(input).collect()
 }
 
 fn bond_of(input: &Input) -> Option<Bond> {

@@ -279,6 +279,12 @@ impl Loader {
         self.project_file = Arc::new(OnceLock::from(Ok(Some(stored))));
     }
 
+    /// Hands over the project's hitbox file, if it has been read. It is read again if it is needed.
+    pub(crate) fn take_project_file(&mut self) -> Option<HitboxFile> {
+        let known = Arc::into_inner(std::mem::take(&mut self.project_file))?;
+        Some(known.into_inner()?.ok()??.file)
+    }
+
     fn project_file(&self) -> Result<Option<&StoredHitboxes>> {
         let read = || {
             let path = self

@@ -8,6 +8,7 @@ use super::names::NameCheck;
 use crate::engines::games::read_scene;
 use crate::error::{Result, Warning, WarningKind, contain_panic};
 use crate::hitboxes::{Need, assign};
+use crate::memory;
 use crate::options::{Options, ReadOptions, Slicing};
 use crate::source::sniff::{Content, Opened};
 use crate::source::{Source, SourceKind, aseprite, decode, names, sniff};
@@ -51,7 +52,9 @@ pub(super) fn read_opened(
         Content::Text => read_text(path, options),
         Content::Other => Err(sniff::no_art(path)),
     };
+    memory::suspect(path, 1);
     let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
+    memory::suspect(path, source.frames.len());
     let mut options = options.clone();
     if let Some(grid) = source
         .layout

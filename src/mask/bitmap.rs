@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Region;
 
 /// Rows of 64-bit words, the leftmost pixel in the lowest bit. Bits past the width are zero.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Bitmap {
     width: usize,
     height: usize,
@@ -23,6 +23,14 @@ impl Bitmap {
             stride,
             words: vec![0; stride * height],
         }
+    }
+
+    pub(crate) fn full(width: usize, height: usize) -> Self {
+        let mut bitmap = Self::new(width, height);
+        for y in 0..height {
+            bitmap.fill(y, 0..width);
+        }
+        bitmap
     }
 
     pub(crate) fn from_fn(
@@ -73,28 +81,29 @@ impl Bitmap {
     }
 
     pub(crate) fn fill(&mut self, y: usize, span: Range<usize>) {
-        if span.is_empty() {
-            return;
-        }
-        let first = span.start / 64;
-        let last = (span.end - 1) / 64;
-        // The span's bits in its first word and in its last.
-        let head = u64::MAX << (span.start % 64);
-        let tail = u64::MAX >> (63 - (span.end - 1) % 64);
-        let row = self.row_mut(y);
-        if first == last {
-            row[first] |= head & tail;
-        } else {
-            row[first] |= head;
-            row[first + 1..last].fill(u64::MAX);
-            row[last] |= tail;
-        }
+        self.change_span(y, span, |word, bits| *word |= bits);
     }
 
     pub(crate) fn clear(&mut self, y: usize, span: Range<usize>) {
-        let row = self.row_mut(y);
-        for x in span {
-            row[x / 64] &= !(1 << (x % 64));
+        self.change_span(y, span, |word, bits| *word &= !bits);
+    }
+
+    /// Calls `change` with each word that the span reaches, and the span's bits in that word.
+    fn change_span(&mut self, y: usize, span: Range<usize>, change: impl Fn(&mut u64, u64)) {
+        if span.is_empty() {
+            return;
+        }
+        let head = u64::MAX << (span.start % 64);
+        let tail = u64::MAX >> (63 - (span.end - 1) % 64);
+        match &mut self.row_mut(y)[span.start / 64..=(span.end - 1) / 64] {
+            [first, between @ .., last] => {
+                change(first, head);
+                for word in between {
+                    change(word, u64::MAX);
+                }
+                change(last, tail);
+            }
+            only => change(&mut only[0], head & tail),
         }
     }
 
@@ -119,6 +128,18 @@ impl Bitmap {
             wanted = u64::MAX;
         }
         self.width
+    }
+
+    /// The last x before `end`, which must lie in the grid, whose bit is set.
+    pub(crate) fn last_before(&self, y: usize, end: usize) -> Option<usize> {
+        let mut wanted = (1 << (end % 64)) - 1;
+        for (index, word) in self.row(y)[..=end / 64].iter().enumerate().rev() {
+            if let Some(highest) = (word & wanted).checked_ilog2() {
+                return Some(index * 64 + highest as usize);
+            }
+            wanted = u64::MAX;
+        }
+        None
     }
 
     /// The stretches of set bits in one row, from left to right.
@@ -153,6 +174,18 @@ impl Bitmap {
             .zip(&other.words)
             .map(|(a, b)| u64::from((a & b).count_ones()))
             .sum()
+    }
+
+    /// The bits that are not set in `other`, which must be of the same size.
+    pub(crate) fn without(mut self, other: &Self) -> Self {
+        for (word, unwanted) in self.words.iter_mut().zip(&other.words) {
+            *word &= !unwanted;
+        }
+        self
+    }
+
+    pub(crate) fn inverted(&self) -> Self {
+        Self::full(self.width, self.height).without(self)
     }
 
     /// The columns and the rows that hold set bits.

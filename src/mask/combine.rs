@@ -15,35 +15,32 @@ impl Mask {
     /// With every clear area made solid that has no way out.
     pub(crate) fn with_holes_filled(&self) -> Self {
         // Clear pixels that meet only at a corner are not joined, since the solid ones there are.
-        let mut filled = Bitmap::from_fn(self.bits.width(), self.bits.height(), |_, _| true);
-        let last_row = self.bits.height().saturating_sub(1);
-        let mut front: Vec<(usize, usize)> = Vec::new();
-        for y in 0..self.bits.height() {
-            let width = self.bits.width();
-            let step = if y == 0 || y == last_row {
-                1
+        let (width, height) = (self.bits.width(), self.bits.height());
+        let mut unreached = self.bits.inverted();
+        let mut filled = Bitmap::full(width, height);
+        // Stretches of rows that the outside reaches, if they are clear. At first these are the border.
+        let mut front = Vec::new();
+        for y in 0..height {
+            if y == 0 || y == height - 1 {
+                front.push((y, 0..width));
             } else {
-                (width - 1).max(1)
-            };
-            front.extend((0..width).step_by(step).map(|x| (x, y)));
+                front.extend([(y, 0..1), (y, width - 1..width)]);
+            }
         }
-        while let Some((x, y)) = front.pop() {
-            if !filled.get(x, y) || self.bits.get(x, y) {
+        while let Some((y, reached)) = front.pop() {
+            let first = unreached.seek(y, reached.start, true);
+            if first >= reached.end {
                 continue;
             }
-            let start = (0..x)
-                .rfind(|&left| self.bits.get(left, y))
-                .map_or(0, |left| left + 1);
-            let end = self.bits.seek(y, x, true).min(self.bits.width());
+            let start = self.bits.last_before(y, first).map_or(0, |solid| solid + 1);
+            let end = self.bits.seek(y, first, true);
+            unreached.clear(y, start..end);
             filled.clear(y, start..end);
-            for next in [y.wrapping_sub(1), y + 1]
-                .into_iter()
-                .filter(|&next| next <= last_row)
-            {
-                let starts_a_gap = |&x: &usize| {
-                    !self.bits.get(x, next) && (x == start || self.bits.get(x - 1, next))
-                };
-                front.extend((start..end).filter(starts_a_gap).map(|x| (x, next)));
+            front.push((y, end..reached.end));
+            for next in [y.wrapping_sub(1), y + 1] {
+                if next < height {
+                    front.push((next, start..end));
+                }
             }
         }
         self.with_bits(filled)

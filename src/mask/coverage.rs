@@ -133,8 +133,8 @@ impl Runs {
             let from = arc.start.max(start);
             let to = (arc.start + arc.sweep).min(start + PI);
             if from < to {
-                let from_y = radius * from.sin();
-                let to_y = radius * to.sin();
+                let from_y = radius * libm::sin(from);
+                let to_y = radius * libm::sin(to);
                 let side = if half_turn % 2 == 0 { 1.0 } else { -1.0 };
                 total += side
                     * self.area_left_of_side(
@@ -159,45 +159,42 @@ impl Runs {
         top: f64,
         bottom: f64,
     ) -> f64 {
+        // The integral of the half chord, from the centre to the height `y`.
+        let integral = |y: f64| {
+            let half_width = half_chord(radius, y);
+            (y * half_width + radius * radius * libm::atan2(y, half_width)) / 2.0
+        };
+        // The area right of the line at `x` and left of the circle's right side, between two heights.
+        let beyond = |x: f64, top: f64, bottom: f64| {
+            let limit = half_chord(radius, x.max(0.0));
+            let top = top.max(-limit);
+            let bottom = bottom.min(limit);
+            if top < bottom {
+                integral(bottom) - integral(top) - x * (bottom - top)
+            } else {
+                0.0
+            }
+        };
         let mut total = 0.0;
         for (y, run) in self.iter() {
             let from_y = top.max(f64::from(y) - center.y);
             let to_y = bottom.min(f64::from(y + 1) - center.y);
-            if from_y < to_y {
-                let start = f64::from(run.start) - center.x;
-                let end = f64::from(run.end) - center.x;
-                let beyond = |x: f64| area_beyond(radius, x, from_y, to_y);
-                total += if side > 0.0 {
-                    beyond(start) - beyond(end)
-                } else {
-                    // The whole run, less what lies right of the circle's left side.
-                    (end - start) * (to_y - from_y) + beyond(-start) - beyond(-end)
-                };
+            if from_y >= to_y {
+                continue;
             }
+            // The left side is the right one in a mirror.
+            let ends = [run.start, run.end].map(|x| side * (f64::from(x) - center.x));
+            let (near, far) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+            let whole = (far - near) * (to_y - from_y);
+            // Most runs lie wholly on one side of the arc, and need no integral.
+            let within = if far <= half_chord(radius, to_y.max(-from_y)) {
+                whole
+            } else {
+                beyond(near, from_y, to_y) - beyond(far, from_y, to_y)
+            };
+            total += if side > 0.0 { within } else { whole - within };
         }
         total
-    }
-}
-
-/// For a circle about 0,0: the area right of the line at `x` and left of the circle's right side,
-/// between two heights.
-fn area_beyond(radius: f64, x: f64, top: f64, bottom: f64) -> f64 {
-    // The integral of the half chord, from the centre to the height `y`.
-    let integral = |y: f64| {
-        let half_width = half_chord(radius, y);
-        (y * half_width + radius * radius * y.atan2(half_width)) / 2.0
-    };
-    let limit = if x > 0.0 {
-        half_chord(radius, x)
-    } else {
-        radius
-    };
-    let top = top.max(-limit);
-    let bottom = bottom.min(limit);
-    if top < bottom {
-        integral(bottom) - integral(top) - x * (bottom - top)
-    } else {
-        0.0
     }
 }
 

@@ -19,6 +19,7 @@ mod transform;
 mod transform_shape;
 mod turned;
 
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
@@ -60,7 +61,7 @@ pub struct Extremes {
 /// assert_eq!(bar.count(), 12);
 /// assert_eq!(bar.rect(), Some(Region { x: 4, y: 9, w: 12, h: 1 }));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Mask {
     size: (u32, u32),
     /// Of size 0 when nothing is solid.
@@ -104,6 +105,12 @@ impl PartialEq for SharedBits {
 }
 
 impl Eq for SharedBits {}
+
+impl Hash for SharedBits {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (**self).hash(state);
+    }
+}
 
 impl Mask {
     /// A mask that is solid wherever `solid(x, y)` says so.

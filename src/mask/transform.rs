@@ -15,8 +15,12 @@ use crate::setters::setters;
 pub(crate) const SUBPIXELS: i64 = 256;
 
 /// Halves round up.
+#[inline]
 pub(crate) fn to_subpixels(px: f64) -> i64 {
-    (px * SUBPIXELS as f64 + 0.5).floor() as i64
+    // This is `floor`, which would be a call into the C library.
+    let exact = px * SUBPIXELS as f64 + 0.5;
+    let towards_zero = exact as i64;
+    towards_zero.saturating_sub(i64::from(towards_zero as f64 > exact))
 }
 
 /// How a sprite is turned before it is placed: flips within its canvas, then scale and rotation

@@ -178,8 +178,6 @@ pub struct RoleOptions {
 
     /// Where the engine puts the origin of a frame that has no pivot.
     pub(crate) default_origin: Point,
-    /// Whether a balanced fit to symmetric art is left as it comes, as in the files of earlier releases.
-    pub(crate) allows_lopsided: bool,
     /// The roles that have options of their own.
     pub(crate) by_role: Vec<(Role, RoleOptions)>,
 }
@@ -337,7 +335,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         group: Group::Frames,
         arity: Arity::Repeated,
         value: "NAME=FROM-TO",
-        help: "Name frames FROM to TO as an animation, or join numbered names with \"auto\"",
+        help: "Name frames FROM to TO as an animation; \"auto\" joins numbered names",
         set: |to, text| match text {
             "auto" => put(&mut to.numbered_animations, true),
             _ => push(&mut to.animations, values::span(text)?),
@@ -364,7 +362,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         group: Group::Solid,
         arity: Arity::One,
         value: "ALPHA",
-        help: "The least alpha that is solid, from 1 to 255, or \"auto\" to leave out glow and \
+        help: "The least alpha that is solid, from 1 to 255; \"auto\" leaves out glow and \
                shadow [default: auto for a hitbox, 1 for bounds]",
         set: |to, text| put(&mut to.solid.threshold, values::threshold(text)?),
     },

@@ -93,8 +93,8 @@ impl Report {
             report.warnings.extend(source.warnings.clone());
         }
         let sources = &workspace.sources[..sources_in_page];
-        let (records, homes) = homes::describe(workspace, sources);
-        let shown = report.measure(sources, records, &contest, loader, progress);
+        let (records, homes) = homes::describe(workspace, sources, MAX_FRAMES);
+        let shown = report.measure(sources, records, &contest, workspace, progress);
         if let Some(first_left_out) = frame_files.get(shown.places.len()) {
             let limits = format!("{MAX_FRAMES} frames and {} MB", MAX_BYTES >> 20);
             let cause = format!(
@@ -116,6 +116,7 @@ impl Report {
             "scope": workspace.scope,
             "homes": homes,
             "awaitsUpdate": workspace.awaits_update,
+            "isWindows": cfg!(windows),
             "exports": Value::from_iter(sources.iter().map(|source| homes::export_command(workspace, source))),
             "animations": data::animations(sources, &shown.places),
             "standings": Value::from_iter(contest.kinds.iter().map(standing)),
@@ -124,11 +125,8 @@ impl Report {
             "errors": Value::from_iter(report.errors.iter().map(Error::to_string)),
         }));
 
-        let records = shown.records.join(",\n");
         report.frames = shown.records.len();
-        report.html = page::with_data(&format!(
-            "{{\"about\": {about},\n\"frames\": [\n{records}]}}"
-        ));
+        report.html = page::with_data(&about, shown.records);
         Ok(report)
     }
 
@@ -136,22 +134,23 @@ impl Report {
     fn measure(
         &mut self,
         sources: &[Source],
-        records: Vec<Value>,
+        records: Vec<String>,
         contest: &Contest,
-        loader: &Loader,
+        workspace: &Workspace,
         progress: Progress,
     ) -> ShownFrames {
         let frames = sources
             .iter()
             .enumerate()
-            .flat_map(|(sprite, source)| source.frames.iter().map(move |frame| (sprite, frame)));
+            .flat_map(|(sprite, source)| source.frames.iter().map(move |frame| (sprite, frame)))
+            .take(MAX_FRAMES);
         let (sprites, frames): (Vec<usize>, Vec<&Frame>) = frames.unzip();
         let names = names::of(&frames);
-        let count = frames.len().min(MAX_FRAMES);
+        let count = frames.len();
         let describe = |index: usize| -> Result<(Comparison, String)> {
             let comparison =
                 contest.judge_box(frames[index], only_slice(&sources[sprites[index]]))?;
-            let mut record = records[index].clone();
+            let mut record: Value = json::parse(&records[index])?;
             record["id"] = json!(names[index].id);
             record["path"] = json!(names[index].path);
             record["stem"] = json!(names[index].stem);
@@ -160,7 +159,12 @@ impl Report {
             record["sprite"] = json!(sprites[index]);
 
             record["box"] = json!(comparison.hitbox_name);
-            record["art"] = data::art(&comparison, loader).into();
+            record["art"] = data::art(
+                &comparison,
+                workspace.previews[index].as_ref(),
+                &workspace.batch.loader,
+            )
+            .into();
             progress(count);
             Ok((comparison, json::to_line(&record)))
         };

@@ -2,15 +2,13 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use image::{Pixel, RgbaImage};
 use serde_json::{Value, json};
 
 use super::packing::pack_rows;
 use crate::accuracy::{AreaError, PlayError};
 use crate::command;
 use crate::compare::{Comparison, Measured};
-use crate::edits::shape_value;
-use crate::files::own_images::encode_png;
+use crate::edits::{Preview, shape_value};
 use crate::format::round_to;
 
 use crate::load::Loader;
@@ -24,12 +22,12 @@ const LENGTH_STEPS: f64 = 100.0;
 const AREA_SHARE_STEPS: f64 = 1e4;
 const ERROR_STEPS: f64 = 1e6;
 
-/// Art of a mean brightness beyond these would vanish on light checks, or on dark ones.
-const PALE: u64 = 180;
-const DARK: u64 = 75;
-
 /// `None` for an empty frame.
-pub(super) fn art(comparison: &Comparison, loader: &Loader) -> Option<Value> {
+pub(super) fn art(
+    comparison: &Comparison,
+    preview: Option<&Preview>,
+    loader: &Loader,
+) -> Option<Value> {
     let best = comparison.best()?;
     let frame = &comparison.frame;
     let (recommended, reason) = match &frame.advice {
@@ -38,10 +36,9 @@ pub(super) fn art(comparison: &Comparison, loader: &Loader) -> Option<Value> {
     };
     let mask = &frame.mask;
 
-    let colors = frame.colors.as_deref();
     Some(json!({
-    "image": colors.map(|colors| BASE64.encode(encode_png(colors, ""))),
-    "tone": colors.map_or("", tone),
+    "image": preview.map(|preview| BASE64.encode(&preview.png)),
+    "tone": preview.map_or("", |preview| preview.tone),
     "content": frame.colored,
     "rect": mask.rect(),
     "pixels": mask.count(),
@@ -81,20 +78,6 @@ fn refit_commands(comparison: &Comparison, loader: &Loader) -> Option<Value> {
             "flags": command::flag_words(&loader.flags.only(&groups)),
         })
     })
-}
-
-fn tone(colors: &RgbaImage) -> &'static str {
-    let mut brightness = 0;
-    let mut opacity = 0;
-    for pixel in colors.pixels() {
-        brightness += u64::from(pixel.to_luma()[0]) * u64::from(pixel[3]);
-        opacity += u64::from(pixel[3]);
-    }
-    match brightness / opacity.max(1) {
-        PALE.. => "pale",
-        ..=DARK => "dark",
-        _ => "",
-    }
 }
 
 fn fitted(measured: &Measured) -> Value {

@@ -9,13 +9,17 @@ use crate::command;
 use crate::edits::{Home, Workspace};
 use crate::engines::games::game_of;
 use crate::engines::survey::in_place::describe_bodies;
-use crate::files::paths;
+use crate::files::{json, paths};
 use crate::hitboxes::{fingerprint, frame_key};
 use crate::parallel;
 use crate::source::{Source, SourceKind};
 
 /// One record for each frame of each source in turn, and the homes that they name by index.
-pub(super) fn describe(workspace: &Workspace, sources: &[Source]) -> (Vec<Value>, Vec<Value>) {
+pub(super) fn describe(
+    workspace: &Workspace,
+    sources: &[Source],
+    limit: usize,
+) -> (Vec<String>, Vec<Value>) {
     let rules = workspace.batch.loader.project.as_deref();
     // A scene that cannot be read again says so when an edit is saved.
     let bodies = parallel::map(sources, |source| {
@@ -31,7 +35,7 @@ pub(super) fn describe(workspace: &Workspace, sources: &[Source]) -> (Vec<Value>
     for (source, bodies) in sources.iter().zip(bodies) {
         for frames in source.frames_by_file() {
             let file = workspace.spell(&frames[0].file);
-            for frame in frames {
+            for frame in frames.iter().take(limit - records.len()) {
                 let home = workspace.home_of(source, frame);
                 let kind = home.as_ref().ok().map(|&(kind, _)| kind);
                 let stored = match home {
@@ -46,14 +50,15 @@ pub(super) fn describe(workspace: &Workspace, sources: &[Source]) -> (Vec<Value>
                     homes.push(describe_home(workspace, home));
                     homes.len() - 1
                 });
-                records.push(json!({
+                // As text, which takes a tenth of the memory.
+                records.push(json::to_line(&json!({
                     "file": file,
                     "fingerprint": fingerprint(&frame.mask),
                     "home": place,
                     "stored": stored,
                     "parts": Workspace::parts_of(frame, kind).to_json(),
                     "bodies": bodies.get(frame.index).filter(|_| kind == Some(Home::Game)),
-                }));
+                })));
             }
         }
     }

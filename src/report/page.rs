@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::engines::Target;
 
+const DATA_ELEMENT: &str = "<script id=\"data\" type=\"application/json\">";
+
 /// Joins the scripts of these names.
 macro_rules! scripts {
     ($($name:literal),* $(,)?) => {
@@ -20,17 +22,27 @@ const SCRIPT: &str = scripts![
     "pen", "fields", "timeline", "saving", "editor", "detail", "main",
 ];
 
-/// The page, with the JSON `data` in it.
-pub(super) fn with_data(data: &str) -> String {
+/// The page, with the JSON of the whole and that of each frame in it.
+pub(super) fn with_data(about: &str, frames: Vec<String>) -> String {
     let style = format!("<style>\n{}</style>", include_str!("web/report.css"));
     let script = format!("<script>\n\"use strict\";\n{SCRIPT}</script>");
-    let data =
-        json_element("data", data) + "\n" + &json_element("formats", &export_formats().to_string());
-    include_str!("web/report.html")
+    let template = include_str!("web/report.html")
         .replacen("<!-- style -->", &style, 1)
-        .replacen("<!-- script -->", &script, 1)
-        // The data goes in last, so that nothing in it is replaced.
-        .replacen("<!-- data -->", &data, 1)
+        .replacen("<!-- script -->", &script, 1);
+    let (head, tail) = template.split_once("<!-- data -->").unwrap_or_default();
+    let mut page = format!(
+        "{head}{DATA_ELEMENT}{{\"about\": {},\n\"frames\": [",
+        inert(about)
+    );
+    // The frames are most of the page, so each is dropped once it is copied.
+    for (index, frame) in frames.into_iter().enumerate() {
+        page += if index == 0 { "\n" } else { ",\n" };
+        page += &inert(&frame);
+    }
+    let formats = inert(&export_formats().to_string());
+    page + &format!(
+        "]}}</script>\n<script id=\"formats\" type=\"application/json\">{formats}</script>{tail}"
+    )
 }
 
 /// What the page needs to offer an export command for each format.
@@ -42,14 +54,12 @@ fn export_formats() -> Value {
     Target::ALL.iter().map(describe).collect()
 }
 
-fn json_element(id: &str, json: &str) -> String {
-    // With no "<" in it, nothing in the data can end its element.
-    let json = json.replace('<', "\\u003c");
-    format!("<script id=\"{id}\" type=\"application/json\">{json}</script>")
+/// With no "<" in it, nothing in the data can end its element.
+fn inert(json: &str) -> String {
+    json.replace('<', "\\u003c")
 }
 
 pub(super) fn is_report(content: &[u8]) -> bool {
     let text = String::from_utf8_lossy(content);
-    text.contains("<title>Hitbox report</title>")
-        && text.contains("<script id=\"data\" type=\"application/json\">")
+    text.contains("<title>Hitbox report</title>") && text.contains(DATA_ELEMENT)
 }

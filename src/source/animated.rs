@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::files::paths;
 use crate::limits;
 use crate::mask::{Mask, Region, Solid};
-use crate::memory::{Reservation, Tally};
+use crate::memory::Reservation;
 use crate::options::{Colors, ReadOptions};
 
 /// A decoder holds up to three canvases of 4 bytes a pixel: the one shown, the patch that is drawn
@@ -28,7 +28,6 @@ pub(crate) struct FrameCollector<'a> {
     options: &'a ReadOptions,
     /// The pixels whose colours the frames keep.
     kept_pixels: u64,
-    kept_memory: Tally,
     _memory: Reservation,
 }
 
@@ -54,7 +53,6 @@ impl<'a> FrameCollector<'a> {
             lints: ArtLints::default(),
             options,
             kept_pixels: 0,
-            kept_memory: Tally::default(),
             _memory: Reservation::checked(WORKING_BYTES_PER_PIXEL * pixels)?,
         })
     }
@@ -78,13 +76,13 @@ impl<'a> FrameCollector<'a> {
 
         let mut frame = Frame::new(&self.file, name, Mask::from_image(canvas, solid), region);
         frame.duration = (milliseconds > 0).then_some(milliseconds);
-        self.kept_memory.add(frame.mask.bounds().area() / 8)?;
         if self.options.kept_colors() != Colors::Drop {
             self.keep_colors(&mut frame, shown)?;
         }
         let alpha = |x: u32, y: u32| canvas.get_pixel(x, y)[3];
         frame.note_soft_edges(alpha, self.options);
         self.lints.inspect(&frame, alpha, solid);
+        frame.note_memory()?;
         self.source.frames.push(frame);
 
         // One hint at a colour key is enough for a file.
@@ -110,8 +108,7 @@ impl<'a> FrameCollector<'a> {
 
         let bytes = frame.colors.as_ref().map_or(0, |kept| kept.len() as u64);
         self.kept_pixels += bytes / 4;
-        limits::check_kept_pixels(self.kept_pixels, self.options.pixel_limit())?;
-        self.kept_memory.add(bytes)
+        limits::check_kept_pixels(self.kept_pixels, self.options.pixel_limit())
     }
 
     /// Without `tags`, all the frames are one animation, which `plays` so often or, if 0, for ever.

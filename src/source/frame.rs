@@ -13,6 +13,7 @@ use crate::geometry::{Compound, Point, Shape, ShapeKind};
 use crate::limits;
 use crate::mask::Transform;
 use crate::mask::{Mask, Region, Solid};
+use crate::memory;
 use crate::options::{Colors, ReadOptions};
 
 /// In px. Pictures and reports show nothing larger.
@@ -198,6 +199,13 @@ impl Frame {
         }
         let kept = RgbaImage::from_raw(width, height, kept.into_flattened());
         self.colors = kept.map(Arc::new);
+    }
+
+    /// For a reader that is about to keep it. A small file can show one large picture many times.
+    pub(crate) fn note_memory(&self) -> Result<()> {
+        let colors = self.colors.as_ref().map_or(0, |kept| kept.len() as u64);
+        // Fitting makes a few more masks of it.
+        memory::keep(colors + self.mask.bounds().area() / 2)
     }
 
     /// FNV-1a over whole pixels. Stored files depend on it, so it must never change.

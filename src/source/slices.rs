@@ -8,7 +8,7 @@ use super::frame::Boxes;
 use super::{Frame, Source, SourceKind, Turn};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::geometry::{Point, Rect, Shape};
-use crate::limits::check_frames;
+use crate::limits::{check_frames, check_parts};
 use crate::options::ReadOptions;
 use crate::sorting::Sorting;
 
@@ -53,7 +53,11 @@ impl Slice {
 }
 
 /// Gives the frames their pivots, and the hitboxes that `options` ask for.
-pub(crate) fn apply(mut slices: Vec<Slice>, source: &mut Source, options: &ReadOptions) {
+pub(crate) fn apply(
+    mut slices: Vec<Slice>,
+    source: &mut Source,
+    options: &ReadOptions,
+) -> Result<()> {
     for slice in &mut slices {
         slice.keys.order_by_key(|key| key.frame);
     }
@@ -69,6 +73,7 @@ pub(crate) fn apply(mut slices: Vec<Slice>, source: &mut Source, options: &ReadO
     };
     let wanted: Vec<&Slice> = slices.iter().filter(is_wanted).collect();
     if !wanted.is_empty() {
+        check_parts(wanted.len() as u64 * source.frames.len() as u64)?;
         set_hitboxes(&wanted, &mut source.frames);
         source
             .hitbox_names
@@ -76,6 +81,7 @@ pub(crate) fn apply(mut slices: Vec<Slice>, source: &mut Source, options: &ReadO
     } else if options.slices.is_empty() && options.hitbox.is_none() {
         source.warnings.extend(hint(&slices, source));
     }
+    Ok(())
 }
 
 /// A frame for each slice of the one picture of the file at `path`.

@@ -6,14 +6,14 @@ use image::RgbaImage;
 
 use super::color_key;
 use super::color_key::{Census, Suspect};
-use super::lints::alpha_class;
+use super::lints::ALPHA_STEPS;
 use super::still::Pixels;
 use crate::mask::{Bitmap, Mask, Region, Solid, Threshold, islands, scan_row};
 use crate::options::{Colors, ReadOptions, Slicing};
 
 /// A smaller picture is decoded whole, which takes under 16 MB.
 const MIN_PIXELS: u64 = 2048 * 2048;
-/// Alpha is kept in stretches of this many px. One whose alphas are all alike takes one number.
+/// Alpha is kept in stretches of this many px. One whose solid pixels are all alike takes one number.
 const STRETCH: usize = 64;
 
 pub(crate) struct Streamed {
@@ -22,13 +22,23 @@ pub(crate) struct Streamed {
     /// For each stretch of each row: an alpha that stands for all of it, or from [`FIRST_MIXED`] on,
     /// which of `mixed` it is.
     stretches: Vec<u32>,
-    mixed: Vec<[u8; STRETCH]>,
+    mixed: Vec<Mixed>,
+    /// The alpha of each faint pixel in those.
+    faint: Vec<u8>,
     rows_seen: usize,
     /// `None` once a pixel is seen through.
     census: Option<Census>,
 }
 
 const FIRST_MIXED: u32 = 256;
+
+/// A stretch whose solid pixels differ.
+struct Mixed {
+    /// For each pixel, the low and the high bit of how many of [`ALPHA_STEPS`] it reaches.
+    steps: [u64; 2],
+    /// Where its faint pixels start in [`Streamed::faint`].
+    first_faint: usize,
+}
 
 impl Streamed {
     /// Whether a picture of this size can do without its colours, and is worth it.
@@ -50,6 +60,7 @@ impl Streamed {
             bits: Bitmap::new(width as usize, height as usize),
             stretches: Vec::new(),
             mixed: Vec::new(),
+            faint: Vec::new(),
             rows_seen: 0,
             census: None,
         }
@@ -57,22 +68,12 @@ impl Streamed {
 
     pub(crate) fn add_row(&mut self, row: &[[u8; 4]]) {
         scan_row(row, self.threshold, self.bits.row_mut(self.rows_seen));
-        let mut is_opaque = true;
-        for pixels in row.chunks(STRETCH) {
-            let mut alphas = [pixels[0][3]; STRETCH];
-            for (alpha, &pixel) in alphas.iter_mut().zip(pixels) {
-                *alpha = (u32::from_le_bytes(pixel) >> 24) as u8;
-            }
-            let least = alphas.into_iter().fold(u8::MAX, u8::min);
-            let most = alphas.into_iter().fold(0, u8::max);
-            is_opaque &= least == u8::MAX;
-            if alpha_class(least) == alpha_class(most) {
-                self.stretches.push(least.into());
-            } else {
-                self.stretches.push(FIRST_MIXED + self.mixed.len() as u32);
-                self.mixed.push(alphas);
-            }
+        for (index, pixels) in row.chunks(STRETCH).enumerate() {
+            let stretch = self.describe(pixels, self.bits.row(self.rows_seen)[index]);
+            self.stretches.push(stretch);
         }
+        let is_opaque = (self.rows_seen == 0 || self.census.is_some())
+            && row.iter().all(|pixel| pixel[3] == u8::MAX);
         if !is_opaque {
             self.census = None;
         } else if self.rows_seen == 0 {
@@ -84,6 +85,39 @@ impl Streamed {
             census.add_row(row);
         }
         self.rows_seen += 1;
+    }
+
+    /// The entry in `stretches` for these pixels, of which those in `solid` count.
+    fn describe(&mut self, pixels: &[[u8; 4]], solid: u64) -> u32 {
+        let reaching = |alpha: u8| {
+            let mut word = [0];
+            scan_row(pixels, alpha, &mut word);
+            word[0] & solid
+        };
+        let [.., top_step] = ALPHA_STEPS;
+        if solid == 0 || reaching(top_step) == solid {
+            return top_step.into();
+        }
+        let [first, second, third] = ALPHA_STEPS.map(reaching);
+        let first_faint = self.faint.len();
+        let mut faint = solid & !first;
+        while faint != 0 {
+            self.faint.push(pixels[faint.trailing_zeros() as usize][3]);
+            // Clears the lowest set bit.
+            faint &= faint - 1;
+        }
+        if let [alpha, ref others @ ..] = self.faint[first_faint..]
+            && first == 0
+            && others.iter().all(|&other| other == alpha)
+        {
+            self.faint.truncate(first_faint);
+            return alpha.into();
+        }
+        self.mixed.push(Mixed {
+            steps: [first ^ second ^ third, second],
+            first_faint,
+        });
+        FIRST_MIXED + self.mixed.len() as u32 - 1
     }
 }
 
@@ -100,15 +134,21 @@ impl Pixels for Streamed {
         None
     }
 
-    /// One that no warning can tell from the pixel's own.
+    /// For a solid pixel, one that no warning can tell from its own.
     fn alpha(&self, x: u32, y: u32) -> u8 {
-        let per_row = self.bits.width().div_ceil(STRETCH);
-        match self.stretches[y as usize * per_row + x as usize / STRETCH] {
-            mixed @ FIRST_MIXED.. => {
-                self.mixed[(mixed - FIRST_MIXED) as usize][x as usize % STRETCH]
-            }
-            alpha => alpha as u8,
+        let (x, y) = (x as usize, y as usize);
+        let stretch = self.stretches[y * self.bits.width().div_ceil(STRETCH) + x / STRETCH];
+        let Some(index) = stretch.checked_sub(FIRST_MIXED) else {
+            return stretch as u8;
+        };
+        let Mixed { steps, first_faint } = self.mixed[index as usize];
+        let [low, high] = steps.map(|bits| (bits >> (x % STRETCH)) as usize & 1);
+        if let Some(step) = (2 * high + low).checked_sub(1) {
+            return ALPHA_STEPS[step];
         }
+        let faint = self.bits.row(y)[x / STRETCH] & !(steps[0] | steps[1]);
+        let faint_before = (faint & ((1 << (x % STRETCH)) - 1)).count_ones();
+        self.faint[first_faint + faint_before as usize]
     }
 
     fn mask(&self, region: Region, solid: &Solid) -> Mask {

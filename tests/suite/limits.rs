@@ -339,3 +339,67 @@ fn a_small_file_whose_numbers_outgrow_memory_is_refused() {
     folder.write("a.plist", [file, table, trailer.concat()].concat());
     refused(&folder, "analyze a.plist", &["a.plist"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_atlas_whose_counts_multiply_is_refused() {
+    use serde_json::{Value, json};
+
+    let folder = Folder::new();
+    folder.png("page.png", &block(1000, 1000));
+    let write = |count: usize, side: u32, canvas: u32, mut meta: Value| {
+        let frame = |index: usize| {
+            let part = json!({"x": 0, "y": 0, "w": side, "h": side});
+            let size = json!({"w": canvas, "h": canvas});
+            json!({"filename": format!("f{index}"), "frame": part, "trimmed": true, "spriteSourceSize": part, "sourceSize": size})
+        };
+        meta["image"] = json!("page.png");
+        let atlas = json!({"frames": Value::from_iter((0..count).map(frame)), "meta": meta});
+        folder.write("a.json", atlas.to_string());
+    };
+    // The reader's own message, and not that of memory which has run out.
+    let said = ["a.json", "MB, past"];
+
+    write(400, 1000, 1000, json!({}));
+    refused(
+        &folder,
+        "export a.json --to godot -o out/",
+        &["a.json", "its frames"],
+    );
+    write(2, 8, 16_000, json!({}));
+    refused(&folder, "export a.json -o out.tsx", &said);
+    let tag = |index: usize| json!({"name": format!("t{index}"), "from": 0, "to": 2999});
+    write(
+        3000,
+        8,
+        8,
+        json!({"frameTags": Value::from_iter((0..3000).map(tag))}),
+    );
+    refused(&folder, "analyze a.json", &said);
+    let keys = json!([{"frame": 0, "bounds": {"x": 0, "y": 0, "w": 4, "h": 4}}]);
+    let slice = |index: usize| json!({"name": format!("s{index}"), "keys": keys});
+    write(
+        3000,
+        8,
+        8,
+        json!({"slices": Value::from_iter((0..3000).map(slice))}),
+    );
+    refused(&folder, "analyze a.json --slices all", &said);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn work_that_outgrows_memory_ends_with_the_name_of_its_art() {
+    let folder = Folder::new();
+    folder.png("a.png", &block(4, 4));
+    folder.png("sheet.png", &block(1000, 1000));
+    // Its frames fit, and their hitboxes do not.
+    let export = "export a.png sheet.png --grid 2 --shape rect --to phaser-matter -o out.json";
+    refused(&folder, export, &["sheet.png: the work"]);
+    folder.write(
+        "spritebounds.toml",
+        "version = 1\n[[art]]\npath = \"*.png\"\ngrid = 2\n",
+    );
+    refused(&folder, "update", &["sheet.png", "MB, past"]);
+    assert_eq!(folder.snapshot().len(), 3);
+}

@@ -3,7 +3,6 @@
 mod output;
 mod text;
 
-use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -30,14 +29,14 @@ use output::{Collisions, TESTS};
 #[command(after_help = "\
 Examples:
   spritebounds collide ship.png@20,30 asteroid.png@70,48 -o collisions.png
-  spritebounds collide 'hero.png#3@0,0,grid=32x32,flip_x' sword.png@20,8,rotation=45,origin=center
+  spritebounds collide hero.png#3@0,0,grid=32x32,flip_x sword.png@20,8,rotation=45,origin=center
   spritebounds collide level.tmx --between coins,walls --fail-on pixel
   spritebounds collide level.csv --hitboxes hitboxes.json --tests hitbox,pixel")]
 pub struct Collide {
-    /// FILE[#FRAME][@X,Y[,FIELD=VALUE]...], with fields such as rotation, scale, flip_x, origin,
-    /// grid, shape and box; or a scene or a level
+    /// A sprite as FILE@X,Y, or a scene or a level; in full, a sprite is
+    /// FILE[#FRAME][@X,Y[,FIELD=VALUE]...], with fields such as rotation, scale, flip_x, origin, grid, shape and box
     #[arg(value_name = "SPRITE")]
-    sprites: Vec<OsString>,
+    sprites: Vec<PathBuf>,
     /// Read sprites from a CSV or JSON scene, a Tiled map, or LDtk's FILE[#LEVEL]; "-" is stdin
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
@@ -95,10 +94,11 @@ fn test() -> impl TypedValueParser<Value = Test> {
 
 impl Collide {
     pub fn run(mut self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+        self.sprites = flags::expand_wildcards(self.sprites);
         if self.scene.is_none()
-            && let Some(place) = self.sprites.iter().position(|word| is_scene(word.as_ref()))
+            && let Some(place) = self.sprites.iter().position(|word| is_scene(word))
         {
-            self.scene = Some(self.sprites.remove(place).into());
+            self.scene = Some(self.sprites.remove(place));
         }
         let draws = self.drawing.colors(false)? != Colors::Drop;
         let is_run = |test: &Test| self.tests.contains(test) || self.fail_on == Some(*test);

@@ -26,7 +26,7 @@ Examples:
   spritebounds compare ship.png -o ship-error.png
   spritebounds compare art/ --summary
   spritebounds compare enemies.json --against bullet.png --against-shape circle
-  spritebounds compare hitboxes.json --box hurt --against 'hitboxes.json#bullet'")]
+  spritebounds compare hitboxes.json --box hurt --against hitboxes.json#bullet")]
 pub struct Compare {
     /// The opponent, as FILE or FILE#FRAME [default: each frame itself]
     #[arg(long, value_name = "SPRITE")]

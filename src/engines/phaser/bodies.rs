@@ -1,19 +1,22 @@
 //! The file of bodies that both of Phaser's engines get.
 
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
 use serde_json::{Map, Value};
 
 use super::atlas;
 use crate::engines::writer::Earlier;
-use crate::engines::writer::mark::{MARK, Part, art_in, is_mark_of, mark_of};
+use crate::engines::writer::mark::{MARK, Part, State, art_in, is_mark_of, mark_of};
 use crate::engines::writer::{
     Applicant, EarlierEntry, File, Job, Output, RESERVED_KEY, Succession, applicants,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::files::json::Members;
 use crate::files::{json, paths};
 use crate::geometry::Compound;
 use crate::hitboxes::FrameEntry;
 use crate::source::Frame;
-use std::collections::HashSet;
 
 /// The field of a body that says which frame it is for.
 const SOURCE: &str = "source";
@@ -56,34 +59,34 @@ pub(crate) fn write(
         }
         record
     };
-    let fresh: Vec<Value> = job
-        .frames()
-        .map(|(frame, entry)| body_of(frame, entry))
-        .collect();
+    let subjects: Vec<(&Frame, &FrameEntry)> = job.frames().collect();
+    let fresh = |index: usize| body_of(subjects[index].0, subjects[index].1);
 
     let is_ours = |text: &str| {
         text.contains(&format!("\"{RESERVED_KEY}\"")) && text.contains(&format!("\"{MARK}"))
     };
     let earlier = job.earlier(&path, is_ours, output)?;
     let is_untouched = earlier.as_ref().is_some_and(Earlier::is_untouched);
-    let mut bodies = earlier.as_ref().map_or(Ok(Map::new()), read_bodies)?;
-    let old: Vec<(EarlierEntry, Value)> = bodies
-        .iter()
-        .filter(|(key, _)| *key != RESERVED_KEY)
-        .map(|(key, body)| (entry_of(key, body), body.clone()))
-        .collect();
-    let (entries, old_bodies): (Vec<EarlierEntry>, Vec<Value>) = old.into_iter().unzip();
-    let likeness = |entry: usize, frame: usize| equal_fields(&old_bodies[entry], &fresh[frame]);
+    let mut bodies = earlier
+        .as_ref()
+        .map_or(Ok(Bodies::default()), Bodies::read)?;
+    let old = bodies.keys.iter().filter(|key| *key != RESERVED_KEY);
+    let entries: Vec<EarlierEntry> = old.map(|key| entry_of(key, &bodies.get(key))).collect();
+    let likeness =
+        |entry: usize, frame: usize| equal_fields(&bodies.get(&entries[entry].key), &fresh(frame));
     // A game finds the body of a cell by the cell's number.
     let succession = Succession::new(job, folder, &entries, &frames, false, likeness);
 
-    let as_found = bodies.clone();
-    bodies.insert(RESERVED_KEY.into(), MARK.into());
+    // Marks alone are no reason to touch a file that has none.
+    let mut has_changed = false;
+    bodies.set(RESERVED_KEY, &MARK.into());
     let mut states = Vec::new();
     for (index, (frame, entry)) in job.frames().enumerate() {
         let key = &succession.keys[index];
-        let body = bodies.entry(key).or_insert(Value::Null);
-        let found = shape_of(body);
+        let mut body = bodies.get(key);
+        let before = bodies.texts.contains_key(key).then(|| without_mark(&body));
+        let fresh = fresh(index);
+        let found = shape_of(&body);
         let mark = match body[MARK].as_str() {
             Some(mark) => Some(mark.into()),
             None if is_untouched => Some(mark_of(&found, "")),
@@ -95,53 +98,108 @@ pub(crate) fn write(
         let part = Part {
             found: &found,
             mark: mark.as_deref(),
-            fresh: &shape_of(&fresh[index]),
+            fresh: &shape_of(&fresh),
             art: &frames[index].art,
         };
         let (state, mark) = part.judge(job.intent(&path, [frame]));
         if state.is_written() {
-            replace_shape(body, &fresh[index]);
+            replace_shape(&mut body, &fresh);
         }
         if body.is_object() {
             body[SOURCE] = frames[index].source.as_str().into();
             body[MARK] = mark.into();
         }
-        states.push((state, key.clone(), &*frame.file));
+        has_changed |= before != Some(without_mark(&body));
+        bodies.set(key, &body);
+        states.extend((state != State::Current).then(|| (state, key.clone(), &*frame.file)));
     }
     job.report(&path, &states, output);
 
     let renewed: HashSet<&String> = succession.keys.iter().collect();
-    for ((entry, body), &stays) in entries.iter().zip(&old_bodies).zip(&succession.stays) {
+    for (entry, &stays) in entries.iter().zip(&succession.stays) {
+        if stays || renewed.contains(&entry.key) {
+            continue;
+        }
+        let body = bodies.get(&entry.key);
         let is_as_written = body[MARK]
             .as_str()
-            .is_some_and(|mark| is_mark_of(mark, &shape_of(body)));
-        if !stays
-            && !renewed.contains(&entry.key)
-            && (is_untouched || is_as_written || body.is_null())
-        {
-            bodies.shift_remove(&entry.key);
+            .is_some_and(|mark| is_mark_of(mark, &shape_of(&body)));
+        if is_untouched || is_as_written || body.is_null() {
+            bodies.texts.remove(&entry.key);
+            has_changed = true;
         }
     }
     output.note_kept(
         &path,
         succession.stays.iter().filter(|&&stays| stays).count(),
     );
-    output.files.push(match earlier {
-        None => File::text(path, laid_out(&bodies)),
+    output.files.push(match &earlier {
+        None => File::text(path, bodies.laid_out()),
         Some(earlier) if !is_untouched => {
-            earlier.changed_to(json::patched(&earlier.text, &bodies.into()))
+            earlier.changed_to(json::patched_object(&earlier.text, bodies.iter()))
         }
-        Some(earlier) if without_marks(&bodies) == without_marks(&as_found) => {
-            earlier.changed_to(earlier.text.clone())
-        }
-        Some(earlier) => earlier.changed_to(laid_out(&bodies)),
+        Some(earlier) if has_changed => earlier.changed_to(bodies.laid_out()),
+        Some(earlier) => earlier.changed_to(earlier.text.clone()),
     });
     atlas::write_upright_copies(job, output);
     Ok(())
 }
 
-fn read_bodies(earlier: &Earlier) -> Result<Map<String, Value>> {
-    json::parse(earlier.text.trim_start_matches('\u{feff}')).map_err(|error| earlier.broken(error))
+/// A file's bodies, kept as text. Parsed, they would take ten times the memory.
+#[derive(Default)]
+struct Bodies<'a> {
+    /// In the file's order. One that has no text has been removed.
+    keys: Vec<String>,
+    texts: HashMap<String, Cow<'a, str>>,
+}
+
+impl<'a> Bodies<'a> {
+    fn read(earlier: &'a Earlier) -> Result<Self> {
+        let text = earlier.text.trim_start_matches('\u{feff}');
+        let Members(members) = json::parse(text).map_err(|error| earlier.broken(error))?;
+        let mut bodies = Self::default();
+        for (key, body) in members {
+            let key = key.ok_or_else(|| {
+                earlier.broken(Error::invalid("it is a list").with_fix("restore the file"))
+            })?;
+            bodies.insert(&key, body.get().into());
+        }
+        Ok(bodies)
+    }
+
+    fn insert(&mut self, key: &str, text: Cow<'a, str>) {
+        if self.texts.insert(key.into(), text).is_none() {
+            self.keys.push(key.into());
+        }
+    }
+
+    /// `null` if there is none.
+    fn get(&self, key: &str) -> Value {
+        let parsed = self.texts.get(key).and_then(|text| json::parse(text).ok());
+        parsed.unwrap_or_default()
+    }
+
+    fn set(&mut self, key: &str, body: &Value) {
+        let text = json::to_line(body);
+        if self.texts.get(key).is_none_or(|old| *old != text) {
+            self.insert(key, text.into());
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (String, Value)> {
+        let present = self.keys.iter().filter(|&key| self.texts.contains_key(key));
+        present.map(|key| (key.clone(), self.get(key)))
+    }
+
+    fn laid_out(&self) -> String {
+        let mut text = String::from("{\n");
+        for (index, (key, body)) in self.iter().enumerate() {
+            // Git merges two changes only if a line that neither touches lies between them.
+            text += if index == 0 { "" } else { "  ,\n" };
+            text += &format!("  {}: {}\n", json::to_line(&key), json::to_line(&body));
+        }
+        text + "}\n"
+    }
 }
 
 fn entry_of(key: &str, body: &Value) -> EarlierEntry {
@@ -174,24 +232,12 @@ fn replace_shape(body: &mut Value, fresh: &Value) {
     }
 }
 
-fn without_marks(bodies: &Map<String, Value>) -> String {
-    let mut bodies = bodies.clone();
-    bodies.shift_remove(RESERVED_KEY);
-    for body in bodies.values_mut().filter_map(Value::as_object_mut) {
-        body.shift_remove(MARK);
+fn without_mark(body: &Value) -> String {
+    let mut body = body.clone();
+    if let Some(fields) = body.as_object_mut() {
+        fields.shift_remove(MARK);
     }
-    json::to_line(&bodies)
-}
-
-fn laid_out(bodies: &Map<String, Value>) -> String {
-    let line = |(key, body): (&String, &Value)| {
-        format!("  {}: {}", json::to_line(key), json::to_line(body))
-    };
-    // Git merges two changes only if a line that neither touches lies between them.
-    format!(
-        "{{\n{}\n}}\n",
-        Vec::from_iter(bodies.iter().map(line)).join("\n  ,\n")
-    )
+    json::to_line(&body)
 }
 
 /// Two frames without a body count as having one equal field.

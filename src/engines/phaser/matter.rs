@@ -92,7 +92,7 @@ fn center_of_mass(hitbox: &Compound) -> Point {
                 let sides = (least_sides(circle.r) / 2.0).ceil() * 2.0;
                 (
                     circle.center(),
-                    sides / 2.0 * (2.0 * PI / sides).sin() * circle.r * circle.r,
+                    sides / 2.0 * libm::sin(2.0 * PI / sides) * circle.r * circle.r,
                 )
             }
         };
@@ -110,7 +110,7 @@ fn least_sides(radius: f64) -> f64 {
 /// That polygon has its corners on the circle. With this radius, its sides clear a circle of the
 /// given one.
 fn circumscribing_radius(radius: f64) -> f64 {
-    radius / (PI / least_sides(radius)).cos()
+    radius / libm::cos(PI / least_sides(radius))
 }
 
 fn fixture(part: Primitive, fit: Fit) -> Value {

@@ -55,10 +55,9 @@ pub(crate) struct Earlier {
 
 impl Earlier {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let decoded = text::read(path)?;
         let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
         // A byte order mark stays.
-        let text = String::from_utf8(bytes.clone()).unwrap_or(decoded);
+        let text = String::from_utf8(bytes.clone()).or_else(|_| text::read(path))?;
         Ok(Self {
             path: path.into(),
             text,

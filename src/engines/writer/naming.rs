@@ -59,10 +59,21 @@ pub(crate) fn file_name(name: &str) -> String {
         let is_forbidden = letter.is_control() || "<>:\"/\\|?*".contains(letter);
         safe.push(if is_forbidden { '_' } else { letter });
     }
-    match safe.trim_matches(['.', ' ']) {
-        "" => "_".into(),
-        trimmed => trimmed.into(),
+    let mut safe = safe.trim_matches(['.', ' ']).to_string();
+    let stem = safe.split('.').next().unwrap_or_default().trim_end();
+    if stem.is_empty() || is_device(stem) {
+        safe.insert(stem.len(), '_');
     }
+    safe
+}
+
+/// On Windows such a name means a device, whatever extension follows it.
+fn is_device(stem: &str) -> bool {
+    let stem = stem.to_lowercase();
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    let is_port = port
+        .is_some_and(|number| number.chars().count() == 1 && number.starts_with(char::is_numeric));
+    is_port || ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&stem.as_str())
 }
 
 /// Hands out paths that differ by more than case, which Windows and macOS ignore.

@@ -1,5 +1,6 @@
 //! Changes a JSON text only where its values differ.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 
 use serde_json::Value;
@@ -9,14 +10,18 @@ use super::{Members, offset_of, parse, to_line};
 /// `text` with the content of `new`. What is the same keeps its bytes, and what is added is laid out
 /// like its neighbours.
 pub(crate) fn patched(text: &str, new: &Value) -> String {
+    within_margins(text, |value| patched_value(value, new))
+}
+
+/// As [`patched`], for an object that is too large to hold whole.
+pub(crate) fn patched_object(text: &str, members: impl Iterator<Item = (String, Value)>) -> String {
+    within_margins(text, |object| patched_children(object, members))
+}
+
+fn within_margins(text: &str, change: impl FnOnce(&str) -> String) -> String {
     let value = text.trim_start_matches('\u{feff}').trim();
-    let start = text.find(value).unwrap_or(0);
-    format!(
-        "{}{}{}",
-        &text[..start],
-        patched_value(value, new),
-        &text[start + value.len()..]
-    )
+    let start = text.len() - text.trim_start_matches('\u{feff}').trim_start().len();
+    [&text[..start], &change(value), &text[start + value.len()..]].concat()
 }
 
 fn patched_value(text: &str, new: &Value) -> String {
@@ -34,9 +39,15 @@ fn patched_value(text: &str, new: &Value) -> String {
             .collect(),
         _ => return to_line(new),
     };
-    let Ok(Members(members)) = parse(text) else {
-        return to_line(new);
-    };
+    patched_children(text, children.into_iter())
+}
+
+/// `text` is an object or a list.
+fn patched_children(
+    text: &str,
+    children: impl Iterator<Item = (String, impl Borrow<Value>)>,
+) -> String {
+    let Members(members) = parse(text).unwrap_or_default();
 
     // Each old child's key, all that leads up to its value, and that value.
     let mut pieces = HashMap::new();
@@ -48,15 +59,18 @@ fn patched_value(text: &str, new: &Value) -> String {
         let before_key = lead.split('"').next().unwrap_or_default();
         indent = before_key.rsplit(',').next().unwrap_or_default().into();
         pieces
-            .entry(key.unwrap_or_else(|| item_key(index, &old[index])))
+            .entry(key.unwrap_or_else(|| item_key(index, &parse(value.get()).unwrap_or_default())))
             .or_insert((lead, value.get()));
         end = start + value.get().len();
     }
     let mut result = String::from(&text[..1]);
-    for (place, (key, value)) in children.into_iter().enumerate() {
+    for (place, (key, value)) in children.enumerate() {
+        let value = value.borrow();
         let (lead, value) = match pieces.remove(&key) {
             Some((lead, old)) => (lead.to_string(), patched_value(old, value)),
-            None if new.is_object() => (format!("{indent}{}: ", to_line(&key)), to_line(value)),
+            None if text.starts_with('{') => {
+                (format!("{indent}{}: ", to_line(&key)), to_line(value))
+            }
             None => (indent.clone(), to_line(value)),
         };
         result += &match (place, lead.trim_start().strip_prefix(',')) {

@@ -2,8 +2,8 @@
 
 use std::ops::{AddAssign, SubAssign};
 
+use crate::fit::edge_integrator::EdgeIntegrator;
 use crate::geometry::{Point, ring};
-use crate::mask::Runs;
 
 /// The two areas that an IoU comes from, or a change in them. A hole's are negative.
 #[derive(Clone, Copy, Default)]
@@ -38,9 +38,9 @@ pub(super) struct Contour {
 }
 
 impl Contour {
-    pub(super) fn new(points: Vec<Point>, runs: &Runs) -> Self {
+    pub(super) fn new(points: Vec<Point>, art: &EdgeIntegrator) -> Self {
         let solid_left: Vec<f64> = ring::edges(&points)
-            .map(|(a, b)| runs.area_left_of(a, b))
+            .map(|(a, b)| art.area_left_of(a, b))
             .collect();
         let areas = Areas {
             solid: solid_left.iter().sum(),
@@ -90,7 +90,7 @@ impl Contour {
         mut anchor: usize,
         removed: usize,
         added: &[Point],
-        runs: &Runs,
+        art: &EdgeIntegrator,
     ) {
         if added.len() != removed {
             self.points.rotate_left(anchor);
@@ -106,7 +106,7 @@ impl Contour {
         }
         for index in anchor..=anchor + added.len() {
             let index = self.wrap(index);
-            self.solid_left[index] = runs.area_left_of(self.at(index), self.at(index + 1));
+            self.solid_left[index] = art.area_left_of(self.at(index), self.at(index + 1));
         }
     }
 }

@@ -18,8 +18,9 @@ use contour::{Areas, Contour};
 /// No corner comes nearer than this many px to an edge that is not its own. It is just under the
 /// 0.35 px that traced outlines keep.
 const MIN_CLEARANCE: f64 = 0.3;
-/// New corners go on a lattice of this many steps to a pixel, which keeps files short.
-const LATTICE_STEPS: f64 = 32.0;
+/// New corners go on a lattice of 1/32 px, which keeps files short. A sum with this number has no
+/// finer bits, so adding it and taking it away rounds to that lattice.
+const LATTICE_ROUNDER: f64 = (3u64 << 46) as f64;
 /// In px². Where solid area comes and goes in whole pixels, this tells one from rounding error.
 const HALF_A_PIXEL: f64 = 0.5;
 
@@ -99,7 +100,7 @@ impl<'a> PolygonEditor<'a> {
         let max_stray = strays.fold(art.max_stray(), f64::max);
         let contours: Vec<Contour> = rings
             .into_iter()
-            .map(|points| Contour::new(points, art.runs()))
+            .map(|points| Contour::new(points, &art.integrator))
             .collect();
         let mut areas = Areas::default();
         for contour in &contours {
@@ -163,7 +164,7 @@ impl<'a> PolygonEditor<'a> {
     /// The edit that replaces the `removed` corners after `anchor` by `new_points`.
     #[inline(always)]
     fn edit(&self, mut anchor: Anchor, removed: usize, new_points: &[Point]) -> Edit {
-        let snap = |value: f64| (value * LATTICE_STEPS + 0.5).floor() / LATTICE_STEPS;
+        let snap = |value: f64| (value + LATTICE_ROUNDER) - LATTICE_ROUNDER;
         let mut points = [Point::default(); 2];
         for (slot, &point) in points.iter_mut().zip(new_points) {
             // An enclosing edge must stay flush with the art, which the lattice would not allow.
@@ -195,22 +196,14 @@ impl<'a> PolygonEditor<'a> {
         }
     }
 
-    /// Whether an edit may raise the IoU above `iou`. Most do not, and this is the quick way to tell.
-    ///
-    /// It only screens: its rounding differs from that of [`Self::change`], and on pixel art rounding
-    /// decides between equal edits. Stored shapes are known as ours by coming out the same again.
+    /// Whether an enclosing polygon would shrink enough. Most edits fail this, and it needs no look at
+    /// the art.
     #[inline(always)]
     fn may_beat(&self, edit: &Edit, iou: f64) -> bool {
         let mut change = self.without_old_edges(edit);
-        // An enclosing polygon holds all the solid area after any edit that is allowed.
-        if self.rules.enclose {
-            change.solid = 0.0;
-        }
+        change.solid = 0.0;
         for (a, b) in self.path(edit).edges() {
             change.total += ring::area_left_of(a, b);
-            if !self.rules.enclose {
-                change.solid += self.art.integrator.area_left_of(a, b);
-            }
         }
         self.iou_after(change) > iou - ROUNDING
     }
@@ -242,7 +235,7 @@ impl<'a> PolygonEditor<'a> {
         let mut change = self.without_old_edges(edit);
         for (a, b) in path.edges() {
             change += Areas {
-                solid: self.art.runs().area_left_of(a, b),
+                solid: self.art.integrator.area_left_of(a, b),
                 total: ring::area_left_of(a, b),
             };
         }
@@ -258,7 +251,7 @@ impl<'a> PolygonEditor<'a> {
             edit.anchor.corner,
             edit.removed,
             edit.new_points(),
-            self.art.runs(),
+            &self.art.integrator,
         );
         contour.areas += change;
         self.areas += change;
@@ -278,7 +271,7 @@ impl<'a> PolygonEditor<'a> {
     /// What an edit would add to the areas, if it is allowed and raises the IoU above `iou`.
     #[inline(always)]
     fn change_that_beats(&self, edit: &Edit, iou: f64) -> Option<Areas> {
-        if !self.may_beat(edit, iou) {
+        if self.rules.enclose && !self.may_beat(edit, iou) {
             return None;
         }
         self.change(edit)

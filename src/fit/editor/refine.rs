@@ -9,15 +9,16 @@ use crate::geometry::ring;
 use crate::geometry::tolerance::MIN_BULGE;
 use crate::sorting::Sorting;
 
-/// A smaller gain in IoU is not worth a move, and a new corner must earn a hundred times as much.
-const MIN_GAIN: f64 = 1e-7;
-const MIN_GAIN_PER_CORNER: f64 = 100.0 * MIN_GAIN;
+/// A smaller gain in IoU is not worth a move or a new corner.
+const MIN_GAIN: f64 = 1e-5;
 /// No loss of IoU is too great.
 const ANY_GAIN: f64 = -1.0;
 
-/// In px: the step at which rough nudging stops and the last polish starts, and the polish's last.
-const COARSE_STEP: f64 = 0.5;
+/// The last polish steps by this part of a stride, and by no less than this many px.
+const FINEST_PART: f64 = 16.0;
 const FINEST_STEP: f64 = 1.0 / 16.0;
+/// In px. A new corner stands at least this far off its edge.
+const MIN_BEND: f64 = 0.5;
 /// Laps of a contour at one step size, at most.
 const MAX_LAPS: usize = 12;
 /// With more corners than this, nudging them all after each new one would take too long.
@@ -50,14 +51,14 @@ impl PolygonEditor<'_> {
     /// better place.
     pub(in crate::fit) fn refine(&mut self, budget: usize, relocations: usize) {
         let stride = self.art.stride();
-        self.nudge_all(stride, stride.min(COARSE_STEP));
+        self.nudge_all(stride, stride / 2.0);
         while self.corner_count() < budget && self.insert(0) {
             if self.corner_count() <= FEW_CORNERS {
                 self.nudge_all(stride / 2.0, stride / 2.0);
             }
         }
         self.relocate(budget, relocations);
-        self.nudge_all(COARSE_STEP, FINEST_STEP);
+        self.nudge_all(stride / 2.0, (stride / FINEST_PART).max(FINEST_STEP));
         self.drop_flat_corners();
     }
 
@@ -71,7 +72,7 @@ impl PolygonEditor<'_> {
                 break;
             }
             if trial.simplify(budget) {
-                trial.nudge_all(stride / 2.0, stride.min(COARSE_STEP));
+                trial.nudge_all(stride / 2.0, stride / 2.0);
                 if trial.iou() > self.iou() + MIN_GAIN {
                     *self = trial;
                     continue;
@@ -165,7 +166,7 @@ impl PolygonEditor<'_> {
         let outward = (b - a).unit().outward();
         let stride = self.art.stride();
         let depths =
-            BEND_DEPTHS.map(|strides| (strides * stride).abs().max(COARSE_STEP).copysign(strides));
+            BEND_DEPTHS.map(|strides| (strides * stride).abs().max(MIN_BEND).copysign(strides));
         let bends = BEND_PLACES.map(|share| {
             depths.map(|depth| self.edit(anchor, 0, &[a + (b - a) * share + outward * depth]))
         });
@@ -173,7 +174,7 @@ impl PolygonEditor<'_> {
             .map(|share| self.edit(anchor, 1, &[b + (a - b) * share, b + (c - b) * share]));
 
         let mut best = None;
-        let mut iou_to_beat = self.iou() + MIN_GAIN_PER_CORNER;
+        let mut iou_to_beat = self.iou() + MIN_GAIN;
         for edit in bends.into_iter().flatten().chain(cuts) {
             if let Some(change) = self.change_that_beats(&edit, iou_to_beat) {
                 let iou = self.iou_after(change);

@@ -37,9 +37,9 @@ const MAX_GROWTH: f64 = 0.5;
 /// A balanced hull below this IoU is worth a second start.
 const GOOD_IOU: f64 = 0.85;
 /// On real art, no simpler kind beats a balanced shape that has this IoU, so none is tried.
-pub(super) const UNRIVALLED_IOU: f64 = 0.975;
+const UNRIVALLED_IOU: f64 = 0.975;
 /// How often the editor tries to move a corner to a better place.
-const RELOCATIONS: usize = 2;
+const RELOCATIONS: usize = 1;
 
 /// The smallest polygon found around the art that has no spike, and is no larger than a box.
 pub(super) fn enclosing_nearby(art: &Silhouette, budget: usize) -> Vec<Point> {
@@ -197,7 +197,7 @@ pub(super) fn balanced(art: &Silhouette, budget: usize) -> Vec<Point> {
     let mut best = refined(enclosing_nearby(art, budget));
     if budget >= 4 && best.iou() < UNRIVALLED_IOU {
         // Art with far-flung parts is better served from a box that already leaves them out.
-        let best_box = obb::balanced(art).corners();
+        let best_box = art.tilted_box().corners();
         if best.iou() < GOOD_IOU.max(art.ring_iou(&best_box)) {
             best = best.or_better(refined(best_box));
         }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use crate::accuracy::AreaError;
 use crate::accuracy::Duel;
 use crate::error::Result;
-use crate::fit::advice::{Advice, SIMPLE_FORMS};
+use crate::fit::advice::{Advice, Advised, SIMPLE_FORMS};
 use crate::fit::{Fit, FitOptions, Form, advice};
 use crate::geometry::{Point, Rect, Shape, ShapeKind};
 use crate::mask::{Mask, Region};
@@ -115,19 +115,17 @@ impl<'a> Rule<'a> {
         }
     }
 
-    /// A balanced hitbox is symmetric if its art is.
-    fn fit(&self, pose: &Mask, form: Form) -> Option<Shape> {
-        if self.fit.fit != Fit::Balanced
-            || self.fit.min_thickness.is_some()
-            || self.options.allows_lopsided
-        {
-            return pose.fit_form(form, &self.fit);
+    /// `known` are shapes of this form that need not be fitted again. A balanced hitbox is symmetric if
+    /// its art is.
+    fn fit(&self, pose: &Mask, form: Form, known: &[(Mask, Shape)]) -> Option<Shape> {
+        let mut shape = match known.iter().find(|(mask, _)| mask == pose) {
+            Some((_, shape)) => shape.clone(),
+            None => pose.fit_form(form, &self.fit.with_inset(None))?,
+        };
+        if self.fit.fit == Fit::Balanced && self.fit.min_thickness.is_none() {
+            shape = fit::symmetric(pose, shape, &self.fit);
         }
-        let shape = pose.fit_form(form, &self.fit.with_inset(None))?;
-        Some(
-            self.fit
-                .inset_applied(fit::symmetric(pose, shape, &self.fit)),
-        )
+        Some(self.fit.inset_applied(shape))
     }
 
     /// Whether frames are laid over each other for it.
@@ -298,10 +296,19 @@ fn fit_rule(
         resting: &resting,
         wanted,
     };
-    let of_groups = parallel::try_map(&groups, |group| fitter.fit_group(group))?;
+    // An object's shapes depend on its pixels alone, and a sheet often has the same frame many times.
+    let art_of = |group: &&Vec<usize>| {
+        let frames = Vec::from_iter(group.iter().map(|&frame| (&pixels[frame], wanted[frame])));
+        (
+            frames,
+            (rule.role != Some(Role::Object)).then_some(group[0]),
+        )
+    };
+    let of_groups = parallel::map_distinct(&groups, art_of, |group| fitter.fit_group(group));
     let mut choices = vec![(None, None); source.frames.len()];
     let is_animated = poses::animated_frames(source);
-    for (group, (shapes, advice)) in groups.iter().zip(of_groups) {
+    for (group, fitted) in groups.iter().zip(of_groups) {
+        let (shapes, advice) = fitted?;
         for (&frame, shape) in group.iter().zip(shapes.iter().cycle()) {
             // A body that blinks out for a frame must not fall through the floor.
             let needs_one =
@@ -344,12 +351,19 @@ impl Fitter<'_> {
             return Ok((bodies(&subjects, &poses, rule, (middle, view)), None));
         }
 
-        let advice = self.advise(group, &poses)?;
+        let advised = self.advise(group, &poses)?;
+        let (advice, known) = advised
+            .map(|advised| (advised.advice, advised.fitted))
+            .unzip();
+        let known = known.unwrap_or_default();
         let form = advice.as_ref().map_or(rule.forms[0], |advice| advice.form);
-        let shapes = parallel::map(poses.iter().zip(group), |(pose, &frame)| {
-            let is_wanted = self.wanted[frame] || rule.per != Per::Frame;
-            is_wanted.then(|| rule.fit(pose, form))?
-        });
+        let is_wanted = |frame: usize| self.wanted[frame] || rule.per != Per::Frame;
+        let wanted = poses
+            .iter()
+            .zip(group)
+            .map(|(pose, &frame)| is_wanted(frame).then_some(pose));
+        let shapes =
+            parallel::map_distinct(wanted, |&pose| pose, |pose| rule.fit(pose?, form, &known));
         Ok((
             shapes,
             advice
@@ -378,7 +392,7 @@ impl Fitter<'_> {
     }
 
     /// `None` if there is no choice to make, or no art to make it by.
-    fn advise(&self, group: &[usize], poses: &[Mask]) -> Result<Option<Advice>> {
+    fn advise(&self, group: &[usize], poses: &[Mask]) -> Result<Option<Advised>> {
         let Rule {
             role,
             options,
@@ -408,7 +422,7 @@ impl Fitter<'_> {
         group: &[usize],
         poses: &[Mask],
         limit: f64,
-    ) -> Result<Option<Advice>> {
+    ) -> Result<Option<Advised>> {
         let duels = parallel::try_map(group, |&index| {
             let Frame {
                 mask, name, file, ..
@@ -435,7 +449,10 @@ impl Fitter<'_> {
         let forms = self.rule.forms.iter().filter(|form| !form.is_upright);
         let candidates = forms.map(|&form| (form.kind, worst_error(form)));
         let chosen = advice::cheapest_within(candidates, |&(_, error)| error, limit);
-        Ok(chosen.map(|(kind, error)| advice::by_max_error(kind, error, limit)))
+        Ok(chosen.map(|(kind, error)| Advised {
+            advice: advice::by_max_error(kind, error, limit),
+            fitted: Vec::new(),
+        }))
     }
 }
 

@@ -14,7 +14,6 @@ use crate::files::paths;
 use crate::files::paths::Anchor;
 use crate::hitboxes::{AnimationEntry, ArtEntry, FrameEntry, HitboxFile, Listed, content_hash};
 use std::collections::HashSet;
-use std::path::Path;
 
 /// The new lists of the hitbox file, or one sprite's share of them, and what to say of them.
 #[derive(Default)]
@@ -171,9 +170,11 @@ impl<'a> Merge<'a> {
                 let argument = format!("{}#{name}", paths::with_slashes(&file));
                 place.path_to(argument.as_ref()).as_os_str().is_empty()
             };
-            let holds = |file: &Path| !place.path_to(file).starts_with("..");
-            holds(&file)
-                || frame.image.as_deref().is_some_and(holds)
+            place.holds(&file)
+                || frame
+                    .image
+                    .as_deref()
+                    .is_some_and(|image| place.holds(image))
                 || is_named_as(&frame.name)
                 || is_named_as(&frame.index.to_string())
         })

@@ -120,9 +120,11 @@ impl Project {
                 return Ok(update);
             }
         };
-        let batch = Batch::of_found(found, loader);
-        let (art, previous) = rayon::join(|| Art::read(&batch, &relative), || read_previous(path));
-        let (mut art, mut previous) = (art?, previous?);
+        let mut batch = Batch::of_found(found, loader);
+        let known = batch.loader.take_project_file();
+        let mut art = Art::read(&batch, &relative)?;
+        art.check_room(self.exports.len())?;
+        let mut previous = read_previous(path, known)?;
         let identities = identities(&mut previous, &mut art, &batch.loader, &relative);
         let merge = Merge::new(
             &previous,
@@ -142,6 +144,7 @@ impl Project {
             merge.history(&previous)
         };
         let merged = merge.finish(shares);
+        drop(identities);
         warnings.extend(previous.warnings(path));
         warnings.extend(merged.warnings);
 

@@ -5,19 +5,31 @@ use std::path::Path;
 
 use super::pairing::Identity;
 use super::sprites::{Art, RelativePaths, fit_entries};
+use crate::accuracy::{AreaError, Duel};
 use crate::engines::games;
 use crate::error::{Error, Result};
 use crate::files::{paths, text};
+use crate::geometry::tolerance::ROUNDING;
+use crate::geometry::{Rect, Shape};
 use crate::hitboxes::{
     AnimationEntry, FrameEntry, HitboxFile, Sprite, StoredArt, StoredHitboxes, fingerprint,
 };
 use crate::load::{Batch, Input, Loader, read_file};
 use crate::options::Group;
 use crate::parallel;
-use crate::source::Frame;
+use crate::source::{Frame, Source};
+
+/// `known` is the file at `path`, if it has been read already.
+pub(super) fn read_previous(path: &Path, known: Option<HitboxFile>) -> Result<HitboxFile> {
+    let mut file = known.map_or_else(|| read_unless_blank(path), Ok)?;
+    if !file.inputs.is_empty() {
+        take_over(&mut file, path);
+    }
+    Ok(file)
+}
 
 /// A file that is missing or blank has nothing to lose.
-pub(super) fn read_previous(path: &Path) -> Result<HitboxFile> {
+fn read_unless_blank(path: &Path) -> Result<HitboxFile> {
     let text = if matches!(path.try_exists(), Ok(false)) {
         String::new()
     } else {
@@ -32,39 +44,40 @@ pub(super) fn read_previous(path: &Path) -> Result<HitboxFile> {
             .with_fix("give \"hitboxes\" in the project file another name")
             .in_file(path));
     }
-    let mut file = HitboxFile::parse(text).map_err(|error| error.in_file(path))?;
-    if !file.inputs.is_empty() {
-        take_over(&mut file, path);
-    }
-    Ok(file)
+    HitboxFile::parse(text).map_err(|error| error.in_file(path))
 }
 
 /// Tells the fitted hitboxes from the hand-made ones in a file that `export` wrote. Its checksum
 /// says only whether anything was edited. If something was, the export is repeated, and whatever
-/// does not come out the same is hand-made.
+/// does not come out the same is hand-made, unless it is plainly an earlier release's fit.
 fn take_over(file: &mut HitboxFile, path: &Path) {
     let is_all_fitted = file.is_all_fitted();
-    let ways = [false, true].into_iter().filter(|_| !is_all_fitted);
-    let sprites = Vec::from_iter(ways.flat_map(|is_lopsided| {
-        repeat_export(StoredHitboxes::new(path, file.clone()), is_lopsided)
-    }));
+    let repeated = match is_all_fitted {
+        true => Vec::new(),
+        false => repeat_export(StoredHitboxes::new(path, file.clone())),
+    };
     let identity =
         |written: &str| paths::identity(&paths::resolve(paths::folder_of(path), written));
 
-    let mut fitted: HashMap<_, Vec<&FrameEntry>> = HashMap::new();
-    for entry in sprites.iter().flat_map(|sprite| &sprite.frames) {
-        fitted
-            .entry((identity(&entry.file), entry.name.clone()))
-            .or_default()
-            .push(entry);
+    let mut fitted = HashMap::new();
+    for (sprite, source) in &repeated {
+        for (entry, frame) in sprite.frames.iter().zip(&source.frames) {
+            fitted.insert((identity(&entry.file), &entry.name), (entry, frame));
+        }
     }
     for entry in &mut file.frames {
         entry.span = None;
         if is_all_fitted {
             entry.give_up_edits();
-        } else if let Some(fits) = fitted.get(&(identity(&entry.file), entry.name.clone())) {
-            let same = fits.iter().find(|fit| entry.has_same_parts(fit));
-            entry.compare_with(same.unwrap_or(&fits[0]));
+        } else if let Some(&(fit, frame)) =
+            fitted.get(&(identity(&entry.file), &entry.name.clone()))
+        {
+            let mut fit = fit.clone();
+            // A copy's errors were measured after any edit.
+            if !file.has_copies && is_earlier_fit(entry, frame) {
+                fit.hitbox = entry.hitbox.clone();
+            }
+            entry.compare_with(&fit);
         }
     }
     for entry in &mut file.animations {
@@ -74,16 +87,51 @@ fn take_over(file: &mut HitboxFile, path: &Path) {
                 && identity(&again.file) == identity(&entry.file)
         };
         entry.is_hand_made = !is_all_fitted
-            && !sprites
+            && !repeated
                 .iter()
-                .flat_map(|sprite| &sprite.animations)
+                .flat_map(|(sprite, _)| &sprite.animations)
                 .any(is_same);
         entry.span = None;
     }
 }
 
-/// Art that fails is left out.
-fn repeat_export(stored: StoredHitboxes, allows_lopsided: bool) -> Vec<Sprite> {
+/// Whether the entry's first hitbox is still as some release fitted it to `frame`.
+///
+/// Its recorded error shows that it has its form and its size, but is blind to a move. A fitted shape
+/// holds all the art, or else lies where any move makes it worse, and one that was moved does neither.
+/// A rect's error misses a change of part of a px, but a fitted rect has whole numbers.
+fn is_earlier_fit(entry: &FrameEntry, frame: &Frame) -> bool {
+    const MOVES: [[f64; 2]; 4] = [[0.5, 0.0], [-0.5, 0.0], [0.0, 0.5], [0.0, -0.5]];
+
+    let [shape] = entry.hitbox.shapes() else {
+        return false;
+    };
+    let is_whole = |rect: &Rect| {
+        [rect.x, rect.y, rect.w, rect.h]
+            .iter()
+            .all(|px| px.fract() == 0.0)
+    };
+    let error = Duel::new(&frame.mask, &frame.mask).and_then(|duel| duel.error(shape, Some(shape)));
+    let has_its_form = entry.is_for(&frame.mask)
+        && error.is_ok_and(|error| Some(error) == entry.error)
+        && !matches!(shape, Shape::Rect(rect) if !is_whole(rect));
+
+    let art = frame.visible().without_specks().with_holes_filled();
+    let iou = |shift: [f64; 2]| AreaError::measure(&art, &shape.clone().moved(shift.into())).iou;
+    let holds_all = |shift: [f64; 2]| {
+        AreaError::measure(&frame.mask, &shape.clone().moved(shift.into())).missed == 0.0
+    };
+    let is_tight = || holds_all([0.0; 2]) && !MOVES.into_iter().any(holds_all);
+    let is_best = || {
+        MOVES
+            .into_iter()
+            .all(|shift| iou(shift) < iou([0.0; 2]) - ROUNDING)
+    };
+    has_its_form && (is_tight() || is_best())
+}
+
+/// Each sprite's entries, with its art. Art that fails is left out.
+fn repeat_export(stored: StoredHitboxes) -> Vec<(Sprite, Source)> {
     let input = |art: &StoredArt| {
         let mut options = stored.options_of(art).resolve();
         stored.pin_cut(art, &mut options);
@@ -91,7 +139,6 @@ fn repeat_export(stored: StoredHitboxes, allows_lopsided: bool) -> Vec<Sprite> {
             .settled(art)
             .and_then(|settled| settled.resolve().roles.fit));
         options.has_hitboxes = true;
-        options.roles.allows_lopsided = allows_lopsided;
         Ok(Input {
             options: options.into(),
             ..Loader::default().input(&art.path)?
@@ -100,13 +147,11 @@ fn repeat_export(stored: StoredHitboxes, allows_lopsided: bool) -> Vec<Sprite> {
     let batch = Batch::of_inputs(stored.art.iter().map(input).collect(), Loader::default());
     let spell = |art: &Path| paths::relative(art, paths::folder_of(&stored.path));
     let sprites = parallel::map(batch.read_parts(), |parts| {
-        fit_entries(parts.join().0?, &spell).ok()
+        let source = parts.join().0?;
+        let (sprite, _) = fit_entries(source.clone(), &spell).ok()?;
+        Some((sprite, source))
     });
-    sprites
-        .into_iter()
-        .flatten()
-        .map(|(sprite, _)| sprite)
-        .collect()
+    sprites.into_iter().flatten().collect()
 }
 
 /// Which frame each of the file's entries is for, its orphans last. Adds to `art` the files that

@@ -13,7 +13,9 @@ use crate::export::measured_subject;
 use crate::files::paths::Anchor;
 use crate::files::{checksum, json, paths};
 use crate::hitboxes::{ArtEntry, Need, Sprite, assign, fingerprint};
+use crate::limits::BYTES_PER_FRAME;
 use crate::load::{Batch, NameCheck, Parts};
+use crate::memory::check_available;
 use crate::parallel;
 use crate::source::Source;
 use crate::source::SourceKind;
@@ -94,6 +96,18 @@ impl Art {
             names.result()?;
         }
         Ok(art)
+    }
+
+    /// Fails, by the name of the largest sprite, if an update with so many exports would run out of
+    /// memory.
+    pub(super) fn check_room(&self, exports: usize) -> Result<()> {
+        let sources = self.sprites.iter().map(|sprite| &sprite.source);
+        let frames: usize = sources.clone().map(|source| source.frames.len()).sum();
+        let Some(largest) = sources.max_by_key(|source| source.frames.len()) else {
+            return Ok(());
+        };
+        let bytes = frames as u64 * BYTES_PER_FRAME * (2 + exports as u64);
+        check_available(bytes).map_err(|error| error.in_file(&largest.file))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use imageproc::pixelops::interpolate;
 
-use crate::accuracy::{Duel, Gaps, PlayError};
+use crate::accuracy::{Duel, PlayError};
 use crate::compare::contests;
 use crate::compare::{Comparison, Measured};
 use crate::format::{number, percent};
@@ -242,22 +242,14 @@ fn offsets_panel(duel: &Duel, measured: &Measured) -> Canvas {
         (PANEL - 2.0 * INSET) / window.longer_side(),
     );
 
-    let mut gaps = Gaps::new(duel.pixel_hits(), window);
-    let mut squared_gaps = vec![0; claimed.bits.width()];
-    let mut rows_read = 0;
     canvas.shade(view.rect(window), |x, y| {
         let offset = view.source(x, y);
         let dx = offset.x.floor() as i32;
         let dy = offset.y.floor() as i32;
-        // The panel is shaded from the top down, which is the order that the gaps come in.
-        while rows_read <= (dy - claimed.top).min(window.h as i32 - 1) {
-            gaps.next_row(&mut squared_gaps);
-            rows_read += 1;
-        }
         match (claimed.contains(dx, dy), duel.pixel_hits().contains(dx, dy)) {
             (true, true) => theme::BLUE,
             (true, false) => {
-                let gap = (squared_gaps[(dx - claimed.left) as usize] as f64).sqrt();
+                let gap = duel.gaps().at([dx, dy]);
                 let share_of_worst = gap / measured.play.worst_gap.max(1.0);
                 theme::faded(
                     interpolate(theme::YELLOW, NEAR_MISS, share_of_worst as f32),

@@ -1,13 +1,17 @@
-// Command lines for what is on show, quoted for a POSIX shell.
+// Command lines for what is on show, quoted for the shell of the system that made the page.
 
 /**
  * `note` says what else the reader must know or do.
  * @typedef {{line: string, note: string}} Command
  */
 
-/** @type {(word: string) => string} */
-const quoted = (word) =>
-  /^[\w./@,+:=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+/** As `command.rs` quotes. @type {(word: string) => string} */
+function quoted(word) {
+  if (/^[\w./,+:=-][\w./@,+:=-]*$/.test(word)) return word;
+  if (!report.about.isWindows) return `'${word.replaceAll("'", "'\\''")}'`;
+  const escaped = word.replaceAll('"', '""').replace(/[$`“”„]/g, "`$&");
+  return `"${escaped.replace(/\p{Cc}/gu, "?").replace(/\\$/, "/")}"`;
+}
 
 /** @type {(choice: Choice) => boolean} */
 const isEdited = ({ frame, box }) => Boolean(editOf(frame, box));
@@ -55,7 +59,8 @@ function prepared(choices, line) {
         `${report.about.exports[frame.sprite]} --to json -o ${quoted(spriteFile(frame))}`,
     );
   if (report.about.awaitsUpdate) first.unshift("spritebounds update");
-  return [...new Set(first), line].join(" && ");
+  // The PowerShell that comes with Windows has no &&.
+  return [...new Set(first), line].join(report.about.isWindows ? "\n" : " && ");
 }
 
 /** @type {(...choices: Choice[]) => string} */

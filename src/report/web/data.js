@@ -53,7 +53,7 @@
  * `editor` is there if a server made the page. `exports` has the start of a command for each sprite.
  * @typedef {{id: string, name: string, frames: number[], durations: number[], jump: number}} Clip
  * @typedef {{title: string, editor: {stamp: string, folder: string} | null, scope: object,
- *   homes: Home[], awaitsUpdate: boolean, exports: string[], animations: Clip[],
+ *   homes: Home[], awaitsUpdate: boolean, isWindows: boolean, exports: string[], animations: Clip[],
  *   standings: {kind: string, median: number | null}[], storedMedian: number | null,
  *   notices: {text: string, urgent: boolean}[], errors: string[]}} About
  */

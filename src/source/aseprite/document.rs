@@ -9,6 +9,7 @@ use super::bytes::Bytes;
 use super::palette::PaletteChange;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
+use crate::limits::check_parts;
 use crate::source::Animation;
 use crate::source::animation::Direction;
 use crate::source::decoded::damaged;
@@ -288,9 +289,12 @@ impl<'a> AsepriteFile<'a> {
     fn read_tags(&mut self, mut bytes: Bytes) -> Result<()> {
         let count = bytes.word()?;
         bytes.skip(8)?;
+        let mut steps: usize = self.tags.iter().map(|tag| tag.frames.len()).sum();
         for _ in 0..count {
             let from = usize::from(bytes.word()?);
             let end = self.header.frames.min(usize::from(bytes.word()?) + 1);
+            steps += end.saturating_sub(from);
+            check_parts(steps as u64)?;
             let direction = match bytes.byte()? {
                 1 => Direction::Reverse,
                 2 => Direction::PingPong,

@@ -70,7 +70,7 @@ pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result
         layer_names,
         ..collector.finish(document.tags, 0)
     };
-    slices::apply(document.slices, &mut source, options);
+    slices::apply(document.slices, &mut source, options)?;
     Ok(source)
 }
 

@@ -33,7 +33,7 @@ impl Atlas {
         let mut by_page: Vec<usize> = (0..self.entries.len()).collect();
         by_page.order_by_key(page_of);
         for indices in by_page.chunk_by(|a, b| page_of(a) == page_of(b)) {
-            cutter.cut_page(&self, indices);
+            cutter.cut_page(&self, indices)?;
         }
 
         let mut source = cutter.finish()?;
@@ -41,7 +41,7 @@ impl Atlas {
         source.layout = self.layout;
         source.pages = self.pages.into_iter().map(|page| page.image).collect();
         source.warnings.splice(0..0, self.warnings);
-        slices::apply(self.slices, &mut source, options);
+        slices::apply(self.slices, &mut source, options)?;
         Ok(source)
     }
 
@@ -96,6 +96,7 @@ impl Sheet {
         limits::check_pixels("a sprite", width, height, options.pixel_limit())?;
         let mut cutter = Cutter::new(&self.file, SourceKind::Atlas, options);
         let frame = cutter.cut_entry(entry, &self.image, &options.solid)?;
+        frame.note_memory()?;
         Ok(Frame {
             image: Some(self.file.clone()),
             stored_plainly: false,
@@ -131,7 +132,7 @@ impl<'a> Cutter<'a> {
     }
 
     /// Cuts the entries at `indices`, which are all on one page.
-    fn cut_page(&mut self, atlas: &Atlas, indices: &[usize]) {
+    fn cut_page(&mut self, atlas: &Atlas, indices: &[usize]) -> Result<()> {
         let first = &atlas.entries[indices[0]];
         let page = atlas.pages.get(first.page);
         let no_image = || Error::invalid("it has no image").with_fix(PACK_AGAIN);
@@ -168,8 +169,10 @@ impl<'a> Cutter<'a> {
             frame.stored.clone_from(&entry.hitboxes);
             frame.image.clone_from(&image);
             frame.stored_plainly &= decoded.as_ref().is_ok_and(|decoded| decoded.common_format);
+            frame.note_memory()?;
             self.source.frames.push(frame);
         }
+        Ok(())
     }
 
     fn check_page_size(&mut self, page: &Page, image: &RgbaImage) {

@@ -13,6 +13,7 @@ use crate::error::{Error, ErrorKind, Result, list_names};
 use crate::files::json;
 use crate::files::json::Members;
 use crate::geometry::{Point, Rect};
+use crate::limits::check_parts;
 use crate::source::Animation;
 use crate::source::animation::Direction;
 use crate::source::frame::Turn;
@@ -172,6 +173,8 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Option<Atlas>> {
         atlas.warn(path, format!("{cause}; \"frame\" was believed"));
     }
     let tags = file.meta.frame_tags.unwrap_or_default();
+    let frames_in = |tag: &Tag| tag.to.abs_diff(tag.from).min(atlas.entries.len() as u64);
+    check_parts(tags.iter().map(frames_in).sum())?;
     let by_name = tags_by_name(&atlas, &tags).filter(|_| is_from_aseprite);
     let numbers = match &by_name {
         Some(groups) => numbers_of(groups, &tags, atlas.entries.len()),

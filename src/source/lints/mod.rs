@@ -8,7 +8,7 @@ use crate::error::{Warning, WarningKind, list_names};
 use crate::mask::{Solid, Threshold};
 use outliers::Outlier;
 
-pub(crate) use outliers::alpha_class;
+pub(crate) use outliers::ALPHA_STEPS;
 
 /// Collects what is odd about one file's frames, and makes one warning of each kind.
 #[derive(Default)]

@@ -26,15 +26,8 @@ const MAX_SPECK: u64 = 8;
 const MIN_BODY_RATIO: u64 = 25;
 const MIN_BODY_BESIDE_ONE_PIXEL: u64 = 4;
 
-/// The lowest alpha that nothing here tells from this one.
-pub(crate) fn alpha_class(alpha: u8) -> u8 {
-    match alpha {
-        HALF_OPAQUE.. => HALF_OPAQUE,
-        PLAINLY_SOLID.. => PLAINLY_SOLID,
-        FAINT.. => FAINT,
-        _ => alpha,
-    }
-}
+/// From the first of these on, nothing here tells an alpha from the highest one that it reaches.
+pub(crate) const ALPHA_STEPS: [u8; 3] = [FAINT, PLAINLY_SOLID, HALF_OPAQUE];
 
 /// Pixels that push a rect out.
 #[derive(Clone, Copy)]

@@ -381,6 +381,19 @@ fn a_released_file_is_taken_over_with_just_its_edits_hand_made() {
     assert_eq!(edited, ["edited ship"]);
     assert_eq!(entry(&folder, "ship")["circle"]["r"], 7.5);
 
+    // A move leaves a shape's error as it was, and is an edit all the same.
+    for shift in [-1.0, 0.5, 2.0] {
+        let (edited, folder) = take_over("folder", &|folder| {
+            folder.edit(HITBOXES, |file| {
+                let mut frames = file["frames"].as_array_mut().unwrap().iter_mut();
+                let coin = frames.find(|frame| frame["name"] == "coin").unwrap();
+                coin["circle"]["y"] = (14.0 + shift).into();
+            })
+        });
+        assert_eq!(edited, ["edited coin"]);
+        assert_eq!(entry(&folder, "coin")["circle"]["y"], 14.0 + shift);
+    }
+
     // With the art changed too, nobody can tell whether the shape was fitted.
     let (edited, folder) = take_over("folder", &|folder| {
         drop(folder.png("art/ship.png", &disc(9)))

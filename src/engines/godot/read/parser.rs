@@ -96,6 +96,9 @@ pub(crate) fn string(value: &str) -> String {
         .unwrap_or(value)
         .trim();
     let quoted = value.trim_start_matches(['&', '@', '^']);
+    if !quoted.contains('\\') {
+        return quoted.trim_matches('"').into();
+    }
     serde_json::from_str(&quoted.replace("\\'", "'"))
         .unwrap_or_else(|_| quoted.trim_matches('"').into())
 }
@@ -142,7 +145,8 @@ pub(crate) fn split_outside_brackets(text: &str, mark: char) -> Vec<&str> {
     let mut in_string = false;
     let mut in_comment = false;
     let mut is_escaped = false;
-    for (at, letter) in text.char_indices() {
+    // All that matters here is ASCII, so no other letter need be decoded.
+    for (at, letter) in text.bytes().map(char::from).enumerate() {
         match letter {
             '\n' if in_comment => (in_comment, start) = (false, at),
             _ if in_comment => {}

@@ -1,11 +1,10 @@
 //! How files lie in a Godot project. Thousands of scenes may share a few folders, so each folder is
 //! looked at once.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use image::ImageFormat;
 
@@ -26,11 +25,11 @@ struct Folder {
 
 #[derive(Default)]
 pub(crate) struct Folders {
-    known: RefCell<HashMap<PathBuf, Rc<Folder>>>,
+    known: Mutex<HashMap<PathBuf, Arc<Folder>>>,
 }
 
 impl Folders {
-    fn holding(&self, file: &Path) -> Rc<Folder> {
+    fn holding(&self, file: &Path) -> Arc<Folder> {
         let look_at = |written: &PathBuf| {
             let path = paths::identity(written);
             let nearest = |is_it: fn(&Path) -> bool| {
@@ -38,13 +37,13 @@ impl Folders {
                     .find(|folder| is_it(folder))
                     .map(PathBuf::from)
             };
-            Rc::new(Folder {
+            Arc::new(Folder {
                 project: nearest(|folder| folder.join(PROJECT_FILE).is_file()),
                 skipped: nearest(|folder| is_hidden(folder) || folder.join(".gdignore").exists()),
                 path,
             })
         };
-        let mut known = self.known.borrow_mut();
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         known
             .entry(paths::folder_of(file).into())
             .or_insert_with_key(look_at)

@@ -18,7 +18,10 @@ mod tile_sheet;
 mod tileset;
 mod tracks;
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::document::Document;
 use crate::engines::writer::mark::{Intent, State, art_summary};
@@ -30,12 +33,11 @@ use crate::files::paths;
 use crate::geometry::ShapeKind;
 use crate::hitboxes::{AnimationEntry, FrameEntry};
 use crate::options::Role;
+use crate::parallel;
 use crate::source::Animation;
 use folders::Folders;
 use merge::Merge;
 use scene::ScenePlan;
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use syntax::Version;
 
 pub(crate) const GODOT_4: Format = Format {
@@ -108,6 +110,7 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
         false => vec![job.output.into()],
     }
     .into_iter();
+    let mut scenes = Vec::new();
     for (plans, stem) in plans
         .iter()
         .zip(&stems)
@@ -120,21 +123,33 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
             &mut free_paths,
             output,
         )?;
-        for (plan, path) in plans.iter().zip(&mut places) {
-            let draw = |plan: &ScenePlan| {
-                Document::parse(&scene::write(
-                    plan,
-                    &textures,
-                    &|image| folders.resource_path(image, &path),
-                    version,
-                    job.options.body,
-                ))
-            };
-            match scene_file(plan, &draw, &path, job, output) {
-                Ok(file) => output.files.push(file),
-                Err(error) => output.errors.push(error),
-            }
+        let textures = Arc::new(textures);
+        let placed = plans.iter().zip(&mut places);
+        scenes.extend(placed.map(|(plan, path)| (plan, path, textures.clone())));
+    }
+    let of_scenes = parallel::map(scenes, |(plan, path, textures)| {
+        let draw = |plan: &ScenePlan| {
+            let resource_path = |image: &Path| folders.resource_path(image, &path);
+            Document::parse(&scene::write(
+                plan,
+                &textures,
+                &resource_path,
+                version,
+                job.options.body,
+            ))
+        };
+        let mut own = Output::default();
+        match scene_file(plan, &draw, &path, job, &mut own) {
+            Ok(file) => own.files.push(file),
+            Err(error) => own.errors.push(error),
         }
+        own
+    });
+    for own in of_scenes {
+        output.files.extend(own.files);
+        output.warnings.extend(own.warnings);
+        output.reminders.extend(own.reminders);
+        output.errors.extend(own.errors);
     }
     Ok(())
 }
@@ -147,7 +162,6 @@ fn scene_file(
     job: &Job,
     output: &mut Output,
 ) -> Result<File> {
-    let mut fresh = draw(plan)?;
     let art = art_summary(plan.frames());
     let source = places::current_source(plan, paths::folder_of(path));
     let signed = |mut scene: Document, mut marks: BTreeMap<String, String>| {
@@ -158,21 +172,26 @@ fn scene_file(
         scene.drop_checksum();
         scene.finish()
     };
-    let earlier = job.earlier(path, places::is_our_scene, output)?;
-    let parsed = earlier
-        .as_ref()
-        .map(|earlier| Document::parse(&earlier.text).map_err(|error| earlier.broken(error)));
-    let (earlier, mut scene) = match earlier.zip(parsed) {
-        Some((earlier, Ok(scene))) if scene.version == fresh.version => (earlier, scene),
-        Some((_, Err(error))) if !job.force.covers(path) => return Err(error),
-        _ => {
-            let mut marks = merge::marks_for(&fresh, &art);
-            if plan.is_character {
-                facing::renew(&mut fresh, &mut marks, Intent::Keep);
-            }
-            return Ok(File::text(path.into(), signed(fresh, marks)));
-        }
+    let mut new = draw(plan)?;
+    let version = new.version;
+    let mut marks = merge::marks_for(&new, &art);
+    if plan.is_character {
+        facing::renew(&mut new, &mut marks, Intent::Keep);
+    }
+    let new = signed(new, marks);
+    let Some(earlier) = job.earlier(path, places::is_our_scene, output)? else {
+        return Ok(File::text(path.into(), new));
     };
+    // Most scenes are just as they would be written, and there is nothing to merge.
+    if earlier.text == new {
+        return Ok(earlier.changed_to(new));
+    }
+    let mut scene = match Document::parse(&earlier.text) {
+        Ok(scene) if scene.version == version => scene,
+        Err(error) if !job.force.covers(path) => return Err(earlier.broken(error)),
+        _ => return Ok(File::text(path.into(), new)),
+    };
+    let fresh = draw(plan)?;
     let mut marks = scene
         .node(".")
         .map(|root| parts::marks_of(&scene.blocks[root]))

@@ -3,7 +3,7 @@
 //! Designers make shapes small, put them at the feet and enlarge them, so a poor overlap says
 //! little. What they seldom mean is a shape that sticks out on one side while it leaves art bare on
 //! the other. All of this goes by the boxes round the shapes and the art. The limits were chosen on
-//! the hand-made shapes of public games; `docs/godot.md` has how they do.
+//! the hand-made shapes of public games; `docs/real-art.md` has how they do.
 
 use serde::Serialize;
 

@@ -15,9 +15,11 @@ use crate::engines::writer::mark::{MARK, are_alike, art_in};
 use crate::engines::writer::{
     Applicant, EarlierEntry, File, FreePaths, Output, Subject, Succession, applicants, file_name,
 };
+use crate::error::Result;
 use crate::files::paths;
 use crate::hitboxes::FrameEntry;
 use crate::limits::MAX_FRAMES;
+use crate::memory::check_available;
 use crate::source::Frame;
 
 /// With an id after it, the tileset's property that holds the key of a tile that is gone.
@@ -36,7 +38,11 @@ struct EarlierTile {
     element: Option<Element>,
 }
 
-pub(super) fn write<'a>(mut set: Generated<'a>, members: &[Member<'a>], output: &mut Output) {
+pub(super) fn write<'a>(
+    mut set: Generated<'a>,
+    members: &[Member<'a>],
+    output: &mut Output,
+) -> Result<()> {
     let path = set.path.clone();
     let folder = paths::folder_of(&path);
     let copies = path.with_file_name(format!("{}-frames", paths::stem(&path)));
@@ -117,6 +123,8 @@ pub(super) fn write<'a>(mut set: Generated<'a>, members: &[Member<'a>], output: 
                     &copies.join(file_name(key.strip_suffix(".png").unwrap_or(key))),
                     "png",
                 );
+                check_available(8 * frame.canvas().area())
+                    .map_err(|error| error.in_file(&frame.file))?;
                 images.push(File::image(file.clone(), &frame.picture(frame.canvas())));
             }
             let tile = set.root.tile(ids[index]);
@@ -133,6 +141,7 @@ pub(super) fn write<'a>(mut set: Generated<'a>, members: &[Member<'a>], output: 
     describe_tiles(&mut set.root);
     set.finish(frames.iter().map(|&(frame, _)| frame), output);
     output.files.extend(images);
+    Ok(())
 }
 
 /// What Tiled itself says of a collection.

@@ -78,7 +78,7 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
             Generated::open(job, file_for("sprites".as_ref(), FORMAT.extension), output)?,
             &members,
             output,
-        );
+        )?;
     }
     Ok(())
 }

@@ -7,11 +7,11 @@
  <tile id="0">
   <properties>
    <property name="name" value="coin"/>
-   <property name="spritebounds" value="82dfbc6c 75.2255 d7a4a0e3"/>
+   <property name="spritebounds" value="82dfbc6c 75.2392 d7a4a0e3"/>
   </properties>
   <image source="../../samples/coin.png" width="28" height="28"/>
   <objectgroup draworder="index">
-   <object id="1" x="1.9688" y="1.9688" width="24.0625" height="24.0625">
+   <object id="1" x="1.9628" y="1.9628" width="24.0743" height="24.0743">
     <ellipse/>
    </object>
   </objectgroup>
@@ -29,11 +29,11 @@
  <tile id="2">
   <properties>
    <property name="name" value="portal"/>
-   <property name="spritebounds" value="82dfbc6c 176.5587 f2730e2e"/>
+   <property name="spritebounds" value="82dfbc6c 176.608 f2730e2e"/>
   </properties>
   <image source="../../samples/portal.png" width="64" height="64"/>
   <objectgroup draworder="index">
-   <object id="1" x="2.5625" y="2.5625" width="58.875" height="58.875">
+   <object id="1" x="2.5418" y="2.5418" width="58.9164" height="58.9164">
     <ellipse/>
    </object>
   </objectgroup>
@@ -41,29 +41,29 @@
  <tile id="3">
   <properties>
    <property name="name" value="ship"/>
-   <property name="spritebounds" value="75514f68 454.2524 b85591cf"/>
+   <property name="spritebounds" value="b3323956 482.8438 b85591cf"/>
   </properties>
   <image source="../../samples/ship.png" width="72" height="56"/>
   <objectgroup draworder="index">
-   <object id="1" x="11" y="2.25">
-    <polygon points="0,0 54.5625,23.0625 58.4688,25.75 54.5625,28.4375 0,51.5"/>
+   <object id="1" x="11.0625" y="2.125">
+    <polygon points="0,0 54.3438,23.1562 58.375,25.875 54.3438,28.5938 0,51.75 -0.1094,25.875"/>
    </object>
   </objectgroup>
  </tile>
  <tile id="4">
   <properties>
    <property name="name" value="sword"/>
-   <property name="spritebounds" value="6506f746 401.5062 e4f9fa03"/>
+   <property name="spritebounds" value="6506f746 400.8847 e4f9fa03"/>
   </properties>
   <image source="../../samples/sword.png" width="80" height="80"/>
   <objectgroup draworder="index">
-   <object id="1" x="4.4793" y="68.031">
-    <polygon points="0,0 61.7115,-61.7457 69.2267,-54.2346 7.5153,7.5111"/>
+   <object id="1" x="4.413" y="68.0973">
+    <polygon points="0,0 61.7556,-61.7899 69.2267,-54.323 7.4711,7.4669"/>
    </object>
-   <object id="2" x="2.9243" y="66.474" width="10.6252" height="10.6252">
+   <object id="2" x="2.8672" y="66.5494" width="10.5627" height="10.5627">
     <ellipse/>
    </object>
-   <object id="3" x="64.6358" y="4.7283" width="10.6252" height="10.6252">
+   <object id="3" x="64.6228" y="4.7595" width="10.5627" height="10.5627">
     <ellipse/>
    </object>
   </objectgroup>
