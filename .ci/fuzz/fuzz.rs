@@ -1,5 +1,5 @@
 //! Fuzzes the part that `FUZZ` names, which is also the folder of its seeds. See
-//! docs/internals.md.
+//! docs/architecture.md.
 //!
 //! It lies in a hidden folder, where `cargo install --git` does not look for packages.
 

@@ -40,3 +40,4 @@ mod stored_hitboxes;
 mod stored_values;
 mod support;
 mod validity;
+mod windows;
