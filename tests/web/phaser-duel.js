@@ -1,4 +1,4 @@
-// Has two fighters face each other in Phaser, with the code in docs/exports.md:
+// Has two fighters face each other in Phaser, with the code in docs/phaser.md:
 // node phaser-duel.js PACKAGE ENGINE SHEET.png HITBOXES.json. For each way that the first faces and each
 // side that the second stands on, prints what its attack met, and where its body and its picture were.
 import { readFileSync } from "node:fs";

@@ -1,10 +1,10 @@
-// A page that has Phaser, the functions of docs/exports.md, and a game that is stepped by hand.
+// A page that has Phaser, the functions of docs/phaser.md, and a game that is stepped by hand.
 import { readFileSync } from "node:fs";
 import { openPage } from "./browser.js";
 
 /** The manual's blocks of code that define a function. */
 function manualFunctions() {
-  const manual = readFileSync(new URL("../../docs/exports.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../docs/phaser.md", import.meta.url), "utf8");
   const blocks = [...manual.matchAll(/```js\n(function .*?)```/gs)];
   return blocks.map(([, code]) => code).join("\n");
 }

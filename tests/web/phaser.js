@@ -1,4 +1,4 @@
-// Plays exports in Phaser, with the code in docs/exports.md: node phaser.js PACKAGE JOB.json.
+// Plays exports in Phaser, with the code in docs/phaser.md: node phaser.js PACKAGE JOB.json.
 // For each case and step, prints what Phaser draws at each pixel around the sprite, and whether a
 // tiny body there overlaps the sprite's.
 import { readFileSync } from "node:fs";
