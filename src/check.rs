@@ -1,5 +1,6 @@
 //! Checks stored hitboxes against the art as it is now.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,7 +23,6 @@ use crate::options::{Gates, Group, ReadOptions};
 use crate::parallel;
 use crate::sorting::Sorting;
 use crate::source::{Frame, Source, names, sniff};
-use std::borrow::Cow;
 
 /// The result of checking a hitbox file, a Tiled tileset or a game.
 #[derive(Clone, Debug, Default)]

@@ -2,13 +2,10 @@
 
 use std::path::Path;
 
-use crate::fit::Fit;
-use crate::fit::FitOptions;
-use crate::geometry::Point;
-use crate::geometry::ShapeKind;
+use crate::fit::{Fit, FitOptions};
+use crate::geometry::{Point, ShapeKind};
 use crate::options::Group::{Choice, Cutting, Fitting, Frames, Poses, Roles, Solid};
-use crate::options::Slicing;
-use crate::options::{Group, Options};
+use crate::options::{Group, Options, Slicing};
 use crate::source::Frame;
 
 /// The hitbox that a sprite has in a command.

@@ -11,8 +11,7 @@ use crate::engines::writer::{Refit, Subject, Supply, WriteOptions};
 use crate::error::{Error, Result};
 use crate::files::{paths, text};
 use crate::hitboxes::{Need, StoredHitboxes};
-use crate::load::NameCheck;
-use crate::load::{Batch, Loader};
+use crate::load::{Batch, Loader, NameCheck};
 
 /// Works out the changes, and writes nothing. Each of `paths` is a file, or one shape or tile as
 /// `FILE#NODE`. The shapes are those of the hitbox file `hitboxes`, or else are fitted.

@@ -10,7 +10,6 @@ mod run_pairs;
 mod spectrum;
 
 pub use area::AreaError;
-
 pub(crate) use audit::Audit;
 use gaps::Gaps;
 pub(crate) use hausdorff::Stray;

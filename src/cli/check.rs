@@ -15,8 +15,7 @@ use crate::engines::survey::in_place::fix;
 use crate::error::Error;
 use crate::files::paths;
 use crate::format::{count, number};
-use crate::options::Gates;
-use crate::options::Options;
+use crate::options::{Gates, Options};
 use crate::{Finding, Picture, Project, Status};
 
 /// How many stale exports are listed.

@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::options::Role;
-use crate::source::Boxes;
 use clap::builder::TypedValueParser;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -21,9 +19,9 @@ use crate::files::paths;
 use crate::format::{count, percent};
 use crate::geometry::Compound;
 use crate::hitboxes::FrameEntry;
-use crate::options::Colors;
-use crate::options::Options;
+use crate::options::{Colors, Options, Role};
 use crate::render::Picture;
+use crate::source::Boxes;
 use crate::{Frame, GodotBody, Shape, ShapeKind, Target};
 
 /// Fit a hitbox to every frame, or take a hitbox file's, and write it for an engine

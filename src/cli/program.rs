@@ -1,24 +1,24 @@
 //! Parses the command line, and runs a subcommand.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::panic;
 use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
-use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{Arg, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::console::Format;
-use super::console::{Console, Stop};
-use super::mistyped;
-use super::{analyze, check, collide, compare, edit, export, flags, init, report, update};
+use super::console::{Console, Format, Stop};
+use super::{
+    analyze, check, collide, compare, edit, export, flags, init, mistyped, report, update,
+};
 use crate::error::Error;
 use crate::options::Group::{
     Choice, Cutting, Fitting, Frames, Limits, MaxError, Origin, Poses, Roles, Solid, Sprite,
 };
 use crate::options::{FLAGS, Group, Options};
-use clap::{ColorChoice, error::ErrorKind};
-use std::ffi::OsString;
 
 /// The options that every command takes if it fits hitboxes.
 const FOR_FITTING: &[Group] = &[Cutting, Frames, Solid, Choice, Fitting, Roles, Poses];

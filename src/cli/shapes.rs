@@ -1,8 +1,7 @@
 //! Shapes in tables.
 
-use crate::Compound;
 use crate::format::{count, number};
-use crate::{Outline, Point, Shape, ShapeKind};
+use crate::{Compound, Outline, Point, Shape, ShapeKind};
 
 pub fn heading(kind: ShapeKind) -> &'static str {
     match kind {

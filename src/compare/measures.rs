@@ -1,13 +1,11 @@
 //! Shapes with their errors: on one frame, and over many.
 
-use crate::accuracy::Duel;
-use crate::accuracy::{AreaError, PlayError};
+use crate::accuracy::{AreaError, Duel, PlayError};
 use crate::error::Result;
 use crate::fit::advice::cheapest_within;
 use crate::fit::{Fit, FitOptions};
 use crate::geometry::{Shape, ShapeKind};
-use crate::mask::Mask;
-use crate::mask::Region;
+use crate::mask::{Mask, Region};
 use crate::sorting::Sorting;
 use crate::source::Frame;
 

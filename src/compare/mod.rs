@@ -5,7 +5,5 @@ mod measures;
 
 pub(crate) use contest::only_slice;
 pub use contest::{Contest, OpponentShape};
-pub(crate) use measures::Standing;
 pub use measures::{Comparison, Measured};
-
-pub(crate) use measures::{Rivals, baseline_error, contests, hitbox_kinds};
+pub(crate) use measures::{Rivals, Standing, baseline_error, contests, hitbox_kinds};

@@ -11,11 +11,10 @@ use super::workspace::{Home, Workspace};
 use crate::engines::games::game_of;
 use crate::engines::json::{FORMAT as JSON, hitbox_file};
 use crate::engines::survey::in_place::{BodyEdit, edit_bodies};
-use crate::engines::tiled;
-use crate::engines::unity;
 use crate::engines::writer::{
     Earlier, File, FileRole, Force, Job, Refit, Subject, WriteOptions, save_all,
 };
+use crate::engines::{tiled, unity};
 use crate::error::{Error, Result, Warning};
 use crate::files::{json, paths};
 use crate::hitboxes::{EntryEdit, HitboxFile, StoredHitboxes, fingerprint};

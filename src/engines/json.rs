@@ -8,8 +8,7 @@ use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::geometry::ShapeKind;
 use crate::hitboxes::{ArtEntry, HitboxFile, frame_places};
-use crate::options::Group;
-use crate::options::Options;
+use crate::options::{Group, Options};
 use crate::source::names::make_unique;
 
 pub(crate) const FORMAT: Format = Format {

@@ -1,12 +1,14 @@
 //! The list of export formats.
 
-use super::godot::read::{Library, parser::sections};
+use std::path::Path;
+
+use super::godot::read::Library;
+use super::godot::read::parser::sections;
 use super::writer::Format;
 use super::{godot, json, phaser, tiled};
 use crate::error::{Error, Result};
 use crate::files::text;
 use crate::geometry::ShapeKind;
-use std::path::Path;
 
 /// A file format to export to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

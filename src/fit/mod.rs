@@ -24,6 +24,7 @@ pub(crate) mod advice;
 
 pub use circle::CircleKind;
 pub use inset::Inset;
+use silhouette::Silhouette;
 pub(crate) use standing::{filling, footprint, standing};
 pub(crate) use symmetry::symmetric;
 pub use thickness::Thickness;
@@ -33,7 +34,6 @@ use crate::geometry::{Convex, Shape, ShapeKind, pieces};
 use crate::limits::MAX_CORNERS;
 use crate::mask::Mask;
 use crate::setters::setters;
-use silhouette::Silhouette;
 
 /// Box2D's limit for one polygon.
 const DEFAULT_HULL_CORNERS: u32 = 8;

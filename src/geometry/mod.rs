@@ -19,6 +19,7 @@ pub(crate) mod rounded;
 mod shape;
 pub(crate) mod tolerance;
 
+pub(crate) use affine::Affine;
 pub use compound::Compound;
 pub(crate) use compound::{ShapeFields, check_coordinates};
 pub use point::Point;
@@ -26,8 +27,6 @@ pub use polygon::{Convex, Outline, Polygon};
 pub use rect::Rect;
 pub(crate) use shape::Primitive;
 pub use shape::{Capsule, Circle, Shape, ShapeKind};
-
-pub(crate) use affine::Affine;
 
 /// Where an engine has only polygons, a curve gets this many chords to a full turn.
 pub(crate) const CURVE_STEPS: usize = 24;

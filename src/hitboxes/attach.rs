@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::animation_entry::frame_places;
 use super::file::HitboxFile;
@@ -13,7 +13,6 @@ use crate::geometry::Point;
 use crate::hitboxes::roles::poses;
 use crate::options::{Group, Options, ReadOptions, Slicing};
 use crate::source::{Animation, Boxes, Frame, Maker, Source, sniff};
-use std::sync::OnceLock;
 
 const EXPORT_AGAIN: &str = "export this art's hitboxes again, or in a project run update";
 

@@ -11,8 +11,7 @@ use serde_json::{Value, json};
 
 use super::animation_entry::AnimationEntry;
 use super::frame_entry::{FrameEntry, frame_key};
-use super::migrate::migrate_fit;
-use super::migrate::migrate_options;
+use super::migrate::{migrate_fit, migrate_options};
 use super::record::{Fields, Listed, Record, fields_of, members_in};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::files::{checksum, json, text};

@@ -12,10 +12,8 @@ use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::globs::Glob;
 use crate::files::paths;
 use crate::hitboxes::{HitboxFile, Need, StoredArt, StoredHitboxes, assign};
-use crate::options::Group;
-use crate::options::{Options, ReadOptions, Rules, Slicing};
-use crate::source::Source;
-use crate::source::{Frame, SourceKind, aseprite, sniff};
+use crate::options::{Group, Options, ReadOptions, Rules, Slicing};
+use crate::source::{Frame, Source, SourceKind, aseprite, sniff};
 
 /// All that says how art is loaded: flags, a project's rules, and what the caller needs of it.
 ///

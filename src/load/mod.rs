@@ -21,5 +21,4 @@ pub use loader::Loader;
 pub(crate) use loader::{Input, shown_frame};
 pub(crate) use names::{NameCheck, no_such_name};
 pub(crate) use read::{no_effect, read_file};
-
 pub(crate) use stated::Games;

@@ -23,20 +23,19 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use serde::Serialize;
-
-use crate::geometry::{Point, Rect};
-use turned::Survey;
-
 pub(crate) use bitmap::Bitmap;
 pub use region::Region;
 pub(crate) use runs::Runs;
 pub(crate) use scan::scan_row;
+use serde::Serialize;
 pub use solid::{Solid, Threshold};
 pub(crate) use strips::Strips;
 pub use transform::Transform;
 pub(crate) use transform::{Lattice, SUBPIXELS, to_subpixels};
+use turned::Survey;
 pub(crate) use turned::TurnedMask;
+
+use crate::geometry::{Point, Rect};
 
 /// The outermost solid pixels, each as `[x, y]`. A tie goes to the lowest other coordinate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -8,12 +8,10 @@ use super::Project;
 use crate::engines::games::game_of;
 use crate::engines::survey::{Game, Survey, is_project_file};
 use crate::error::{Error, Result, Warning, WarningKind};
-use crate::files::paths;
-use crate::files::{checksum, text};
+use crate::files::{checksum, paths, text};
 use crate::load::folder::Admission;
 use crate::load::{Batch, Loader, folder};
-use crate::options::ReadOptions;
-use crate::options::{Options, Pattern};
+use crate::options::{Options, Pattern, ReadOptions};
 use crate::sorting::Sorting;
 
 impl Project {

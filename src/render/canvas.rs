@@ -6,8 +6,7 @@ use imageproc::drawing::{
 };
 use imageproc::pixelops::interpolate;
 
-use super::backdrop::Backdrop;
-use super::backdrop::Background;
+use super::backdrop::{Backdrop, Background};
 use super::text::Style;
 use super::theme;
 use super::theme::Color;

@@ -6,10 +6,8 @@ use super::Background;
 use super::canvas::Canvas;
 use super::encode::{Showing, encode_apng, encode_gif};
 use crate::error::{Error, Result, Warning, WarningKind};
-use crate::files::check_is_ours;
-use crate::files::own_images::{Purpose, encode_signed_png, is_unedited_png};
-use crate::files::own_images::{is_our_gif, png_note};
-use crate::files::{Outputs, paths};
+use crate::files::own_images::{Purpose, encode_signed_png, is_our_gif, is_unedited_png, png_note};
+use crate::files::{Outputs, check_is_ours, paths};
 use crate::geometry::Rect;
 use crate::setters::setters;
 

@@ -1,14 +1,14 @@
 //! Fonts, and how text looks.
 
+use std::collections::BTreeSet;
+use std::ops::Bound::{Excluded, Unbounded};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
 
 use super::theme;
 use super::theme::Color;
-use std::collections::BTreeSet;
-use std::ops::Bound::{Excluded, Unbounded};
-use std::ops::Range;
 
 static REGULAR: LazyLock<Option<FontRef>> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).ok());

@@ -10,11 +10,9 @@ use crate::command;
 use crate::compare::{Comparison, Measured};
 use crate::edits::{Preview, shape_value};
 use crate::format::round_to;
-
 use crate::load::Loader;
 use crate::options::Group::{Choice, Cutting, Fitting, Frames, Poses, Roles, Solid};
-use crate::source::Frame;
-use crate::source::{Animation, Source};
+use crate::source::{Animation, Frame, Source};
 
 /// Measures are rounded to so many steps to a unit, which is finer than the page shows and keeps it
 /// small. Shapes are not, since the playground must agree with `collide`.

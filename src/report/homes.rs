@@ -5,14 +5,13 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::command;
 use crate::edits::{Home, Workspace};
 use crate::engines::games::game_of;
 use crate::engines::survey::in_place::describe_bodies;
 use crate::files::{json, paths};
 use crate::hitboxes::{fingerprint, frame_key};
-use crate::parallel;
 use crate::source::{Source, SourceKind};
+use crate::{command, parallel};
 
 /// One record for each frame of each source in turn, and the homes that they name by index.
 pub(super) fn describe(

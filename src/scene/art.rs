@@ -1,7 +1,7 @@
 //! Loads the art that a scene's sprites show, and gives each its hitbox. Each file is read once for
 //! each way that it is cut.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,12 +12,10 @@ use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::files::paths;
 use crate::geometry::{Compound, Shape};
 use crate::hitboxes::{HitboxFile, Need, StoredHitboxes};
-use crate::load::shown_frame;
-use crate::load::{Input, Loader, NameCheck};
+use crate::load::{Input, Loader, NameCheck, shown_frame};
 use crate::options::{Group, Slicing};
 use crate::parallel;
 use crate::source::{Boxes, Frame, Source};
-use std::collections::HashSet;
 
 /// The frame of each art that some sprite shows, with its hitbox if the scene has those.
 pub(super) type SceneArt = Vec<Option<(Frame, Option<Arc<Compound>>)>>;

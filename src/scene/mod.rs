@@ -22,7 +22,6 @@ mod row;
 mod tiled;
 
 pub use builder::SceneBuilder;
+pub(crate) use builder::is_scene;
 pub use options::SceneOptions;
 pub use placed::Scene;
-
-pub(crate) use builder::is_scene;

@@ -10,11 +10,9 @@ use crate::accuracy::AreaError;
 use crate::error::Result;
 use crate::fit::advice::Advice;
 use crate::geometry::{Compound, Point, Shape, ShapeKind};
-use crate::limits;
-use crate::mask::Transform;
-use crate::mask::{Mask, Region, Solid};
-use crate::memory;
+use crate::mask::{Mask, Region, Solid, Transform};
 use crate::options::{Colors, ReadOptions};
+use crate::{limits, memory};
 
 /// In px. Pictures and reports show nothing larger.
 const MAX_PREVIEW_SIDE: u32 = 1024;

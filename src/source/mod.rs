@@ -30,5 +30,4 @@ pub(crate) use contents::SourceKind;
 pub use frame::Frame;
 pub(crate) use frame::{Boxes, DEFAULT_MILLISECONDS, Maker, Turn};
 pub use grid::{Grid, Layout};
-
 pub(crate) use slices::ALL_SLICES;

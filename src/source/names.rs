@@ -52,7 +52,8 @@ fn rename_repeats(source: &mut Source) {
             .collect(),
         "~",
     );
-    if !renamed.is_empty() {
+    // A scene's frames are named by us, after their images.
+    if !renamed.is_empty() && source.kind != SourceKind::Scene {
         let names = list_names(renamed.iter().map(String::as_str));
         let message = format!("some frames share a name, so later ones got a suffix: {names}");
         source

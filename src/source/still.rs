@@ -13,9 +13,8 @@ use super::{Frame, Grid, Layout, Source, color_key, detect};
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::limits;
-use crate::mask::Threshold;
 use crate::mask::islands::Islands;
-use crate::mask::{Mask, Region, Solid};
+use crate::mask::{Mask, Region, Solid, Threshold};
 use crate::options::{ReadOptions, Slicing};
 use crate::sorting::Sorting;
 

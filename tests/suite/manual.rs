@@ -23,7 +23,10 @@ pub struct Reader {
 pub type Terminal = fn(&Folder, &Path, &str) -> Run;
 
 pub fn unix(folder: &Folder, directory: &Path, line: &str) -> Run {
-    folder.shell(&format!("exec 2>&1; cd ./{} && {line}", directory.display()))
+    folder.shell(&format!(
+        "exec 2>&1; cd ./{} && {line}",
+        directory.display()
+    ))
 }
 
 impl Reader {

@@ -2,7 +2,6 @@
 
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
-
 use spritebounds::Mask;
 
 use crate::fixtures::gif;

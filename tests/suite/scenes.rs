@@ -234,8 +234,9 @@ fn groups_gate_a_level() {
 
 #[test]
 fn tiled_flags_flip_tiles() {
-    use base64::Engine;
     use std::io::Write;
+
+    use base64::Engine;
     let folder = Folder::new();
     let gids = [0x8000_0001_u32, 0x4000_0001, 0x2000_0001, 0xa000_0001];
     let raw = gids.map(u32::to_le_bytes).concat();

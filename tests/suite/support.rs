@@ -5,11 +5,12 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub use crate::validity::solid_pixels;
 use fastrand::Rng;
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 use spritebounds::{Body, BodyId, CircleKind, Mask, ReadOptions, Source, Transform, World};
+
+pub use crate::validity::solid_pixels;
 
 /// Rows of `#` and `.`, parted by spaces.
 pub fn mask(picture: &str) -> Mask {

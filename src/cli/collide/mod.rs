@@ -7,6 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::TypedValueParser;
+use output::{Collisions, TESTS};
 use serde_json::json;
 
 use crate::cli::console::{Console, Format, Stop};
@@ -22,7 +23,6 @@ use crate::{
     Colors, Error, Picture, Point, Query, Rect, Scene, SceneBuilder, SceneOptions, Test, Touching,
     Warning, WarningKind,
 };
-use output::{Collisions, TESTS};
 
 /// Say which placed sprites collide by rect, by circle, by pixel and by their own hitboxes
 #[derive(clap::Args)]

@@ -7,6 +7,8 @@ mod text;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
+use order::Order;
+use output::Results;
 
 use crate::cli::console::{Console, Format, Stop};
 use crate::cli::parse::choice;
@@ -16,8 +18,6 @@ use crate::error::keep_errors;
 use crate::hitboxes::Need;
 use crate::options::{Group, Options};
 use crate::{Batch, Contest, OpponentShape, Picture, ShapeKind, Source};
-use order::Order;
-use output::Results;
 
 /// Measure exactly how often each shape is wrong, and by how much
 #[derive(clap::Args)]

@@ -8,12 +8,12 @@ use std::path::Path;
 
 use clap::ColorChoice;
 use serde_json::json;
+use session::Session;
 
 use super::console::{Console, Format, PLAIN, Stop};
 use super::flags;
 use crate::edits::Workspace;
 use crate::options::{Colors, Options};
-use session::Session;
 
 /// Adjust hitboxes in your browser, and save them into the files that your game uses
 #[derive(clap::Args)]

@@ -7,12 +7,13 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use sprite::Sprite;
+
 #[cfg(feature = "tools")]
 use super::survey::in_place::GameFile;
 use super::survey::{Cutter, Game, Survey};
 use crate::error::Result;
 use crate::files::{paths, text};
-use sprite::Sprite;
 
 pub(crate) struct GameMakerGame {
     root: PathBuf,

@@ -11,11 +11,12 @@ pub(crate) mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use read::Library;
+
 #[cfg(feature = "tools")]
 use super::survey::in_place::GameFile;
 use super::survey::{Cutter, Game, Survey};
 use crate::error::Result;
-use read::Library;
 
 impl Game for Library {
     fn root(&self) -> &Path {

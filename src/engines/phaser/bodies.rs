@@ -6,10 +6,9 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use super::atlas;
-use crate::engines::writer::Earlier;
 use crate::engines::writer::mark::{MARK, Part, State, art_in, is_mark_of, mark_of};
 use crate::engines::writer::{
-    Applicant, EarlierEntry, File, Job, Output, RESERVED_KEY, Succession, applicants,
+    Applicant, Earlier, EarlierEntry, File, Job, Output, RESERVED_KEY, Succession, applicants,
 };
 use crate::error::{Error, Result};
 use crate::files::json::Members;

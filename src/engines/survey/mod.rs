@@ -15,17 +15,18 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Error, Result, Warning, contain_panic};
-use crate::files::paths;
-use crate::options::ReadOptions;
-use crate::parallel;
-use crate::sorting::Sorting;
 pub(crate) use frames::frames_of;
 pub(crate) use sprite_node::{
     Body, Collider, Keyframe, NodeSource, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode,
     Unpaired, contains_any,
 };
 pub(crate) use texture::{Cutter, FrameStore, Texture};
+
+use crate::error::{Error, Result, Warning, contain_panic};
+use crate::files::paths;
+use crate::options::ReadOptions;
+use crate::parallel;
+use crate::sorting::Sorting;
 
 /// The files of one game. A scene is any of them that holds shapes, such as a prefab.
 pub(crate) trait Game: Sync {

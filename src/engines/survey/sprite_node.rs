@@ -104,7 +104,15 @@ impl Purpose {
 
 /// In any case, and as any part of the name. `words` are in lower case.
 pub(crate) fn contains_any(name: &str, words: &[&str]) -> bool {
-    let name = name.to_lowercase();
+    /// Common names that hold "up", "range", "hit" or the like by chance.
+    const LOOKALIKES: [&str; 7] = [
+        "pickup", "powerup", "orange", "strange", "white", "sledge", "stalk",
+    ];
+
+    let mut name = name.to_lowercase();
+    for lookalike in LOOKALIKES {
+        name = name.replace(lookalike, " ");
+    }
     words.iter().any(|word| name.contains(word))
 }
 
@@ -377,5 +385,19 @@ impl Keyframe {
             .iter()
             .map(|placed| placed.as_ref().map(|placed| rounded(placed.shape.bounds())));
         (self.texture.key(), Vec::from_iter(boxes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_orange_is_no_range() {
+        let names = ["AttackRange", "playerdetector", "Orange", "OrangeSight"];
+        assert_eq!(
+            names.map(Purpose::is_named_to_reach),
+            [true, true, false, true]
+        );
     }
 }

@@ -12,12 +12,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use meta::Importer;
+
 #[cfg(feature = "tools")]
 use super::survey::in_place::GameFile;
 use super::survey::{Cutter, Game, Survey};
 use crate::error::Result;
 use crate::files::{paths, text};
-use meta::Importer;
 
 pub(crate) struct UnityGame {
     root: PathBuf,

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use image::RgbaImage;
 
 use super::earlier::Force;
-use crate::error::{Error, Result};
-use crate::error::{Warning, WarningKind};
+use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::own_images::{Purpose, encode_signed_png, is_unedited_png, png_note};
 use crate::files::{Outputs, checksum, paths};
 

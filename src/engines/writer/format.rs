@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::earlier::{Force, History};
 use super::file::File;
-use crate::error::Error;
-use crate::error::{Result, Warning, WarningKind};
+use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::files::unread::Unread;
 use crate::fit::Fit;

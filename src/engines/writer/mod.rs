@@ -21,7 +21,5 @@ pub(crate) use format::{
 };
 pub(crate) use keys::{Applicant, EarlierEntry, RESERVED_KEY, Succession, applicants};
 pub(crate) use naming::{FreePaths, file_name};
-
 pub(crate) use refit::{Draft, Refit, ShapeChange, Skipped};
-
 pub(crate) use supply::Supply;

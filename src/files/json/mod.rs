@@ -5,8 +5,7 @@ mod patch;
 mod read;
 mod write;
 
-pub(crate) use read::{Members, line_of, offset_of, or_default, parse, reason};
-pub(crate) use write::{to_line, to_string, write_json};
-
 #[cfg(feature = "tools")]
 pub(crate) use patch::{patched, patched_object};
+pub(crate) use read::{Members, line_of, offset_of, or_default, parse, reason};
+pub(crate) use write::{to_line, to_string, write_json};

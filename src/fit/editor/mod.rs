@@ -10,10 +10,11 @@ mod simplify;
 mod slivers;
 mod validity;
 
+use contour::{Areas, Contour};
+
 use super::Silhouette;
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, convex, ring};
-use contour::{Areas, Contour};
 
 /// No corner comes nearer than this many px to an edge that is not its own. It is just under the
 /// 0.35 px that traced outlines keep.

@@ -9,13 +9,14 @@ mod tangent;
 
 use std::f64::consts::TAU;
 
+use tangent::Tangent;
+
 use super::editor::{PolygonEditor, Rules};
 use super::search::smallest;
 use super::{Silhouette, obb};
 use crate::format::round_to;
 use crate::geometry::tolerance::MIN_BULGE;
 use crate::geometry::{Point, Rect, convex, ring};
-use tangent::Tangent;
 
 /// The hull's own edges are thinned to this many candidates, or to twice the budget if that is
 /// more.

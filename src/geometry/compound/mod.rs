@@ -3,17 +3,15 @@
 mod fields;
 mod validate;
 
-use serde::Serialize;
-
-use super::CURVE_STEPS;
-use super::overlay::union;
-use super::rounded::{Rounded, steps_for};
-use super::{Point, Polygon, Rect, Shape};
-use crate::error::Result;
-
 pub(crate) use fields::ShapeFields;
+use serde::Serialize;
 pub(crate) use validate::check_coordinates;
 pub(super) use validate::{check_reach, validated};
+
+use super::overlay::union;
+use super::rounded::{Rounded, steps_for};
+use super::{CURVE_STEPS, Point, Polygon, Rect, Shape};
+use crate::error::Result;
 
 /// The area of one hitbox: the union of some shapes.
 ///

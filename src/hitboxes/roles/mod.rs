@@ -10,13 +10,15 @@ mod stack;
 mod strike;
 mod terrain;
 
-pub(crate) use stack::Stack;
-pub(crate) use terrain::first_tile_of;
-
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::accuracy::AreaError;
-use crate::accuracy::Duel;
+use poses::Side;
+pub(crate) use stack::Stack;
+use stack::{steadiest, typical};
+pub(crate) use terrain::first_tile_of;
+
+use crate::accuracy::{AreaError, Duel};
 use crate::error::Result;
 use crate::fit::advice::{Advice, Advised, SIMPLE_FORMS};
 use crate::fit::{Fit, FitOptions, Form, advice};
@@ -26,9 +28,6 @@ use crate::options::{Per, Role, RoleOptions, View};
 use crate::sorting::Sorting;
 use crate::source::{Frame, Source};
 use crate::{fit, parallel};
-use poses::Side;
-use stack::{steadiest, typical};
-use std::borrow::Cow;
 
 const CENTER: Point = Point::new(0.5, 0.5);
 

@@ -19,8 +19,11 @@ use crate::hitboxes::{StoredArt, StoredHitboxes};
 use crate::load::read_file;
 use crate::mask::Region;
 use crate::options::{FLAGS, Group, Options, ReadOptions, Slicing};
+use crate::source::names::run_of;
 use crate::source::{Frame, Grid, Source, SourceKind};
 
+/// So many files whose names differ only in a last number are an animation.
+const MIN_RUN_LENGTH: usize = 3;
 const TILE_WORDS: &[&str] = &["tile", "tileset", "tilemap", "tilesheet", "terrain"];
 const SHEET_WORDS: &[&str] = &[
     "sheet",
@@ -118,11 +121,18 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
         }
     } else if declared.is_none() {
         let is_likely = is_named_as_sheet || whole.is_scattered;
-        if let Ok(guessed) = read(&options.clone().with_slicing(Slicing::Auto)) {
-            let is_plain = || {
-                read(&options.clone().with_slicing(Slicing::IfSheet))
-                    .is_ok_and(|read| read.frames.len() > 1)
-            };
+        let is_plain = || {
+            read(&options.clone().with_slicing(Slicing::IfSheet))
+                .is_ok_and(|read| read.frames.len() > 1)
+        };
+        // `blast_anim_f4` is one frame of many, however its sparks lie.
+        let run_length = run_of(path).and_then(|run| survey.runs.get(&run));
+        let is_step = run_length.is_some_and(|&length| length >= MIN_RUN_LENGTH)
+            && !is_named_as_tiles
+            && !paths::stem(&on_disk).to_lowercase().contains("sheet");
+        if (!is_step || is_plain())
+            && let Ok(guessed) = read(&options.clone().with_slicing(Slicing::Auto))
+        {
             take_guess(
                 &mut file,
                 &guessed,

@@ -1,7 +1,7 @@
 //! What lies in a game's folder.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,11 +12,11 @@ use crate::engines::games::read_scene;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::hitboxes::{HitboxFile, StoredHitboxes};
-use crate::load::Games;
 use crate::load::folder::{Admission, Slicer};
-use crate::load::{Batch, Loader, folder};
+use crate::load::{Batch, Games, Loader, folder};
 use crate::options::ReadOptions;
 use crate::sorting::Sorting;
+use crate::source::names::run_of;
 
 /// The folders of package managers and of builds.
 pub(super) const NOT_THE_GAMES: [&str; 4] = ["node_modules", "addons", "target", "dist"];
@@ -25,6 +25,8 @@ pub(super) const NOT_THE_GAMES: [&str; 4] = ["node_modules", "addons", "target",
 pub(super) struct Survey {
     pub(super) folder: PathBuf,
     pub(super) art: Vec<String>,
+    /// How many files of `art` each run of numbered names has.
+    pub(super) runs: HashMap<String, usize>,
     /// Those of `art` that hold an engine's slices, and count only because they are named.
     pub(super) engine_slices: Vec<String>,
     /// Globs for the folders that were not searched, each with the reason.
@@ -117,8 +119,13 @@ impl Survey {
         let fonts = all_files
             .iter()
             .filter(|file| paths::extension(file) == "fnt");
+        let mut runs = HashMap::new();
+        for run in art.iter().filter_map(|file| run_of(&within(file))) {
+            *runs.entry(run).or_default() += 1;
+        }
         Ok(Self {
             folder: folder.into(),
+            runs,
             art: art.iter().map(|file| within(file)).collect(),
             skipped: skipped.into_inner(),
             fonts: fonts

@@ -1,6 +1,6 @@
 //! Merges freshly fitted entries with the previous ones, and settles those that are left without art.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::change::{Change, ChangeKind, FrameName};
@@ -13,7 +13,6 @@ use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::files::paths;
 use crate::files::paths::Anchor;
 use crate::hitboxes::{AnimationEntry, ArtEntry, FrameEntry, HitboxFile, Listed, content_hash};
-use std::collections::HashSet;
 
 /// The new lists of the hitbox file, or one sprite's share of them, and what to say of them.
 #[derive(Default)]

@@ -5,10 +5,10 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
-
-use crate::sorting::Sorting;
 use std::path::Path;
 use std::sync::Arc;
+
+use crate::sorting::Sorting;
 
 /// Up to this many candidates for one key are ranked by their paths. More are taken in order.
 const MAX_RANKED: usize = 64;

@@ -12,12 +12,10 @@ use super::merge::Merge;
 use super::previous::{identities, read_previous};
 use super::sprites::{Art, RelativePaths};
 use crate::engines::games::is_sprite_file;
-use crate::engines::writer::{File, Job, Output, Subject, save_all};
-use crate::engines::writer::{Force, History};
+use crate::engines::writer::{File, Force, History, Job, Output, Subject, save_all};
 use crate::error::{Error, Result, Warning, WarningKind, keep_errors, list_names};
-use crate::files::checksum;
 use crate::files::unread::Unread;
-use crate::files::{Outputs, paths, text};
+use crate::files::{Outputs, checksum, paths, text};
 use crate::hitboxes::{EntryEdit, HitboxFile, Need, StoredHitboxes, assign};
 use crate::load::Batch;
 use crate::options::{Colors, Options, Rules};
@@ -25,8 +23,7 @@ use crate::parallel;
 use crate::parallel::Progress;
 use crate::project::file::{ExportRule, Project};
 use crate::setters::setters;
-use crate::source::Source;
-use crate::source::SourceKind;
+use crate::source::{Source, SourceKind};
 
 /// What an update may do with things that people made.
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,8 @@
 //! Follows art that was renamed though the project file names it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
@@ -11,8 +13,6 @@ use crate::files::{json, paths};
 use crate::hitboxes::{HitboxFile, StoredArt, StoredHitboxes, fingerprint};
 use crate::load::{Input, Loader};
 use crate::project::Project;
-use std::collections::HashSet;
-use std::sync::Arc;
 
 impl Project {
     /// The project with the new path in place of each glob whose art has all moved, its file, and what

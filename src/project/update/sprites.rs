@@ -1,6 +1,6 @@
 //! A project's art as it is now, with what tells whether it has changed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, json};
@@ -17,9 +17,7 @@ use crate::limits::BYTES_PER_FRAME;
 use crate::load::{Batch, NameCheck, Parts};
 use crate::memory::check_available;
 use crate::parallel;
-use crate::source::Source;
-use crate::source::SourceKind;
-use std::collections::HashMap;
+use crate::source::{Source, SourceKind};
 
 /// Turns paths into those of the hitbox file, and back.
 pub(super) struct RelativePaths {

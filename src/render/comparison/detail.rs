@@ -4,8 +4,7 @@
 use imageproc::pixelops::interpolate;
 
 use crate::accuracy::{Duel, PlayError};
-use crate::compare::contests;
-use crate::compare::{Comparison, Measured};
+use crate::compare::{Comparison, Measured, contests};
 use crate::format::{number, percent};
 use crate::geometry::{Point, Rect, Shape, ring};
 use crate::mask::Runs;

@@ -3,10 +3,10 @@
 use super::scatter::Axis;
 use super::strips::Strip;
 use super::{scatter, strips};
-use crate::compare::{Comparison, Contest, Measured, Standing};
-use crate::compare::{Rivals, baseline_error, contests, hitbox_kinds};
-use crate::format::number;
-use crate::format::{count, percent};
+use crate::compare::{
+    Comparison, Contest, Measured, Rivals, Standing, baseline_error, contests, hitbox_kinds,
+};
+use crate::format::{count, number, percent};
 use crate::geometry::{Point, ShapeKind};
 use crate::render::canvas::Canvas;
 use crate::render::card::Card;

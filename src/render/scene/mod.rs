@@ -5,6 +5,8 @@ mod drawing;
 mod insets;
 mod sprites;
 
+use drawing::{Drawing, most_telling_verdicts};
+
 use super::backdrop::{Backdrop, Background};
 use super::canvas::Canvas;
 use super::text::Names;
@@ -17,7 +19,6 @@ use crate::limits::MAX_PICTURE_SIDE;
 use crate::scene::Scene;
 use crate::sorting::Sorting;
 use crate::source::Frame;
-use drawing::{Drawing, most_telling_verdicts};
 
 /// Room round the sprites, for their names.
 const BORDER: f64 = 44.0;

@@ -4,9 +4,11 @@ mod entity;
 mod project;
 mod tilesets;
 
-pub(crate) use project::Layer;
-
 use std::path::Path;
+
+pub(crate) use project::Layer;
+use project::{Entity, EntityKind, Level, Project, Tile, project_of_level};
+use tilesets::Tilesets;
 
 use super::SceneOptions;
 use super::level::{TileArt, hidden_layers_warning};
@@ -19,8 +21,6 @@ use crate::geometry::{Point, Rect};
 use crate::limits::check_position;
 use crate::mask::Transform;
 use crate::source::foreign::LdtkFile;
-use project::{Entity, EntityKind, Level, Project, Tile, project_of_level};
-use tilesets::Tilesets;
 
 /// `text` is that of the file at `path`. `wanted` names one of a project's levels.
 pub(super) fn read(

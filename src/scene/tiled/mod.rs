@@ -6,6 +6,9 @@ mod tilesets;
 
 use std::path::Path;
 
+use placement::ShownTile;
+use tilesets::{FoundTile, Tilesets};
+
 use super::SceneOptions;
 use super::level::hidden_layers_warning;
 use super::pending::{Labels, PendingScene, SourceLocation};
@@ -17,8 +20,6 @@ use crate::files::mentioned_files;
 use crate::format::count;
 use crate::geometry::Point;
 use crate::limits::check_position;
-use placement::ShownTile;
-use tilesets::{FoundTile, Tilesets};
 
 pub(super) fn read(path: &Path, options: &SceneOptions, scene: &mut PendingScene) -> Result<()> {
     let map = Map::read(path)?;

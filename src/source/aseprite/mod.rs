@@ -9,6 +9,9 @@ mod palette;
 
 use std::path::Path;
 
+use document::{AsepriteFile, Header};
+use painter::Painter;
+
 use super::animated::FrameCollector;
 use super::atlas::Sheet;
 use super::decoded::Decoded;
@@ -17,8 +20,6 @@ use super::{Source, slices, sniff, still};
 use crate::error::Result;
 use crate::limits;
 use crate::options::{ReadOptions, Slicing};
-use document::{AsepriteFile, Header};
-use painter::Painter;
 
 pub(crate) fn read(path: &Path, reader: Reader, options: &ReadOptions) -> Result<Source> {
     let bytes = sniff::read_all(reader)?;

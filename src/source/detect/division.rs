@@ -1,8 +1,9 @@
 //! The ways to divide one axis into cells, and how common each is among artists.
 
+use std::ops::RangeInclusive;
+
 use crate::mask::Mask;
 use crate::source::grid::Grid;
-use std::ops::RangeInclusive;
 
 /// In px. Smaller cells are not looked for.
 const MIN_CELL: usize = 6;

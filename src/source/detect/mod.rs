@@ -15,12 +15,12 @@ mod profile;
 mod search;
 
 use image::RgbaImage;
-
-use super::grid::{Grid, Layout};
-use crate::mask::{Mask, Region, Solid};
 use name::{Name, Subject};
 use overview::Overview;
 pub(crate) use search::search;
+
+use super::grid::{Grid, Layout};
+use crate::mask::{Mask, Region, Solid};
 
 /// In px. The work grows with a side's length times the cells that are tried.
 pub(crate) const MAX_SEARCHED_SIDE: u32 = 65536;

@@ -2,13 +2,13 @@
 
 mod outliers;
 
+pub(crate) use outliers::ALPHA_STEPS;
+use outliers::Outlier;
+
 use super::contents::SourceKind;
 use super::{Frame, Source};
 use crate::error::{Warning, WarningKind, list_names};
 use crate::mask::{Solid, Threshold};
-use outliers::Outlier;
-
-pub(crate) use outliers::ALPHA_STEPS;
 
 /// Collects what is odd about one file's frames, and makes one warning of each kind.
 #[derive(Default)]

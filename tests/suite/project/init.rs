@@ -79,6 +79,25 @@ fn a_mixed_folder_gets_its_grids_its_characters_and_its_exclusions() {
 }
 
 #[test]
+fn a_numbered_frame_is_not_cut_at_the_gaps_between_its_sparks() {
+    let sparks = spritebounds::Mask::from_fn(32, 32, |x, y| {
+        [(3, 4, 5), (22, 2, 7), (5, 21, 8), (24, 25, 4)]
+            .iter()
+            .any(|&(left, top, side)| {
+                (left..left + side).contains(&x) && (top..top + side).contains(&y)
+            })
+    });
+    let counts = [1, 3].map(|files| {
+        let folder = Folder::new();
+        for step in 0..files {
+            folder.png(format!("blast_anim_f{step}.png"), &sparks);
+        }
+        frames_by_file(&folder)["blast_anim_f0.png"]
+    });
+    assert_eq!(counts, [4, 1]);
+}
+
+#[test]
 fn tiles_that_run_into_each_other_are_left_whole_and_named_as_in_doubt() {
     let folder = Folder::with_samples();
     let proposal = folder.json("init samples");

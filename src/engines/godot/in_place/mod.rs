@@ -11,13 +11,14 @@ mod tiles;
 
 use std::collections::BTreeSet;
 
+pub(super) use scene::Scene;
+
 use super::read::TileSource;
 use crate::engines::survey::audit::NodeAudit;
 use crate::engines::survey::in_place::{GameFile, Request, Target};
 use crate::engines::writer::Refit;
 use crate::error::Result;
 use crate::geometry::{Affine, Compound, ShapeKind};
-pub(super) use scene::Scene;
 
 impl GameFile for Scene<'_> {
     fn write(

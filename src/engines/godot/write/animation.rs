@@ -2,9 +2,8 @@
 
 use super::parts;
 use super::pose::Pose;
-use super::syntax::metadata;
 use super::syntax::{
-    NodePath, Property, SceneText, Version, call, dictionary, float, legal_name, string,
+    NodePath, Property, SceneText, Version, call, dictionary, float, legal_name, metadata, string,
 };
 use crate::engines::writer::mark::MARK;
 use crate::hitboxes::AnimationEntry;

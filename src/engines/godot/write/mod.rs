@@ -23,6 +23,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use folders::Folders;
+use merge::Merge;
+use scene::ScenePlan;
+use syntax::Version;
+
 use super::document::Document;
 use crate::engines::writer::mark::{Intent, State, art_summary};
 use crate::engines::writer::{
@@ -35,10 +40,6 @@ use crate::hitboxes::{AnimationEntry, FrameEntry};
 use crate::options::Role;
 use crate::parallel;
 use crate::source::Animation;
-use folders::Folders;
-use merge::Merge;
-use scene::ScenePlan;
-use syntax::Version;
 
 pub(crate) const GODOT_4: Format = Format {
     name: "godot",

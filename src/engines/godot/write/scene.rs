@@ -8,8 +8,7 @@ use super::animation::{PLAYER, Track, add_clips, add_player, changing_properties
 use super::parts;
 use super::pose::{Pose, place_by_offset, sprite_properties};
 use super::slots::{Colliders, OF_SHAPE, Slot};
-use super::syntax::metadata;
-use super::syntax::{NodePath, Property, SceneText, Version, legal_name, string};
+use super::syntax::{NodePath, Property, SceneText, Version, legal_name, metadata, string};
 use super::textures::TextureRegion;
 use crate::engines::writer::mark::MARK;
 use crate::engines::writer::{GodotBody, Subject};

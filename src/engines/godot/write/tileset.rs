@@ -17,8 +17,7 @@ use crate::engines::writer::mark::{Part, State, art_in, art_summary, is_mark_of,
 use crate::engines::writer::{File, FreePaths, Job, Output, Subject};
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
-use crate::geometry::CURVE_STEPS;
-use crate::geometry::{Compound, Point};
+use crate::geometry::{CURVE_STEPS, Compound, Point};
 use crate::hitboxes::FrameEntry;
 use crate::source::Frame;
 

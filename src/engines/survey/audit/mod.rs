@@ -6,6 +6,9 @@ mod suspicion;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+pub(crate) use suspicion::Fix;
+pub use suspicion::Suspicion;
+use suspicion::Verdict;
 
 use super::{Body, Keyframe, SceneAnimation, SpriteNode};
 use crate::error::Result;
@@ -16,10 +19,6 @@ use crate::hitboxes::{Finding, Status};
 use crate::mask::Region;
 use crate::options::{Gates, Rules};
 use crate::source::Frame;
-use suspicion::Verdict;
-
-pub(crate) use suspicion::Fix;
-pub use suspicion::Suspicion;
 
 /// One collision shape of a scene, in one animation of its sprite.
 ///

@@ -8,6 +8,9 @@ mod target;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+pub(crate) use edit::{BodyEdit, describe_bodies, edit_bodies};
+pub(crate) use target::Target;
+
 use super::audit::{Fix, NodeAudit};
 use super::{Game, Survey, is_project_file};
 use crate::engines::writer::{Refit, Skipped, Supply};
@@ -15,8 +18,6 @@ use crate::error::{Error, Result, list_names};
 use crate::files::paths;
 use crate::geometry::{Affine, Compound, ShapeKind};
 use crate::options::ReadOptions;
-pub(crate) use edit::{BodyEdit, describe_bodies, edit_bodies};
-pub(crate) use target::Target;
 
 /// One of a game's files as it is changed. Nodes go by the paths that its survey gives them.
 pub(crate) trait GameFile {

@@ -11,14 +11,15 @@ mod objects;
 mod sheet;
 pub(crate) mod update;
 
+use collection::Member;
+use generated::Generated;
+
 use crate::engines::writer::{
     Format, FreePaths, Job, Output, TOP_LEFT, as_fitted, has_packed_frames,
 };
 use crate::error::{Error, Result};
 use crate::geometry::ShapeKind;
 use crate::source::SourceKind;
-use collection::Member;
-use generated::Generated;
 
 pub(crate) const FORMAT: Format = Format {
     name: "tiled",

@@ -2,13 +2,14 @@
 //!
 //! Only plain areas are replaced: one with a name, a class or properties means more than a hitbox can.
 
+use std::collections::HashSet;
+
 use super::element::Element;
 use crate::engines::tiled::read::FURTHER_HITBOX_CLASS;
 use crate::files::xml;
 use crate::format;
 use crate::geometry::{Point, Primitive, Rect, Shape};
 use crate::hitboxes::FrameEntry;
-use std::collections::HashSet;
 
 /// Game libraries read these as 32-bit floats, so further decimals would be lost.
 const DECIMALS: usize = 4;

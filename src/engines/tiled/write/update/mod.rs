@@ -9,12 +9,11 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
-use crate::engines::writer::{Earlier, Job, Refit};
-use crate::engines::writer::{File, Output, Subject};
-use crate::error::{Error, Result};
-use crate::files::checksum;
-use crate::files::paths;
 use tiles::{Move, NewShapes};
+
+use crate::engines::writer::{Earlier, File, Job, Output, Refit, Subject};
+use crate::error::{Error, Result};
+use crate::files::{checksum, paths};
 
 /// The file, to be saved at `path`: with its shapes replaced and, if it moves, its paths corrected.
 pub(super) fn update(
