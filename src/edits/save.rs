@@ -109,7 +109,7 @@ impl Workspace {
             entry.edit(&entry_edit(edited));
         }
         // The checksum is left blank, so that the file counts as edited.
-        let text = stored.file.to_text();
+        let text = stored.file.to_text().into_owned();
         Ok(match earlier {
             Some(earlier) => earlier.changed_to(json::patched(&earlier.text, &json::parse(&text)?)),
             None => File {

@@ -42,7 +42,7 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
         file.frames.iter_mut().map(|entry| &mut entry.key).collect(),
         "~",
     );
-    output.files.push(File::text(path, file.to_text()));
+    output.files.push(File::text(path, file.to_text().into()));
     Ok(())
 }
 

@@ -19,10 +19,10 @@ const COSTS: [(Form, f64); 7] = [
     (Form::of(ShapeKind::Rect), 0.0),
     (Form::of(ShapeKind::Circle), 0.0),
     (Form::upright(ShapeKind::Capsule), 0.04),
-    (Form::of(ShapeKind::Capsule), 0.10),
-    (Form::of(ShapeKind::Obb), 0.11),
-    (Form::of(ShapeKind::Hull), 0.19),
-    (Form::of(ShapeKind::Polygon), 0.34),
+    (Form::of(ShapeKind::Capsule), 0.09),
+    (Form::of(ShapeKind::Obb), 0.10),
+    (Form::of(ShapeKind::Hull), 0.18),
+    (Form::of(ShapeKind::Polygon), 0.32),
 ];
 /// The forms that designers mostly use.
 pub(crate) const SIMPLE_FORMS: [Form; 3] = [COSTS[0].0, COSTS[1].0, COSTS[2].0];

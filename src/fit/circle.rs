@@ -135,17 +135,12 @@ pub(super) fn balanced(art: &Silhouette) -> Circle {
     let unit_circle = unit_polygon();
     // Round art shows the least error in a radius, so the last step is finer than for other kinds.
     let [rough, fine] = art.halvings();
-    let [x, y, r] = search_from_each(
-        &starts,
-        [art.stride(); 3],
-        [rough, fine + 1],
-        |[x, y, r]| {
-            if r < MIN_RADIUS {
-                return 0.0;
-            }
-            art.ring_iou(&unit_circle.map(|corner| Point::new(x, y) + corner * r))
-        },
-    );
+    let [x, y, r] = search_from_each(&starts, [art.stride; 3], [rough, fine + 1], |[x, y, r]| {
+        if r < MIN_RADIUS {
+            return 0.0;
+        }
+        art.ring_iou(&unit_circle.map(|corner| Point::new(x, y) + corner * r))
+    });
     let enclosing = Scored {
         value: enclosing,
         score: art.iou(art.solid, Shape::Circle(enclosing).area()),

@@ -93,7 +93,7 @@ impl OrientedBox {
             .collect();
 
         // A step in angle moves the box's ends as far as any other step moves an edge.
-        let stride = art.stride();
+        let stride = art.stride;
         let angle_step = enclosing.map_or(0.0, |_| 2.0 * stride / principal.extent.longer_side());
         let steps = [stride, stride, stride, stride, angle_step];
         let best = search_from_each(&starts, steps, art.halvings(), |numbers| {

@@ -16,8 +16,9 @@ const GOOD_IOU: f64 = 0.9;
 const POOR_IOU: f64 = 0.8;
 /// Art that fills this much of its hull is best served by a convex shape.
 const ALL_BUT_CONVEX: f64 = 0.99;
-/// How often the editor tries to move a corner to a better place.
-const RELOCATIONS: usize = 1;
+/// How often the editor tries to move a corner of an enclosing polygon to a better place. A balanced
+/// one would gain only 0.0003 in IoU.
+const RELOCATIONS: usize = 4;
 /// In px². Larger art has no part thinned below a pixel. In smaller art nothing else would fit.
 const TINY_AREA: f64 = 32.0;
 
@@ -110,6 +111,7 @@ fn finish(mut editor: PolygonEditor, budget: usize, min_thickness: f64) -> Score
     if editor.art.solid > TINY_AREA {
         editor.clearance = 1.0;
     }
-    editor.refine(budget, RELOCATIONS);
+    let relocations = if editor.rules.enclose { RELOCATIONS } else { 0 };
+    editor.refine(budget, relocations);
     editor.into_polygon(min_thickness)
 }

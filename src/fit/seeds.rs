@@ -15,7 +15,7 @@ use crate::union_find::UnionFind;
 /// Simplifying takes time in the square of the corners, so finer art is traced in blocks.
 const MAX_CORNERS: usize = 1600;
 /// On real art, a finer start than this gains under 0.001 in IoU, and takes twice the time.
-const CORNERS_PER_KEPT_CORNER: usize = 8;
+const CORNERS_PER_KEPT_CORNER: usize = 5;
 /// Bridging visits every cell, so larger art is traced in blocks too.
 const MAX_CELLS: usize = 640 * 640;
 

@@ -14,6 +14,9 @@ pub(super) struct Silhouette<'a> {
     pub(super) integrator: EdgeIntegrator,
     /// The solid area, in px².
     pub(super) solid: f64,
+    /// A search's first step, in px: about a twelfth of the art's width, and at least half a pixel.
+    /// It is a power of two, so that halving it leads to round coordinates.
+    pub(super) stride: f64,
     /// How many times over a shape's empty area counts against it.
     pub(super) waste_weight: f64,
     /// The upright rect that searches start from, the convex hull, and the balanced circle and box.
@@ -26,10 +29,13 @@ pub(super) struct Silhouette<'a> {
 
 impl<'a> Silhouette<'a> {
     pub(super) fn new(mask: &'a Mask) -> Self {
+        let solid = mask.count() as f64;
+        let stride = (solid.sqrt() / 12.0).max(0.5);
         Self {
             mask,
             integrator: EdgeIntegrator::new(Runs::of(mask)),
-            solid: mask.count() as f64,
+            solid,
+            stride: libm::exp2(libm::log2(stride).round()),
             waste_weight: 1.0,
             core: OnceCell::new(),
             hull: OnceCell::new(),
@@ -97,12 +103,5 @@ impl<'a> Silhouette<'a> {
         } else {
             [0, 3]
         }
-    }
-
-    /// A search's first step, in px: about a twelfth of the art's width, and at least half a pixel.
-    /// It is a power of two, so that halving it leads to round coordinates.
-    pub(super) fn stride(&self) -> f64 {
-        let wanted = (self.solid.sqrt() / 12.0).max(0.5);
-        libm::exp2(libm::log2(wanted).round())
     }
 }

@@ -110,7 +110,7 @@ pub(crate) fn standing(pose: &Mask, kind: ShapeKind, ground: f64, middle: f64) -
     };
     let start = |rect: Rect| [rect.center().x, rect.w / 2.0, rect.y.min(ground - MIN_SIDE)];
     let starts = [start(art.core()), start(body.bounds().into())];
-    let [x, half_width, top] = search_from_each(&starts, [art.stride(); 3], HALVINGS, score);
+    let [x, half_width, top] = search_from_each(&starts, [art.stride; 3], HALVINGS, score);
 
     let [left, width] = sides(pose, [x, half_width], middle);
     let numbers = [

@@ -2,9 +2,11 @@
 //!
 //! An entry that has not changed keeps its bytes, however it was formatted.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -60,7 +62,7 @@ pub(crate) struct HitboxFile {
     notes: Vec<(&'static str, String)>,
     own_options: Fields,
     /// What it was read from, and where the value of each top-level field is in that.
-    pub(crate) text: String,
+    pub(crate) text: Arc<String>,
     members: Vec<(String, Range<usize>)>,
 }
 
@@ -137,7 +139,7 @@ impl HitboxFile {
     pub(crate) fn parse(text: String) -> Result<Self> {
         let mut file = Self {
             members: members_in(&text, 0..text.len())?,
-            text,
+            text: text.into(),
             ..Self::default()
         };
         file.check_header()?;
@@ -316,7 +318,7 @@ impl HitboxFile {
     }
 
     /// The whole file. An export's checksum is still to be filled in.
-    pub(crate) fn to_text(&self) -> String {
+    pub(crate) fn to_text(&self) -> Cow<'_, str> {
         let is_of_project = self.is_of_project();
         let lists = [
             ("frames", listed(&self.frames)),
@@ -336,9 +338,9 @@ impl HitboxFile {
                 .collect();
             // From the end, so that the places before stay true.
             changed.order_by_key(|(_, span)| span.start);
-            let mut text = self.text.clone();
+            let mut text = Cow::from(self.text.as_str());
             for ((_, items), span) in changed.into_iter().rev() {
-                text.replace_range(span, &self.list_text(items));
+                text.to_mut().replace_range(span, &self.list_text(items));
             }
             return text;
         }
@@ -376,7 +378,7 @@ impl HitboxFile {
                 text += &format!(",{end}  \"{name}\": {}", self.list_text(items));
             }
         }
-        format!("{text}{end}}}{end}")
+        format!("{text}{end}}}{end}").into()
     }
 
     /// Another order is no difference.

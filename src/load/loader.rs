@@ -7,7 +7,6 @@ use super::known;
 use super::names::NameCheck;
 use super::read::read_file;
 use super::stated::{Games, atlas_beside};
-use crate::engines::unity::meta::single_pivot;
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::globs::Glob;
 use crate::files::paths;
@@ -89,7 +88,7 @@ impl Loader {
         }
         // The library's own default is to read an image as it is.
         if self.base.slicing == Slicing::IfSheet
-            && let Some(pivot) = single_pivot(file)
+            && let Some(pivot) = self.games.single_pivot(file)
         {
             options.origin = options.origin.or(Some(pivot));
             options.is_one_sprite = true;

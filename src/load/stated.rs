@@ -7,8 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::atlas_format::{Format, Standing};
 use crate::engines::defold;
 use crate::engines::godot::read::{Content, Library, SheetUses};
+use crate::engines::unity::meta;
 use crate::error::contain_panic;
 use crate::files::{json, paths, text};
+use crate::geometry::Point;
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::source::{Grid, decode};
 
@@ -34,6 +36,8 @@ pub(crate) struct Games {
     /// For each folder that has been asked about, and for each game's own.
     by_folder: Mutex<HashMap<PathBuf, Option<Arc<SheetUses>>>>,
     tile_sources: Mutex<TileSources>,
+    /// Whether each folder has any of Unity's `.meta` files.
+    has_meta_files: Mutex<HashMap<PathBuf, bool>>,
 }
 
 /// A cell, a margin and a spacing.
@@ -44,6 +48,8 @@ type Cells = [[u32; 2]; 3];
 struct TileSources {
     /// The files and folders that have been looked at. These and the images go by [`paths::identity`].
     seen: HashSet<PathBuf>,
+    /// The folders that have been asked about, as they were spelt.
+    asked: HashSet<PathBuf>,
     uses: HashMap<PathBuf, Vec<(Cells, Content)>>,
 }
 
@@ -74,7 +80,7 @@ impl TileSources {
     /// Notes the files in the game that `folder` lies in, or else those in it and just above it.
     fn look_around(&mut self, folder: &Path) {
         const LEVELS: usize = 3;
-        if !self.seen.insert(paths::identity(folder).join("*")) {
+        if !self.asked.insert(folder.into()) {
             return;
         }
         let is_game = |above: &PathBuf| GAME_FILES.iter().any(|name| above.join(name).is_file());
@@ -141,6 +147,26 @@ impl Games {
             sources.look_around(paths::folder_of(image));
             sources.cut_of(image)
         })
+    }
+
+    /// The pivot that a Unity game gives `image`, if it takes that as one sprite.
+    pub(crate) fn single_pivot(&self, image: &Path) -> Option<Point> {
+        let look_in = |folder: &PathBuf| {
+            let mut entries = paths::or_current(folder)
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten();
+            entries.any(|entry| entry.file_name().as_encoded_bytes().ends_with(b".meta"))
+        };
+        let mut known = self
+            .has_meta_files
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let has_some = *known
+            .entry(paths::folder_of(image).into())
+            .or_insert_with_key(look_in);
+        has_some.then(|| meta::single_pivot(image))?
     }
 
     /// For any file that a search comes across.

@@ -82,7 +82,7 @@ pub(super) struct PolygonEditor<'a> {
     pub(super) art: &'a Silhouette<'a>,
     /// How near, in px, an edit may bring a corner to another edge.
     pub(super) clearance: f64,
-    rules: Rules,
+    pub(super) rules: Rules,
     /// How far, in px, an edit may put a corner from the art's hull.
     max_stray: f64,
     contours: Vec<Contour>,

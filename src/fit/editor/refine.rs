@@ -9,13 +9,12 @@ use crate::geometry::ring;
 use crate::geometry::tolerance::MIN_BULGE;
 use crate::sorting::Sorting;
 
-/// A smaller gain in IoU is not worth a move or a new corner.
-const MIN_GAIN: f64 = 1e-5;
+/// In IoU. A new corner must gain this much.
+const MIN_GAIN_PER_CORNER: f64 = 1e-5;
 /// No loss of IoU is too great.
 const ANY_GAIN: f64 = -1.0;
 
-/// The last polish steps by this part of a stride, and by no less than this many px.
-const FINEST_PART: f64 = 16.0;
+/// In px. No step is finer.
 const FINEST_STEP: f64 = 1.0 / 16.0;
 /// In px. A new corner stands at least this far off its edge.
 const MIN_BEND: f64 = 0.5;
@@ -39,6 +38,16 @@ const BEND_DEPTHS: [f64; 4] = [0.25, -0.25, 1.0, -1.0];
 /// The shares of its two edges at which a corner may be cut off.
 const CUT_SHARES: [f64; 2] = [0.15, 0.35];
 
+/// How hard the search tries. Its steps are in px.
+struct Effort {
+    /// A smaller gain in IoU is not worth a move.
+    min_gain: f64,
+    /// Where rough nudging stops, and where the last polish starts and stops.
+    last_rough_step: f64,
+    first_fine_step: f64,
+    last_fine_step: f64,
+}
+
 /// An allowed edit that adds a corner.
 struct Insertion {
     iou: f64,
@@ -47,23 +56,45 @@ struct Insertion {
 }
 
 impl PolygonEditor<'_> {
+    /// An enclosing edge must come to rest on single pixels, however large the art is. A balanced one
+    /// gains next to nothing from steps that are tiny beside the art.
+    fn effort(&self) -> Effort {
+        let stride = self.art.stride;
+        if self.rules.enclose {
+            return Effort {
+                min_gain: 1e-7,
+                last_rough_step: 0.5,
+                first_fine_step: 0.5,
+                last_fine_step: FINEST_STEP,
+            };
+        }
+        Effort {
+            min_gain: MIN_GAIN_PER_CORNER,
+            last_rough_step: stride / 2.0,
+            first_fine_step: stride / 4.0,
+            last_fine_step: (stride / 16.0).max(FINEST_STEP),
+        }
+    }
+
     /// Spends any spare corners, nudges them all, and tries `relocations` times to move one to a
     /// better place.
     pub(in crate::fit) fn refine(&mut self, budget: usize, relocations: usize) {
-        let stride = self.art.stride();
-        self.nudge_all(stride, stride / 2.0);
+        let stride = self.art.stride;
+        let effort = self.effort();
+        self.nudge_all(stride, effort.last_rough_step);
         while self.corner_count() < budget && self.insert(0) {
             if self.corner_count() <= FEW_CORNERS {
                 self.nudge_all(stride / 2.0, stride / 2.0);
             }
         }
         self.relocate(budget, relocations);
-        self.nudge_all(stride / 2.0, (stride / FINEST_PART).max(FINEST_STEP));
+        self.nudge_all(effort.first_fine_step, effort.last_fine_step);
         self.drop_flat_corners();
     }
 
     fn relocate(&mut self, budget: usize, attempts: usize) {
-        let stride = self.art.stride();
+        let stride = self.art.stride;
+        let effort = self.effort();
         // After each failure the next best place is tried.
         let mut failures = 0;
         for _ in 0..attempts {
@@ -72,8 +103,8 @@ impl PolygonEditor<'_> {
                 break;
             }
             if trial.simplify(budget) {
-                trial.nudge_all(stride / 2.0, stride / 2.0);
-                if trial.iou() > self.iou() + MIN_GAIN {
+                trial.nudge_all(stride / 2.0, effort.last_rough_step);
+                if trial.iou() > self.iou() + effort.min_gain {
                     *self = trial;
                     continue;
                 }
@@ -113,21 +144,27 @@ impl PolygonEditor<'_> {
     /// Makes the first small move that helps the corner after `anchor`. Returns whether there was
     /// one.
     fn nudge(&mut self, anchor: Anchor, step: f64) -> bool {
+        let min_gain = self.effort().min_gain;
         let [a, b, c, d] = self.window(anchor);
         let along_ab = (b - a).unit() * step;
         let along_bc = (c - b).unit() * step;
-        let outward = (c - a).unit().outward() * step;
-        for slide in [along_ab, -along_ab, along_bc, -along_bc, outward, -outward] {
-            if self.try_edit(self.edit(anchor, 1, &[b + slide]), MIN_GAIN) {
+        for slide in [along_ab, -along_ab, along_bc, -along_bc] {
+            if self.try_edit(self.edit(anchor, 1, &[b + slide]), min_gain) {
                 return true;
             }
         }
         // An enclosing edge rests on the art, and often can move only if both its ends do.
         if self.rules.enclose {
+            let outward = (c - a).unit().outward() * step;
+            for push in [outward, -outward] {
+                if self.try_edit(self.edit(anchor, 1, &[b + push]), min_gain) {
+                    return true;
+                }
+            }
             let along_dc = (c - d).unit() * step;
             for (first, second) in EDGE_SLIDES {
                 let ends = [b + along_ab * first, c + along_dc * second];
-                if self.try_edit(self.edit(anchor, 2, &ends), MIN_GAIN) {
+                if self.try_edit(self.edit(anchor, 2, &ends), min_gain) {
                     return true;
                 }
             }
@@ -153,7 +190,7 @@ impl PolygonEditor<'_> {
         let last = self.contours[contour].len() - 1;
         for strides in [2.0, 1.0, 0.5, 0.25] {
             for corner in [0, last, 1, 0, last, 1] {
-                self.nudge(Anchor { contour, corner }, strides * self.art.stride());
+                self.nudge(Anchor { contour, corner }, strides * self.art.stride);
             }
         }
         true
@@ -164,7 +201,7 @@ impl PolygonEditor<'_> {
     fn best_insertion(&self, anchor: Anchor) -> Option<Insertion> {
         let [a, b, c] = self.window(anchor);
         let outward = (b - a).unit().outward();
-        let stride = self.art.stride();
+        let stride = self.art.stride;
         let depths =
             BEND_DEPTHS.map(|strides| (strides * stride).abs().max(MIN_BEND).copysign(strides));
         let bends = BEND_PLACES.map(|share| {
@@ -174,7 +211,7 @@ impl PolygonEditor<'_> {
             .map(|share| self.edit(anchor, 1, &[b + (a - b) * share, b + (c - b) * share]));
 
         let mut best = None;
-        let mut iou_to_beat = self.iou() + MIN_GAIN;
+        let mut iou_to_beat = self.iou() + MIN_GAIN_PER_CORNER;
         for edit in bends.into_iter().flatten().chain(cuts) {
             if let Some(change) = self.change_that_beats(&edit, iou_to_beat) {
                 let iou = self.iou_after(change);

@@ -159,7 +159,9 @@ impl Project {
         }
         let has_content = !file.frames.is_empty() || !previous.text.is_empty();
         let mut update = Update {
-            new_text: Some(file.to_text()).filter(|text| has_content && *text != previous.text),
+            new_text: Some(file.to_text())
+                .filter(|text| has_content && text != previous.text.as_str())
+                .map(String::from),
             changes: merged.changes,
             warnings,
             reminders: merged.reminders,

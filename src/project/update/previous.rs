@@ -74,7 +74,9 @@ fn take_over(file: &mut HitboxFile, path: &Path) {
         {
             let mut fit = fit.clone();
             // A copy's errors were measured after any edit.
-            if !file.has_copies && is_earlier_fit(entry, frame) {
+            if is_same_but_for_rounding(entry, &fit)
+                || (!file.has_copies && is_earlier_fit(entry, frame))
+            {
                 fit.hitbox = entry.hitbox.clone();
             }
             entry.compare_with(&fit);
@@ -93,6 +95,11 @@ fn take_over(file: &mut HitboxFile, path: &Path) {
                 .any(is_same);
         entry.span = None;
     }
+}
+
+fn is_same_but_for_rounding(entry: &FrameEntry, fit: &FrameEntry) -> bool {
+    let [own, fitted] = [entry, fit].map(|entry| entry.hitbox.shapes().iter().map(Shape::kind));
+    own.eq(fitted) && entry.hitbox.is_near(&fit.hitbox, 1e-6)
 }
 
 /// Whether the entry's first hitbox is still as some release fitted it to `frame`.

@@ -117,10 +117,9 @@ impl<'a> Side<'a> {
         let mut edge_lines = distance..self.lines().min(distance + EDGE_WIDTH);
         let has_edge = edge_lines.any(|line| reaches(line, PLAINLY_SOLID));
         let is_invisible = !(0..self.far()).any(|line| reaches(line, INVISIBLE));
-        let strongest = (0..distance).flat_map(alphas).max().unwrap_or(0);
-        (has_edge || is_invisible).then_some(Outlier {
+        (has_edge || is_invisible).then(|| Outlier {
             distance,
-            cure: u64::from(strongest) + 1,
+            cure: u64::from((0..distance).flat_map(alphas).max().unwrap_or(0)) + 1,
         })
     }
 

@@ -81,7 +81,7 @@ fn a_mixed_folder_gets_its_grids_its_characters_and_its_exclusions() {
 #[test]
 fn a_numbered_frame_is_not_cut_at_the_gaps_between_its_sparks() {
     let sparks = spritebounds::Mask::from_fn(32, 32, |x, y| {
-        [(3, 4, 5), (22, 2, 7), (5, 21, 8), (24, 25, 4)]
+        [(5, 6, 6), (17, 8, 3), (1, 19, 2), (22, 24, 3)]
             .iter()
             .any(|&(left, top, side)| {
                 (left..left + side).contains(&x) && (top..top + side).contains(&y)

@@ -41,12 +41,12 @@
  <tile id="3">
   <properties>
    <property name="name" value="ship"/>
-   <property name="spritebounds" value="b3323956 482.8438 b85591cf"/>
+   <property name="spritebounds" value="b3323956 482.844 b85591cf"/>
   </properties>
   <image source="../../samples/ship.png" width="72" height="56"/>
   <objectgroup draworder="index">
    <object id="1" x="11.0625" y="2.125">
-    <polygon points="0,0 54.3438,23.1562 58.375,25.875 54.3438,28.5938 0,51.75 -0.1094,25.875"/>
+    <polygon points="0,0 54.3438,23.1562 58.375,25.875 54.3438,28.5938 0,51.75 -0.1093,25.875"/>
    </object>
   </objectgroup>
  </tile>
