@@ -9,7 +9,7 @@ const PALE: u64 = 180;
 const DARK: u64 = 75;
 
 pub(crate) struct Preview {
-    pub(crate) png: Vec<u8>,
+    pub(crate) png: Box<[u8]>,
     /// `pale`, `dark` or nothing.
     pub(crate) tone: &'static str,
 }
@@ -23,7 +23,7 @@ impl Preview {
             opacity += u64::from(pixel[3]);
         }
         Self {
-            png: encode_quick_png(colors),
+            png: encode_quick_png(colors).into(),
             tone: match brightness / opacity.max(1) {
                 PALE.. => "pale",
                 ..=DARK => "dark",

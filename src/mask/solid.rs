@@ -112,15 +112,17 @@ impl Solid {
         if self.threshold != Threshold::Auto {
             return self.least_alpha();
         }
-        if !self.has_color_key() && !self.limits_colors() && is_strongest_opaque(rows.clone()) {
+        let takes_any_color = !self.has_color_key() && !self.limits_colors();
+        if takes_any_color && is_strongest_opaque(rows.clone()) {
             return u8::MAX.div_ceil(2);
         }
         let mut opacities = [0u64; 256];
-        for &pixel in rows
-            .flatten()
-            .filter(|&&pixel| pixel[3] > 0 && self.allows_color(pixel))
-        {
-            opacities[usize::from(pixel[3])] += u64::from(pixel[3]);
+        for row in rows {
+            for &pixel in row {
+                if pixel[3] > 0 && (takes_any_color || self.allows_color(pixel)) {
+                    opacities[usize::from(pixel[3])] += u64::from(pixel[3]);
+                }
+            }
         }
         auto_threshold(&opacities)
     }

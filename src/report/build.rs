@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::page::Page;
 use super::{data, homes, names, page};
 use crate::compare::{Comparison, Contest, OpponentShape, Standing, only_slice};
 use crate::edits::Workspace;
@@ -40,11 +41,9 @@ pub struct Report {
 }
 
 /// The frames that are in the page.
-#[derive(Default)]
 struct ShownFrames {
     comparisons: Vec<Comparison>,
-    /// Each one's JSON.
-    records: Vec<String>,
+    page: Page,
     /// For each frame that was reached, its index in those two, or `None` if it failed.
     places: Vec<Option<usize>>,
 }
@@ -124,8 +123,8 @@ impl Report {
             "errors": Value::from_iter(report.errors.iter().map(Error::to_string)),
         }));
 
-        report.frames = shown.records.len();
-        report.html = page::with_data(&about, shown.records);
+        report.frames = shown.page.frames;
+        report.html = shown.page.finish(&about);
         Ok(report)
     }
 
@@ -168,18 +167,20 @@ impl Report {
             Ok((comparison, json::to_line(&record)))
         };
         let rounds = (0..count).step_by(FRAMES_PER_ROUND);
-        let mut shown = ShownFrames::default();
-        let mut bytes = 0;
+        let mut shown = ShownFrames {
+            comparisons: Vec::new(),
+            page: Page::new(),
+            places: Vec::new(),
+        };
         for result in rounds
             .flat_map(|start| parallel::map(start..count.min(start + FRAMES_PER_ROUND), describe))
         {
             match result {
-                Ok((_, record)) if bytes + record.len() > MAX_BYTES => break,
+                Ok((_, record)) if shown.page.bytes() + record.len() > MAX_BYTES => break,
                 Ok((comparison, record)) => {
-                    bytes += record.len();
-                    shown.places.push(Some(shown.records.len()));
+                    shown.places.push(Some(shown.page.frames));
                     shown.comparisons.push(comparison);
-                    shown.records.push(record);
+                    shown.page.add_frame(&record);
                 }
                 Err(error) => {
                     shown.places.push(None);

@@ -22,27 +22,47 @@ const SCRIPT: &str = scripts![
     "pen", "fields", "timeline", "saving", "editor", "detail", "main",
 ];
 
-/// The page, with the JSON of the whole and that of each frame in it.
-pub(super) fn with_data(about: &str, frames: Vec<String>) -> String {
-    let style = format!("<style>\n{}</style>", include_str!("web/report.css"));
-    let script = format!("<script>\n\"use strict\";\n{SCRIPT}</script>");
-    let template = include_str!("web/report.html")
-        .replacen("<!-- style -->", &style, 1)
-        .replacen("<!-- script -->", &script, 1);
-    let (head, tail) = template.split_once("<!-- data -->").unwrap_or_default();
-    let mut page = format!(
-        "{head}{DATA_ELEMENT}{{\"about\": {},\n\"frames\": [",
-        inert(about)
-    );
-    // The frames are most of the page, so each is dropped once it is copied.
-    for (index, frame) in frames.into_iter().enumerate() {
-        page += if index == 0 { "\n" } else { ",\n" };
-        page += &inert(&frame);
+/// A page that is being written. Its frames are most of it, so each goes straight in.
+pub(super) struct Page {
+    html: String,
+    /// What follows the data.
+    tail: String,
+    pub(super) frames: usize,
+}
+
+impl Page {
+    pub(super) fn new() -> Self {
+        let style = format!("<style>\n{}</style>", include_str!("web/report.css"));
+        let script = format!("<script>\n\"use strict\";\n{SCRIPT}</script>");
+        let template = include_str!("web/report.html")
+            .replacen("<!-- style -->", &style, 1)
+            .replacen("<!-- script -->", &script, 1);
+        let (head, tail) = template.split_once("<!-- data -->").unwrap_or_default();
+        Self {
+            html: format!("{head}{DATA_ELEMENT}{{\"frames\": ["),
+            tail: tail.into(),
+            frames: 0,
+        }
     }
-    let formats = inert(&export_formats().to_string());
-    page + &format!(
-        "]}}</script>\n<script id=\"formats\" type=\"application/json\">{formats}</script>{tail}"
-    )
+
+    pub(super) fn bytes(&self) -> usize {
+        self.html.len()
+    }
+
+    pub(super) fn add_frame(&mut self, json: &str) {
+        self.html += if self.frames == 0 { "\n" } else { ",\n" };
+        self.html += &inert(json);
+        self.frames += 1;
+    }
+
+    /// `about` is the JSON of all that is not a frame.
+    pub(super) fn finish(self, about: &str) -> String {
+        let formats = inert(&export_formats().to_string());
+        let rest = format!("],\n\"about\": {}}}</script>\n", inert(about));
+        let formats =
+            format!("<script id=\"formats\" type=\"application/json\">{formats}</script>");
+        self.html + &rest + &formats + &self.tail
+    }
 }
 
 /// What the page needs to offer an export command for each format.

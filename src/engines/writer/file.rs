@@ -46,6 +46,9 @@ impl File {
 
     /// Whether it is on disk already. Version control may have changed the line ends of text.
     pub(crate) fn is_saved(&self) -> bool {
+        if matches!(&self.role, FileRole::Edit(before) if *before == self.content) {
+            return true;
+        }
         let Ok(old) = std::fs::read(&self.path) else {
             return false;
         };

@@ -110,14 +110,13 @@ impl<'a> Side<'a> {
         if reaches(self.far().min(self.lines()) - 1, FAINT) {
             return None;
         }
-        let distance = (0..self.lines()).find(|&line| reaches(line, FAINT))?;
-        if distance < self.far() {
-            return None;
-        }
+        let distance = (self.far()..self.lines()).find(|&line| reaches(line, FAINT))?;
         let mut edge_lines = distance..self.lines().min(distance + EDGE_WIDTH);
         let has_edge = edge_lines.any(|line| reaches(line, PLAINLY_SOLID));
-        let is_invisible = !(0..self.far()).any(|line| reaches(line, INVISIBLE));
-        (has_edge || is_invisible).then(|| Outlier {
+        // From the inside out, since a glow is strongest there and is cleared at once.
+        let least = if has_edge { FAINT } else { INVISIBLE };
+        let is_fringe = !(0..self.far()).rev().any(|line| reaches(line, least));
+        is_fringe.then(|| Outlier {
             distance,
             cure: u64::from((0..distance).flat_map(alphas).max().unwrap_or(0)) + 1,
         })

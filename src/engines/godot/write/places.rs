@@ -192,8 +192,12 @@ fn scenes_in(folder: &Path) -> Vec<Found> {
     let output = Anchor::new(folder);
     let read = |path: PathBuf| {
         let text = text::read(&path).ok().filter(|text| is_our_scene(text))?;
+        // Only its heading and its root node are needed, and they are a small part of it.
+        let root = text.split("\n[node ").nth(1).unwrap_or_default();
+        let heading = text.lines().find(|line| line.contains("[gd_scene"));
+        let head = format!("{}\n[node {root}", heading.unwrap_or_default());
         // It may have a conflict, which is reported when it is written.
-        let sides = text
+        let sides = head
             .lines()
             .filter(|line| !line.starts_with(['<', '=', '>', '|']))
             .collect::<Vec<_>>()
