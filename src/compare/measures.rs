@@ -198,7 +198,7 @@ pub(crate) fn contests(all: &[Comparison]) -> [(&'static str, Rivals); 2] {
     ]
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
+pub(crate) fn median(mut values: Vec<f64>) -> Option<f64> {
     values.order_by(f64::total_cmp);
     let upper = values.get(values.len() / 2)?;
     let lower = values[(values.len() - 1) / 2];

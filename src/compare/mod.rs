@@ -6,4 +6,4 @@ mod measures;
 pub(crate) use contest::only_slice;
 pub use contest::{Contest, OpponentShape};
 pub use measures::{Comparison, Measured};
-pub(crate) use measures::{Rivals, Standing, baseline_error, contests, hitbox_kinds};
+pub(crate) use measures::{Rivals, Standing, baseline_error, contests, hitbox_kinds, median};

@@ -1,5 +1,6 @@
 //! Measures art until the page is full, and puts the page together.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::page::Page;
 use super::{data, homes, names, page};
-use crate::compare::{Comparison, Contest, OpponentShape, Standing, only_slice};
+use crate::compare::{Comparison, Contest, OpponentShape, median, only_slice};
 use crate::edits::Workspace;
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::{Outputs, check_is_ours, checksum, json, paths};
@@ -42,9 +43,10 @@ pub struct Report {
 
 /// The frames that are in the page.
 struct ShownFrames {
-    comparisons: Vec<Comparison>,
+    /// Each kind's errors, and under `None` those of the hitboxes.
+    errors: HashMap<Option<ShapeKind>, Vec<f64>>,
     page: Page,
-    /// For each frame that was reached, its index in those two, or `None` if it failed.
+    /// For each frame that was reached, its index in the page, or `None` if it failed.
     places: Vec<Option<usize>>,
 }
 
@@ -106,7 +108,8 @@ impl Report {
                 .insert(0, warning.with_fix("report on fewer files at a time"));
         }
 
-        let standing = |&kind: &ShapeKind| json!({"kind": kind, "median": Standing::of(kind, &shown.comparisons).median_error});
+        let median_of = |kind: Option<ShapeKind>| median(shown.errors.get(&kind)?.clone());
+        let standing = |&kind: &ShapeKind| json!({"kind": kind, "median": median_of(Some(kind))});
         let notice = |warning: &Warning| json!({"text": warning.to_string(), "urgent": warning.kind == WarningKind::Output});
         let about = json::to_line(&json!({
             "title": title(&workspace.inputs, project),
@@ -118,7 +121,7 @@ impl Report {
             "exports": Value::from_iter(sources.iter().map(|source| homes::export_command(workspace, source))),
             "animations": data::animations(sources, &shown.places),
             "standings": Value::from_iter(contest.kinds.iter().map(standing)),
-            "storedMedian": Standing::of_stored(&shown.comparisons).and_then(|standing| standing.median_error),
+            "storedMedian": median_of(None),
             "notices": Value::from_iter(report.warnings.iter().map(notice)),
             "errors": Value::from_iter(report.errors.iter().map(Error::to_string)),
         }));
@@ -168,7 +171,7 @@ impl Report {
         };
         let rounds = (0..count).step_by(FRAMES_PER_ROUND);
         let mut shown = ShownFrames {
-            comparisons: Vec::new(),
+            errors: HashMap::new(),
             page: Page::new(),
             places: Vec::new(),
         };
@@ -179,7 +182,14 @@ impl Report {
                 Ok((_, record)) if shown.page.bytes() + record.len() > MAX_BYTES => break,
                 Ok((comparison, record)) => {
                     shown.places.push(Some(shown.page.frames));
-                    shown.comparisons.push(comparison);
+                    for measured in comparison.all() {
+                        let kind = (!measured.is_stored).then(|| measured.shape.kind());
+                        shown
+                            .errors
+                            .entry(kind)
+                            .or_default()
+                            .push(measured.play.error);
+                    }
                     shown.page.add_frame(&record);
                 }
                 Err(error) => {
