@@ -4,8 +4,9 @@
 use serde_json::{Map, Value};
 
 use super::choices::{Role, Slicing};
-use super::flags::{Arity, FLAGS, Flag, Group, ReadOptions};
+use super::flags::{Arity, FLAGS, Flag, Group};
 use super::given::{BOX_PREFIX, CHOOSERS, Options, SLICINGS, Setting, split_box_key};
+use super::read::ReadOptions;
 use crate::error::{Error, Result, unknown_name};
 use crate::files::json;
 use crate::fit::{CircleKind, Fit, FitOptions};
