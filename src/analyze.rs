@@ -130,12 +130,8 @@ impl Analysis {
     fn of_source(source: &Source, kinds: &[ShapeKind]) -> Self {
         let fit = source.options().fit_options();
         let fit_all = |mask: &Mask| {
-            ShapesByKind(
-                kinds
-                    .iter()
-                    .map(|&kind| (kind, mask.fit(kind, &fit)))
-                    .collect(),
-            )
+            let shapes = kinds.iter().map(|&kind| (kind, mask.fit(kind, &fit)));
+            ShapesByKind(shapes.collect())
         };
         let frames = parallel::map(&source.frames, |frame| FrameBounds {
             file: frame.file.clone(),
@@ -143,10 +139,7 @@ impl Analysis {
             index: frame.index,
             size: frame.mask.size(),
             region: frame.region,
-            image: frame
-                .image
-                .as_ref()
-                .map(|image| image.display().to_string()),
+            image: frame.image.as_ref().map(|own| own.display().to_string()),
             pixels: frame.mask.count(),
             extremes: frame.mask.extremes(),
             shapes: fit_all(&frame.mask),
@@ -178,14 +171,9 @@ impl Analysis {
             runners_up: layout.runners_up.iter().map(with_flags).collect(),
             frames: source.frames.len(),
         };
-        let polygons = frames
-            .iter()
-            .map(|bounds| bounds.shapes.get(ShapeKind::Polygon));
-        let polygons = source
-            .frames
-            .iter()
-            .zip(polygons)
-            .filter_map(|(frame, shape)| Some((frame, shape?)));
+        let pairs = source.frames.iter().zip(&frames);
+        let polygons =
+            pairs.filter_map(|(frame, own)| Some((frame, own.shapes.get(ShapeKind::Polygon)?)));
         let mut warnings = source.warnings.clone();
         warnings.extend(sliver_warning(polygons));
         Self {

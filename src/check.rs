@@ -1,21 +1,22 @@
 //! Checks stored hitboxes against the art as it is now.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::engines::games::game_of;
 use crate::engines::survey::audit::{Auditor, NodeAudit, UnpairedNode};
-use crate::engines::survey::{Game, Survey, Unpaired, is_project_file};
+use crate::engines::survey::{Game, SpriteNode, Survey, Unpaired, is_project_file};
 use crate::engines::tiled::read::{FileKind, kind_of};
-use crate::error::{Error, Result, Warning, WarningKind, keep_errors};
+use crate::error::{Context, Error, Result, Warning, keep_errors};
 use crate::files::globs::Glob;
-use crate::files::paths::Anchor;
+use crate::files::paths::{self, Anchor};
 use crate::files::unread::Unread;
-use crate::files::{mentioned_files, paths, text};
+use crate::files::{mentioned_files, text};
 use crate::format::count;
-use crate::geometry::Shape;
 use crate::hitboxes::{Finding, FrameEntry, HitboxFile, Status, StoredArt, StoredHitboxes};
 use crate::load::folder::Slicers;
 use crate::load::{Batch, Input, Loader, NameCheck, no_such_name, read_atlas, search_folder};
@@ -54,7 +55,7 @@ impl Check {
     /// file or one file of a Godot, Unity or GameMaker game. The loader's options give the gates, such as `max-overhang`.
     pub fn run(path: impl AsRef<Path>, loader: impl Into<Loader>) -> Result<Self> {
         let path = path.as_ref();
-        let check = Self::of_file(path, &loader.into()).map_err(|error| error.in_file(path))?;
+        let check = Self::of_file(path, &loader.into()).in_file(path)?;
         Ok(check.concluded(path))
     }
 
@@ -96,35 +97,19 @@ impl Check {
             gates: options.gates,
             rules: loader.project.as_deref(),
         };
-        let nodes = parallel::try_map(&survey.sprite_nodes, |sprite_node| {
-            auditor.audit(sprite_node)
-        })?
-        .concat();
-        let is_exempt = |shape: &Unpaired| {
-            auditor
-                .rules
-                .is_some_and(|rules| rules.exempts(&shape.scene, &shape.node))
-        };
-        let is_incomplete = survey.has_broken_art
-            || survey
-                .unpaired
-                .iter()
-                .any(|shape| shape.is_unread() && !is_exempt(shape));
+        let nodes = parallel::try_map(&survey.sprite_nodes, |node| auditor.audit(node))?.concat();
+        let is_unread =
+            |shape: &Unpaired| shape.is_unread() && !loader.exempts(&shape.scene, &shape.node);
+        let is_incomplete = survey.has_broken_art || survey.unpaired.iter().any(is_unread);
         let unpaired = survey.unpaired.into_iter().map(|shape| UnpairedNode {
             scene: auditor.root.path_to(&shape.scene),
             node: shape.node,
             reason: shape.reason,
         });
 
-        let animations = survey
-            .sprite_nodes
-            .iter()
-            .flat_map(|sprite_node| &sprite_node.animations);
-        let mut files: Vec<PathBuf> = animations
-            .flat_map(|animation| &animation.keyframes)
-            .map(|keyframe| keyframe.image().into())
-            .collect();
-        files.dedup();
+        let keyframes = survey.sprite_nodes.iter().flat_map(SpriteNode::keyframes);
+        let images = keyframes.map(|keyframe| keyframe.image().into());
+        let mut files: Vec<PathBuf> = images.dedup().collect();
         files.extend(game.files_read());
         if is_project_file(path) || path.is_dir() {
             // Art that no shape stands for is the game's all the same.
@@ -143,11 +128,9 @@ impl Check {
             ..Self::default()
         };
         if check.nodes.is_empty() && check.unpaired.is_empty() && check.errors.is_empty() {
-            check.warnings.push(Warning::new(
-                WarningKind::Input,
-                path,
-                "it has no 2D collision shape",
-            ));
+            check
+                .warnings
+                .push(Warning::input(path, "it has no 2D collision shape"));
         }
         Ok(check)
     }
@@ -174,26 +157,25 @@ impl Check {
             let name = options.hitbox.as_ref();
             let hitbox = name.map_or(boxes.first.as_ref(), |name| boxes.further.get(name))?;
             let gates = gates_for(&options, name);
-            (!hitbox.is_empty())
-                .then(|| Ok(judge_hitbox(frame, hitbox.shapes(), gates, name.is_none())))
+            (!hitbox.is_empty()).then(|| {
+                Ok(Finding::measured(
+                    frame.clone(),
+                    hitbox.shapes(),
+                    gates,
+                    name.is_none(),
+                ))
+            })
         };
-        let results = parallel::map(&source.frames, judge)
-            .into_iter()
-            .flatten()
-            .collect();
-        check.findings = keep_errors(results, &mut check.errors);
+        let results = parallel::map(&source.frames, judge).into_iter();
+        check.findings = keep_errors(results.flatten(), &mut check.errors);
         if check.findings.is_empty() && check.errors.is_empty() {
             let fix = "draw some in Tiled, or add them with export --to tiled";
             return Err(Error::invalid("no tile has a collision shape to check").with_fix(fix));
         }
         if skipped > 0 {
-            let message = format!(
-                "skipped {} without area, such as points and open lines",
-                count(skipped, "collision object")
-            );
-            check
-                .warnings
-                .push(Warning::new(WarningKind::Input, path, message));
+            let objects = count(skipped, "collision object");
+            let message = format!("skipped {objects} without area, such as points and open lines");
+            check.warnings.push(Warning::input(path, message));
         }
         Ok(check)
     }
@@ -207,10 +189,9 @@ impl Check {
         let listed = stored.art.iter().filter(|art| is_there(&art.path));
         // It is read as plain art, since a check takes frames that are new or gone in its stride.
         let plain = |art: &StoredArt| {
-            Ok(Input {
-                stored: None,
-                ..loader.stored_input(&stored, art)
-            })
+            let mut input = loader.stored_input(&stored, art);
+            input.stored = None;
+            Ok(input)
         };
         let mut inputs: Vec<Result<Input>> = listed.map(plain).collect();
 
@@ -222,36 +203,22 @@ impl Check {
             loader.exclusions.push(exclusion_from(folder, written)?);
         }
         let mut partly_exported = HashSet::new();
+        let mut exported = Vec::new();
         for input in &stored.file.inputs {
             let (path, frame) = paths::split_frame(&paths::resolve(folder, input));
             partly_exported.extend(frame.map(|_| paths::identity(&path)));
-            let found = if path.is_dir() {
-                search_folder(&path, &loader, &mut Slicers::default())
-            } else {
-                Vec::new()
-            };
-            // A folder that is now empty is no error.
-            let found = found.into_iter().filter(|file| {
-                file.as_ref().map_or_else(
-                    |error| error.file() != Some(&path) || path.read_dir().is_err(),
-                    |file| stored.art_of(file).is_none(),
-                )
-            });
-            inputs.extend(found.map(|file| {
-                Ok(Input {
-                    is_found: true,
-                    ..loader.input(&file?)?
-                })
-            }));
+            if path.is_dir() {
+                let mut found = search_folder(&path, &loader, &mut Slicers::default());
+                found.retain(|file| match file {
+                    Ok(file) => stored.art_of(file).is_none(),
+                    // A folder that is now empty is no error.
+                    Err(error) => error.file() != Some(&path) || path.read_dir().is_err(),
+                });
+                inputs.extend(loader.found_inputs(found));
+            }
+            exported.push(path);
         }
-
         // New art takes the place that another export would give it.
-        let exported: Vec<PathBuf> = stored
-            .file
-            .inputs
-            .iter()
-            .map(|input| paths::split_frame(&paths::resolve(folder, input)).0)
-            .collect();
         inputs.order_by_key(|input| {
             let path = &input.as_ref().ok()?.path;
             let place = exported.iter().position(|start| path.starts_with(start));
@@ -297,17 +264,9 @@ impl Check {
         unread: &Unread,
         loader: &Loader,
     ) -> Result<()> {
-        let names: BTreeSet<&String> = stored
-            .file
-            .frames
-            .iter()
-            .flat_map(FrameEntry::hitbox_names)
-            .collect();
-        if let Some(name) = loader
-            .base
-            .hitbox
-            .as_ref()
-            .filter(|name| !names.contains(name))
+        let names = stored.file.hitbox_names();
+        if let Some(name) = &loader.base.hitbox
+            && !names.contains(name)
         {
             return Err(no_such_name("hitbox", name, names).in_file(&stored.path));
         }
@@ -317,11 +276,8 @@ impl Check {
             let mut entries = stored.entries_of(source).into_iter();
             for of_file in source.frames_by_file() {
                 let options = loader.options_for(&of_file[0].file)?;
-                for (frame, entry) in of_file
-                    .iter()
-                    .zip(&mut entries)
-                    .filter(|(frame, _)| frame.is_wanted)
-                {
+                let pairs = of_file.iter().zip(&mut entries);
+                for (frame, entry) in pairs.filter(|(frame, _)| frame.is_wanted) {
                     let entry = entry.map(|index| &stored.file.frames[index]);
                     met.extend(entry.map(|entry| (&entry.file, &entry.name)));
                     frames.push((frame, entry, options.clone()));
@@ -332,7 +288,7 @@ impl Check {
             judge(frame, entry, &options)
         });
         for art in &stored.art {
-            let entries = art.entries.iter().map(|&index| &stored.file.frames[index]);
+            let entries = stored.entries_for(art);
             for entry in entries.filter(|entry| !met.contains(&(&entry.file, &entry.name))) {
                 let status = if unread.contains(&art.path) {
                     Status::Failed
@@ -371,21 +327,32 @@ impl Check {
             .chain(self.nodes.iter().map(|node| &node.measures))
     }
 
+    pub(crate) fn count(&self, status: Status) -> usize {
+        let statuses = self.findings.iter().map(|finding| finding.status);
+        statuses.filter(|&own| own == status).count()
+    }
+
+    /// How many frames are not ok, such as `2 changed, 1 new`. `None` if all are.
+    pub(crate) fn tally(&self) -> Option<String> {
+        let describe = |status: Status| match self.count(status) {
+            0 => None,
+            frames => Some(format!("{frames} {}", status.name())),
+        };
+        let faults = [Status::Changed, Status::New, Status::Gone, Status::Failed];
+        let tally = faults.into_iter().filter_map(describe).join(", ");
+        (!tally.is_empty()).then_some(tally)
+    }
+
     /// [`Check::nodes`] by their shape, each with all its animations. Those that look like
     /// accidents come first, and then those that fail a gate. Sprites come before tiles.
     pub(crate) fn by_node(&self) -> Vec<&[NodeAudit]> {
-        let mut shapes: Vec<_> = self
-            .nodes
-            .chunk_by(|a, b| (&a.scene, &a.node) == (&b.scene, &b.node))
-            .collect();
-        let looks_meant =
-            |audits: &[NodeAudit]| audits.iter().all(|audit| audit.suspicion.is_none());
-        let passes = |audits: &[NodeAudit]| {
-            audits
-                .iter()
-                .all(|audit| audit.measures.status == Status::Ok)
-        };
-        shapes.order_by_key(|audits| (looks_meant(audits), passes(audits), audits[0].is_tile));
+        let is_same = |a: &NodeAudit, b: &NodeAudit| a.scene == b.scene && a.node == b.node;
+        let mut shapes = self.nodes.chunk_by(is_same).collect_vec();
+        shapes.order_by_key(|audits| {
+            let looks_meant = audits.iter().all(|audit| audit.suspicion.is_none());
+            let passes = audits.iter().all(|each| each.measures.status == Status::Ok);
+            (looks_meant, passes, audits[0].is_tile)
+        });
         shapes
     }
 
@@ -410,10 +377,8 @@ fn exclusion_from(folder: &Path, written: &str) -> Result<Glob> {
         start.pop();
         glob = rest;
     }
-    Glob::with_contents(&format!(
-        "{}/{glob}",
-        Glob::escape(&paths::with_slashes(&start))
-    ))
+    let start = Glob::escape(&paths::with_slashes(&start));
+    Glob::with_contents(&format!("{start}/{glob}"))
 }
 
 /// Those of the hitbox called `name`, or else the general ones.
@@ -428,11 +393,8 @@ fn judge(frame: &Frame, entry: Option<&FrameEntry>, options: &ReadOptions) -> Fi
     };
     // The game's own shapes are judged as the game has them now.
     let mut entry = Cow::Borrowed(entry);
-    if let Some(Ok(boxes)) = frame
-        .stored
-        .as_ref()
-        .filter(|_| entry.game_shapes_for.is_some() && !entry.is_hand_made())
-    {
+    let is_games = entry.game_shapes_for.is_some() && !entry.is_hand_made();
+    if is_games && let Some(Ok(boxes)) = &frame.stored {
         entry.to_mut().hitbox = boxes.first.clone().unwrap_or_default();
         entry.to_mut().boxes.clone_from(&boxes.further);
     }
@@ -447,7 +409,7 @@ fn judge(frame: &Frame, entry: Option<&FrameEntry>, options: &ReadOptions) -> Fi
                         .is_some_and(|bounds| bounds.overlaps(&frame.canvas().into()));
                 let must_touch =
                     name == entry.hitbox_name.as_ref() && entry.is_hand_made() && !is_shared;
-                judge_hitbox(frame, hitbox.shapes(), gates, must_touch)
+                Finding::measured(frame.clone(), hitbox.shapes(), gates, must_touch)
             }
             // A frame may go without a named hitbox, and then there is nothing to measure.
             _ => Finding::without_art(&frame.file, &frame.name, Status::Ok),
@@ -455,32 +417,17 @@ fn judge(frame: &Frame, entry: Option<&FrameEntry>, options: &ReadOptions) -> Fi
     };
     let name = options.hitbox.as_ref().or(entry.hitbox_name.as_ref());
     let mut finding = measure(name);
-    for further in options
-        .gates_by_box
-        .keys()
-        .filter(|&further| options.hitbox.is_none() && Some(further) != name)
-    {
+    let gated = options.gates_by_box.keys();
+    for further in gated.filter(|&own| options.hitbox.is_none() && Some(own) != name) {
         let of_further = measure(Some(further));
 
         if finding.status == Status::Ok && of_further.status != Status::Ok {
-            finding = Finding {
-                hitbox: Some(further.clone()),
-                ..of_further
-            };
+            finding = of_further;
+            finding.hitbox = Some(further.clone());
         }
     }
     if entry.awaits_review() || !entry.is_for(&frame.mask) {
         finding.status = Status::Changed;
     }
     finding
-}
-
-/// A frame's first hitbox stands for its art, and must touch it. A further one may be a sensor.
-fn judge_hitbox(frame: &Frame, shapes: &[Shape], gates: Gates, must_touch: bool) -> Finding {
-    let finding = Finding::measured(frame.clone(), shapes, gates);
-    if must_touch {
-        finding.failing_if_apart()
-    } else {
-        finding
-    }
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::fit::{Fit, FitOptions};
 use crate::geometry::{Point, ShapeKind};
 use crate::options::Group::{Choice, Cutting, Fitting, Frames, Poses, Roles, Solid};
@@ -43,10 +45,8 @@ pub(crate) fn collide(
             Point { x, y } if is_duel && [x, y] != [1.0; 2] => format!(",scale_x={x},scale_y={y}"),
             _ => String::new(),
         };
-        quote(&format!(
-            "{}@{position}{field}{scale}",
-            stored_argument(frame)
-        ))
+        let art = stored_argument(frame);
+        quote(&format!("{art}@{position}{field}{scale}"))
     };
     let mut words = vec![
         argument(frame, ours, "0,0"),
@@ -85,8 +85,19 @@ pub(crate) fn export(frame: &Frame, groups: &[Group], has_project: bool) -> Stri
 /// The same for a whole sprite, with the user's `flags`.
 pub(crate) fn export_sprite(files: &[&Path], flags: &Options) -> String {
     let word = |file: &&Path| quote(&not_as_flag(file.display().to_string()));
-    let words = files.iter().map(word).chain(flag_words(flags));
-    format!("spritebounds export {}", Vec::from_iter(words).join(" "))
+    let mut words = files.iter().map(word).chain(flag_words(flags));
+    format!("spritebounds export {}", words.join(" "))
+}
+
+/// What to run when the art under a hand-made hitbox has changed. `is_games` is for a game's own shape.
+pub(crate) fn review_advice(art: &Path, is_games: bool) -> String {
+    let art = quote(&art.to_string_lossy());
+    let refit = if is_games {
+        format!("export {art} --in-place")
+    } else {
+        format!("update --refit {art}")
+    };
+    format!("if they still fit, run update --accept {art}, and to have them fitted anew, {refit}")
 }
 
 /// Whether one frame of a command can be given the hitbox that `frame` was fitted. A scene's sprites

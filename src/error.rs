@@ -3,9 +3,12 @@
 //! A message is a cause and then a fix. It names an option by its flag, which is also its key in a
 //! project file.
 
+use std::fmt;
+use std::io;
 use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
+
+use itertools::Itertools;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -148,6 +151,22 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// Says where the error of a result lies, as [`Error`]'s methods of these names do.
+pub(crate) trait Context {
+    fn in_file(self, file: impl AsRef<Path>) -> Self;
+    fn at_line(self, line: usize) -> Self;
+}
+
+impl<T> Context for Result<T> {
+    fn in_file(self, file: impl AsRef<Path>) -> Self {
+        self.map_err(|cause| cause.in_file(file))
+    }
+
+    fn at_line(self, line: usize) -> Self {
+        self.map_err(|cause| cause.at_line(line))
+    }
+}
+
 /// What a [`Warning`] is about, so that a batch can sum its warnings up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -206,7 +225,19 @@ impl Warning {
 
     /// For a fault in `file` that the work can do without.
     pub(crate) fn from_error(error: Error, file: impl Into<PathBuf>) -> Self {
-        Self::new(WarningKind::Input, file, error.message())
+        Self::input(file, error.message())
+    }
+
+    pub(crate) fn input(file: impl Into<PathBuf>, cause: impl Into<String>) -> Self {
+        Self::new(WarningKind::Input, file, cause)
+    }
+
+    pub(crate) fn output(file: impl Into<PathBuf>, cause: impl Into<String>) -> Self {
+        Self::new(WarningKind::Output, file, cause)
+    }
+
+    pub(crate) fn dropped(file: impl Into<PathBuf>, cause: impl Into<String>) -> Self {
+        Self::new(WarningKind::Dropped, file, cause)
     }
 
     /// Says what the user can do about it.
@@ -229,7 +260,7 @@ pub(crate) fn list_names(names: impl IntoIterator<Item: fmt::Display>) -> String
 
     let mut names = names.into_iter();
     let shown = names.by_ref().take(MAX_SHOWN);
-    let list = Vec::from_iter(shown.map(|name| format!("\"{name}\""))).join(", ");
+    let list = shown.map(|name| format!("\"{name}\"")).join(", ");
     match names.count() {
         0 => list,
         hidden => format!("{list} and {hidden} more"),
@@ -255,13 +286,11 @@ pub(crate) fn contain_panic<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// The values, with the errors added to `errors`.
-pub(crate) fn keep_errors<T>(results: Vec<Result<T>>, errors: &mut Vec<Error>) -> Vec<T> {
-    let mut values = Vec::new();
-    for result in results {
-        match result {
-            Ok(value) => values.push(value),
-            Err(error) => errors.push(error),
-        }
-    }
+pub(crate) fn keep_errors<T>(
+    results: impl IntoIterator<Item = Result<T>>,
+    errors: &mut Vec<Error>,
+) -> Vec<T> {
+    let (values, failed): (Vec<T>, Vec<Error>) = results.into_iter().partition_result();
+    errors.extend(failed);
     values
 }

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use itertools::{Itertools, iproduct};
+
 use crate::engines::Target;
 use crate::engines::writer::{
     File, Format, GodotBody, Job, Output, Subject, WriteOptions, save_all,
@@ -12,7 +14,7 @@ use crate::files::paths;
 use crate::files::unread::Unread;
 use crate::format::percent;
 use crate::geometry::ShapeKind;
-use crate::hitboxes::{FrameEntry, Need, sliver_warning};
+use crate::hitboxes::{Need, sliver_warning};
 use crate::load::{Batch, Loader};
 use crate::options::Colors;
 use crate::parallel::Progress;
@@ -69,26 +71,17 @@ impl Export {
         let batch = Batch::find(paths, loader);
         let results = batch.read(|source| {
             let mut subject = measured_subject(source, format, &options);
-            if !keeps_colors
-                && format
-                    .needs_images
-                    .is_some_and(|needs_images| !needs_images(&subject.art))
-            {
-                subject
-                    .art
-                    .frames
-                    .iter_mut()
-                    .for_each(|frame| frame.colors = None);
+            let is_drawn_anew = format.needs_images.is_none_or(|needs| needs(&subject.art));
+            for frame in &mut subject.art.frames {
+                frame.colors.take_if(|_| !keeps_colors && !is_drawn_anew);
             }
             progress(batch.size_hint());
             subject
         });
         let mut errors = Vec::new();
         let subjects = keep_errors(results, &mut errors);
-        let warnings = subjects
-            .iter()
-            .flat_map(|subject| subject.art.warnings.clone())
-            .collect();
+        let art = subjects.iter().map(|subject| &subject.art);
+        let warnings = art.flat_map(|art| art.warnings.clone()).collect();
         let inputs = paths.iter().map(|path| path.as_ref().into()).collect();
         Ok(Self {
             body: None,
@@ -113,10 +106,8 @@ impl Export {
     /// of art that could not be read stay.
     pub fn write(&self, output: &Path, force: bool) -> Result<(Vec<PathBuf>, Vec<Warning>)> {
         // An animation that has lost a step must not replace one that is whole.
-        let has_earlier_output = output.is_file()
-            || output
-                .read_dir()
-                .is_ok_and(|mut files| files.next().is_some());
+        let has_earlier_output =
+            output.is_file() || output.read_dir().into_iter().flatten().next().is_some();
         let mut subjects = self.subjects.clone();
         subjects.retain(|subject| !(subject.art.is_incomplete && has_earlier_output));
         if subjects.is_empty() {
@@ -128,36 +119,25 @@ impl Export {
         };
         let mut job =
             Job::new(self.format, &options, &subjects, output).of_batch(&self.batch, &self.inputs);
-        let read: HashSet<PathBuf> = subjects
-            .iter()
-            .flat_map(|subject| subject.art.files())
-            .collect();
-        let failed = self
-            .batch
-            .art_files()
-            .into_iter()
-            .filter(|file| !read.contains(file) && file.is_file());
-        job.failed_art = failed.map(|file| paths::identity(&file)).collect();
-        let listed = job
-            .hitbox_files
-            .iter()
-            .flat_map(|stored| &stored.art)
-            .map(|art| &art.path);
+        let art = subjects.iter().map(|subject| &subject.art);
+        let read: HashSet<PathBuf> = art.flat_map(Source::files).collect();
+        let mut failed = self.batch.art_files();
+        failed.retain(|file| !read.contains(file) && file.is_file());
+        job.failed_art = failed.iter().map(|file| paths::identity(file)).collect();
+        let listed = job.hitbox_files.iter().flat_map(|stored| &stored.art);
+        let listed = listed.map(|art| &art.path);
         job.unread = Unread::new(self.inputs.iter().chain(listed), &read, &self.errors);
 
         job.force.is_for_all = force;
         let mut made = Output::default();
         // In a format that lacks some kinds, the kind that was asked for does stand in for those.
-        if let (Some(kind), Some(stored), true) = (
-            options.shape,
-            job.hitbox_files.first(),
-            self.format.shapes == ShapeKind::ALL,
-        ) {
+        if let Some((kind, stored)) = options.shape.zip(job.hitbox_files.first())
+            && self.format.shapes == ShapeKind::ALL
+        {
             let cause = format!("--shape {kind} does not change its stored shapes");
-            made.warnings.push(
-                Warning::new(WarningKind::Shape, &*stored.path, cause)
-                    .with_fix("to fit new ones, export the art itself"),
-            );
+            let warning = Warning::new(WarningKind::Shape, &*stored.path, cause);
+            let fix = "to fit new ones, export the art itself";
+            made.warnings.push(warning.with_fix(fix));
         }
         (self.format.write)(&job, &mut made)?;
         if let Some(error) = made.errors.into_iter().next() {
@@ -166,10 +146,8 @@ impl Export {
         made.warnings
             .extend(made.files.iter().filter_map(File::dropped_warning));
         save_all(&made.files, &self.batch.protected_files(), &job.force)?;
-        Ok((
-            made.files.into_iter().map(|file: File| file.path).collect(),
-            made.warnings,
-        ))
+        let written = made.files.into_iter().map(|file| file.path);
+        Ok((written.collect(), made.warnings))
     }
 }
 
@@ -180,20 +158,14 @@ impl<'a> Job<'a> {
         self.inputs = inputs;
         self.hitbox_files = batch.hitbox_files();
         self.flags = loader.flags.clone();
-        self.exclusions.extend(
-            loader
-                .exclusions
-                .iter()
-                .map(|glob| (None, glob.text.clone())),
-        );
+        for glob in &loader.exclusions {
+            self.exclusions.push((None, glob.text.clone()));
+        }
         if let Some(rules) = &loader.project {
-            let root = paths::folder_of(&rules.file);
-            self.exclusions.extend(
-                rules
-                    .exclusions
-                    .iter()
-                    .map(|pattern| (Some(root), pattern.glob.text.clone())),
-            );
+            let root = Some(paths::folder_of(&rules.file));
+            for pattern in &rules.exclusions {
+                self.exclusions.push((root, pattern.glob.text.clone()));
+            }
         }
         self
     }
@@ -205,36 +177,24 @@ pub(crate) fn measured_subject(art: Source, format: &Format, options: &WriteOpti
     let mut subject = Subject::new(art, format, options);
     subject.measure();
     let fitted = || subject.frames().filter(|(frame, _)| frame.is_fitted());
-    let shapes = fitted().flat_map(|(frame, entry)| {
-        entry
-            .hitbox
-            .shapes()
-            .iter()
-            .map(move |shape| (frame, shape))
-    });
+    let shapes = fitted().flat_map(|(frame, entry)| iproduct!([frame], entry.hitbox.shapes()));
     let mut warnings = Vec::from_iter(sliver_warning(shapes));
 
     let roles = &subject.art.options().roles;
     if let Some(limit) = roles.max_error.filter(|_| roles.shape.is_none()) {
-        let over: Vec<&FrameEntry> = fitted()
-            .map(|(_, entry)| entry)
-            .filter(|entry| entry.error > Some(limit))
-            .collect();
+        let mut over = fitted().map(|(_, entry)| entry).collect_vec();
+        over.retain(|entry| entry.error > Some(limit));
         if let Some(worst) = over.iter().filter_map(|entry| entry.error).reduce(f64::max) {
             let names = list_names(over.iter().map(|entry| &entry.name));
             let cause = format!(
                 "no shape is within --max-error {limit} for {names}, so the best was taken, at up to {}",
                 percent(worst)
             );
-            let more = if format.shapes.contains(&ShapeKind::Polygon) {
-                " or more --max-vertices"
-            } else {
-                ""
-            };
-            warnings.push(
-                Warning::new(WarningKind::Shape, &subject.art.file, cause)
-                    .with_fix(format!("try --fit balanced{more}")),
-            );
+            let mut fix = String::from("try --fit balanced");
+            if format.shapes.contains(&ShapeKind::Polygon) {
+                fix += " or more --max-vertices";
+            }
+            warnings.push(Warning::new(WarningKind::Shape, &subject.art.file, cause).with_fix(fix));
         }
     }
     subject.art.warnings.extend(warnings);

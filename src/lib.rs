@@ -58,6 +58,7 @@
 mod accuracy;
 #[cfg(feature = "cli")]
 mod analyze;
+mod cache;
 #[cfg(feature = "tools")]
 mod check;
 #[cfg(feature = "cli")]

@@ -10,6 +10,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 
+use crate::cache::locked;
 use crate::error::{Error, Result};
 
 /// Room for three decoded 4096 × 4096 images at once.
@@ -76,7 +77,7 @@ impl Reservation {
             return Self { bytes: 0 };
         }
         let bytes = bytes.min(BUDGET_BYTES);
-        let in_use = BYTES_IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        let in_use = locked(&BYTES_IN_USE);
         let mut in_use = RELEASED
             .wait_while(in_use, |used| *used + bytes > BUDGET_BYTES)
             .unwrap_or_else(PoisonError::into_inner);
@@ -95,7 +96,7 @@ impl Reservation {
 impl Drop for Reservation {
     fn drop(&mut self) {
         if self.bytes > 0 {
-            *BYTES_IN_USE.lock().unwrap_or_else(PoisonError::into_inner) -= self.bytes;
+            *locked(&BYTES_IN_USE) -= self.bytes;
             RELEASED.notify_all();
         }
     }
@@ -114,7 +115,7 @@ pub(crate) static SUSPECT: Mutex<Suspect> = Mutex::new(Suspect {
 
 pub(crate) fn suspect(file: &Path, frames: usize) {
     let file = file.to_string_lossy().replace(char::is_control, "?");
-    let mut suspect = SUSPECT.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut suspect = locked(&SUSPECT);
     if frames >= suspect.frames {
         *suspect = Suspect { file, frames };
     }

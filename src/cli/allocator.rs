@@ -6,9 +6,9 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
-use std::sync::PoisonError;
 
 use super::console::EXIT_ERROR;
+use crate::cache::locked;
 use crate::memory::{IS_ASKING, SUSPECT};
 
 /// The system's allocator, which does not return if it has nothing to give.
@@ -45,7 +45,7 @@ fn checked(block: *mut u8) -> *mut u8 {
 /// Nothing here may allocate. The lock also keeps a second thread from saying the same.
 #[cold]
 fn give_up() -> ! {
-    let suspect = SUSPECT.lock().unwrap_or_else(PoisonError::into_inner);
+    let suspect = locked(&SUSPECT);
     let separator = if suspect.file.is_empty() { "" } else { ": " };
     let cause = "the work is past the limit of the memory available; split the art or shrink it\n";
     for part in ["error: ", &suspect.file, separator, cause] {

@@ -1,18 +1,18 @@
 //! What `spritebounds check` prints for a game.
 
-use std::io;
-
-use anstyle::Style;
+use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::console::PLAIN;
+use super::table::MEASURES;
+use crate::Check;
+use crate::Status;
 use crate::cli::console::{BAD, Console, DIM, DOUBTFUL, Format, GOOD};
-use crate::cli::table;
-use crate::cli::table::{Cell, MAX_ROWS};
+use crate::cli::table::{self, Cell, MAX_ROWS};
 use crate::engines::survey::audit::{NodeAudit, Suspicion, UnpairedNode};
 use crate::engines::writer::Refit;
 use crate::files::paths::with_slashes;
-use crate::format::{count, number};
-use crate::{Check, Status};
+use crate::format::count;
 
 /// The text lists the shapes that fail, and others up to this many in all.
 const MIN_ROWS: usize = 20;
@@ -23,15 +23,12 @@ pub fn report(
     fixed: Option<&Refit>,
     fails_on_findings: bool,
     console: &mut Console,
-) -> io::Result<()> {
+) {
     let shapes = check.by_node();
     let fails = |audit: &NodeAudit| {
         audit.measures.status != Status::Ok || (fails_on_findings && audit.suspicion.is_some())
     };
-    let failed = shapes
-        .iter()
-        .filter(|audits| audits.iter().any(fails))
-        .count();
+    let failed = count_with(&shapes, fails);
     if failed > 0 {
         let all = count(shapes.len(), "collision shape");
         console.failed_gate = Some(format!(
@@ -48,18 +45,16 @@ pub fn report(
             console.json(&result)
         }
         Format::Csv => {
-            let headings = [
-                "scene",
-                "node",
-                "sprite",
-                "animation",
-                "status",
-                "iou",
-                "overhang",
-                "exposed",
-                "findings",
-            ];
-            console.csv(&headings, check.nodes.iter().map(csv_row))
+            let headings = "scene node sprite animation status iou overhang exposed findings";
+            let record = |audit: &NodeAudit| {
+                let mut record = json_record(audit);
+                record["findings"] = json!(audit.suspicion);
+                record
+            };
+            console.csv(
+                &headings.split(' ').collect_vec(),
+                check.nodes.iter().map(record),
+            )
         }
         Format::Text => print_text(check, &shapes, console),
     }
@@ -84,128 +79,79 @@ fn json_record(audit: &NodeAudit) -> Value {
     })
 }
 
-fn csv_row(audit: &NodeAudit) -> Vec<String> {
-    vec![
-        table::text(with_slashes(&audit.scene)),
-        table::text(&audit.node),
-        table::text(&audit.sprite),
-        table::text(audit.animation.as_deref().unwrap_or_default()),
-        audit.measures.status.name().into(),
-        table::value(audit.measures.iou),
-        table::value(audit.measures.overhang),
-        table::value(audit.measures.exposed),
-        table::value(audit.suspicion.map(|suspicion| suspicion.name())),
-    ]
+/// How many of the shapes are like that in some animation.
+fn count_with(shapes: &[&[NodeAudit]], is_it: impl Fn(&NodeAudit) -> bool) -> usize {
+    shapes.iter().filter(|own| own.iter().any(&is_it)).count()
 }
 
-fn print_text(check: &Check, shapes: &[&[NodeAudit]], console: &mut Console) -> io::Result<()> {
-    let suspects = shapes
-        .iter()
-        .take_while(|audits| audits.iter().any(|audit| audit.suspicion.is_some()))
-        .count();
-    for alike in shapes[..suspects]
-        .chunk_by(|a, b| NodeAudit::share_advice(a, b))
-        .take(MAX_ROWS)
-    {
-        for audits in alike {
-            console.line(
-                DOUBTFUL,
-                &format!("{}#{}", with_slashes(&audits[0].scene), audits[0].node),
-            )?;
+fn print_text(check: &Check, shapes: &[&[NodeAudit]], console: &mut Console) {
+    let suspects = count_with(shapes, |audit| audit.suspicion.is_some());
+    let groups = shapes[..suspects].chunk_by(|a, b| NodeAudit::share_advice(a, b));
+    for alike in groups.take(MAX_ROWS) {
+        for NodeAudit { scene, node, .. } in alike.iter().map(|audits| &audits[0]) {
+            console.line(DOUBTFUL, format!("{}#{node}", with_slashes(scene)));
         }
-        let audits = alike[0];
         // A shape that is misplaced is so in every animation, and that is said once.
-        let mut found: Vec<&NodeAudit> = audits
+        let found = alike[0]
             .iter()
-            .filter(|audit| audit.suspicion.is_some())
-            .collect();
-        found.dedup_by(|later, earlier| {
-            later.suspicion == earlier.suspicion && later.suspicion != Some(Suspicion::LeftBehind)
-        });
-        for advice in found.iter().filter_map(|audit| audit.advice.as_ref()) {
-            console.line(Style::new(), &format!("  {advice}"))?;
+            .filter_map(|audit| audit.suspicion.zip(audit.advice.as_ref()));
+        for (_, advice) in found.dedup_by(|a, b| a.0 == b.0 && a.0 != Suspicion::LeftBehind) {
+            console.line(PLAIN, format!("  {advice}"));
         }
-        console.blank_line()?;
+        console.blank_line();
     }
 
-    let failing = shapes
-        .iter()
-        .filter(|audits| {
-            audits
-                .iter()
-                .any(|audit| audit.measures.status != Status::Ok)
-        })
-        .count();
-    let shown = (suspects + failing)
-        .clamp(MIN_ROWS, MAX_ROWS)
-        .min(shapes.len());
-    if shown > 0 {
-        let headings = [
-            "status",
-            "scene",
-            "shape",
-            "worst in",
-            ">IoU",
-            ">overhang",
-            ">exposed",
-        ];
-        console.table(
-            &headings,
-            shapes[..shown].iter().map(|audits| text_row(audits)),
-        )?;
-        print_rest(shapes.len() - shown, console)?;
-    }
-    if !check.unpaired.is_empty() {
-        let row = |shape: &UnpairedNode| {
-            vec![
-                with_slashes(&shape.scene).into(),
-                shape.node.as_str().into(),
-                shape.reason.as_str().into(),
-            ]
-        };
-        console.table(
-            &["scene", "not judged", "why"],
-            check.unpaired.iter().take(MIN_ROWS).map(row),
-        )?;
-        print_rest(check.unpaired.len().saturating_sub(MIN_ROWS), console)?;
-    }
+    let failing = count_with(shapes, |audit| audit.measures.status != Status::Ok);
+    let shown = (suspects + failing).clamp(MIN_ROWS, MAX_ROWS);
+    let rows = shapes.iter().map(|audits| text_row(audits));
+    let headings = [
+        ["status", "scene", "shape", "worst in"].as_slice(),
+        &MEASURES,
+    ]
+    .concat();
+    print_first(shown, &headings, rows, console);
+    let row = |shape: &UnpairedNode| {
+        let texts = [&with_slashes(&shape.scene), &shape.node, &shape.reason];
+        Vec::from(texts.map(Cell::from))
+    };
+    let rows = check.unpaired.iter().map(row);
+    print_first(MIN_ROWS, &["scene", "not judged", "why"], rows, console);
 
+    let (style, verdict) = match suspects {
+        0 if check.is_incomplete || !check.errors.is_empty() => {
+            (DOUBTFUL, "some could not be".into())
+        }
+        0 => (GOOD, "none looks like an accident".into()),
+        1 => (DOUBTFUL, "1 looks like an accident".into()),
+        _ => (DOUBTFUL, format!("{suspects} look like accidents")),
+    };
     let checked = count(shapes.len(), "collision shape");
-    match suspects {
-        0 if check.is_incomplete || !check.errors.is_empty() => console.line(
-            DOUBTFUL,
-            &format!("{checked} checked, and some could not be."),
-        ),
-        0 => console.line(
-            GOOD,
-            &format!("{checked} checked, and none looks like an accident."),
-        ),
-        1 => console.line(
-            DOUBTFUL,
-            &format!("{checked} checked, and 1 looks like an accident."),
-        ),
-        _ => console.line(
-            DOUBTFUL,
-            &format!("{checked} checked, and {suspects} look like accidents."),
-        ),
-    }
+    console.line(style, format!("{checked} checked, and {verdict}."));
 }
 
-fn print_rest(hidden: usize, console: &mut Console) -> io::Result<()> {
-    if hidden > 0 {
-        console.line(DIM, &format!("and {hidden} more; --json lists them all"))?;
+fn print_first(
+    shown: usize,
+    headings: &[&str],
+    rows: impl ExactSizeIterator<Item = Vec<Cell>>,
+    console: &mut Console,
+) {
+    let total = rows.len();
+    console.table(headings, rows.take(shown));
+    if total > shown {
+        console.line(
+            DIM,
+            format!("and {} more; --json lists them all", total - shown),
+        );
     }
-    console.blank_line()
+    if total > 0 {
+        console.blank_line();
+    }
 }
 
 /// The shape in its most telling animation.
 fn text_row(audits: &[NodeAudit]) -> Vec<Cell> {
-    let is_fine = |audit: &NodeAudit| {
-        (
-            audit.measures.status == Status::Ok,
-            audit.suspicion.is_none(),
-        )
-    };
+    let is_ok = |audit: &NodeAudit| audit.measures.status == Status::Ok;
+    let is_fine = |audit: &NodeAudit| (is_ok(audit), audit.suspicion.is_none());
     let iou = |audit: &NodeAudit| audit.measures.iou.unwrap_or(1.0);
     let ranked = audits
         .iter()
@@ -217,14 +163,9 @@ fn text_row(audits: &[NodeAudit]) -> Vec<Cell> {
         None if audit.is_exempt => Cell::styled("exempt", DIM),
         None => Cell::styled("ok", GOOD),
     };
-    let in_px = |distance: f64| format!("{} px", number(distance, 1));
-    vec![
-        status,
-        with_slashes(&audit.scene).into(),
-        audit.node.as_str().into(),
-        table::value(audit.animation.as_ref()).into(),
-        table::value(audit.measures.iou.map(|iou| format!("{iou:.3}"))).into(),
-        table::value(audit.measures.overhang.map(in_px)).into(),
-        table::value(audit.measures.exposed.map(in_px)).into(),
-    ]
+    let animation = audit.animation.as_deref().unwrap_or_default();
+    let mut row = vec![status];
+    row.extend([&with_slashes(&audit.scene), &audit.node, animation].map(Cell::from));
+    row.extend(table::measure_cells(&audit.measures));
+    row
 }

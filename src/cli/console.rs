@@ -1,5 +1,6 @@
 //! Results to stdout; warnings, errors and progress to stderr; and the exit code.
 
+use crate::error::Result;
 use std::io;
 use std::io::{BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
@@ -33,24 +34,6 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 
-/// Why a command ended early.
-pub enum Stop {
-    Failed(Error),
-    Unprinted(io::Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-impl From<io::Error> for Stop {
-    fn from(cause: io::Error) -> Self {
-        Self::Unprinted(cause)
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Text,
@@ -71,7 +54,9 @@ struct Envelope<'a, T> {
 /// Results are written as they come. All else is kept until the end, so that it is not lost among
 /// them.
 pub struct Console {
-    pub out: BufWriter<Stdout>,
+    out: BufWriter<Stdout>,
+    /// The first failure to write a result. Nothing is written after it.
+    printed: io::Result<()>,
     pub format: Format,
     warnings: Vec<Warning>,
     /// The images that were cut unasked.
@@ -95,6 +80,7 @@ impl Console {
         };
         Self {
             out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            printed: Ok(()),
             format,
             warnings: Vec::new(),
             cuts: Vec::new(),
@@ -114,19 +100,26 @@ impl Console {
         if self.stdout_has_color { style } else { PLAIN }
     }
 
-    /// A line of the text result.
-    pub fn line(&mut self, style: Style, text: &str) -> io::Result<()> {
-        let style = self.style(style);
-        writeln!(self.out, "{style}{}{style:#}", printable(text))
+    /// Writes a part of the result.
+    pub fn print(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) {
+        if self.printed.is_ok() {
+            self.printed = write(&mut self.out);
+        }
     }
 
-    pub fn blank_line(&mut self) -> io::Result<()> {
-        writeln!(self.out)
+    /// A line of the text result.
+    pub fn line(&mut self, style: Style, text: impl AsRef<str>) {
+        let style = self.style(style);
+        self.print(|out| writeln!(out, "{style}{}{style:#}", printable(text.as_ref())));
+    }
+
+    pub fn blank_line(&mut self) {
+        self.line(PLAIN, "");
     }
 
     /// Something to say on stderr at the end.
-    pub fn note(&mut self, note: String) {
-        self.notes.push(note);
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
     }
 
     /// Runs `work` under a progress bar. It is given a function to call with the total as each part
@@ -138,35 +131,29 @@ impl Console {
 
     /// Keeps these for the end.
     pub fn collect(&mut self, warnings: &[Warning], errors: &[Error]) {
-        for warning in warnings {
-            let list = if warning.kind == WarningKind::Cut {
-                &mut self.cuts
-            } else {
-                &mut self.warnings
-            };
-            list.push(warning.clone());
+        for warning in warnings.iter().cloned() {
+            match warning.kind {
+                WarningKind::Cut => self.cuts.push(warning),
+                _ => self.warnings.push(warning),
+            }
         }
         self.errors.extend_from_slice(errors);
     }
 
-    pub fn note_written(&mut self, files: &[PathBuf]) {
-        self.note_files("Wrote", files);
-    }
-
-    pub fn note_files(&mut self, verb: &str, files: &[PathBuf]) {
-        match files {
-            [] => {}
-            [only] => self.note(format!("{verb} {}", only.display())),
-            [first, rest @ ..] => self.note(format!(
-                "{verb} {} and {}",
-                first.display(),
-                count(rest.len(), "more file")
-            )),
+    pub fn note_written(&mut self, files: &[PathBuf], is_dry_run: bool) {
+        let Some((first, rest)) = files.split_first() else {
+            return;
+        };
+        let verb = if is_dry_run { "Would write" } else { "Wrote" };
+        let mut note = format!("{verb} {}", first.display());
+        if !rest.is_empty() {
+            note += &format!(" and {}", count(rest.len(), "more file"));
         }
+        self.note(note);
     }
 
     /// The JSON result: `fields`, with the version, the warnings and the errors.
-    pub fn json(&mut self, fields: &impl Serialize) -> io::Result<()> {
+    pub fn json(&mut self, fields: &impl Serialize) {
         let entry = |file: Option<&Path>, message: &str| {
             let file = file.map(Path::to_string_lossy);
             json!({"file": file, "message": message})
@@ -180,22 +167,18 @@ impl Console {
             errors: self.errors.iter().map(of_error).collect(),
         };
         self.json_written = true;
-        json::write_json(&mut self.out, &document)
+        self.print(|out| json::write_json(out, &document));
     }
 
     /// Says all that was kept for the end, and gives the exit code.
-    pub fn finish(mut self, outcome: Result<(), Stop>) -> ExitCode {
-        let mut printed = Ok(());
-        match outcome {
-            Err(Stop::Failed(error)) => self.errors.push(error),
-            Err(Stop::Unprinted(cause)) => printed = Err(cause),
-            Ok(()) => {}
-        }
+    pub fn finish(mut self, outcome: Result<()>) -> ExitCode {
+        self.errors.extend(outcome.err());
         // A script that asked for JSON gets JSON, even if the command could not start.
         if self.format == Format::Json && !self.json_written && !self.errors.is_empty() {
-            printed = self.json(&json!({}));
+            self.json(&json!({}));
         }
-        match printed.and_then(|()| self.out.flush()) {
+        self.print(Write::flush);
+        match &self.printed {
             // The reader has seen enough, as with `| head`.
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.quiet = true,
             Err(cause) => self.errors.push(Error::invalid(format!(

@@ -1,20 +1,26 @@
 //! `spritebounds export`.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::TypedValueParser;
+use itertools::Itertools;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::in_place;
-use crate::cli::console::{BOLD, Console, DIM, Format, Stop};
+use crate::Frame;
+use crate::GodotBody;
+use crate::Shape;
+use crate::ShapeKind;
+use crate::Target;
+use crate::cli::console::{BOLD, Console, DIM, Format};
 use crate::cli::parse::choice;
-use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
-use crate::cli::{flags, shapes, table};
+use crate::cli::table::{self, Cell, MAX_ROWS, ShortPaths};
+use crate::cli::{flags, shapes};
+use crate::compare::kind_tally;
 use crate::engines::writer::Subject;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::format::{count, percent};
 use crate::geometry::Compound;
@@ -22,7 +28,6 @@ use crate::hitboxes::FrameEntry;
 use crate::options::{Colors, Options, Role};
 use crate::render::Picture;
 use crate::source::Boxes;
-use crate::{Frame, GodotBody, Shape, ShapeKind, Target};
 
 /// Fit a hitbox to every frame, or take a hitbox file's, and write it for an engine
 #[derive(clap::Args)]
@@ -56,7 +61,7 @@ pub struct Export {
     /// The root node of a Godot scene [default: area, or character for --role body]
     #[arg(long, value_name = "NODE",
         ignore_case = true,
-        value_parser = choice(GodotBody::NAMES.into())
+        value_parser = choice(GodotBody::NAMES.to_vec())
     )]
     body: Option<GodotBody>,
     /// Replace shapes that were changed by hand, and files that spritebounds did not write
@@ -70,12 +75,7 @@ pub struct Export {
 }
 
 fn target() -> impl TypedValueParser<Value = Target> {
-    choice(
-        Target::ALL
-            .iter()
-            .map(|&target| (target.name(), target))
-            .collect(),
-    )
+    choice(Target::ALL.iter().map(|&target| (target.name(), target)))
 }
 
 /// The format that an output's name settles.
@@ -85,7 +85,7 @@ fn target_for(output: &Path) -> Result<Target, Error> {
         "tsx" => Ok(Target::Tiled),
         "tscn" | "tres" => Ok(Target::godot_for(output)),
         _ => {
-            let names = Vec::from_iter(Target::ALL.iter().map(|target| target.name())).join(", ");
+            let names = Target::ALL.iter().map(|target| target.name()).join(", ");
             let error = Error::invalid("its name does not say which format to write");
             Err(error
                 .with_fix(format!(
@@ -97,7 +97,7 @@ fn target_for(output: &Path) -> Result<Target, Error> {
 }
 
 impl Export {
-    pub fn run(self, mut flags: Options, console: &mut Console) -> Result<(), Stop> {
+    pub fn run(self, mut flags: Options, console: &mut Console) -> Result<()> {
         let Some(output) = &self.output else {
             if flags.has("solid") && !flags.has("role") {
                 flags = flags.with("role", "tile")?;
@@ -105,7 +105,8 @@ impl Export {
             let (paths, loader) = self.art.scope(flags, Colors::Drop, console)?;
             let refit = crate::in_place::plan(&paths, loader, self.hitboxes.as_deref())?;
             in_place::apply(&refit, self.dry_run, console)?;
-            return in_place::print(&refit, self.dry_run, console);
+            in_place::print(&refit, self.dry_run, console);
+            return Ok(());
         };
         let target = self.to.map_or_else(|| target_for(output), Ok)?;
         let drawing = self.picture.drawing(self.force);
@@ -116,7 +117,7 @@ impl Export {
         export.body = self.body;
         let (written, warnings) = export.write(output, self.force)?;
         console.collect(&warnings, &[]);
-        console.note_written(&written);
+        console.note_written(&written, false);
         if !written.is_empty() {
             let sources =
                 || Vec::from_iter(export.subjects.iter().map(|subject| subject.art.clone()));
@@ -126,22 +127,14 @@ impl Export {
             });
         }
 
-        let rows: Vec<Row> = export
-            .subjects
-            .iter()
-            .flat_map(Subject::frames)
-            .map(Row::new)
-            .collect();
+        let frames = export.subjects.iter().flat_map(Subject::frames);
+        let rows: Vec<Row> = frames.map(Row::new).collect();
         match console.format {
             Format::Json => {
-                let written = Value::from_iter(written.iter().map(|file| file.to_string_lossy()));
-                console.json(&json!({"frames": rows, "written": written}))?;
+                console.json(&json!({"frames": rows, "written": table::path_list(&written)}))
             }
-            Format::Csv => console.csv(
-                &["file", "name", "index", "shape", "error"],
-                rows.iter().map(Row::csv),
-            )?,
-            Format::Text => print_text(&rows, export.subjects.len() == 1, console)?,
+            Format::Csv => console.csv(&["file", "name", "index", "shape", "error"], &rows),
+            Format::Text => print_text(&rows, export.subjects.len() == 1, console),
         }
         Ok(())
     }
@@ -168,47 +161,29 @@ struct Row<'a> {
 impl<'a> Row<'a> {
     fn new((frame, entry): (&'a Frame, &FrameEntry)) -> Self {
         let was_chosen = !frame.options.has_roles() && frame.options.roles.shape.is_none();
+        let advice = frame.advice.as_ref().filter(|_| was_chosen);
+        let shape = frame.hitbox().and_then(Compound::merged);
         Self {
             file: &frame.file,
             name: &frame.name,
             index: frame.index,
-            shape: frame
-                .hitbox()
-                .and_then(Compound::merged)
-                .as_ref()
-                .map(Shape::kind),
+            shape: shape.as_ref().map(Shape::kind),
             error: entry.error,
-            reason: frame
-                .advice
-                .as_ref()
-                .filter(|_| was_chosen)
-                .map(|advice| advice.reason.as_str()),
+            reason: advice.map(|advice| advice.reason.as_str()),
             boxes: frame.boxes(),
             frame,
         }
     }
 
-    fn csv(&self) -> Vec<String> {
-        vec![
-            table::text(self.file.display()),
-            table::text(self.name),
-            self.index.to_string(),
-            table::value(self.shape),
-            table::value(self.error),
-        ]
-    }
-
     /// With a cell for the hitbox of each of these `names`.
     fn named_cells(&self, file: Cell, names: &[&String]) -> Vec<Cell> {
         let boxes = self.frame.hitboxes.as_deref();
-        let cell = |name: &&String| {
-            shapes::describe_hitbox(boxes.and_then(|boxes| boxes.picked(name).first).as_ref())
-                .into()
-        };
-        [file, self.name.into()]
-            .into_iter()
-            .chain(names.iter().map(cell))
-            .collect()
+        let mut cells = vec![file, self.name.into()];
+        for name in names {
+            let hitbox = boxes.and_then(|boxes| boxes.picked(name).first);
+            cells.push(shapes::describe_hitbox(hitbox.as_ref()).into());
+        }
+        cells
     }
 
     fn cells(&self, file: Cell) -> Vec<Cell> {
@@ -225,87 +200,56 @@ impl<'a> Row<'a> {
                 .map_or(Cell::styled(without, DIM), |kind| kind.name().into()),
             table::value(self.error.map(percent)).into(),
             table::value(shape.as_ref().map(shapes::describe)).into(),
-            Vec::from_iter(self.boxes.keys().map(String::as_str))
-                .join(", ")
-                .into(),
+            self.boxes.keys().join(", ").into(),
         ]
     }
 }
 
-fn print_text(rows: &[Row], is_one_source: bool, console: &mut Console) -> io::Result<()> {
+fn print_text(rows: &[Row], is_one_source: bool, console: &mut Console) {
     let paths = ShortPaths::of(rows.iter().map(|row| row.file));
     let file = paths.heading("file");
     // A role leaves art out on purpose, so its error would mislead.
-    let has_role = |row: &Row| {
-        Role::OF_CHARACTERS
-            .iter()
-            .any(|role| row.frame.hitbox_name() == Some(role.name()))
-    };
+    let role_of = |row: &Row| Role::named(row.frame.hitbox_name()?);
+    let has_role = |row: &Row| role_of(row).is_some_and(Role::is_of_characters);
     if rows.len() <= MAX_ROWS && rows.iter().all(has_role) {
-        let mut names = Vec::new();
-        for name in rows
-            .iter()
-            .filter_map(|row| row.frame.hitboxes.as_deref())
-            .flat_map(Boxes::names)
-        {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
+        let boxes = rows.iter().filter_map(|row| row.frame.hitboxes.as_deref());
+        let names = boxes.flat_map(Boxes::names).unique().collect_vec();
         let mut headings = vec![file.as_str(), "frame"];
         headings.extend(names.iter().map(|name| name.as_str()));
         let cells =
             |row: &Row| row.named_cells(Cell::unless(is_one_source, paths.show(row.file)), &names);
-        console.table(&headings, rows.iter().map(cells))?;
+        console.table(&headings, rows.iter().map(cells));
     } else if rows.len() <= MAX_ROWS {
         let cells = |row: &Row| row.cells(Cell::unless(is_one_source, paths.show(row.file)));
-        console.table(
-            &[&file, "frame", "shape", ">error", "", "also"],
-            rows.iter().map(cells),
-        )?;
+        let headings = [&file, "frame", "shape", ">error", "", "also"];
+        console.table(&headings, rows.iter().map(cells));
     } else {
         // A line for each file, or for each folder if that is too many.
-        let mut groups: BTreeMap<String, Vec<&Row>> = BTreeMap::new();
-        for row in rows {
-            groups
-                .entry(paths.group_of(row.file))
-                .or_default()
-                .push(row);
-        }
+        let groups = rows
+            .iter()
+            .into_group_map_by(|row| paths.group_of(row.file));
         let cells = |(place, rows): (String, Vec<&Row>)| {
-            vec![
-                place.into(),
-                rows.len().to_string().into(),
-                tally(&rows).into(),
-            ]
+            Vec::from([place, rows.len().to_string(), tally(&rows)].map(Cell::from))
         };
-        console.table(&[&file, ">frames", "shapes"], groups.into_iter().map(cells))?;
-        console.blank_line()?;
-        console.line(
-            BOLD,
-            &format!(
-                "{}: {}",
-                count(rows.len(), "frame"),
-                tally(&Vec::from_iter(rows))
-            ),
-        )?;
-        console.line(DIM, "--csv and --json list each frame.")?;
+        let groups = BTreeMap::from_iter(groups).into_iter();
+        console.table(&[&file, ">frames", "shapes"], groups.map(cells));
+        console.blank_line();
+        let frames = count(rows.len(), "frame");
+        console.line(BOLD, format!("{frames}: {}", tally(&Vec::from_iter(rows))));
+        console.line(DIM, "--csv and --json list each frame.");
     }
     // Many reasons would bury the table. The JSON has them all.
-    let mut reasons: Vec<&str> = rows.iter().filter_map(|row| row.reason).collect();
-    reasons.dedup();
-    if let [only] = reasons[..] {
-        console.line(DIM, only)?;
+    if let Ok(only) = rows.iter().filter_map(|row| row.reason).all_equal_value() {
+        console.line(DIM, only);
     }
-    Ok(())
 }
 
 /// How many there are of each kind, such as `3 rect, 1 circle`.
 fn tally(rows: &[&Row]) -> String {
-    let choices = ShapeKind::ALL.iter().copied().map(Some).chain([None]);
-    let describe = |wanted: Option<ShapeKind>| {
-        let found = rows.iter().filter(|row| row.shape == wanted).count();
-        (found > 0).then(|| format!("{found} {}", wanted.map_or("without", ShapeKind::name)))
-    };
-    Vec::from_iter(choices.filter_map(describe)).join(", ")
+    let kinds = kind_tally(rows.iter().filter_map(|row| row.shape));
+    match rows.iter().filter(|row| row.shape.is_none()).count() {
+        0 => kinds,
+        without if kinds.is_empty() => format!("{without} without"),
+        without => format!("{kinds}, {without} without"),
+    }
 }

@@ -131,10 +131,8 @@ impl Loading {
 
 /// For a command that was given nothing to work on.
 pub fn no_project_error(alternative: &str) -> Error {
-    let cause = format!(
-        "there is no {} in use here or in a folder above",
-        Project::FILE_NAME
-    );
+    let file = Project::FILE_NAME;
+    let cause = format!("there is no {file} in use here or in a folder above");
     Error::invalid(cause).with_fix(alternative)
 }
 
@@ -154,11 +152,8 @@ pub fn expand_wildcards(paths: Vec<PathBuf>) -> Vec<PathBuf> {
         let found =
             pattern.and_then(|text| glob::glob_with(&text.replace('[', "[[]"), options).ok());
         let matches = Vec::from_iter(found.into_iter().flatten().flatten());
-        expanded.extend(if matches.is_empty() {
-            vec![path]
-        } else {
-            matches
-        });
+        expanded.extend(matches.is_empty().then_some(path));
+        expanded.extend(matches);
     }
     expanded
 }
@@ -288,7 +283,7 @@ impl Drawing {
         match picture.write(path, &inputs(), self.force) {
             Ok(pages) => {
                 console.collect(picture.warning(path).as_slice(), &[]);
-                console.note_written(&pages);
+                console.note_written(&pages, false);
             }
             Err(error) => console.collect(&[], &[error]),
         }

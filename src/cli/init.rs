@@ -1,13 +1,14 @@
 //! `spritebounds init`.
 
-use std::io;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::cli::console::{BOLD, Console, DOUBTFUL, Format, PLAIN, Stop};
+use crate::Error;
+use crate::Proposal;
+use crate::cli::console::{BOLD, Console, DOUBTFUL, Format, PLAIN};
+use crate::error::Result;
 use crate::format::count;
-use crate::{Error, Proposal};
 
 /// Look at a game's art, and write a spritebounds.toml for it
 #[derive(clap::Args)]
@@ -19,9 +20,9 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self, console: &mut Console) -> Result<(), Stop> {
+    pub fn run(self, console: &mut Console) -> Result<()> {
         if console.format == Format::Csv {
-            return Err(Error::invalid("init has no table to print; drop --csv").into());
+            return Err(Error::invalid("init has no table to print; drop --csv"));
         }
         let proposal =
             console.with_progress(|progress| Proposal::for_folder(&self.folder, progress))?;
@@ -31,10 +32,11 @@ impl Init {
             file.display()
         ));
         if console.format == Format::Text {
-            return Ok(print_text(&proposal, console)?);
+            print_text(&proposal, console);
+            return Ok(());
         }
         let exclusion = |(glob, reason): &(String, String)| json!({"path": glob, "reason": reason});
-        Ok(console.json(&json!({
+        console.json(&json!({
             "art": proposal.art,
             "sheets": proposal.sheets,
             "doubtful": proposal.doubtful,
@@ -42,38 +44,32 @@ impl Init {
             "excluded": Value::from_iter(proposal.excluded.iter().map(exclusion)),
             "export": proposal.export, "watched": proposal.watched,
             "written": [file.to_string_lossy()],
-        }))?)
+        }));
+        Ok(())
     }
 }
 
-fn print_text(proposal: &Proposal, console: &mut Console) -> io::Result<()> {
+fn print_text(proposal: &Proposal, console: &mut Console) {
     let files = count(proposal.art, "file");
-    console.line(
-        BOLD,
-        &format!("{files} of art, with {}", count(proposal.sheets, "sheet")),
-    )?;
+    let sheets = count(proposal.sheets, "sheet");
+    console.line(BOLD, format!("{files} of art, with {sheets}"));
     if !proposal.characters.is_empty() {
-        console.line(
-            PLAIN,
-            &format!("Joined into characters: {}", proposal.characters.join(", ")),
-        )?;
+        let names = proposal.characters.join(", ");
+        console.line(PLAIN, format!("Joined into characters: {names}"));
     }
     if !proposal.doubtful.is_empty() {
-        console.line(
-            DOUBTFUL,
-            &format!("In doubt how to cut: {}", proposal.doubtful.join(", ")),
-        )?;
+        let files = proposal.doubtful.join(", ");
+        console.line(DOUBTFUL, format!("In doubt how to cut: {files}"));
     }
     if let Some(game) = &proposal.watched {
-        console.line(PLAIN, &format!("The shapes in {game} will be watched"))?;
+        console.line(PLAIN, format!("The shapes in {game} will be watched"));
     }
     if let Some(folder) = &proposal.export {
-        console.line(PLAIN, &format!("Godot scenes will go to {folder}"))?;
+        console.line(PLAIN, format!("Godot scenes will go to {folder}"));
     }
     if !proposal.excluded.is_empty() {
-        console.blank_line()?;
+        console.blank_line();
         let row = |(glob, reason): &(String, String)| vec![glob.into(), reason.into()];
-        console.table(&["left out", "why"], proposal.excluded.iter().map(row))?;
+        console.table(&["left out", "why"], proposal.excluded.iter().map(row));
     }
-    Ok(())
 }

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
+use crate::Warning;
+use crate::WarningKind;
 use crate::format::count;
-use crate::{Warning, WarningKind};
 
 /// Of many warnings of one kind, this many are shown.
 const SHOWN_WARNINGS: usize = 3;
@@ -26,12 +29,9 @@ pub fn printable(text: &str) -> String {
 
 /// A few of each kind, and a count of the rest.
 pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
-    let mut by_kind: BTreeMap<WarningKind, Vec<&Warning>> = BTreeMap::new();
-    for warning in warnings {
-        by_kind.entry(warning.kind).or_default().push(warning);
-    }
+    let by_kind = warnings.iter().into_group_map_by(|warning| warning.kind);
     let mut lines = Vec::new();
-    for (kind, warnings) in by_kind {
+    for (kind, warnings) in BTreeMap::from_iter(by_kind) {
         // A line that counts the rest is not worth it for just one.
         let max_in_full = match kind {
             WarningKind::Dropped => usize::MAX,
@@ -39,20 +39,15 @@ pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
             _ => SHOWN_WARNINGS + 1,
         };
         let total = warnings.len();
-        let shown = if total <= max_in_full {
-            total
-        } else {
-            SHOWN_WARNINGS
-        };
-        for warning in &warnings[..shown] {
-            lines.push(warning.to_string());
+        if total <= max_in_full {
+            lines.extend(warnings.iter().map(ToString::to_string));
+            continue;
         }
-        if shown < total {
-            lines.push(format!(
-                "and {} more like these, {total} in all; --json lists them",
-                total - shown
-            ));
-        }
+        lines.extend(warnings[..SHOWN_WARNINGS].iter().map(ToString::to_string));
+        let more = total - SHOWN_WARNINGS;
+        lines.push(format!(
+            "and {more} more like these, {total} in all; --json lists them"
+        ));
     }
     lines
 }
@@ -61,7 +56,7 @@ pub fn warning_lines(warnings: &[Warning]) -> Vec<String> {
 pub fn cut_note(cuts: &[Warning]) -> Option<String> {
     let shown = cuts.iter().take(SHOWN_WARNINGS);
     let describe = |cut: &Warning| format!("{} into {}", cut.file.display(), cut.message);
-    let mut list = Vec::from_iter(shown.map(describe)).join(", ");
+    let mut list = shown.map(describe).join(", ");
     if cuts.len() > SHOWN_WARNINGS {
         list += &format!(", and {}", count(cuts.len() - SHOWN_WARNINGS, "more sheet"));
     }

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::command::quote;
 use crate::error::Error;
 
@@ -20,42 +22,31 @@ pub fn missing_command(words: &[OsString]) -> Option<Error> {
     let is_scene = [".csv", ".tmx", ".tmj", ".ldtk"]
         .iter()
         .any(|ending| file.ends_with(ending));
-    let fix = if is_placed || is_scene {
-        command_line("collide", &sprites)
-    } else if files.count() == 2 {
-        format!(
-            "{}, or for their bounds: {}",
-            command_line("collide", &sprites),
-            command_line("analyze", &sprites)
-        )
-    } else {
-        command_line("analyze", &sprites)
+    let [collide, analyze] = ["collide", "analyze"].map(|name| command_line(name, &sprites));
+    let fix = match files.count() {
+        _ if is_placed || is_scene => collide,
+        2 => format!("{collide}, or for their bounds: {analyze}"),
+        _ => analyze,
     };
     Some(Error::invalid("the command is missing").with_fix(format!("try: {fix}")))
 }
 
 /// For `collide a.png 0,0` and `collide a.png:0,0`.
 pub fn misplaced_position(words: &[OsString]) -> Option<Error> {
-    let rest = words
+    let (_, rest) = words
         .split_first()
-        .filter(|(command, _)| *command == "collide")?
-        .1;
-    let fix = format!(
-        "try: {}",
-        command_line("collide", &with_positions_joined(rest)?)
-    );
-    Some(Error::invalid("a position follows its file after an @").with_fix(fix))
+        .filter(|(first, _)| *first == "collide")?;
+    let command = command_line("collide", &with_positions_joined(rest)?);
+    Some(
+        Error::invalid("a position follows its file after an @")
+            .with_fix(format!("try: {command}")),
+    )
 }
 
 /// `None` if no position is out of place.
 fn with_positions_joined(words: &[OsString]) -> Option<Vec<String>> {
-    let is_position = |text: &str| {
-        text.split(',')
-            .take(2)
-            .filter(|part| part.parse::<f64>().is_ok())
-            .count()
-            == 2
-    };
+    let is_number = |part: &&str| part.parse::<f64>().is_ok();
+    let is_position = |text: &str| text.split(',').take(2).filter(is_number).count() == 2;
     let is_art = |text: &str| Path::new(text.split('#').next().unwrap_or(text)).is_file();
     let mut joined: Vec<String> = Vec::new();
     for word in lossy(words) {
@@ -75,15 +66,10 @@ fn with_positions_joined(words: &[OsString]) -> Option<Vec<String>> {
 }
 
 fn lossy(words: &[OsString]) -> Vec<String> {
-    words
-        .iter()
-        .map(|word| word.to_string_lossy().into())
-        .collect()
+    Vec::from_iter(words.iter().map(|word| word.display().to_string()))
 }
 
 fn command_line(command: &str, words: &[String]) -> String {
-    format!(
-        "spritebounds {command} {}",
-        Vec::from_iter(words.iter().map(|word| quote(word))).join(" ")
-    )
+    let rest = words.iter().map(|word| quote(word)).join(" ");
+    format!("spritebounds {command} {rest}")
 }

@@ -11,8 +11,9 @@ const MAX_CROP_NUMBER: f64 = 2e7;
 
 /// A parser that takes one of these words; in any case, if the flag sets `ignore_case`.
 pub fn choice<T: Clone + Send + Sync + 'static>(
-    choices: Vec<(&'static str, T)>,
+    choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
+    let choices = Vec::from_iter(choices);
     let words = PossibleValuesParser::new(choices.iter().map(|&(word, _)| word));
     words.map(move |typed| {
         // Clap has already refused any other word.
@@ -27,7 +28,7 @@ pub fn choice<T: Clone + Send + Sync + 'static>(
 /// A parser for a kind of shape, or for the word `other`, which gives `None`.
 pub fn shape_or(other: &'static str) -> impl TypedValueParser<Value = Option<ShapeKind>> {
     let kinds = ShapeKind::ALL.iter().map(|&kind| (kind.name(), Some(kind)));
-    choice(kinds.chain([(other, None)]).collect())
+    choice(kinds.chain([(other, None)]))
 }
 
 /// The kinds that a `--shapes` list means, cheapest first. `None` in the list is "all".

@@ -2,19 +2,20 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::panic;
-use std::panic::AssertUnwindSafe;
+use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use clap::error::ErrorKind;
 use clap::{Arg, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+use itertools::Itertools;
 
-use super::console::{Console, Format, Stop};
+use super::console::{Console, Format};
 use super::{
-    analyze, check, collide, compare, edit, export, flags, init, mistyped, report, update,
+    analyze, check, collide, compare, edit, export, flags, init, mistyped, report, table, update,
 };
-use crate::error::Error;
+use crate::cache::locked;
+use crate::error::{Error, Result};
 use crate::options::Group::{
     Choice, Cutting, Fitting, Frames, Limits, MaxError, Origin, Poses, Roles, Solid, Sprite,
 };
@@ -139,20 +140,13 @@ fn program() -> clap::Command {
 /// Makes `-h` fit one screen: a few flags without their details, and a few examples. `--help` has all.
 fn with_short_help(mut command: clap::Command, everyday: &str) -> clap::Command {
     if let Some(examples) = command.get_after_help().map(ToString::to_string) {
-        let first = Vec::from_iter(examples.lines().take(1 + SHORT_EXAMPLES)).join("\n");
+        let first = examples.lines().take(1 + SHORT_EXAMPLES).join("\n");
         command = command.after_help(first).after_long_help(examples);
     }
     command.mut_args(|argument: Arg| {
-        let help = argument
-            .get_help()
-            .map(ToString::to_string)
-            .unwrap_or_default();
-        let gist = help
-            .split([';', '['])
-            .next()
-            .unwrap_or_default()
-            .trim_end()
-            .to_string();
+        let help = table::value(argument.get_help());
+        let gist = help.split([';', '[']).next().unwrap_or_default();
+        let gist = gist.trim_end().to_string();
         let argument = argument.long_help(help).help(gist);
         match argument.get_long() {
             // So few need no headings, and in the long help they come first.
@@ -176,7 +170,7 @@ pub fn main() -> ExitCode {
         _ => mistyped::misplaced_position(&words),
     };
     if let Some(error) = mistake {
-        return Console::new(Format::Text, ColorChoice::Auto, false).finish(Err(error.into()));
+        return Console::new(Format::Text, ColorChoice::Auto, false).finish(Err(error));
     }
     let matches = matches.unwrap_or_else(|error| error.exit());
     let Arguments {
@@ -185,30 +179,22 @@ pub fn main() -> ExitCode {
     } = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let mut console = everywhere.console();
     let outcome = panic_as_error(|| {
-        let options = matches
-            .subcommand()
-            .map(|(_, own)| flags::options_in(own))
-            .transpose()?;
-        run(
-            command,
-            options.unwrap_or_default(),
-            &everywhere,
-            &mut console,
-        )
+        let own = matches.subcommand().map_or(&matches, |(_, own)| own);
+        run(command, flags::options_in(own)?, &everywhere, &mut console)
     });
     console.finish(outcome)
 }
 
 /// Other crates' readers may panic on a damaged file, and the library turns that into an error. So
 /// panics are kept quiet, and only one that gets as far as here is reported.
-fn panic_as_error(work: impl FnOnce() -> Result<(), Stop>) -> Result<(), Stop> {
+fn panic_as_error(work: impl FnOnce() -> Result<()>) -> Result<()> {
     static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
-    let last_panic = || LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
+    let last_panic = || locked(&LAST_PANIC);
 
     panic::set_hook(Box::new(move |info| *last_panic() = info.to_string()));
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         let message = format!("internal error, please report it: {}", last_panic());
-        Err(Error::invalid(message).into())
+        Err(Error::invalid(message))
     })
 }
 
@@ -217,7 +203,7 @@ fn run(
     options: Options,
     everywhere: &flags::Everywhere,
     console: &mut Console,
-) -> Result<(), Stop> {
+) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(everywhere.threads.unwrap_or(0).into());
     pool.build_global().map_err(|cause| {
         Error::invalid(format!("threads cannot start ({cause}); lower --threads"))
@@ -236,7 +222,8 @@ fn run(
             // The generator panics if its writer fails, so it writes to memory.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut program(), "spritebounds", &mut script);
-            Ok(console.out.write_all(&script)?)
+            console.print(|out| out.write_all(&script));
+            Ok(())
         }
     }
 }

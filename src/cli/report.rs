@@ -1,15 +1,17 @@
 //! `spritebounds report`.
 
+use crate::error::Result;
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::cli::console::{Console, Format, Stop};
+use crate::Error;
+use crate::ShapeKind;
+use crate::cli::console::{Console, Format};
 use crate::cli::{flags, parse};
 use crate::files::paths;
 use crate::format::{count, number};
 use crate::options::{Colors, Options};
-use crate::{Error, ShapeKind};
 
 /// Write one HTML page in which to browse hitboxes, try them and adjust them
 #[derive(clap::Args)]
@@ -39,7 +41,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+    pub fn run(self, flags: Options, console: &mut Console) -> Result<()> {
         self.check_output(console.format)?;
         let (paths, loader) = self.art.scope(flags, Colors::Preview, console)?;
         let kinds = parse::kinds(&self.shapes);
@@ -55,14 +57,10 @@ impl Report {
 
         let frames = count(report.frames, "frame");
         let megabytes = number(report.html.len() as f64 / 1e6, 1);
-        console.note(format!(
-            "Wrote {}: {frames}, {megabytes} MB",
-            self.output.display()
-        ));
+        let page = self.output.display();
+        console.note(format!("Wrote {page}: {frames}, {megabytes} MB"));
         if console.format == Format::Json {
-            console.json(
-                &json!({"frames": report.frames, "written": [self.output.to_string_lossy()]}),
-            )?;
+            console.json(&json!({"frames": report.frames, "written": [page.to_string()]}));
         }
         Ok(())
     }

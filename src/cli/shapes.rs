@@ -1,7 +1,13 @@
 //! Shapes in tables.
 
+use itertools::Itertools;
+
+use crate::Compound;
+use crate::Outline;
+use crate::Point;
+use crate::Shape;
+use crate::ShapeKind;
 use crate::format::{count, number};
-use crate::{Compound, Outline, Point, Shape, ShapeKind};
 
 pub fn heading(kind: ShapeKind) -> &'static str {
     match kind {
@@ -37,48 +43,15 @@ pub fn describe(shape: &Shape) -> String {
         }
         Shape::Hull(hull) => count(hull.points.len(), "corner"),
         Shape::Polygon(polygon) => {
-            let corners_of =
-                |outline: &Outline| outline.points.len() + outline.holes.concat().len();
-            let corners = polygon.outlines.iter().map(corners_of).sum();
-            format!(
-                "{}, {}",
-                count(corners, "corner"),
-                count(polygon.pieces.len(), "piece")
-            )
+            let rings = polygon.outlines.iter().flat_map(Outline::rings);
+            let corners = count(rings.map(Vec::len).sum(), "corner");
+            format!("{corners}, {}", count(polygon.pieces.len(), "piece"))
         }
-    }
-}
-
-pub fn csv_headings(kind: ShapeKind) -> Vec<String> {
-    let fields: &[&str] = match kind {
-        ShapeKind::Rect => &["_x", "_y", "_w", "_h"],
-        ShapeKind::Circle => &["_x", "_y", "_r"],
-        _ => &[""],
-    };
-    fields
-        .iter()
-        .map(|field| format!("{kind}{field}"))
-        .collect()
-}
-
-/// Under [`csv_headings`]. A shape with no columns of its own is one cell of JSON.
-pub fn csv_cells(kind: ShapeKind, shape: Option<&Shape>) -> Vec<String> {
-    match shape {
-        Some(Shape::Rect(rect)) => [rect.x, rect.y, rect.w, rect.h]
-            .map(|value| value.to_string())
-            .into(),
-        Some(Shape::Circle(circle)) => [circle.x, circle.y, circle.r]
-            .map(|value| value.to_string())
-            .into(),
-        Some(other) => vec![serde_json::json!(other).to_string()],
-        None => vec![String::new(); csv_headings(kind).len()],
     }
 }
 
 pub fn describe_hitbox(hitbox: Option<&Compound>) -> String {
     let shapes = hitbox.map_or(&[][..], Compound::shapes).iter();
-    let each: Vec<String> = shapes
-        .map(|shape| format!("{} {}", shape.kind(), describe(shape)))
-        .collect();
-    each.join(" and ")
+    let with_kind = |shape: &Shape| format!("{} {}", shape.kind(), describe(shape));
+    shapes.map(with_kind).join(" and ")
 }

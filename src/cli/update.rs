@@ -1,21 +1,25 @@
 //! `spritebounds update`.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io;
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use itertools::Itertools;
+use serde_json::json;
 
 use super::flags::no_project_error;
-use crate::cli::console::{BOLD, Console, DOUBTFUL, Format, PLAIN, Stop};
-use crate::cli::table::{Cell, MAX_ROWS, ShortPaths};
-use crate::cli::{flags, table, update_edits};
+use crate::Change;
+use crate::ChangeKind;
+use crate::Project;
+use crate::UpdateOptions;
+use crate::cli::console::{BOLD, Console, DOUBTFUL, Format, PLAIN};
+use crate::cli::table::{self, Cell, MAX_ROWS, ShortPaths};
+use crate::cli::{flags, update_edits};
+use crate::error::Result;
 use crate::files::paths;
 use crate::format::count;
 use crate::project::FrameName;
 use crate::render::Picture;
-use crate::source::Source;
-use crate::{Change, ChangeKind, Project, UpdateOptions};
+use crate::source::{Frame, Source};
 
 /// A row names this many frames, and counts any more.
 const MAX_NAMED_FRAMES: usize = 3;
@@ -48,16 +52,12 @@ pub struct Update {
 }
 
 impl Update {
-    pub fn run(self, console: &mut Console) -> Result<(), Stop> {
+    pub fn run(self, console: &mut Console) -> Result<()> {
         let mut accept = self.accept;
         if let Some(paths) = accept.as_mut().filter(|paths| paths.is_empty()) {
             // Art may lie outside the project's folder, so "all" is all that is on its disk.
-            paths.extend(
-                paths::identity("".as_ref())
-                    .ancestors()
-                    .last()
-                    .map(PathBuf::from),
-            );
+            let here = paths::identity("".as_ref());
+            paths.extend(here.ancestors().last().map(PathBuf::from));
         }
         let accept = flags::expand_wildcards(accept.unwrap_or_default());
         if let Some(edits) = &self.edits {
@@ -80,39 +80,28 @@ impl Update {
         console.collect(&update.reminders, &update.refusals);
 
         let files = update.files();
-        if files.is_empty() {
-            if update.errors.is_empty() && update.refusals.is_empty() && update.reminders.is_empty()
-            {
-                console.note("All is up to date.".into());
-            }
-        } else if self.dry_run {
-            console.note_files("Would write", &files);
-        } else {
-            update.write()?;
-            console.note_written(&files);
+        let is_quiet =
+            update.errors.is_empty() && update.refusals.is_empty() && update.reminders.is_empty();
+        if files.is_empty() && is_quiet {
+            console.note("All is up to date.");
         }
+        if !files.is_empty() && !self.dry_run {
+            update.write()?;
+        }
+        console.note_written(&files, self.dry_run);
         let inputs = || [update.batch.protected_files(), files.clone()].concat();
         drawing.save(console, &inputs, &|options| {
             Picture::of_frames(&changed_sprites(&update), &[], &options)
         });
         match console.format {
             Format::Json => {
-                let files = Value::from_iter(files.iter().map(|file| file.to_string_lossy()));
-
-                let written = if self.dry_run {
-                    json!([])
-                } else {
-                    files.clone()
-                };
-                console.json(
-                    &json!({"changes": update.changes, "stale": files, "written": written}),
-                )?;
+                let stale = table::path_list(&files);
+                let written = table::path_list(if self.dry_run { &[] } else { &files });
+                console
+                    .json(&json!({"changes": update.changes, "stale": stale, "written": written}));
             }
-            Format::Csv => console.csv(
-                &["file", "name", "change"],
-                update.changes.iter().map(csv_row),
-            )?,
-            Format::Text => print_text(&update.changes, console)?,
+            Format::Csv => console.csv(&["file", "name", "change"], &update.changes),
+            Format::Text => print_text(&update.changes, console),
         }
         Ok(())
     }
@@ -120,30 +109,15 @@ impl Update {
 
 /// The sprites that change, or all if none does.
 fn changed_sprites(update: &crate::Update) -> Vec<Source> {
-    let files: HashSet<&PathBuf> = update
-        .changes
-        .iter()
-        .map(|change| &change.frame.file)
-        .collect();
-    let has_changed = |source: &Source| {
-        source
-            .frames
-            .iter()
-            .any(|frame| files.contains(&paths::tidy(&frame.file)))
-    };
+    let changes = update.changes.iter();
+    let files: HashSet<&PathBuf> = changes.map(|change| &change.frame.file).collect();
+    let is_listed = |frame: &Frame| files.contains(&paths::tidy(&frame.file));
+    let has_changed = |source: &Source| source.frames.iter().any(is_listed);
     let mut sources = update.sources.clone();
     if sources.iter().any(has_changed) {
         sources.retain(has_changed);
     }
     sources
-}
-
-fn csv_row(change: &Change) -> Vec<String> {
-    vec![
-        table::text(change.frame.file.display()),
-        table::text(&change.frame.name),
-        change.kind.name().into(),
-    ]
 }
 
 /// Whether it is about something that a person made.
@@ -154,7 +128,7 @@ fn is_personal(kind: ChangeKind) -> bool {
     )
 }
 
-fn print_text(changes: &[Change], console: &mut Console) -> io::Result<()> {
+fn print_text(changes: &[Change], console: &mut Console) {
     let paths = ShortPaths::of(changes.iter().map(|change| change.frame.file.as_path()));
     // What is about hand-made hitboxes is never lumped in with a folder.
     let mut groups: BTreeMap<(ChangeKind, String), Vec<&Change>> = BTreeMap::new();
@@ -167,14 +141,9 @@ fn print_text(changes: &[Change], console: &mut Console) -> io::Result<()> {
         groups.entry((change.kind, place)).or_default().push(change);
     }
     let row = |((kind, place), changes): (&(ChangeKind, String), &Vec<&Change>)| {
-        let names: Vec<&str> = changes
-            .iter()
-            .map(|change| change.frame.name.as_str())
-            .collect();
-        let frames = if names.len() <= MAX_NAMED_FRAMES {
-            names.join(", ")
-        } else {
-            count(names.len(), "frame")
+        let frames = match changes.len() {
+            ..=MAX_NAMED_FRAMES => changes.iter().map(|each| &each.frame.name).join(", "),
+            many => count(many, "frame"),
         };
         let style = if matches!(kind, ChangeKind::Kept | ChangeKind::Orphaned) {
             DOUBTFUL
@@ -188,40 +157,26 @@ fn print_text(changes: &[Change], console: &mut Console) -> io::Result<()> {
             explain(changes).into(),
         ]
     };
-    console.table(
-        &["change", &paths.heading("file"), "frames", ""],
-        groups.iter().map(row),
-    )?;
+    let headings = ["change", &paths.heading("file"), "frames", ""];
+    console.table(&headings, groups.iter().map(row));
     if changes.len() > MAX_ROWS {
-        let mut totals: BTreeMap<ChangeKind, usize> = BTreeMap::new();
-        for change in changes {
-            *totals.entry(change.kind).or_default() += 1;
-        }
-        let totals: Vec<String> = totals
-            .iter()
-            .map(|(kind, &frames)| format!("{} {}", count(frames, "frame"), kind.name()))
-            .collect();
-        console.blank_line()?;
-        console.line(BOLD, &totals.join(", "))?;
+        let totals = changes.iter().counts_by(|change| change.kind).into_iter();
+        let describe = |(kind, frames): (ChangeKind, usize)| {
+            format!("{} {}", count(frames, "frame"), kind.name())
+        };
+        console.blank_line();
+        console.line(BOLD, totals.sorted().map(describe).join(", "));
     }
-    Ok(())
 }
 
 /// What the word for some changes of one kind leaves unsaid.
 fn explain(changes: &[&Change]) -> String {
     let first = changes[0];
+    let is_one_file = changes.iter().map(|each| &each.frame.file).all_equal();
+    let and_on = if changes.len() > 1 { " and on" } else { "" };
     match (first.kind, &first.from) {
-        (_, Some(_))
-            if changes
-                .iter()
-                .any(|change| change.frame.file != first.frame.file) =>
-        {
-            String::new()
-        }
-        (_, Some(FrameName { file, name })) if *file == first.frame.file => format!(
-            "from {name}{}",
-            if changes.len() > 1 { " and on" } else { "" }
-        ),
+        (_, Some(_)) if !is_one_file => String::new(),
+        (_, Some(from)) if from.file == first.frame.file => format!("from {}{and_on}", from.name),
         (_, Some(FrameName { file, .. })) => format!("from {}", file.display()),
         (ChangeKind::Noted, _) => "new art or rules, the same hitboxes".into(),
         (ChangeKind::Edited, _) => "hand-made from now on".into(),

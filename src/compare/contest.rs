@@ -1,10 +1,11 @@
 //! Fits some kinds of shape to a frame, and measures each against an opponent.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::measures::{Comparison, Measured};
 use crate::accuracy::Duel;
-use crate::error::{Error, Result};
+use crate::cache::locked;
+use crate::error::{Context, Error, Result};
 use crate::fit::{CircleKind, Fit, FitOptions};
 use crate::geometry::{Compound, Shape, ShapeKind};
 use crate::hitboxes::sliver_warning;
@@ -58,19 +59,12 @@ impl Contest {
         opponent: Option<Frame>,
         opponent_has: OpponentShape,
     ) -> Result<Self> {
-        let opponent = opponent
-            .map(|frame| {
-                frame
-                    .at_game_scale()
-                    .map_err(|error| error.in_file(&frame.file))
-            })
-            .transpose()?;
+        let scaled = opponent.map(|frame| frame.at_game_scale().in_file(&frame.file));
+        let opponent = scaled.transpose()?;
         if let Some(opponent) = &opponent {
-            Duel::check(&opponent.mask).map_err(|error| {
-                error
-                    .at(format!("the opponent \"{}\"", opponent.name))
-                    .in_file(&opponent.file)
-            })?;
+            let place = format!("the opponent \"{}\"", opponent.name);
+            let checked = Duel::check(&opponent.mask).map_err(|error| error.at(place));
+            checked.in_file(&opponent.file)?;
             if opponent_has == OpponentShape::Same
                 && opponent.hitbox().is_some_and(Compound::is_empty)
             {
@@ -95,6 +89,10 @@ impl Contest {
     /// The frame that `frame` is played against.
     pub(crate) fn opponent<'a>(&'a self, frame: &'a Frame) -> &'a Frame {
         self.opponent.as_ref().unwrap_or(frame)
+    }
+
+    pub(crate) fn opponent_name(&self) -> &str {
+        self.opponent.as_ref().map_or("itself", |own| &own.name)
     }
 
     /// The kind that the opponent has against a shape, or `None` for its own hitbox or its pixels.
@@ -122,7 +120,7 @@ impl Contest {
             _ if self.opponent_has == OpponentShape::Pixels => None,
             (None, Some(opponent)) => opponent.hitbox()?.merged(),
             (Some(kind), Some(opponent)) => {
-                let mut known = self.opposing.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut known = locked(&self.opposing);
                 if known.iter().all(|(key, _)| *key != (kind, fit)) {
                     known.push(((kind, fit), opponent.mask.fit(kind, &fit)));
                 }
@@ -227,17 +225,14 @@ impl Contest {
     /// An opponent that has no shape of its own is taken whole too.
     fn baseline(&self, frame: &Frame, duel: &Duel) -> Result<Measured> {
         let whole = |frame: &Frame| Shape::Rect(frame.canvas().into());
-        let opposing = match (
-            self.opponent_has,
-            self.opposing_kind(ShapeKind::Rect, false),
-        ) {
-            (OpponentShape::Same, Some(_)) => Some(whole(self.opponent(frame))),
-            _ => self.opposing_shape(
-                frame,
-                &frame.fit(ShapeKind::Rect).unwrap_or(whole(frame)),
-                false,
-                None,
-            ),
+        let opposing = match self.opposing_kind(ShapeKind::Rect, false) {
+            Some(_) if self.opponent_has == OpponentShape::Same => {
+                Some(whole(self.opponent(frame)))
+            }
+            _ => {
+                let rect = frame.fit(ShapeKind::Rect).unwrap_or(whole(frame));
+                self.opposing_shape(frame, &rect, false, None)
+            }
         };
         Measured::new(&frame.mask, duel, whole(frame), opposing)
     }

@@ -1,5 +1,7 @@
 //! Shapes with their errors: on one frame, and over many.
 
+use itertools::Itertools;
+
 use crate::accuracy::{AreaError, Duel, PlayError};
 use crate::error::Result;
 use crate::fit::advice::cheapest_within;
@@ -130,19 +132,11 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// The standing of `kind` in `all`.
-    pub fn of(kind: ShapeKind, all: &[Comparison]) -> Self {
-        Self::among(kind, all, |each| &each.shapes)
-    }
-
     /// Its standing against the other kinds in one of the two contests.
     pub(crate) fn among(kind: ShapeKind, all: &[Comparison], rivals: Rivals) -> Self {
         let is_it = |measured: &&Measured| measured.shape.kind() == kind;
-        let errors = all
-            .iter()
-            .flat_map(rivals)
-            .filter(is_it)
-            .map(|measured| measured.play.error);
+        let of_kind = all.iter().flat_map(rivals).filter(is_it);
+        let errors = of_kind.map(|measured| measured.play.error);
         let winners = all.iter().filter_map(|each| least_wrong(rivals(each)));
         let hitboxes = all.iter().flat_map(|each| &each.frame.advice);
         Self {
@@ -178,12 +172,8 @@ fn least_wrong(shapes: &[Measured]) -> Option<&Measured> {
 
 /// The median error of the whole canvas as a hitbox.
 pub(crate) fn baseline_error(all: &[Comparison]) -> Option<f64> {
-    median(
-        all.iter()
-            .flat_map(|each| &each.baseline)
-            .map(|measured| measured.play.error)
-            .collect(),
-    )
+    let baselines = all.iter().flat_map(|each| &each.baseline);
+    median(baselines.map(|measured| measured.play.error).collect())
 }
 
 /// The two contests, each with what its shapes are called.
@@ -205,15 +195,20 @@ pub(crate) fn median(mut values: Vec<f64>) -> Option<f64> {
     Some((upper + lower) / 2.0)
 }
 
-/// How many of the hitboxes are of each kind, such as `3 rect, 1 circle`.
+/// How many there are of each kind that there is, the cheapest first.
+pub(crate) fn kind_counts(
+    kinds: impl Iterator<Item = ShapeKind>,
+) -> impl Iterator<Item = (ShapeKind, usize)> {
+    kinds.counts().into_iter().sorted()
+}
+
+/// The same in words, such as `3 rect, 1 circle`.
+pub(crate) fn kind_tally(kinds: impl Iterator<Item = ShapeKind>) -> String {
+    let describe = |(kind, found)| format!("{found} {kind}");
+    kind_counts(kinds).map(describe).join(", ")
+}
+
 pub(crate) fn hitbox_kinds(all: &[Comparison]) -> String {
-    let describe = |kind: &ShapeKind| {
-        let found = all
-            .iter()
-            .flat_map(|each| &each.hitbox)
-            .filter(|each| each.shape.kind() == *kind)
-            .count();
-        (found > 0).then(|| format!("{found} {kind}"))
-    };
-    Vec::from_iter(ShapeKind::ALL.iter().filter_map(describe)).join(", ")
+    let hitboxes = all.iter().flat_map(|each| &each.hitbox);
+    kind_tally(hitboxes.map(|each| each.shape.kind()))
 }

@@ -6,4 +6,6 @@ mod measures;
 pub(crate) use contest::only_slice;
 pub use contest::{Contest, OpponentShape};
 pub use measures::{Comparison, Measured};
-pub(crate) use measures::{Rivals, Standing, baseline_error, contests, hitbox_kinds, median};
+pub(crate) use measures::{
+    Rivals, Standing, baseline_error, contests, hitbox_kinds, kind_counts, kind_tally, median,
+};

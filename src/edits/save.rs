@@ -19,7 +19,6 @@ use crate::error::{Error, Result, Warning};
 use crate::files::{json, paths};
 use crate::hitboxes::{EntryEdit, HitboxFile, StoredHitboxes, fingerprint};
 use crate::project::{Project, UpdateOptions};
-use crate::source::names::make_unique;
 use crate::source::{Frame, Source, SourceKind};
 
 /// What became of a list of edits.
@@ -150,8 +149,7 @@ impl Workspace {
             Some(old) => old.extended_by(new),
             None => new,
         };
-        let keys = file.frames.iter_mut().map(|entry| &mut entry.key);
-        make_unique(keys.collect(), "~");
+        file.make_keys_unique();
         file
     }
 }
@@ -169,18 +167,14 @@ fn entry_edit(edited: &&EditedFrame) -> EntryEdit {
 
 /// Returns the edits that the scene cannot take.
 fn into_scene(frames: &[&EditedFrame], refit: &mut Refit) -> Result<Conflicts> {
-    let mut indices = Vec::new();
     let mut edits = Vec::new();
     for edited in frames {
-        for &(index, edit) in &edited.edits {
-            let first_name = edited.after.boxes.first_name.clone();
-            indices.push(index);
+        for (_, Edit { part, .. }) in &edited.edits {
+            let first_name = edited.after.boxes.first_name.as_ref();
             edits.push(BodyEdit {
                 frame: edited.frame.index,
-                body: first_name
-                    .filter(|_| edit.part == FIRST)
-                    .unwrap_or(edit.part.clone()),
-                hitbox: edited.after.hitbox(&edit.part),
+                body: first_name.filter(|_| part == FIRST).unwrap_or(part).clone(),
+                hitbox: edited.after.hitbox(part),
             });
         }
     }
@@ -188,12 +182,10 @@ fn into_scene(frames: &[&EditedFrame], refit: &mut Refit) -> Result<Conflicts> {
     let game = game_of(&source.file)
         .ok_or_else(|| Error::invalid("this is no scene").in_file(&source.file))?;
     let outcomes = edit_bodies(source, &*game, &edits, refit)?;
-    let refused = |(index, outcome): (usize, Result<(), String>)| Some((index, outcome.err()?));
-    Ok(indices
-        .into_iter()
-        .zip(outcomes)
-        .filter_map(refused)
-        .collect())
+    let listed = frames.iter().flat_map(|edited| &edited.edits);
+    let refused =
+        |(&(index, _), outcome): (&(usize, _), Result<(), String>)| Some((index, outcome.err()?));
+    Ok(listed.zip(outcomes).filter_map(refused).collect())
 }
 
 fn into_tiles(frames: &[&EditedFrame], refit: &mut Refit) -> Result<()> {
@@ -206,6 +198,5 @@ fn into_tiles(frames: &[&EditedFrame], refit: &mut Refit) -> Result<()> {
     if frames[0].source.kind == SourceKind::Atlas {
         return unity::write::physics_shapes(&tiles.file, &tiles.frames, refit);
     }
-    let subject = Subject::new(tiles, &tiled::write::FORMAT, &WriteOptions::default());
-    tiled::write::update::in_place(&subject, refit)
+    tiled::write::update::in_place(tiles, refit)
 }

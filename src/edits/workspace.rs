@@ -140,7 +140,7 @@ impl Workspace {
             return Ok((Home::Game, &frame.file));
         }
         if loader.project.is_some() {
-            return Err(match loader.flags.to_record().is_empty() {
+            return Err(match !loader.has_flags() {
                 true => "This art is not in the project. To edit it, add it to spritebounds.toml.",
                 false => {
                     "These are not the project's hitboxes. To edit those, leave out the flags."
@@ -230,7 +230,7 @@ fn as_drafted(input: &Input, draft: &Arc<StoredHitboxes>, loader: &Loader) -> Op
         return None;
     }
     let art = draft.art_of(&input.path)?;
-    let has_flags = !loader.flags.to_record().is_empty();
+    let has_flags = loader.has_flags();
     if has_flags && draft.options_of(art).difference(&loader.flags).is_some() {
         return None;
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::files::paths;
-use crate::geometry::Rect;
+use crate::mask::Region;
 use crate::source::atlas::{Atlas, Entry};
 use crate::source::{Animation, Turn, decode};
 
@@ -40,10 +40,8 @@ pub(crate) fn tile_grid(text: &str, path: &Path) -> Option<(PathBuf, [[u32; 2]; 
         .saturating_mul(2)
         .saturating_add(count("tile_spacing").unwrap_or(0));
     let cell = [count("tile_width")?, count("tile_height")?];
-    Some((
-        locate(value("image")?, path),
-        [cell, [margin; 2], [spacing; 2]],
-    ))
+    let image = locate(value("image")?, path);
+    Some((image, [cell, [margin; 2], [spacing; 2]]))
 }
 
 /// libGDX has another format with this extension, which starts with an image's name.
@@ -74,24 +72,19 @@ pub(crate) fn parse_atlas(text: &str, path: &Path) -> Atlas {
                 let page = atlas.page_for(image.clone());
                 if page == atlas.entries.len() {
                     let name = paths::stem(&image);
-                    let whole = decode::dimensions(&image)
-                        .map(|(w, h)| Rect::new(0.0, 0.0, w.into(), h.into()));
-                    atlas.add_entry(
-                        &name,
-                        whole.map(|whole| Entry::new(name.clone(), page, whole, Turn::Upright)),
-                    );
+                    let whole = decode::dimensions(&image).map(|size| Region::whole(size).into());
+                    let entry =
+                        whole.map(|whole| Entry::new(name.clone(), page, whole, Turn::Upright));
+                    atlas.add_entry(&name, entry);
                 }
                 if let Some(animation) = animation {
                     animation.frames.push(page);
                 }
             }
             ("fps", Some(animation)) => {
-                let milliseconds = value
-                    .parse::<u32>()
-                    .ok()
-                    .and_then(|rate| 1000u32.checked_div(rate));
-                animation.durations =
-                    Vec::from_iter(milliseconds.map(f64::from)).repeat(animation.frames.len());
+                if let Ok(rate @ 1..) = value.parse::<u32>() {
+                    animation.durations = vec![(1000 / rate).into(); animation.frames.len()];
+                }
             }
             ("}", _) if depth == 0 => atlas.animations.extend(animation.take()),
             _ => {}

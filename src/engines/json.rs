@@ -9,7 +9,6 @@ use crate::files::paths;
 use crate::geometry::ShapeKind;
 use crate::hitboxes::{ArtEntry, HitboxFile, frame_places};
 use crate::options::{Group, Options};
-use crate::source::names::make_unique;
 
 pub(crate) const FORMAT: Format = Format {
     name: "json",
@@ -38,10 +37,7 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
         keep_unread(previous, &mut file, job, paths::folder_of(&path));
         output.note_kept(&path, file.frames.len() - new_frames);
     }
-    make_unique(
-        file.frames.iter_mut().map(|entry| &mut entry.key).collect(),
-        "~",
-    );
+    file.make_keys_unique();
     output.files.push(File::text(path, file.to_text().into()));
     Ok(())
 }
@@ -60,8 +56,7 @@ pub(crate) fn hitbox_file(job: &Job, folder: &Path) -> HitboxFile {
             continue;
         };
         // A hitbox file stands for the art that it is for.
-        let respell =
-            |written: &String| spell(&paths::resolve(paths::folder_of(&stored.path), written));
+        let respell = |written: &String| spell(&paths::beside(&stored.path, written));
         match frame.and_then(|frame| stored.entry(Some(&frame)).ok()) {
             Some(entry) => file
                 .inputs
@@ -78,35 +73,25 @@ pub(crate) fn hitbox_file(job: &Job, folder: &Path) -> HitboxFile {
             .clone()
             .overlay(&job.flags.only(&[Group::Origin]));
     }
-    file.exclusions
-        .extend(job.exclusions.iter().map(|(root, glob)| match root {
-            // A project's globs start at its folder, which a leading dot says.
-            Some(root) => format!("./{}/{glob}", spell(paths::or_current(root))),
-            None => glob.clone(),
-        }));
+    for (root, glob) in &job.exclusions {
+        // A project's globs start at its folder, which a leading dot says.
+        let lead = root.map(|root| format!("./{}/", spell(paths::or_current(root))));
+        file.exclusions.push(lead.unwrap_or_default() + glob);
+    }
 
     for Subject { art, sprite, .. } in job.subjects {
         let stored = sprite.clone().into_stored(art, &spell);
         file.frames.extend(stored.frames);
         file.animations.extend(stored.animations);
         for frames in art.frames_by_file() {
-            let is_all_fitted = |path: &Path| {
-                job.hitbox_files
-                    .iter()
-                    .any(|stored| *stored.path == *path && stored.file.is_all_fitted())
-            };
-            file.has_copies |= frames[0]
-                .entry()
-                .is_some_and(|(path, _)| !is_all_fitted(path));
-            let rules = frames[0].options.given.clone();
-            let settled = frames[0].options.settled();
-            if rules.difference(&file.options).is_some() || settled != Options::default() {
-                file.art_rules.push(ArtEntry {
-                    file: spell(&frames[0].file),
-                    rules,
-                    settled,
-                    ..ArtEntry::default()
-                });
+            if let Some((path, _)) = frames[0].entry() {
+                let mut all = job.hitbox_files.iter();
+                file.has_copies |=
+                    !all.any(|stored| *stored.path == *path && stored.file.is_all_fitted());
+            }
+            let art = ArtEntry::new(spell(&frames[0].file), &frames[0].options);
+            if art.rules.difference(&file.options).is_some() || art.settled != Options::default() {
+                file.art_rules.push(art);
             }
         }
     }
@@ -115,36 +100,24 @@ pub(crate) fn hitbox_file(job: &Job, folder: &Path) -> HitboxFile {
 
 /// Carries over the entries of art that could not be read.
 fn keep_unread(mut previous: HitboxFile, file: &mut HitboxFile, job: &Job, folder: &Path) {
-    let mut unread: HashSet<String> = previous
-        .frames
-        .iter()
-        .map(|entry| entry.file.clone())
-        .collect();
+    let listed = previous.frames.iter().map(|entry| entry.file.clone());
+    let mut unread: HashSet<String> = listed.collect();
     unread.retain(|art| job.unread.contains(&paths::resolve(folder, art)));
     file.has_copies |= previous.has_copies && !unread.is_empty();
-    file.art_rules.extend(
-        previous
-            .art_rules
-            .into_iter()
-            .filter(|art| unread.contains(&art.file)),
-    );
+    previous.art_rules.retain(|art| unread.contains(&art.file));
+    file.art_rules.extend(previous.art_rules);
 
     let places = frame_places(&previous.animations, &previous.frames);
     for (animation, places) in previous.animations.into_iter().zip(places) {
-        if places
-            .values()
-            .any(|&place| unread.contains(&previous.frames[place].file))
-        {
+        let mut played = places.values().map(|&place| &previous.frames[place]);
+        if played.any(|entry| unread.contains(&entry.file)) {
             file.animations.push(animation);
         }
     }
     // Each kept frame goes back after the file that it followed, so that little else changes.
     let mut place = 0;
-    for entries in previous
-        .frames
-        .chunk_by_mut(|a, b| a.file == b.file)
-        .filter(|_| !unread.is_empty())
-    {
+    let by_file = previous.frames.chunk_by(|a, b| a.file == b.file);
+    for entries in by_file.filter(|_| !unread.is_empty()) {
         if unread.contains(&entries[0].file) {
             file.frames.splice(place..place, entries.iter().cloned());
         }

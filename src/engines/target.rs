@@ -3,11 +3,9 @@
 use std::path::Path;
 
 use super::godot::read::Library;
-use super::godot::read::parser::sections;
 use super::writer::Format;
 use super::{godot, json, phaser, tiled};
 use crate::error::{Error, Result};
-use crate::files::text;
 use crate::geometry::ShapeKind;
 
 /// A file format to export to.
@@ -53,14 +51,10 @@ impl Target {
 
     /// The Godot that the game around `file` is for.
     pub(crate) fn godot_for(file: &Path) -> Self {
-        /// Godot 4's projects have this `config_version`, and Godot 3's a lower one.
-        const GODOT_4_CONFIG: f64 = 5.0;
-
-        let settings =
-            text::read(&Library::around(file).root.join("project.godot")).unwrap_or_default();
-        match sections(&settings)[0].numbers("config_version") {
-            Some([version]) if version < GODOT_4_CONFIG => Self::Godot3,
-            _ => Self::Godot,
+        if Library::around(file).is_godot_3() {
+            Self::Godot3
+        } else {
+            Self::Godot
         }
     }
 

@@ -43,6 +43,11 @@ pub(crate) fn is_present(text: &str) -> bool {
     digits(text).is_some()
 }
 
+pub(crate) fn without_its_line(text: &str) -> String {
+    let lines = text.split_inclusive('\n');
+    lines.filter(|line| !is_present(line)).collect()
+}
+
 /// Whether an export made this file: it has a checksum, or the marks of a scene or a tileset.
 pub(crate) fn is_export(text: &str) -> bool {
     let marks = [

@@ -30,6 +30,11 @@ impl Outputs {
         }
     }
 
+    /// For an input that is meant to be changed.
+    pub(crate) fn allow(&mut self, input: &Path) {
+        self.inputs.remove(&paths::identity(input));
+    }
+
     /// Fails if `path` is an input, or is something other than a file.
     pub(crate) fn check(&self, path: &Path) -> Result<()> {
         let target = paths::identity(path);

@@ -18,6 +18,11 @@ pub(crate) fn resolve(folder: &Path, written: &str) -> PathBuf {
     any_case::find(&slashed).unwrap_or(slashed)
 }
 
+/// The same, for a path that the file `holder` gives.
+pub(crate) fn beside(holder: &Path, written: &str) -> PathBuf {
+    resolve(folder_of(holder), written)
+}
+
 /// The folder that holds `file`; empty for the current one.
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
@@ -33,19 +38,17 @@ pub(crate) fn folders_from(folder: &Path) -> impl Iterator<Item = PathBuf> {
 /// paths. Hidden ones are left out.
 pub(crate) fn files_in(top: &Path, is_open: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
     let mut linked = std::collections::HashSet::new();
+    let root = identity(top);
     let is_seen = |entry: &walkdir::DirEntry| {
         // Links can lead to one folder in countless ways, so each is entered once.
         if entry.depth() > 0 && entry.path_is_symlink() && entry.file_type().is_dir() {
             let target = identity(entry.path());
-            if target.starts_with(identity(top))
-                || identity(top).starts_with(&target)
-                || !linked.insert(target)
-            {
+            if target.starts_with(&root) || root.starts_with(&target) || !linked.insert(target) {
                 return false;
             }
         }
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        entry.depth() == 0 || !(is_hidden || (entry.file_type().is_dir() && !is_open(entry.path())))
+        let is_shut = entry.file_type().is_dir() && !is_open(entry.path());
+        entry.depth() == 0 || !(is_hidden(entry.path()) || is_shut)
     };
     let entries = walkdir::WalkDir::new(or_current(top))
         .follow_links(true)
@@ -58,6 +61,14 @@ pub(crate) fn files_in(top: &Path, is_open: &dyn Fn(&Path) -> bool) -> Vec<PathB
     files.map(|entry| tidy(entry.path())).collect()
 }
 
+/// Those in `folder` and below it, hidden or not, in the order of their paths.
+pub(crate) fn all_with_extension(folder: &Path, wanted: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).min_depth(1);
+    let entries = entries.sort_by_file_name().into_iter().flatten();
+    let paths = entries.map(walkdir::DirEntry::into_path);
+    paths.filter(|path| extension(path) == wanted).collect()
+}
+
 /// The file's whole name with one more extension, as engines name what they keep beside it.
 pub(crate) fn with_added_extension(file: &Path, extension: &str) -> PathBuf {
     let mut longer = file.as_os_str().to_owned();
@@ -65,12 +76,14 @@ pub(crate) fn with_added_extension(file: &Path, extension: &str) -> PathBuf {
     longer.into()
 }
 
-/// The deepest folder that is or holds both.
-pub(crate) fn common_folder<'a>(a: &'a Path, b: &Path) -> &'a Path {
-    let mut folders = a.ancestors();
-    folders
-        .find(|folder| b.starts_with(folder))
-        .unwrap_or(Path::new(""))
+/// The deepest folder that holds all of `files`.
+pub(crate) fn folder_of_all<'a>(files: impl IntoIterator<Item = &'a Path>) -> &'a Path {
+    let shared = |a: &'a Path, b: &'a Path| {
+        let common = a.ancestors().find(|folder| b.starts_with(folder));
+        common.unwrap_or(Path::new(""))
+    };
+    let folders = files.into_iter().map(folder_of);
+    folders.reduce(shared).unwrap_or(Path::new(""))
 }
 /// `.` in place of an empty path, which the system does not accept.
 pub(crate) fn or_current(folder: &Path) -> &Path {
@@ -83,18 +96,18 @@ pub(crate) fn or_current(folder: &Path) -> &Path {
 
 /// The file's name without its extension.
 pub(crate) fn stem(file: &Path) -> String {
-    file.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    file.file_stem().unwrap_or_default().display().to_string()
+}
+
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
 }
 
 /// The file's extension, in lower case.
 pub(crate) fn extension(file: &Path) -> String {
-    file.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    let extension = file.extension().unwrap_or_default();
+    extension.to_string_lossy().to_lowercase()
 }
 
 /// One spelling for a file or folder, even if its last parts do not exist yet. A link stands for

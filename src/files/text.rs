@@ -8,7 +8,7 @@ use std::path::Path;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::limits::MAX_TEXT_BYTES;
 use crate::memory::check_available;
 
@@ -23,7 +23,7 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 pub(crate) fn read_from(reader: impl Read, length: u64, path: &Path) -> Result<String> {
     check_length(length, path)?;
     // The bytes, and the text that they come to.
-    check_available(2 * length).map_err(|error| error.in_file(path))?;
+    check_available(2 * length).in_file(path)?;
     let mut bytes = Vec::with_capacity(length as usize);
     // A pipe has no length, so the limit is checked again on what it gives.
     let mut limited = reader.take(MAX_TEXT_BYTES + 1);

@@ -53,7 +53,7 @@ impl Axis {
     }
 
     fn mirror(self) -> Affine {
-        let factors = Point::new(1.0, 1.0) - self.normal.scaled(self.normal) * 2.0;
+        let factors = Point::ONE - self.normal.scaled(self.normal) * 2.0;
         Affine::scaling(factors, self.normal * (2.0 * self.through.dot(self.normal)))
     }
 
@@ -120,9 +120,7 @@ fn candidates(shape: &Shape, axis: Axis, art: &Silhouette, budget: usize) -> Vec
                 .into_iter()
                 .map(convex::hull);
             let fitting = hulls.filter(|points| (3..=budget).contains(&points.len()));
-            fitting
-                .map(|points| Shape::Hull(Convex { points }))
-                .collect()
+            fitting.map(Shape::ring).collect()
         }
         Shape::Polygon(polygon) => {
             let [only] = Vec::from_iter(polygon.rings())[..] else {

@@ -18,7 +18,7 @@ pub(crate) struct Affine {
 }
 
 impl Affine {
-    pub(crate) const IDENTITY: Self = Self::scaling(Point::new(1.0, 1.0), Point::new(0.0, 0.0));
+    pub(crate) const IDENTITY: Self = Self::scaling(Point::ONE, Point::new(0.0, 0.0));
 
     pub(crate) const fn scaling(factors: Point, origin: Point) -> Self {
         Self {
@@ -51,6 +51,23 @@ impl Affine {
             origin: -unmoved.apply(self.origin),
             ..unmoved
         })
+    }
+
+    /// The inverse, for a transform that is known to have one.
+    pub(crate) fn undone(&self) -> Self {
+        self.inverse().unwrap_or(Self::IDENTITY)
+    }
+
+    /// By how much it stretches each axis.
+    pub(crate) fn scale(&self) -> Point {
+        Point::new(self.x_axis.length(), self.y_axis.length())
+    }
+
+    pub(crate) fn apply_to_rings(&self, mut rings: Vec<Vec<Point>>) -> Vec<Vec<Point>> {
+        for point in rings.iter_mut().flatten() {
+            *point = self.apply(*point);
+        }
+        rings
     }
 
     /// The upright box round `rect`, once that is transformed.

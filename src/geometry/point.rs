@@ -15,6 +15,7 @@ pub struct Point {
 }
 
 impl Point {
+    pub(crate) const ONE: Self = Self::new(1.0, 1.0);
     pub(crate) const X_AXIS: Self = Self::new(1.0, 0.0);
     pub(crate) const Y_AXIS: Self = Self::new(0.0, 1.0);
     /// The point at `x`, `y`.
@@ -82,6 +83,11 @@ impl Point {
     /// Each coordinate multiplied by its own factor.
     pub(crate) fn scaled(self, factors: Self) -> Self {
         Self::new(self.x * factors.x, self.y * factors.y)
+    }
+
+    /// The opposite of [`Point::scaled`].
+    pub(crate) fn unscaled(self, factors: Self) -> Self {
+        Self::new(self.x / factors.x, self.y / factors.y)
     }
 
     pub(crate) fn midpoint(self, other: Self) -> Self {

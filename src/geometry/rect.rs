@@ -49,6 +49,10 @@ impl Rect {
         self.w.max(self.h)
     }
 
+    pub(crate) fn size(&self) -> Point {
+        Point::new(self.w, self.h)
+    }
+
     /// Clockwise from the top-left.
     pub(crate) fn corners(&self) -> [Point; 4] {
         [

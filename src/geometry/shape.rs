@@ -158,6 +158,10 @@ pub(crate) enum Primitive {
 }
 
 impl Shape {
+    /// Any outline. If it is concave, it becomes a polygon when it is validated.
+    pub(crate) fn ring(points: Vec<Point>) -> Self {
+        Self::Hull(Convex { points })
+    }
     /// Which kind this is.
     pub fn kind(&self) -> ShapeKind {
         match self {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::frame_entry::FrameEntry;
@@ -78,21 +79,13 @@ impl AnimationEntry {
 
     /// Gives each frame its new index. A frame without one is left out, unless no step would be left.
     pub(crate) fn follow(&mut self, new_index: &dyn Fn(usize) -> Option<usize>) {
-        let frames: Vec<usize> = self
+        let frames = self
             .frames
             .iter()
-            .filter_map(|&frame| new_index(frame))
-            .collect();
-        let steps: Vec<Step> = self
-            .steps
-            .iter()
-            .filter_map(|step| {
-                Some(Step {
-                    frame: new_index(step.frame)?,
-                    ..*step
-                })
-            })
-            .collect();
+            .copied()
+            .filter_map(new_index)
+            .collect_vec();
+        let steps = Step::renumbered(&self.steps, new_index);
         if !steps.is_empty() && (frames != self.frames || steps != self.steps) {
             self.frames = frames;
             self.steps = steps;
@@ -131,15 +124,11 @@ impl Listed for AnimationEntry {
             fields.insert("steps".into(), json!(self.steps));
         }
         fields.insert("repeat".into(), json!(self.repeat));
-        let mark = if self.is_hand_made {
-            self.provenance.clone()
-        } else {
-            Some(playback_hash(&fields))
-        };
-        fields.extend(
-            mark.filter(|_| has_provenance)
-                .map(|mark| ("provenance".into(), mark.into())),
-        );
+        if has_provenance && !self.is_hand_made {
+            fields.insert("provenance".into(), playback_hash(&fields).into());
+        } else if has_provenance && let Some(mark) = &self.provenance {
+            fields.insert("provenance".into(), json!(mark));
+        }
         fields.extend(self.own_fields.clone());
         fields
     }
@@ -150,25 +139,18 @@ pub(crate) fn frame_places(
     animations: &[AnimationEntry],
     frames: &[FrameEntry],
 ) -> Vec<Arc<HashMap<usize, usize>>> {
-    let by_index = |places: &[usize]| {
-        Arc::new(HashMap::from_iter(
-            places.iter().map(|&place| (frames[place].index, place)),
-        ))
-    };
-    let mut files: HashMap<PathBuf, Vec<usize>> = HashMap::new();
-    for (place, frame) in frames.iter().enumerate().filter(|_| !animations.is_empty()) {
-        files
-            .entry(plain_path(&frame.file))
-            .or_default()
-            .push(place);
+    if animations.is_empty() {
+        return Vec::new();
     }
+    let by_index = |places: &[usize]| {
+        let with_index = |&place: &usize| (frames[place].index, place);
+        Arc::new(HashMap::from_iter(places.iter().map(with_index)))
+    };
+    let files = (0..frames.len()).into_group_map_by(|&place| plain_path(&frames[place].file));
     let lone_frames = files.iter().filter(|(_, places)| places.len() == 1);
     let numbered = lone_frames.filter_map(|(file, places)| {
-        Some((
-            places[0],
-            paths::folder_of(file),
-            file.file_name()?.to_str()?,
-        ))
+        let name = file.file_name()?.to_str()?;
+        Some((places[0], paths::folder_of(file), name))
     });
     // Each run of numbered files, by its folder and what its names have in common.
     let mut runs: HashMap<PathBuf, Vec<(String, _)>> = HashMap::new();

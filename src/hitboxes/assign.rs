@@ -75,9 +75,7 @@ pub(crate) fn assign(source: &mut Source, need: Need) -> Result<()> {
         && options.roles.default_role().is_some()
         && options.needs_visible_pixels()
     {
-        source
-            .warnings
-            .retain(|warning| !matches!(warning.kind, WarningKind::Faint | WarningKind::Speck));
+        source.drop_warnings(&[WarningKind::Faint, WarningKind::Speck]);
     }
 
     // A slice that has a role's name takes its place.
@@ -87,12 +85,8 @@ pub(crate) fn assign(source: &mut Source, need: Need) -> Result<()> {
     for ((frame, mut boxes), fitted) in source.frames.iter_mut().zip(stored).zip(fitted) {
         if fits && frame.is_wanted && lacks_first(&boxes) {
             let slices = boxes.map(|boxes| boxes.further.clone()).unwrap_or_default();
-            boxes = Some(Arc::new(fitted_boxes(
-                fitted.shapes,
-                roles,
-                slices,
-                &is_slice,
-            )));
+            let fitted = fitted_boxes(fitted.shapes, roles, slices, &is_slice);
+            boxes = Some(Arc::new(fitted));
         }
         if let Some(name) = pick {
             boxes = Some(Arc::new(boxes.unwrap_or_default().picked(name)));
@@ -110,23 +104,19 @@ fn fitted_boxes(
     mut further: BTreeMap<String, Compound>,
     is_slice: &dyn Fn(&str) -> bool,
 ) -> Boxes {
-    let Some(first_role) = roles.first() else {
-        let first = Some(Compound::of(shapes.pop().flatten()));
-        return Boxes {
-            first,
-            first_name: None,
-            further,
-            maker: Maker::Fitted,
-        };
-    };
-    for (role, shape) in roles.iter().zip(shapes) {
+    for (role, shape) in roles.iter().zip(&mut shapes) {
         if shape.is_some() && !is_slice(role.name()) {
-            further.insert(role.name().into(), Compound::of(shape));
+            further.insert(role.name().into(), Compound::of(shape.take()));
         }
     }
+    let first_name = roles.first().map(|role| role.name().to_string());
+    let first = match &first_name {
+        Some(name) => further.remove(name).unwrap_or_default(),
+        None => Compound::of(shapes.pop().flatten()),
+    };
     Boxes {
-        first: Some(further.remove(first_role.name()).unwrap_or_default()),
-        first_name: Some(first_role.name().into()),
+        first: Some(first),
+        first_name,
         further,
         maker: Maker::Fitted,
     }

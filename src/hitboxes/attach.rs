@@ -4,15 +4,19 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
+use super::AnimationEntry;
 use super::animation_entry::frame_places;
 use super::file::HitboxFile;
 use super::frame_entry::FrameEntry;
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::error::{Context, Error, Result, Warning, WarningKind, list_names};
 use crate::files::{paths, text};
+use crate::fit::Fit;
 use crate::geometry::Point;
 use crate::hitboxes::roles::poses;
 use crate::options::{Group, Options, ReadOptions, Slicing};
-use crate::source::{Animation, Boxes, Frame, Maker, Source, sniff};
+use crate::source::{Animation, Boxes, Frame, Maker, Source, Step, sniff};
 
 const EXPORT_AGAIN: &str = "export this art's hitboxes again, or in a project run update";
 
@@ -58,7 +62,7 @@ impl StoredHitboxes {
         if !HitboxFile::is_meant_by(&text) {
             return Ok(None);
         }
-        let file = HitboxFile::parse(text).map_err(|error| error.in_file(path))?;
+        let file = HitboxFile::parse(text).in_file(path)?;
         Ok(Some(Self::new(path, file)))
     }
 
@@ -70,10 +74,9 @@ impl StoredHitboxes {
         let mut by_spelling: HashMap<&str, usize> = HashMap::new();
         for (index, entry) in file.frames.iter().enumerate() {
             let place = *by_spelling.entry(&entry.file).or_insert_with(|| {
-                let path = paths::resolve(paths::folder_of(path), &entry.file);
-                let place = *art_by_path
-                    .entry(paths::identity(&path))
-                    .or_insert(art.len());
+                let path = paths::beside(path, &entry.file);
+                let identity = paths::identity(&path);
+                let place = *art_by_path.entry(identity).or_insert(art.len());
                 art_by_path.insert(path.clone(), place);
                 if place == art.len() {
                     art.push(StoredArt {
@@ -83,19 +86,13 @@ impl StoredHitboxes {
                 }
                 place
             });
-            art[place].entries.push(index);
-            art[place]
-                .by_name
-                .entry(entry.name.clone())
-                .or_insert(index);
+            let own = &mut art[place];
+            own.entries.push(index);
+            own.by_name.entry(entry.name.clone()).or_insert(index);
         }
         for (index, rules) in file.art_rules.iter().enumerate() {
-            let by_identity = || {
-                art_by_path.get(&paths::identity(&paths::resolve(
-                    paths::folder_of(path),
-                    &rules.file,
-                )))
-            };
+            let by_identity =
+                || art_by_path.get(&paths::identity(&paths::beside(path, &rules.file)));
             if let Some(&place) = by_spelling.get(rules.file.as_str()).or_else(by_identity) {
                 art[place].rules = Some(index);
             }
@@ -110,12 +107,7 @@ impl StoredHitboxes {
                     .push(index);
             }
         }
-        let names = file
-            .frames
-            .iter()
-            .flat_map(FrameEntry::hitbox_names)
-            .cloned()
-            .collect();
+        let names = file.hitbox_names();
         Self {
             path: path.into(),
             file,
@@ -134,15 +126,14 @@ impl StoredHitboxes {
     }
 
     pub(crate) fn missing_art(&self) -> impl Iterator<Item = &StoredArt> {
-        let find = || {
-            (0..self.art.len())
-                .filter(|&index| !self.art[index].path.exists())
-                .collect()
-        };
-        self.missing
-            .get_or_init(find)
-            .iter()
-            .map(|&index| &self.art[index])
+        let is_gone = |art: &StoredArt| !art.path.exists();
+        let find = || self.art.iter().positions(is_gone).collect();
+        let indices = self.missing.get_or_init(find);
+        indices.iter().map(|&index| &self.art[index])
+    }
+
+    pub(crate) fn entries_for(&self, art: &StoredArt) -> impl Iterator<Item = &FrameEntry> {
+        art.entries.iter().map(|&index| &self.file.frames[index])
     }
 
     /// The options by which the art was read and fitted.
@@ -152,7 +143,11 @@ impl StoredHitboxes {
         })
     }
 
-    pub(crate) fn settled(&self, art: &StoredArt) -> Option<&Options> {
+    pub(crate) fn settled_fit(&self, art: &StoredArt) -> Option<Fit> {
+        self.settled(art)?.resolve().roles.fit
+    }
+
+    fn settled(&self, art: &StoredArt) -> Option<&Options> {
         art.rules.map(|index| &self.file.art_rules[index].settled)
     }
 
@@ -178,11 +173,8 @@ impl StoredHitboxes {
         let mut entries = Vec::new();
         for frames in source.frames_by_file() {
             let art = self.art_of(&frames[0].file);
-            entries.extend(
-                frames
-                    .iter()
-                    .map(|frame| art?.by_name.get(&frame.name).copied()),
-            );
+            let entry_of = |frame: &Frame| art?.by_name.get(&frame.name).copied();
+            entries.extend(frames.iter().map(entry_of));
         }
         entries
     }
@@ -193,10 +185,8 @@ impl StoredHitboxes {
 
     /// The entry of the frame that has this `name` in the art at `file`.
     pub(crate) fn entry_mut(&mut self, file: &Path, name: &str) -> Result<&mut FrameEntry> {
-        match self
-            .art_of(file)
-            .and_then(|art| art.by_name.get(name).copied())
-        {
+        let art = self.art_of(file);
+        match art.and_then(|art| art.by_name.get(name).copied()) {
             Some(index) => Ok(&mut self.file.frames[index]),
             None => Err(self.error(name, "it has no entry".into())),
         }
@@ -212,11 +202,10 @@ impl StoredHitboxes {
                 let entry = art.by_name.get(&frame.name);
                 entry.is_some_and(|&entry| self.file.frames[entry].is_for(&frame.mask))
             };
-            let has_same_rules = self
-                .options_of(art)
-                .difference(&frames[0].options.given)
-                .is_none();
-            has_same_rules && art.entries.len() == frames.len() && frames.iter().all(has_entry)
+            let difference = self.options_of(art).difference(&frames[0].options.given);
+            difference.is_none()
+                && art.entries.len() == frames.len()
+                && frames.iter().all(has_entry)
         })
     }
 
@@ -229,10 +218,8 @@ impl StoredHitboxes {
         }
         let mut changed = Vec::new();
         for (frame, entry) in source.frames.iter_mut().zip(&entries) {
-            if let Some(entry) = entry
-                .map(|index| &self.file.frames[index])
-                .filter(|_| frame.is_wanted)
-            {
+            if let Some(index) = entry.filter(|_| frame.is_wanted) {
+                let entry = &self.file.frames[index];
                 self.attach_entry(entry, frame)?;
                 if entry.awaits_review() || !entry.is_for(&frame.mask) {
                     changed.push(&entry.name);
@@ -241,9 +228,7 @@ impl StoredHitboxes {
         }
         // The hitbox file has taken the place of the art's slices, and has settled its cut.
         source.slice_names.clear();
-        source
-            .warnings
-            .retain(|warning| !matches!(warning.kind, WarningKind::Slices | WarningKind::Cut));
+        source.drop_warnings(&[WarningKind::Slices, WarningKind::Cut]);
         source.hitbox_names.clone_from(&self.names);
         self.attach_animations(source, &entries);
         if !changed.is_empty() && self.has_same_solid(source) {
@@ -257,7 +242,7 @@ impl StoredHitboxes {
             };
             source
                 .warnings
-                .push(Warning::new(WarningKind::Input, &*self.path, cause).with_fix(fix));
+                .push(Warning::input(&*self.path, cause).with_fix(fix));
         }
         Ok(())
     }
@@ -281,10 +266,7 @@ impl StoredHitboxes {
         }
         // The top-left is what a file holds when nobody chose an origin, so each engine keeps its own.
         if (entry.origin != Point::default() || frame.pivot.is_some()) && width.min(height) > 0 {
-            frame.pivot = Some(Point::new(
-                entry.origin.x / f64::from(width),
-                entry.origin.y / f64::from(height),
-            ));
+            frame.pivot = Some(entry.origin.unscaled(Point::of_size((width, height))));
         }
         frame.stored = Some(Ok(Arc::new(Boxes {
             first: Some(entry.hitbox.clone()),
@@ -297,59 +279,38 @@ impl StoredHitboxes {
 
     /// `entries` has the index of each frame's entry.
     fn attach_animations(&self, source: &mut Source, entries: &[Option<usize>]) {
-        let frame_of_entry: HashMap<usize, usize> = entries
-            .iter()
-            .zip(0..)
-            .filter_map(|(entry, place)| Some(((*entry)?, place)))
-            .collect();
-        let art = source
-            .frames_by_file()
-            .filter_map(|frames| self.art_of(&frames[0].file));
-        let indices: BTreeSet<usize> = art.flat_map(|art| art.animations.clone()).collect();
-        let mut animations = Vec::new();
-        for index in indices {
-            let entry = &self.file.animations[index];
-            let place = |frame: usize| {
-                frame_of_entry
-                    .get(self.animation_frames[index].get(&frame)?)
-                    .copied()
-            };
-            if let Some(step) = entry
-                .steps
-                .iter()
-                .find(|step| !self.animation_frames[index].contains_key(&step.frame))
-            {
-                let cause = format!(
-                    "the animation \"{}\" plays frame {}, which has no entry",
-                    entry.name, step.frame
-                );
-                source.warnings.push(
-                    Warning::new(WarningKind::Input, &*self.path, cause)
-                        .with_fix("correct its steps"),
-                );
-            }
-            let Some(stored) = Animation::placed(
-                &entry.name,
-                &entry.frames,
-                &entry.steps,
-                entry.repeat,
-                &place,
-            ) else {
-                continue;
-            };
-            let is_same = |own: &&Animation| {
-                entry.has_default_steps && own.name == stored.name && own.frames == stored.frames
-            };
-            animations.push(
-                source
-                    .animations
-                    .iter()
-                    .find(is_same)
-                    .cloned()
-                    .unwrap_or(stored),
-            );
+        let mut frame_of_entry: HashMap<usize, usize> = HashMap::new();
+        for (place, entry) in entries.iter().enumerate() {
+            frame_of_entry.extend(entry.map(|entry| (entry, place)));
         }
-        source.animations = animations;
+        let files = source.frames_by_file();
+        let art = files.filter_map(|frames| self.art_of(&frames[0].file));
+        let indices: BTreeSet<usize> = art.flat_map(|art| art.animations.clone()).collect();
+        let own = std::mem::take(&mut source.animations);
+        for index in indices {
+            let entry @ AnimationEntry {
+                name,
+                frames,
+                steps,
+                ..
+            } = &self.file.animations[index];
+            let listed = &self.animation_frames[index];
+            if let Some(Step { frame, .. }) =
+                steps.iter().find(|step| !listed.contains_key(&step.frame))
+            {
+                let cause =
+                    format!("the animation \"{name}\" plays frame {frame}, which has no entry");
+                let warning = Warning::input(&*self.path, cause).with_fix("correct its steps");
+                source.warnings.push(warning);
+            }
+            let place = |frame: usize| frame_of_entry.get(listed.get(&frame)?).copied();
+            if let Some(stored) = Animation::placed(name, frames, steps, entry.repeat, &place) {
+                let is_same =
+                    |own: &&Animation| own.name == stored.name && own.frames == stored.frames;
+                let own = own.iter().find(is_same).filter(|_| entry.has_default_steps);
+                source.animations.push(own.cloned().unwrap_or(stored));
+            }
+        }
         if !source.parts.is_empty() {
             // The file lists each part's animations in turn.
             poses::rest_first(source, &source.options().roles);
@@ -367,32 +328,24 @@ impl StoredHitboxes {
     /// The entry with this key, name or index, or with `None` the only one.
     pub(crate) fn entry(&self, wanted: Option<&str>) -> Result<&FrameEntry> {
         let all = &self.file.frames;
-        let mut found: Vec<&FrameEntry> = all
-            .iter()
-            .filter(|entry| wanted.is_none_or(|key| entry.key == key))
-            .collect();
+        let mut found = all.iter().collect_vec();
+        found.retain(|entry| wanted.is_none_or(|key| entry.key == key));
         if found.is_empty() {
-            found.extend(
-                all.iter()
-                    .filter(|entry| Some(entry.name.as_str()) == wanted),
-            );
+            found.extend(all.iter().filter(|entry| Some(&*entry.name) == wanted));
         }
         if found.is_empty() {
             found.extend(wanted.and_then(|wanted| all.get(wanted.parse::<usize>().ok()?)));
         }
-        let (cause, choices) = match (wanted, &found[..]) {
+        let cause = match (wanted, &found[..]) {
             (_, [only]) => return Ok(only),
-            (None, _) => (format!("it has {} frames", all.len()), found),
-            (Some(wanted), []) => (
-                format!("it has no frame \"{wanted}\""),
-                all.iter().collect(),
-            ),
-            (Some(wanted), _) => (
-                format!("{} frames are called \"{wanted}\"", found.len()),
-                found,
-            ),
+            (None, _) => format!("it has {} frames", all.len()),
+            (Some(wanted), []) => format!("it has no frame \"{wanted}\""),
+            (Some(wanted), _) => format!("{} frames are called \"{wanted}\"", found.len()),
         };
-        let keys = list_names(choices.iter().map(|entry| &entry.key));
+        if found.is_empty() {
+            found.extend(all);
+        }
+        let keys = list_names(found.iter().map(|entry| &entry.key));
         Err(Error::invalid(cause)
             .with_fix(format!("pick one as FILE#KEY from {keys}"))
             .in_file(&self.path))

@@ -3,11 +3,12 @@
 //! An entry that has not changed keeps its bytes, however it was formatted.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -15,12 +16,13 @@ use super::animation_entry::AnimationEntry;
 use super::frame_entry::{FrameEntry, frame_key};
 use super::migrate::{migrate_fit, migrate_options};
 use super::record::{Fields, Listed, Record, fields_of, members_in};
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::error::{Context, Error, Result, Warning, list_names};
 use crate::files::{checksum, json, text};
 use crate::geometry::Point;
-use crate::options::Options;
+use crate::options::{Options, ReadOptions};
 use crate::parallel;
 use crate::sorting::Sorting;
+use crate::source::names::make_unique;
 use crate::source::{Frame, Source};
 
 const FORMAT: &str = "spritebounds-hitboxes";
@@ -82,6 +84,14 @@ pub(crate) struct ArtEntry {
 }
 
 impl ArtEntry {
+    pub(crate) fn new(file: String, options: &ReadOptions) -> Self {
+        Self {
+            file,
+            rules: options.given.clone(),
+            settled: options.settled(),
+            ..Self::default()
+        }
+    }
     fn parse(mut record: Record) -> Result<Self> {
         let mut rules: Fields = record.required("rules")?;
         let mut settled: Fields = record.take("settled")?.unwrap_or_default();
@@ -133,7 +143,7 @@ impl HitboxFile {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::parse(text::read(path)?).map_err(|error| error.in_file(path))
+        Self::parse(text::read(path)?).in_file(path)
     }
 
     pub(crate) fn parse(text: String) -> Result<Self> {
@@ -147,22 +157,13 @@ impl HitboxFile {
         file.has_copies = file.field("has_copies")?;
         file.inputs = file.field("inputs")?;
         file.exclusions = file.field("excluded_inputs")?;
-        file.art_rules = parallel::try_map(file.list("art_rules")?, |span| {
-            ArtEntry::parse(Record::parse(&file.text, span)?)
-        })?;
-        file.animations = parallel::try_map(file.list("animations")?, |span| {
-            AnimationEntry::parse(Record::parse(&file.text, span)?)
-        })?;
+        file.art_rules = file.records("art_rules", ArtEntry::parse)?;
+        file.animations = file.records("animations", AnimationEntry::parse)?;
         file.frames = file.frame_list("frames")?;
         file.orphans = file.frame_list("orphans")?;
 
         let has_keys = file.frames.iter().any(|entry| !entry.key.is_empty());
-        for entry in file
-            .frames
-            .iter_mut()
-            .chain(&mut file.orphans)
-            .filter(|entry| entry.key.is_empty())
-        {
+        for entry in file.entries_mut().filter(|entry| entry.key.is_empty()) {
             entry.key = entry.default_key();
         }
         if let Some(span) = file.span_of("options") {
@@ -221,30 +222,31 @@ impl HitboxFile {
 
     /// Where each item of a list is.
     fn list(&self, name: &str) -> Result<Vec<Range<usize>>> {
-        match self
-            .span_of(name)
-            .filter(|span| &self.text[span.clone()] != "null")
-        {
-            None => Ok(Vec::new()),
-            Some(span) if !self.text[span.clone()].starts_with('[') => {
-                Err(self.unusable(name, &span, "it is no list"))
+        let Some(span) = self.span_of(name) else {
+            return Ok(Vec::new());
+        };
+        match &self.text[span.clone()] {
+            "null" => Ok(Vec::new()),
+            list if list.starts_with('[') => {
+                let items = members_in(&self.text, span)?.into_iter();
+                Ok(items.map(|(_, item)| item).collect())
             }
-            Some(span) => Ok(members_in(&self.text, span)?
-                .into_iter()
-                .map(|(_, item)| item)
-                .collect()),
+            _ => Err(self.unusable(name, &span, "it is no list")),
         }
     }
 
+    fn records<T: Send>(&self, name: &str, parse: fn(Record) -> Result<T>) -> Result<Vec<T>> {
+        let spans = self.list(name)?;
+        parallel::try_map(spans, |span| parse(Record::parse(&self.text, span)?))
+    }
+
     fn frame_list(&mut self, name: &str) -> Result<Vec<FrameEntry>> {
-        let parsed = parallel::try_map(self.list(name)?, |span| {
-            FrameEntry::parse(Record::parse(&self.text, span)?)
-        })?;
+        let parsed = self.records(name, FrameEntry::parse)?;
         let mut entries: Vec<FrameEntry> = Vec::with_capacity(parsed.len());
         for (mut entry, note, has_index) in parsed {
-            if let Some(previous) = entries
-                .last()
-                .filter(|previous| !has_index && previous.file == entry.file)
+            if let Some(previous) = entries.last()
+                && !has_index
+                && previous.file == entry.file
             {
                 entry.index = previous.index + 1;
             }
@@ -257,23 +259,33 @@ impl HitboxFile {
 
     /// What had to be mended, for the file at `path`.
     pub(crate) fn warnings(&self, path: &Path) -> Vec<Warning> {
-        let mut frames_by_note: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
-        for (note, frame) in &self.notes {
-            frames_by_note.entry(note).or_default().push(frame);
-        }
-        let warning = |(note, frames)| {
-            Warning::new(
-                WarningKind::Input,
-                path,
-                format!("in {}, {note}", list_names(frames)),
-            )
-        };
-        frames_by_note.into_iter().map(warning).collect()
+        let by_note = self.notes.iter().cloned().into_group_map();
+        let warning =
+            |(note, frames)| Warning::input(path, format!("in {}, {note}", list_names(frames)));
+        by_note.into_iter().sorted().map(warning).collect()
     }
 
     /// Whether `update` keeps it.
     pub(crate) fn is_of_project(&self) -> bool {
         self.inputs.is_empty() && !self.has_checksum
+    }
+
+    pub(crate) fn make_keys_unique(&mut self) {
+        make_unique(self.frames.iter_mut().map(|entry| &mut entry.key), "~");
+    }
+
+    pub(crate) fn hitbox_names(&self) -> BTreeSet<String> {
+        let names = self.frames.iter().flat_map(FrameEntry::hitbox_names);
+        names.cloned().collect()
+    }
+
+    /// The frames' entries, and then the orphans.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &FrameEntry> {
+        self.frames.iter().chain(&self.orphans)
+    }
+
+    pub(crate) fn entries_mut(&mut self) -> impl Iterator<Item = &mut FrameEntry> {
+        self.frames.iter_mut().chain(&mut self.orphans)
     }
 
     /// A project's file with no entries, that keeps the text and all that is the user's own.
@@ -288,11 +300,8 @@ impl HitboxFile {
 
     /// With the frames of `other` that it lacks. Art that it knows keeps its animations and its rules.
     pub(crate) fn extended_by(mut self, mut other: Self) -> Self {
-        let known: HashSet<(&String, &String)> = self
-            .frames
-            .iter()
-            .map(|entry| (&entry.file, &entry.name))
-            .collect();
+        let entries = self.frames.iter();
+        let known: HashSet<_> = entries.map(|entry| (&entry.file, &entry.name)).collect();
         let files: HashSet<&String> = known.iter().map(|&(file, _)| file).collect();
         other
             .frames
@@ -331,11 +340,8 @@ impl HitboxFile {
         let old_spans: Option<Vec<Range<usize>>> =
             lists.iter().map(|(name, _)| self.span_of(name)).collect();
         if let Some(spans) = old_spans.filter(|_| was_of_project) {
-            let mut changed: Vec<_> = lists
-                .iter()
-                .zip(spans)
-                .filter(|((name, items), _)| self.differs(name, items))
-                .collect();
+            let mut changed = lists.iter().zip(spans).collect_vec();
+            changed.retain(|((name, items), _)| self.differs(name, items));
             // From the end, so that the places before stay true.
             changed.order_by_key(|(_, span)| span.start);
             let mut text = Cow::from(self.text.as_str());
@@ -362,16 +368,11 @@ impl HitboxFile {
         let mut text = json::to_string(&header)
             .trim_end_matches("\n}\n")
             .replace('\n', end);
-        for (name, span) in self
-            .members
-            .iter()
-            .filter(|(name, _)| !OUR_FIELDS.contains(&name.as_str()))
-        {
-            text += &format!(
-                ",{end}  {}: {}",
-                json::to_line(name),
-                &self.text[span.clone()]
-            );
+        for (name, span) in &self.members {
+            if !OUR_FIELDS.contains(&name.as_str()) {
+                let value = &self.text[span.clone()];
+                text += &format!(",{end}  {}: {value}", json::to_line(name));
+            }
         }
         for (name, items) in &lists {
             if is_of_project || !items.is_empty() || *name == "animations" || *name == "frames" {

@@ -112,18 +112,6 @@ impl Evidence {
 }
 
 impl Finding {
-    /// Fails it if it has a hitbox and art, and the two share no area at all.
-    pub(crate) fn failing_if_apart(mut self) -> Self {
-        let has_both = self
-            .evidence
-            .as_ref()
-            .is_some_and(|evidence| evidence.audit.is_some());
-        if has_both && self.iou == Some(0.0) {
-            self.status = Status::Failed;
-        }
-        self
-    }
-
     /// For a frame whose art is not there.
     pub(crate) fn without_art(file: &Path, name: &str, status: Status) -> Self {
         Self {
@@ -146,32 +134,35 @@ impl Finding {
     }
 
     /// Holds the union of `shapes` against the frame's art.
-    pub(crate) fn measured(frame: Frame, shapes: &[Shape], gates: Gates) -> Self {
+    /// A first hitbox `must_touch` it, while a further one may be a sensor.
+    pub(crate) fn measured(
+        mut frame: Frame,
+        shapes: &[Shape],
+        gates: Gates,
+        must_touch: bool,
+    ) -> Self {
         let mut finding = Self::without_art(&frame.file, &frame.name, Status::Ok);
         let mut parts: Vec<Part> = Vec::new();
         for shape in shapes {
-            match shape {
-                Shape::Polygon(polygon) => parts.extend(
-                    polygon
-                        .outlines
-                        .iter()
-                        .map(|outline| outline.rings().cloned().collect()),
-                ),
-                _ => parts.push(shape.rings(CURVE_STEPS)),
+            let Shape::Polygon(polygon) = shape else {
+                parts.push(shape.rings(CURVE_STEPS));
+                continue;
+            };
+            for outline in polygon.outlines.iter() {
+                parts.push(outline.rings().cloned().collect());
             }
         }
-        let frame = if frame.has_glow_outside(shapes) {
-            frame.without_glow()
-        } else {
-            frame
-        };
+        if frame.has_glow_outside(shapes) {
+            frame = frame.without_glow();
+        }
         let evidence = Evidence::new(frame, parts);
         // An empty frame with no hitbox is as it should be.
         if !(evidence.frame.mask.is_empty() && shapes.is_empty()) {
             finding.iou = Some(evidence.iou());
             finding.overhang = evidence.audit.map(|audit| audit.overhang.distance);
             finding.exposed = evidence.audit.map(|audit| audit.exposed.distance);
-            if !evidence.passes(gates) {
+            let is_apart = evidence.audit.is_some_and(|audit| audit.iou == 0.0);
+            if !evidence.passes(gates) || (must_touch && is_apart) {
                 finding.status = Status::Failed;
             }
         }

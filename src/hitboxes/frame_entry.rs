@@ -8,13 +8,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::record::{Fields, Listed, Record, content_hash, fields_of};
 use super::stored_shape::{StoredShape, take_shape_fields};
 use crate::error::{Error, Result};
 use crate::files::checksum;
-use crate::geometry::{Compound, Point};
+use crate::geometry::{Compound, Point, Shape};
 use crate::mask::{Mask, Runs};
 use crate::options::Role;
 use crate::source::{Boxes, Frame};
@@ -135,10 +136,8 @@ impl FrameEntry {
                 let is_first = name == entry.first_name();
                 let shape = StoredShape::parse(typed.clone(), &is_as_fitted).map_err(|error| {
                     let field = if is_first { "shape" } else { "boxes" };
-                    record.at(
-                        field,
-                        error.at_hitbox(&entry.name, Some(&*name).filter(|&name| name != UNNAMED)),
-                    )
+                    let name = Some(&*name).filter(|&name| name != UNNAMED);
+                    record.at(field, error.at_hitbox(&entry.name, name))
                 })?;
                 entry.needs_mending |= !is_fitted && shape.fields != typed;
                 note = note.or(shape.note);
@@ -176,10 +175,8 @@ impl FrameEntry {
                 if name == self.first_name() {
                     let cause =
                         format!("\"{name}\" is in \"boxes\", and is the first hitbox's name too");
-                    return Err(record.at(
-                        "boxes",
-                        Error::invalid(cause).with_fix("rename one of them"),
-                    ));
+                    let error = Error::invalid(cause).with_fix("rename one of them");
+                    return Err(record.at("boxes", error));
                 }
                 parts.insert(name.clone(), take_shape_fields(&mut fields));
                 if !fields.is_empty() {
@@ -187,10 +184,8 @@ impl FrameEntry {
                 }
             }
         }
-        parts.insert(
-            self.first_name().into(),
-            take_shape_fields(&mut record.fields),
-        );
+        let first = take_shape_fields(&mut record.fields);
+        parts.insert(self.first_name().into(), first);
         Ok(parts)
     }
 
@@ -200,9 +195,8 @@ impl FrameEntry {
 
     /// Empty for the top-left.
     fn origin_fields(&self) -> Fields {
-        fields_of(json!(
-            (self.origin != Point::default()).then(|| json!({"origin": self.origin}))
-        ))
+        let is_chosen = self.origin != Point::default();
+        fields_of(json!(is_chosen.then(|| json!({"origin": self.origin}))))
     }
 
     /// Its hitboxes that are not empty, by their names as parts.
@@ -240,6 +234,12 @@ impl FrameEntry {
             Some(name) if self.hitbox_name.as_deref() != Some(name) => self.boxes.get(name),
             _ => Some(&self.hitbox),
         }
+    }
+
+    /// Those of a further hitbox, or with `None` of the first.
+    pub(crate) fn shapes_of(&self, further: Option<&str>) -> &[Shape] {
+        let hitbox = further.map_or(Some(&self.hitbox), |name| self.boxes.get(name));
+        hitbox.map_or(&[], Compound::shapes)
     }
 
     pub(crate) fn has_any_hitbox(&self) -> bool {
@@ -282,36 +282,30 @@ impl FrameEntry {
     /// Makes it await a review, since its frame may be another with the same solid pixels.
     pub(crate) fn doubt(&mut self) {
         let of_parts = self.hand_made.values_mut().map(|part| &mut part.made_for);
-        for made_for in of_parts
-            .chain([&mut self.game_shapes_for])
-            .flatten()
-            .filter(|made_for| !made_for.ends_with('?'))
-        {
+        let all = of_parts.chain([&mut self.game_shapes_for]).flatten();
+        for made_for in all.filter(|made_for| !made_for.ends_with('?')) {
             made_for.push('?');
         }
+    }
+
+    fn mark_hand_made(&mut self, name: String, typed: Fields) {
+        let made_for = self.fingerprint.clone();
+        self.hand_made.insert(name, HandMade { made_for, typed });
     }
 
     /// Whether the game's shapes are as in `other`. A canvas that grows moves those of a centred sprite.
     pub(crate) fn has_shapes_of(&self, other: &Self) -> bool {
         let growth = Point::of_size(self.size) - Point::of_size(other.size);
-        let rounded = |hitbox: &Compound, shift: Point| {
-            let corners = hitbox
-                .shapes()
-                .iter()
-                .flat_map(|shape| shape.rings(8))
-                .flatten();
-            Vec::from_iter(
-                corners
-                    .flat_map(|corner| <[f64; 2]>::from(corner + shift))
-                    .map(|px| (px * 100.0).round() as i64),
-            )
+        let rounded = |entry: &Self, shift: Point| {
+            let numbers = |hitbox: &Compound| {
+                let rings = hitbox.shapes().iter().flat_map(|shape| shape.rings(8));
+                let corners = rings.flatten().map(|corner| (corner + shift) * 100.0);
+                corners.map(|at| [at.x.round(), at.y.round()]).collect_vec()
+            };
+            entry.hitboxes().values().map(numbers).collect_vec()
         };
-        let [own, others] = [self, other].map(Self::hitboxes);
-        [Point::default(), growth * 0.5].iter().any(|&shift| {
-            own.values()
-                .map(|hitbox| rounded(hitbox, Point::default()))
-                .eq(others.values().map(|hitbox| rounded(hitbox, shift)))
-        })
+        let own = rounded(self, Point::default());
+        own == rounded(other, Point::default()) || own == rounded(other, growth * 0.5)
     }
 
     /// Takes its hand-made parts to be right for the art as it is.
@@ -332,16 +326,11 @@ impl FrameEntry {
         });
         let mut all = self.hitboxes();
         let mut typed = BTreeMap::new();
-        for name in before
-            .keys()
-            .chain(after.keys())
-            .filter(|&name| before.get(name) != after.get(name))
-        {
+        let names = before.keys().chain(after.keys());
+        for name in names.filter(|&name| before.get(name) != after.get(name)) {
             let hitbox = after.get(name).cloned().unwrap_or_default();
-            typed.insert(
-                name.clone(),
-                fields_of(json!((!hitbox.is_empty()).then_some(&hitbox))),
-            );
+            let fields = fields_of(json!((!hitbox.is_empty()).then_some(&hitbox)));
+            typed.insert(name.clone(), fields);
             all.insert(name.clone(), hitbox);
         }
         if typed.contains_key(self.first_name()) {
@@ -356,8 +345,7 @@ impl FrameEntry {
             typed.insert(ORIGIN.into(), self.origin_fields());
         }
         for (name, typed) in typed {
-            let made_for = self.fingerprint.clone();
-            self.hand_made.insert(name, HandMade { made_for, typed });
+            self.mark_hand_made(name, typed);
         }
         self.span = None;
     }
@@ -377,8 +365,7 @@ impl FrameEntry {
         self.hand_made.clear();
         for (name, typed) in ours {
             if content_hash(json!(typed)) != content_hash(json!(theirs.get(&name))) {
-                let made_for = self.fingerprint.clone();
-                self.hand_made.insert(name, HandMade { made_for, typed });
+                self.mark_hand_made(name, typed);
             }
         }
         self.is_edited = self.is_hand_made();
@@ -387,14 +374,10 @@ impl FrameEntry {
     /// For art that is the same, and has another fingerprint only because of a new rule.
     pub(crate) fn translate_fingerprint(&mut self, old: &str, new: &str) {
         let of_parts = self.hand_made.values_mut().map(|part| &mut part.made_for);
-        for known in of_parts
-            .chain([&mut self.fingerprint, &mut self.game_shapes_for])
-            .flatten()
-        {
-            if known == old {
-                *known = new.into();
-                self.span = None;
-            }
+        let own = [&mut self.fingerprint, &mut self.game_shapes_for];
+        for known in of_parts.chain(own).flatten().filter(|known| *known == old) {
+            *known = new.into();
+            self.span = None;
         }
     }
 
@@ -416,8 +399,7 @@ impl FrameEntry {
         let own_first = self.first_name();
         let is_free = !all.contains_key(own_first) || hand_made.contains_key(&first);
         if hand_made.contains_key(own_first) && own_first != first && is_free {
-            let is_our_name =
-                own_first == UNNAMED || Role::ALL.iter().any(|role| role.name() == own_first);
+            let is_our_name = own_first == UNNAMED || Role::named(own_first).is_some();
             if is_our_name && !hand_made.contains_key(&first) {
                 rename(&mut hand_made, own_first, &first);
                 rename(&mut own, own_first, &first);
@@ -428,10 +410,8 @@ impl FrameEntry {
         all.retain(|name, _| {
             !hand_made.contains_key(name) && (name != UNNAMED || first == UNNAMED)
         });
-        all.extend(
-            own.into_iter()
-                .filter(|(name, _)| hand_made.contains_key(name)),
-        );
+        own.retain(|name, _| hand_made.contains_key(name));
+        all.extend(own);
 
         fresh.hitbox = all.remove(&first).unwrap_or_default();
         fresh.hitbox_name = Some(first).filter(|name| name != UNNAMED);
@@ -479,28 +459,18 @@ impl Listed for FrameEntry {
             "origin": self.origin,
             "fingerprint": self.fingerprint,
         }));
-        fields.extend(
-            self.colors
-                .iter()
-                .map(|colors| ("color_hash".into(), json!(colors))),
-        );
-        fields.extend(
-            self.game_shapes_for
-                .iter()
-                .map(|art| ("game_shapes_for".into(), json!(art))),
-        );
-        let mut marks: BTreeMap<&String, String> = parts
-            .iter()
-            .map(|(name, part)| (name, self.hash_of(part)))
-            .collect();
+        let mut put = |name: &str, value: &Option<String>| {
+            fields.extend(value.iter().map(|value| (name.into(), json!(value))));
+        };
+        put("color_hash", &self.colors);
+        put("game_shapes_for", &self.game_shapes_for);
+        let mut marks: BTreeMap<&String, String> = BTreeMap::new();
+        for (name, part) in &parts {
+            marks.insert(name, self.hash_of(part));
+        }
         for (name, part) in &self.hand_made {
-            marks.insert(
-                name,
-                format!(
-                    "{HAND_MADE}{}",
-                    part.made_for.as_deref().unwrap_or_default()
-                ),
-            );
+            let made_for = part.made_for.as_deref().unwrap_or_default();
+            marks.insert(name, format!("{HAND_MADE}{made_for}"));
         }
         if has_provenance && !marks.is_empty() {
             fields.insert("provenance".into(), json!(marks));
@@ -510,11 +480,9 @@ impl Listed for FrameEntry {
         fields.insert("error".into(), json!(self.error.filter(|_| is_measured)));
 
         let no_shape = || fields_of(json!({"shape": null}));
-        fields.extend(
-            self.hitbox_name
-                .iter()
-                .map(|name| ("box".into(), json!(name))),
-        );
+        if let Some(name) = &self.hitbox_name {
+            fields.insert("box".into(), json!(name));
+        }
         fields.extend(parts.remove(self.first_name()).unwrap_or_else(no_shape));
         parts.remove(ORIGIN);
         for (name, own) in &self.own_box_fields {

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::animation_entry::{AnimationEntry, frame_places};
 use super::file::HitboxFile;
 use super::frame_entry::FrameEntry;
@@ -66,18 +68,12 @@ impl Hitboxes {
         let clips = stored_clips(&file);
         let frames: Vec<FrameHitboxes> = file.frames.into_iter().map(FrameHitboxes).collect();
         let mut by_key = HashMap::new();
-        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, frame) in frames.iter().enumerate() {
             by_key.entry(frame.key().into()).or_insert(index);
-            by_name.entry(frame.name().into()).or_default().push(index);
         }
-        let mut clips_by_name: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, clip) in clips.iter().enumerate() {
-            clips_by_name
-                .entry(clip.entry.name.clone())
-                .or_default()
-                .push(index);
-        }
+        let by_name = (0..frames.len()).into_group_map_by(|&index| frames[index].name().into());
+        let clips_by_name =
+            (0..clips.len()).into_group_map_by(|&index| clips[index].entry.name.clone());
         Self {
             frames,
             clips,
@@ -113,15 +109,11 @@ impl Hitboxes {
     /// A sprite's animation. The sprite is its file as the hitbox file writes it, that file's name
     /// without its extension, or the name under which several files were joined.
     pub fn animation(&self, sprite: &str, name: &str) -> Result<Clip<'_>> {
-        let namesakes = self
-            .clips_by_name
-            .get(name)
-            .into_iter()
-            .flatten()
-            .map(|&index| &self.clips[index]);
+        let indices = self.clips_by_name.get(name).into_iter().flatten();
+        let namesakes = indices.map(|&index| &self.clips[index]);
         let is_of_sprite = |clip: &&StoredClip| clip.sprite_names.iter().any(|each| each == sprite);
         let found: Vec<&StoredClip> = namesakes.filter(is_of_sprite).collect();
-        let known = || Vec::from_iter(self.clips.iter().filter(is_of_sprite)).into_iter();
+        let known = || self.clips.iter().filter(is_of_sprite);
         match found[..] {
             [clip] => Ok(Clip {
                 entry: &clip.entry,
@@ -131,18 +123,10 @@ impl Hitboxes {
                 format!("\"{sprite}\" has no animation \"{name}\""),
                 known().map(|clip| clip.entry.name.as_str()),
             )),
-            [] => {
-                let mut sprites: Vec<&str> = self
-                    .clips
-                    .iter()
-                    .map(|clip| clip.sprite_names[0].as_str())
-                    .collect();
-                sprites.dedup();
-                Err(none_of(
-                    format!("there is no animated sprite \"{sprite}\""),
-                    sprites.into_iter(),
-                ))
-            }
+            [] => Err(none_of(
+                format!("there is no animated sprite \"{sprite}\""),
+                self.clips.iter().map(|clip| &*clip.sprite_names[0]).dedup(),
+            )),
             _ => Err(none_of(
                 format!("several sprites are called \"{sprite}\""),
                 found.iter().map(|clip| clip.entry.file.as_str()),
@@ -151,7 +135,7 @@ impl Hitboxes {
     }
 }
 
-fn none_of<'a>(cause: String, choices: impl ExactSizeIterator<Item = &'a str>) -> Error {
+fn none_of<'a>(cause: String, choices: impl Iterator<Item = &'a str>) -> Error {
     match list_names(choices) {
         names if names.is_empty() => {
             Error::invalid(cause).with_fix("the file has none, so export it again")
@@ -224,10 +208,8 @@ impl<'a> Clip<'a> {
         let pass: f64 = durations().sum();
         let milliseconds = milliseconds as f64;
         let last = self.steps().len() - 1;
-        if self
-            .repeat()
-            .is_some_and(|passes| milliseconds / pass >= passes.get().into())
-        {
+        let passes = self.repeat().map_or(f64::INFINITY, |own| own.get().into());
+        if milliseconds / pass >= passes {
             return last;
         }
         let mut end = 0.0;
@@ -249,39 +231,18 @@ struct StoredClip {
 
 /// An animation none of whose frames is in the file is left out.
 fn stored_clips(file: &HitboxFile) -> Vec<StoredClip> {
-    let rules: HashMap<&String, &Options> = file
-        .art_rules
-        .iter()
-        .map(|art| (&art.file, &art.rules))
-        .collect();
+    let rules = file.art_rules.iter().map(|art| (&art.file, &art.rules));
+    let rules: HashMap<&String, &Options> = rules.collect();
+    let places = frame_places(&file.animations, &file.frames);
     let mut clips = Vec::new();
-    for (written, places) in file
-        .animations
-        .iter()
-        .zip(frame_places(&file.animations, &file.frames))
-    {
-        let placed = |step: &Step| {
-            Some(Step {
-                frame: *places.get(&step.frame)?,
-                ..*step
-            })
-        };
-        let mut entry = written.clone();
-        entry.steps = written.steps.iter().filter_map(placed).collect();
+    for (mut entry, places) in file.animations.iter().cloned().zip(places) {
+        entry.steps = Step::renumbered(&entry.steps, &|frame| places.get(&frame).copied());
         let Some(first) = entry.steps.first() else {
             continue;
         };
-        let options = rules
-            .get(&file.frames[first.frame].file)
-            .copied()
-            .unwrap_or(&file.options);
-        let own_names = [paths::stem(written.file.as_ref()), written.file.clone()];
-        let sprite_names = options
-            .resolve()
-            .sprite
-            .into_iter()
-            .chain(own_names)
-            .collect();
+        let own = rules.get(&file.frames[first.frame].file).copied();
+        let mut sprite_names = Vec::from_iter(own.unwrap_or(&file.options).resolve().sprite);
+        sprite_names.extend([paths::stem(entry.file.as_ref()), entry.file.clone()]);
         clips.push(StoredClip {
             entry,
             sprite_names,

@@ -31,10 +31,8 @@ impl<'a> Record<'a> {
         match serde_json::from_str(&text[span]).map(with_whole_numbers) {
             Ok(Value::Object(fields)) => record.fields = fields,
             _ => {
-                return Err(record.at(
-                    "",
-                    Error::invalid("this is no record").with_fix("write it as {…}"),
-                ));
+                let error = Error::invalid("this is no record").with_fix("write it as {…}");
+                return Err(record.at("", error));
             }
         }
         Ok(record)
@@ -66,12 +64,9 @@ impl<'a> Record<'a> {
 /// The members of the object or the list at `span`, each with where its value is.
 pub(crate) fn members_in(text: &str, span: Range<usize>) -> Result<Vec<(String, Range<usize>)>> {
     let Members(members) = json::parse(&text[span])?;
-    let mut spans = Vec::new();
-    for (key, value) in members {
-        let start = json::offset_of(text, value);
-        spans.push((key.unwrap_or_default(), start..start + value.get().len()));
-    }
-    Ok(spans)
+    let with_span =
+        |(key, value): (Option<String>, _)| (key.unwrap_or_default(), json::span_of(text, value));
+    Ok(members.into_iter().map(with_span).collect())
 }
 
 fn with_whole_numbers(value: Value) -> Value {

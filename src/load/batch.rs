@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use itertools::Itertools;
 
 use super::atlas_format::named_files;
 use super::folder::{Admission, Slicers};
@@ -11,8 +13,9 @@ use super::join::Parts;
 use super::loader::{Input, Loader};
 use super::names::NameCheck;
 use super::read::{read_opened, warn_of_idle_flags};
-use crate::engines::games::game_of;
-use crate::engines::survey::{Survey, is_project_file};
+use crate::cache::locked;
+use crate::engines::games;
+use crate::engines::survey::is_project_file;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::hitboxes::StoredHitboxes;
@@ -63,13 +66,10 @@ impl Batch {
         for &path in &paths {
             if path.is_dir() {
                 let found = search_folder(path, &loader, &mut slicers);
-                inputs.extend(found_inputs(found, &loader));
+                inputs.extend(loader.found_inputs(found));
             } else if is_project_file(path) && path.is_file() {
-                inputs.extend(
-                    scenes_of(path, &loader)
-                        .into_iter()
-                        .map(|scene| loader.input(&scene?)),
-                );
+                let scenes = scenes_of(path, &loader).into_iter();
+                inputs.extend(scenes.map(|scene| loader.input(&scene?)));
             } else {
                 let (file, frame) = paths::split_frame(path);
                 match loader.inputs(&file, frame.as_deref()) {
@@ -80,23 +80,11 @@ impl Batch {
         }
         let mut seen = HashSet::new();
         inputs.retain(|input| {
-            let Ok(Input {
-                path,
-                frame,
-                stored,
-                is_found,
-                ..
-            }) = input
-            else {
+            let Ok(input @ Input { path, frame, .. }) = input else {
                 return true;
             };
-            let is_excluded = !is_found && loader.excludes(path, Path::new(""), false);
-            !is_excluded
-                && seen.insert((
-                    path.clone(),
-                    frame.clone(),
-                    stored.as_ref().map(|file| file.path.clone()),
-                ))
+            let is_excluded = !input.is_found && loader.excludes(path, Path::new(""), false);
+            !is_excluded && seen.insert((path.clone(), frame.clone(), input.hitbox_file()))
         });
         if inputs.is_empty() && !paths.is_empty() {
             inputs.push(Err(
@@ -111,7 +99,7 @@ impl Batch {
 
     /// For files that a search of folders has found, and what it could not search.
     pub(crate) fn of_found(found: Vec<Result<PathBuf>>, loader: Loader) -> Self {
-        Self::of_inputs(found_inputs(found, &loader), loader)
+        Self::of_inputs(loader.found_inputs(found), loader)
     }
 
     /// A unit takes the place of its first file.
@@ -119,13 +107,10 @@ impl Batch {
         let mut units: Vec<Result<Vec<Input>>> = Vec::new();
         let mut places = HashMap::new();
         for input in inputs {
-            let bond = input.as_ref().ok().and_then(|input| {
-                // Two hitbox files may each have a sprite of one name.
-                Some((
-                    bond_of(input)?,
-                    input.stored.as_ref().map(|file| file.path.clone()),
-                ))
-            });
+            // Two hitbox files may each have a sprite of one name.
+            let bond = input
+                .iter()
+                .find_map(|own| Some((bond_of(own)?, own.hitbox_file())));
             let place = bond.map_or(units.len(), |bond| {
                 *places.entry(bond).or_insert(units.len())
             });
@@ -146,14 +131,7 @@ impl Batch {
         self,
         replacement: impl Fn(&Input, &Loader) -> Option<Input> + Sync,
     ) -> Self {
-        let mut inputs = Vec::new();
-        for unit in self.units {
-            match unit {
-                Ok(unit) => inputs.extend(unit.into_iter().map(Ok)),
-                Err(error) => inputs.push(Err(error)),
-            }
-        }
-        let inputs = parallel::map(inputs, |input| {
+        let inputs = parallel::map(self.units.into_iter().flatten_ok(), |input| {
             input.map(|input| replacement(&input, &self.loader).unwrap_or(input))
         });
         Self {
@@ -168,12 +146,8 @@ impl Batch {
 
     /// The hitbox files among its paths.
     pub(crate) fn hitbox_files(&self) -> Vec<&StoredHitboxes> {
-        let mut files: Vec<&StoredHitboxes> = self
-            .inputs()
-            .filter_map(|input| input.stored.as_deref())
-            .collect();
-        files.dedup_by(|a, b| a.path == b.path);
-        files
+        let files = self.inputs().filter_map(|input| input.stored.as_deref());
+        files.dedup_by(|a, b| a.path == b.path).collect()
     }
 
     /// About how many sources there are, for a progress bar.
@@ -200,7 +174,7 @@ impl Batch {
             .loader
             .project
             .iter()
-            .filter(|_| self.loader.flags.to_record().is_empty());
+            .filter(|_| !self.loader.has_flags());
         let mut files = Vec::from_iter(project.map(|rules| rules.hitbox_file.clone()));
         files.retain(|file| file.is_file());
         for stored in self.hitbox_files() {
@@ -228,16 +202,11 @@ impl Batch {
             return vec![Err(error)];
         }
         let names = Mutex::new(NameCheck::default());
-        let mut results = Vec::new();
-        for of_unit in parallel::map(0..self.units.len(), |unit| {
-            Vec::from_iter(
-                self.load(unit, &names)
-                    .into_iter()
-                    .map(|source| source.map(&work)),
-            )
-        }) {
-            results.extend(of_unit);
-        }
+        let of_units = parallel::map(0..self.units.len(), |unit| {
+            let sources = self.load(unit, &names).into_iter();
+            sources.map_ok(&work).collect_vec()
+        });
+        let mut results = of_units.into_iter().flatten().collect_vec();
         if let Err(error) = names.into_inner().unwrap_or_default().result()
             && results.iter().any(Result::is_ok)
         {
@@ -256,10 +225,7 @@ impl Batch {
             results.extend(source.map(|mut source| {
                 self.loader.give_hitboxes(&mut source, stored)?;
                 let seen = NameCheck::of(&source);
-                names
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .join(seen);
+                locked(names).join(seen);
                 source.keep_wanted();
                 Ok(source)
             }));
@@ -277,35 +243,26 @@ impl Batch {
     pub(crate) fn read_parts(&self) -> Vec<Parts> {
         parallel::map(0..self.units.len(), |unit| self.read_unit(unit))
             .into_iter()
-            .flatten()
-            .collect()
+            .concat()
     }
 
     fn read_unit(&self, unit: usize) -> Vec<Parts> {
-        let inputs = match &self.units[unit] {
-            Ok(inputs) => inputs,
-            Err(error) => {
-                return vec![Parts {
-                    errors: vec![error.clone()],
-                    ..Parts::default()
-                }];
-            }
-        };
-        let mut parts = Parts {
-            sprite: inputs[0].options.sprite.clone(),
-            ..Parts::default()
-        };
-        for result in parallel::map(inputs, |input| self.read_input(input).transpose())
-            .into_iter()
-            .flatten()
-        {
-            match result {
-                Ok(mut source) => {
-                    parts.errors.extend(source.take_faults());
-                    parts.sources.push(source);
+        let mut parts = Parts::default();
+        match &self.units[unit] {
+            Ok(inputs) => {
+                parts.sprite.clone_from(&inputs[0].options.sprite);
+                for result in parallel::map(inputs, |input| self.read_input(input)) {
+                    match result {
+                        Ok(Some(mut source)) => {
+                            parts.errors.extend(source.take_faults());
+                            parts.sources.push(source);
+                        }
+                        Ok(None) => {}
+                        Err(error) => parts.errors.push(error),
+                    }
                 }
-                Err(error) => parts.errors.push(error),
             }
+            Err(error) => parts.errors.push(error.clone()),
         }
         parts.into_sprites()
     }
@@ -320,10 +277,10 @@ impl Batch {
             read_opened(&input.path, opened, &input.options).map_err(|error| input.blame(error))?;
         self.slicers.warn(&mut source);
         if let Some(frame) = &input.frame {
-            source.want_only(&[source
+            let picked = source
                 .frame(Some(frame))
-                .map_err(|error| input.blame(error))?
-                .index]);
+                .map_err(|error| input.blame(error))?;
+            source.want_only(&[picked.index]);
         } else if let Some(stored) = input.stored.as_ref().filter(|_| !input.wants_unlisted) {
             want_listed_frames(&mut source, stored)?;
         }
@@ -332,16 +289,6 @@ impl Batch {
         }
         Ok(Some(source))
     }
-}
-
-fn found_inputs(files: Vec<Result<PathBuf>>, loader: &Loader) -> Vec<Result<Input>> {
-    let input = |file: Result<PathBuf>| {
-        Ok(Input {
-            is_found: true,
-            ..loader.input(&file?)?
-        })
-    };
-    files.into_iter().map(input).collect()
 }
 
 fn bond_of(input: &Input) -> Option<Bond> {
@@ -359,19 +306,12 @@ fn bond_of(input: &Input) -> Option<Bond> {
 /// A hitbox file stands for the frames that it lists. Fails if the art has lost one of them.
 fn want_listed_frames(source: &mut Source, stored: &StoredHitboxes) -> Result<()> {
     let names: HashSet<&String> = source.frames.iter().map(|frame| &frame.name).collect();
-    let listed = stored
-        .art_of(&source.file)
-        .into_iter()
-        .flat_map(|art| &art.entries);
-    if let Some(gone) = listed
-        .map(|&entry| &stored.file.frames[entry].name)
-        .find(|name| !names.contains(name))
-    {
-        let cause = format!(
-            "its hitbox was made for other art, as {} has no such frame",
-            source.file.display()
-        );
-        return Err(stored.error(gone, cause));
+    let art = stored.art_of(&source.file).into_iter();
+    let mut listed = art.flat_map(|art| stored.entries_for(art));
+    if let Some(gone) = listed.find(|entry| !names.contains(&entry.name)) {
+        let file = source.file.display();
+        let cause = format!("its hitbox was made for other art, as {file} has no such frame");
+        return Err(stored.error(&gone.name, cause));
     }
     for (entry, frame) in stored.entries_of(source).iter().zip(&mut source.frames) {
         frame.is_wanted = entry.is_some();
@@ -413,15 +353,7 @@ pub(crate) fn search_folder(
 /// Each scene or tile set that has collision shapes of its own on some art.
 fn scenes_of(project_file: &Path, loader: &Loader) -> Vec<Result<PathBuf>> {
     let options = loader.flag_options().with_colors(Colors::Drop);
-    let survey = game_of(project_file).map_or_else(Survey::default, |game| {
-        Survey::of(project_file, &*game, &options)
-    });
-    let mut scenes: Vec<Result<PathBuf>> = survey
-        .sprite_nodes
-        .iter()
-        .map(|sprite_node| Ok(sprite_node.scene.to_path_buf()))
-        .collect();
-    scenes.extend(survey.errors.into_iter().map(Err));
+    let mut scenes = games::scenes_with_shapes(project_file, &options, true);
     if scenes.is_empty() {
         let error = Error::invalid("no collision shape in this game has a sprite");
         scenes.push(Err(error

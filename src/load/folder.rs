@@ -56,37 +56,22 @@ pub(crate) struct Slicers(pub(crate) HashMap<PathBuf, Slicer>);
 impl Slicers {
     /// Warns if the source is an image that was read whole, though it has a slicer.
     pub(crate) fn warn(&self, source: &mut Source) {
-        let Some(Slicer {
-            file,
-            what,
-            is_readable,
-        }) = self
-            .0
-            .get(&source.file)
-            .filter(|_| source.kind == SourceKind::Still)
-        else {
+        let slicer = self.0.get(&source.file);
+        let Some(slicer) = slicer.filter(|_| source.kind == SourceKind::Still) else {
             return;
         };
-        let file = file.display();
-        let warning = |cause: String| {
-            Warning::new(
-                WarningKind::Layout,
-                &source.file,
-                format!("it is read as one sprite, but {cause}"),
-            )
+        let (file, what) = (slicer.file.display(), slicer.what);
+        let rest = match slicer.is_readable {
+            true => format!("a {what} cuts it into frames; to get those, name {file}"),
+            false => format!(
+                "{file} cuts it up, and is {what}, which is not read; {}",
+                foreign::slicer_fix()
+            ),
         };
-        let warning = match is_readable {
-            true => warning(format!("a {what} cuts it into frames"))
-                .with_fix(format!("to get those, name {file}")),
-            false => warning(format!(
-                "{file} cuts it up, and is {what}, which is not read"
-            ))
-            .with_fix(foreign::slicer_fix()),
-        };
+        let message = format!("it is read as one sprite, but {rest}");
+        let warning = Warning::new(WarningKind::Layout, &source.file, message);
         // It says more than the guess that the image is a sheet.
-        source
-            .warnings
-            .retain(|other| other.kind != WarningKind::Layout);
+        source.drop_warnings(&[WarningKind::Layout]);
         source.warnings.push(warning);
     }
 }
@@ -117,18 +102,15 @@ pub(crate) fn search(
         atlas_images,
         ..
     } = search;
-    if !atlas_images.is_empty() {
-        let is_atlas_image = |path: &PathBuf| atlas_images.contains(&paths::identity(path));
-        found.retain(|entry| !entry.as_ref().is_ok_and(is_atlas_image));
-    }
-    found.retain(|entry| {
-        !entry
-            .as_ref()
-            .is_ok_and(|file| is_source_of_sheet(file, &atlas_images, loader))
-    });
+    let is_taken = |file: &PathBuf| {
+        let is_atlas_image =
+            !atlas_images.is_empty() && atlas_images.contains(&paths::identity(file));
+        is_atlas_image || is_source_of_sheet(file, &atlas_images, loader)
+    };
+    found.retain(|entry| !entry.as_ref().is_ok_and(is_taken));
     found.order_by_key(|entry| match entry {
-        Ok(path) => sort_key(path),
-        Err(error) => sort_key(error.file().unwrap_or(folder)),
+        Ok(path) => path.clone(),
+        Err(error) => error.file().unwrap_or(folder).into(),
     });
     let sliced = found.iter().flatten().filter(|_| !slicers.is_empty());
     let with_slicer =
@@ -145,29 +127,11 @@ fn is_source_of_sheet(file: &Path, atlas_images: &HashSet<PathBuf>, loader: &Loa
     let is_cut = |image: &PathBuf| {
         atlas_images.contains(&paths::identity(image)) || loader.games.cut_of(image).is_some()
     };
-    let is_left_whole = loader
-        .options_for(file)
-        .is_ok_and(|own| !is_told_how_to_cut(&own));
+    let is_left_whole = is_left_open(file, loader);
     let sheet = image_named_like(file).filter(is_cut);
     is_left_whole
         && sheet
             .is_some_and(|sheet| decode::dimensions(&sheet).ok() == decode::dimensions(file).ok())
-}
-
-/// With separators sorting first, the bytes compare as the parts of the path would, only faster.
-fn sort_key(path: &Path) -> Vec<u8> {
-    let lower_separator = |&byte: &u8| {
-        if std::path::is_separator(byte.into()) {
-            0
-        } else {
-            byte
-        }
-    };
-    path.as_os_str()
-        .as_encoded_bytes()
-        .iter()
-        .map(lower_separator)
-        .collect()
 }
 
 struct Search<'a> {
@@ -185,7 +149,7 @@ impl Search<'_> {
     fn walk(&mut self) {
         let admit = self.admit;
         let is_visible = |entry: &DirEntry| {
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            let is_hidden = paths::is_hidden(entry.path());
             let is_shut =
                 || entry.file_type().is_dir() && admit(entry.path(), true) != Admission::Take;
             entry.depth() == 0 || !(is_hidden || is_shut())
@@ -291,15 +255,10 @@ impl Search<'_> {
             }
             _ => return Ok(false),
         };
-        let is_left_to_it = |image: &Path| {
-            self.loader
-                .options_for(image)
-                .is_ok_and(|own| !is_told_how_to_cut(&own))
-        };
+        let is_left_to_it = |image: &Path| is_left_open(image, self.loader);
         let is_undecided = |image: &PathBuf| {
-            self.loader
-                .options_for(image)
-                .is_ok_and(|own| own.slicing == Slicing::IfSheet)
+            let options = self.loader.options_for(image);
+            options.is_ok_and(|own| own.slicing == Slicing::IfSheet)
         };
         let cut_up = atlas.images_cut_up();
         // A scene or a map may use an image in passing, while these files exist to cut it up.
@@ -308,12 +267,7 @@ impl Search<'_> {
             && cut_up.iter().all(is_undecided);
         match standing {
             Standing::IfNamed(what) if !is_believed => {
-                let slicer = Slicer {
-                    file: path.into(),
-                    what,
-                    is_readable: true,
-                };
-                self.note(cut_up, &slicer);
+                self.note(cut_up, path, what, true);
                 Ok(false)
             }
             Standing::Usually if !atlas.pages.iter().all(|page| is_left_to_it(&page.image)) => {
@@ -329,22 +283,19 @@ impl Search<'_> {
 
     fn note_if_foreign(&mut self, path: &Path, text: &str) {
         if let Some(what) = foreign::slicer(path, text) {
-            let images = mentioned_files(path)
-                .into_iter()
-                .chain(image_named_like(path));
-            self.note(
-                images.collect(),
-                &Slicer {
-                    file: path.into(),
-                    what,
-                    is_readable: false,
-                },
-            );
+            let mut images = mentioned_files(path);
+            images.extend(image_named_like(path));
+            self.note(images, path, what, false);
         }
     }
 
     /// Of an image's slicers, one that can be read is kept, and then the first by its path.
-    fn note(&mut self, images: Vec<PathBuf>, slicer: &Slicer) {
+    fn note(&mut self, images: Vec<PathBuf>, file: &Path, what: &'static str, is_readable: bool) {
+        let slicer = &Slicer {
+            file: file.into(),
+            what,
+            is_readable,
+        };
         for image in images {
             let kept = self
                 .slicers
@@ -387,4 +338,9 @@ fn walk_failure(cause: walkdir::Error, folder: &Path) -> Option<Error> {
 
 fn is_told_how_to_cut(options: &ReadOptions) -> bool {
     options.given.has("grid") || !matches!(options.slicing, Slicing::Whole | Slicing::IfSheet)
+}
+
+fn is_left_open(file: &Path, loader: &Loader) -> bool {
+    let options = loader.options_for(file);
+    options.is_ok_and(|own| !is_told_how_to_cut(&own))
 }

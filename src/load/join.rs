@@ -38,24 +38,16 @@ impl Parts {
             .filter_map(|(index, source)| {
                 let may_be_a_step =
                     source.kind == SourceKind::Still && source.options().numbered_animations;
-                may_be_a_step.then_some((
-                    index,
-                    paths::folder_of(&source.file),
-                    source.file.file_name()?.to_str()?,
-                ))
+                let name = source.file.file_name()?.to_str()?;
+                may_be_a_step.then_some((index, paths::folder_of(&source.file), name))
             });
         let runs = names::numbered_runs(stills);
         let mut slots: Vec<Option<Source>> = self.sources.drain(..).map(Some).collect();
         for run in runs {
-            let steps: Vec<Source> = run
-                .members
-                .iter()
-                .filter_map(|&index| slots[index].take())
-                .collect();
-            let mut joined = Source::new(
-                paths::or_current(paths::folder_of(&steps[0].file)),
-                SourceKind::Atlas,
-            );
+            let members = run.members.iter();
+            let steps: Vec<Source> = members.filter_map(|&index| slots[index].take()).collect();
+            let folder = paths::or_current(paths::folder_of(&steps[0].file));
+            let mut joined = Source::new(folder, SourceKind::Atlas);
             for step in steps {
                 joined.append(step);
             }
@@ -89,10 +81,11 @@ impl Parts {
 fn join_sprite(parts: Vec<Source>, name: &str, has_failed: bool) -> Option<Source> {
     let files = parts
         .iter()
-        .filter_map(|part| Some(&part.frames.first()?.file));
-    let folder = files
-        .map(|file| paths::folder_of(file))
-        .reduce(paths::common_folder)?;
+        .filter_map(|part| Some(&*part.frames.first()?.file));
+    if parts.iter().all(|part| part.frames.is_empty()) {
+        return None;
+    }
+    let folder = paths::folder_of_all(files);
     let file_name = format!("{}.sprite", name.replace(['/', '\\'], "_"));
     let mut sprite = Source::new(&folder.join(file_name), SourceKind::Atlas);
     sprite.is_incomplete = has_failed || parts.iter().any(|part| part.is_incomplete);
@@ -107,14 +100,8 @@ fn join_sprite(parts: Vec<Source>, name: &str, has_failed: bool) -> Option<Sourc
         sprite.parts.push((part.file.clone(), sprite.frames.len()));
         sprite.append(part);
     }
-    names::make_unique(
-        sprite
-            .animations
-            .iter_mut()
-            .map(|animation| &mut animation.name)
-            .collect(),
-        "~",
-    );
+    let animations = sprite.animations.iter_mut();
+    names::make_unique(animations.map(|each| &mut each.name), "~");
     let options = sprite.options();
     poses::rest_first(&mut sprite, &options.roles);
     poses::play_events_once(&mut sprite, &options.roles);

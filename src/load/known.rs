@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::read::read_file;
 use crate::hitboxes::{StoredArt, StoredHitboxes, fingerprint};
+use crate::mask::Region;
 use crate::options::{Group, ReadOptions, Slicing};
 use crate::source::decode;
 
@@ -16,10 +17,8 @@ pub(super) fn settle(stored: &StoredHitboxes, file: &Path, options: &mut ReadOpt
     else {
         return false;
     };
-    if !options.has_roles()
-        && let Some(settled) = stored.settled(art).filter(|settled| settled.has("fit"))
-    {
-        options.roles.fit = options.roles.fit.or(settled.resolve().roles.fit);
+    if !options.has_roles() {
+        options.roles.fit = options.roles.fit.or(stored.settled_fit(art));
     }
     keep_cut(stored, art, options)
 }
@@ -47,14 +46,12 @@ fn moved_art<'a>(
     // By the size of a frame, so that the file is read once for each.
     let mut fingerprints = HashMap::new();
     missing.find(|art| {
-        let entries = || art.entries.iter().map(|&index| &stored.file.frames[index]);
+        let entries = || stored.entries_for(art);
         let size = stored.file.frames[art.entries[0]].size;
+        let needed = art.entries.len() as u64 * Region::whole(size).area();
         let has_room = match art.entries.len() {
             1 => size == (width, height),
-            count => {
-                count as u64 * u64::from(size.0) * u64::from(size.1)
-                    <= u64::from(width) * u64::from(height)
-            }
+            _ => needed <= Region::whole((width, height)).area(),
         };
         let read = || {
             let mut options = options.clone();
@@ -64,12 +61,10 @@ fn moved_art<'a>(
                 .unwrap_or_default();
             Vec::from_iter(frames.iter().map(|frame| fingerprint(&frame.mask)))
         };
-        has_room
-            && fingerprints
-                .entry(size)
-                .or_insert_with(read)
-                .iter()
-                .map(Some)
-                .eq(entries().map(|entry| entry.fingerprint.as_ref()))
+        has_room && {
+            let found = fingerprints.entry(size).or_insert_with(read).iter();
+            let stored = entries().map(|entry| entry.fingerprint.as_ref());
+            found.map(Some).eq(stored)
+        }
     })
 }

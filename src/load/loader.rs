@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use itertools::iproduct;
+
 use super::known;
 use super::names::NameCheck;
 use super::read::read_file;
 use super::stated::{Games, atlas_beside};
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Context, Error, Result, Warning};
 use crate::files::globs::Glob;
 use crate::files::paths;
 use crate::hitboxes::{HitboxFile, Need, StoredArt, StoredHitboxes, assign};
@@ -51,7 +53,7 @@ impl From<&ReadOptions> for Loader {
 }
 
 /// One file to read.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Input {
     pub(crate) path: PathBuf,
     /// The one frame that is wanted.
@@ -73,9 +75,7 @@ impl Loader {
             options = rules
                 .options(&rules.reaching(file), file)?
                 .overlay(&self.flags);
-            options
-                .check_for_scene()
-                .map_err(|error| error.in_file(file))?;
+            options.check_for_scene().in_file(file)?;
         }
         let mut options = options.applied_to(&self.base);
         options.has_hitboxes |= self.need != Need::IfAsked;
@@ -98,10 +98,7 @@ impl Loader {
 
     /// Whether the project's hitbox file has this art.
     pub(super) fn knows(&self, file: &Path) -> bool {
-        self.project_file()
-            .ok()
-            .flatten()
-            .is_some_and(|known| known.art_of(file).is_some())
+        matches!(self.project_file(), Ok(Some(known)) if known.art_of(file).is_some())
     }
 
     /// For a file that the user has named. An image that has an atlas beside it stands for that atlas.
@@ -110,11 +107,7 @@ impl Loader {
         let is_undecided =
             input.options.slicing == Slicing::IfSheet && sniff::is_named_as_picture(file);
         // In a project, the rules say which files are art.
-        let is_art = |file: &Path| {
-            self.project
-                .as_ref()
-                .is_some_and(|rules| !rules.reaching(file).is_empty())
-        };
+        let is_art = |file: &Path| self.project.iter().any(|rules| rules.reaches(file));
         if is_undecided
             && let Some(atlas) = atlas_beside(file)
             && (is_art(&atlas) || !is_art(file))
@@ -153,14 +146,27 @@ impl Loader {
     }
 
     pub(crate) fn input(&self, path: &Path) -> Result<Input> {
-        Ok(Input {
-            path: path.into(),
-            frame: None,
-            options: self.options_for(path)?,
-            stored: None,
-            is_found: false,
-            wants_unlisted: false,
-        })
+        Ok(Input::new(path, self.options_for(path)?))
+    }
+
+    /// For files that a search has found.
+    pub(crate) fn found_inputs(&self, files: Vec<Result<PathBuf>>) -> Vec<Result<Input>> {
+        let input = |file: Result<PathBuf>| {
+            let mut input = self.input(&file?)?;
+            input.is_found = true;
+            Ok(input)
+        };
+        files.into_iter().map(input).collect()
+    }
+
+    /// Whether the project file says that this shape of a game is right as it is.
+    pub(crate) fn exempts(&self, scene: &Path, node: &str) -> bool {
+        self.project.iter().any(|rules| rules.exempts(scene, node))
+    }
+
+    /// Whether some flag changes how hitboxes are made.
+    pub(crate) fn has_flags(&self) -> bool {
+        !self.flags.to_record().is_empty()
     }
 
     /// Art is read as its hitbox file records, but for flags that leave its frames as they are.
@@ -177,14 +183,9 @@ impl Loader {
         options.given = recorded
             .clone()
             .overlay(&flags.only(&[Solid, Origin, Sprite]));
-        Input {
-            path: art.path.clone(),
-            frame: None,
-            options: options.into(),
-            stored: Some(stored.clone()),
-            is_found: false,
-            wants_unlisted: false,
-        }
+        let mut input = Input::new(&art.path, options.into());
+        input.stored = Some(stored.clone());
+        input
     }
 
     /// What a named file stands for: itself, or if it is a hitbox file the art that it lists.
@@ -200,11 +201,8 @@ impl Loader {
                 .with_fix("export the hitboxes again")
                 .in_file(file));
         }
-        Ok(stored
-            .art
-            .iter()
-            .map(|art| self.stored_input(&stored, art))
-            .collect())
+        let input = |art: &StoredArt| self.stored_input(&stored, art);
+        Ok(stored.art.iter().map(input).collect())
     }
 
     /// One frame of a hitbox file, by its key, its name or its place, or with `None` the only one.
@@ -214,7 +212,7 @@ impl Loader {
         frame: Option<&str>,
     ) -> Result<Input> {
         let entry = stored.entry(frame)?;
-        let file = paths::resolve(paths::folder_of(&stored.path), &entry.file);
+        let file = paths::beside(&stored.path, &entry.file);
         let art = stored
             .art_of(&file)
             .ok_or_else(|| stored.error(&entry.name, "its art is gone".into()))?;
@@ -249,13 +247,10 @@ impl Loader {
             (Some(stored), _) => stored.attach(source)?,
             (None, Some(stored)) if stored.is_current_for(source) => stored.attach(source)?,
             (None, Some(stored)) if stored.entries_of(source).iter().any(Option::is_some) => {
-                let cause = format!(
-                    "{} is out of date for it, so it was fitted afresh",
-                    stored.path.display()
-                );
-                source.warnings.push(
-                    Warning::new(WarningKind::Input, &source.file, cause).with_fix("run update"),
-                );
+                let path = stored.path.display();
+                let cause = format!("{path} is out of date for it, so it was fitted afresh");
+                let warning = Warning::input(&source.file, cause).with_fix("run update");
+                source.warnings.push(warning);
             }
             (None, _) => {}
         }
@@ -264,11 +259,10 @@ impl Loader {
 
     /// The project's hitbox file, unless a flag changes how hitboxes are made.
     pub(crate) fn project_hitboxes(&self) -> Result<Option<&StoredHitboxes>> {
-        if self.flags.to_record().is_empty() {
-            self.project_file()
-        } else {
-            Ok(None)
+        if self.has_flags() {
+            return Ok(None);
         }
+        self.project_file()
     }
 
     /// In place of the one on disk.
@@ -283,20 +277,14 @@ impl Loader {
     }
 
     fn project_file(&self) -> Result<Option<&StoredHitboxes>> {
-        let read = || {
-            let path = self
-                .project
-                .as_ref()
-                .map(|rules| &rules.hitbox_file)
-                .filter(|path| path.is_file());
-            path.map(|path| Ok(StoredHitboxes::new(path, HitboxFile::read(path)?)))
-                .transpose()
+        let read = || match self.project.as_ref().map(|rules| &rules.hitbox_file) {
+            Some(path) if path.is_file() => {
+                Ok(Some(StoredHitboxes::new(path, HitboxFile::read(path)?)))
+            }
+            _ => Ok(None),
         };
-        self.project_file
-            .get_or_init(read)
-            .as_ref()
-            .map(Option::as_ref)
-            .map_err(Error::clone)
+        let known = self.project_file.get_or_init(read).as_ref();
+        known.map(Option::as_ref).map_err(Error::clone)
     }
 
     /// Whether the exclusions cover `path`, which is `searched` or lies in it. A glob must name
@@ -308,27 +296,32 @@ impl Loader {
         let absolute = paths::tidy(&std::path::absolute(path).unwrap_or_default());
         let depth = path
             .strip_prefix(searched)
-            .map_or(0, |below| below.iter().count());
+            .map_or(0, |own| own.iter().count());
         let starts = absolute.ancestors().skip(1).chain([Path::new("")]);
-        starts
-            .filter_map(|start| absolute.strip_prefix(start).ok())
-            .any(|tail| {
-                let above = tail
-                    .ancestors()
-                    .nth(depth)
-                    .filter(|above| !above.as_os_str().is_empty());
-                let is_too_wide = |glob: &Glob| above.is_some_and(|above| glob.covers(above, true));
-                self.exclusions
-                    .iter()
-                    .any(|glob| glob.covers(tail, is_folder) && !is_too_wide(glob))
-            })
+        let tails = starts.filter_map(|start| absolute.strip_prefix(start).ok());
+        iproduct!(tails, &self.exclusions).any(|(tail, glob)| {
+            let above = tail.ancestors().nth(depth).unwrap_or(Path::new(""));
+            let is_too_wide = above != Path::new("") && glob.covers(above, true);
+            glob.covers(tail, is_folder) && !is_too_wide
+        })
     }
 }
 
 impl Input {
+    pub(crate) fn new(path: &Path, options: Arc<ReadOptions>) -> Self {
+        Self {
+            path: path.into(),
+            options,
+            ..Self::default()
+        }
+    }
     /// All its file's frames.
     pub(crate) fn read(&self) -> Result<Source> {
         read_file(&self.path, &self.options).map_err(|error| self.blame(error))
+    }
+
+    pub(crate) fn hitbox_file(&self) -> Option<Arc<Path>> {
+        Some(self.stored.as_ref()?.path.clone())
     }
 
     /// Says which entry led to art that cannot be read.

@@ -2,13 +2,15 @@
 //!
 //! Any one file may be without the name, so it is an error only if all the art is.
 
+use itertools::chain;
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use crate::error::{Error, Result, list_names};
 use crate::hitboxes::roles::first_tile_of;
 use crate::options::ReadOptions;
-use crate::source::{ALL_SLICES, Source};
+use crate::source::{ALL_SLICES, Frame, Source};
 
 /// The names that some options ask for, and those of the same things in the art so far. Each is a
 /// noun, such as "layer", and a name.
@@ -24,88 +26,44 @@ impl NameCheck {
     pub(crate) fn of(source: &Source) -> Self {
         let mut check = Self::default();
         for frames in source.frames_by_file() {
-            let ReadOptions {
-                roles,
-                slices,
-                hitbox,
-                layers,
-                skipped_layers,
-                ..
-            } = &*frames[0].options;
-            check.ask(
-                "slice",
-                slices.iter().filter(|name| *name != ALL_SLICES).cloned(),
-            );
-            check.ask("hitbox", hitbox.clone());
-            check.ask("layer", layers.iter().chain(skipped_layers).cloned());
+            let options @ ReadOptions { roles, slices, .. } = &*frames[0].options;
+            check.ask("slice", slices.iter().filter(|name| *name != ALL_SLICES));
+            check.ask("hitbox", &options.hitbox);
+            check.ask("layer", chain(&options.layers, &options.skipped_layers));
             // What a hitbox file says of poses was for its fit, and its animations may be renamed.
             if frames[0].entry().is_none() {
-                check.ask(
-                    "animation",
-                    roles.attacks.iter().chain(&roles.rest).cloned(),
-                );
+                check.ask("animation", chain(&roles.attacks, &roles.rest));
             }
-            check.ask(
-                "tile",
-                roles.solid_tiles.iter().map(|entry| first_tile_of(entry)),
-            );
+            let tiles = roles.solid_tiles.iter();
+            check.ask("tile", tiles.map(|entry| first_tile_of(entry)));
         }
         let Some(first) = source.frames.first().filter(|_| !check.asked.is_empty()) else {
             return check;
         };
-        let roles = first
-            .options
-            .roles
-            .roles
-            .iter()
-            .map(|role| role.name().into());
-        let numbers = source.frames.iter().map(|frame| {
-            frame
-                .tile_id
-                .map_or(frame.index, |id| id as usize)
-                .to_string()
-        });
-        check.see("slice", source.slice_names.clone());
+        check.see("slice", &source.slice_names);
         // Naming a slice as the hitbox takes it.
-        check.see(
-            "hitbox",
-            source
-                .hitbox_names
-                .iter()
-                .chain(&source.slice_names)
-                .cloned()
-                .chain(roles),
-        );
-        check.see("layer", source.layer_names.clone());
-        check.see(
-            "animation",
-            source
-                .animations
-                .iter()
-                .map(|animation| animation.name.clone()),
-        );
-        check.see(
-            "tile",
-            source
-                .frames
-                .iter()
-                .map(|frame| frame.name.clone())
-                .chain(numbers),
-        );
-        check
-            .files
-            .insert((check.seen.is_empty(), first.hitbox_file().into()));
+        check.see("hitbox", chain(&source.hitbox_names, &source.slice_names));
+        let roles = &first.options.roles.roles;
+        check.see("hitbox", roles.iter().map(|role| role.name()));
+        check.see("layer", &source.layer_names);
+        check.see("animation", source.animations.iter().map(|each| &each.name));
+        let number = |frame: &Frame| frame.tile_id.map_or(frame.index, |id| id as usize);
+        check.see("tile", source.frames.iter().map(|frame| &frame.name));
+        check.see("tile", source.frames.iter().map(number));
+        let file = first.hitbox_file().into();
+        check.files.insert((check.seen.is_empty(), file));
         check
     }
 
-    fn ask(&mut self, noun: &'static str, names: impl IntoIterator<Item = String>) {
-        self.asked
-            .extend(names.into_iter().map(|name| (noun, name)));
+    fn ask(&mut self, noun: &'static str, names: impl IntoIterator<Item: ToString>) {
+        let names = names.into_iter().map(|name| (noun, name.to_string()));
+        self.asked.extend(names);
     }
 
-    fn see(&mut self, noun: &'static str, names: impl IntoIterator<Item = String>) {
+    fn see(&mut self, noun: &'static str, names: impl IntoIterator<Item: ToString>) {
         if self.asked.iter().any(|(asked, _)| *asked == noun) {
-            self.seen.extend(names.into_iter().map(|name| (noun, name)));
+            let names = names.into_iter().map(|name| (noun, name.to_string()));
+            self.seen.extend(names);
         }
     }
 
@@ -128,14 +86,18 @@ impl NameCheck {
             return Ok(());
         };
         let known = self.seen.iter().filter(|(other, _)| other == noun);
-        Err(no_such_name(noun, name, known.map(|(_, name)| name).collect()).in_file(file))
+        Err(no_such_name(noun, name, known.map(|(_, name)| name)).in_file(file))
     }
 }
 
-pub(crate) fn no_such_name(noun: &str, name: &str, known: BTreeSet<&String>) -> Error {
+pub(crate) fn no_such_name(
+    noun: &str,
+    name: &str,
+    known: impl IntoIterator<Item: Display>,
+) -> Error {
     let error = Error::invalid(format!("there is no {noun} called \"{name}\""));
-    match known.len() {
-        0 => error.with_fix(format!("no {noun} here has a name, so ask for none")),
-        _ => error.with_fix(format!("choose from {}", list_names(known))),
+    match list_names(known).as_str() {
+        "" => error.with_fix(format!("no {noun} here has a name, so ask for none")),
+        names => error.with_fix(format!("choose from {names}")),
     }
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::atlas_format::read_atlas;
 use super::names::NameCheck;
 use crate::engines::games::read_scene;
-use crate::error::{Result, Warning, WarningKind, contain_panic};
+use crate::error::{Context, Result, Warning, WarningKind, contain_panic};
 use crate::hitboxes::{Need, assign};
 use crate::memory;
 use crate::options::{Options, ReadOptions, Slicing};
-use crate::source::sniff::{Content, Opened};
-use crate::source::{Source, SourceKind, aseprite, decode, names, sniff};
+use crate::source::sniff::{self, Content, Opened};
+use crate::source::{Source, SourceKind, aseprite, decode, names};
 
 impl Source {
     /// Reads an image, an animation or an atlas, known by its content. An atlas with a bad entry is
@@ -53,14 +53,11 @@ pub(super) fn read_opened(
         Content::Other => Err(sniff::no_art(path)),
     };
     memory::suspect(path, 1);
-    let mut source = contain_panic(read).map_err(|error| error.in_file(path))?;
+    let mut source = contain_panic(read).in_file(path)?;
     memory::suspect(path, source.frames.len());
     let mut options = options.clone();
-    if let Some(grid) = source
-        .layout
-        .as_ref()
-        .and_then(|layout| layout.grid)
-        .filter(|_| source.kind != SourceKind::Tileset)
+    if let Some(grid) = source.grid()
+        && source.kind != SourceKind::Tileset
     {
         let was_asked_for = options.slicing == Slicing::Auto;
         if matches!(options.slicing, Slicing::Auto | Slicing::IfSheet) {
@@ -113,9 +110,6 @@ pub(super) fn warn_of_idle_flags(source: &mut Source, flags: &Options) {
 
 /// `reason` goes on from "it".
 pub(crate) fn no_effect(file: &Path, flag: &str, reason: &str) -> Warning {
-    Warning::new(
-        WarningKind::IdleOption,
-        file,
-        format!("--{flag} has no effect on it, as it {reason}"),
-    )
+    let cause = format!("--{flag} has no effect on it, as it {reason}");
+    Warning::new(WarningKind::IdleOption, file, cause)
 }

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::atlas_format::{Format, Standing};
+use crate::cache::{Cache, locked};
 use crate::engines::defold;
 use crate::engines::godot::read::{Content, Library, SheetUses};
 use crate::engines::unity::meta;
@@ -30,14 +31,18 @@ const ATLAS_EXTENSIONS: [&str; 9] = [
 /// The folder of a game has one of these.
 const GAME_FILES: [&str; 3] = [defold::PROJECT_FILE, "project.godot", "spritebounds.toml"];
 
+const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "build", "Library"];
+
 /// The games that images lie in. Each is read once, when it is first needed.
 #[derive(Debug, Default)]
 pub(crate) struct Games {
-    /// For each folder that has been asked about, and for each game's own.
-    by_folder: Mutex<HashMap<PathBuf, Option<Arc<SheetUses>>>>,
+    /// The Godot game of each folder that has been asked about.
+    by_folder: Cache<PathBuf, Option<Arc<SheetUses>>>,
+    /// By each game's own folder. A game is read by one thread, while the others wait.
+    by_game: Cache<PathBuf, Arc<OnceLock<Arc<SheetUses>>>>,
     tile_sources: Mutex<TileSources>,
     /// Whether each folder has any of Unity's `.meta` files.
-    has_meta_files: Mutex<HashMap<PathBuf, bool>>,
+    has_meta_files: Cache<PathBuf, bool>,
 }
 
 /// A cell, a margin and a spacing.
@@ -70,10 +75,8 @@ impl TileSources {
             ),
         };
         for (image, grid) in grids {
-            self.uses
-                .entry(paths::identity(&image))
-                .or_default()
-                .push((grid, content));
+            let uses = self.uses.entry(paths::identity(&image)).or_default();
+            uses.push((grid, content));
         }
     }
 
@@ -85,16 +88,12 @@ impl TileSources {
         }
         let is_game = |above: &PathBuf| GAME_FILES.iter().any(|name| above.join(name).is_file());
         let game = paths::folders_from(folder).find(is_game);
-        let tops = game.clone().map_or_else(
-            || paths::folders_from(folder).take(LEVELS).collect(),
-            |game| vec![game],
-        );
-        let is_open = |below: &Path| {
-            game.is_some()
-                && !["node_modules", "target", "build", "Library"]
-                    .iter()
-                    .any(|name| below.ends_with(name))
+        let tops = match &game {
+            Some(game) => vec![game.clone()],
+            None => paths::folders_from(folder).take(LEVELS).collect(),
         };
+        let is_built = |below: &Path| BUILD_FOLDERS.iter().any(|name| below.ends_with(name));
+        let is_open = |below: &Path| game.is_some() && !is_built(below);
         for top in tops {
             if self.seen.insert(paths::identity(&top)) {
                 paths::files_in(&top, &is_open)
@@ -123,16 +122,12 @@ fn ldtk_grids(text: &str, path: &Path) -> Vec<(PathBuf, Cells)> {
     }
     let project: Project = json::parse(text).unwrap_or_default();
     let grid = |tileset: &serde_json::Value| {
-        let image = paths::resolve(paths::folder_of(path), tileset["relPath"].as_str()?);
+        let image = paths::beside(path, tileset["relPath"].as_str()?);
         let both = |key: &str| [tileset[key].as_u64().unwrap_or(0) as u32; 2];
         Some((image, ["tileGridSize", "padding", "spacing"].map(both)))
     };
-    project.defs["tilesets"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(grid)
-        .collect()
+    let tilesets = project.defs["tilesets"].as_array().into_iter();
+    tilesets.flatten().filter_map(grid).collect()
 }
 
 impl Games {
@@ -140,10 +135,7 @@ impl Games {
     pub(crate) fn cut_of(&self, image: &Path) -> Option<(Grid, Content)> {
         let in_godot = self.around(image).and_then(|uses| uses.cut_of(image));
         in_godot.or_else(|| {
-            let mut sources = self
-                .tile_sources
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
+            let mut sources = locked(&self.tile_sources);
             sources.look_around(paths::folder_of(image));
             sources.cut_of(image)
         })
@@ -151,51 +143,25 @@ impl Games {
 
     /// The pivot that a Unity game gives `image`, if it takes that as one sprite.
     pub(crate) fn single_pivot(&self, image: &Path) -> Option<Point> {
-        let look_in = |folder: &PathBuf| {
-            let mut entries = paths::or_current(folder)
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten();
+        let folder = paths::or_current(paths::folder_of(image));
+        let has_some = self.has_meta_files.get(folder.into(), || {
+            let mut entries = folder.read_dir().into_iter().flatten().flatten();
             entries.any(|entry| entry.file_name().as_encoded_bytes().ends_with(b".meta"))
-        };
-        let mut known = self
-            .has_meta_files
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let has_some = *known
-            .entry(paths::folder_of(image).into())
-            .or_insert_with_key(look_in);
+        });
         has_some.then(|| meta::single_pivot(image))?
     }
 
     /// For any file that a search comes across.
     pub(crate) fn note(&self, file: &Path) {
-        self.tile_sources
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .note(file);
+        locked(&self.tile_sources).note(file);
     }
 
     fn around(&self, image: &Path) -> Option<Arc<SheetUses>> {
-        let mut known = self
-            .by_folder
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let folder = paths::folder_of(image);
-        if let Some(uses) = known.get(folder) {
-            return uses.clone();
-        }
-        let library = Library::around(image);
-        let mut uses = None;
-        if library.has_project_file {
-            let of_game = known.entry(library.root.clone());
-            uses = of_game
-                .or_insert_with(|| Some(Arc::new(SheetUses::of(&library))))
-                .clone();
-        }
-        known.insert(folder.into(), uses.clone());
-        uses
+        self.by_folder.get(paths::folder_of(image).into(), || {
+            let library = Some(Library::around(image)).filter(|own| own.has_project_file)?;
+            let game = self.by_game.get(library.root.clone(), Arc::default);
+            Some(game.get_or_init(|| SheetUses::of(&library).into()).clone())
+        })
     }
 }
 

@@ -58,7 +58,7 @@ impl Default for Transform {
             origin: Point::default(),
             flip_x: false,
             flip_y: false,
-            scale: Point::new(1.0, 1.0),
+            scale: Point::ONE,
             rotation: 0.0,
         }
     }
@@ -146,7 +146,7 @@ impl Lattice {
         let forward = |point: Point| (point - origin).scaled(scale).turned(turn);
         let backward = |step: Point| {
             let upright = step.turned_back(turn);
-            Point::new(upright.x / scale.x, upright.y / scale.y)
+            upright.unscaled(scale)
         };
 
         let mut solid = Rect::from(mask.bounds());

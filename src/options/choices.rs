@@ -71,7 +71,14 @@ impl Role {
         Self::Tile,
     ];
 
-    pub(crate) const OF_CHARACTERS: [Self; 3] = [Self::Body, Self::Hurt, Self::Attack];
+    /// The one that a hitbox of this name is for.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|role| role.name() == name)
+    }
+
+    pub(crate) fn is_of_characters(self) -> bool {
+        matches!(self, Self::Body | Self::Hurt | Self::Attack)
+    }
 
     /// The name used in flags, and that of the hitbox.
     pub fn name(self) -> &'static str {

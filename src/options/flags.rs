@@ -4,9 +4,10 @@
 
 use super::choices::{Per, Role, Slicing, View};
 use super::read::ReadOptions;
-use super::values;
+use super::values::choice;
+use super::values::{self, whole};
 use crate::error::Result;
-use crate::fit::Fit;
+use crate::fit::{CircleKind, Fit};
 
 /// A flag, which is also a key of the project file.
 pub(crate) struct Flag {
@@ -88,7 +89,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         set: |to, text| {
             put(
                 &mut to.slicing,
-                values::choice(text, &[Slicing::Islands], |_| "true")?,
+                choice(text, &[Slicing::Islands], |_| "true")?,
             )
         },
     },
@@ -98,7 +99,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::One,
         value: "PX",
         help: "Keep islands together that are up to PX apart",
-        set: |to, text| put(&mut to.merge, values::whole(text, 0..=u32::MAX)?),
+        set: |to, text| put(&mut to.merge, whole(text, 0..=u32::MAX)?),
     },
     Flag {
         name: "margin",
@@ -182,12 +183,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::One,
         value: "N",
         help: "By how much each channel may differ from those colours",
-        set: |to, text| {
-            put(
-                &mut to.solid.color_tolerance,
-                values::whole(text, 0..=u8::MAX)?,
-            )
-        },
+        set: |to, text| put(&mut to.solid.color_tolerance, whole(text, 0..=u8::MAX)?),
     },
     Flag {
         name: "layer",
@@ -211,7 +207,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::One,
         value: "N",
         help: "Drop groups of fewer than N pixels",
-        set: |to, text| put(&mut to.solid.min_island, values::whole(text, 0..=u32::MAX)?),
+        set: |to, text| put(&mut to.solid.min_island, whole(text, 0..=u32::MAX)?),
     },
     Flag {
         name: "max-pixels",
@@ -236,12 +232,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::One,
         value: "frame|animation|sprite",
         help: "What one shape is fitted to [default: frame]",
-        set: |to, text| {
-            put(
-                &mut to.roles.per,
-                values::choice(text, Per::ALL, Per::name)?,
-            )
-        },
+        set: |to, text| put(&mut to.roles.per, choice(text, Per::ALL, Per::name)?),
     },
     Flag {
         name: "circle",
@@ -250,7 +241,12 @@ pub(crate) const FLAGS: &[Flag] = &[
         value: "min|corners|side",
         help: "The smallest circle, the one through the rect's corners, or the one as wide as \
                its longer side [default: min]",
-        set: |to, text| put(&mut to.roles.fitting.circle, values::circle(text)?),
+        set: |to, text| {
+            put(
+                &mut to.roles.fitting.circle,
+                choice(text, CircleKind::ALL, CircleKind::name)?,
+            )
+        },
     },
     Flag {
         name: "fit",
@@ -259,12 +255,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         value: "enclose|balanced|inside",
         help: "Cover every solid pixel, seek the best overlap, or stay within the art \
                [default: balanced for a hitbox, enclose for bounds]",
-        set: |to, text| {
-            put(
-                &mut to.roles.fit,
-                values::choice(text, Fit::ALL, Fit::name)?,
-            )
-        },
+        set: |to, text| put(&mut to.roles.fit, choice(text, Fit::ALL, Fit::name)?),
     },
     Flag {
         name: "inset",
@@ -281,12 +272,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::One,
         value: "N",
         help: "The most corners of a hull [default: 8] or a polygon [default: 16]",
-        set: |to, text| {
-            put(
-                &mut to.roles.fitting.max_vertices,
-                values::whole(text, 3..=1024)?,
-            )
-        },
+        set: |to, text| put(&mut to.roles.fitting.max_vertices, whole(text, 3..=1024)?),
     },
     Flag {
         name: "min-thickness",
@@ -324,12 +310,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::List,
         value: "object|body|hurt|attack|tile",
         help: "What the hitboxes are for; each role in the list gives a frame one",
-        set: |to, text| {
-            push(
-                &mut to.roles.roles,
-                values::choice(text, Role::ALL, Role::name)?,
-            )
-        },
+        set: |to, text| push(&mut to.roles.roles, choice(text, Role::ALL, Role::name)?),
     },
     Flag {
         name: "attack",
@@ -353,12 +334,7 @@ pub(crate) const FLAGS: &[Flag] = &[
         arity: Arity::One,
         value: "side|top",
         help: "From where characters are seen [default: top if they rest or walk both up and down]",
-        set: |to, text| {
-            put(
-                &mut to.roles.view,
-                values::choice(text, View::ALL, View::name)?,
-            )
-        },
+        set: |to, text| put(&mut to.roles.view, choice(text, View::ALL, View::name)?),
     },
     Flag {
         name: "solid",

@@ -54,15 +54,9 @@ impl Options {
                     .retain(|old, _| split_box_key(old).is_none_or(|(_, own)| own != key));
             }
         }
-        for (key, setting) in &later.0 {
-            let layer = layer.unwrap_or(0);
-            self.0.insert(
-                key.clone(),
-                Setting {
-                    layer,
-                    ..setting.clone()
-                },
-            );
+        for (key, mut setting) in later.0.clone() {
+            setting.layer = layer.unwrap_or(0);
+            self.0.insert(key, setting);
         }
         self
     }

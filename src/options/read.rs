@@ -109,16 +109,9 @@ impl ReadOptions {
 
     /// A character's hurtbox and its attack go by its colours, so those are kept for them.
     pub(crate) fn kept_colors(&self) -> Colors {
+        let goes_by_colors = |role: &Role| matches!(role, Role::Hurt | Role::Attack);
         match self.colors {
-            Colors::Drop
-                if self
-                    .roles
-                    .roles
-                    .iter()
-                    .any(|role| matches!(role, Role::Hurt | Role::Attack)) =>
-            {
-                Colors::Preview
-            }
+            Colors::Drop if self.roles.roles.iter().any(goes_by_colors) => Colors::Preview,
             colors => colors,
         }
     }

@@ -1,6 +1,7 @@
 //! Holds given options against the table of flags: takes their values, finds clashes, and works out
 //! what they come to.
 
+use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use super::choices::{Role, Slicing};
@@ -19,32 +20,21 @@ impl ReadOptions {
     /// file records these.
     pub(crate) fn settled(&self) -> Options {
         let mut settled = Options::default();
-        let mut set = |key: &str, word: String| {
-            settled.0.insert(
-                key.into(),
-                Setting {
-                    words: vec![word],
-                    line: None,
-                    layer: 0,
-                },
-            )
-        };
         if let Some(fit) = self.roles.fit.filter(|_| !self.given.has("fit")) {
-            set("fit", fit.name().into());
+            settled.put("fit", vec![fit.name().into()], None);
         }
-        if self.slicing == Slicing::Slices && self.is_grid_found {
-            set("grid", "slices".into());
-        }
-        if let (Slicing::Grid(cell), true) = (self.slicing, self.is_grid_found) {
-            for (key, [x, y]) in [
-                ("grid", cell),
-                ("margin", self.margin),
-                ("spacing", self.spacing),
-            ] {
-                if [x, y] != [0, 0] {
-                    set(key, format!("{x}x{y}"));
+        match self.slicing {
+            _ if !self.is_grid_found => {}
+            Slicing::Slices => settled.put("grid", vec!["slices".into()], None),
+            Slicing::Grid(cell) => {
+                let sizes = [cell, self.margin, self.spacing];
+                for (key, [x, y]) in ["grid", "margin", "spacing"].into_iter().zip(sizes) {
+                    if [x, y] != [0, 0] {
+                        settled.put(key, vec![format!("{x}x{y}")], None);
+                    }
                 }
             }
+            _ => {}
         }
         settled
     }
@@ -64,15 +54,13 @@ impl Options {
         for word in &words {
             (flag.set)(&mut ReadOptions::default(), word)?;
         }
-        self.0.insert(
-            key.into(),
-            Setting {
-                words,
-                line,
-                layer: 0,
-            },
-        );
+        self.put(key, words, line);
         Ok(())
+    }
+
+    fn put(&mut self, key: &str, words: Vec<String>, line: Option<usize>) {
+        let layer = 0;
+        self.0.insert(key.into(), Setting { words, line, layer });
     }
 
     /// Those in these groups. A role's threshold stays, even if the role does not.
@@ -85,14 +73,7 @@ impl Options {
             && !self.has("threshold")
             && groups.contains(&Group::Solid)
         {
-            kept.0.insert(
-                "threshold".into(),
-                Setting {
-                    words: vec!["auto".into()],
-                    line: None,
-                    layer: 0,
-                },
-            );
+            kept.put("threshold", vec!["auto".into()], None);
         }
         kept
     }
@@ -118,8 +99,8 @@ impl Options {
         }
         for (hitbox, flag, _) in self.box_keys() {
             let own = self.for_hitbox(Some(hitbox), base);
-            match Role::ALL.iter().find(|role| role.name() == hitbox) {
-                Some(&role) if flag.group != Group::Limits => {
+            match Role::named(hitbox) {
+                Some(role) if flag.group != Group::Limits => {
                     options.roles.by_role.push((role, own.roles))
                 }
                 _ => drop(options.gates_by_box.insert(hitbox.into(), own.gates)),
@@ -163,20 +144,9 @@ impl Options {
     pub(crate) fn flags(&self) -> Vec<(&'static str, &str)> {
         let mut flags = Vec::new();
         for flag in FLAGS {
-            for word in self
-                .0
-                .get(flag.name)
-                .iter()
-                .flat_map(|setting| &setting.words)
-            {
-                flags.push((
-                    flag.name,
-                    if flag.arity == Arity::Switch {
-                        ""
-                    } else {
-                        word
-                    },
-                ));
+            let is_switch = flag.arity == Arity::Switch;
+            for word in self.0.get(flag.name).map_or(&[][..], |own| &own.words) {
+                flags.push((flag.name, if is_switch { "" } else { word }));
             }
         }
         flags
@@ -240,23 +210,15 @@ impl Options {
         for rivals in [SLICINGS, CHOOSERS] {
             let mut given = rivals.iter().filter(|key| self.has(key));
             if let (Some(first), Some(second)) = (given.next(), given.next()) {
-                self.require(
-                    second,
-                    false,
-                    &[],
-                    &format!("clashes with <{first}>; keep one of them"),
-                )?;
+                let complaint = format!("clashes with <{first}>; keep one of them");
+                self.require(second, false, &[], &complaint)?;
             }
         }
         let lacks = |what: &str| format!("has no effect without {what}; add that");
         self.require("merge", self.has("islands"), SLICINGS, &lacks("<islands>"))?;
         let has_color = COLORS.iter().any(|key| self.has(key));
-        self.require(
-            "color-tolerance",
-            has_color,
-            COLORS,
-            &lacks("<color-key> or <only-color>"),
-        )?;
+        let complaint = lacks("<color-key> or <only-color>");
+        self.require("color-tolerance", has_color, COLORS, &complaint)?;
 
         let options = self.resolve();
         let has_role = |name: &str| options.roles.roles.iter().any(|role| role.name() == name);
@@ -264,24 +226,14 @@ impl Options {
         for (hitbox, flag, _) in self.box_keys() {
             let key = format!("{BOX_PREFIX}{hitbox}.{}", flag.name);
             let has_effect = flag.group == Group::Limits || has_role(hitbox);
-            self.require(
-                &key,
-                has_effect,
-                CHOOSERS,
-                &lacks(&format!("<role> {hitbox}")),
-            )?;
+            let complaint = lacks(&format!("<role> {hitbox}"));
+            self.require(&key, has_effect, CHOOSERS, &complaint)?;
         }
         let FitOptions { fit, circle, .. } = options.fit_options();
-        let complaint = format!(
-            "clashes with <fit> {}, which chooses its own circle; drop one",
-            fit.name()
-        );
-        self.require(
-            "circle",
-            fit == Fit::Enclose || circle == CircleKind::Min,
-            &[],
-            &complaint,
-        )
+        let is_free = fit == Fit::Enclose || circle == CircleKind::Min;
+        let fit = fit.name();
+        let complaint = format!("clashes with <fit> {fit}, which chooses its own circle; drop one");
+        self.require("circle", is_free, &[], &complaint)
     }
 
     /// Fails if `key` is set and its need is not met, unless a later setting of one of `causes`
@@ -323,11 +275,7 @@ fn find_flag(key: &str) -> Result<&'static Flag> {
 
 /// A value from a file, as it would be typed after the flag.
 fn words_of(flag: &Flag, value: &Value) -> Result<Vec<String>> {
-    let word = |value: &Value| {
-        value
-            .as_str()
-            .map_or_else(|| json::to_line(value), String::from)
-    };
+    let word = json::to_word;
     let words: Vec<String> = match (value, flag.arity) {
         (Value::Null | Value::Bool(false), _) => Vec::new(),
         (Value::String(text), Arity::List) => {
@@ -337,12 +285,8 @@ fn words_of(flag: &Flag, value: &Value) -> Result<Vec<String>> {
         (Value::Array(pair), Arity::One)
             if pair.len() == 2 && pair.iter().all(Value::is_number) =>
         {
-            let between = if flag.group == Group::Origin {
-                ","
-            } else {
-                "x"
-            };
-            vec![format!("{}{between}{}", pair[0], pair[1])]
+            let is_point = flag.group == Group::Origin;
+            vec![pair.iter().join(if is_point { "," } else { "x" })]
         }
         (Value::Array(items), _) => items.iter().map(word).collect(),
         // As in `animation = { walk = "0-7" }`.

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::given::Options;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::globs::Glob;
-use crate::files::paths;
-use crate::files::paths::Anchor;
+use crate::files::paths::{self, Anchor};
 
 /// A glob of the project file.
 #[derive(Clone, Debug)]
@@ -33,9 +34,8 @@ impl Rules {
     pub(crate) fn reaching(&self, file: &Path) -> Vec<usize> {
         let matching = |file: &Path| -> Vec<usize> {
             let path = self.root.path_to(file);
-            (0..self.art.len())
-                .filter(|&rule| self.art[rule].0.glob.matches(&path))
-                .collect()
+            let matches = |(pattern, _): &(Pattern, Options)| pattern.glob.matches(&path);
+            self.art.iter().positions(matches).collect()
         };
         match matching(file) {
             // The path may reach the project through a link.
@@ -44,18 +44,18 @@ impl Rules {
         }
     }
 
+    pub(crate) fn reaches(&self, file: &Path) -> bool {
+        !self.reaching(file).is_empty()
+    }
+
     /// What the rules with these indices come to. Fails if they clash for `file`.
     pub(crate) fn options(&self, indices: &[usize], file: &Path) -> Result<Options> {
         let mut options = Options::default();
         for &index in indices {
             options = options.overlay(&self.art[index].1);
         }
-        let blame = |error: Error| {
-            error
-                .at(format!("for {}", file.display()))
-                .in_file(&self.file)
-        };
-        options.check().map_err(blame)?;
+        let blame = |error: Error| error.at(format!("for {}", file.display()));
+        options.check().map_err(blame).in_file(&self.file)?;
         Ok(options)
     }
 
@@ -80,9 +80,5 @@ impl Rules {
         self.exempt
             .iter()
             .any(|pattern| pattern.glob.matches(&path))
-    }
-
-    pub(crate) fn error_at(&self, line: usize, error: Error) -> Error {
-        error.at_line(line).in_file(&self.file)
     }
 }

@@ -4,10 +4,12 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::choices::{Slicing, Span};
 use crate::error::{Error, Result, unknown_name};
 use crate::files::text::finite_number;
-use crate::fit::{CircleKind, Thickness};
+use crate::fit::Thickness;
 use crate::geometry::{Point, ShapeKind};
 use crate::mask::Threshold;
 
@@ -18,11 +20,9 @@ pub(crate) fn refusal(text: &str, noun: &str, fix: &str) -> Error {
 
 /// The one of `all` that has the name `text`.
 pub(crate) fn choice<T: Copy>(text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T> {
-    let names: Vec<&str> = all.iter().copied().map(name).collect();
-    let place = names.iter().position(|&name| name == text);
-    place
-        .map(|place| all[place])
-        .ok_or_else(|| unknown_name("value", text, &names))
+    let found = all.iter().copied().find(|&each| name(each) == text);
+    let names = || all.iter().copied().map(name).collect_vec();
+    found.ok_or_else(|| unknown_name("value", text, &names()))
 }
 
 pub(crate) fn kind_or_auto(text: &str) -> Result<Option<ShapeKind>> {
@@ -30,10 +30,6 @@ pub(crate) fn kind_or_auto(text: &str) -> Result<Option<ShapeKind>> {
         "auto" => Ok(None),
         _ => choice(text, ShapeKind::ALL, ShapeKind::name).map(Some),
     }
-}
-
-pub(crate) fn circle(text: &str) -> Result<CircleKind> {
-    choice(text, CircleKind::ALL, CircleKind::name)
 }
 
 pub(crate) fn thickness(text: &str) -> Result<Thickness> {
@@ -72,10 +68,7 @@ pub(crate) fn pair(text: &str) -> Result<[u32; 2]> {
         (f64::from(truncated) == value).then_some(truncated)
     };
     let pair = whole(x).zip(whole(y)).map(|(x, y)| [x, y]);
-    pair.ok_or_else(|| {
-        Error::invalid(format!("\"{text}\" is no size"))
-            .with_fix("write whole numbers, such as 16 or 16x24")
-    })
+    pair.ok_or_else(|| refusal(text, "size", "write whole numbers, such as 16 or 16x24"))
 }
 
 pub(crate) fn name(text: &str) -> Result<String> {
@@ -90,36 +83,18 @@ pub(crate) fn whole<T: FromStr + PartialOrd + Display>(
     range: RangeInclusive<T>,
 ) -> Result<T> {
     let number = text.parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| {
-        let cause = format!(
-            "\"{text}\" is no whole number from {} to {}",
-            range.start(),
-            range.end()
-        );
-        Error::invalid(cause).with_fix("give one that is")
-    })
+    let noun = format!("whole number from {} to {}", range.start(), range.end());
+    number.ok_or_else(|| refusal(text, &noun, "give one that is"))
 }
 
 pub(crate) fn share(text: &str) -> Result<f64> {
-    match text.parse() {
-        Ok(share @ 0.0..=1.0) => Ok(share),
-        _ => Err(refusal(
-            text,
-            "share",
-            "give a number from 0 to 1, such as 0.1",
-        )),
-    }
+    let share = text.parse().ok().filter(|own| (0.0..=1.0).contains(own));
+    share.ok_or_else(|| refusal(text, "share", "give a number from 0 to 1, such as 0.1"))
 }
 
 pub(crate) fn distance(text: &str) -> Result<f64> {
-    match text.parse() {
-        Ok(px @ 0.0..f64::INFINITY) => Ok(px),
-        _ => Err(refusal(
-            text,
-            "distance",
-            "give a distance in px, such as 2.5",
-        )),
-    }
+    let px = finite_number(text).filter(|&px| px >= 0.0);
+    px.ok_or_else(|| refusal(text, "distance", "give a distance in px, such as 2.5"))
 }
 
 pub(crate) fn parse_color(text: &str) -> Result<[u8; 3]> {
@@ -137,14 +112,9 @@ pub(crate) fn parse_color(text: &str) -> Result<[u8; 3]> {
 
 pub(crate) fn pixel_count(text: &str) -> Result<u64> {
     let from_size = || pair(text).ok().map(|[w, h]| u64::from(w) * u64::from(h));
-    match text.parse().ok().or_else(from_size) {
-        Some(count @ 1..) => Ok(count),
-        _ => Err(refusal(
-            text,
-            "limit",
-            "give a number of pixels, or a size such as 20000x20000",
-        )),
-    }
+    let count = text.parse().ok().or_else(from_size).filter(|&own| own > 0);
+    let fix = "give a number of pixels, or a size such as 20000x20000";
+    count.ok_or_else(|| refusal(text, "limit", fix))
 }
 
 /// `NAME=FROM-TO`.
@@ -178,10 +148,6 @@ pub(crate) fn parse_origin(text: &str) -> Result<Point> {
 
 /// Frames a second.
 pub(super) fn rate(text: &str) -> Result<f64> {
-    let rate = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|rate| (0.01..=1000.0).contains(rate));
+    let rate = finite_number(text).filter(|rate| (0.01..=1000.0).contains(rate));
     rate.ok_or_else(|| Error::invalid("a frame rate is a number from 0.01 to 1000, such as 12"))
 }

@@ -4,15 +4,17 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::Project;
-use crate::engines::games::game_of;
-use crate::engines::survey::{Game, Survey, is_project_file};
-use crate::error::{Error, Result, Warning, WarningKind};
+use super::file::ExportRule;
+use crate::engines::games;
+use crate::engines::survey::is_project_file;
+use crate::error::{Error, Result, Warning};
 use crate::files::{checksum, paths, text};
-use crate::load::folder::Admission;
-use crate::load::{Batch, Loader, folder};
+use crate::load::folder::{self, Admission};
+use crate::load::{Batch, Loader};
 use crate::options::{Options, Pattern, ReadOptions};
-use crate::sorting::Sorting;
 
 impl Project {
     /// The files of its art, and what looks wrong in its rules.
@@ -25,10 +27,8 @@ impl Project {
             return Err(error.clone());
         }
         // The batch knows which are pictures that this crate drew.
-        Ok((
-            Batch::of_found(files, Loader::default()).art_files(),
-            warnings,
-        ))
+        let art = Batch::of_found(files, Loader::default()).art_files();
+        Ok((art, warnings))
     }
 
     /// The files in the order of their paths, among the errors of folders that could not be searched.
@@ -39,28 +39,22 @@ impl Project {
         let games = RefCell::new(Vec::new());
         let admit = |path: &Path, is_folder: bool| {
             let within = rules.root.path_to(path);
-            let covering = rules
-                .exclusions
-                .iter()
-                .filter(|pattern| pattern.glob.covers(&within, is_folder));
-            let covering: Vec<&String> = covering.map(|pattern| &pattern.glob.text).collect();
+            let exclusions = rules.exclusions.iter().map(|pattern| &pattern.glob);
+            let covering = exclusions.filter(|glob| glob.covers(&within, is_folder));
+            let covering: Vec<&String> = covering.map(|glob| &glob.text).collect();
             used_exclusions.borrow_mut().extend(covering.clone());
-            let is_output = || {
-                self.exports
-                    .iter()
-                    .any(|export| paths::tidy(&export.output) == paths::tidy(path))
-            };
-            if !is_folder
-                && (within == hitbox_file || rules.reaching(path).is_empty() || is_output())
-            {
+            if is_folder {
+                return Admission::unless(!covering.is_empty());
+            }
+            let is_output = |export: &ExportRule| paths::tidy(&export.output) == paths::tidy(path);
+            let is_named = covering.is_empty() && rules.names(path);
+            if within == hitbox_file || !rules.reaches(path) || self.exports.iter().any(is_output) {
                 Admission::Ignore
-            } else if !is_folder && is_project_file(path) {
-                games.borrow_mut().extend(
-                    (covering.is_empty() && rules.names(path))
-                        .then(|| without_leading_dot(path.into())),
-                );
+            } else if is_project_file(path) {
+                let game = without_leading_dot(path.into());
+                games.borrow_mut().extend(is_named.then_some(game));
                 Admission::Ignore
-            } else if !is_folder && covering.is_empty() && rules.names(path) {
+            } else if is_named {
                 Admission::Named
             } else {
                 Admission::unless(!covering.is_empty())
@@ -77,36 +71,23 @@ impl Project {
         }
         let games: Vec<PathBuf> = games.take();
         let known: HashSet<PathBuf> = files.iter().flatten().cloned().collect();
-        let is_new = |scene: &PathBuf| {
+        let is_new = |scene: &Path| {
             !known.contains(scene)
                 && admit(scene, false) != Admission::Exclude
                 && !rules.excludes(scene, false)
         };
-        for game in &games {
-            files.extend(scenes_with_shapes(game).into_iter().filter(|scene| {
-                scene.as_ref().map_or_else(
-                    |error| error.file().is_none_or(|file| is_new(&file.into())),
-                    is_new,
-                )
-            }));
-        }
+        let scenes = games.iter().flat_map(|game| scenes_with_shapes(game));
+        files.extend(scenes.filter(|scene| match scene {
+            Ok(scene) => is_new(scene),
+            Err(error) => error.file().is_none_or(is_new),
+        }));
         self.check_sprites(files.iter().flatten().collect())?;
         if files.iter().all(Result::is_ok) {
-            let within: Vec<PathBuf> = files
-                .iter()
-                .flatten()
-                .chain(&games)
-                .map(|file| rules.root.path_to(file))
-                .collect();
-            let of_exports = self.exports.iter().flat_map(|export| &export.patterns);
-            let mut patterns = rules
-                .art
-                .iter()
-                .map(|(pattern, _)| pattern)
-                .chain(of_exports);
-            if let Some(idle) =
-                patterns.find(|pattern| !within.iter().any(|file| pattern.glob.matches(file)))
-            {
+            let found = files.iter().flatten().chain(&games);
+            let within = found.map(|file| rules.root.path_to(file)).collect_vec();
+            let is_idle =
+                |pattern: &&Pattern| !within.iter().any(|file| pattern.glob.matches(file));
+            if let Some(idle) = self.patterns().find(is_idle) {
                 return Err(self.matches_nothing(idle));
             }
         }
@@ -137,7 +118,7 @@ impl Project {
                     "\"{key}\" differs between {first_file} and {file}, which are both of the sprite \"{name}\""
                 );
                 let error = Error::invalid(cause).with_fix("set it for all of the sprite's files");
-                return Err(self.rules.error_at(line.unwrap_or(1), error));
+                return Err(error.at_line(line.unwrap_or(1)).in_file(&self.rules.file));
             }
         }
         Ok(())
@@ -145,29 +126,24 @@ impl Project {
 
     /// The folders and files that hold all that the rules can match. None lies in another.
     fn bases(&self) -> Vec<PathBuf> {
-        let mut bases: Vec<PathBuf> = self
-            .rules
-            .art
-            .iter()
-            .map(|(pattern, _)| pattern.glob.base())
-            .collect();
-        bases.order_by(Ord::cmp);
+        let art = self.rules.art.iter();
         let mut outermost: Vec<PathBuf> = Vec::new();
-        for base in bases {
+        for base in art.map(|(pattern, _)| pattern.glob.base()).sorted() {
             // A search passes over hidden folders, and never goes up.
-            let is_reached_from = |outer: &PathBuf| {
-                let rest = base.strip_prefix(outer);
-                rest.is_ok_and(|rest| {
-                    !rest
-                        .iter()
-                        .any(|part| part.as_encoded_bytes().starts_with(b"."))
-                })
-            };
+            let is_open =
+                |rest: &Path| !rest.ancestors().any(paths::is_hidden) && !rest.starts_with("..");
+            let is_reached_from = |outer: &PathBuf| base.strip_prefix(outer).is_ok_and(is_open);
             if !outermost.iter().any(is_reached_from) {
                 outermost.push(base);
             }
         }
         outermost
+    }
+
+    /// Every glob that names art.
+    pub(super) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        let of_art = self.rules.art.iter().map(|(pattern, _)| pattern);
+        of_art.chain(self.exports.iter().flat_map(|export| &export.patterns))
     }
 
     fn matches_nothing(&self, Pattern { glob, line }: &Pattern) -> Error {
@@ -180,7 +156,7 @@ impl Project {
             "correct it or remove it; paths start at this file's folder, and only ** crosses folders"
         };
         let error = Error::invalid(format!("\"{}\" matches no art", glob.text));
-        self.rules.error_at(*line, error.with_fix(fix))
+        error.with_fix(fix).at_line(line).in_file(&self.rules.file)
     }
 
     /// These are no errors, since what is excluded is often not in version control either.
@@ -193,7 +169,7 @@ impl Project {
                 || is_whole_base && self.root().join(glob.base()).exists())
             {
                 let cause = format!("line {line}: \"{}\" excludes nothing", glob.text);
-                let warning = Warning::new(WarningKind::Input, &self.rules.file, cause);
+                let warning = Warning::input(&self.rules.file, cause);
                 warnings.push(warning.with_fix("correct it or remove it; only ** crosses folders"));
             }
         }
@@ -209,20 +185,9 @@ pub(super) fn without_leading_dot(path: PathBuf) -> PathBuf {
 /// The scenes and tile sets of a game that have collision shapes of their own on some art, but
 /// for those that were exported.
 pub(super) fn scenes_with_shapes(project_file: &Path) -> Vec<Result<PathBuf>> {
-    let of_game = |game: Box<dyn Game>| Survey::of(project_file, &*game, &ReadOptions::default());
-    let survey = game_of(project_file).map(of_game).unwrap_or_default();
-    let own = survey
-        .sprite_nodes
-        .iter()
-        .filter(|sprite_node| !sprite_node.is_instanced);
-    let mut scenes: Vec<PathBuf> = own
-        .map(|sprite_node| sprite_node.scene.to_path_buf())
-        .collect();
-    scenes.dedup();
-    scenes.retain(|scene| !text::read(scene).is_ok_and(|text| checksum::is_export(&text)));
+    let mut scenes = games::scenes_with_shapes(project_file, &ReadOptions::default(), false);
+    let is_export =
+        |scene: &PathBuf| text::read(scene).is_ok_and(|text| checksum::is_export(&text));
+    scenes.retain(|scene| !scene.as_ref().is_ok_and(is_export));
     scenes
-        .into_iter()
-        .map(Ok)
-        .chain(survey.errors.into_iter().map(Err))
-        .collect()
 }

@@ -1,7 +1,7 @@
 //! Checks a whole project: its hitboxes against the art and the limits, and that an update would
 //! change nothing that matters.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::file::Project;
@@ -10,7 +10,7 @@ use crate::check::Check;
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::files::paths;
 use crate::files::unread::Unread;
-use crate::hitboxes::{Finding, FrameEntry, HitboxFile, Status, StoredHitboxes};
+use crate::hitboxes::{Finding, HitboxFile, Status, StoredHitboxes};
 use crate::load::{Loader, no_such_name};
 use crate::parallel::Progress;
 
@@ -19,19 +19,12 @@ impl Project {
     pub fn check(&self, loader: impl Into<Loader>, progress: Progress) -> Result<Check> {
         let mut loader = loader.into();
         loader.project = Some(self.rules.clone());
-        let update = self.plan(
-            &UpdateOptions {
-                colors: loader.base.colors,
-                ..UpdateOptions::default()
-            },
-            progress,
-        )?;
+        let options = UpdateOptions::default().with_colors(loader.base.colors);
+        let update = self.plan(&options, progress)?;
         let path = &self.rules.hitbox_file;
+        let is_of_export = |reminder: &Warning| reminder.kind == WarningKind::Output;
         let mut check = Check {
-            has_doubtful_exports: update
-                .reminders
-                .iter()
-                .any(|reminder| reminder.kind == WarningKind::Output),
+            has_doubtful_exports: update.reminders.iter().any(is_of_export),
             warnings: update.reminders,
             errors: update.errors,
             ..Check::default()
@@ -40,12 +33,8 @@ impl Project {
             .warnings
             .extend(self.unknown_box_warning(&update.previous));
         let stored = StoredHitboxes::new(path, update.previous);
-        check.add_findings(
-            &stored,
-            &update.sources,
-            &Unread::of_files(&update.unread),
-            &loader,
-        )?;
+        let unread = Unread::of_files(&update.unread);
+        check.add_findings(&stored, &update.sources, &unread, &loader)?;
         check.files.extend(update.batch.protected_files());
         check.files.push(self.rules.file.clone());
 
@@ -58,12 +47,9 @@ impl Project {
             .map(|change| (paths::tidy(&change.frame.file), &change.frame.name))
             .collect();
         for art in &stored.art {
-            let entries = art.entries.iter().map(|&index| &stored.file.frames[index]);
-            outdated.extend(
-                entries
-                    .filter(|entry| entry.needs_mending)
-                    .map(|entry| (paths::tidy(&art.path), &entry.name)),
-            );
+            for entry in stored.entries_for(art).filter(|entry| entry.needs_mending) {
+                outdated.insert((paths::tidy(&art.path), &entry.name));
+            }
         }
         for finding in &mut check.findings {
             let is_outdated = outdated.contains(&(paths::tidy(&finding.file), &finding.name));
@@ -86,29 +72,15 @@ impl Project {
 
     /// Limits for a hitbox that nothing has check nothing. It is no error, as somebody may yet add it.
     fn unknown_box_warning(&self, file: &HitboxFile) -> Option<Warning> {
-        let mut known: BTreeSet<String> = file
-            .frames
-            .iter()
-            .flat_map(FrameEntry::hitbox_names)
-            .cloned()
-            .collect();
+        let mut known = file.hitbox_names();
+        let mut keys = Vec::new();
         for (_, options) in &self.rules.art {
-            known.extend(
-                options
-                    .resolve()
-                    .roles
-                    .roles
-                    .iter()
-                    .map(|role| role.name().into()),
-            );
+            let roles = options.resolve().roles.roles;
+            known.extend(roles.iter().map(|role| role.name().into()));
+            keys.extend(options.box_keys());
         }
-        let mut keys = self
-            .rules
-            .art
-            .iter()
-            .flat_map(|(_, options)| options.box_keys());
-        let (name, _, line) = keys.find(|(name, ..)| !known.contains(*name))?;
-        let error = no_such_name("hitbox", name, known.iter().collect()).at_line(line?);
+        let (name, _, line) = keys.into_iter().find(|(name, ..)| !known.contains(*name))?;
+        let error = no_such_name("hitbox", name, known).at_line(line?);
         Some(Warning::from_error(error, &self.rules.file))
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::{Itertools, iproduct};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Map, Value};
@@ -11,10 +12,10 @@ use toml::Spanned;
 
 use crate::engines::Target;
 use crate::engines::writer::{GodotBody, WriteOptions};
-use crate::error::{Error, Result, unknown_name};
+use crate::error::{Context, Error, Result, unknown_name};
 use crate::files::globs::Glob;
-use crate::files::paths::Anchor;
-use crate::files::{paths, text};
+use crate::files::paths::{self, Anchor};
+use crate::files::{json, text};
 use crate::load::Loader;
 use crate::options::{Options, Pattern, Rules};
 
@@ -76,7 +77,7 @@ impl Project {
             text: with_forward_slashes(text.trim_start_matches('\u{feff}')),
             path,
         };
-        parser.project().map_err(|error| error.in_file(path))
+        parser.project().in_file(path)
     }
 
     /// Loads each file by its rules, which `flags` override. Unless those change how hitboxes are
@@ -140,11 +141,7 @@ impl Parser<'_> {
                     .with_fix("add one, such as path = \"art/**\"");
                 return Err(error.at_line(self.line(entry, "")));
             }
-            art.extend(
-                patterns
-                    .into_iter()
-                    .map(|pattern| (pattern, options.clone())),
-            );
+            art.extend(iproduct!(patterns, [options]));
         }
         let root = paths::folder_of(self.path);
         let rules = Rules {
@@ -196,21 +193,15 @@ impl Parser<'_> {
     /// The line of `value`, or of the first `word` from there on. A list may have many lines.
     fn line<T>(&self, value: &Spanned<T>, word: &str) -> usize {
         let start = value.span().start;
-        text::line_at(
-            &self.text,
-            start + self.text[start..].find(word).unwrap_or(0),
-        )
+        let within = self.text[start..].find(word).unwrap_or(0);
+        text::line_at(&self.text, start + within)
     }
 
     fn check_version(&self, header: Header) -> Result<()> {
         let Some(version) = header.version else {
             return Ok(());
         };
-        let in_quotes = version
-            .get_ref()
-            .as_str()
-            .and_then(|text| text.parse().ok());
-        let error = match version.get_ref().as_u64().or(in_quotes) {
+        let error = match json::to_word(version.get_ref()).parse::<u64>().ok() {
             Some(number) if number == u64::from(VERSION) => return Ok(()),
             Some(number @ 1..) => Error::invalid(format!(
                 "its version is {number}, and this release reads version {VERSION}"
@@ -231,10 +222,10 @@ impl Parser<'_> {
         let Some(value) = value else {
             return Ok(Vec::new());
         };
-        let items = value
-            .get_ref()
-            .as_array()
-            .map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+        let items = match value.get_ref() {
+            Value::Array(items) => items,
+            only => std::slice::from_ref(only),
+        };
         let mut patterns = Vec::new();
         for written in items.iter().map(|item| item.as_str().unwrap_or_default()) {
             let line = self.line(value, written);
@@ -247,10 +238,8 @@ impl Parser<'_> {
                 .with_fix("write it from this file's folder")),
                 _ => read(written),
             };
-            patterns.push(Pattern {
-                glob: glob.map_err(|error| error.at_line(line))?,
-                line,
-            });
+            let glob = glob.at_line(line)?;
+            patterns.push(Pattern { glob, line });
         }
         Ok(patterns)
     }
@@ -266,26 +255,20 @@ impl Parser<'_> {
             match key.as_str() {
                 "path" => {}
                 "version" | "hitboxes" | "exclude" => {
-                    return Err(refuse(
-                        "is for the whole project",
-                        "move it above the first [[art]]",
-                    ));
+                    let fix = "move it above the first [[art]]";
+                    return Err(refuse("is for the whole project", fix));
                 }
                 "box" => {
                     let boxes =
                         BTreeMap::<String, Map<String, Value>>::deserialize(value.get_ref());
-                    let boxes = boxes.map_err(|_| {
-                        refuse(
-                            "must be a table",
-                            "write it like box.hurt = { shape = \"capsule\" }",
-                        )
-                    })?;
+                    let fix = "write it like box.hurt = { shape = \"capsule\" }";
+                    let boxes = boxes.map_err(|_| refuse("must be a table", fix))?;
                     for (name, keys) in boxes {
                         let line = self.line(value, &name);
                         for (key, value) in keys {
                             options
                                 .set(&format!("box.{name}.{key}"), &value, Some(line))
-                                .map_err(|error| error.at_line(line))?;
+                                .at_line(line)?;
                         }
                     }
                 }
@@ -300,9 +283,7 @@ impl Parser<'_> {
         // TOML takes `0x16` for a number, which as a size is meant as written.
         let as_written = Some(&self.text[value.span()]).filter(|text| text.starts_with("0x"));
         let value = as_written.map_or(value.get_ref().clone(), Value::from);
-        options
-            .set(key, &value, Some(line))
-            .map_err(|error| error.at_line(line))
+        options.set(key, &value, Some(line)).at_line(line)
     }
 
     fn choice<T: Copy>(&self, word: &Spanned<String>, choices: &[(&str, T)]) -> Result<T> {
@@ -317,10 +298,8 @@ impl Parser<'_> {
     fn export(&self, written: &WrittenExport) -> Result<ExportRule> {
         // The hitbox file is written in any case.
         let engines = Target::ALL.iter().filter(|&&target| target != Target::Json);
-        let target = self.choice(
-            &written.to,
-            &Vec::from_iter(engines.map(|&target| (target.name(), target))),
-        )?;
+        let engines = engines.map(|&target| (target.name(), target)).collect_vec();
+        let target = self.choice(&written.to, &engines)?;
         let mut given = Options::default();
         for (key, value) in [("origin", &written.origin), ("shape", &written.shape)] {
             if let Some(value) = value {
@@ -328,14 +307,12 @@ impl Parser<'_> {
             }
         }
         let mut options = WriteOptions::of(&given.resolve());
-        options.body = written
-            .body
-            .as_ref()
-            .map(|body| self.choice(body, GodotBody::NAMES))
-            .transpose()?;
+        if let Some(body) = &written.body {
+            options.body = Some(self.choice(body, GodotBody::NAMES)?);
+        }
         target
             .check_shape(options.shape)
-            .map_err(|error| error.at_line(self.line(&written.to, "")))?;
+            .at_line(self.line(&written.to, ""))?;
         Ok(ExportRule {
             target,
             options,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Background;
 use super::canvas::Canvas;
 use super::encode::{Showing, encode_apng, encode_gif};
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Error, Result, Warning};
 use crate::files::own_images::{Purpose, encode_signed_png, is_our_gif, is_unedited_png, png_note};
 use crate::files::{Outputs, check_is_ours, paths};
 use crate::geometry::Rect;
@@ -84,7 +84,7 @@ pub struct Picture {
 
 impl Picture {
     pub(super) fn set_notice(&mut self, cause: impl Into<String>, fix: Option<&str>) {
-        let notice = Warning::new(WarningKind::Output, "", cause);
+        let notice = Warning::output("", cause);
         self.notice = Some(match fix {
             Some(fix) => notice.with_fix(fix),
             None => notice,

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::page::Page;
-use super::{data, homes, names, page};
+use super::page::{self, Page};
+use super::{data, homes, names};
 use crate::compare::{Comparison, Contest, OpponentShape, median, only_slice};
 use crate::edits::Workspace;
 use crate::error::{Error, Result, Warning, WarningKind};
@@ -15,8 +16,7 @@ use crate::files::{Outputs, check_is_ours, checksum, json, paths};
 use crate::geometry::ShapeKind;
 use crate::load::Loader;
 use crate::options::Rules;
-use crate::parallel;
-use crate::parallel::Progress;
+use crate::parallel::{self, Progress};
 use crate::source::{Frame, Source};
 
 /// Beyond these a browser is slow to open the page.
@@ -102,7 +102,7 @@ impl Report {
                 shown.places.len(),
                 frame_files.len()
             );
-            let warning = Warning::new(WarningKind::Output, &**first_left_out, cause);
+            let warning = Warning::output(&**first_left_out, cause);
             report
                 .warnings
                 .insert(0, warning.with_fix("report on fewer files at a time"));
@@ -230,10 +230,8 @@ fn title(art: &[PathBuf], project: Option<&Rules>) -> String {
         let folder = paths::identity(paths::folder_of(&rules.file));
         return folder.file_name().unwrap_or_default().display().to_string();
     }
-    Vec::from_iter(
-        art.iter()
-            .take(MAX_TITLE_PATHS)
-            .map(|path| path.display().to_string()),
-    )
-    .join(", ")
+    art.iter()
+        .take(MAX_TITLE_PATHS)
+        .map(|path| path.display().to_string())
+        .join(", ")
 }

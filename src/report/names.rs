@@ -1,6 +1,6 @@
 //! What the page calls each frame.
 
-use std::path::Path;
+use itertools::Itertools;
 
 use crate::command;
 use crate::files::paths;
@@ -17,24 +17,21 @@ pub(super) struct Names {
 }
 
 pub(super) fn of(frames: &[&Frame]) -> Vec<Names> {
-    let folders = frames.iter().map(|frame| paths::folder_of(&frame.file));
-    let common = folders
-        .reduce(paths::common_folder)
-        .unwrap_or(Path::new(""));
+    let common = paths::folder_of_all(frames.iter().map(|frame| &*frame.file));
     let names_of = |frame: &&Frame| {
         let name = frame.name.to_lowercase();
         let words = name
             .trim_end_matches(".png")
             .split(|letter: char| !letter.is_alphanumeric());
-        let words = words.filter(|word| !word.is_empty()).chain(["hitbox"]);
+        let mut words = words.filter(|word| !word.is_empty()).chain(["hitbox"]);
         Names {
             id: command::art_argument(frame),
             path: paths::with_slashes(frame.file.strip_prefix(common).unwrap_or(&frame.file)),
-            stem: words.collect::<Vec<_>>().join("-"),
+            stem: words.join("-"),
         }
     };
     let mut all: Vec<Names> = frames.iter().map(names_of).collect();
-    make_unique(all.iter_mut().map(|names| &mut names.id).collect(), "~");
-    make_unique(all.iter_mut().map(|names| &mut names.stem).collect(), "-");
+    make_unique(all.iter_mut().map(|names| &mut names.id), "~");
+    make_unique(all.iter_mut().map(|names| &mut names.stem), "-");
     all
 }

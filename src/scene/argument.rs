@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::field::Field;
 use super::row::Row;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::paths::{file_and_frame, splits};
 use crate::options::values::parse_origin;
 
@@ -24,7 +24,7 @@ impl SpriteArgument {
     pub(super) fn parse(text: &OsStr) -> Result<Self> {
         let (art, placement) = split_off_placement(text)?;
         let (file, frame) = split_off_frame(art);
-        let mut row = parse_fields(&placement).map_err(|error| error.in_file(&file))?;
+        let mut row = parse_fields(&placement).in_file(&file)?;
         if !frame.is_empty() {
             row.set(Field::Frame, frame);
         }

@@ -355,7 +355,7 @@ impl Loading<'_> {
             let names = list_names(passable.iter().map(|&frame| &source.frames[frame].name));
             let cause =
                 format!("tiles without collision shapes hit nothing by their hitbox: {names}");
-            let warning = Warning::new(WarningKind::Input, &source.file, cause);
+            let warning = Warning::input(&source.file, cause);
             source
                 .warnings
                 .push(warning.with_fix("if they are solid, fit them one with --shape"));
@@ -420,5 +420,5 @@ fn check_is_used(stored: &StoredHitboxes, sources: &[Source]) -> Result<Option<W
             .in_file(&stored.path));
     }
     let cause = format!("it has no hitboxes for {names}, so theirs were not taken from it");
-    Ok((!left_out.is_empty()).then(|| Warning::new(WarningKind::Input, &*stored.path, cause)))
+    Ok((!left_out.is_empty()).then(|| Warning::input(&*stored.path, cause)))
 }

@@ -9,7 +9,7 @@ use super::number::DecimalMark;
 use super::pending::{PendingScene, SourceLocation};
 use super::{Scene, SceneOptions, csv, json, ldtk, resolve, tiled};
 use crate::engines::tiled::read::{FileKind, kind_of};
-use crate::error::{Error, Result, contain_panic};
+use crate::error::{Context, Error, Result, contain_panic};
 use crate::files::{paths, text};
 use crate::geometry::Point;
 use crate::load::no_effect;
@@ -58,7 +58,7 @@ impl SceneBuilder {
             self.pending
                 .add_row(&row, &file, placement, SourceLocation::Argument)
         });
-        added.map_err(|error| error.in_file(file))
+        added.in_file(file)
     }
 
     /// Adds the sprites of a CSV or JSON scene, a Tiled map or an LDtk file, known by its content.

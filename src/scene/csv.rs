@@ -8,13 +8,11 @@ use std::cell::OnceCell;
 use csv::{ReaderBuilder, StringRecord};
 
 use super::field::Field;
-use super::number;
-use super::number::DecimalMark;
+use super::number::{self, DecimalMark};
 use super::pending::PendingScene;
 use super::row::Row;
-use crate::error::{Error, Result};
-use crate::files::text;
-use crate::files::text::LineCounter;
+use crate::error::{Context, Error, Result};
+use crate::files::text::{self, LineCounter};
 use crate::geometry::Point;
 use crate::limits::{MAX_SPRITES, check_sprite_count};
 
@@ -125,9 +123,7 @@ impl<'a> Table<'a> {
                 .with_fix("start the scene with a line such as file,x,y")
                 .at_line(1));
         };
-        table
-            .check_header()
-            .map_err(|error| error.at_line(table.first_line))?;
+        table.check_header().at_line(table.first_line)?;
         Ok(table)
     }
 

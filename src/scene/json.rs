@@ -26,7 +26,7 @@ pub(super) fn read(text: &str, origin: Point, scene: &mut PendingScene) -> Resul
     let mut lines = LineCounter::new(text, 1, b'\n');
     let mut unknown_keys = HashSet::new();
     for sprite in sprites {
-        let line = lines.line_at(json::offset_of(text, sprite));
+        let line = lines.line_at(json::span_of(text, sprite).start);
         let row = parse_sprite(sprite, scene.has_hitboxes).map(|(row, ignored_keys)| {
             for key in ignored_keys {
                 if unknown_keys.len() < MAX_UNKNOWN_KEYS && unknown_keys.insert(key.clone()) {

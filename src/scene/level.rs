@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::SceneOptions;
 use super::pending::{ArtRef, PendingScene};
-use crate::error::{Result, Warning, WarningKind, list_names};
+use crate::error::{Result, Warning, list_names};
 use crate::geometry::Point;
 use crate::options::ReadOptions;
 use crate::source::{Source, names};
@@ -71,5 +71,5 @@ pub(super) fn hidden_layers_warning(
     );
     let fix =
         format!("to test one, name it, as in --between {first},OTHER, or show it in the editor");
-    Some(Warning::new(WarningKind::Input, path, cause).with_fix(fix))
+    Some(Warning::input(path, cause).with_fix(fix))
 }

@@ -10,7 +10,7 @@ use super::field::Field;
 use super::number::DecimalMark;
 use super::place::Places;
 use super::row::{Cut, GROUP_SEPARATOR, HitboxChoice, Placement, Row};
-use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
+use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::files::paths;
 use crate::geometry::Point;
 use crate::limits::{MAX_SPRITES, check_sprite_count};
@@ -213,10 +213,7 @@ impl PendingScene {
             return Ok(art);
         }
         let file = match location.file() {
-            Some(scene) => paths::resolve(
-                paths::folder_of(&self.files[scene as usize]),
-                &file.to_string_lossy(),
-            ),
+            Some(scene) => paths::beside(&self.files[scene as usize], &file.to_string_lossy()),
             None => file.into(),
         };
         let named = NamedArt {
@@ -303,7 +300,7 @@ impl PendingScene {
             let cause = format!("line {line}: the field \"{unknown}\" is ignored");
             let fix = format!("did you mean \"{}\"?", field.name());
             self.warnings
-                .push(Warning::new(WarningKind::Input, file, cause).with_fix(fix));
+                .push(Warning::input(file, cause).with_fix(fix));
         }
     }
 

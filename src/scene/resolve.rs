@@ -3,12 +3,12 @@
 
 use std::path::Path;
 
-use super::art::SceneArt;
+use super::art::{self, SceneArt};
 use super::pending::{MAX_ERRORS, PendingScene, TransformedFrame};
 use super::row::GROUP_SEPARATOR;
-use super::{Scene, SceneOptions, art};
+use super::{Scene, SceneOptions};
 use crate::collide::{Body, BodyId, World};
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::error::{Error, Result, Warning, list_names};
 use crate::parallel;
 
 /// Bodies are made this many to a thread at a time, so that the world can drop pixels that it has
@@ -129,9 +129,7 @@ fn members(pending: &mut PendingScene, group: &str) -> Vec<usize> {
     let members: Vec<usize> = (0..pending.sprites.len()).filter(is_member).collect();
     if members.is_empty() {
         let message = format!("the group \"{group}\" has no sprite, so nothing can hit it");
-        pending
-            .warnings
-            .push(Warning::new(WarningKind::Input, scene, message));
+        pending.warnings.push(Warning::input(scene, message));
     }
     members
 }

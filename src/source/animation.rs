@@ -17,6 +17,17 @@ pub struct Step {
     /// In milliseconds.
     pub duration: f64,
 }
+
+impl Step {
+    /// Each with its frame's new index. A frame without one is left out.
+    pub(crate) fn renumbered(
+        steps: &[Self],
+        new_index: &dyn Fn(usize) -> Option<usize>,
+    ) -> Vec<Self> {
+        let renumbered = |step: &Self| new_index(step.frame).map(|frame| Self { frame, ..*step });
+        steps.iter().filter_map(renumbered).collect()
+    }
+}
 /// The order in which an animation's frames play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Direction {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::color_key::Suspect;
-use super::{Animation, Frame, Layout, Step};
+use super::{Animation, Frame, Grid, Layout, Step};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
 use crate::mask::{Mask, Region};
 use crate::options::ReadOptions;
@@ -96,11 +96,24 @@ impl Source {
     pub(crate) fn frames_by_file(&self) -> impl Iterator<Item = &[Frame]> {
         self.frames.chunk_by(|a, b| a.file == b.file)
     }
+
+    /// The frames that have a solid pixel.
+    pub(crate) fn drawn(&self) -> impl Iterator<Item = &Frame> + Clone {
+        self.frames.iter().filter(|frame| frame.is_drawn())
+    }
+
+    pub(crate) fn grid(&self) -> Option<Grid> {
+        self.layout.as_ref()?.grid
+    }
     /// Gives each frame its index.
     pub(crate) fn number_frames(&mut self) {
         for (index, frame) in self.frames.iter_mut().enumerate() {
             frame.index = index;
         }
+    }
+
+    pub(crate) fn drop_warnings(&mut self, kinds: &[WarningKind]) {
+        self.warnings.retain(|each| !kinds.contains(&each.kind));
     }
 
     /// Leaves out its bad entries, and returns their errors.

@@ -9,11 +9,11 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::decoded::{Decoded, damaged};
 use super::png::Png;
-use super::sniff::{Content, Opened, Reader};
-use super::still::Pixels;
+use super::sniff::{self, Content, Opened, Reader};
+use super::still::{self, Pixels};
 use super::streamed::Streamed;
-use super::{Source, aseprite, gif_webp, sniff, still};
-use crate::error::{Result, Warning, WarningKind};
+use super::{Source, aseprite, gif_webp};
+use crate::error::{Context, Result, Warning};
 use crate::limits;
 use crate::memory::Reservation;
 use crate::options::ReadOptions;
@@ -57,7 +57,7 @@ fn sliced(path: &Path, decoded: &Decoded<impl Pixels>, options: &ReadOptions) ->
         let fix = "save it again upright, without the Exif data";
         source
             .warnings
-            .push(Warning::new(WarningKind::Input, path, cause).with_fix(fix));
+            .push(Warning::input(path, cause).with_fix(fix));
     }
     Ok(source)
 }
@@ -71,7 +71,7 @@ pub(crate) fn page(path: &Path, max_pixels: u64) -> Result<Decoded> {
         Content::Aseprite => aseprite::first_picture(reader, max_pixels),
         _ => Err(sniff::no_art(path)),
     };
-    decoded.map_err(|error| error.in_file(path))
+    decoded.in_file(path)
 }
 
 /// As [`page`], for a caller that keeps the picture only briefly.
@@ -90,7 +90,7 @@ pub(crate) fn dimensions(path: &Path) -> Result<(u32, u32)> {
         Content::Aseprite => aseprite::dimensions(&reader),
         _ => Err(sniff::no_art(path)),
     };
-    size.map_err(|error| error.in_file(path))
+    size.in_file(path)
 }
 
 /// Any format but PNG. `check_size` may refuse the image before its pixels are decoded.

@@ -110,7 +110,7 @@ impl Frame {
             seen: None,
             visible: None,
             color_hash: None,
-            scale: Point::new(1.0, 1.0),
+            scale: Point::ONE,
             hitboxes: None,
             advice: None,
             is_wanted: true,
@@ -252,6 +252,15 @@ impl Frame {
         self.mask.count() == self.canvas().area()
     }
 
+    pub(crate) fn is_drawn(&self) -> bool {
+        !self.mask.is_empty()
+    }
+
+    /// The file that holds its pixels.
+    pub(crate) fn image_file(&self) -> &Path {
+        self.image.as_ref().unwrap_or(&self.file)
+    }
+
     pub(crate) fn visible(&self) -> &Mask {
         self.visible.as_ref().unwrap_or(&self.mask)
     }
@@ -279,7 +288,7 @@ impl Frame {
 
     /// The frame and its hitbox at the size that its game draws them.
     pub(crate) fn at_game_scale(&self) -> Result<Self> {
-        if self.scale == Point::new(1.0, 1.0) {
+        if self.scale == Point::ONE {
             return Ok(self.clone());
         }
         let transform = Transform::default().with_scale(self.scale);

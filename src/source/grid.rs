@@ -1,5 +1,6 @@
 //! Sheets of equal cells.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -179,11 +180,11 @@ impl Grid {
 
     /// The flags that cut a sheet this way.
     pub fn flags(&self) -> String {
-        let flags = self
+        let mut flags = self
             .keys()
             .into_iter()
             .map(|(key, value)| format!("--{key} {value}"));
-        Vec::from_iter(flags).join(" ")
+        flags.join(" ")
     }
 
     /// Makes `options` cut a sheet this way, and notes that no flag or rule said so.

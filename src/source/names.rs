@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::animation::Direction;
 use super::contents::SourceKind;
 use super::{Animation, Source};
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::error::{Context, Error, Result, Warning, list_names};
 use crate::options::{ReadOptions, Span};
 use crate::sorting::Sorting;
 
@@ -39,35 +39,24 @@ pub(crate) fn settle(source: &mut Source, options: &Arc<ReadOptions>) -> Result<
         .animations
         .iter_mut()
         .map(|animation| &mut animation.name);
-    make_unique(names.collect(), "~");
+    make_unique(names, "~");
     Ok(())
 }
 
 fn rename_repeats(source: &mut Source) {
-    let renamed = make_unique(
-        source
-            .frames
-            .iter_mut()
-            .map(|frame| &mut frame.name)
-            .collect(),
-        "~",
-    );
+    let renamed = make_unique(source.frames.iter_mut().map(|frame| &mut frame.name), "~");
     // A scene's frames are named by us, after their images.
     if !renamed.is_empty() && source.kind != SourceKind::Scene {
         let names = list_names(renamed.iter().map(String::as_str));
         let message = format!("some frames share a name, so later ones got a suffix: {names}");
-        source
-            .warnings
-            .push(Warning::new(WarningKind::Input, &source.file, message));
+        source.warnings.push(Warning::input(&source.file, message));
     }
 }
 
 fn add_animations(source: &mut Source, options: &ReadOptions) -> Result<()> {
     for span in &options.animations {
         let animation = span_animation(span, source.frames.len() - 1);
-        source
-            .animations
-            .push(animation.map_err(|error| error.in_file(&source.file))?);
+        source.animations.push(animation.in_file(&source.file)?);
     }
     if options.numbered_animations && source.animations.is_empty() {
         source.animations = numbered_animations(source);
@@ -104,7 +93,11 @@ fn numbered_animations(source: &Source) -> Vec<Animation> {
 
 /// Gives each repeat of a name `separator` and the lowest number from 2 that is free. Returns the
 /// new names.
-pub(crate) fn make_unique(mut names: Vec<&mut String>, separator: &str) -> Vec<String> {
+pub(crate) fn make_unique<'a>(
+    names: impl IntoIterator<Item = &'a mut String>,
+    separator: &str,
+) -> Vec<String> {
+    let mut names = Vec::from_iter(names);
     let mut taken: HashSet<&str> = HashSet::with_capacity(names.len());
     let repeats: Vec<usize> = (0..names.len())
         .filter(|&index| !taken.insert(names[index]))
@@ -209,7 +202,7 @@ mod tests {
     #[test]
     fn a_new_suffix_steps_round_names_that_are_taken() {
         let mut names = ["a", "a", "a~2", "a"].map(String::from);
-        make_unique(names.iter_mut().collect(), "~");
+        make_unique(names.iter_mut(), "~");
         assert_eq!(names, ["a", "a~3", "a~2", "a~4"]);
     }
 

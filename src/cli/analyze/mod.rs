@@ -2,12 +2,15 @@
 
 mod tables;
 
+use crate::Batch;
+use crate::Picture;
+use crate::ShapeKind;
 use crate::analyze::Analysis;
-use crate::cli::console::{Console, Format, Stop};
+use crate::cli::console::{Console, Format};
 use crate::cli::{flags, parse};
+use crate::error::Result;
 use crate::options::Options;
 use crate::render::PictureOptions;
-use crate::{Batch, Picture, ShapeKind};
 
 /// Give the bounds of every frame in images, sheets, atlases and animations
 #[derive(clap::Args)]
@@ -35,7 +38,7 @@ pub struct Analyze {
 }
 
 impl Analyze {
-    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+    pub fn run(self, flags: Options, console: &mut Console) -> Result<()> {
         // Scripts can rely on the rect and the circle being in the JSON.
         let always = [Some(ShapeKind::Rect), Some(ShapeKind::Circle)];
         let shows_usual = self.shapes.is_empty() && !flags.has("role");
@@ -48,21 +51,20 @@ impl Analyze {
             console.with_progress(|progress| Analysis::new(&batch, &fitted_kinds, progress));
         console.collect(&analysis.warnings, &analysis.errors);
         if !analysis.sources.is_empty() {
-            let zoom = self.zoom.zoom;
-            let draw = |options| {
+            let draw = |options: PictureOptions| {
                 Picture::of_frames(
                     &analysis.sources,
                     &kinds,
-                    &PictureOptions { zoom, ..options },
+                    &options.with_zoom(self.zoom.zoom),
                 )
             };
-            self.drawing
-                .save(console, &|| batch.protected_files(), &draw);
+            let inputs = || batch.protected_files();
+            self.drawing.save(console, &inputs, &draw);
         }
         match console.format {
-            Format::Json => console.json(&analysis)?,
-            Format::Csv => tables::print_csv(&analysis, &kinds, console)?,
-            Format::Text => tables::print_text(&analysis, &kinds, console)?,
+            Format::Json => console.json(&analysis),
+            Format::Csv => tables::print_csv(&analysis, &kinds, console),
+            Format::Text => tables::print_text(&analysis, &kinds, console),
         }
         Ok(())
     }

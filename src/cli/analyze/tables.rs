@@ -1,70 +1,55 @@
 //! What `analyze` prints as text and as CSV.
 
 use std::collections::BTreeSet;
-use std::io;
 
 use serde_json::json;
 
+use crate::ShapeKind;
 use crate::analyze::{
     Analysis, AnimationBounds, FrameBounds, GridAndFlags, ShapesByKind, SlicedSheet,
 };
 use crate::cli::console::{BOLD, Console, DIM, PLAIN};
+use crate::cli::shapes;
 use crate::cli::table::{Cell, ShortPaths};
-use crate::cli::{shapes, table};
 use crate::format::count;
-use crate::{Region, ShapeKind};
+use crate::source::Grid;
 
-pub fn print_csv(
-    analysis: &Analysis,
-    kinds: &[ShapeKind],
-    console: &mut Console,
-) -> io::Result<()> {
-    let fixed = [
-        "file", "name", "index", "width", "height", "region_x", "region_y", "region_w", "region_h",
-        "pixels",
-    ];
-    let mut headings = Vec::from(fixed.map(String::from));
-    headings.extend(kinds.iter().flat_map(|&kind| shapes::csv_headings(kind)));
-    let has_hitboxes = analysis
-        .frames
-        .iter()
-        .any(|frame| frame.hitbox.is_some() || !frame.boxes.is_empty());
-    if has_hitboxes {
+pub fn print_csv(analysis: &Analysis, kinds: &[ShapeKind], console: &mut Console) {
+    let fixed = "file name index width height region_x region_y region_w region_h pixels";
+    let mut headings: Vec<String> = fixed.split(' ').map(String::from).collect();
+    for kind in kinds {
+        // A shape with no columns of its own is one cell of JSON.
+        let fields: &[&str] = match kind {
+            ShapeKind::Rect => &["_x", "_y", "_w", "_h"],
+            ShapeKind::Circle => &["_x", "_y", "_r"],
+            _ => &[""],
+        };
+        headings.extend(fields.iter().map(|field| format!("{kind}{field}")));
+    }
+    let has_hitbox = |frame: &FrameBounds| frame.hitbox.is_some() || !frame.boxes.is_empty();
+    if analysis.frames.iter().any(has_hitbox) {
         headings.extend(["hitbox", "boxes"].map(String::from));
     }
-    let row = |frame: &FrameBounds| {
-        let (width, height) = frame.size;
-        let Region { x, y, w, h } = frame.region;
-        let mut row = vec![
-            table::text(frame.file.display()),
-            table::text(&frame.name),
-            frame.index.to_string(),
-        ];
-        row.extend([width, height, x, y, w, h].map(|value| value.to_string()));
-        row.push(frame.pixels.to_string());
-        for &kind in kinds {
-            row.extend(shapes::csv_cells(kind, frame.shapes.get(kind)));
+    let record = |frame: &FrameBounds| {
+        let mut record = json!(frame);
+        (record["width"], record["height"]) = (frame.size.0.into(), frame.size.1.into());
+        for part in ["region", "rect", "circle"] {
+            for field in ["x", "y", "w", "h", "r"] {
+                record[format!("{part}_{field}")] = record[part][field].clone();
+            }
         }
-        if has_hitboxes {
-            row.extend([
-                json!(frame.hitbox).to_string(),
-                json!(frame.boxes).to_string(),
-            ]);
-        }
-        row
+        record["hitbox"] = json!(frame.hitbox).to_string().into();
+        record["boxes"] = json!(frame.boxes);
+        record
     };
     // The table has no place for these, so they go to stderr.
     for sheet in &analysis.sheets {
         console.note(describe_sheet(sheet));
     }
-    console.csv(&headings, analysis.frames.iter().map(row))
+    console.csv(&headings, analysis.frames.iter().map(record));
 }
 
-pub fn print_text(
-    analysis: &Analysis,
-    kinds: &[ShapeKind],
-    console: &mut Console,
-) -> io::Result<()> {
+pub fn print_text(analysis: &Analysis, kinds: &[ShapeKind], console: &mut Console) {
     let frames = &analysis.frames;
     // Columns that would say nothing are left blank, and so left out.
     let is_one_file = frames.len() > 1 && frames.iter().all(|frame| frame.file == frames[0].file);
@@ -86,18 +71,16 @@ pub fn print_text(
         ];
         row.extend(shape_cells(kinds, &frame.shapes));
         row.push(shapes::describe_hitbox(frame.hitbox.as_ref()).into());
-        row.extend(
-            names
-                .iter()
-                .map(|&name| shapes::describe_hitbox(frame.boxes.get(name)).into()),
-        );
+        for &name in &names {
+            row.push(shapes::describe_hitbox(frame.boxes.get(name)).into());
+        }
         row
     };
     let mut headings: Vec<&str> =
         with_shape_headings(&[&file_heading, ">#", "frame", ">size", ">pixels"], kinds);
     headings.push("hitbox");
     headings.extend(names.iter().map(|name| name.as_str()));
-    console.table(&headings, frames.iter().map(frame_row))?;
+    console.table(&headings, frames.iter().map(frame_row));
 
     if !analysis.animations.is_empty() {
         let animation_row = |bounds: &AnimationBounds| {
@@ -110,17 +93,14 @@ pub fn print_text(
             row.extend(shape_cells(kinds, &bounds.shapes));
             row
         };
-        console.blank_line()?;
-        let headings = with_shape_headings(
-            &[&file_heading, "animation", ">frames", ">rect jumps"],
-            kinds,
-        );
-        console.table(&headings, analysis.animations.iter().map(animation_row))?;
+        console.blank_line();
+        let first = [&file_heading, "animation", ">frames", ">rect jumps"];
+        let headings = with_shape_headings(&first, kinds);
+        console.table(&headings, analysis.animations.iter().map(animation_row));
     }
     if frames.len() > 1 || !analysis.sheets.is_empty() {
-        print_totals(analysis, console)?;
+        print_totals(analysis, console);
     }
-    Ok(())
 }
 
 fn with_shape_headings<'a>(first: &[&'a str], kinds: &[ShapeKind]) -> Vec<&'a str> {
@@ -135,17 +115,14 @@ fn shape_cells(kinds: &[ShapeKind], fitted: &ShapesByKind) -> impl Iterator<Item
     })
 }
 
-fn print_totals(analysis: &Analysis, console: &mut Console) -> io::Result<()> {
-    console.blank_line()?;
+fn print_totals(analysis: &Analysis, console: &mut Console) {
+    console.blank_line();
     for sheet in &analysis.sheets {
-        console.line(PLAIN, &describe_sheet(sheet))?;
+        console.line(PLAIN, describe_sheet(sheet));
     }
     let mut total = count(analysis.frames.len(), "frame");
-    let empty = analysis
-        .frames
-        .iter()
-        .filter(|frame| frame.pixels == 0)
-        .count();
+    let sizes = analysis.frames.iter().map(|frame| frame.pixels);
+    let empty = sizes.filter(|&pixels| pixels == 0).count();
     if empty > 0 {
         total += &format!(", {empty} empty");
     }
@@ -158,8 +135,6 @@ fn describe_sheet(sheet: &SlicedSheet) -> String {
         return format!("{file}: {}", count(sheet.frames, "island"));
     };
     let doubt = if sheet.confident { "" } else { " (in doubt)" };
-    format!(
-        "{file}: {}x{} cells{doubt}, {flags}",
-        grid.columns, grid.rows
-    )
+    let Grid { columns, rows, .. } = grid;
+    format!("{file}: {columns}x{rows} cells{doubt}, {flags}")
 }

@@ -7,22 +7,31 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::TypedValueParser;
-use output::{Collisions, TESTS};
 use serde_json::json;
 
-use crate::cli::console::{Console, Format, Stop};
-use crate::cli::parse::choice;
-use crate::cli::{flags, parse};
+use output::{Collisions, TESTS};
+
+use crate::Colors;
+use crate::Error;
+use crate::Picture;
+use crate::Point;
+use crate::Query;
+use crate::Rect;
+use crate::Scene;
+use crate::SceneBuilder;
+use crate::SceneOptions;
+use crate::Test;
+use crate::Touching;
+use crate::Warning;
+use crate::cli::console::{Console, Format};
+use crate::cli::flags;
+use crate::cli::parse::{self, choice};
 use crate::error::Result;
 use crate::format::count;
 use crate::options::Options;
 use crate::options::values::parse_origin;
 use crate::render::PictureOptions;
 use crate::scene::is_scene;
-use crate::{
-    Colors, Error, Picture, Point, Query, Rect, Scene, SceneBuilder, SceneOptions, Test, Touching,
-    Warning, WarningKind,
-};
 
 /// Say which placed sprites collide by rect, by circle, by pixel and by their own hitboxes
 #[derive(clap::Args)]
@@ -89,11 +98,11 @@ pub struct Collide {
 }
 
 fn test() -> impl TypedValueParser<Value = Test> {
-    choice(TESTS.map(|test| (test.name(), test)).into())
+    choice(TESTS.map(|test| (test.name(), test)))
 }
 
 impl Collide {
-    pub fn run(mut self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+    pub fn run(mut self, flags: Options, console: &mut Console) -> Result<()> {
         self.sprites = flags::expand_wildcards(self.sprites);
         if self.scene.is_none()
             && let Some(place) = self.sprites.iter().position(|word| is_scene(word))
@@ -112,7 +121,7 @@ impl Collide {
             Err(errors) => {
                 console.collect(&[], &errors);
                 if console.format == Format::Json {
-                    console.json(&json!({"sprites": [], "pairs": []}))?;
+                    console.json(&json!({"sprites": [], "pairs": []}));
                 }
                 return Ok(());
             }
@@ -129,18 +138,9 @@ impl Collide {
             let found = count(hits as usize, "colliding pair");
             console.failed_gate = Some(format!("--fail-on {} found {found}", test.name()));
         }
-        let (zoom, crop) = (self.zoom.zoom, self.crop);
-        let draw = |options| {
-            Picture::of_scene(
-                &scene,
-                &query,
-                &pairs,
-                &PictureOptions {
-                    zoom,
-                    crop,
-                    ..options
-                },
-            )
+        let draw = |options: PictureOptions| {
+            let options = options.with_zoom(self.zoom.zoom).with_crop(self.crop);
+            Picture::of_scene(&scene, &query, &pairs, &options)
         };
         self.drawing.save(console, &|| scene.files().into(), &draw);
 
@@ -151,12 +151,12 @@ impl Collide {
             summary,
         };
         match (console.format, self.summary) {
-            (Format::Json, true) => console.json(&json!({"summary": summary}))?,
-            (Format::Json, false) => collisions.print_json(console)?,
-            (Format::Csv, true) => collisions.print_summary_csv(console)?,
-            (Format::Csv, false) => collisions.print_csv(console)?,
-            (Format::Text, true) => collisions.print_summary_text(console)?,
-            (Format::Text, false) => collisions.print_text(console)?,
+            (Format::Json, true) => console.json(&json!({"summary": summary})),
+            (Format::Json, false) => collisions.print_json(console),
+            (Format::Csv, true) => collisions.print_summary_csv(console),
+            (Format::Csv, false) => collisions.print_csv(console),
+            (Format::Text, true) => collisions.print_summary_text(console),
+            (Format::Text, false) => collisions.print_text(console),
         }
         Ok(())
     }
@@ -174,10 +174,7 @@ impl Collide {
             ("role", flags.has("role")),
             ("per", flags.has("per")),
         ];
-        if let Some((flag, _)) = given
-            .iter()
-            .find(|(_, is_given)| *is_given && !has_hitboxes)
-        {
+        if !has_hitboxes && let Some((flag, _)) = given.iter().find(|(_, is_given)| *is_given) {
             return Err(Error::invalid(format!("--{flag} is for the hitbox test"))
                 .with_fix("add --tests hitbox,pixel"));
         }
@@ -226,7 +223,7 @@ impl Collide {
             }
             (1, Some(path)) => {
                 let message = "the scene has one sprite, so nothing can collide";
-                console.collect(&[Warning::new(WarningKind::Input, path, message)], &[]);
+                console.collect(&[Warning::input(path, message)], &[]);
                 Ok(())
             }
             (0 | 1, None) => {

@@ -1,14 +1,22 @@
 //! What `collide` found, and how it prints that as JSON and as CSV.
 
 use std::borrow::Cow;
-use std::io;
 
 use serde::Serialize;
+use serde_json::json;
 
+use crate::Circle;
+use crate::Compound;
+use crate::Contact;
+use crate::Pair;
+use crate::Point;
+use crate::Rect;
+use crate::Scene;
+use crate::ShapeCounts;
+use crate::Summary;
+use crate::Test;
 use crate::cli::console::Console;
-use crate::cli::table;
 use crate::cli::table::Streamed;
-use crate::{Circle, Compound, Contact, Pair, Point, Rect, Scene, ShapeCounts, Summary, Test};
 
 pub const TESTS: [Test; 4] = [Test::Rect, Test::Circle, Test::Hitbox, Test::Pixel];
 /// Contacts are worked out for this many pairs at a time, so that they are never all in memory.
@@ -23,7 +31,10 @@ pub struct Collisions {
 }
 
 /// What one test found. The pixel test has only hits.
+#[derive(Serialize)]
 pub struct TestCounts {
+    test: &'static str,
+    sprites: usize,
     pub hits: Option<u64>,
     pub false_hits: Option<u64>,
     pub missed_hits: Option<u64>,
@@ -100,19 +111,18 @@ impl Collisions {
             Test::Hitbox => counts.hitbox,
             Test::Pixel => None,
         };
+        let missed = self.summary.missed_hits.filter(|_| test == Test::Hitbox);
         TestCounts {
+            test: test.name(),
+            sprites: self.summary.sprites,
             hits: self.summary.hits(test),
             false_hits: self.summary.false_hits.and_then(for_test),
-            missed_hits: self
-                .summary
-                .missed_hits
-                .filter(|_| test == Test::Hitbox)
-                .map(|missed| missed.hitbox),
+            missed_hits: missed.map(|missed| missed.hitbox),
             touching: for_test(self.summary.touching),
         }
     }
 
-    pub fn print_json(&self, console: &mut Console) -> io::Result<()> {
+    pub fn print_json(&self, console: &mut Console) {
         let sprites = 0..self.scene.world().len();
         console.json(&Fields {
             sprites: Streamed(|| sprites.clone().map(|sprite| self.sprite_record(sprite))),
@@ -145,7 +155,7 @@ impl Collisions {
         }
     }
 
-    pub fn print_csv(&self, console: &mut Console) -> io::Result<()> {
+    pub fn print_csv(&self, console: &mut Console) {
         let mut headings = vec!["a", "b", "a_name", "b_name"];
         headings.extend(self.tests.iter().map(|test| test.name()));
         if self.has_pixel_test() {
@@ -157,50 +167,35 @@ impl Collisions {
         }
         let row = |(pair, contact): (&Pair, Option<Contact>)| {
             let (a, b) = pair.sprites();
-            let mut row = vec![
-                a.to_string(),
-                b.to_string(),
-                table::text(self.scene.name(a)),
-                table::text(self.scene.name(b)),
-            ];
-            row.extend(self.tests.iter().map(|&test| table::value(pair.hit(test))));
-            if let Some(contact) = contact {
-                row.extend([contact.overlap.to_string(), contact.gap.to_string()]);
+            let mut row = vec![json!(a), json!(b)];
+            row.extend([a, b].map(|sprite| json!(self.scene.name(sprite))));
+            row.extend(self.tests.iter().map(|&test| json!(pair.hit(test))));
+            if let Some(Contact { overlap, gap }) = contact {
+                let gap = if gap.is_finite() {
+                    json!(gap)
+                } else {
+                    json!("inf")
+                };
+                row.extend([json!(overlap), gap]);
             }
-            row.push(touching(pair).join(" "));
+            row.push(json!(touching(pair).join(" ")));
             if self.scene.is_level() {
                 let position = self.scene.position_of(pair);
-                row.extend([position.x.to_string(), position.y.to_string()]);
+                row.extend([json!(position.x), json!(position.y)]);
                 for place in [a, b].map(|sprite| self.scene.place(sprite)) {
-                    row.push(table::text(place.map_or("", |place| place.layer)));
-                    row.push(table::value(place.and_then(|place| place.object)));
+                    row.push(json!(place.map(|place| place.layer)));
+                    row.push(json!(place.and_then(|place| place.object)));
                 }
             }
             row
         };
-        console.csv(&headings, self.with_contacts(&self.pairs).map(row))
+        console.csv_rows(&headings, self.with_contacts(&self.pairs).map(row))
     }
 
-    pub fn print_summary_csv(&self, console: &mut Console) -> io::Result<()> {
+    pub fn print_summary_csv(&self, console: &mut Console) {
         let mut headings = vec!["test", "sprites", "hits", "false_hits", "touching"];
         headings.extend(self.summary.missed_hits.map(|_| "missed_hits"));
-        let row = |&test: &Test| {
-            let counts = self.counts(test);
-            let mut row = vec![
-                test.name().into(),
-                self.summary.sprites.to_string(),
-                table::value(counts.hits),
-                table::value(counts.false_hits),
-                table::value(counts.touching),
-            ];
-            row.extend(
-                self.summary
-                    .missed_hits
-                    .map(|_| table::value(counts.missed_hits)),
-            );
-            row
-        };
-        console.csv(&headings, self.tests.iter().map(row))
+        console.csv(&headings, self.tests.iter().map(|&test| self.counts(test)))
     }
 }
 

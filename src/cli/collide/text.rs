@@ -1,19 +1,19 @@
 //! What `collide` prints for people.
 
-use std::io;
-
 use super::output::Collisions;
+use crate::Contact;
+use crate::Pair;
+use crate::Test;
+use crate::Verdict;
 use crate::cli::console::{BAD, BOLD, Console, DIM, DOUBTFUL, GOOD, PLAIN};
-use crate::cli::table;
-use crate::cli::table::Cell;
+use crate::cli::table::{self, Cell};
 use crate::format::{count, number, percent};
-use crate::{Contact, Pair, Test, Verdict};
 
 /// Nobody reads more in a terminal.
 const MAX_ROWS: usize = 1000;
 
 impl Collisions {
-    pub fn print_text(&self, console: &mut Console) -> io::Result<()> {
+    pub fn print_text(&self, console: &mut Console) {
         let label = self.scene.labels();
         let row = |(pair, contact): (&Pair, Option<Contact>)| {
             let (a, b) = pair.sprites();
@@ -23,11 +23,8 @@ impl Collisions {
             if self.scene.is_level() {
                 let position = self.scene.position_of(pair);
                 row.push(format!("{},{}", number(position.x, 0), number(position.y, 0)).into());
-                let places = [a, b].map(|sprite| {
-                    self.scene
-                        .place(sprite)
-                        .map_or("none".into(), |place| place.to_string())
-                });
+                let places = [a, b].map(|sprite| self.scene.place(sprite));
+                let places = places.map(|place| place.map_or("none".into(), |own| own.to_string()));
                 row.push(places.join(" + ").into());
             }
             row
@@ -35,53 +32,46 @@ impl Collisions {
         let mut headings = vec!["pair"];
         headings.extend(self.tests.iter().map(|test| test.name()));
         headings.extend(["", "at", "layers"]);
-        let (mut among_tiles, mut listed): (Vec<Pair>, Vec<Pair>) = self
-            .pairs
-            .iter()
-            .partition(|pair| self.scene.is_among_tiles(pair));
+        let is_among_tiles = |pair: &&Pair| self.scene.is_among_tiles(pair);
+        let (mut among_tiles, mut listed): (Vec<Pair>, Vec<Pair>) =
+            self.pairs.iter().partition(is_among_tiles);
         // A few cannot bury the rest.
         if self.pairs.len() <= table::MAX_ROWS {
             listed.append(&mut among_tiles);
         }
         let (shown, hidden) = listed.split_at(listed.len().min(MAX_ROWS));
-        console.table(&headings, self.with_contacts(shown).map(row))?;
+        console.table(&headings, self.with_contacts(shown).map(row));
         if !hidden.is_empty() {
             let more = count(hidden.len(), "more pair");
-            console.line(DIM, &format!("and {more}; --csv and --json list them all"))?;
+            console.line(DIM, format!("and {more}; --csv and --json list them all"));
         }
         if !among_tiles.is_empty() {
             let pairs = count(among_tiles.len(), "pair");
-            console.line(DIM, &format!("Not listed: {pairs} of tiles within one layer. To test one layer against another, use --between A,B."))?;
+            console.line(DIM, format!("Not listed: {pairs} of tiles within one layer. To test one layer against another, use --between A,B."));
         }
         if !self.pairs.is_empty() {
-            console.blank_line()?;
+            console.blank_line();
         }
         self.print_summary_text(console)
     }
 
-    pub fn print_summary_text(&self, console: &mut Console) -> io::Result<()> {
+    pub fn print_summary_text(&self, console: &mut Console) {
         let sprites = count(self.summary.sprites, "sprite");
-        if self
-            .tests
-            .iter()
-            .all(|&test| self.summary.hits(test) == Some(0))
-        {
-            return console.line(GOOD, &format!("No collisions among {sprites}."));
+        let finds_none = |&test: &Test| self.summary.hits(test) == Some(0);
+        if self.tests.iter().all(finds_none) {
+            return console.line(GOOD, format!("No collisions among {sprites}."));
         }
-        console.line(BOLD, &format!("Among {sprites}:"))?;
+        console.line(BOLD, format!("Among {sprites}:"));
         for &test in &self.tests {
-            console.line(
-                PLAIN,
-                &format!("  {:<7}{}", test.name(), self.describe_counts(test)),
-            )?;
+            let counts = self.describe_counts(test);
+            console.line(PLAIN, format!("  {:<7}{counts}", test.name()));
         }
         if self.tests.contains(&Test::Hitbox) && !self.has_pixel_test() {
             console.line(
                 DIM,
                 "Add pixel to --tests to see the false hits and the missed ones.",
-            )?;
+            );
         }
-        Ok(())
     }
 
     fn describe_counts(&self, test: Test) -> String {
@@ -97,11 +87,8 @@ impl Collisions {
         }
         if let Some(missed @ 1..) = counts.missed_hits {
             let share = missed as f64 / self.summary.pixel.unwrap_or(missed) as f64;
-            text += &format!(
-                "; misses {} ({})",
-                count(missed as usize, "real hit"),
-                percent(share)
-            );
+            let hits = count(missed as usize, "real hit");
+            text += &format!("; misses {hits} ({})", percent(share));
         }
         if let Some(touching @ 1..) = counts.touching {
             text += &format!("; {} only touching", count(touching as usize, "pair"));

@@ -4,20 +4,27 @@ mod order;
 mod output;
 mod text;
 
+use crate::error::Result;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
+
 use order::Order;
 use output::Results;
 
-use crate::cli::console::{Console, Format, Stop};
-use crate::cli::parse::choice;
-use crate::cli::{flags, parse};
+use crate::Batch;
+use crate::Contest;
+use crate::OpponentShape;
+use crate::Picture;
+use crate::ShapeKind;
+use crate::Source;
+use crate::cli::console::{Console, Format};
+use crate::cli::flags;
+use crate::cli::parse::{self, choice};
 use crate::compare::Comparison;
 use crate::error::keep_errors;
 use crate::hitboxes::Need;
 use crate::options::{Group, Options};
-use crate::{Batch, Contest, OpponentShape, Picture, ShapeKind, Source};
 
 /// Measure exactly how often each shape is wrong, and by how much
 #[derive(clap::Args)]
@@ -68,7 +75,7 @@ fn opponent_shape() -> impl TypedValueParser<Value = OpponentShape> {
 }
 
 impl Compare {
-    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+    pub fn run(self, flags: Options, console: &mut Console) -> Result<()> {
         let (paths, mut loader) = self
             .art
             .scope(flags, self.drawing.colors(false)?, console)?;
@@ -95,16 +102,12 @@ impl Compare {
             kinds.push(kind);
         }
         let opponent_has = self.against_shape.unwrap_or_default();
-        let mut contest = Contest::new(
-            &kinds,
-            opponent.as_ref().map(|source| source.frames[0].clone()),
-            opponent_has,
-        )?;
+        let frame = opponent.as_ref().map(|source| source.frames[0].clone());
+        let mut contest = Contest::new(&kinds, frame, opponent_has)?;
         contest.has_best_fits = true;
-        console.collect(
-            opponent.as_ref().map_or(&[], |source| &source.warnings),
-            &[],
-        );
+        if let Some(opponent) = &opponent {
+            console.collect(&opponent.warnings, &[]);
+        }
 
         loader.need = Need::Advice;
         let batch = Batch::find(&paths, loader);
@@ -113,16 +116,10 @@ impl Compare {
             order.sort(&mut all);
         }
         if !all.is_empty() {
-            let inputs = || {
-                [
-                    batch.protected_files(),
-                    opponent.iter().flat_map(Source::files).collect(),
-                ]
-                .concat()
-            };
-            self.drawing.save(console, &inputs, &|options| {
-                Picture::of_comparisons(&contest, &all, &options)
-            });
+            let opposing = || opponent.iter().flat_map(Source::files).collect();
+            let inputs = || [batch.protected_files(), opposing()].concat();
+            let draw = |options| Picture::of_comparisons(&contest, &all, &options);
+            self.drawing.save(console, &inputs, &draw);
         }
 
         let results = Results {
@@ -132,12 +129,12 @@ impl Compare {
             all,
         };
         match (console.format, self.summary) {
-            (Format::Json, false) => results.print_json(console)?,
-            (Format::Json, true) => console.json(&results.summary())?,
-            (Format::Csv, false) => results.print_csv(console)?,
-            (Format::Csv, true) => results.print_summary_csv(console)?,
-            (Format::Text, false) => results.print_text(console)?,
-            (Format::Text, true) => results.print_summary(console)?,
+            (Format::Json, false) => results.print_json(console),
+            (Format::Json, true) => console.json(&results.summary()),
+            (Format::Csv, false) => results.print_csv(console),
+            (Format::Csv, true) => results.print_summary_csv(console),
+            (Format::Text, false) => results.print_text(console),
+            (Format::Text, true) => results.print_summary(console),
         }
         Ok(())
     }

@@ -1,41 +1,22 @@
 //! What `compare` found, and how it prints that as JSON and as CSV.
 
-use std::io;
-
+use itertools::iproduct;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use crate::Comparison;
+use crate::Contest;
+use crate::Measured;
+use crate::ShapeKind;
 use crate::cli::console::Console;
-use crate::cli::table;
 use crate::cli::table::Streamed;
-use crate::command::Collider;
-use crate::compare::{OpponentShape, Standing, baseline_error, contests};
+use crate::command::{self, Collider};
+use crate::compare::{OpponentShape, Standing, baseline_error, contests, kind_counts};
 use crate::fit::CircleKind;
 use crate::options::Options;
-use crate::{Comparison, Contest, Measured, ShapeKind, command};
 
-/// A field in JSON and a column in CSV, for each shape.
-struct Measure {
-    name: &'static str,
-    value: fn(&Measured) -> f64,
-}
-
-impl Measure {
-    const fn new(name: &'static str, value: fn(&Measured) -> f64) -> Self {
-        Self { name, value }
-    }
-}
-
-const MEASURES: [Measure; 8] = [
-    Measure::new("waste", |shape| shape.area.waste),
-    Measure::new("missed", |shape| shape.area.missed),
-    Measure::new("iou", |shape| shape.area.iou),
-    Measure::new("hits", |shape| shape.play.hits as f64),
-    Measure::new("false_hits", |shape| shape.play.false_hits as f64),
-    Measure::new("missed_hits", |shape| shape.play.missed_hits as f64),
-    Measure::new("error", |shape| shape.play.error),
-    Measure::new("worst_gap", |shape| shape.play.worst_gap),
-];
+/// Each shape's columns in CSV.
+const MEASURES: &str = "waste missed iou hits false_hits missed_hits error worst_gap";
 
 /// What the hitbox is called, where the other shapes have their kinds.
 pub const HITBOX: &str = "hitbox";
@@ -63,7 +44,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn print_json(&self, console: &mut Console) -> io::Result<()> {
+    pub fn print_json(&self, console: &mut Console) {
         let frames = Streamed(|| self.all.iter().map(|each| self.frame_record(each)));
         console.json(&Fields {
             frames,
@@ -75,15 +56,12 @@ impl Results {
         let [mut summary, best_fit] = contests(&self.all).map(|(_, rivals)| {
             self.by_kind(|kind| json!(Standing::among(kind, &self.all, rivals)))
         });
-        summary.extend(
-            Standing::of_stored(&self.all).map(|standing| (HITBOX.into(), json!(standing))),
-        );
-        let counts = ShapeKind::ALL
-            .iter()
-            .map(|&kind| (kind, Standing::of(kind, &self.all).recommended));
-        let recommended = counts
-            .filter(|&(_, frames)| frames > 0)
-            .map(|(kind, frames)| (kind.name().into(), frames.into()));
+        if let Some(standing) = Standing::of_stored(&self.all) {
+            summary.insert(HITBOX.into(), json!(standing));
+        }
+        let advice = self.all.iter().flat_map(|each| &each.frame.advice);
+        let counts = kind_counts(advice.map(|advice| advice.kind));
+        let recommended = counts.map(|(kind, frames)| (kind.name().into(), frames.into()));
         Summary {
             summary,
             best_fit,
@@ -98,26 +76,21 @@ impl Results {
         for (contest, rivals) in contests(&self.all) {
             for &kind in &self.contest.kinds {
                 let standing = Standing::among(kind, &self.all, rivals);
-                rows.push((
-                    format!("{contest} {kind}"),
-                    standing.median_error,
-                    Some(standing.wins),
-                ));
+                let name = format!("{contest} {kind}");
+                rows.push((name, standing.median_error, Some(standing.wins)));
             }
         }
-        rows.extend(
-            Standing::of_stored(&self.all)
-                .map(|standing| (HITBOX.into(), standing.median_error, None)),
-        );
+        if let Some(standing) = Standing::of_stored(&self.all) {
+            rows.push((HITBOX.into(), standing.median_error, None));
+        }
         rows
     }
 
-    pub fn print_summary_csv(&self, console: &mut Console) -> io::Result<()> {
-        let rows = self
-            .summary_rows()
-            .into_iter()
-            .map(|(name, median, wins)| vec![name, table::value(median), table::value(wins)]);
-        console.csv(&["shape", "median_error", "wins"], rows)
+    pub fn print_summary_csv(&self, console: &mut Console) {
+        let record =
+            |(shape, median, wins)| json!({"shape": shape, "median_error": median, "wins": wins});
+        let records = self.summary_rows().into_iter().map(record);
+        console.csv(&["shape", "median_error", "wins"], records);
     }
 
     /// The `collide` command that shows `measured` with its opponent at `offset`.
@@ -135,10 +108,8 @@ impl Results {
             false => Collider::Fitted(measured.shape.kind()),
         };
         let opponent = self.contest.opponent(frame);
-        let theirs = match self
-            .contest
-            .opposing_kind(measured.shape.kind(), measured.is_stored)
-        {
+        let kind = measured.shape.kind();
+        let theirs = match self.contest.opposing_kind(kind, measured.is_stored) {
             Some(kind) => Collider::Fitted(kind),
             None if self.opponent_has == OpponentShape::Pixels => Collider::Pixels,
             None if std::ptr::eq(opponent, frame) => ours,
@@ -146,27 +117,20 @@ impl Results {
         };
         let mut flags = self.flags.clone();
         if let Some(fit) = measured.best_fit {
+            let circle = (fit.circle == CircleKind::Side).then_some("side");
             flags = flags
                 .with("inset", false)
                 .ok()?
-                .with("circle", false)
-                .ok()?
-                .with("fit", fit.fit.name())
+                .with("circle", circle)
                 .ok()?;
-            if fit.circle == CircleKind::Side {
-                flags = flags.with("circle", "side").ok()?;
-            }
+            flags = flags.with("fit", fit.fit.name()).ok()?;
         }
         if measured.is_without_glow {
             flags = flags.with("threshold", "auto").ok()?;
         }
         let fit = measured.best_fit.unwrap_or(frame.options.fit_options());
-        Some(command::collide(
-            [(frame, ours), (opponent, theirs)],
-            offset?,
-            fit,
-            &flags,
-        ))
+        let sprites = [(frame, ours), (opponent, theirs)];
+        Some(command::collide(sprites, offset?, fit, &flags))
     }
 
     fn by_kind(&self, value: impl Fn(ShapeKind) -> Value) -> Map<String, Value> {
@@ -186,18 +150,14 @@ impl Results {
             record
         };
         let [mut shapes, best_fit] = contests(&self.all).map(|(_, rivals)| {
-            self.by_kind(|kind| {
-                rivals(comparison)
-                    .iter()
-                    .find(|each| each.shape.kind() == kind)
-                    .map(shape_record)
-                    .into()
-            })
+            let mut found = self.by_kind(|_| Value::Null);
+            for measured in rivals(comparison) {
+                found[measured.shape.kind().name()] = shape_record(measured);
+            }
+            found
         });
-        shapes.insert(
-            HITBOX.into(),
-            comparison.hitbox.as_ref().map(shape_record).into(),
-        );
+        let hitbox = comparison.hitbox.as_ref().map(shape_record);
+        shapes.insert(HITBOX.into(), hitbox.into());
         json!({
             "file": comparison.frame.file.to_string_lossy(),
             "name": comparison.frame.name,
@@ -212,65 +172,46 @@ impl Results {
         })
     }
 
-    pub fn print_csv(&self, console: &mut Console) -> io::Result<()> {
+    pub fn print_csv(&self, console: &mut Console) {
+        let kinds = || self.contest.kinds.iter().map(|kind| kind.name());
         let mut headings =
             Vec::from(["file", "name", "index", "true_hits", "best"].map(String::from));
-        let kinds = self.contest.kinds.iter().map(|kind| kind.name());
-        for name in kinds.chain([HITBOX]) {
-            headings.extend(MEASURES.map(|measure| format!("{name}_{}", measure.name)));
+        for (shape, measure) in iproduct!(kinds().chain([HITBOX]), MEASURES.split(' ')) {
+            headings.push(format!("{shape}_{measure}"));
         }
-        let width = headings.len();
         headings.push("recommended".into());
-        headings.extend(
-            self.contest
-                .kinds
-                .iter()
-                .map(|kind| format!("best_fit_{kind}_error")),
-        );
+        headings.extend(kinds().map(|kind| format!("best_fit_{kind}_error")));
         headings.push("baseline_error".into());
-        let row = |comparison: &Comparison| {
-            let mut row = csv_row(comparison);
-            row.resize(width, String::new());
-            row.push(table::value(
-                comparison.frame.advice.as_ref().map(|advice| advice.kind),
-            ));
-            row.extend(
-                comparison
-                    .best_fits
-                    .iter()
-                    .chain(&comparison.baseline)
-                    .map(|each| each.play.error.to_string()),
-            );
-            row.resize(headings.len(), String::new());
-            row
+        let record = |comparison: &Comparison| {
+            let mut record = self.frame_record(comparison);
+            for (shape, measure) in iproduct!(kinds().chain([HITBOX]), MEASURES.split(' ')) {
+                record[format!("{shape}_{measure}")] = record["shapes"][shape][measure].clone();
+            }
+            for kind in kinds() {
+                record[format!("best_fit_{kind}_error")] =
+                    record["best_fit"][kind]["error"].clone();
+            }
+            record["baseline_error"] = record["baseline"]["error"].clone();
+            record
         };
-        console.csv(&headings, self.all.iter().map(row))
+        console.csv(&headings, self.all.iter().map(record));
     }
 }
 
-fn csv_row(comparison: &Comparison) -> Vec<String> {
-    let frame = &comparison.frame;
-    let mut row = vec![
-        table::text(frame.file.display()),
-        table::text(&frame.name),
-        frame.index.to_string(),
-        comparison.true_hits.to_string(),
-        table::value(comparison.best().map(|best| best.shape.kind())),
-    ];
-    for measured in comparison.shapes.iter().chain(&comparison.hitbox) {
-        row.extend(MEASURES.map(|measure| (measure.value)(measured).to_string()));
-    }
-    row
-}
-
-fn measures(measured: &Measured) -> Value {
-    let mut record: Value = MEASURES
-        .iter()
-        .map(|measure| (measure.name, (measure.value)(measured)))
-        .collect();
-    record["worst_offset"] = json!(measured.play.worst_offset);
-    record["worst_depth"] = json!(measured.play.worst_depth);
-    record["worst_missed_offset"] = json!(measured.play.worst_missed_offset);
+fn measures(measured @ Measured { area, play, .. }: &Measured) -> Value {
+    let mut record = json!({
+        "waste": area.waste,
+        "missed": area.missed,
+        "iou": area.iou,
+        "hits": play.hits,
+        "false_hits": play.false_hits,
+        "missed_hits": play.missed_hits,
+        "error": play.error,
+        "worst_gap": play.worst_gap,
+        "worst_offset": play.worst_offset,
+        "worst_depth": play.worst_depth,
+        "worst_missed_offset": play.worst_missed_offset,
+    });
     if measured.is_stored {
         record["shape"] = json!(measured.shape.kind());
         record["without_glow"] = measured.is_without_glow.into();

@@ -3,14 +3,16 @@
 mod server;
 mod session;
 
+use crate::error::Result;
 use std::io::Write;
 use std::path::Path;
 
 use clap::ColorChoice;
 use serde_json::json;
+
 use session::Session;
 
-use super::console::{Console, Format, PLAIN, Stop};
+use super::console::{Console, Format, PLAIN};
 use super::flags;
 use crate::edits::Workspace;
 use crate::options::{Colors, Options};
@@ -34,7 +36,7 @@ pub struct Edit {
 }
 
 impl Edit {
-    pub fn run(self, flags: Options, console: &mut Console) -> Result<(), Stop> {
+    pub fn run(self, flags: Options, console: &mut Console) -> Result<()> {
         let art = self.art;
         // The project file is read each time, since it may change too.
         let open = move || {
@@ -52,16 +54,16 @@ impl Edit {
 
         let server = server::start(session, self.port)?;
         if console.format == Format::Json {
-            console.json(&json!({"link": server.link}))?;
+            console.json(&json!({"link": server.link}));
         } else {
-            console.line(PLAIN, &format!("The editor is at {}", server.link))?;
-            console.line(PLAIN, "Press Ctrl+C to stop it.")?;
+            console.line(PLAIN, format!("The editor is at {}", server.link));
+            console.line(PLAIN, "Press Ctrl+C to stop it.");
         }
-        console.out.flush()?;
+        console.print(Write::flush);
         if !self.no_open {
             // The link has been printed, so a machine without a browser needs no error.
             let _ = open::that_detached(&server.link);
         }
-        Ok(server.wait()?)
+        server.wait()
     }
 }

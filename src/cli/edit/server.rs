@@ -5,7 +5,7 @@
 
 use std::io::Read;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use oxhttp::ListeningServer;
@@ -14,6 +14,7 @@ use oxhttp::model::{Body, Request, Response, StatusCode};
 use serde_json::json;
 
 use super::session::Session;
+use crate::cache::locked;
 use crate::edits::EditList;
 use crate::error::{Error, Result};
 use crate::files::text;
@@ -48,11 +49,8 @@ pub(super) fn start(session: Session, port: Option<u16>) -> Result<Server> {
             .with_fix("give another --port")
     };
     let ports = port.map_or(vec![USUAL_PORT, 0], |port| vec![port]);
-    let choices = Vec::from_iter(
-        ports
-            .into_iter()
-            .map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port))),
-    );
+    let local = |port: u16| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
+    let choices = Vec::from_iter(ports.into_iter().map(local));
     // The server does not tell which port it was given, so one is found first.
     let address = TcpListener::bind(&choices[..])
         .and_then(|listener| listener.local_addr())
@@ -90,7 +88,7 @@ impl Site {
             let advice = "Use the link that spritebounds edit printed.";
             return response(StatusCode::FORBIDDEN, TEXT, advice.into());
         };
-        let session = || self.session.lock().unwrap_or_else(PoisonError::into_inner);
+        let session = || locked(&self.session);
         match (request.method().as_str(), route.as_str()) {
             ("GET", "") => match session().report(&|_| {}) {
                 Ok(report) => response(StatusCode::OK, HTML, report.html.clone()),

@@ -8,11 +8,12 @@ use serde_json::Value;
 
 use crate::engines::survey::{
     Collider, Cutter, Keyframe, NodeSource, PlaceFields, Placed, Purpose, SpriteNode, Survey,
-    Texture, Unpaired,
+    Texture,
 };
 use crate::error::{Error, Result};
 use crate::files::{json, paths};
 use crate::geometry::{Affine, Point, Rect};
+use crate::mask::Region;
 use crate::source::decode;
 
 /// Values of `collisionKind`. The two that are left follow the pixels.
@@ -107,10 +108,7 @@ impl Sprite {
     pub(super) fn images(&self, path: &Path) -> Vec<PathBuf> {
         let image = |frame: &FrameRecord| {
             let id = frame.name.as_ref().or(frame.id.as_ref());
-            paths::resolve(
-                paths::folder_of(path),
-                &format!("{}.png", id.map_or("", String::as_str)),
-            )
+            paths::beside(path, &format!("{}.png", id.map_or("", String::as_str)))
         };
         self.frames.iter().map(image).collect()
     }
@@ -119,10 +117,8 @@ impl Sprite {
         let name = paths::stem(file);
         let mask = format!("{name}/mask");
         let mut survey = Survey::default();
-        let mut unjudged =
-            |reason: &str| survey.unpaired.push(Unpaired::new(file, 1, &mask, reason));
         if !self.has_images() {
-            unjudged("its sprite has no frames that are images");
+            survey.unjudged(file, &mask, "its sprite has no frames that are images");
             return Ok(survey);
         }
         let animation = (self.frames.len() > 1).then(|| name.clone());
@@ -133,8 +129,8 @@ impl Sprite {
         });
         node.is_automatic = self.bbox_mode != MANUAL;
         match self.mask() {
-            Ok(placed) => node.add_shape(&mask, ("mask", Purpose::Own), &placed),
-            Err(reason) => unjudged(reason),
+            Ok(placed) => _ = node.add_shape(&mask, ("mask", Purpose::Own), &placed),
+            Err(reason) => survey.unjudged(file, &mask, reason),
         }
         survey.sprite_nodes.push(node);
         Ok(survey)
@@ -142,28 +138,22 @@ impl Sprite {
 
     fn keyframes(&self, file: &Path, cutter: &mut Cutter) -> Result<Vec<Keyframe>> {
         let sequence = self.sequence.as_ref().unwrap_or(&self.old_sequence);
-        let unit = if sequence.playback_speed_type == 0 {
-            1.0
-        } else {
-            GAME_FRAMES_PER_SECOND
-        };
-        let rate = unit * sequence.playback_speed;
+        let mut rate = sequence.playback_speed;
+        if sequence.playback_speed_type != 0 {
+            rate *= GAME_FRAMES_PER_SECOND;
+        }
         let mut keyframes = Vec::new();
         for (index, image) in self.images(file).into_iter().enumerate() {
-            let size = Point::of_size(
-                decode::dimensions(&image).map_err(|error| error.at(format!("frame {index}")))?,
-            );
-            let mut texture = Texture::new(image, Rect::new(0.0, 0.0, size.x, size.y));
-            let stem = paths::stem(file);
-            texture.name = Some(if self.frames.len() > 1 {
-                format!("{stem}_{index}")
-            } else {
-                stem
-            });
-            texture.pivot = Some(Point::new(
-                sequence.xorigin / size.x,
-                sequence.yorigin / size.y,
-            ));
+            let size =
+                decode::dimensions(&image).map_err(|error| error.at(format!("frame {index}")))?;
+            let mut texture = Texture::new(image, Region::whole(size).into());
+            let mut name = paths::stem(file);
+            if self.frames.len() > 1 {
+                name += &format!("_{index}");
+            }
+            texture.name = Some(name);
+            let origin = Point::new(sequence.xorigin, sequence.yorigin);
+            texture.pivot = Some(origin.unscaled(texture.canvas));
             // A frame may be held for several steps.
             let steps = sequence.tracks[0]["keyframes"]["Keyframes"][index]["Length"].as_f64();
             let seconds = if rate > 0.0 {
@@ -184,7 +174,7 @@ impl Sprite {
         };
         // The right column and the bottom row belong to it.
         let bounds = Rect::new(left, top, right - left + 1.0, bottom - top + 1.0);
-        let size = Point::new(bounds.w, bounds.h);
+        let size = bounds.size();
         let mut to_pixels = Affine::shift(bounds.center());
         let collider = match self.collision_kind.unwrap_or(RECTANGLE) {
             _ if size.x.min(size.y) <= 0.0 => return Err("its mask has no area"),
@@ -201,11 +191,7 @@ impl Sprite {
             }
             _ => return Err("its mask is precise, so it follows the pixels"),
         };
-        let placed =
-            Placed::new(collider, to_pixels, to_pixels).ok_or("its mask lies too far away")?;
-        Ok(Placed {
-            fields: PlaceFields::Edges,
-            ..placed
-        })
+        let placed = Placed::new(collider, [to_pixels; 2], PlaceFields::Edges);
+        placed.ok_or("its mask lies too far away")
     }
 }

@@ -29,14 +29,10 @@ impl SpriteFile {
         let json = as_json(&self.draft.text);
         let Members(members) = json::parse(&json)?;
         for (key, old) in members.iter().rev() {
-            let new = values
-                .iter()
-                .find(|(names, _)| key.as_deref().is_some_and(|key| names.contains(&key)));
-            if let Some((_, new)) = new {
-                let start = json::offset_of(&json, old);
-                self.draft
-                    .text
-                    .replace_range(start..start + old.get().len(), &new.to_string());
+            let key = key.as_deref().unwrap_or_default();
+            if let Some((_, new)) = values.iter().find(|(names, _)| names.contains(&key)) {
+                let span = json::span_of(&json, old);
+                self.draft.text.replace_range(span, &new.to_string());
             }
         }
         Ok(())
@@ -90,11 +86,8 @@ impl GameFile for SpriteFile {
         ];
         self.set(&values)
             .map_err(|error| error.message().to_string())?;
-        self.draft.note_change(
-            target.path(),
-            described(self.kind, old),
-            described(kind, new),
-        );
+        let [old, new] = [described(self.kind, old), described(kind, new)];
+        self.draft.note_change(target.path(), old, new);
         Ok(())
     }
 

@@ -1,7 +1,6 @@
 //! Godot 3 and 4: its scenes and tile sets are read, written and changed in place.
 
-#[cfg(feature = "tools")]
-mod document;
+mod format;
 #[cfg(feature = "tools")]
 mod in_place;
 pub(crate) mod read;

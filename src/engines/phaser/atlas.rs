@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde_json::{Map, json};
 
-use crate::engines::writer::sheets::{Packed, Sheet};
-use crate::engines::writer::{File, FileRole, FreePaths, Job, Output, sheets};
-use crate::error::{Warning, WarningKind};
+use crate::engines::writer::sheets::{self, Packed, Sheet};
+use crate::engines::writer::{File, FileRole, FreePaths, Job, Output};
+use crate::error::Warning;
 use crate::files::{checksum, json, paths};
 use crate::source::{Source, Turn};
 
@@ -27,11 +27,8 @@ pub(crate) fn write_upright_copies(job: &Job, output: &mut Output) {
         if !has_turned_frames(source) {
             continue;
         }
-        let stem = bodies.with_file_name(format!(
-            "{}-{}",
-            paths::stem(&bodies),
-            paths::stem(&source.file)
-        ));
+        let name = format!("{}-{}", paths::stem(&bodies), paths::stem(&source.file));
+        let stem = bodies.with_file_name(name);
         for sheet in sheets::pack(&Vec::from_iter(&source.frames)) {
             let image = free_paths.take(&stem, "png");
             let atlas = image.with_extension("json");
@@ -39,17 +36,11 @@ pub(crate) fn write_upright_copies(job: &Job, output: &mut Output) {
                 "load the upright copy {} instead, or pack without rotation",
                 atlas.display()
             );
-            let warning = Warning::new(
-                WarningKind::Output,
-                &source.file,
-                "Phaser cannot draw its turned frames",
-            );
+            let warning = Warning::output(&source.file, "Phaser cannot draw its turned frames");
             output.warnings.push(warning.with_fix(fix));
-            let description = File::text(atlas, describe(&sheet, &image));
-            output.files.push(File {
-                role: FileRole::Companion,
-                ..description
-            });
+            let mut description = File::text(atlas, describe(&sheet, &image));
+            description.role = FileRole::Companion;
+            output.files.push(description);
             output.files.push(File::image(image, &sheet.draw()));
         }
     }
@@ -58,14 +49,9 @@ pub(crate) fn write_upright_copies(job: &Job, output: &mut Output) {
 /// The sheet as TexturePacker's JSON hash.
 fn describe(sheet: &Sheet, image: &Path) -> String {
     let mut frames = Map::new();
-    for Packed {
-        frame,
-        part,
-        region,
-    } in &sheet.frames
-    {
+    for packed @ Packed { frame, part, .. } in &sheet.frames {
         let (w, h) = frame.mask.size();
-        let mut entry = json!({"frame": region, "sourceSize": {"w": w, "h": h}});
+        let mut entry = json!({"frame": packed.region, "sourceSize": {"w": w, "h": h}});
         if *part != frame.canvas() {
             entry["trimmed"] = true.into();
             entry["spriteSourceSize"] = json!(part);

@@ -6,13 +6,13 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use super::atlas;
-use crate::engines::writer::mark::{MARK, Part, State, art_in, is_mark_of, mark_of};
+use crate::engines::writer::mark::{MARK, State, art_in, former_mark, is_mark_of};
 use crate::engines::writer::{
-    Applicant, Earlier, EarlierEntry, File, Job, Output, RESERVED_KEY, Succession, applicants,
+    Earlier, EarlierEntry, File, Job, Output, RESERVED_KEY, Succession, applicants,
 };
 use crate::error::{Error, Result};
-use crate::files::json::Members;
-use crate::files::{json, paths};
+use crate::files::json::{self, Members};
+use crate::files::paths;
 use crate::geometry::Compound;
 use crate::hitboxes::FrameEntry;
 use crate::source::Frame;
@@ -45,9 +45,7 @@ pub(crate) fn write(
     let path = job.single_file();
     let folder = paths::folder_of(&path);
     let subjects = job.subjects.iter().zip(job.subject_paths());
-    let frames: Vec<Applicant> = subjects
-        .flat_map(|(subject, stem)| applicants(job, subject, &stem, folder))
-        .collect();
+    let frames = applicants(job, subjects, folder);
     let body_of = |frame: &Frame, entry: &FrameEntry| -> Value {
         let mut record = match &entry.hitbox {
             hitbox if !hitbox.is_empty() => body(frame, entry, hitbox),
@@ -66,9 +64,8 @@ pub(crate) fn write(
     };
     let earlier = job.earlier(&path, is_ours, output)?;
     let is_untouched = earlier.as_ref().is_some_and(Earlier::is_untouched);
-    let mut bodies = earlier
-        .as_ref()
-        .map_or(Ok(Bodies::default()), Bodies::read)?;
+    let read = earlier.as_ref().map(Bodies::read);
+    let mut bodies = read.transpose()?.unwrap_or_default();
     let old = bodies.keys.iter().filter(|key| *key != RESERVED_KEY);
     let entries: Vec<EarlierEntry> = old.map(|key| entry_of(key, &bodies.get(key))).collect();
     let likeness =
@@ -86,21 +83,10 @@ pub(crate) fn write(
         let before = bodies.texts.contains_key(key).then(|| without_mark(&body));
         let fresh = fresh(index);
         let found = shape_of(&body);
-        let mark = match body[MARK].as_str() {
-            Some(mark) => Some(mark.into()),
-            None if is_untouched => Some(mark_of(&found, "")),
-            None => job
-                .as_before(frame, entry)
-                .map(|before| mark_of(&shape_of(&body_of(frame, &before)), ""))
-                .filter(|_| !found.is_empty()),
-        };
-        let part = Part {
-            found: &found,
-            mark: mark.as_deref(),
-            fresh: &shape_of(&fresh),
-            art: &frames[index].art,
-        };
-        let (state, mark) = part.judge(job.intent(&path, [frame]));
+        let as_before = || Some(shape_of(&body_of(frame, &job.as_before(frame, entry)?)));
+        let unmarked = || former_mark(&found, is_untouched, as_before);
+        let mark = body[MARK].as_str().map(String::from).or_else(unmarked);
+        let (state, mark) = job.judge(&path, frame, [&found, &shape_of(&fresh)], mark);
         if state.is_written() {
             replace_shape(&mut body, &fresh);
         }
@@ -120,18 +106,13 @@ pub(crate) fn write(
             continue;
         }
         let body = bodies.get(&entry.key);
-        let is_as_written = body[MARK]
-            .as_str()
-            .is_some_and(|mark| is_mark_of(mark, &shape_of(&body)));
+        let is_as_written = is_mark_of(body[MARK].as_str().unwrap_or_default(), &shape_of(&body));
         if is_untouched || is_as_written || body.is_null() {
             bodies.texts.remove(&entry.key);
             has_changed = true;
         }
     }
-    output.note_kept(
-        &path,
-        succession.stays.iter().filter(|&&stays| stays).count(),
-    );
+    output.note_kept(&path, succession.staying());
     output.files.push(match &earlier {
         None => File::text(path, bodies.laid_out()),
         Some(earlier) if !is_untouched => {
@@ -202,11 +183,8 @@ impl<'a> Bodies<'a> {
 }
 
 fn entry_of(key: &str, body: &Value) -> EarlierEntry {
-    EarlierEntry {
-        key: key.into(),
-        source: body[SOURCE].as_str().map(String::from),
-        art: body[MARK].as_str().and_then(art_in).map(String::from),
-    }
+    let art = body[MARK].as_str().and_then(art_in);
+    EarlierEntry::new(key, body[SOURCE].as_str(), art)
 }
 
 /// Empty if it has none.

@@ -45,12 +45,8 @@ fn body(entry: &FrameEntry, hitbox: &Compound, fit: Fit) -> Value {
     let center = center_of_mass(hitbox);
     let canvas = Point::of_size(entry.size);
     let offset = render_offset(hitbox.bounds().unwrap_or_default(), center, canvas);
-    let fixtures: Vec<Value> = hitbox
-        .shapes()
-        .iter()
-        .flat_map(Shape::primitives)
-        .map(|part| fixture(part, fit))
-        .collect();
+    let parts = hitbox.primitives();
+    let fixtures: Vec<Value> = parts.map(|part| fixture(part, fit)).collect();
     json!({
         "type": "fromPhysicsEditor",
         "label": entry.name,
@@ -69,7 +65,7 @@ fn render_offset(bounds: Rect, center: Point, canvas: Point) -> Point {
     let seems_symmetric = (off_middle.x / bounds.w).abs() < SYMMETRY_TOLERANCE
         && (off_middle.y / bounds.h).abs() < SYMMETRY_TOLERANCE;
     if seems_symmetric {
-        Point::new(center.x / canvas.x, center.y / canvas.y) - CENTER
+        center.unscaled(canvas) - CENTER
     } else {
         Point::default()
     }
@@ -84,16 +80,14 @@ fn center_of_mass(hitbox: &Compound) -> Point {
     }
     let mut moment = Point::default();
     let mut total_area = 0.0;
-    for part in hitbox.shapes().iter().flat_map(Shape::primitives) {
+    for part in hitbox.primitives() {
         let (center, area) = match part {
             Primitive::Convex(points) => (ring::centroid(&points), ring::area(&points)),
             Primitive::Circle(circle) => {
                 // Matter rounds the number of sides up to an even one.
                 let sides = (least_sides(circle.r) / 2.0).ceil() * 2.0;
-                (
-                    circle.center(),
-                    sides / 2.0 * libm::sin(2.0 * PI / sides) * circle.r * circle.r,
-                )
+                let area = sides / 2.0 * libm::sin(2.0 * PI / sides) * circle.r * circle.r;
+                (circle.center(), area)
             }
         };
         moment = moment + center * area;

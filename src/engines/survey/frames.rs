@@ -5,6 +5,8 @@ use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::sprite_node::{Body, Keyframe, SpriteNode};
 use super::{Game, Survey};
 use crate::error::Result;
@@ -30,11 +32,8 @@ impl SpriteNode {
     /// The keyframes that become frames, in their order.
     pub(crate) fn frames(&self) -> impl Iterator<Item = &Keyframe> {
         let mut seen = HashSet::new();
-        let all = self
-            .animations
-            .iter()
-            .flat_map(|animation| &animation.keyframes);
-        all.filter(move |keyframe| seen.insert(keyframe.outline()))
+        self.keyframes()
+            .filter(move |keyframe| seen.insert(keyframe.outline()))
     }
 
     pub(crate) fn is_tile(&self) -> bool {
@@ -51,16 +50,10 @@ pub(crate) fn frames_of(
     let survey = Survey::of_frames(path, game, options)?;
     let mut source = Source::new(path, SourceKind::Scene);
     for sprite_node in &survey.sprite_nodes {
-        let (_root, within) = sprite_node
-            .sprite
-            .split_once('/')
-            .unwrap_or(("", &sprite_node.sprite));
-        let lead = if survey.sprite_nodes.len() > 1 {
-            within
-        } else {
-            ""
-        };
-        add_sprite_node(&mut source, sprite_node, lead);
+        let path = &sprite_node.sprite;
+        let (_root, within) = path.split_once('/').unwrap_or(("", path));
+        let is_alone = survey.sprite_nodes.len() == 1;
+        add_sprite_node(&mut source, sprite_node, if is_alone { "" } else { within });
     }
     source.has_automatic_shapes = survey.sprite_nodes.iter().all(|node| node.is_automatic);
     source.warnings = survey.warnings;
@@ -80,8 +73,6 @@ fn add_sprite_node(source: &mut Source, sprite_node: &SpriteNode, lead: &str) {
         [lead, name]
             .iter()
             .filter(|part| !part.is_empty())
-            .copied()
-            .collect::<Vec<_>>()
             .join("/")
     };
     let file: Arc<Path> = source.file.as_path().into();
@@ -119,25 +110,16 @@ fn add_sprite_node(source: &mut Source, sprite_node: &SpriteNode, lead: &str) {
             });
         }
         if let Some(name) = &animation.name {
-            source.animations.push(Animation::of_steps(
-                led(name),
-                &steps,
-                (!animation.loops).then_some(NonZeroU32::MIN),
-            ));
+            let repeat = (!animation.loops).then_some(NonZeroU32::MIN);
+            let played = Animation::of_steps(led(name), &steps, repeat);
+            source.animations.push(played);
         }
     }
 }
 
 fn stored_at(keyframe: &Keyframe, bodies: &[Body]) -> Result<Arc<Boxes>> {
-    let shapes_of = |body: &Body| {
-        keyframe
-            .shapes_of(body)
-            .map(|placed| placed.shape.clone())
-            .collect()
-    };
-    let mut hitboxes = bodies
-        .iter()
-        .map(|body| (body.name.clone(), shapes_of(body)));
+    let named = |body: &Body| (body.name.clone(), keyframe.hitbox_of(body));
+    let mut hitboxes = bodies.iter().map(named);
     let first = hitboxes.next().map(|(name, shapes)| (Some(name), shapes));
     Boxes::of_game(first, hitboxes)
 }

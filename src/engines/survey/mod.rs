@@ -15,18 +15,20 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use frames::frames_of;
-pub(crate) use sprite_node::{
-    Body, Collider, Keyframe, NodeSource, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode,
-    Unpaired, contains_any,
-};
-pub(crate) use texture::{Cutter, FrameStore, Texture};
+use itertools::Itertools;
 
 use crate::error::{Error, Result, Warning, contain_panic};
 use crate::files::paths;
 use crate::options::ReadOptions;
 use crate::parallel;
 use crate::sorting::Sorting;
+
+pub(crate) use frames::frames_of;
+pub(crate) use sprite_node::{
+    Body, Collider, Keyframe, NodeSource, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode,
+    Unpaired, contains_any,
+};
+pub(crate) use texture::{Cutter, FrameStore, Texture};
 
 /// The files of one game. A scene is any of them that holds shapes, such as a prefab.
 pub(crate) trait Game: Sync {
@@ -98,41 +100,40 @@ impl Survey {
         all
     }
 
+    /// Notes a shape of `scene` that no other scene has, and that is not judged.
+    pub(crate) fn unjudged(&mut self, scene: &Arc<Path>, node: &str, reason: &str) {
+        let source = NodeSource {
+            scene: scene.clone(),
+            place: usize::MAX - self.unpaired.len(),
+        };
+        self.unpaired.push(Unpaired {
+            scene: scene.clone(),
+            node: node.into(),
+            reason: reason.into(),
+            source,
+        });
+    }
+
     /// An instance that is just as its own scene has it is no news.
     pub(crate) fn drop_repeats(&mut self) {
         let mut seen = HashSet::new();
-        let is_at_home = |sprite_node: &SpriteNode| {
-            sprite_node
-                .sources
-                .iter()
-                .all(|source| source.scene == sprite_node.scene)
-        };
-        let mut sprite_nodes: Vec<(usize, SpriteNode)> = std::mem::take(&mut self.sprite_nodes)
-            .into_iter()
-            .enumerate()
-            .collect();
-        sprite_nodes.order_by_key(|(_, sprite_node)| {
-            (
-                !is_at_home(sprite_node),
-                sprite_node.sprite.matches('/').count(),
-            )
+        let nodes = &self.sprite_nodes;
+        let mut nearest_first = (0..nodes.len()).collect_vec();
+        nearest_first.order_by_key(|&place| {
+            let node = &nodes[place];
+            let is_away = node.sources.iter().any(|own| own.scene != node.scene);
+            (is_away, node.sprite.matches('/').count())
         });
-        sprite_nodes.retain(|(_, sprite_node)| {
-            sprite_node.sources.is_empty()
-                || seen.insert((sprite_node.sources.clone(), sprite_node.outline()))
-        });
-        sprite_nodes.order_by_key(|&(place, _)| place);
-        self.sprite_nodes = sprite_nodes
-            .into_iter()
-            .map(|(_, sprite_node)| sprite_node)
-            .collect();
-
+        let mut is_news = vec![false; nodes.len()];
+        for place in nearest_first {
+            let node = &nodes[place];
+            is_news[place] = node.is_tile() || seen.insert((node.sources.clone(), node.outline()));
+        }
+        let mut is_news = is_news.into_iter();
+        self.sprite_nodes.retain(|_| is_news.next() == Some(true));
         // A shape that gets its sprite where it is instanced is not missing one.
-        let mut listed: HashSet<_> = self
-            .sprite_nodes
-            .iter()
-            .flat_map(|sprite_node| sprite_node.sources.clone())
-            .collect();
+        let nodes = self.sprite_nodes.iter();
+        let mut listed: HashSet<_> = nodes.flat_map(|node| node.sources.clone()).collect();
         self.unpaired
             .order_by_key(|shape| shape.source.scene != shape.scene);
         self.unpaired

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::texture::{Cutter, Texture};
 use crate::error::Result;
-use crate::geometry::ring::segments_cross;
-use crate::geometry::{Affine, Capsule, Circle, Convex, Point, Rect, Shape};
+use crate::geometry::ring::{self, segments_cross};
+use crate::geometry::{Affine, Capsule, Circle, Point, Rect, Shape};
 use crate::limits::MAX_COORDINATE;
 use crate::source::Frame;
 
@@ -139,6 +141,27 @@ impl Keyframe {
         &self.texture.image
     }
 
+    /// It has no shapes yet.
+    pub(crate) fn new(texture: Texture, seconds: f64, cutter: &mut Cutter) -> Result<Self> {
+        Ok(Self {
+            frame: cutter.frame_of(&texture)?,
+            texture,
+            seconds,
+            scale: Point::ONE,
+            shapes: Vec::new(),
+        })
+    }
+
+    /// Its picture and its shapes' boxes, in a form that can be hashed.
+    pub(crate) fn outline(&self) -> impl std::hash::Hash + Eq + use<> {
+        let rounded = |placed: &Option<Placed>| {
+            let Rect { x, y, w, h } = placed.as_ref()?.shape.bounds();
+            Some([x, y, w, h].map(|px| (px * STEPS_PER_PIXEL).round() as i64))
+        };
+        let boxes = self.shapes.iter().map(rounded).collect_vec();
+        (self.texture.key(), boxes)
+    }
+
     /// The box round the body. `None` while it is switched off.
     pub(crate) fn bounds_of(&self, body: &Body) -> Option<Rect> {
         self.shapes_of(body)
@@ -151,6 +174,12 @@ impl Keyframe {
         body.shapes
             .iter()
             .filter_map(|&shape| self.shapes[shape].as_ref())
+    }
+
+    /// The same, in the frame's pixels.
+    pub(crate) fn hitbox_of(&self, body: &Body) -> Vec<Shape> {
+        let shapes = self.shapes_of(body);
+        shapes.map(|placed| placed.shape.clone()).collect()
     }
 }
 
@@ -178,17 +207,11 @@ impl Collider {
         let Self::Polygon(points) = self else {
             return None;
         };
-        let count = if points.len() <= MAX_CORNERS {
-            points.len()
-        } else {
-            0
-        };
-        let crosses_later = |a: usize| {
-            (a + 2..count).any(|b| {
-                segments_cross(points[a], points[a + 1], points[b], points[(b + 1) % count])
-            })
-        };
-        (0..count).any(crosses_later).then_some("Its outline crosses itself, so Godot gives it no shape. Move a point until no two edges cross.")
+        let edges = ring::edges(points).collect_vec();
+        let mut pairs = edges.iter().tuple_combinations();
+        let crosses = edges.len() <= MAX_CORNERS
+            && pairs.any(|(&(a, b), &(c, d))| segments_cross(a, b, c, d));
+        crosses.then_some("Its outline crosses itself, so Godot gives it no shape. Move a point until no two edges cross.")
     }
 
     /// `None` if it has no area.
@@ -205,9 +228,7 @@ impl Collider {
                 })
             }
             Self::Polygon(ref points) if points.len() < 3 => return None,
-            Self::Polygon(ref points) => Shape::Hull(Convex {
-                points: points.clone(),
-            }),
+            Self::Polygon(ref points) => Shape::ring(points.clone()),
         };
         let Rect { w, h, .. } = shape.bounds();
         (w > 0.0 && h > 0.0).then_some(shape)
@@ -249,26 +270,27 @@ pub(crate) struct Placed {
 
 impl Placed {
     /// `None` if it has no area, or lies past the limit on coordinates.
-    pub(crate) fn new(collider: Collider, to_pixels: Affine, to_parent: Affine) -> Option<Self> {
+    pub(crate) fn new(
+        collider: Collider,
+        [to_pixels, to_parent]: [Affine; 2],
+        fields: PlaceFields,
+    ) -> Option<Self> {
         let shape = to_pixels.apply_to_shape(&collider.to_shape()?);
         let bounds = shape.bounds();
         let edges = [bounds.x, bounds.y, bounds.right(), bounds.bottom()];
-        edges
-            .iter()
-            .all(|edge| edge.abs() <= MAX_COORDINATE)
-            .then_some(Self {
-                shape,
-                collider,
-                to_pixels,
-                to_parent,
-                fields: PlaceFields::Position,
-                to_view: Affine::IDENTITY,
-                flaw: None,
-            })
+        let is_near = edges.iter().all(|edge| edge.abs() <= MAX_COORDINATE);
+        is_near.then_some(Self {
+            shape,
+            collider,
+            to_pixels,
+            to_parent,
+            fields,
+            to_view: Affine::IDENTITY,
+            flaw: None,
+        })
     }
-
     pub(crate) fn pixels_to_parent(&self) -> Affine {
-        self.to_parent * self.to_pixels.inverse().unwrap_or(Affine::IDENTITY)
+        self.to_parent * self.to_pixels.undone()
     }
 }
 
@@ -281,19 +303,6 @@ pub(crate) struct Unpaired {
 }
 
 impl Unpaired {
-    /// `place` tells it from the others of its scene.
-    pub(crate) fn new(scene: &Arc<Path>, place: usize, node: &str, reason: &str) -> Self {
-        Self {
-            scene: scene.clone(),
-            node: node.into(),
-            reason: reason.into(),
-            source: NodeSource {
-                scene: scene.clone(),
-                place,
-            },
-        }
-    }
-
     /// Whether a file is to blame, and not the lack of a sprite.
     pub(crate) fn is_unread(&self) -> bool {
         self.reason.contains("cannot be read")
@@ -327,64 +336,38 @@ impl SpriteNode {
         }
     }
 
-    /// Adds a shape that is the same on every frame to the body of this name.
+    /// Adds a shape that is the same on every frame to the body of this name, and returns that body.
     pub(crate) fn add_shape(
         &mut self,
         node: &str,
         (name, purpose): (&str, Purpose),
         placed: &Placed,
-    ) {
-        let shape = self.shapes.len();
-        self.shapes.push(node.into());
-        match self.bodies.iter_mut().find(|body| body.name == name) {
-            Some(body) => body.shapes.push(shape),
-            None => self.bodies.push(Body {
-                name: name.into(),
-                shapes: vec![shape],
-                purpose,
-                is_felt: false,
-            }),
-        }
-        for keyframe in self
-            .animations
-            .iter_mut()
-            .flat_map(|animation| &mut animation.keyframes)
-        {
+    ) -> &mut Body {
+        for keyframe in &mut self.animations[0].keyframes {
             keyframe.shapes.push(Some(placed.clone()));
         }
+        let place = self.bodies.iter().position(|body| body.name == name);
+        let place = place.unwrap_or(self.bodies.len());
+        if place == self.bodies.len() {
+            self.bodies.push(Body {
+                name: name.into(),
+                shapes: Vec::new(),
+                purpose,
+                is_felt: false,
+            });
+        }
+        self.bodies[place].shapes.push(self.shapes.len());
+        self.shapes.push(node.into());
+        &mut self.bodies[place]
+    }
+
+    pub(crate) fn keyframes(&self) -> impl Iterator<Item = &Keyframe> {
+        self.animations.iter().flat_map(|each| &each.keyframes)
     }
 
     /// Its pictures and its shapes' boxes, in a form that can be hashed.
     pub(super) fn outline(&self) -> impl std::hash::Hash + Eq + use<> {
-        let keyframes = self
-            .animations
-            .iter()
-            .flat_map(|animation| &animation.keyframes);
-        Vec::from_iter(keyframes.map(Keyframe::outline))
-    }
-}
-
-impl Keyframe {
-    /// It has no shapes yet.
-    pub(crate) fn new(texture: Texture, seconds: f64, cutter: &mut Cutter) -> Result<Self> {
-        Ok(Self {
-            frame: cutter.frame_of(&texture)?,
-            texture,
-            seconds,
-            scale: Point::new(1.0, 1.0),
-            shapes: Vec::new(),
-        })
-    }
-
-    pub(crate) fn outline(&self) -> impl std::hash::Hash + Eq + use<> {
-        let rounded = |Rect { x, y, w, h }: Rect| {
-            [x, y, w, h].map(|px| (px * STEPS_PER_PIXEL).round() as i64)
-        };
-        let boxes = self
-            .shapes
-            .iter()
-            .map(|placed| placed.as_ref().map(|placed| rounded(placed.shape.bounds())));
-        (self.texture.key(), Vec::from_iter(boxes))
+        self.keyframes().map(Keyframe::outline).collect_vec()
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use image::RgbaImage;
+use image::imageops::thumbnail;
 
+use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::geometry::{Point, Rect};
@@ -40,7 +42,7 @@ pub(crate) struct Texture {
 
 /// A [`Texture`] in a form that can be hashed.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct TextureKey(PathBuf, [u64; 8], bool);
+pub(crate) struct TextureKey(PathBuf, [[u64; 2]; 4], bool);
 
 impl Texture {
     pub(crate) fn new(image: PathBuf, region: Rect) -> Self {
@@ -48,7 +50,7 @@ impl Texture {
             image,
             region,
             offset: Point::default(),
-            canvas: Point::new(region.w, region.h),
+            canvas: region.size(),
             is_whole: true,
             repeats: false,
             clamps: false,
@@ -77,11 +79,8 @@ impl Texture {
         RgbaImage::from_fn(canvas.x as u32, canvas.y as u32, |x, y| {
             let across = source(f64::from(x) + 0.5, [canvas.x, region.w], [left, right]);
             // Tiles start at the bottom.
-            let up = source(
-                canvas.y - f64::from(y) - 0.5,
-                [canvas.y, region.h],
-                [bottom, top],
-            );
+            let from_bottom = canvas.y - f64::from(y) - 0.5;
+            let up = source(from_bottom, [canvas.y, region.h], [bottom, top]);
             let pixel =
                 image.get_pixel_checked((region.x + across) as u32, (region.bottom() - up) as u32);
             pixel.copied().unwrap_or([0; 4].into())
@@ -90,7 +89,7 @@ impl Texture {
 
     /// `area` is on its canvas.
     pub(crate) fn part(&self, area: Rect) -> Self {
-        let canvas = Point::new(area.w, area.h);
+        let canvas = area.size();
         let in_image = area.moved(Point::new(self.region.x, self.region.y) - self.offset);
         let region = if self.is_whole || self.repeats {
             in_image
@@ -108,20 +107,11 @@ impl Texture {
     }
 
     pub(crate) fn key(&self) -> TextureKey {
-        let Self {
-            region,
-            offset,
-            canvas,
-            ..
-        } = self;
-        let numbers = [
-            region.x, region.y, region.w, region.h, offset.x, offset.y, canvas.x, canvas.y,
-        ];
-        TextureKey(
-            self.image.clone(),
-            numbers.map(f64::to_bits),
-            self.clamps || (self.borders.is_some() && self.repeats),
-        )
+        let Rect { x, y, w, h } = self.region;
+        let numbers = [[x, y], [w, h], self.offset.into(), self.canvas.into()];
+        let bits = numbers.map(|pair| pair.map(f64::to_bits));
+        let is_drawn_out = self.clamps || (self.borders.is_some() && self.repeats);
+        TextureKey(self.image.clone(), bits, is_drawn_out)
     }
 
     /// Its name in the game, or its file's if it is all of that file.
@@ -132,8 +122,7 @@ impl Texture {
 }
 
 /// The frames that have been cut for a whole project.
-#[derive(Default)]
-pub(crate) struct FrameStore(Mutex<HashMap<TextureKey, Result<Arc<Frame>>>>);
+pub(crate) type FrameStore = Cache<TextureKey, Result<Arc<Frame>>>;
 
 /// Cuts the frames of one scene. Its images are held only as long as it is.
 pub(crate) struct Cutter<'a> {
@@ -152,31 +141,18 @@ impl<'a> Cutter<'a> {
     }
 
     pub(crate) fn frame_of(&mut self, texture: &Texture) -> Result<Arc<Frame>> {
-        let known = || self.store.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(frame) = known().get(&texture.key()) {
-            return frame.clone();
-        }
-        let sheet = self
-            .sheets
-            .entry(texture.image.clone())
-            .or_insert_with_key(|image| {
-                let sheet = Sheet::read(image, self.options)?;
-                let shrunk = |[width, height]: [u32; 2]| {
-                    Sheet::new(
-                        image,
-                        image::imageops::thumbnail(sheet.image(), width, height),
-                    )
-                };
-                Ok(texture.image_size.map(shrunk).unwrap_or(sheet))
-            });
-        let frame = sheet
-            .as_ref()
-            .map_err(Error::clone)
-            .and_then(|sheet| cut(sheet, texture, self.options));
-        known()
-            .entry(texture.key())
-            .or_insert(frame.map(Arc::new))
-            .clone()
+        let read = |image: &PathBuf| {
+            let sheet = Sheet::read(image, self.options)?;
+            Ok(match texture.image_size {
+                Some([width, height]) => Sheet::new(image, thumbnail(sheet.image(), width, height)),
+                None => sheet,
+            })
+        };
+        self.store.get(texture.key(), || {
+            let known = self.sheets.entry(texture.image.clone());
+            let sheet = known.or_insert_with_key(read).as_ref();
+            cut(sheet.map_err(Error::clone)?, texture, self.options).map(Arc::new)
+        })
     }
 }
 

@@ -7,8 +7,9 @@
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use crate::cache::locked;
 use crate::files::{paths, text};
 
 /// By each game's folder, the `.meta` file of each guid from there. `None` if it was looked for in vain.
@@ -21,19 +22,15 @@ pub(super) fn meta_file(
     guid: &str,
     all_files: &dyn Fn() -> Vec<PathBuf>,
 ) -> Option<PathBuf> {
-    let mut games = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut games = locked(&KNOWN);
     let known = games.entry(paths::identity(root)).or_default();
     let is_current = |meta: &PathBuf| guid_in(&root.join(meta)).as_deref() == Some(guid);
-    if !known
-        .get(guid)
-        .is_some_and(|meta| meta.as_ref().is_none_or(is_current))
-    {
+    let is_stale = |meta: &Option<PathBuf>| !meta.iter().all(is_current);
+    if known.get(guid).is_none_or(is_stale) {
         known.insert(guid.into(), None);
         let anchor = paths::Anchor::new(root);
-        for meta in all_files()
-            .iter()
-            .filter(|file| paths::extension(file) == "meta")
-        {
+        let is_meta = |file: &&PathBuf| paths::extension(file) == "meta";
+        for meta in all_files().iter().filter(is_meta) {
             known.extend(guid_in(meta).map(|guid| (guid, Some(anchor.path_to(meta)))));
         }
     }

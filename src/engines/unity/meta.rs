@@ -1,11 +1,12 @@
 //! The sprites that Unity makes of an image, as its `.meta` file has them. Unity's y axis points up.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::yaml::{Block, Line, unquoted};
 use crate::error::{Error, Result};
 use crate::files::{paths, text};
-use crate::geometry::{Affine, Convex, Point, Rect, Shape};
+use crate::geometry::{Affine, Point, Rect, Shape};
 use crate::source::atlas::{Atlas, Entry};
 use crate::source::{Boxes, Turn, decode};
 
@@ -49,9 +50,9 @@ pub(super) struct Sprite {
     pub(super) rings: Vec<Vec<Point>>,
 }
 
-/// From the coordinates of a physics shape to the pixels of a sprite of this size.
-pub(super) fn shape_to_pixels(size: Point) -> Affine {
-    Affine::scaling(Point::new(1.0, -1.0), size * 0.5)
+/// From the coordinates of a physics shape to the pixels of the sprite that has this region.
+pub(super) fn shape_to_pixels(region: Rect) -> Affine {
+    Affine::scaling(Point::new(1.0, -1.0), region.size() * 0.5)
 }
 
 /// The block that holds each sprite's physics shape, in the order of the sprites.
@@ -74,7 +75,7 @@ impl Importer {
                 Error::invalid("these are Unity's settings for something that is no plain image");
             return Err(error.with_fix("name the file itself, without .meta"));
         }
-        let image = paths::resolve(paths::folder_of(path), &paths::stem(path));
+        let image = paths::beside(path, &paths::stem(path));
         let size =
             Point::of_size(decode::dimensions(&image).map_err(|error| error.at("its image"))?);
         let no_mode =
@@ -93,21 +94,11 @@ impl Importer {
             }
             let name = block.text("name").filter(|name| !name.is_empty());
             let name = name.unwrap_or_else(|| format!("{stem}_{index}"));
-            let listed = || {
-                listed_ids
-                    .iter()
-                    .find(|(_, other)| *other == name)
-                    .map(|(id, _)| id.clone())
-            };
-            let id = block
-                .text("internalID")
-                .filter(|id| id != "0")
-                .or_else(listed);
+            let own_id = block.text("internalID").filter(|id| id != "0");
+            let id = own_id.or_else(|| listed_ids.get(&name).cloned());
             let id = id.unwrap_or_else(|| (FIRST_ID + 2 * index).to_string());
-            sprites.push((
-                name,
-                Sprite::of_slice(block, size.y).map(|sprite| Sprite { id, ..sprite }),
-            ));
+            let sprite = Sprite::of_slice(block, size.y);
+            sprites.push((name, sprite.map(|sprite| Sprite { id, ..sprite })));
         }
         let pixels_per_unit = importer
             .number("spritePixelsToUnits")
@@ -130,16 +121,22 @@ impl Importer {
     }
 }
 
-/// The ids and names in the tables of older versions.
-fn listed_ids(importer: Block) -> Vec<(String, String)> {
-    let recycled = importer
+/// The ids in the tables of older versions, by their names.
+fn listed_ids(importer: Block) -> HashMap<String, String> {
+    let mut ids = HashMap::new();
+    for (id, name) in importer
         .nested("fileIDToRecycleName")
         .0
         .iter()
-        .map(Line::pair);
-    let mut ids = Vec::from_iter(recycled.map(|(id, name)| (id.to_string(), unquoted(name))));
-    let table = importer.nested("internalIDToNameTable").items();
-    ids.extend(table.filter_map(|item| item.nested("first").text("213").zip(item.text("second"))));
+        .map(Line::pair)
+    {
+        ids.entry(unquoted(name)).or_insert(id.into());
+    }
+    for item in importer.nested("internalIDToNameTable").items() {
+        if let Some((id, name)) = item.nested("first").text("213").zip(item.text("second")) {
+            ids.entry(name).or_insert(id);
+        }
+    }
     ids
 }
 
@@ -149,12 +146,8 @@ impl Sprite {
             let error = Error::invalid("its rect is missing or incomplete");
             return Err(error.with_fix(SLICE_AGAIN).at_line(slice.0[0].number));
         };
-        Self::new(
-            Rect::new(x, image_height - y - h, w, h),
-            slice,
-            ["pivot", "border"],
-            slice,
-        )
+        let region = Rect::new(x, image_height - y - h, w, h);
+        Self::new(region, slice, ["pivot", "border"], slice)
     }
 
     fn new(
@@ -169,18 +162,13 @@ impl Sprite {
         };
         let mut rings = shapes.rings("physicsShape").ok_or_else(broken)?;
         rings.retain(|ring| ring.len() >= 3);
-        let to_pixels = shape_to_pixels(Point::new(region.w, region.h));
-        for point in rings.iter_mut().flatten() {
-            *point = to_pixels.apply(*point);
-        }
+        let borders = settings.numbers(border, ["x", "w", "z", "y"]);
         Ok(Self {
             id: String::new(),
             region,
             pivot: pivot_in(settings, pivot),
-            borders: settings
-                .numbers(border, ["x", "w", "z", "y"])
-                .unwrap_or_default(),
-            rings,
+            borders: borders.unwrap_or_default(),
+            rings: shape_to_pixels(region).apply_to_rings(rings),
         })
     }
 }
@@ -215,12 +203,7 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Atlas> {
     atlas.page_for(importer.image);
     for (name, sprite) in importer.sprites {
         let entry = sprite.map(|sprite| {
-            let shapes = Vec::from_iter(
-                sprite
-                    .rings
-                    .into_iter()
-                    .map(|points| Shape::Hull(Convex { points })),
-            );
+            let shapes = Vec::from_iter(sprite.rings.into_iter().map(Shape::ring));
             Entry {
                 pivot: sprite.pivot,
                 hitboxes: (!shapes.is_empty()).then(|| Boxes::of_game(Some((None, shapes)), [])),

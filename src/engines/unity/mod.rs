@@ -8,22 +8,23 @@ mod prefab;
 pub(crate) mod write;
 mod yaml;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use meta::Importer;
 
+use super::survey::{Cutter, Game, Survey};
+use crate::cache::Cache;
+use crate::error::{Context, Result};
+use crate::files::{paths, text};
+
 #[cfg(feature = "tools")]
 use super::survey::in_place::GameFile;
-use super::survey::{Cutter, Game, Survey};
-use crate::error::Result;
-use crate::files::{paths, text};
 
 pub(crate) struct UnityGame {
     root: PathBuf,
     /// By the path of the `.meta` file.
-    importers: Mutex<HashMap<PathBuf, Result<Arc<Importer>>>>,
+    importers: Cache<PathBuf, Result<Arc<Importer>>>,
 }
 
 impl UnityGame {
@@ -44,22 +45,15 @@ impl UnityGame {
     pub(crate) fn around(folder: &Path) -> Self {
         Self {
             root: Self::root_of(folder).unwrap_or(folder.into()),
-            importers: Mutex::default(),
+            importers: Cache::default(),
         }
     }
 
     /// `None` if no file of the game has this guid.
     fn importer(&self, guid: &str) -> Option<Result<Arc<Importer>>> {
         let meta = guids::meta_file(&self.root, guid, &|| self.all_files())?;
-        let read = |meta: &PathBuf| {
-            let importer = Importer::parse(&text::read(meta)?, meta);
-            importer.map(Arc::new).map_err(|error| error.in_file(meta))
-        };
-        let mut known = self
-            .importers
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        Some(known.entry(meta).or_insert_with_key(read).clone())
+        let read = || Importer::parse(&text::read(&meta)?, &meta).in_file(&meta);
+        Some(self.importers.get(meta.clone(), || read().map(Arc::new)))
     }
 }
 
@@ -84,11 +78,7 @@ impl Game for UnityGame {
     }
 
     fn files_read(&self) -> Vec<PathBuf> {
-        let known = self
-            .importers
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        known.keys().cloned().collect()
+        self.importers.keys()
     }
 
     #[cfg(feature = "tools")]

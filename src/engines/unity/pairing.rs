@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::UnityGame;
-use super::meta::Importer;
+use super::meta::{Importer, shape_to_pixels};
 use super::prefab::{Component, Prefab, Renderer};
 use crate::engines::survey::{
     Collider, Cutter, Keyframe, NodeSource, PlaceFields, Placed, Purpose, SpriteNode, Survey,
-    Texture, Unpaired,
+    Texture,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{paths, text};
@@ -20,11 +20,8 @@ use crate::geometry::{Affine, Point, Rect};
 pub(super) fn of_meta(file: &Arc<Path>, cutter: &mut Cutter) -> Result<Survey> {
     let mut survey = Survey::default();
     let text = text::read(file)?;
-    let has_shape = text
-        .split("physicsShape:")
-        .skip(1)
-        .any(|rest| !rest.trim_start().starts_with("[]"));
-    if !has_shape {
+    let mut shapes = text.split("physicsShape:").skip(1);
+    if shapes.all(|rest| rest.trim_start().starts_with("[]")) {
         return Ok(survey);
     }
     // A shape that cannot be judged is no fault of the game's, as in a Photoshop document.
@@ -35,34 +32,21 @@ pub(super) fn of_meta(file: &Arc<Path>, cutter: &mut Cutter) -> Result<Survey> {
             if sprite.rings.is_empty() {
                 continue;
             }
-            let keyframe = Keyframe::new(
-                Texture::new(importer.image.clone(), sprite.region),
-                0.0,
-                cutter,
-            )?;
+            let texture = Texture::new(importer.image.clone(), sprite.region);
+            let keyframe = Keyframe::new(texture, 0.0, cutter)?;
             let mut node = SpriteNode::new(file, &name, None, vec![keyframe]);
-            let to_parent =
-                super::meta::shape_to_pixels(Point::new(sprite.region.w, sprite.region.h))
-                    .inverse();
-            let place = |ring| Placed::new(Collider::Polygon(ring), Affine::IDENTITY, to_parent?);
+            let transforms = [Affine::IDENTITY, shape_to_pixels(sprite.region).undone()];
+            let place =
+                |ring| Placed::new(Collider::Polygon(ring), transforms, PlaceFields::Corners);
             for placed in sprite.rings.into_iter().filter_map(place) {
-                node.add_shape(
-                    &name,
-                    ("physicsShape", Purpose::Own),
-                    &Placed {
-                        fields: PlaceFields::Corners,
-                        ..placed
-                    },
-                );
+                node.add_shape(&name, ("physicsShape", Purpose::Own), &placed);
             }
             survey.sprite_nodes.push(node);
         }
         Ok(())
     };
     if let Err(error) = add() {
-        survey
-            .unpaired
-            .push(Unpaired::new(file, 0, "physicsShape", &unread(&error)));
+        survey.unjudged(file, "physicsShape", &unread(&error));
     }
     Ok(survey)
 }
@@ -77,122 +61,70 @@ pub(super) fn of_prefab(file: &Arc<Path>, game: &UnityGame, cutter: &mut Cutter)
         Err(error) if error.kind() == ErrorKind::Invalid => String::new(),
         text => text?,
     };
-    let mut unjudged = |node: &str, reason: &str| {
-        let place = usize::MAX - survey.unpaired.len();
-        survey
-            .unpaired
-            .push(Unpaired::new(file, place, node, reason));
-    };
     if !text.contains("--- !u!") {
-        unjudged(
-            "",
-            "it cannot be read as text; set Unity's Asset Serialization to Force Text",
-        );
+        let reason = "it cannot be read as text; set Unity's Asset Serialization to Force Text";
+        survey.unjudged(file, "", reason);
         return Ok(survey);
     }
     if paths::extension(file) == "unity" {
         let colliders = text.matches("Collider2D:").count();
         if colliders > 0 {
-            unjudged(
-                &count(colliders, "collider"),
-                "scenes are not followed; make prefabs of their objects",
-            );
+            let reason = "scenes are not followed; make prefabs of their objects";
+            survey.unjudged(file, &count(colliders, "collider"), reason);
         }
         return Ok(survey);
     }
 
     let prefab = Prefab::parse(&text);
     let mut arts = BTreeMap::new();
-    for (index, object) in prefab
-        .objects
-        .iter()
-        .enumerate()
-        .filter(|_| !prefab.colliders.is_empty())
-    {
-        arts.extend(object.renderer.as_ref().map(|renderer| {
-            (
-                index,
-                Art::of(renderer, prefab.to_world(index), game, cutter),
-            )
-        }));
+    for (index, object) in prefab.objects.iter().enumerate() {
+        if let Some(renderer) = &object.renderer
+            && !prefab.colliders.is_empty()
+        {
+            let art = Art::of(renderer, prefab.to_world(index), game, cutter);
+            arts.insert(index, art);
+        }
     }
     let mut nodes: BTreeMap<usize, SpriteNode> = BTreeMap::new();
     for (place, collider) in prefab.colliders.iter().enumerate() {
-        let Pair {
-            sprite,
-            art,
-            shapes,
-            companions,
-            share_on_art,
-        } = match pair(&prefab, collider, &arts) {
+        let pair = match pair(&prefab, collider, &arts) {
             Ok(pair) => pair,
             Err(reason) => {
-                unjudged(&collider.path, &reason);
+                survey.unjudged(file, &collider.path, &reason);
                 continue;
             }
         };
-        let new_node = || {
-            let keyframe = Keyframe::new(art.texture.clone(), 0.0, cutter)?;
-            Ok(SpriteNode::new(
-                file,
-                &prefab.objects[sprite].path,
-                None,
-                vec![keyframe],
-            ))
-        };
-        let mut node = nodes
-            .remove(&sprite)
-            .map_or_else(new_node, Ok::<_, Error>)?;
-        let purpose = purpose(&prefab, collider, sprite, share_on_art);
+        let keyframe = Keyframe::new(pair.art.texture.clone(), 0.0, cutter)?;
+        let sprite = &prefab.objects[pair.sprite].path;
+        let new_node = || SpriteNode::new(file, sprite, None, vec![keyframe]);
+        let node = nodes.entry(pair.sprite).or_insert_with(new_node);
+        let purpose = purpose(&prefab, collider, pair.sprite, pair.share_on_art);
         let object = &prefab.objects[collider.object].path;
-        let mut body = object
-            .split_once('/')
-            .map_or(&**object, |(_root, below)| below)
-            .to_string();
+        let (_root, mut body) = object.split_once('/').unwrap_or(("", object));
         // Colliders on one object make one body, unless they are for different things.
-        if node
-            .bodies
-            .iter()
-            .any(|other| other.name == body && other.purpose != purpose)
-        {
-            body = collider.path.clone();
+        let mut namesakes = node.bodies.iter().filter(|other| other.name == body);
+        if namesakes.any(|other| other.purpose != purpose) {
+            body = &collider.path;
         }
-        for placed in &shapes {
-            node.add_shape(&collider.path, (&body, purpose), placed);
-            node.sources.push(NodeSource {
-                scene: file.clone(),
-                place,
-            });
+        for placed in &pair.shapes {
+            let body = node.add_shape(&collider.path, (body, purpose), placed);
+            body.is_felt |= !collider.is_trigger;
+            let scene = file.clone();
+            node.sources.push(NodeSource { scene, place });
         }
-        node.bodies
-            .iter_mut()
-            .filter(|own| own.name == body)
-            .for_each(|own| own.is_felt |= !collider.is_trigger);
         node.bodies.sort_by_key(|body| body.purpose);
-        node.companions = node
-            .companions
-            .into_iter()
-            .chain(companions)
-            .reduce(Rect::union);
-        nodes.insert(sprite, node);
+        let companions = node.companions.into_iter().chain(pair.companions);
+        node.companions = companions.reduce(Rect::union);
     }
-    let is_above_a_sprite = |index: &usize| {
-        nodes
-            .keys()
-            .any(|&sprite| prefab.ancestry(sprite).any(|above| above == *index))
-    };
-    for index in (0..prefab.objects.len())
-        .filter(|&index| prefab.objects[index].has_animator)
-        .filter(is_above_a_sprite)
-    {
-        let node = format!("{}/Animator", prefab.objects[index].path);
-        unjudged(
-            &node,
-            "animation clips are not followed, so only the prefab's own sprite is judged",
-        );
+    for (index, object) in prefab.objects.iter().enumerate() {
+        if object.has_animator && nodes.keys().any(|&sprite| prefab.is_within(sprite, index)) {
+            let reason =
+                "animation clips are not followed, so only the prefab's own sprite is judged";
+            survey.unjudged(file, &format!("{}/Animator", object.path), reason);
+        }
     }
     for (node, reason) in &prefab.unfollowed {
-        unjudged(node, reason);
+        survey.unjudged(file, node, reason);
     }
     survey.sprite_nodes = nodes.into_values().collect();
     Ok(survey)
@@ -255,6 +187,7 @@ struct Pair<'a> {
     companions: Option<Rect>,
     /// Of the collider's box, on that of the art.
     share_on_art: f64,
+    iou: f64,
 }
 
 /// The sprite is that of the collider's own object. Failing that it is the one whose art lies most
@@ -264,78 +197,54 @@ fn pair<'a>(
     collider: &Component,
     arts: &'a BTreeMap<usize, Result<Art, String>>,
 ) -> Result<Pair<'a>, String> {
-    let colliders = collider
-        .shapes
-        .as_ref()
-        .map_err(|reason| reason.to_string())?;
-    let is_in = |sprite: usize, holder: usize| prefab.ancestry(sprite).any(|above| above == holder);
+    let colliders = collider.shapes.clone()?;
+    let is_in = |sprite: usize, holder: usize| prefab.is_within(sprite, holder);
     let holder = prefab
         .ancestry(collider.object)
         .find(|&holder| arts.keys().any(|&sprite| is_in(sprite, holder)));
     let holder = holder.ok_or("it has no sprite")?;
-    let unscaled = Affine::scaling(
-        Point::new(1.0 / collider.scale.x, 1.0 / collider.scale.y),
-        Point::default(),
-    );
+    let unscaled = Affine::scaling(Point::ONE.unscaled(collider.scale), Point::default());
     let to_world = prefab.to_world(collider.object) * unscaled * collider.to_object;
 
     let mut pairs = Vec::new();
     let mut reason = "its shape has no area";
     for (&sprite, art) in arts.iter().filter(|&(&sprite, _)| is_in(sprite, holder)) {
+        let renderer = prefab.objects[sprite].renderer.as_ref();
+        let is_filled = renderer.is_some_and(|own| own.sprite.is_some());
         let art = match art {
             Ok(art) => art,
             // No other sprite stands in for its own, unless that is left empty.
-            Err(own)
-                if sprite == collider.object
-                    && prefab.objects[sprite]
-                        .renderer
-                        .iter()
-                        .any(|own| own.sprite.is_some()) =>
-            {
-                return Err(own.clone());
-            }
+            Err(own) if sprite == collider.object && is_filled => return Err(own.clone()),
             Err(other) => {
                 reason = other;
                 continue;
             }
         };
         let place = |shape: &Collider| {
-            let placed = Placed::new(
-                shape.clone(),
-                art.world_to_pixels * to_world,
-                collider.to_object,
-            )?;
-            Some(Placed {
-                fields: PlaceFields::Offset(collider.scale),
-                to_view: Affine::scaling(Point::new(1.0, -1.0), Point::default())
-                    * art.world_to_pixels.inverse()?,
-                ..placed
-            })
+            let transforms = [art.world_to_pixels * to_world, collider.to_object];
+            let fields = PlaceFields::Offset(collider.scale);
+            let mut placed = Placed::new(shape.clone(), transforms, fields)?;
+            let y_down = Affine::scaling(Point::new(1.0, -1.0), Point::default());
+            placed.to_view = y_down * art.world_to_pixels.inverse()?;
+            Some(placed)
         };
         let shapes = Vec::from_iter(colliders.iter().filter_map(place));
-        if let Some(bounds) = shapes
-            .iter()
-            .map(|placed| placed.shape.bounds())
-            .reduce(Rect::union)
-        {
-            let shared = bounds.shared_area(&art.bounds);
-            let iou = bounds.iou(&art.bounds);
-            pairs.push((
-                iou,
-                Pair {
-                    sprite,
-                    art,
-                    shapes,
-                    companions: None,
-                    share_on_art: shared / (bounds.w * bounds.h),
-                },
-            ));
+        let boxes = shapes.iter().map(|placed| placed.shape.bounds());
+        if let Some(bounds) = boxes.reduce(Rect::union) {
+            pairs.push(Pair {
+                sprite,
+                art,
+                shapes,
+                companions: None,
+                share_on_art: bounds.shared_area(&art.bounds) / (bounds.w * bounds.h),
+                iou: bounds.iou(&art.bounds),
+            });
         }
     }
-    let rank = |(iou, pair): &(f64, Pair)| iou + f64::from(pair.sprite == collider.object);
+    let rank = |pair: &Pair| pair.iou + f64::from(pair.sprite == collider.object);
     let best = (0..pairs.len()).max_by(|&a, &b| rank(&pairs[a]).total_cmp(&rank(&pairs[b])));
-    let (iou, mut chosen) = pairs.swap_remove(best.ok_or(reason)?);
-    if iou == 0.0 && holder != collider.object {
+    let mut chosen = pairs.swap_remove(best.ok_or(reason)?);
+    if chosen.iou == 0.0 && holder != collider.object {
         return Err("it has no sprite of its own".into());
     }
     if collider.follows_tiling
@@ -344,37 +253,32 @@ fn pair<'a>(
     {
         return Err("its auto tiling is not followed".into());
     }
-    let in_pixels = |other: &Art| {
-        Some(
-            (chosen.art.world_to_pixels * other.world_to_pixels.inverse()?).bounds_of(other.bounds),
-        )
+    let in_pixels = |Pair { art, .. }: &Pair| {
+        let to_pixels = chosen.art.world_to_pixels * art.world_to_pixels.inverse()?;
+        Some(to_pixels.bounds_of(art.bounds))
     };
-    let others = pairs.iter().filter(|(iou, _)| *iou > 0.0);
-    chosen.companions = others
-        .filter_map(|(_, other)| in_pixels(other.art))
-        .reduce(Rect::union);
+    let others = pairs.iter().filter(|other| other.iou > 0.0);
+    chosen.companions = others.filter_map(in_pixels).reduce(Rect::union);
     Ok(chosen)
 }
 
 fn purpose(prefab: &Prefab, collider: &Component, sprite: usize, share_on_art: f64) -> Purpose {
     let object = &prefab.objects[collider.object];
-    let holds_sprite = |object: usize| prefab.ancestry(sprite).any(|above| above == object);
+    let holds_sprite = |object: usize| prefab.is_within(sprite, object);
     let is_beside = !holds_sprite(collider.object);
     // A collider that lies mostly off the art, beside one that is the body, feels for walls or ledges.
     let is_other = |other: &Component| other.id != collider.id && holds_sprite(other.object);
     let is_solid_body = |other: &Component| is_other(other) && (is_beside || !other.is_trigger);
     let is_feeler = share_on_art < 0.5 && prefab.colliders.iter().any(is_other);
     // A sprite that has its own collider is an object by itself, and one next to it stands for something else.
-    let is_below_sprite = prefab
-        .ancestry(collider.object)
-        .any(|above| above == sprite);
+    let is_below_sprite = prefab.is_within(collider.object, sprite);
     let is_neighbour = is_beside
         && !is_below_sprite
         && prefab.colliders.iter().any(|other| other.object == sprite);
     if is_feeler
         || is_neighbour
         || !collider.is_enabled
-        || (is_beside && (!object.is_active || Purpose::is_named_to_reach(object.name())))
+        || (is_beside && (!object.is_active || Purpose::is_named_to_reach(&object.name)))
     {
         Purpose::Reach
     } else if (is_beside || collider.is_trigger) && prefab.colliders.iter().any(is_solid_body) {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::yaml::{Block, Document, Line};
 use crate::engines::survey::Collider;
 use crate::geometry::{Affine, Point};
@@ -28,7 +30,7 @@ pub(super) struct Prefab {
 }
 
 pub(super) struct Object {
-    name: String,
+    pub(super) name: String,
     /// Unique in the prefab.
     pub(super) path: String,
     parent: Option<usize>,
@@ -68,29 +70,19 @@ pub(super) struct Component {
 impl Prefab {
     pub(super) fn parse(text: &str) -> Self {
         let lines = Line::all_in(text);
-        let documents = Vec::from_iter(
-            Block(&lines)
-                .documents()
-                .filter(|document| !document.is_stripped),
-        );
+        let mut documents = Block(&lines).documents().collect_vec();
+        documents.retain(|document| !document.is_stripped);
         let mut prefab = Self::default();
         let mut by_id = HashMap::new();
-        for document in documents
-            .iter()
-            .filter(|document| document.class == "GameObject")
-        {
+        for document in documents.iter().filter(|each| each.class == "GameObject") {
             by_id.insert(document.id, prefab.objects.len());
             prefab.objects.push(Object::new(document.fields));
         }
-        let owner = |document: &Document| {
-            by_id
-                .get(document.fields.member("m_GameObject", "fileID")?)
-                .copied()
-        };
-        let owners: HashMap<&str, usize> = documents
-            .iter()
-            .filter_map(|document| Some((document.id, owner(document)?)))
-            .collect();
+        let mut owners: HashMap<&str, usize> = HashMap::new();
+        for Document { id, fields, .. } in &documents {
+            let owner = fields.member("m_GameObject", "fileID");
+            owners.extend(owner.and_then(|owner| Some((*id, *by_id.get(owner)?))));
+        }
         for document in &documents {
             let fields = document.fields;
             let object = owners
@@ -115,45 +107,30 @@ impl Prefab {
             }
         }
         for object in 0..prefab.objects.len() {
-            let mut names = Vec::from_iter(
-                prefab
-                    .ancestry(object)
-                    .map(|above| prefab.objects[above].name.as_str()),
-            );
-            names.reverse();
+            let above = prefab.ancestry(object).collect_vec();
+            let mut names = above.iter().rev().map(|&each| &prefab.objects[each].name);
             prefab.objects[object].path = names.join("/");
         }
-        make_unique(
-            prefab
-                .objects
-                .iter_mut()
-                .map(|object| &mut object.path)
-                .collect(),
-            "~",
-        );
-
-        for document in documents
-            .iter()
-            .filter(|document| document.class.ends_with("Collider2D"))
-        {
-            if let Some(&object) = owners.get(document.id) {
+        make_unique(prefab.objects.iter_mut().map(|each| &mut each.path), "~");
+        for document in &documents {
+            if document.class.ends_with("Collider2D")
+                && let Some(&object) = owners.get(document.id)
+            {
                 prefab.colliders.push(prefab.component(document, object));
             }
         }
-        make_unique(
-            prefab
-                .colliders
-                .iter_mut()
-                .map(|each| &mut each.path)
-                .collect(),
-            "~",
-        );
+        make_unique(prefab.colliders.iter_mut().map(|each| &mut each.path), "~");
         prefab
     }
 
     /// The object, and each above it.
     pub(super) fn ancestry(&self, object: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(object), |&below| self.objects[below].parent).take(MAX_DEPTH)
+    }
+
+    /// Whether `object` is `top`, or is below it.
+    pub(super) fn is_within(&self, object: usize, top: usize) -> bool {
+        self.ancestry(object).contains(&top)
     }
 
     pub(super) fn to_world(&self, object: usize) -> Affine {
@@ -163,21 +140,12 @@ impl Prefab {
             })
     }
 
-    fn component(
-        &self,
-        &Document {
-            id, class, fields, ..
-        }: &Document,
-        object: usize,
-    ) -> Component {
-        let to_world = self.to_world(object);
-        let scale = Point::new(to_world.x_axis.length(), to_world.y_axis.length());
+    fn component(&self, document: &Document, object: usize) -> Component {
+        let Document { class, fields, .. } = *document;
+        let scale = self.to_world(object).scale();
         // Before Unity 5 the offset was called the centre.
-        let offset = fields
-            .point("m_Offset")
-            .or(fields.point("m_Center"))
-            .unwrap_or_default();
-        let mut to_object = Affine::shift(offset.scaled(scale));
+        let offset = fields.point("m_Offset").or(fields.point("m_Center"));
+        let mut to_object = Affine::shift(offset.unwrap_or_default().scaled(scale));
         let size = fields.point("m_Size").map(|size| size.scaled(scale));
         let shapes = match class {
             _ if fields.is_set("m_EdgeRadius") => Err("its edge radius is not followed"),
@@ -195,12 +163,8 @@ impl Prefab {
                         (Point::new(0.0, 1.0), Point::new(-1.0, 0.0));
                 }
                 let sides = size.map(|Point { x, y }| if lies_flat { [y, x] } else { [x, y] });
-                Ok(sides.map(|[width, height]| {
-                    vec![Collider::Capsule {
-                        radius: width / 2.0,
-                        height,
-                    }]
-                }))
+                let halved = sides.map(|[width, height]| (width / 2.0, height));
+                Ok(halved.map(|(radius, height)| vec![Collider::Capsule { radius, height }]))
             }
             "PolygonCollider2D" => {
                 let scaled = |ring: Vec<Point>| {
@@ -212,7 +176,7 @@ impl Prefab {
             _ => Err("only box, circle, capsule and polygon colliders are read"),
         };
         Component {
-            id: id.into(),
+            id: document.id.into(),
             class: class.into(),
             path: format!("{}/{class}", self.objects[object].path),
             object,
@@ -249,10 +213,6 @@ impl Object {
             renderer: None,
         }
     }
-
-    pub(super) fn name(&self) -> &str {
-        &self.name
-    }
 }
 
 impl Renderer {
@@ -277,7 +237,7 @@ fn transform(fields: Block) -> Affine {
     let [x, y, z, w] = fields
         .numbers("m_LocalRotation", ["x", "y", "z", "w"])
         .unwrap_or([0.0, 0.0, 0.0, 1.0]);
-    let scale = fields.point("m_LocalScale").unwrap_or(Point::new(1.0, 1.0));
+    let scale = fields.point("m_LocalScale").unwrap_or(Point::ONE);
     Affine {
         x_axis: Point::new(1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + z * w)) * scale.x,
         y_axis: Point::new(2.0 * (x * y - z * w), 1.0 - 2.0 * (x * x + z * z)) * scale.y,

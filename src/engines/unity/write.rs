@@ -1,8 +1,10 @@
 //! Changes a prefab's colliders, or the physics shapes in a `.meta` file, and only their lines.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::meta::{self, Importer};
 use super::prefab::{Component, Prefab, paths_key};
@@ -12,7 +14,7 @@ use crate::engines::writer::{Draft, Refit};
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::format::number;
-use crate::geometry::{Affine, Compound, Convex, Point, Rect, Shape, ShapeKind};
+use crate::geometry::{Affine, Compound, Point, Rect, Shape, ShapeKind};
 use crate::source::{Frame, names};
 
 pub(super) fn open(file: &Path) -> Result<Box<dyn GameFile>> {
@@ -43,7 +45,7 @@ fn apply(draft: &mut Draft, by_node: Vec<(&str, Vec<Change>)>) {
 /// Parts of a file without their indents and dashes, for a list of changes.
 fn on_one_line<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     let words = texts.flat_map(str::split_whitespace);
-    Vec::from_iter(words.filter(|word| *word != "-")).join(" ")
+    words.filter(|word| *word != "-").join(" ")
 }
 
 struct PrefabFile {
@@ -128,25 +130,21 @@ fn new_fields(
     to_object: Affine,
 ) -> Result<Vec<Change>, String> {
     let scale = collider.scale;
-    let unscaled = |point: Point| Point::new(point.x / scale.x, point.y / scale.y);
+    let unscaled = |point: Point| point.unscaled(scale);
     let mut changes = Vec::new();
     let mut set = |key: &str, value: String| changes.extend(fields.set(key, &value, &[]));
     if collider.class == "PolygonCollider2D" {
-        let mut rings = hitbox.outlines();
-        for point in rings.iter_mut().flatten() {
-            *point = unscaled(to_object.apply(*point) - collider.to_object.origin);
-        }
-        let paths = fields
-            .nested(paths_key(fields))
-            .set_rings("m_Paths", &rings);
-        return Ok(Vec::from_iter(paths));
+        let to_own = Affine::scaling(scale, collider.to_object.origin).undone() * to_object;
+        let rings = to_own.apply_to_rings(hitbox.outlines());
+        let paths = fields.nested(paths_key(fields));
+        return Ok(Vec::from_iter(paths.set_rings("m_Paths", &rings)));
     }
     let shape = match hitbox.shapes() {
         [Shape::Polygon(_)] | [] | [_, _, ..] => None,
         [shape] => Some(to_object.apply_to_shape(shape)),
     };
     let bounds: Rect = shape.as_ref().map(Shape::bounds).unwrap_or_default();
-    let size = Point::new(bounds.w, bounds.h);
+    let size = bounds.size();
     let fills_its_box = |shape: &Shape| shape.area() > 0.999 * bounds.w * bounds.h;
     match (collider.class.as_str(), &shape) {
         ("BoxCollider2D", Some(shape)) if fills_its_box(shape) => {
@@ -171,22 +169,13 @@ fn new_fields(
             ));
         }
     }
-    let key = if fields.text("m_Center").is_some() {
-        "m_Center"
-    } else {
-        "m_Offset"
-    };
+    let key = fields.text("m_Center").map_or("m_Offset", |_| "m_Center");
     set(key, yaml::written(unscaled(bounds.center())));
     Ok(changes)
 }
 
 fn as_hitbox(rings: &[Vec<Point>]) -> Compound {
-    Compound::of(
-        rings
-            .iter()
-            .cloned()
-            .map(|points| Shape::Hull(Convex { points })),
-    )
+    Compound::of(rings.iter().cloned().map(Shape::ring))
 }
 
 struct MetaFile(Draft);
@@ -204,37 +193,26 @@ impl MetaFile {
             let Some((name, Ok(sprite))) = importer.sprites.get(index) else {
                 continue;
             };
-            let mut rings = hitbox.outlines();
+            let rings = hitbox.outlines();
             if as_hitbox(&sprite.rings).is_near(&as_hitbox(&rings), SLACK) {
                 continue;
             }
-            let to_pixels = meta::shape_to_pixels(Point::new(sprite.region.w, sprite.region.h));
-            let from_pixels = to_pixels.inverse().unwrap_or(Affine::IDENTITY);
-            for point in rings.iter_mut().flatten() {
-                *point = from_pixels.apply(*point);
-            }
+            let from_pixels = meta::shape_to_pixels(sprite.region).undone();
+            let rings = from_pixels.apply_to_rings(rings);
             let no_place = || {
                 Error::invalid("it has no spriteSheet").with_fix("import the image again in Unity")
             };
-            changes.push((
-                name.as_str(),
-                vec![
-                    blocks[index]
-                        .set_rings("physicsShape", &rings)
-                        .ok_or_else(no_place)?,
-                ],
-            ));
+            let change = blocks[index].set_rings("physicsShape", &rings);
+            changes.push((name.as_str(), vec![change.ok_or_else(no_place)?]));
         }
         apply(&mut self.0, changes);
         Ok(())
     }
 
     fn set_frames(&mut self, frames: &[Frame]) -> Result<()> {
-        self.set(&Vec::from_iter(
-            frames
-                .iter()
-                .filter_map(|frame| Some((frame.index, frame.hitbox()?))),
-        ))
+        let hitboxes = frames.iter().map(|frame| (frame.index, frame.hitbox()));
+        let present = hitboxes.filter_map(|(index, hitbox)| Some((index, hitbox?)));
+        self.set(&present.collect_vec())
     }
 }
 
@@ -274,13 +252,14 @@ impl GameFile for MetaFile {
         let mut slices = meta::parse(&self.0.text, &path)?.cut(&path, &options)?;
         names::settle(&mut slices, &Arc::new(options))?;
         if !request.picks.is_empty() {
-            let picked: HashMap<&String, usize> = request
-                .picks
-                .iter()
-                .filter_map(|pick| Some((pick, slices.frame(Some(pick)).ok()?.index)))
-                .collect();
-            met.extend(picked.keys());
-            slices.want_only(&Vec::from_iter(picked.into_values()));
+            let mut picked = Vec::new();
+            for pick in request.picks {
+                if let Ok(frame) = slices.frame(Some(pick)) {
+                    met.insert(pick);
+                    picked.push(frame.index);
+                }
+            }
+            slices.want_only(&picked);
         }
         request.supply.give_tiles(&mut slices)?;
         self.set_frames(&slices.frames)

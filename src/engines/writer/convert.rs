@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::format::{Format, Subject, WriteOptions};
 use super::pixel_art::is_pixel_art;
 use crate::accuracy::{AreaError, Duel};
@@ -32,8 +34,8 @@ impl Subject {
             }
             frame.hitboxes = Some(Arc::new(boxes));
         }
-        let warnings = converter.warnings(art.frames.first().map_or(&art.file, Frame::hitbox_file));
-        art.warnings.extend(warnings);
+        let file = art.frames.first().map_or(&*art.file, Frame::hitbox_file);
+        art.warnings.extend(converter.warnings(file));
 
         let mut sprite = Sprite::new(&art, &|frame| format.origin_of(frame, options));
         if format.leads_with_body {
@@ -48,10 +50,10 @@ impl Subject {
 
     /// For each tile that the options leave out of the solid ones, the entry that it would have had.
     pub(crate) fn entries_if_solid(&self) -> Result<Vec<Option<FrameEntry>>> {
-        let mut all = self.art.clone();
-        if all.options().roles.solid_tiles.is_empty() {
-            return Ok(vec![None; all.frames.len()]);
+        if self.art.options().roles.solid_tiles.is_empty() {
+            return Ok(vec![None; self.art.frames.len()]);
         }
+        let mut all = self.art.clone();
         let mut options = ReadOptions::clone(&all.options());
         options.roles.solid_tiles.clear();
         all.frames[0].options = options.into();
@@ -60,34 +62,24 @@ impl Subject {
         let entry = |(frame, own): (&Frame, &FrameEntry)| {
             (!own.has_any_hitbox()).then(|| FrameEntry::new(frame, "", Point::default()))
         };
-        Ok(all
-            .frames
-            .iter()
-            .zip(&self.sprite.frames)
-            .map(entry)
-            .collect())
+        let pairs = all.frames.iter().zip(&self.sprite.frames);
+        Ok(pairs.map(entry).collect())
     }
 
     /// Gives each entry its first hitbox's error by play, which takes far longer than all else.
     pub(crate) fn measure(&mut self) {
-        parallel::map(
-            self.art.frames.iter().zip(&mut self.sprite.frames),
-            |(frame, entry)| {
-                let error = |shape: Shape| {
-                    let has_glow = frame.has_glow_outside(std::slice::from_ref(&shape));
-                    let art = if has_glow {
-                        frame.visible()
-                    } else {
-                        &frame.mask
-                    };
-                    Duel::new(art, art)?.error(&shape, Some(&shape))
-                };
-                entry.error = frame
-                    .hitbox()
-                    .and_then(Compound::merged)
-                    .and_then(|shape| error(shape).ok());
-            },
-        );
+        let error_of = |frame: &Frame| {
+            let shape = frame.hitbox()?.merged()?;
+            let has_glow = frame.has_glow_outside(std::slice::from_ref(&shape));
+            let art = if has_glow {
+                frame.visible()
+            } else {
+                &frame.mask
+            };
+            Duel::new(art, art).ok()?.error(&shape, Some(&shape)).ok()
+        };
+        let pairs = self.art.frames.iter().zip(&mut self.sprite.frames);
+        parallel::map(pairs, |(frame, entry)| entry.error = error_of(frame));
     }
 }
 
@@ -160,37 +152,31 @@ impl Converter<'_> {
         }
         let rect = Shape::Rect(bounds);
         let circle = Shape::Circle(Circle::at(bounds.center(), radius));
-        let takes_circle = self
-            .options
-            .shape
-            .map_or(circle.area() < rect.area(), |kind| {
-                kind == ShapeKind::Circle
-            });
-        if takes_circle { circle } else { rect }
+        match self.options.shape {
+            Some(ShapeKind::Circle) => circle,
+            None if circle.area() < rect.area() => circle,
+            _ => rect,
+        }
     }
 
-    fn warnings(mut self, file: &Path) -> Vec<Warning> {
+    fn warnings(self, file: &Path) -> Vec<Warning> {
         let title = self.format.title;
-        let mut causes = Vec::new();
-        self.replaced.dedup();
-        self.rounded.dedup();
+        let mut warnings = Vec::new();
+        let mut warn = |cause: String| warnings.push(Warning::new(WarningKind::Shape, file, cause));
         if !self.replaced.is_empty() {
-            let lacking = Vec::from_iter(self.lacking).join(" or ");
-            let names = list_names(&self.replaced);
-            causes.push(format!(
+            let lacking = self.lacking.iter().join(" or ");
+            let names = list_names(self.replaced.iter().dedup());
+            warn(format!(
                 "{title} has no {lacking}, so {names} got the rect or circle around it; \
                  store a rect or a circle, or use --to phaser-matter"
             ));
         }
         if !self.rounded.is_empty() {
-            let names = list_names(&self.rounded);
-            causes.push(format!(
+            let names = list_names(self.rounded.iter().dedup());
+            warn(format!(
                 "{title} has radii of whole px only, so the circle of {names} was rounded"
             ));
         }
-        causes
-            .into_iter()
-            .map(|cause| Warning::new(WarningKind::Shape, file, cause))
-            .collect()
+        warnings
     }
 }

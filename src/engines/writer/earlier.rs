@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::convert::lead_with_body;
 use super::file::{File, FileRole};
 use super::format::{Job, Output};
-use super::mark::{Intent, State};
-use crate::command::quote;
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use super::mark::{Intent, Part, State, art_summary};
+use crate::command::{quote, review_advice};
+use crate::error::{Error, Result, Warning, list_names};
 use crate::files::{checksum, paths, text};
 use crate::geometry::Point;
 use crate::hitboxes::FrameEntry;
@@ -37,11 +37,8 @@ pub(crate) struct Force {
 
 impl Force {
     pub(crate) fn covers(&self, file: &Path) -> bool {
-        self.is_for_all
-            || self
-                .paths
-                .iter()
-                .any(|path| paths::identity(file).starts_with(paths::identity(path)))
+        let holds = |path: &PathBuf| paths::identity(file).starts_with(paths::identity(path));
+        self.is_for_all || self.paths.iter().any(holds)
     }
 }
 
@@ -95,19 +92,13 @@ impl<'a> Job<'a> {
         is_ours: impl Fn(&str) -> bool,
         output: &mut Output,
     ) -> Result<Option<Earlier>> {
-        let Some(mut earlier) = path
-            .is_file()
-            .then(|| Earlier::read(path).ok())
-            .flatten()
-            .filter(|earlier| is_ours(&earlier.text))
-        else {
-            return Ok(None);
+        let read = path.is_file().then(|| Earlier::read(path));
+        let mut earlier = match read {
+            Some(Ok(earlier)) if is_ours(&earlier.text) => earlier,
+            _ => return Ok(None),
         };
-        if let Some(conflict) = earlier
-            .text
-            .find("\n<<<<<<<")
-            .or(earlier.text.starts_with("<<<<<<<").then_some(0))
-        {
+        let mut lines = earlier.text.lines();
+        if let Some(conflict) = lines.position(|line| line.starts_with("<<<<<<<")) {
             if !self.force.covers(path) {
                 let flag = match self.history {
                     Some(_) => format!("run update --force {}", quote(&path.to_string_lossy())),
@@ -115,24 +106,18 @@ impl<'a> Job<'a> {
                 };
                 let error = Error::invalid("it has a merge conflict")
                     .with_fix(format!("resolve that, or to keep the first side {flag}"));
-                return Err(error
-                    .at_line(text::line_at(&earlier.text, conflict + 1))
-                    .in_file(path));
+                return Err(error.at_line(conflict + 1).in_file(path));
             }
             earlier.text = first_side_of_conflicts(&earlier.text);
-            output.warnings.push(Warning::new(
-                WarningKind::Dropped,
-                path,
-                "the second side of its merge conflict was dropped",
-            ));
+            let cause = "the second side of its merge conflict was dropped";
+            output.warnings.push(Warning::dropped(path, cause));
         }
         Ok(Some(earlier))
     }
 
     pub(crate) fn past(&self, frame: &Frame) -> Past<'a> {
-        let known = self
-            .history
-            .and_then(|history| history.get(&(paths::tidy(&frame.file), frame.name.clone())));
+        let key = || (paths::tidy(&frame.file), frame.name.clone());
+        let known = self.history.and_then(|history| history.get(&key()));
         known.cloned().unwrap_or_default()
     }
 
@@ -142,14 +127,28 @@ impl<'a> Job<'a> {
         path: &Path,
         frames: impl IntoIterator<Item = &'f Frame>,
     ) -> Intent {
-        match self.force.covers(path) {
-            true => Intent::Refit,
-            false => frames
-                .into_iter()
-                .map(|frame| self.past(frame).intent)
-                .max()
-                .unwrap_or_default(),
+        if self.force.covers(path) {
+            return Intent::Refit;
         }
+        let intents = frames.into_iter().map(|frame| self.past(frame).intent);
+        intents.max().unwrap_or_default()
+    }
+
+    /// [`Part::judge`] for the hitbox of one frame, from its values as they are and as they would be written.
+    pub(crate) fn judge(
+        &self,
+        path: &Path,
+        frame: &Frame,
+        [found, fresh]: [&str; 2],
+        mark: Option<String>,
+    ) -> (State, String) {
+        let part = Part {
+            found,
+            mark: mark.as_deref(),
+            fresh,
+            art: &art_summary([frame]),
+        };
+        part.judge(self.intent(path, [frame]))
     }
 
     /// `entry` with the hitboxes that its frame had at the last update. That tells our shapes from the
@@ -180,33 +179,21 @@ impl<'a> Job<'a> {
                 continue;
             };
             let names = list_names(of_state.iter().map(|(_, name, _)| name));
-            let art = quote(&art.to_string_lossy());
-            match (state, self.history) {
-                (State::GivenUp, _) => output.warnings.push(Warning::new(
-                    WarningKind::Dropped,
-                    path,
-                    format!("the edits to {names} were dropped"),
-                )),
-                (State::HandMade, Some(_)) => {}
-                (_, Some(_)) => {
-                    let cause = format!(
-                        "the art or the fit has changed under the hand-made shapes of {names}, which were kept"
-                    );
-                    let fix = format!(
-                        "if they still fit, run update --accept {art}, and to have them fitted anew, update --refit {art}"
-                    );
-                    output
-                        .reminders
-                        .push(Warning::new(WarningKind::Output, path, cause).with_fix(fix));
-                }
-                (_, None) => {
-                    let cause =
-                        format!("the shapes of {names} were changed by hand, and were kept");
-                    output.warnings.push(
-                        Warning::new(WarningKind::Output, path, cause)
-                            .with_fix("add --force to replace them"),
-                    );
-                }
+            if state == State::GivenUp {
+                let cause = format!("the edits to {names} were dropped");
+                output.warnings.push(Warning::dropped(path, cause));
+            } else if self.history.is_none() {
+                let cause = format!("the shapes of {names} were changed by hand, and were kept");
+                let warning = Warning::output(path, cause).with_fix("add --force to replace them");
+                output.warnings.push(warning);
+            } else if state == State::InDoubt {
+                let cause = format!(
+                    "the art or the fit has changed under the hand-made shapes of {names}, which were kept"
+                );
+                let fix = review_advice(art, false);
+                output
+                    .reminders
+                    .push(Warning::output(path, cause).with_fix(fix));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use image::RgbaImage;
 
 use super::earlier::Force;
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Error, Result, Warning};
 use crate::files::own_images::{Purpose, encode_signed_png, is_unedited_png, png_note};
 use crate::files::{Outputs, checksum, paths};
 
@@ -60,13 +60,7 @@ impl File {
     pub(crate) fn dropped_warning(&self) -> Option<Warning> {
         let is_users =
             !matches!(self.role, FileRole::Edit(_)) && self.check_replaceable(false).is_err();
-        is_users.then(|| {
-            Warning::new(
-                WarningKind::Dropped,
-                &self.path,
-                "it was replaced, with any edits in it",
-            )
-        })
+        is_users.then(|| Warning::dropped(&self.path, "it was replaced, with any edits in it"))
     }
 
     /// Fails if writing it would lose something that the user made and did not mean to give up.
@@ -79,10 +73,7 @@ impl File {
                 _ => Err(error.in_file(&self.path)),
             };
         }
-        if force && self.role == FileRole::Main {
-            return Ok(());
-        }
-        if !self.path.is_file() {
+        if (force && self.role == FileRole::Main) || !self.path.is_file() {
             return Ok(());
         }
         let old = std::fs::read(&self.path).map_err(|cause| Error::reading(&self.path, cause))?;
@@ -105,15 +96,12 @@ impl File {
 
 /// Writes all of `files`, or none if any may not be written.
 pub(crate) fn save_all(files: &[File], inputs: &[PathBuf], force: &Force) -> Result<()> {
-    let updated = files
-        .iter()
-        .filter(|file| matches!(file.role, FileRole::Edit(_)));
-    let updated: Vec<PathBuf> = updated.map(|file| paths::identity(&file.path)).collect();
-    let mut outputs = Outputs::sparing(
-        inputs
-            .iter()
-            .filter(|input| !updated.contains(&paths::identity(input))),
-    );
+    let mut outputs = Outputs::sparing(inputs);
+    for file in files {
+        if matches!(file.role, FileRole::Edit(_)) {
+            outputs.allow(&file.path);
+        }
+    }
     for file in files {
         outputs.check(&file.path)?;
         file.check_replaceable(force.covers(&file.path))?;

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::earlier::{Force, History};
 use super::file::File;
-use crate::error::{Error, Result, Warning, WarningKind};
-use crate::files::paths;
+use crate::error::{Error, Result, Warning};
 use crate::files::unread::Unread;
 use crate::fit::Fit;
 use crate::format::count;
@@ -77,16 +76,6 @@ impl Subject {
             .frames
             .iter()
             .any(|entry| entry.hitbox_name.as_deref() == Some(role.name()))
-    }
-    /// Each frame's file, as a path from `folder`.
-    pub(crate) fn files_from(&self, folder: &Path) -> Vec<String> {
-        let mut files = Vec::new();
-        // Working a path out takes system calls, and most frames share their file.
-        for frames in self.art.frames_by_file() {
-            let file = paths::relative(&frames[0].file, folder);
-            files.extend(std::iter::repeat_n(file, frames.len()));
-        }
-        files
     }
     pub(crate) fn frames(&self) -> impl Iterator<Item = (&Frame, &FrameEntry)> {
         self.art.frames.iter().zip(&self.sprite.frames)
@@ -183,7 +172,7 @@ impl Output {
             let frames = count(entries, "frame");
             let cause =
                 format!("kept the earlier hitboxes of {frames} whose art could not be read");
-            let warning = Warning::new(WarningKind::Output, path, cause);
+            let warning = Warning::output(path, cause);
             self.warnings
                 .push(warning.with_fix("mend that art and export again"));
         }

@@ -3,8 +3,10 @@
 //! A key is the frame's name, led by its path if that name is not enough. Which names are enough
 //! changes as art comes and goes, so the earlier output is read, and a frame in it keeps its key.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use super::format::{Job, Subject};
 use super::mark::art_summary;
@@ -23,6 +25,16 @@ pub(crate) struct EarlierEntry {
     pub(crate) source: Option<String>,
     /// From its mark.
     pub(crate) art: Option<String>,
+}
+
+impl EarlierEntry {
+    pub(crate) fn new(key: &str, source: Option<&str>, art: Option<&str>) -> Self {
+        Self {
+            key: key.into(),
+            source: source.map(String::from),
+            art: art.map(String::from),
+        }
+    }
 }
 
 /// How this export's frames carry on from the earlier output.
@@ -47,46 +59,48 @@ pub(crate) struct Applicant<'a> {
     pub(crate) art: String,
 }
 
-/// A subject's frames. `stem` is its path among the subjects, and `folder` holds the output.
+/// The frames of some subjects. Each comes with its path among them, and `folder` holds the output.
 pub(crate) fn applicants<'a>(
     job: &Job,
-    subject: &'a Subject,
-    stem: &Path,
+    subjects: impl Iterator<Item = (&'a Subject, PathBuf)>,
     folder: &Path,
 ) -> Vec<Applicant<'a>> {
-    let stem = paths::with_slashes(stem);
-    let frames = &subject.art.frames;
-    let applicant = |(frame, file): (&'a Frame, String)| Applicant {
-        name: &frame.name,
-        // A lone image is named after its file, so its path says it all.
-        long_name: if frame.is_lone_image() && frames.len() == 1 {
-            stem.clone()
-        } else {
-            format!("{stem}/{}", frame.name)
-        },
-        source: frame_key(frame, &file),
-        former_source: job.past(frame).former.map(|(old, name)| {
-            let is_same_file = old == paths::tidy(&frame.file);
-            let old = paths::relative(&old, folder);
-            (
-                if frame.is_lone_image() {
-                    old
-                } else {
-                    format!("{old}#{name}")
+    let mut all = Vec::new();
+    for (Subject { art, .. }, stem) in subjects {
+        let stem = paths::with_slashes(&stem);
+        // Working a path out takes system calls, and most frames share their file.
+        for frames in art.frames_by_file() {
+            let file = paths::relative(&frames[0].file, folder);
+            let applicant = |frame: &'a Frame| Applicant {
+                name: &frame.name,
+                // A lone image is named after its file, so its path says it all.
+                long_name: match art.frames.len() {
+                    1 if frame.is_lone_image() => stem.clone(),
+                    _ => format!("{stem}/{}", frame.name),
                 },
-                is_same_file,
-            )
-        }),
-        art: art_summary([frame]),
-    };
-    frames
-        .iter()
-        .zip(subject.files_from(folder))
-        .map(applicant)
-        .collect()
+                source: frame_key(frame, &file),
+                former_source: former_source(job, frame, folder),
+                art: art_summary([frame]),
+            };
+            all.extend(frames.iter().map(applicant));
+        }
+    }
+    all
+}
+
+fn former_source(job: &Job, frame: &Frame, folder: &Path) -> Option<(String, bool)> {
+    let (file, name) = job.past(frame).former?;
+    let mut source = paths::relative(&file, folder);
+    if !frame.is_lone_image() {
+        source += &format!("#{name}");
+    }
+    Some((source, file == paths::tidy(&frame.file)))
 }
 
 impl Succession {
+    pub(crate) fn staying(&self) -> usize {
+        self.stays.iter().filter(|&&stays| stays).count()
+    }
     /// `likeness(entry, frame)` decides between frames that could each be an entry's successor. With
     /// `follows_cells`, an entry goes along with art that moves within its file.
     pub(crate) fn new(
@@ -99,13 +113,8 @@ impl Succession {
     ) -> Self {
         let mut predecessors = match_sources(earlier, frames, follows_cells);
         let matched: HashSet<usize> = predecessors.iter().flatten().copied().collect();
-        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
-        let mut by_art: HashMap<&str, Vec<usize>> = HashMap::new();
-        for (index, frame) in frames.iter().enumerate() {
-            by_name.entry(frame.name).or_default().push(index);
-            by_art.entry(&frame.art).or_default().push(index);
-        }
-
+        let by_name = (0..frames.len()).into_group_map_by(|&frame| frames[frame].name);
+        let by_art = (0..frames.len()).into_group_map_by(|&frame| &*frames[frame].art);
         let mut stays = vec![false; earlier.len()];
         for (index, entry) in earlier.iter().enumerate() {
             if matched.contains(&index) {
@@ -122,10 +131,8 @@ impl Succession {
                 .flatten();
             let is_free = |&frame: &usize| predecessors[frame].is_none();
             let suitability = |&frame: &usize| {
-                (
-                    share_a_path(&entry.key, &frames[frame].long_name),
-                    likeness(index, frame),
-                )
+                let is_alike = share_a_path(&entry.key, &frames[frame].long_name);
+                (is_alike, likeness(index, frame))
             };
             // Reversed, so that a tie goes to the first.
             let mut free: Vec<usize> = namesakes.copied().filter(is_free).collect();
@@ -160,12 +167,9 @@ fn match_sources(
     follows_cells: bool,
 ) -> Vec<Option<usize>> {
     // A frame that was exported twice has two entries. The first is popped first.
-    let mut by_source: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (index, entry) in earlier.iter().enumerate().rev() {
-        if let Some(source) = &entry.source {
-            by_source.entry(source).or_default().push(index);
-        }
-    }
+    let with_source = |index: usize| Some((earlier[index].source.as_deref()?, index));
+    let last_first = (0..earlier.len()).rev().filter_map(with_source);
+    let mut by_source = last_first.into_group_map();
     // Art that has moved comes first, since other art may have its old place by now.
     let of_former = |frame: &Applicant| {
         let (source, is_same_file) = frame.former_source.as_ref()?;
@@ -218,14 +222,8 @@ fn assign_keys(
     inherited: Vec<Option<String>>,
     mut taken: Vec<String>,
 ) -> Vec<String> {
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    for name in frames
-        .iter()
-        .map(|frame| frame.name)
-        .chain(taken.iter().map(String::as_str))
-    {
-        *uses.entry(name).or_default() += 1;
-    }
+    let names = frames.iter().map(|frame| frame.name);
+    let uses = names.chain(taken.iter().map(String::as_str)).counts();
     let mut old_keys = Vec::new();
     let mut new_keys = Vec::new();
     for (index, (frame, key)) in frames.iter().zip(inherited).enumerate() {
@@ -239,7 +237,7 @@ fn assign_keys(
     taken.push(RESERVED_KEY.into());
     let mut keys = [old_keys, new_keys].concat();
     let all = taken.iter_mut().chain(keys.iter_mut().map(|(_, key)| key));
-    make_unique(all.collect(), "~");
+    make_unique(all, "~");
     keys.order_by(Ord::cmp);
     keys.into_iter().map(|(_, key)| key).collect()
 }

@@ -6,7 +6,10 @@
 //! Editors round numbers when they save, so no hash of the text would do. The mark has a hash of the
 //! words, and a weighted sum of the numbers, which is compared with some slack.
 
+use itertools::Itertools;
+
 use crate::files::checksum;
+use crate::files::text::finite_number;
 use crate::format::number;
 use crate::hitboxes::fingerprint;
 use crate::source::Frame;
@@ -83,14 +86,10 @@ impl Part<'_> {
         let has_same_outline = old_art.split('/').next() == self.art.split('/').next();
         let keeps_mark = state == State::InDoubt
             || (state == State::Current && is_unchanged && has_same_outline);
-        (
-            state,
-            if keeps_mark {
-                old.into()
-            } else {
-                mark_of(self.fresh, self.art)
-            },
-        )
+        match keeps_mark {
+            true => (state, old.into()),
+            false => (state, mark_of(self.fresh, self.art)),
+        }
     }
 }
 
@@ -101,23 +100,33 @@ pub(crate) fn art_summary<'a>(frames: impl IntoIterator<Item = &'a Frame>) -> St
     let mut colors = String::new();
     for frame in frames {
         outlines += &fingerprint(&frame.mask);
-        colors.extend(
-            frame
-                .color_hash
-                .filter(|_| frame.is_full())
-                .map(|hash| hash.to_string()),
-        );
+        if let Some(hash) = frame.color_hash.filter(|_| frame.is_full()) {
+            colors += &hash.to_string();
+        }
     }
-    let hashes = [outlines, colors]
+    let texts = [outlines, colors]
         .into_iter()
-        .filter(|text| !text.is_empty())
-        .map(|text| short_hash(&text));
-    Vec::from_iter(hashes).join("/")
+        .filter(|text| !text.is_empty());
+    texts.map(|text| short_hash(&text)).join("/")
 }
 
 /// The art that a mark was written for.
 pub(crate) fn art_in(mark: &str) -> Option<&str> {
     mark.split(' ').nth(2)
+}
+
+/// For a part of a file that has no marks: the mark that it would have been given. `as_before` has
+/// the values that the last update wrote.
+pub(crate) fn former_mark(
+    found: &str,
+    is_untouched: bool,
+    as_before: impl FnOnce() -> Option<String>,
+) -> Option<String> {
+    if is_untouched {
+        return Some(mark_of(found, ""));
+    }
+    let written = as_before().filter(|_| !found.is_empty())?;
+    Some(mark_of(&written, ""))
 }
 
 /// Without `art`, the mark suits any.
@@ -157,11 +166,7 @@ impl Summary {
         let tokens =
             values.split(|letter: char| !letter.is_alphanumeric() && !".-_".contains(letter));
         for token in tokens.filter(|token| !token.is_empty()) {
-            match token
-                .parse::<f64>()
-                .ok()
-                .filter(|number| number.is_finite())
-            {
+            match finite_number(token) {
                 Some(number) => {
                     // No two weights are alike, so swapped numbers change the sum.
                     weight = (weight + GOLDEN_RATIO).fract();

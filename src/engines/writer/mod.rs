@@ -19,7 +19,7 @@ pub use format::GodotBody;
 pub(crate) use format::{
     CENTER, Format, Job, Output, Subject, TOP_LEFT, WriteOptions, as_fitted, has_packed_frames,
 };
-pub(crate) use keys::{Applicant, EarlierEntry, RESERVED_KEY, Succession, applicants};
+pub(crate) use keys::{EarlierEntry, RESERVED_KEY, Succession, applicants};
 pub(crate) use naming::{FreePaths, file_name};
 pub(crate) use refit::{Draft, Refit, ShapeChange, Skipped};
 pub(crate) use supply::Supply;

@@ -3,44 +3,30 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::format::Job;
-use crate::files::paths;
-use crate::files::paths::Anchor;
+use crate::files::paths::{self, Anchor};
 
 impl Job<'_> {
     /// Without its extension. `None` if there is no root.
     pub(crate) fn path_in_root(&self, art: &Path) -> Option<PathBuf> {
         let path = Anchor::new(self.root?).path_to(art).with_extension("");
-        Some(
-            path.components()
-                .filter(|part| matches!(part, Component::Normal(_)))
-                .collect(),
-        )
+        let is_name = |part: &Component| matches!(part, Component::Normal(_));
+        Some(path.components().filter(is_name).collect())
     }
 
     /// Each subject's path without its extension, from the root, or else from the deepest folder that
     /// holds them all.
     pub(crate) fn subject_paths(&self) -> Vec<PathBuf> {
+        let files = self.subjects.iter().map(|subject| &subject.art.file);
         if self.root.is_some() {
-            return self
-                .subjects
-                .iter()
-                .filter_map(|subject| self.path_in_root(&subject.art.file))
-                .collect();
+            return files.filter_map(|file| self.path_in_root(file)).collect();
         }
-        let files: Vec<PathBuf> = self
-            .subjects
-            .iter()
-            .map(|subject| paths::identity(&subject.art.file))
-            .collect();
+        let files = files.map(|file| paths::identity(file)).collect_vec();
         // Art that failed counts too, or the others' outputs would move while it is broken.
-        let folders = files
-            .iter()
-            .chain(&self.failed_art)
-            .map(|file| paths::folder_of(file));
-        let common = folders
-            .reduce(paths::common_folder)
-            .unwrap_or(Path::new(""));
+        let common =
+            paths::folder_of_all(files.iter().chain(&self.failed_art).map(PathBuf::as_path));
         let shorten = |file: &PathBuf| file.strip_prefix(common).unwrap_or(file).with_extension("");
         files.iter().map(shorten).collect()
     }

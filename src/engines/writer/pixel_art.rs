@@ -16,7 +16,7 @@ const SAMPLED_FRAMES: usize = 16;
 /// Whether most of its frames look like it. False if their colours were not kept.
 pub(crate) fn is_pixel_art(source: &Source) -> bool {
     let stride = source.frames.len().div_ceil(SAMPLED_FRAMES).max(1);
-    let drawn = source.frames.iter().filter(|frame| !frame.mask.is_empty());
+    let drawn = source.drawn();
     let images = drawn
         .step_by(stride)
         .filter_map(|frame| frame.colors.as_deref());

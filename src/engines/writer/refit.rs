@@ -38,13 +38,23 @@ pub(crate) struct Skipped {
     pub(crate) reason: String,
 }
 
+impl Skipped {
+    pub(crate) fn new(file: &Path, node: &str, reason: impl Into<String>) -> Self {
+        Self {
+            file: file.into(),
+            node: node.into(),
+            reason: reason.into(),
+        }
+    }
+}
+
 /// A game's file whose text is being changed, with a list of those changes.
 pub(crate) struct Draft {
     earlier: Earlier,
     pub(crate) text: String,
     changes: Vec<ShapeChange>,
+    skipped: Vec<Skipped>,
 }
-
 impl Draft {
     pub(crate) fn open(file: &Path) -> Result<Self> {
         let earlier = Earlier::read(file)?;
@@ -52,6 +62,7 @@ impl Draft {
             text: earlier.text.clone(),
             earlier,
             changes: Vec::new(),
+            skipped: Vec::new(),
         })
     }
 
@@ -68,8 +79,13 @@ impl Draft {
         });
     }
 
+    pub(crate) fn skip(&mut self, node: &str, reason: impl Into<String>) {
+        self.skipped.push(Skipped::new(self.path(), node, reason));
+    }
+
     pub(crate) fn finish(self, refit: &mut Refit) {
         refit.add_file(&self.earlier, self.text, self.changes);
+        refit.skipped.extend(self.skipped);
     }
 }
 

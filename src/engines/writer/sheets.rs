@@ -58,18 +58,10 @@ impl<'a> Sheet<'a> {
         let regions = self.frames.iter().map(|packed| packed.region);
         let size = regions.fold(Region::whole((1, 1)), Region::union);
         let mut pixels = RgbaImage::new(size.w, size.h);
-        for Packed {
-            frame,
-            part,
-            region,
-        } in &self.frames
-        {
-            imageops::replace(
-                &mut pixels,
-                &frame.picture(*part),
-                region.x.into(),
-                region.y.into(),
-            );
+        for packed in &self.frames {
+            let Region { x, y, .. } = packed.region;
+            let picture = packed.frame.picture(packed.part);
+            imageops::replace(&mut pixels, &picture, x.into(), y.into());
         }
         pixels
     }

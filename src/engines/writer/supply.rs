@@ -1,7 +1,7 @@
 //! Where the hitboxes come from that go into a game's own files: a fit, or a hitbox file.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::Result;
@@ -24,15 +24,11 @@ impl Supply {
     /// `sources` have the hitboxes of a hitbox file.
     pub(crate) fn of_stored(sources: Vec<Source>) -> Self {
         let mut stored: HashMap<PathBuf, Vec<Frame>> = HashMap::new();
-        for frame in sources
-            .into_iter()
-            .flat_map(|source| source.frames)
-            .filter(|frame| frame.turn == Turn::Upright)
-        {
-            stored
-                .entry(paths::identity(image_of(&frame)))
-                .or_default()
-                .push(frame);
+        for frame in sources.into_iter().flat_map(|source| source.frames) {
+            if frame.turn == Turn::Upright {
+                let image = paths::identity(frame.image_file());
+                stored.entry(image).or_default().push(frame);
+            }
         }
         Self {
             stored: Some(stored),
@@ -47,20 +43,14 @@ impl Supply {
     pub(crate) fn stored_for(&self, frame: &Frame) -> Option<Boxes> {
         let wanted = art_in_image(frame);
         let likeness = |other: &Frame| art_in_image(other).iou(&wanted);
-        let alike = self
-            .stored
-            .as_ref()?
-            .get(&paths::identity(image_of(frame)))?
-            .iter()
-            .filter(|other| likeness(other) >= MIN_LIKENESS);
-        let best = alike
-            .rev()
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+        let image = paths::identity(frame.image_file());
+        let of_image = self.stored.as_ref()?.get(&image)?.iter();
+        let best = of_image.min_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+        let best = best.filter(|best| likeness(best) >= MIN_LIKENESS)?;
         let mut boxes = best.hitboxes.as_deref()?.clone();
+        let shift = canvas_in_image(best) - canvas_in_image(frame);
         for hitbox in boxes.first.iter_mut().chain(boxes.further.values_mut()) {
-            *hitbox = hitbox
-                .clone()
-                .moved(canvas_in_image(best) - canvas_in_image(frame));
+            *hitbox = hitbox.clone().moved(shift);
         }
         Some(boxes)
     }
@@ -90,13 +80,8 @@ impl Supply {
     }
 }
 
-fn image_of(frame: &Frame) -> &Path {
-    frame.image.as_deref().unwrap_or(&frame.file)
-}
-
 fn canvas_in_image(frame: &Frame) -> Point {
-    Point::of_size((frame.region.x, frame.region.y))
-        - Point::of_size((frame.content.x, frame.content.y))
+    frame.region.corner() - frame.content.corner()
 }
 
 fn art_in_image(frame: &Frame) -> Rect {

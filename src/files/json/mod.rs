@@ -7,5 +7,5 @@ mod write;
 
 #[cfg(feature = "tools")]
 pub(crate) use patch::{patched, patched_object};
-pub(crate) use read::{Members, line_of, offset_of, or_default, parse, reason};
-pub(crate) use write::{to_line, to_string, write_json};
+pub(crate) use read::{Members, line_of, or_default, parse, reason, span_of};
+pub(crate) use write::{to_line, to_string, to_word, write_json};

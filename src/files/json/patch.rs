@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{Members, offset_of, parse, to_line};
+use super::{Members, parse, span_of, to_line};
 
 /// `text` with the content of `new`. What is the same keeps its bytes, and what is added is laid out
 /// like its neighbours.
@@ -26,20 +26,18 @@ fn within_margins(text: &str, change: impl FnOnce(&str) -> String) -> String {
 
 fn patched_value(text: &str, new: &Value) -> String {
     let old: Value = parse(text).unwrap_or_default();
-    let children: Vec<(String, &Value)> = match (&old, new) {
-        _ if to_line(&old) == to_line(new) => return text.into(),
-        (Value::Object(_), Value::Object(members)) => members
-            .iter()
-            .map(|(key, value)| (key.clone(), value))
-            .collect(),
-        (Value::Array(_), Value::Array(items)) => items
-            .iter()
-            .enumerate()
-            .map(|(index, item)| (item_key(index, item), item))
-            .collect(),
-        _ => return to_line(new),
-    };
-    patched_children(text, children.into_iter())
+    match (&old, new) {
+        _ if to_line(&old) == to_line(new) => text.into(),
+        (Value::Object(_), Value::Object(members)) => patched_children(
+            text,
+            members.iter().map(|(key, value)| (key.clone(), value)),
+        ),
+        (Value::Array(_), Value::Array(items)) => {
+            let keyed = |(index, item)| (item_key(index, item), item);
+            patched_children(text, items.iter().enumerate().map(keyed))
+        }
+        _ => to_line(new),
+    }
 }
 
 /// `text` is an object or a list.
@@ -54,14 +52,14 @@ fn patched_children(
     let mut end = 1;
     let mut indent = String::new();
     for (index, (key, value)) in members.into_iter().enumerate() {
-        let start = offset_of(text, value);
-        let lead = &text[end..start];
+        let span = span_of(text, value);
+        let lead = &text[end..span.start];
         let before_key = lead.split('"').next().unwrap_or_default();
         indent = before_key.rsplit(',').next().unwrap_or_default().into();
         pieces
             .entry(key.unwrap_or_else(|| item_key(index, &parse(value.get()).unwrap_or_default())))
             .or_insert((lead, value.get()));
-        end = start + value.get().len();
+        end = span.end;
     }
     let mut result = String::from(&text[..1]);
     for (place, (key, value)) in children.enumerate() {

@@ -1,6 +1,7 @@
 //! Reading JSON, with errors that give the line.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::de::{DeserializeOwned, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -70,15 +71,16 @@ pub(crate) fn reason(cause: &serde_json::Error) -> String {
     }
 }
 
-/// The byte of `text` at which `value`, a part of it, starts.
-pub(crate) fn offset_of(text: &str, value: &RawValue) -> usize {
-    let start = value.get().as_ptr().addr();
-    start.wrapping_sub(text.as_ptr().addr())
+/// The bytes of `text` that `value`, a part of it, has.
+pub(crate) fn span_of(text: &str, value: &RawValue) -> Range<usize> {
+    let address = value.get().as_ptr().addr();
+    let start = address.wrapping_sub(text.as_ptr().addr());
+    start..start.wrapping_add(value.get().len())
 }
 
 /// The line of `text` on which `value`, a part of it, starts.
 pub(crate) fn line_of(text: &str, value: &RawValue) -> usize {
-    text::line_at(text, offset_of(text, value))
+    text::line_at(text, span_of(text, value).start)
 }
 
 /// The members of an object or an array, unparsed and in order. Repeated keys are all kept.

@@ -5,6 +5,7 @@ use std::io::Write;
 
 use serde::Serialize;
 use serde_json::Serializer;
+use serde_json::Value;
 use serde_json::ser::{CompactFormatter, Formatter};
 
 /// Members down to this depth each get a line. Deeper ones stay on their record's line.
@@ -27,6 +28,11 @@ pub(crate) fn to_string(value: &impl Serialize) -> String {
 /// The whole value on one line.
 pub(crate) fn to_line(value: &impl Serialize) -> String {
     in_memory(value, BROKEN_LEVELS)
+}
+
+/// The same, but text goes without its quotes.
+pub(crate) fn to_word(value: &Value) -> String {
+    value.as_str().map_or_else(|| to_line(value), String::from)
 }
 
 fn in_memory(value: &impl Serialize, depth: usize) -> String {

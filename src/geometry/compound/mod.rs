@@ -5,13 +5,13 @@ mod validate;
 
 pub(crate) use fields::ShapeFields;
 use serde::Serialize;
-pub(crate) use validate::check_coordinates;
-pub(super) use validate::{check_reach, validated};
 
 use super::overlay::union;
 use super::rounded::{Rounded, steps_for};
-use super::{CURVE_STEPS, Point, Polygon, Rect, Shape};
+use super::{CURVE_STEPS, Point, Polygon, Primitive, Rect, Shape};
 use crate::error::Result;
+pub(crate) use validate::check_coordinates;
+pub(super) use validate::{check_reach, validated};
 
 /// The area of one hitbox: the union of some shapes.
 ///
@@ -116,6 +116,10 @@ impl Compound {
     /// Convex parts that cover it.
     pub(crate) fn parts(&self) -> impl Iterator<Item = Rounded> {
         self.shapes.iter().flat_map(Shape::parts)
+    }
+
+    pub(crate) fn primitives(&self) -> impl Iterator<Item = Primitive> {
+        self.shapes().iter().flat_map(Shape::primitives)
     }
 
     /// The same area as one shape, for measuring and drawing. Several shapes become a polygon whose

@@ -151,7 +151,7 @@ pub(crate) fn prepare(source: &mut Source) {
             .roles
             .roles
             .iter()
-            .any(|role| Role::OF_CHARACTERS.contains(role));
+            .any(|role| role.is_of_characters());
         let rest = resting
             .first()
             .filter(|_| stands)

@@ -1,8 +1,9 @@
 //! Finds the files that are one character's animations, going by their names.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::ffi::OsStr;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::rule::{ArtFile, Rule};
@@ -72,11 +73,9 @@ const PLAIN_FOLDERS: &[&str] = &[
 /// The byte at which a path first names an animation, and which. Only its last two parts count.
 fn animation_in(path: &str) -> Option<(usize, &'static str)> {
     let known = [RESTS[0], RESTS[1], ATTACKS, DEATHS, ACTIONS].concat();
-    let start = path
-        .rmatch_indices('/')
-        .nth(1)
-        .map_or(0, |(slash, _)| slash + 1);
-    let name_start = path.rfind('/').map_or(0, |slash| slash + 1);
+    let mut starts = path.rmatch_indices('/').map(|(slash, _)| slash + 1);
+    let name_start = starts.next().unwrap_or(0);
+    let start = starts.next().unwrap_or(0);
     let is_folder_of_one = words(&path[start..name_start]).len() == 1;
     let start = if is_folder_of_one { start } else { name_start };
     let end = path
@@ -89,12 +88,12 @@ fn animation_in(path: &str) -> Option<(usize, &'static str)> {
 }
 
 /// What comes before the animation's name, if there are several `paths` and it is the same in all.
-pub(super) fn shared_prefix<'a>(paths: impl Iterator<Item = &'a String>) -> Option<&'a str> {
-    let prefixes: Vec<Option<&str>> = paths
-        .map(|path| Some(&path[..animation_in(path)?.0]))
-        .collect();
-    let is_shared = prefixes.len() > 1 && prefixes.iter().all(|prefix| *prefix == prefixes[0]);
-    prefixes.first().copied()?.filter(|_| is_shared)
+pub(super) fn shared_prefix<'a>(
+    paths: impl ExactSizeIterator<Item = &'a String>,
+) -> Option<&'a str> {
+    let are_several = paths.len() > 1;
+    let mut prefixes = paths.map(|path| Some(&path[..animation_in(path)?.0]));
+    prefixes.all_equal_value().ok()?.filter(|_| are_several)
 }
 /// The roles of a sprite with animations of these names. There are none unless it rests or walks, and also moves or fights.
 pub(super) fn roles_for<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'static str> {
@@ -162,12 +161,9 @@ pub(super) fn join(art: &mut [ArtFile], survey: &Survey) -> Vec<Rule> {
                 && paths::stem(file.path.as_ref())
                     .ends_with(|last: char| last.is_ascii_digit() || last == ')')
         };
-        keys.extend(
-            files
-                .iter()
-                .any(is_numbered)
-                .then(|| ("animation", json!("auto"))),
-        );
+        if files.iter().any(is_numbered) {
+            keys.push(("animation", json!("auto")));
+        }
         for file in &mut files {
             file.roles.clear();
             file.is_animated = false;
@@ -175,17 +171,14 @@ pub(super) fn join(art: &mut [ArtFile], survey: &Survey) -> Vec<Rule> {
                 .retain(|(key, _)| *key != "animation" || file.is_declared);
         }
         names.push(name_of(&prefix, survey));
+        let animations = animations.iter().join(", ");
         rules.push(Rule {
-            comment: format!(
-                "A character in {} files: {}.",
-                files.len(),
-                Vec::from_iter(animations).join(", ")
-            ),
+            comment: format!("A character in {} files: {animations}.", files.len()),
             paths: globs_for(&prefix, files.iter().map(|file| &file.path), survey),
             keys,
         });
     }
-    make_unique(names.iter_mut().collect(), "-");
+    make_unique(names.iter_mut(), "-");
     for (rule, name) in rules.iter_mut().zip(names) {
         rule.keys.insert(0, ("sprite", json!(name)));
     }
@@ -194,31 +187,22 @@ pub(super) fn join(art: &mut [ArtFile], survey: &Survey) -> Vec<Rule> {
 
 fn name_of(prefix: &str, survey: &Survey) -> String {
     let whole = paths::identity(&survey.folder).join(prefix);
-    let parts = Path::new(&whole)
-        .iter()
-        .rev()
-        .map(|part| part.to_string_lossy());
-    let mut names = parts.map(|part| {
-        part.trim_matches(|letter: char| !letter.is_alphanumeric())
-            .to_string()
-    });
-    let name = names
-        .find(|name| !name.is_empty() && !PLAIN_FOLDERS.contains(&name.to_lowercase().as_str()));
-    name.unwrap_or("sprite".into())
+    for part in whole.iter().rev().map(OsStr::to_string_lossy) {
+        let name = part.trim_matches(|letter: char| !letter.is_alphanumeric());
+        if !name.is_empty() && !PLAIN_FOLDERS.contains(&name.to_lowercase().as_str()) {
+            return name.into();
+        }
+    }
+    "sprite".into()
 }
 
 /// A character's sheets nearly always have one cell, so the sure ones settle the others.
 fn share_grid(files: &mut [&mut ArtFile]) {
-    let mut votes: BTreeMap<[u32; 2], usize> = BTreeMap::new();
-    for file in files.iter().filter(|file| file.doubt.is_none()) {
-        if let Some(grid) = file
-            .cut
-            .filter(|grid| grid.margin == [0, 0] && grid.spacing == [0, 0])
-        {
-            *votes.entry(grid.cell).or_default() += 1;
-        }
-    }
-    let Some((cell, count)) = votes.into_iter().max_by_key(|&(_, count)| count) else {
+    let sure = files.iter().filter(|file| file.doubt.is_none());
+    let grids = sure.filter_map(|file| file.cut);
+    let plain = grids.filter(|grid| grid.margin == [0, 0] && grid.spacing == [0, 0]);
+    let votes = plain.counts_by(|grid| grid.cell).into_iter();
+    let Some((cell, count)) = votes.max_by_key(|&(cell, count)| (count, cell)) else {
         // Loose frames are not sheets.
         for file in files.iter_mut().filter(|file| file.cut.is_none()) {
             file.doubt = None;

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::engines::Target;
-use crate::engines::godot::read::Library;
-use crate::engines::survey::Survey;
+use crate::engines::godot::read::{Library, PROJECT_FILE};
+use crate::engines::survey::{Keyframe, SceneAnimation, SpriteNode, Survey};
 use crate::files::paths;
 use crate::mask::Region;
 use crate::options::ReadOptions;
 use crate::project::art::scenes_with_shapes;
-
-const PROJECT_FILE: &str = "project.godot";
 
 pub(super) struct GodotProject {
     pub(super) target: Target,
@@ -39,51 +39,39 @@ impl GodotProject {
             .ancestors()
             .find(|above| above.join(PROJECT_FILE).is_file());
         let within = files.iter().filter(|file| file.ends_with(PROJECT_FILE));
-        let roots: Vec<PathBuf> = within
+        let inner = within
             .map(|file| paths::identity(paths::folder_of(file)))
-            .collect();
-        let root = around.or(roots.first().map(PathBuf::as_path))?;
-
-        let output = if around.is_some() {
-            whole.join("hitboxes")
-        } else {
-            root.join("hitboxes")
-        };
-        let library = Library::around(&root.join(PROJECT_FILE));
+            .next();
+        let file = around.or(inner.as_deref())?.join(PROJECT_FILE);
+        let output = around
+            .map_or(paths::folder_of(&file), |_| &whole)
+            .join("hitboxes");
+        let has_shapes = scenes_with_shapes(&file).iter().any(Result::is_ok);
+        let library = Library::around(&file);
         Some(Self {
             animations: animations_in(&library),
-            solid_tiles: solid_tiles_in(&library),
-            target: Target::godot_for(&root.join(PROJECT_FILE)),
-            file: paths::relative(&root.join(PROJECT_FILE), &whole),
-            output: scenes_with_shapes(&root.join(PROJECT_FILE))
-                .iter()
-                .all(Result::is_err)
-                .then(|| paths::relative(&output, &whole) + "/"),
+            solid_tiles: solid_tiles_in(&file, &library),
+            target: Target::godot_for(&file),
+            file: paths::relative(&file, &whole),
+            output: (!has_shapes).then(|| paths::relative(&output, &whole) + "/"),
         })
     }
 }
 
 fn animations_in(library: &Library) -> HashMap<PathBuf, Vec<Played>> {
     let mut by_image: HashMap<PathBuf, Vec<Played>> = HashMap::new();
-    for animation in Survey::animated_sprites(library)
-        .iter()
-        .flat_map(|sprite| &sprite.animations)
+    let sprites = Survey::animated_sprites(library).into_iter();
+    for SceneAnimation {
+        name, keyframes, ..
+    } in sprites.flat_map(|sprite| sprite.animations)
     {
-        let keyframes = &animation.keyframes;
-        let image = keyframes[0].image();
-        let Some(name) = animation
-            .name
-            .clone()
-            .filter(|_| keyframes.iter().all(|each| each.image() == image))
-        else {
+        let image = keyframes.iter().map(Keyframe::image).all_equal_value();
+        let (Some(name), Ok(image)) = (name, image) else {
             continue;
         };
         let known = by_image.entry(paths::identity(image)).or_default();
         if known.iter().all(|other| other.name != name) {
-            let regions = keyframes
-                .iter()
-                .map(|keyframe| keyframe.frame.region)
-                .collect();
+            let regions = keyframes.iter().map(|each| each.frame.region).collect();
             known.push(Played {
                 name,
                 regions,
@@ -94,19 +82,12 @@ fn animations_in(library: &Library) -> HashMap<PathBuf, Vec<Played>> {
     by_image
 }
 
-fn solid_tiles_in(library: &Library) -> HashMap<PathBuf, Vec<Region>> {
-    let survey = Survey::of(
-        &library.root.join(PROJECT_FILE),
-        library,
-        &ReadOptions::default(),
-    );
-    let mut by_image: HashMap<PathBuf, Vec<Region>> = HashMap::new();
-    for tile in survey.sprite_nodes.iter().filter(|node| node.is_tile()) {
-        let keyframe = &tile.animations[0].keyframes[0];
-        by_image
-            .entry(paths::identity(keyframe.image()))
-            .or_default()
-            .push(keyframe.frame.region);
-    }
-    by_image
+fn solid_tiles_in(project_file: &Path, library: &Library) -> HashMap<PathBuf, Vec<Region>> {
+    let survey = Survey::of(project_file, library, &ReadOptions::default());
+    let tiles = survey.sprite_nodes.iter().filter(|node| node.is_tile());
+    let place = |tile: &Keyframe| (paths::identity(tile.image()), tile.frame.region);
+    tiles
+        .flat_map(SpriteNode::keyframes)
+        .map(place)
+        .into_group_map()
 }

@@ -70,24 +70,16 @@ impl Proposal {
         let names = characters
             .iter()
             .flat_map(|rule| rule.keys.first()?.1.as_str());
+        let doubtful = art.iter().filter(|file| file.doubt.is_some());
         let mut proposal = Self {
             file,
             art: art.len(),
             sheets: art.iter().filter(|file| file.cut.is_some()).count(),
-            doubtful: art
-                .iter()
-                .filter(|file| file.doubt.is_some())
-                .map(|file| file.path.clone())
-                .collect(),
+            doubtful: doubtful.map(|file| file.path.clone()).collect(),
             characters: names.map(String::from).collect(),
             excluded: excluded.into_iter().collect(),
             export: survey.godot.as_ref().and_then(|godot| godot.output.clone()),
-            watched: survey
-                .godot
-                .as_ref()
-                .filter(|godot| godot.output.is_none())
-                .map(|godot| godot.file.clone())
-                .or(survey.prefabs.clone()),
+            watched: survey.watched().next(),
             text: String::new(),
         };
         proposal.text = text::write(&proposal.excluded, &survey, &art, characters);

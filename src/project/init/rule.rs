@@ -1,6 +1,6 @@
 //! The parts of a project file that is being drafted.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::files::globs::Glob;
 use crate::source::Grid;
@@ -15,6 +15,16 @@ pub(super) struct Rule {
     /// Globs.
     pub(super) paths: Vec<String>,
     pub(super) keys: Keys,
+}
+
+impl Rule {
+    pub(super) fn new(comment: &str, paths: Vec<String>, keys: Keys) -> Self {
+        Self {
+            comment: comment.into(),
+            paths,
+            keys,
+        }
+    }
 }
 
 /// A file that is to get hitboxes.
@@ -42,6 +52,27 @@ pub(super) struct ArtFile {
     pub(super) may_join: bool,
     /// If it was exported before, the keys that read and fit it as it was then.
     pub(super) exported_with: Option<Keys>,
+}
+
+impl ArtFile {
+    /// Those that say how it is read.
+    pub(super) fn reading_keys(&self) -> Keys {
+        let cut = self.cut.map(grid_keys).unwrap_or_default();
+        [cut, self.solid_keys.clone()].concat()
+    }
+
+    /// Those of its own rule.
+    pub(super) fn keys(&self) -> Keys {
+        let mut keys = [self.reading_keys(), self.frame_keys.clone()].concat();
+        keys.extend(self.is_animated.then(|| ("animation", json!("auto"))));
+        match self.roles[..] {
+            [] if self.has_shapes => keys.push(("role", json!(false))),
+            [] => {}
+            [only] => keys.push(("role", json!(only))),
+            _ => keys.push(("role", json!(self.roles))),
+        }
+        keys
+    }
 }
 
 /// The glob for just this path.

@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::characters::{is_a_belonging, roles_for};
 use super::godot::Played;
-use super::rule::{ArtFile, Keys, grid_keys};
-use super::scenery;
-use super::scenery::{Exclusion, has_word};
+use super::rule::{ArtFile, Keys};
+use super::scenery::{self, Exclusion, has_word};
 use super::survey::Survey;
 use crate::engines::godot::read::Content;
-use crate::engines::unity::meta::single_pivot;
 use crate::files::paths;
 use crate::format::hex_color;
 use crate::hitboxes::{StoredArt, StoredHitboxes};
@@ -63,10 +62,8 @@ const FULL_CELL_SHARE: f64 = 0.25;
 /// `path` starts at the survey's folder.
 pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion> {
     let on_disk = survey.folder.join(path);
-    if let Some((earlier, art)) = survey
-        .earlier
-        .as_ref()
-        .and_then(|earlier| Some((earlier, earlier.art_of(&on_disk)?)))
+    if let Some(earlier) = &survey.earlier
+        && let Some(art) = earlier.art_of(&on_disk)
     {
         return taken_over(path, earlier, art);
     }
@@ -90,16 +87,10 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
         return Ok(file);
     }
     if whole.kind != SourceKind::Still {
-        let is_tiles = whole.kind == SourceKind::Tileset && is_terrain(&whole);
-        let names = whole
-            .animations
-            .iter()
-            .map(|animation| animation.name.as_str());
-        file.roles = if is_tiles {
-            vec!["tile"]
-        } else {
-            roles_for(names)
-        };
+        file.roles = roles_for(whole.animations.iter().map(|each| &*each.name));
+        if whole.kind == SourceKind::Tileset && is_terrain(&whole) {
+            file.roles = vec!["tile"];
+        }
         return Ok(file);
     }
 
@@ -115,7 +106,7 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
     let is_named_as_sheet = has_word(&paths::stem(&on_disk), &[TILE_WORDS, SHEET_WORDS].concat());
     file.is_declared = declared.is_some();
     file.cut = declared.map(|(grid, _)| grid);
-    if single_pivot(&on_disk).is_some() {
+    if survey.games.single_pivot(&on_disk).is_some() {
         if scenery::looks_like_a_background(mask) {
             return Err(background());
         }
@@ -133,12 +124,8 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
         if (!is_step || is_plain())
             && let Ok(guessed) = read(&options.clone().with_slicing(Slicing::Auto))
         {
-            take_guess(
-                &mut file,
-                &guessed,
-                (is_likely, is_named_as_tiles),
-                &is_plain,
-            );
+            let signs = (is_likely, is_named_as_tiles);
+            take_guess(&mut file, &guessed, signs, &is_plain);
         }
         let has_gutters =
             file.cut.is_some_and(|grid| grid.spacing != [0, 0]) && file.doubt.is_none();
@@ -148,30 +135,18 @@ pub(super) fn look_at(path: &str, survey: &Survey) -> Result<ArtFile, Exclusion>
         }
     }
     if let Some(grid) = file.cut {
-        let cut = read(&options_of(
-            &[
-                file.solid_keys.clone(),
-                file.cut.map(grid_keys).unwrap_or_default(),
-            ]
-            .concat(),
-        ))?;
+        let cut = read(&options_of(&file.reading_keys()))?;
         let content = declared.map(|(_, content)| content);
-        let played = survey
-            .godot
-            .as_ref()
-            .and_then(|godot| godot.animations.get(&paths::identity(&on_disk)));
+        let in_game = survey.godot.as_ref().map(|godot| &godot.animations);
+        let played = in_game.and_then(|all| all.get(&paths::identity(&on_disk)));
         let is_frames = content == Some(Content::Frames) || played.is_some();
         if content == Some(Content::Tiles)
             || (!is_frames && (is_named_as_tiles || is_terrain(&cut)))
         {
             propose_tiles(&mut file, grid, survey)?;
         } else {
-            propose_animations(
-                &mut file,
-                (&cut, grid),
-                played.map_or(&[], Vec::as_slice),
-                is_frames,
-            );
+            let played = played.map_or(&[][..], Vec::as_slice);
+            propose_animations(&mut file, (&cut, grid), played, is_frames);
         }
     }
     Ok(file)
@@ -196,7 +171,7 @@ fn propose_tiles(file: &mut ArtFile, grid: Grid, survey: &Survey) -> Result<(), 
             ));
         }
         Some(Some(regions)) => {
-            let ranges = Vec::from_iter(ranges_in(&cells_at(regions, grid)));
+            let ranges = ranges_at(regions, grid);
             file.frame_keys
                 .extend((!ranges.is_empty()).then(|| ("solid", json!(ranges))));
         }
@@ -222,7 +197,7 @@ fn propose_animations(
     let mut spans = Vec::new();
     for Played { name, regions, .. } in played {
         // A rule can name only cells that follow each other.
-        if let [only] = &Vec::from_iter(ranges_in(&cells_at(regions, grid)))[..] {
+        if let [only] = &ranges_at(regions, grid)[..] {
             spans.push(format!("{}={only}", name.replace('=', "_")));
         }
     }
@@ -238,39 +213,22 @@ fn propose_animations(
     }
     if spans.len() < 2 && !file.roles.is_empty() && grid.rows.min(grid.columns) > 1 {
         // A character's sheet mostly has an animation in each row.
-        let drawn = Vec::from_iter(
-            sheet
-                .frames
-                .iter()
-                .filter(|frame| !frame.mask.is_empty())
-                .map(|frame| frame.index),
-        );
-        let row_of = |index: usize| index / grid.columns as usize;
-        let span = |row: &[usize]| {
-            format!(
-                "row{}={}-{}",
-                row_of(row[0]) + 1,
-                row[0],
-                row[row.len() - 1]
-            )
-        };
-        spans = drawn
-            .chunk_by(|&a, &b| row_of(a) == row_of(b))
-            .map(span)
-            .collect();
+        let drawn = sheet.drawn().map(|frame| frame.index).collect_vec();
+        let row_of = |index: usize| index / grid.columns as usize + 1;
+        let span = |row: &[usize]| format!("row{}={}", row_of(row[0]), range_of(row));
+        let rows = drawn.chunk_by(|&a, &b| row_of(a) == row_of(b));
+        spans = rows.map(span).collect();
     }
     if spans.len() > 1 {
         file.frame_keys.push(("animation", json!(spans)));
     } else {
         file.is_animated = is_frames || !file.roles.is_empty();
     }
-    let mut rates = Vec::from_iter(
-        played
-            .iter()
-            .filter(|each| each.regions.len() > 1 && each.seconds > 0.0)
-            .map(|each| (1.0 / each.seconds).round() as u32),
-    );
-    rates.sort_unstable();
+    let moving = played
+        .iter()
+        .filter(|each| each.regions.len() > 1 && each.seconds > 0.0);
+    let rates = moving.map(|each| (1.0 / each.seconds).round() as u32);
+    let rates = rates.sorted().collect_vec();
     let rate = rates
         .get(rates.len() / 2)
         .filter(|rate| (1..=120).contains(*rate) && **rate != 10);
@@ -278,21 +236,17 @@ fn propose_animations(
         .extend(rate.map(|rate| ("fps", json!(rate))));
 }
 
-/// The indices of the cells that are among `regions`, in order.
-fn cells_at(regions: &[Region], grid: Grid) -> Vec<usize> {
+/// The indices of the cells that are among `regions`, as ranges.
+fn ranges_at(regions: &[Region], grid: Grid) -> Vec<String> {
     let corners: HashSet<(u32, u32)> = regions.iter().map(|region| (region.x, region.y)).collect();
-    let cells = grid.regions().enumerate();
-    cells
-        .filter(|(_, cell)| corners.contains(&(cell.x, cell.y)))
-        .map(|(index, _)| index)
-        .collect()
+    let is_among_them = |cell: Region| corners.contains(&(cell.x, cell.y));
+    let cells = grid.regions().positions(is_among_them).collect_vec();
+    cells.chunk_by(|a, b| a + 1 == *b).map(range_of).collect()
 }
 
 /// As `FROM-TO`.
-fn ranges_in(indices: &[usize]) -> impl Iterator<Item = String> {
-    indices
-        .chunk_by(|a, b| a + 1 == *b)
-        .map(|run| format!("{}-{}", run[0], run[run.len() - 1]))
+fn range_of(indices: &[usize]) -> String {
+    format!("{}-{}", indices[0], indices[indices.len() - 1])
 }
 
 fn read(file: &Path, options: ReadOptions) -> Result<Source, Exclusion> {
@@ -317,11 +271,13 @@ fn taken_over(path: &str, earlier: &StoredHitboxes, art: &StoredArt) -> Result<A
     }
     .to_record();
     let mut keys = vec![("role", record.shift_remove("role").unwrap_or(json!([])))];
-    keys.extend(
-        FLAGS
-            .iter()
-            .filter_map(|flag| Some((flag.name, record.shift_remove(flag.name)?))),
-    );
+    for flag in FLAGS {
+        keys.extend(
+            record
+                .shift_remove(flag.name)
+                .map(|value| (flag.name, value)),
+        );
+    }
     Ok(ArtFile {
         path: path.into(),
         cut: grid.filter(|_| was_guessed),
@@ -359,11 +315,7 @@ fn take_guess(
     (is_likely, is_named_as_tiles): (bool, bool),
     is_plain: &dyn Fn() -> bool,
 ) {
-    let Some((layout, grid)) = guessed
-        .layout
-        .as_ref()
-        .and_then(|layout| Some((layout, layout.grid?)))
-    else {
+    let Some((layout, grid)) = guessed.layout.as_ref().zip(guessed.grid()) else {
         return;
     };
     // A wall that repeats one brick is one object.
@@ -393,12 +345,8 @@ fn take_guess(
 }
 
 fn is_terrain(sheet: &Source) -> bool {
-    let sizes: HashSet<_> = sheet.frames.iter().map(|frame| frame.mask.size()).collect();
-    let drawn = sheet
-        .frames
-        .iter()
-        .filter(|frame| !frame.mask.is_empty())
-        .count();
+    let sizes = sheet.frames.iter().map(|frame| frame.mask.size());
+    let drawn = sheet.drawn().count();
     let full = sheet.frames.iter().filter(|frame| frame.is_full()).count();
-    sizes.len() == 1 && full as f64 >= FULL_CELL_SHARE * drawn.max(1) as f64
+    sizes.dedup().count() == 1 && full as f64 >= FULL_CELL_SHARE * drawn.max(1) as f64
 }

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::godot::GodotProject;
 use super::rule::glob_of;
 use crate::engines::gamemaker::GameMakerGame;
@@ -12,8 +14,8 @@ use crate::engines::games::read_scene;
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::hitboxes::{HitboxFile, StoredHitboxes};
-use crate::load::folder::{Admission, Slicer};
-use crate::load::{Batch, Games, Loader, folder};
+use crate::load::folder::{self, Admission, Slicer};
+use crate::load::{Batch, Games, Loader};
 use crate::options::ReadOptions;
 use crate::sorting::Sorting;
 use crate::source::names::run_of;
@@ -47,6 +49,14 @@ impl Survey {
         Some(paths::with_slashes(path.strip_prefix(&self.folder).ok()?))
     }
 
+    /// The files or the globs of the game's own shapes.
+    pub(super) fn watched(&self) -> impl Iterator<Item = String> {
+        let godot = self.godot.iter().filter(|godot| godot.output.is_none());
+        godot
+            .map(|own| glob_of(&own.file))
+            .chain(self.prefabs.clone())
+    }
+
     pub(super) fn of(folder: &Path) -> Result<Self> {
         let folder = paths::or_current(folder);
         if !folder.is_dir() {
@@ -58,9 +68,8 @@ impl Survey {
         let all_files = RefCell::new(Vec::new());
         let skipped = RefCell::new(BTreeMap::new());
         let skip = |path: &Path, reason: &str| {
-            skipped
-                .borrow_mut()
-                .insert(glob_of(&within(path)), reason.to_string());
+            let glob = glob_of(&within(path));
+            skipped.borrow_mut().insert(glob, reason.to_string());
         };
         let admit = |path: &Path, is_folder: bool| {
             if !is_folder {
@@ -80,25 +89,15 @@ impl Survey {
         // that was exported before must keep the frames that the game knows.
         let is_taken = |(image, slicer): &(PathBuf, Slicer)| {
             let is_resource = matches!(paths::extension(&slicer.file).as_str(), "meta" | "tres");
-            slicer.is_readable
-                && is_resource
-                && earlier
-                    .as_ref()
-                    .is_none_or(|earlier| earlier.art_of(image).is_none())
+            let is_new = earlier.iter().all(|own| own.art_of(image).is_none());
+            slicer.is_readable && is_resource && is_new
         };
-        let named: BTreeSet<PathBuf> = slicers
-            .0
-            .into_iter()
-            .filter(is_taken)
-            .map(|(_, slicer)| slicer.file)
-            .collect();
+        let taken = slicers.0.into_iter().filter(is_taken);
+        let named: BTreeSet<PathBuf> = taken.map(|(_, slicer)| slicer.file).collect();
         if !named.is_empty() {
-            let admit = |path: &Path, is_folder: bool| {
-                if named.contains(path) {
-                    Admission::Named
-                } else {
-                    admit(path, is_folder)
-                }
+            let admit = |path: &Path, is_folder: bool| match named.contains(path) {
+                true => Admission::Named,
+                false => admit(path, is_folder),
             };
             found = folder::search(folder, &loader, &admit).0;
         }
@@ -112,20 +111,16 @@ impl Survey {
 
         let has_shapes =
             |file: &&PathBuf| matches!(read_scene(file, &ReadOptions::default()), Ok(Some(_)));
-        let has_colliders = all_files
-            .iter()
-            .filter(|file| paths::extension(file) == "prefab")
-            .find(has_shapes);
-        let fonts = all_files
-            .iter()
-            .filter(|file| paths::extension(file) == "fnt");
-        let mut runs = HashMap::new();
-        for run in art.iter().filter_map(|file| run_of(&within(file))) {
-            *runs.entry(run).or_default() += 1;
-        }
+        let ending_in = |wanted: &'static str| {
+            all_files
+                .iter()
+                .filter(move |file| paths::extension(file) == wanted)
+        };
+        let has_colliders = ending_in("prefab").find(has_shapes);
+        let fonts = ending_in("fnt");
         Ok(Self {
             folder: folder.into(),
-            runs,
+            runs: art.iter().filter_map(|file| run_of(&within(file))).counts(),
             art: art.iter().map(|file| within(file)).collect(),
             skipped: skipped.into_inner(),
             fonts: fonts

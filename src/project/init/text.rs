@@ -1,11 +1,12 @@
 //! Writes a proposal as TOML that a person can go on with.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::json;
 
-use super::rule::{ArtFile, Keys, Rule, glob_of, grid_keys};
+use super::characters::shared_prefix;
+use super::rule::{ArtFile, Rule, glob_of, grid_keys};
 use super::survey::{Survey, globs_for};
 use crate::files::{json, paths};
 use crate::project::file::{DEFAULT_HITBOX_FILE, VERSION};
@@ -55,12 +56,10 @@ pub(super) fn write(
 ) -> String {
     let mut text = format!("{INTRODUCTION}version = {VERSION}\n");
     let is_name_taken = survey.folder.join(DEFAULT_HITBOX_FILE).exists();
-    let new_name = if is_name_taken {
-        "spritebounds-hitboxes.json"
-    } else {
-        DEFAULT_HITBOX_FILE
-    };
-    let hitbox_file = survey.earlier_path().unwrap_or(new_name.into());
+    let prefix = if is_name_taken { "spritebounds-" } else { "" };
+    let hitbox_file = survey
+        .earlier_path()
+        .unwrap_or(format!("{prefix}{DEFAULT_HITBOX_FILE}"));
     text += &format!("hitboxes = {}\n", json::to_line(&hitbox_file));
     if !excluded.is_empty() {
         text += "\n# Art that seems to need no hitboxes.\nexclude = [\n";
@@ -73,147 +72,85 @@ pub(super) fn write(
     // Art that comes later is likely to go into the same top folder, but not only into its deepest.
     let common = common_folder(art.iter().map(|file| &file.path));
     let top = common.split_inclusive('/').next().unwrap_or_default();
-    let mut rules = vec![Rule {
-        comment: "All the art: for each frame, the simplest shape that matches what a player sees."
-            .into(),
-        paths: vec![glob_of(top) + "**"],
-        keys: vec![("role", json!("object"))],
-    }];
-    let sliced = art
-        .iter()
-        .map(|file| &file.path)
-        .filter(|path| survey.engine_slices.contains(path));
+    let comment =
+        "All the art: for each frame, the simplest shape that matches what a player sees.";
+    let keys = vec![("role", json!("object"))];
+    let mut rules = vec![Rule::new(comment, vec![glob_of(top) + "**"], keys)];
+    let paths = art.iter().map(|file| &file.path);
+    let sliced = paths.filter(|path| survey.engine_slices.contains(path));
     let sliced: Vec<String> = sliced.map(|path| glob_of(path)).collect();
     if !sliced.is_empty() {
-        rules.push(Rule {
-            comment: "The engine's own slices. Each of these files takes the place of its images."
-                .into(),
-            paths: sliced,
-            keys: Vec::new(),
-        });
+        let comment = "The engine's own slices. Each of these files takes the place of its images.";
+        rules.push(Rule::new(comment, sliced, Vec::new()));
     }
     rules.extend(taken_over(survey, art));
     rules.extend(characters);
     for rule in of_files(art, survey) {
         // A character whose sheets are all cut alike needs only its one entry.
-        match rules[1..]
-            .iter_mut()
-            .find(|earlier| earlier.paths == rule.paths)
-        {
+        match rules[1..].iter_mut().find(|own| own.paths == rule.paths) {
             Some(earlier) => earlier.keys.extend(rule.keys),
             None => rules.push(rule),
         }
     }
-    let godot = survey.godot.as_ref().filter(|godot| godot.output.is_none());
-    for glob in godot
-        .map(|godot| glob_of(&godot.file))
-        .into_iter()
-        .chain(survey.prefabs.clone())
-    {
+    for glob in survey.watched() {
         let comment =
-            "The shapes in the game's own scenes. `check` fails when the art under one changes."
-                .into();
-        rules.push(Rule {
-            comment,
-            paths: vec![glob],
-            keys: Vec::new(),
-        });
+            "The shapes in the game's own scenes. `check` fails when the art under one changes.";
+        rules.push(Rule::new(comment, vec![glob], Vec::new()));
     }
     for rule in &rules {
         text += &rule_text(rule);
     }
     text += &left_whole(art);
-    if let Some((godot, output)) = survey
-        .godot
-        .as_ref()
-        .and_then(|godot| Some((godot, godot.output.as_ref()?)))
+    if let Some(godot) = &survey.godot
+        && let Some(output) = &godot.output
     {
         text += "\n# For the Godot project: a scene for each sprite, and its tiles with their collision.\n[[export]]\n";
-        text += &format!(
-            "to = \"{}\"\noutput = {}\n",
-            godot.target.name(),
-            json::to_line(output)
-        );
+        let (target, output) = (godot.target.name(), json::to_line(output));
+        text += &format!("to = \"{target}\"\noutput = {output}\n");
     }
     text
 }
 
 /// A rule for each way in which an earlier export read and fitted some of the art.
 fn taken_over(survey: &Survey, art: &[ArtFile]) -> Vec<Rule> {
-    let mut files_by_keys: BTreeMap<String, (&Keys, Vec<&String>)> = BTreeMap::new();
-    for file in art {
-        if let Some(keys) = &file.exported_with {
-            files_by_keys
-                .entry(json::to_line(keys))
-                .or_insert((keys, Vec::new()))
-                .1
-                .push(&file.path);
-        }
-    }
+    let exported = art.iter().filter(|file| file.exported_with.is_some());
+    let groups = exported.into_group_map_by(|file| json::to_line(&file.exported_with));
     let path = survey.earlier_path().unwrap_or_default();
-    let rule = |(keys, files): (&Keys, Vec<&String>)| Rule {
-        comment: format!(
-            "Read and fitted as for {path}. `update` takes that file over, and keeps its edits."
-        ),
-        paths: globs_for(
-            common_folder(files.iter().copied()),
-            files.iter().copied(),
-            survey,
-        ),
-        keys: keys.clone(),
+    let comment = format!(
+        "Read and fitted as for {path}. `update` takes that file over, and keeps its edits."
+    );
+    let rule = |files: Vec<&ArtFile>| {
+        let paths = || files.iter().map(|file| &file.path);
+        let globs = globs_for(common_folder(paths()), paths(), survey);
+        let keys = files[0].exported_with.clone().unwrap_or_default();
+        Rule::new(&comment, globs, keys)
     };
-    files_by_keys.into_values().map(rule).collect()
+    BTreeMap::from_iter(groups)
+        .into_values()
+        .map(rule)
+        .collect()
 }
 
 /// A rule for each file that needs one. Those in one folder that need the same share theirs.
 fn of_files(art: &[ArtFile], survey: &Survey) -> Vec<Rule> {
-    let mut groups: BTreeMap<(&Path, String), (Rule, Vec<&ArtFile>)> = BTreeMap::new();
-    for file in art {
-        let mut keys = [
-            file.cut.map(grid_keys).unwrap_or_default(),
-            file.solid_keys.clone(),
-            file.frame_keys.clone(),
-        ]
-        .concat();
-        keys.extend(file.is_animated.then(|| ("animation", json!("auto"))));
-        match file.roles[..] {
-            [] if file.has_shapes => keys.push(("role", json!(false))),
-            [] => {}
-            [only] => keys.push(("role", json!(only))),
-            _ => keys.push(("role", json!(file.roles))),
-        }
-        if !keys.is_empty() {
-            let own = file.doubt.as_ref().map(|_| &file.path);
-            let group = (
-                paths::folder_of(file.path.as_ref()),
-                json::to_line(&(&keys, own)),
-            );
-            groups
-                .entry(group)
-                .or_insert((
-                    Rule {
-                        keys,
-                        ..Rule::default()
-                    },
-                    Vec::new(),
-                ))
-                .1
-                .push(file);
-        }
-    }
-    let complete = |(rule, files): (Rule, Vec<&ArtFile>)| {
+    let keyed = art.iter().filter(|file| !file.keys().is_empty());
+    let groups = keyed.into_group_map_by(|file| {
+        let own = file.doubt.as_ref().map(|_| &file.path);
+        let folder = paths::folder_of(file.path.as_ref());
+        (folder, json::to_line(&(file.keys(), own)))
+    });
+    let rule = |files: Vec<&ArtFile>| {
         let paths = || files.iter().map(|file| &file.path);
-        let prefix = super::characters::shared_prefix(paths());
-        Rule {
-            comment: describe(&files),
-            paths: prefix.map_or_else(
-                || paths().map(|path| glob_of(path)).collect(),
-                |prefix| globs_for(prefix, paths(), survey),
-            ),
-            ..rule
-        }
+        let globs = match shared_prefix(paths()) {
+            Some(prefix) => globs_for(prefix, paths(), survey),
+            None => paths().map(|path| glob_of(path)).collect(),
+        };
+        Rule::new(&describe(&files), globs, files[0].keys())
     };
-    let mut rules: Vec<Rule> = groups.into_values().map(complete).collect();
+    let mut rules = BTreeMap::from_iter(groups)
+        .into_values()
+        .map(rule)
+        .collect_vec();
     rules.order_by(|a, b| a.paths.cmp(&b.paths));
     for (key, value, tip) in TIPS {
         let mut with_it = rules.iter_mut().filter(|rule| {
@@ -231,25 +168,18 @@ fn describe(files: &[&ArtFile]) -> String {
     let file = files[0];
     match (file.cut, &file.doubt) {
         (Some(grid), Some(others)) => {
-            let others: Vec<String> = others
+            let others = others
                 .iter()
                 .map(as_keys)
                 .chain(["islands = true".into()])
-                .collect();
-            format!(
-                "In doubt: {} cells is a guess. Otherwise try {}.",
-                counts(&grid),
-                others.join("; or ")
-            )
+                .join("; or ");
+            let cells = counts(&grid);
+            format!("In doubt: {cells} cells is a guess. Otherwise try {others}.")
         }
-        (Some(grid), None) if files.len() == 1 => {
-            let source = if file.is_declared {
-                ", as the game cuts it"
-            } else {
-                ""
-            };
-            format!("{} cells{source}.", counts(&grid))
-        }
+        (Some(grid), None) if files.len() == 1 => match file.is_declared {
+            true => format!("{} cells, as the game cuts it.", counts(&grid)),
+            false => format!("{} cells.", counts(&grid)),
+        },
         _ if file.has_shapes => {
             "Its own shapes are its hitboxes. `check` fails when the art under one changes.".into()
         }
@@ -262,10 +192,10 @@ fn counts(grid: &Grid) -> String {
 }
 
 fn as_keys(grid: &Grid) -> String {
-    let keys = grid_keys(*grid)
+    let mut keys = grid_keys(*grid)
         .into_iter()
         .map(|(key, value)| format!("{key} = {value}"));
-    Vec::from_iter(keys).join(" ")
+    keys.join(" ")
 }
 
 /// The images that may be sheets, and are not cut.
@@ -294,11 +224,8 @@ fn rule_text(rule: &Rule) -> String {
         [only] => json::to_line(only),
         paths if json::to_line(&paths).len() < MAX_LINE => json::to_line(&paths),
         paths => {
-            let lines: Vec<String> = paths
-                .iter()
-                .map(|path| format!("    {},\n", json::to_line(path)))
-                .collect();
-            format!("[\n{}]", lines.concat())
+            let lines = paths.iter().map(json::to_line).join(",\n    ");
+            format!("[\n    {lines},\n]")
         }
     };
     text += &format!("[[art]]\npath = {path}\n");

@@ -1,13 +1,15 @@
-//! What an update does to one entry.
+//! What an update does to one entry, and what it asks the user to decide.
 
 use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::command::{quote, review_advice};
+use crate::error::{Warning, list_names};
 use crate::files::paths;
 
 /// What happens to a frame's entry in the hitbox file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ChangeKind {
@@ -70,4 +72,26 @@ pub struct FrameName {
     pub file: PathBuf,
     /// Its name.
     pub name: String,
+}
+
+/// `is_games` is for the game's own shapes.
+pub(super) fn review_reminder(file: PathBuf, is_games: bool, frames: &[&str]) -> Warning {
+    let names = list_names(frames);
+    let cause =
+        format!("the art has changed under the hand-made hitboxes of {names}, which were kept");
+    Warning::input(&file, cause).with_fix(review_advice(&file, is_games))
+}
+
+pub(super) fn orphan_reminder(file: PathBuf, frames: &[&str]) -> Warning {
+    let names = list_names(frames);
+    let cause = format!(
+        "the art of {names} is gone, and its edits are kept under \"orphans\" in the hitbox file"
+    );
+    let mut art = file.display().to_string();
+    if file.exists() {
+        art += &format!("#{}", frames[0]);
+    }
+    let art = quote(&art);
+    let fix = format!("bring the art back, or drop them with update --refit {art}");
+    Warning::input(file, cause).with_fix(fix)
 }

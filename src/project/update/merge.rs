@@ -1,18 +1,21 @@
 //! Merges freshly fitted entries with the previous ones, and settles those that are left without art.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::iter::zip;
 use std::path::PathBuf;
 
-use super::change::{Change, ChangeKind, FrameName};
+use itertools::{Itertools, iproduct, izip};
+
+use super::change::{Change, ChangeKind, FrameName, orphan_reminder, review_reminder};
 use super::pairing::{Candidate, Identity, pair};
 use super::sprites::{Art, RelativePaths, SpriteArt, fit_entries};
-use crate::command::quote;
 use crate::engines::writer::mark::Intent;
 use crate::engines::writer::{History, Past};
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
-use crate::files::paths;
-use crate::files::paths::Anchor;
-use crate::hitboxes::{AnimationEntry, ArtEntry, FrameEntry, HitboxFile, Listed, content_hash};
+use crate::error::{Error, Result, Warning};
+use crate::files::paths::{self, Anchor};
+use crate::hitboxes::{
+    AnimationEntry, ArtEntry, FrameEntry, HitboxFile, Listed, Sprite, content_hash,
+};
 
 /// The new lists of the hitbox file, or one sprite's share of them, and what to say of them.
 #[derive(Default)]
@@ -81,46 +84,27 @@ impl<'a> Merge<'a> {
         let (mut unpaired, seeking): (Vec<Previous>, Vec<Previous>) =
             previous.partition(|old| art.unread.contains(&old.identity.file));
 
-        let edited = file
-            .animations
-            .iter()
-            .filter(|animation| animation.is_hand_made);
-        let played: HashSet<(&String, usize)> = edited
-            .flat_map(|animation| {
-                animation
-                    .frames
-                    .iter()
-                    .map(|&frame| (&animation.file, frame))
-            })
-            .collect();
+        let edited = file.animations.iter().filter(|each| each.is_hand_made);
+        let played = edited.flat_map(|each| iproduct!([&each.file], &each.frames));
+        let played: HashSet<(&String, &usize)> = played.collect();
         let candidate = |old: &Previous| Candidate {
             identity: old.identity.clone(),
             has_user_edits: old.entry.has_user_edits()
-                || played.contains(&(&old.entry.file, old.entry.index)),
+                || played.contains(&(&old.entry.file, &old.entry.index)),
             is_orphan: old.is_orphan,
             is_games: old.entry.game_shapes_for.is_some(),
         };
-        let frames: Vec<Identity> = art
-            .sprites
-            .iter()
-            .flat_map(|sprite| sprite.frames.clone())
-            .collect();
+        let sprites = || art.sprites.iter().map(|sprite| &sprite.frames);
+        let frames: Vec<Identity> = sprites().flatten().cloned().collect();
         let pairs = pair(&Vec::from_iter(seeking.iter().map(candidate)), &frames);
         let mut free: Vec<Option<Previous>> = seeking.into_iter().map(Some).collect();
         let mut paired = pairs.into_iter().map(|candidate| free[candidate?].take());
-        let entries = art
-            .sprites
-            .iter()
-            .map(|sprite| paired.by_ref().take(sprite.frames.len()).collect())
-            .collect();
+        let share = |own: &Vec<Identity>| paired.by_ref().take(own.len()).collect();
+        let entries = sprites().map(share).collect();
         unpaired.extend(free.into_iter().flatten());
 
         let anchors = |paths: &[PathBuf]| paths.iter().map(|path| Anchor::new(path)).collect();
-        let rules = file
-            .art_rules
-            .iter()
-            .map(|rules| (&rules.file, rules))
-            .collect();
+        let rules = HashMap::from_iter(file.art_rules.iter().map(|own| (&own.file, own)));
         let mut merge = Self {
             art,
             entries,
@@ -148,11 +132,8 @@ impl<'a> Merge<'a> {
         }
         for path in accept.iter().chain(refit) {
             let anchor = [Anchor::new(path)];
-            if !identities
-                .iter()
-                .chain(&frames)
-                .any(|frame| merge.is_among(frame, &anchor))
-            {
+            let mut known = identities.iter().chain(&frames);
+            if !known.any(|frame| merge.is_among(frame, &anchor)) {
                 let error = Error::invalid("the project has no such art");
                 return Err(error
                     .with_fix("name a file, a folder or FILE#FRAME of it")
@@ -181,34 +162,22 @@ impl<'a> Merge<'a> {
 
     /// What the exports need to know of each frame.
     pub(super) fn history<'f>(&self, file: &'f HitboxFile) -> History<'f> {
+        let entries = file.entries().collect_vec();
         let mut history = History::new();
-        for (sprite, entries) in self.art.sprites.iter().zip(&self.entries) {
-            for ((frame, identity), old) in
-                sprite.source.frames.iter().zip(&sprite.frames).zip(entries)
-            {
-                let intents = [(Intent::Refit, &self.refit), (Intent::Accept, &self.accept)];
-                let intent = intents
-                    .into_iter()
-                    .find(|(_, places)| self.is_among(identity, places))
-                    .map(|(intent, _)| intent);
-                let moved = old.filter(|old| {
-                    (&old.identity.file, &old.identity.name) != (&identity.file, &identity.name)
-                });
-                let former = moved.map(|old| {
-                    (
-                        paths::tidy(&self.relative.path_of(&old.identity.file)),
-                        old.identity.name.clone(),
-                    )
-                });
-                history.insert(
-                    (paths::tidy(&frame.file), frame.name.clone()),
-                    Past {
-                        intent: intent.unwrap_or_default(),
-                        former,
-                        entry: old
-                            .and_then(|old| file.frames.iter().chain(&file.orphans).nth(old.place)),
-                    },
-                );
+        for (sprite, olds) in self.art.sprites.iter().zip(&self.entries) {
+            for (frame, identity, old) in izip!(&sprite.source.frames, &sprite.frames, olds) {
+                let mut past = Past::default();
+                if self.is_among(identity, &self.refit) {
+                    past.intent = Intent::Refit;
+                } else if self.is_among(identity, &self.accept) {
+                    past.intent = Intent::Accept;
+                }
+                past.entry = old.map(|old| entries[old.place]);
+                if let Some(old) = old.filter(|old| old.identity.address() != identity.address()) {
+                    let FrameName { file, name } = self.name_of(old.identity);
+                    past.former = Some((paths::tidy(&file), name));
+                }
+                history.insert((paths::tidy(&frame.file), frame.name.clone()), past);
             }
         }
         history
@@ -218,22 +187,12 @@ impl<'a> Merge<'a> {
     fn animations_by_sprite(&self, old: &[AnimationEntry]) -> Vec<Vec<AnimationEntry>> {
         // Runs of numbered files in one folder all have that folder as their file, so names count too.
         let mut owners: HashMap<(String, Option<&String>), (usize, String)> = HashMap::new();
-        for (index, SpriteArt { source, .. }) in self
-            .art
-            .sprites
-            .iter()
-            .enumerate()
-            .filter(|_| !old.is_empty())
-        {
-            let named = source
-                .animations
-                .iter()
-                .map(|each| (source.part_of(each.frames[0]).0, Some(&each.name)));
-            let parts = source
-                .parts
-                .iter()
-                .map(|(file, _)| file)
-                .chain([&source.file]);
+        let sprites = self.art.sprites.iter().filter(|_| !old.is_empty());
+        for (index, SpriteArt { source, .. }) in sprites.enumerate() {
+            let animations = source.animations.iter();
+            let named = animations.map(|each| (source.part_of(each.frames[0]).0, Some(&each.name)));
+            let parts = source.parts.iter().map(|(file, _)| file);
+            let parts = parts.chain([&source.file]);
             for (file, name) in named.chain(parts.map(|file| (file.as_path(), None))) {
                 let file = self.relative.spell(file);
                 owners.entry((file.clone(), name)).or_insert((index, file));
@@ -275,12 +234,29 @@ impl<'a> Merge<'a> {
             }
         }
 
+        self.merge_frames(index, fresh.as_ref(), &mut merged);
+        merged.animations = self.animations[index].clone();
+        if let Some(fresh) = fresh {
+            self.renew_animations(index, fresh.animations, &mut merged.animations);
+            let has_same_rules = sprite.files.iter().all(|file| self.has_same_rules(file));
+            if merged.changes.is_empty() && !has_same_rules {
+                merged.changes = vec![self.change(ChangeKind::Noted, &sprite.frames[0])];
+            }
+        }
+        for file in &sprite.files {
+            merged.art_rules.extend(self.rules_for(file, &merged));
+        }
+        merged
+    }
+
+    fn merge_frames(&self, index: usize, fresh: Option<&Sprite>, merged: &mut Merged) {
+        let sprite = &self.art.sprites[index];
         let is_redrawn = self.is_redrawn(index);
         let mut to_review: BTreeMap<(&str, bool), Vec<&str>> = BTreeMap::new();
-        for (place, (frame, old)) in sprite.frames.iter().zip(&self.entries[index]).enumerate() {
+        for (place, (frame, old)) in self.pairs(index).enumerate() {
             let is_full = sprite.source.frames[place].is_full();
             let colors = frame.colors.clone().filter(|_| frame.has_twin || is_full);
-            let fitted = fresh.as_ref().map(|fresh| {
+            let fitted = fresh.map(|fresh| {
                 let mut entry = fresh.frames[place].clone();
                 entry.colors.clone_from(&colors);
                 entry
@@ -309,96 +285,69 @@ impl<'a> Merge<'a> {
                 entry.span = None;
             }
             if entry.awaits_review() {
-                to_review
-                    .entry((&frame.file, entry.game_awaits_review()))
-                    .or_default()
-                    .push(&frame.name);
+                let key = (&*frame.file, entry.game_awaits_review());
+                to_review.entry(key).or_default().push(&frame.name);
             }
             merged.frames.push(entry);
         }
-        merged.reminders.extend(
-            to_review
-                .into_iter()
-                .map(|((file, is_games), names)| self.review_reminder(file, is_games, &names)),
-        );
-
-        merged.animations = self.animations[index].clone();
-        if let Some(mut fresh) = fresh {
-            let gives_up_edits = sprite
-                .frames
-                .iter()
-                .all(|frame| self.is_among(frame, &self.refit));
-            self.follow_frames(index, &mut merged.animations);
-            let known: HashSet<&String> = self
-                .earlier_rules(index)
-                .flat_map(|rules| &rules.animations)
-                .collect();
-            let was_deleted = |name: &String| {
-                known.contains(name) && merged.animations.iter().all(|old| old.name != *name)
-            };
-            fresh
-                .animations
-                .retain(|animation| gives_up_edits || !was_deleted(&animation.name));
-            merged.animations =
-                merge_animations(fresh.animations, merged.animations, gives_up_edits);
-            if merged.changes.is_empty()
-                && !sprite.files.iter().all(|file| self.has_same_rules(file))
-            {
-                merged
-                    .changes
-                    .push(self.change(ChangeKind::Noted, &sprite.frames[0]));
-            }
+        for ((file, is_games), names) in to_review {
+            let file = self.relative.path_of(file);
+            merged
+                .reminders
+                .push(review_reminder(file, is_games, &names));
         }
-        for file in &sprite.files {
-            let old = self.rules.get(&file.file).copied();
-            let is_deleted = |name: &String| {
-                merged
-                    .animations
-                    .iter()
-                    .all(|animation| animation.name != *name)
-            };
-            if self.has_same_rules(file)
-                && let Some(old) = old.filter(|old| {
-                    old.animations.is_empty() && file.animations.iter().any(is_deleted)
-                })
-            {
-                merged.art_rules.push(ArtEntry {
-                    animations: file.animations.clone(),
-                    span: None,
-                    ..old.clone()
-                });
-            } else if self.has_same_rules(file) || !merged.errors.is_empty() {
-                merged.art_rules.extend(old.cloned());
-            } else {
-                let own_fields = old.map(|old| old.own_fields.clone()).unwrap_or_default();
-                merged.art_rules.push(ArtEntry {
-                    own_fields,
-                    ..file.clone()
-                });
-            }
-        }
-        merged
     }
 
-    /// What the hitbox file says of the files that the sprite at `index` was in.
-    fn earlier_rules(&self, index: usize) -> impl Iterator<Item = &'a ArtEntry> {
-        let files: HashSet<&String> = self.entries[index]
+    /// Each frame of the sprite at `index`, with its previous entry.
+    fn pairs(&self, index: usize) -> impl Iterator<Item = (&Identity, &Option<Previous<'a>>)> {
+        zip(&self.art.sprites[index].frames, &self.entries[index])
+    }
+
+    fn renew_animations(
+        &self,
+        index: usize,
+        mut fresh: Vec<AnimationEntry>,
+        animations: &mut Vec<AnimationEntry>,
+    ) {
+        let gives_up_edits = self
+            .pairs(index)
+            .all(|(frame, _)| self.is_among(frame, &self.refit));
+        self.follow_frames(index, animations);
+        let files = self.entries[index]
             .iter()
             .flatten()
-            .map(|old| &old.entry.file)
-            .collect();
-        files
-            .into_iter()
-            .filter_map(|file| self.rules.get(file).copied())
+            .map(|old| &old.entry.file);
+        let rules = files.unique().filter_map(|file| self.rules.get(file));
+        let known: HashSet<&String> = rules.flat_map(|rules| &rules.animations).collect();
+        let was_deleted =
+            |name: &String| known.contains(name) && animations.iter().all(|old| old.name != *name);
+        fresh.retain(|animation| gives_up_edits || !was_deleted(&animation.name));
+        *animations = merge_animations(fresh, std::mem::take(animations), gives_up_edits);
+    }
+
+    /// What the hitbox file is to say of one file of a sprite.
+    fn rules_for(&self, file: &ArtEntry, merged: &Merged) -> Option<ArtEntry> {
+        let mut old = self.rules.get(&file.file).copied().cloned();
+        if !self.has_same_rules(file) && merged.errors.is_empty() {
+            let mut new = file.clone();
+            new.own_fields = old.map(|old| old.own_fields).unwrap_or_default();
+            return Some(new);
+        }
+        let is_deleted = |name: &String| merged.animations.iter().all(|own| own.name != *name);
+        if let Some(old) = old.as_mut().filter(|old| old.animations.is_empty())
+            && self.has_same_rules(file)
+            && file.animations.iter().any(is_deleted)
+        {
+            old.animations.clone_from(&file.animations);
+            old.span = None;
+        }
+        old
     }
 
     /// Hand-made animations go on playing the same frames, wherever those are now.
     fn follow_frames(&self, index: usize, animations: &mut [AnimationEntry]) {
         let source = &self.art.sprites[index].source;
-        for animation in animations
-            .iter_mut()
-            .filter(|animation| animation.is_hand_made)
-        {
+        for animation in animations.iter_mut().filter(|each| each.is_hand_made) {
             let mut new_indices = HashMap::new();
             for (place, old) in self.entries[index].iter().enumerate() {
                 let (part, first) = source.part_of(place);
@@ -417,13 +366,8 @@ impl<'a> Merge<'a> {
             other.identity.file == old.identity.file
                 && other.identity.fingerprint == old.identity.fingerprint
         };
-        old.entry.is_hand_made()
-            && self.entries[index]
-                .iter()
-                .flatten()
-                .filter(is_alike)
-                .count()
-                > 1
+        let all = self.entries[index].iter().flatten();
+        old.entry.is_hand_made() && all.filter(is_alike).count() > 1
     }
 
     /// Whether some frame of the sprite at `index` is new, has other solid pixels, or is at another index.
@@ -434,11 +378,7 @@ impl<'a> Merge<'a> {
                     && (old.identity.name == frame.name || old.entry.index == frame.index)
             })
         };
-        !self.art.sprites[index]
-            .frames
-            .iter()
-            .zip(&self.entries[index])
-            .all(is_as_it_was)
+        !self.pairs(index).all(is_as_it_was)
     }
 
     fn has_same_rules(&self, file: &ArtEntry) -> bool {
@@ -452,29 +392,20 @@ impl<'a> Merge<'a> {
     fn is_current(&self, index: usize) -> bool {
         let sprite = &self.art.sprites[index];
         let is_in_place = |(frame, old): (&Identity, &Option<Previous>)| {
-            let Some(Previous {
-                entry,
-                is_orphan: false,
-                ..
-            }) = old
-            else {
+            let Some(Previous { entry, .. }) = old.filter(|old| !old.is_orphan) else {
                 return false;
             };
             let has_same_art = entry
                 .fingerprint
-                .as_ref()
-                .is_none_or(|known| *known == frame.fingerprint);
+                .iter()
+                .all(|own| *own == frame.fingerprint);
             entry.file == frame.file
                 && entry.name == frame.name
                 && has_same_art
                 && !self.is_among(frame, &self.refit)
         };
         sprite.files.iter().all(|file| self.has_same_rules(file))
-            && sprite
-                .frames
-                .iter()
-                .zip(&self.entries[index])
-                .all(is_in_place)
+            && self.pairs(index).all(is_in_place)
     }
 
     /// `fitted` is the frame's fresh entry, if its sprite was fitted.
@@ -494,12 +425,10 @@ impl<'a> Merge<'a> {
                 entry.give_up_edits();
             }
             entry = entry.merged_into(fitted);
-            if old.is_orphan || old.identity.file != frame.file || old.identity.name != frame.name {
-                let from = Some(self.name_of(old.identity));
-                changes.push(Change {
-                    from,
-                    ..self.change(ChangeKind::Moved, frame)
-                });
+            if old.is_orphan || old.identity.address() != frame.address() {
+                let mut change = self.change(ChangeKind::Moved, frame);
+                change.from = Some(self.name_of(old.identity));
+                changes.push(change);
             }
             if (old.entry.is_hand_made() && !entry.is_hand_made())
                 || !entry.has_same_parts(old.entry)
@@ -541,11 +470,8 @@ impl<'a> Merge<'a> {
         if kinds.is_empty() && has_new_text && !has_moved {
             kinds.push(ChangeKind::Noted);
         }
-        entry.span = old
-            .entry
-            .span
-            .clone()
-            .filter(|_| kinds.is_empty() && !has_new_text && entry.colors == old.entry.colors);
+        let is_as_written = kinds.is_empty() && !has_new_text && entry.colors == old.entry.colors;
+        entry.span = old.entry.span.clone().filter(|_| is_as_written);
         changes.extend(kinds.into_iter().map(|kind| self.change(kind, frame)));
         entry
     }
@@ -564,20 +490,13 @@ impl<'a> Merge<'a> {
         }
         let unread = &self.art.unread;
         let mut orphans: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for &Previous {
-            entry,
-            identity,
-            is_orphan,
-            ..
-        } in &self.unpaired
-        {
-            if unread.contains(&identity.file) {
-                let list = if is_orphan {
-                    &mut all.orphans
-                } else {
-                    &mut all.frames
-                };
-                list.push(entry.clone());
+        for old in &self.unpaired {
+            let (entry, identity, is_orphan) = (old.entry, old.identity, old.is_orphan);
+            let is_unread = unread.contains(&identity.file);
+            if is_unread && is_orphan {
+                all.orphans.push(entry.clone());
+            } else if is_unread {
+                all.frames.push(entry.clone());
             } else if !entry.has_user_edits()
                 || self.is_among(identity, &self.refit)
                 || self.is_among(identity, &self.dropped)
@@ -599,28 +518,21 @@ impl<'a> Merge<'a> {
                 all.orphans.push(entry);
             }
         }
-        all.reminders.extend(
-            orphans
-                .into_iter()
-                .map(|(file, names)| self.orphan_reminder(file, &names)),
-        );
-
+        for (file, names) in orphans {
+            all.reminders
+                .push(orphan_reminder(self.relative.path_of(file), &names));
+        }
         // The file of a run of numbered files' animation is their folder.
-        let holds_unread = |file: &str| {
-            unread
-                .iter()
-                .any(|art| art == file || paths::or_current(paths::folder_of(art.as_ref())) == file)
+        let is_or_holds = |file: &str, art: &str| {
+            art == file || paths::or_current(paths::folder_of(art.as_ref())) == file
         };
-        let of_no_sprite = self.animations.pop().unwrap_or_default().into_iter();
-        all.animations.extend(
-            of_no_sprite.filter(|entry| entry.has_user_edits() || holds_unread(&entry.file)),
-        );
-        all.art_rules.extend(
-            unread
-                .iter()
-                .filter_map(|file| self.rules.get(file).copied())
-                .cloned(),
-        );
+        for entry in self.animations.pop().unwrap_or_default() {
+            if entry.has_user_edits() || unread.iter().any(|art| is_or_holds(&entry.file, art)) {
+                all.animations.push(entry);
+            }
+        }
+        let of_unread = unread.iter().filter_map(|file| self.rules.get(file));
+        all.art_rules.extend(of_unread.copied().cloned());
         all
     }
 
@@ -637,41 +549,6 @@ impl<'a> Merge<'a> {
             kind,
             from: None,
         }
-    }
-
-    fn review_reminder(&self, file: &str, is_games: bool, frames: &[&str]) -> Warning {
-        let file = self.relative.path_of(file);
-        let cause = format!(
-            "the art has changed under the hand-made hitboxes of {}, which were kept",
-            list_names(frames)
-        );
-        let art = quote(&file.to_string_lossy());
-        let refit = if is_games {
-            format!("export {art} --in-place")
-        } else {
-            format!("update --refit {art}")
-        };
-        let fix = format!(
-            "if they still fit, run update --accept {art}, and to have them fitted anew, {refit}"
-        );
-        Warning::new(WarningKind::Input, file, cause).with_fix(fix)
-    }
-
-    fn orphan_reminder(&self, file: &str, frames: &[&str]) -> Warning {
-        let file = self.relative.path_of(file);
-        let cause = format!(
-            "the art of {} is gone, and its edits are kept under \"orphans\" in the hitbox file",
-            list_names(frames)
-        );
-        let mut art = file.display().to_string();
-        if file.exists() {
-            art += &format!("#{}", frames[0]);
-        }
-        let fix = format!(
-            "bring the art back, or drop them with update --refit {}",
-            quote(&art)
-        );
-        Warning::new(WarningKind::Input, file, cause).with_fix(fix)
     }
 }
 

@@ -8,6 +8,8 @@ use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::{Itertools, iproduct, izip};
+
 use crate::sorting::Sorting;
 
 /// Up to this many candidates for one key are ranked by their paths. More are taken in order.
@@ -28,15 +30,16 @@ pub(super) struct Identity {
 }
 
 impl Identity {
-    fn address(&self) -> (&str, &str) {
+    pub(super) fn address(&self) -> (&str, &str) {
         (&self.file, &self.name)
     }
 
     pub(super) fn has_other_colors(&self, other: &Self) -> bool {
-        self.colors
-            .as_ref()
-            .zip(other.colors.as_ref())
-            .is_some_and(|(own, others)| own != others)
+        self.colors.is_some() && other.colors.is_some() && self.colors != other.colors
+    }
+
+    fn exact_art(&self) -> (&str, &str, &Option<String>) {
+        (&self.file, &self.fingerprint, &self.colors)
     }
 
     fn file_name(&self) -> &str {
@@ -78,12 +81,9 @@ pub(super) fn pair(candidates: &[Candidate], frames: &[Identity]) -> Vec<Option<
     };
     pairing.pair_in_place(|candidate, frame| is_same(&candidate.identity, frame));
     if pairing.frame_of.contains(&None) {
-        for (candidates, frames) in pairing.groups(&pairing.free_candidates(), |each| {
-            (&each.file, &each.fingerprint, &each.colors)
-        }) {
-            for (candidate, frame) in candidates.into_iter().zip(frames) {
-                pairing.join(candidate, frame);
-            }
+        let free = pairing.free_candidates(|_| true);
+        for (candidates, frames) in pairing.groups(&free, Identity::exact_art) {
+            pairing.join_in_order(candidates, frames);
         }
         pairing.pair_shifted();
         // One rename may free the entry that had the new name, as in a to b and b to c.
@@ -106,17 +106,24 @@ impl<'a> Pairing<'a> {
     }
 
     /// Those with most to lose come first.
-    fn free_candidates(&self) -> Vec<usize> {
-        let mut free: Vec<usize> = (0..self.candidates.len())
-            .filter(|&candidate| self.frame_of[candidate].is_none())
-            .collect();
-        free.order_by_key(|&candidate| {
-            (
-                !self.candidates[candidate].has_user_edits,
-                self.candidates[candidate].is_orphan,
-            )
+    fn free_candidates(&self, is_wanted: impl Fn(&Candidate) -> bool) -> Vec<usize> {
+        let mut free = self
+            .frame_of
+            .iter()
+            .positions(Option::is_none)
+            .collect_vec();
+        free.retain(|&index| is_wanted(&self.candidates[index]));
+        free.order_by_key(|&index| {
+            let candidate = &self.candidates[index];
+            (!candidate.has_user_edits, candidate.is_orphan)
         });
         free
+    }
+
+    fn join_in_order(&mut self, candidates: Vec<usize>, frames: Vec<usize>) {
+        for (candidate, frame) in candidates.into_iter().zip(frames) {
+            self.join(candidate, frame);
+        }
     }
 
     fn own_frame(&self, candidate: usize) -> Option<usize> {
@@ -133,17 +140,11 @@ impl<'a> Pairing<'a> {
     }
 
     fn pair_in_place(&mut self, agree: impl Fn(&Candidate, &Identity) -> bool) {
-        let free = self.free_candidates();
-        let is_live_and_edited =
-            |candidate: &Candidate| candidate.has_user_edits && !candidate.is_orphan;
-        let edited = free
-            .iter()
-            .map(|&candidate| &self.candidates[candidate])
-            .filter(|candidate| is_live_and_edited(candidate));
-        let spoken_for: HashSet<_> = edited
-            .map(|candidate| candidate.identity.address())
-            .collect();
-        for index in free {
+        let is_live_and_edited = |own: &Candidate| own.has_user_edits && !own.is_orphan;
+        let address = |index: usize| self.candidates[index].identity.address();
+        let edited = self.free_candidates(is_live_and_edited).into_iter();
+        let spoken_for: HashSet<_> = edited.map(address).collect();
+        for index in self.free_candidates(|_| true) {
             let candidate = &self.candidates[index];
             let must_yield = !is_live_and_edited(candidate)
                 && spoken_for.contains(&candidate.identity.address());
@@ -158,57 +159,31 @@ impl<'a> Pairing<'a> {
 
     /// Frames of one file that are alike in every pixel keep their order, if none has come or gone.
     fn pair_twins(&mut self) {
-        let mut live = self.free_candidates();
-        live.retain(|&candidate| {
-            !self.candidates[candidate].is_orphan
-                && self.candidates[candidate].identity.colors.is_some()
-        });
+        let mut live = self.free_candidates(|own| !own.is_orphan && own.identity.colors.is_some());
         live.order_by_key(|&candidate| self.candidates[candidate].identity.index);
-        for (candidates, frames) in
-            self.groups(&live, |each| (&each.file, &each.fingerprint, &each.colors))
-        {
+        for (candidates, frames) in self.groups(&live, Identity::exact_art) {
             let keep_their_names = candidates.iter().all(|&candidate| {
                 self.own_frame(candidate)
                     .is_some_and(|frame| frames.binary_search(&frame).is_ok())
             });
             if candidates.len() == frames.len() && !keep_their_names {
-                for (candidate, frame) in candidates.into_iter().zip(frames) {
-                    self.join(candidate, frame);
-                }
+                self.join_in_order(candidates, frames);
             }
         }
     }
 
     /// A frame that is put into a sheet moves all those after it by the same step.
     fn pair_shifted(&mut self) {
-        let live: Vec<usize> = self
-            .free_candidates()
-            .into_iter()
-            .filter(|&candidate| {
-                !self.candidates[candidate].is_orphan
-                    && self.candidates[candidate].identity.colors.is_none()
-            })
-            .collect();
+        let live = self.free_candidates(|own| !own.is_orphan && own.identity.colors.is_none());
         let mut proposed = Vec::new();
-        for (mut candidates, frames) in self.groups(&live, |each| {
-            (each.file.as_str(), each.fingerprint.as_str())
-        }) {
-            candidates.order_by(Ord::cmp);
-            proposed.extend(candidates.into_iter().zip(frames));
+        for (candidates, frames) in self.groups(&live, |each| (&each.file, &each.fingerprint)) {
+            proposed.extend(candidates.into_iter().sorted().zip(frames));
         }
         let shift = |&(candidate, frame): &(usize, usize)| {
-            let frame: &Identity = &self.frames[frame];
-            (
-                frame.file.as_str(),
-                frame
-                    .index
-                    .wrapping_sub(self.candidates[candidate].identity.index),
-            )
+            let [old, new] = [&self.candidates[candidate].identity, &self.frames[frame]];
+            (&new.file, new.index.wrapping_sub(old.index))
         };
-        let mut counts: HashMap<_, usize> = HashMap::new();
-        for pair in &proposed {
-            *counts.entry(shift(pair)).or_default() += 1;
-        }
+        let counts = proposed.iter().counts_by(shift);
         proposed.retain(|pair| counts[&shift(pair)] > 1);
         for (candidate, frame) in proposed {
             self.join(candidate, frame);
@@ -246,7 +221,7 @@ impl<'a> Pairing<'a> {
             .iter()
             .map(|frame| (frame.file.as_str(), frame.index));
         let by_index: HashMap<(&str, usize), usize> = frames.zip(0..).collect();
-        for candidate in self.free_candidates() {
+        for candidate in self.free_candidates(|_| true) {
             let Identity { file, index, .. } = &self.candidates[candidate].identity;
             let new_file = new_files
                 .get(file.as_str())
@@ -267,22 +242,13 @@ impl<'a> Pairing<'a> {
         may_move: impl Fn(&Candidate) -> bool,
         key: impl Fn(&'a Identity) -> K,
     ) -> bool {
-        let mut movers = self.free_candidates();
-        movers.retain(|&candidate| {
-            may_move(&self.candidates[candidate]) && self.has_lost_its_place(candidate)
-        });
+        let mut movers = self.free_candidates(may_move);
+        movers.retain(|&candidate| self.has_lost_its_place(candidate));
         let mut has_paired = false;
         for (candidates, frames) in self.groups(&movers, key) {
-            let mut pairs: Vec<(usize, usize)> = candidates
-                .iter()
-                .copied()
-                .zip(frames.iter().copied())
-                .collect();
+            let mut pairs = izip!(candidates.clone(), frames.clone()).collect_vec();
             if (2..=MAX_RANKED).contains(&candidates.len().max(frames.len())) {
-                pairs = candidates
-                    .iter()
-                    .flat_map(|&candidate| frames.iter().map(move |&frame| (candidate, frame)))
-                    .collect();
+                pairs = iproduct!(candidates, frames).collect();
                 pairs.order_by_key(|&(candidate, frame)| {
                     let [old, new] = [&self.candidates[candidate].identity, &self.frames[frame]];
                     strsim::levenshtein(&old.file, &new.file)
@@ -302,25 +268,14 @@ impl<'a> Pairing<'a> {
         candidates: &[usize],
         key: impl Fn(&'a Identity) -> K,
     ) -> Vec<(Vec<usize>, Vec<usize>)> {
-        let mut groups: HashMap<K, (Vec<usize>, Vec<usize>)> = HashMap::new();
-        for &candidate in candidates {
-            groups
-                .entry(key(&self.candidates[candidate].identity))
-                .or_default()
-                .0
-                .push(candidate);
-        }
-        for (index, frame) in self.frames.iter().enumerate() {
-            if let Some((_, frames)) = groups
-                .get_mut(&key(frame))
-                .filter(|_| self.candidate_of[index].is_none())
-            {
-                frames.push(index);
-            }
-        }
-        groups
-            .into_values()
-            .filter(|(_, frames)| !frames.is_empty())
-            .collect()
+        let key_of = |&candidate: &usize| key(&self.candidates[candidate].identity);
+        let mut groups = candidates.iter().copied().into_group_map_by(key_of);
+        let free = self.candidate_of.iter().positions(Option::is_none);
+        let keyed = free.map(|frame| (key(&self.frames[frame]), frame));
+        let frames = keyed
+            .filter(|(key, _)| groups.contains_key(key))
+            .into_group_map();
+        let with_candidates = |(key, frames)| Some((groups.remove(&key)?, frames));
+        frames.into_iter().filter_map(with_candidates).collect()
     }
 }

@@ -1,10 +1,8 @@
 //! Works out all that an update will write, and writes it.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use walkdir::WalkDir;
 
 use super::change::ChangeKind::{Moved, Orphaned, Removed};
 use super::change::{Change, FrameName};
@@ -13,14 +11,13 @@ use super::previous::{identities, read_previous};
 use super::sprites::{Art, RelativePaths};
 use crate::engines::games::is_sprite_file;
 use crate::engines::writer::{File, Force, History, Job, Output, Subject, save_all};
-use crate::error::{Error, Result, Warning, WarningKind, keep_errors, list_names};
+use crate::error::{Error, Result, Warning, keep_errors, list_names};
 use crate::files::unread::Unread;
 use crate::files::{Outputs, checksum, paths, text};
 use crate::hitboxes::{EntryEdit, HitboxFile, Need, StoredHitboxes, assign};
 use crate::load::Batch;
 use crate::options::{Colors, Options, Rules};
-use crate::parallel;
-use crate::parallel::Progress;
+use crate::parallel::{self, Progress};
 use crate::project::file::{ExportRule, Project};
 use crate::setters::setters;
 use crate::source::{Source, SourceKind};
@@ -95,17 +92,13 @@ impl Project {
         }
         let path = &self.rules.hitbox_file;
         let relative = RelativePaths::new(path);
-        let needs_colors = self
-            .exports
-            .iter()
-            .any(|export| export.target.format().needs_images.is_some());
         let mut loader = self.loader(Options::default());
         loader.need = Need::Export;
-        loader.base.colors = if needs_colors {
-            Colors::Full
-        } else {
-            options.colors
-        };
+        loader.base.colors = options.colors;
+        let mut formats = self.exports.iter().map(|export| export.target.format());
+        if formats.any(|format| format.needs_images.is_some()) {
+            loader.base.colors = Colors::Full;
+        }
 
         let (found, mut warnings) = match self.find_art(&loader) {
             Ok(found) => found,
@@ -123,13 +116,8 @@ impl Project {
         art.check_room(self.exports.len())?;
         let mut previous = read_previous(path, known)?;
         let identities = identities(&mut previous, &mut art, &batch.loader, &relative);
-        let merge = Merge::new(
-            &previous,
-            &identities,
-            &art,
-            [&options.accept, &options.refit],
-            &relative,
-        )?;
+        let named = [&*options.accept, &options.refit];
+        let merge = Merge::new(&previous, &identities, &art, named, &relative)?;
         let shares = parallel::map(0..art.sprites.len(), |index| {
             let share = merge.merge_sprite(index);
             progress(art.sprites.len());
@@ -167,18 +155,10 @@ impl Project {
             reminders: merged.reminders,
             errors: [art.errors, merged.errors].concat(),
             refusals: Vec::new(),
-            sources: art
-                .sprites
-                .into_iter()
-                .map(|sprite| sprite.source)
-                .collect(),
+            sources: art.sprites.into_iter().map(|own| own.source).collect(),
             batch,
             previous: HitboxFile::default(),
-            unread: art
-                .unread
-                .iter()
-                .map(|file| relative.path_of(file))
-                .collect(),
+            unread: art.unread.iter().map(|own| relative.path_of(own)).collect(),
             earlier_orphans: merged.earlier_orphans,
             exports: Vec::new(),
             hitbox_file: path.clone(),
@@ -219,11 +199,8 @@ impl Project {
     ) {
         let is_wanted = |source: &&Source| {
             let art = self.rules.root.path_to(&source.frames[0].file);
-            let matches = export.patterns.is_empty()
-                || export
-                    .patterns
-                    .iter()
-                    .any(|pattern| pattern.glob.matches(&art));
+            let mut globs = export.patterns.iter().map(|pattern| &pattern.glob);
+            let matches = export.patterns.is_empty() || globs.any(|glob| glob.matches(&art));
             // A game's scenes have their shapes already.
             let is_only_watched = source.kind == SourceKind::Scene
                 && !is_sprite_file(&source.file)
@@ -233,14 +210,9 @@ impl Project {
         let format = export.target.format();
         let subjects = parallel::map(update.sources.iter().filter(is_wanted), |source| {
             // What is odd in the art was said when it was fitted.
-            Subject::new(
-                Source {
-                    warnings: Vec::new(),
-                    ..source.clone()
-                },
-                format,
-                &export.options,
-            )
+            let mut art = source.clone();
+            art.warnings.clear();
+            Subject::new(art, format, &export.options)
         });
         if subjects.is_empty() {
             return;
@@ -259,24 +231,16 @@ impl Project {
         let is_whole = failed.is_empty() && made.errors.is_empty();
         update.errors.append(&mut made.errors);
 
-        if is_whole
-            && update
-                .changes
-                .iter()
-                .any(|change| matches!(change.kind, Moved | Orphaned | Removed))
-        {
+        let has_left = |change: &Change| matches!(change.kind, Moved | Orphaned | Removed);
+        if is_whole && update.changes.iter().any(has_left) {
             update
                 .warnings
                 .extend(leftover_warning(export, &made.files));
         }
         let stale = parallel::map(made.files, |file| (!file.is_saved()).then_some(file));
         if stale.iter().any(Option::is_some) {
-            update.warnings.extend(
-                subjects
-                    .into_iter()
-                    .flat_map(|subject| subject.art.warnings)
-                    .chain(made.warnings),
-            );
+            let of_art = subjects.into_iter().flat_map(|own| own.art.warnings);
+            update.warnings.extend(of_art.chain(made.warnings));
         }
         for file in stale.into_iter().flatten() {
             match file.check_replaceable(update.force.covers(&file.path)) {
@@ -294,31 +258,15 @@ impl Project {
 /// since the game may still use them.
 fn leftover_warning(export: &ExportRule, files: &[File]) -> Option<Warning> {
     let current: HashSet<PathBuf> = files.iter().map(|file| paths::tidy(&file.path)).collect();
-    let mut names = Vec::new();
-    for entry in WalkDir::new(&export.output)
-        .min_depth(1)
-        .sort_by_file_name()
-        .into_iter()
-        .flatten()
-    {
-        let path = entry.path();
-        let may_be_left = paths::extension(path) == export.target.format().extension
-            && !current.contains(&paths::tidy(path));
-        if may_be_left && text::read(path).is_ok_and(|text| checksum::is_export(&text)) {
-            names.push(
-                path.strip_prefix(&export.output)
-                    .unwrap_or(path)
-                    .display()
-                    .to_string(),
-            );
-        }
-    }
-    let warning = Warning::new(
-        WarningKind::Output,
-        &export.output,
-        format!("no art gives {} any more", list_names(&names)),
-    );
-    (!names.is_empty()).then(|| warning.with_fix("delete what the game no longer uses"))
+    let mut left = paths::all_with_extension(&export.output, export.target.format().extension);
+    left.retain(|path| !current.contains(&paths::tidy(path)));
+    left.retain(|path| text::read(path).is_ok_and(|text| checksum::is_export(&text)));
+    let names = left
+        .iter()
+        .filter_map(|path| path.strip_prefix(&export.output).ok());
+    let names = list_names(names.map(Path::display));
+    let warning = Warning::output(&export.output, format!("no art gives {names} any more"));
+    (!left.is_empty()).then(|| warning.with_fix("delete what the game no longer uses"))
 }
 
 impl Update {

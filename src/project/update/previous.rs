@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::pairing::Identity;
 use super::sprites::{Art, RelativePaths, fit_entries};
 use crate::accuracy::{AreaError, Duel};
 use crate::engines::games;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::files::{paths, text};
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Rect, Shape};
@@ -30,11 +32,10 @@ pub(super) fn read_previous(path: &Path, known: Option<HitboxFile>) -> Result<Hi
 
 /// A file that is missing or blank has nothing to lose.
 fn read_unless_blank(path: &Path) -> Result<HitboxFile> {
-    let text = if matches!(path.try_exists(), Ok(false)) {
-        String::new()
-    } else {
-        text::read(path)?
-    };
+    if matches!(path.try_exists(), Ok(false)) {
+        return Ok(HitboxFile::default());
+    }
+    let text = text::read(path)?;
     if text.trim().is_empty() {
         return Ok(HitboxFile::default());
     }
@@ -44,7 +45,7 @@ fn read_unless_blank(path: &Path) -> Result<HitboxFile> {
             .with_fix("give \"hitboxes\" in the project file another name")
             .in_file(path));
     }
-    HitboxFile::parse(text).map_err(|error| error.in_file(path))
+    HitboxFile::parse(text).in_file(path)
 }
 
 /// Tells the fitted hitboxes from the hand-made ones in a file that `export` wrote. Its checksum
@@ -56,21 +57,19 @@ fn take_over(file: &mut HitboxFile, path: &Path) {
         true => Vec::new(),
         false => repeat_export(StoredHitboxes::new(path, file.clone())),
     };
-    let identity =
-        |written: &str| paths::identity(&paths::resolve(paths::folder_of(path), written));
+    let identity = |written: &str| paths::identity(&paths::beside(path, written));
 
     let mut fitted = HashMap::new();
     for (sprite, source) in &repeated {
         for (entry, frame) in sprite.frames.iter().zip(&source.frames) {
-            fitted.insert((identity(&entry.file), &entry.name), (entry, frame));
+            fitted.insert((identity(&entry.file), entry.name.clone()), (entry, frame));
         }
     }
     for entry in &mut file.frames {
         entry.span = None;
         if is_all_fitted {
             entry.give_up_edits();
-        } else if let Some(&(fit, frame)) =
-            fitted.get(&(identity(&entry.file), &entry.name.clone()))
+        } else if let Some(&(fit, frame)) = fitted.get(&(identity(&entry.file), entry.name.clone()))
         {
             let mut fit = fit.clone();
             // A copy's errors were measured after any edit.
@@ -88,11 +87,8 @@ fn take_over(file: &mut HitboxFile, path: &Path) {
                 && entry.plays_like(again)
                 && identity(&again.file) == identity(&entry.file)
         };
-        entry.is_hand_made = !is_all_fitted
-            && !repeated
-                .iter()
-                .flat_map(|(sprite, _)| &sprite.animations)
-                .any(is_same);
+        let mut again = repeated.iter().flat_map(|(sprite, _)| &sprite.animations);
+        entry.is_hand_made = !is_all_fitted && !again.any(is_same);
         entry.span = None;
     }
 }
@@ -113,11 +109,7 @@ fn is_earlier_fit(entry: &FrameEntry, frame: &Frame) -> bool {
     let [shape] = entry.hitbox.shapes() else {
         return false;
     };
-    let is_whole = |rect: &Rect| {
-        [rect.x, rect.y, rect.w, rect.h]
-            .iter()
-            .all(|px| px.fract() == 0.0)
-    };
+    let is_whole = |&Rect { x, y, w, h }: &Rect| [x, y, w, h].map(f64::fract) == [0.0; 4];
     let error = Duel::new(&frame.mask, &frame.mask).and_then(|duel| duel.error(shape, Some(shape)));
     let has_its_form = entry.is_for(&frame.mask)
         && error.is_ok_and(|error| Some(error) == entry.error)
@@ -142,14 +134,9 @@ fn repeat_export(stored: StoredHitboxes) -> Vec<(Sprite, Source)> {
     let input = |art: &StoredArt| {
         let mut options = stored.options_of(art).resolve();
         stored.pin_cut(art, &mut options);
-        options.roles.fit = options.roles.fit.or(stored
-            .settled(art)
-            .and_then(|settled| settled.resolve().roles.fit));
+        options.roles.fit = options.roles.fit.or(stored.settled_fit(art));
         options.has_hitboxes = true;
-        Ok(Input {
-            options: options.into(),
-            ..Loader::default().input(&art.path)?
-        })
+        Ok(Input::new(&art.path, options.into()))
     };
     let batch = Batch::of_inputs(stored.art.iter().map(input).collect(), Loader::default());
     let spell = |art: &Path| paths::relative(art, paths::folder_of(&stored.path));
@@ -169,30 +156,18 @@ pub(super) fn identities(
     loader: &Loader,
     relative: &RelativePaths,
 ) -> Vec<Identity> {
-    let present: HashSet<&String> = art
-        .sprites
-        .iter()
-        .flat_map(|sprite| &sprite.files)
-        .map(|entry| &entry.file)
-        .collect();
+    let files = art.sprites.iter().flat_map(|sprite| &sprite.files);
+    let present: HashSet<&String> = files.map(|entry| &entry.file).collect();
     // People and their tools write `./`, backslashes, another case or the whole path.
-    let mut respelt: BTreeMap<String, String> = BTreeMap::new();
-    for entry in file
-        .frames
-        .iter()
-        .chain(&file.orphans)
-        .filter(|entry| !present.contains(&entry.file))
-    {
-        respelt
-            .entry(entry.file.clone())
-            .or_insert_with(|| relative.spell(&relative.path_of(&entry.file)));
-    }
+    let spellings = file.entries().map(|entry| &entry.file).unique();
+    let respell = |own: &String| (own.clone(), relative.spell(&relative.path_of(own)));
+    let respelt = BTreeMap::from_iter(spellings.filter(|own| !present.contains(own)).map(respell));
     for absent in respelt.values().filter(|file| !present.contains(file)) {
         let path = relative.path_of(absent);
         let is_wanted = loader
             .project
             .iter()
-            .any(|rules| !rules.reaching(&path).is_empty() && !rules.excludes(&path, false));
+            .any(|rules| rules.reaches(&path) && !rules.excludes(&path, false));
         let is_scene = games::is_scene(&path);
         if is_scene && art.errors.iter().any(|error| error.file() == Some(&path)) {
             art.unread.insert(absent.clone());
@@ -218,25 +193,15 @@ pub(super) fn identities(
         colors: entry.colors.clone(),
         ..Identity::default()
     };
-    file.frames
-        .iter()
-        .chain(&file.orphans)
-        .map(identity)
-        .collect()
+    file.entries().map(identity).collect()
 }
 
 /// Another rule for solid pixels gives the same art another fingerprint, which must not pass for a
 /// change under a hand-made hitbox. So that art is read once more, by the old rule.
 fn translate_fingerprints(file: &mut HitboxFile, art: &Art) {
-    let mut hand_made: HashMap<String, Vec<&mut FrameEntry>> = HashMap::new();
-    for entry in file
-        .frames
-        .iter_mut()
-        .chain(&mut file.orphans)
-        .filter(|entry| entry.is_hand_made() || entry.game_shapes_for.is_some())
-    {
-        hand_made.entry(entry.file.clone()).or_default().push(entry);
-    }
+    let entries = file.frames.iter_mut().chain(&mut file.orphans);
+    let kept = entries.filter(|entry| entry.is_hand_made() || entry.game_shapes_for.is_some());
+    let mut hand_made = kept.into_group_map_by(|entry| entry.file.clone());
     let files = art
         .sprites
         .iter()
@@ -251,25 +216,18 @@ fn translate_fingerprints(file: &mut HitboxFile, art: &Art) {
         if old_rule.difference(&new_rule).is_none() {
             continue;
         }
-        let by_old_rule = now
-            .rules
-            .only(&[Group::Cutting])
-            .overlay(&now.settled)
-            .overlay(&old_rule)
-            .resolve();
+        let cut = now.rules.only(&[Group::Cutting]).overlay(&now.settled);
+        let by_old_rule = cut.overlay(&old_rule).resolve();
         let Ok(as_before) = read_file(&frames[0].file, &by_old_rule.into()) else {
             continue;
         };
         for entry in entries {
-            let fingerprint_in = |frames: &[Frame]| {
-                Some(fingerprint(
-                    &frames.iter().find(|frame| frame.name == entry.name)?.mask,
-                ))
-            };
-            if let Some((before, now)) =
-                fingerprint_in(&as_before.frames).zip(fingerprint_in(frames))
-            {
-                entry.translate_fingerprint(&before, &now);
+            let is_it = |frame: &&Frame| frame.name == entry.name;
+            if let (Some(before), Some(now)) = (
+                as_before.frames.iter().find(is_it),
+                frames.iter().find(is_it),
+            ) {
+                entry.translate_fingerprint(&fingerprint(&before.mask), &fingerprint(&now.mask));
             }
         }
     }

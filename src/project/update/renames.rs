@@ -1,17 +1,18 @@
 //! Follows art that was renamed though the project file names it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use walkdir::WalkDir;
+use itertools::Itertools;
 
 use crate::engines::writer::{Earlier, File};
-use crate::error::{Warning, WarningKind};
+use crate::error::Warning;
 use crate::files::globs::Glob;
 use crate::files::{json, paths};
 use crate::hitboxes::{HitboxFile, StoredArt, StoredHitboxes, fingerprint};
-use crate::load::{Input, Loader};
+use crate::load::Loader;
+use crate::options::Pattern;
 use crate::project::Project;
 
 impl Project {
@@ -22,29 +23,17 @@ impl Project {
         loader: &Loader,
     ) -> Option<(Self, File, Vec<Warning>)> {
         let rules = &self.rules;
-        let stored = Arc::new(StoredHitboxes::new(
-            &rules.hitbox_file,
-            HitboxFile::read(&rules.hitbox_file).ok()?,
-        ));
+        let file = HitboxFile::read(&rules.hitbox_file).ok()?;
+        let stored = Arc::new(StoredHitboxes::new(&rules.hitbox_file, file));
         let earlier = Earlier::read(&rules.file).ok()?;
         let mut text = earlier.text.clone();
         let mut warnings = Vec::new();
-        let of_exports = self.exports.iter().flat_map(|export| &export.patterns);
         let files = self.unknown_files(&stored);
-        let mut taken = Vec::new();
-        for glob in rules
-            .art
-            .iter()
-            .map(|(pattern, _)| pattern)
-            .chain(of_exports)
-            .map(|pattern| &pattern.glob)
-        {
+        let mut taken: HashMap<&PathBuf, &PathBuf> = HashMap::new();
+        for Pattern { glob, .. } in self.patterns() {
             let [double, single] = ['"', '\''].map(|quote| format!("{quote}{}{quote}", glob.text));
-            let known: Vec<&StoredArt> = stored
-                .art
-                .iter()
-                .filter(|art| glob.matches(&rules.root.path_to(&art.path)))
-                .collect();
+            let mut known = stored.art.iter().collect_vec();
+            known.retain(|art| glob.matches(&rules.root.path_to(&art.path)));
             if known.iter().any(|art| art.path.exists())
                 || !(text.contains(&double) || text.contains(&single))
             {
@@ -52,20 +41,12 @@ impl Project {
             }
             let mut new_paths = Vec::new();
             for art in known {
-                let is_free = |file: &&PathBuf| {
-                    taken
-                        .iter()
-                        .all(|&(old, new)| new != *file || old == &art.path)
-                };
-                if let Some(file) = files
-                    .iter()
-                    .filter(is_free)
-                    .find(|file| has_frames_of(file, art, &stored, loader))
-                {
-                    taken.push((&art.path, file));
-                    new_paths.push(Glob::escape(&paths::with_slashes(
-                        &rules.root.path_to(file),
-                    )));
+                let is_free = |file: &&PathBuf| taken.get(file).is_none_or(|old| *old == &art.path);
+                let mut free = files.iter().filter(is_free);
+                if let Some(file) = free.find(|file| has_frames_of(file, art, &stored, loader)) {
+                    taken.insert(file, &art.path);
+                    let path = paths::with_slashes(&rules.root.path_to(file));
+                    new_paths.push(Glob::escape(&path));
                 }
             }
             let new = match &new_paths[..] {
@@ -74,11 +55,8 @@ impl Project {
                 several => json::to_line(&format!("{{{}}}", several.join(","))),
             };
             text = text.replace(&double, &new).replace(&single, &new);
-            warnings.push(Warning::new(
-                WarningKind::Input,
-                &rules.file,
-                format!("the art of {double} has moved, so that path becomes {new}"),
-            ));
+            let cause = format!("the art of {double} has moved, so that path becomes {new}");
+            warnings.push(Warning::input(&rules.file, cause));
         }
         let project = Self::parse(&text, &rules.file)
             .ok()
@@ -88,23 +66,12 @@ impl Project {
 
     /// Those in its folder that the hitbox file does not list.
     fn unknown_files(&self, stored: &StoredHitboxes) -> Vec<PathBuf> {
-        let is_seen = |path: &Path| {
-            !paths::stem(path).starts_with('.') && !self.rules.excludes(path, path.is_dir())
-        };
-        let entries = WalkDir::new(paths::or_current(self.root()))
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(|entry| entry.depth() == 0 || is_seen(entry.path()));
-        let extensions: Vec<String> = stored
-            .missing_art()
-            .map(|art| paths::extension(&art.path))
-            .collect();
-        let files = entries.flatten().map(|entry| paths::tidy(entry.path()));
+        let missing = stored.missing_art().map(|art| paths::extension(&art.path));
+        let extensions: HashSet<String> = missing.collect();
+        let mut files = paths::files_in(self.root(), &|folder| !self.rules.excludes(folder, true));
+        files.retain(|file| extensions.contains(&paths::extension(file)));
+        files.retain(|file| !self.rules.excludes(file, false) && stored.art_of(file).is_none());
         files
-            .filter(|file| {
-                extensions.contains(&paths::extension(file)) && stored.art_of(file).is_none()
-            })
-            .collect()
     }
 }
 
@@ -115,24 +82,18 @@ fn has_frames_of(
     stored: &Arc<StoredHitboxes>,
     loader: &Loader,
 ) -> bool {
-    let input = Input {
-        path: file.into(),
-        ..loader.stored_input(stored, art)
+    let mut input = loader.stored_input(stored, art);
+    input.path = file.into();
+    let Ok(source) = input.read() else {
+        return false;
     };
-    let frames = input.read().map(|source| source.frames).unwrap_or_default();
-    let drawn = frames.iter().filter(|frame| !frame.mask.is_empty());
-    let found: HashSet<String> = drawn
-        .clone()
-        .map(|frame| fingerprint(&frame.mask))
+    let found: HashSet<_> = source
+        .drawn()
+        .map(|own| Some(fingerprint(&own.mask)))
         .collect();
-    let entries = art.entries.iter().map(|&index| &stored.file.frames[index]);
+    let entries = stored.entries_for(art);
     let shared = entries
-        .filter(|entry| {
-            entry
-                .fingerprint
-                .as_ref()
-                .is_some_and(|known| found.contains(known))
-        })
+        .filter(|own| found.contains(&own.fingerprint))
         .count();
-    shared > 0 && 2 * shared >= drawn.count()
+    shared > 0 && 2 * shared >= source.drawn().count()
 }

@@ -1,17 +1,18 @@
 //! A project's art as it is now, with what tells whether it has changed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, json};
+use itertools::{Itertools, iproduct};
+use serde_json::{Map, Value, json};
 
 use super::pairing::Identity;
 use crate::engines::Target;
 use crate::engines::writer::{Subject, WriteOptions};
-use crate::error::{Error, Result, Warning};
+use crate::error::{Context, Error, Result, Warning};
 use crate::export::measured_subject;
-use crate::files::paths::Anchor;
-use crate::files::{checksum, json, paths};
+use crate::files::paths::{self, Anchor};
+use crate::files::{checksum, json};
 use crate::hitboxes::{ArtEntry, Need, Sprite, assign, fingerprint};
 use crate::limits::BYTES_PER_FRAME;
 use crate::load::{Batch, NameCheck, Parts};
@@ -105,7 +106,7 @@ impl Art {
             return Ok(());
         };
         let bytes = frames as u64 * BYTES_PER_FRAME * (2 + exports as u64);
-        check_available(bytes).map_err(|error| error.in_file(&largest.file))
+        check_available(bytes).in_file(&largest.file)
     }
 }
 
@@ -115,34 +116,23 @@ impl SpriteArt {
         let mut files = Vec::new();
         for of_file in parts.sources.iter().flat_map(Source::frames_by_file) {
             let file = relative.spell(&of_file[0].file);
-            let fingerprints: Vec<String> = of_file
+            let fingerprints = of_file
                 .iter()
                 .map(|frame| fingerprint(&frame.mask))
-                .collect();
-            let mut counts: HashMap<&String, usize> = HashMap::new();
-            for fingerprint in &fingerprints {
-                *counts.entry(fingerprint).or_default() += 1;
+                .collect_vec();
+            let counts = fingerprints.iter().counts();
+            for (frame, fingerprint) in of_file.iter().zip(&fingerprints) {
+                frames.push(Identity {
+                    file: file.clone(),
+                    name: frame.name.clone(),
+                    index: frame.index,
+                    fingerprint: fingerprint.clone(),
+                    colors: frame.color_hash.map(|hash| format!("{hash:016x}")),
+                    has_twin: counts[fingerprint] > 1 && frame.is_drawn(),
+                    image: frame.image.clone(),
+                });
             }
-            frames.extend(
-                of_file
-                    .iter()
-                    .zip(&fingerprints)
-                    .map(|(frame, fingerprint)| Identity {
-                        file: file.clone(),
-                        name: frame.name.clone(),
-                        index: frame.index,
-                        fingerprint: fingerprint.clone(),
-                        colors: frame.color_hash.map(|hash| format!("{hash:016x}")),
-                        has_twin: counts[fingerprint] > 1 && !frame.mask.is_empty(),
-                        image: frame.image.clone(),
-                    }),
-            );
-            files.push(ArtEntry {
-                file,
-                rules: of_file[0].options.given.clone(),
-                settled: of_file[0].options.settled(),
-                ..ArtEntry::default()
-            });
+            files.push(ArtEntry::new(file, &of_file[0].options));
         }
         let digest = digest(&parts.sources, &frames);
         for file in &mut files {
@@ -150,20 +140,15 @@ impl SpriteArt {
         }
         let (source, errors) = parts.join();
         if let Some((source, first)) = source.as_ref().zip(files.first_mut()) {
-            first.animations = source
-                .animations
-                .iter()
-                .map(|animation| animation.name.clone())
-                .collect();
+            let names = source.animations.iter().map(|each| each.name.clone());
+            first.animations = names.collect();
         }
-        (
-            source.map(|source| Self {
-                source,
-                frames,
-                files,
-            }),
-            errors,
-        )
+        let sprite = |source: Source| Self {
+            source,
+            frames,
+            files,
+        };
+        (source.map(sprite), errors)
     }
 }
 
@@ -171,9 +156,7 @@ impl SpriteArt {
 /// depend on it. Some have only the part before the dash, which leaves out what is faint.
 fn digest(sources: &[Source], identities: &[Identity]) -> String {
     let mut facts = Vec::new();
-    let frames = sources
-        .iter()
-        .flat_map(|source| source.frames.iter().map(move |frame| (source, frame)));
+    let frames = sources.iter().flat_map(|own| iproduct!([own], &own.frames));
     for ((source, frame), identity) in frames.zip(identities) {
         let stored = match &frame.stored {
             Some(Ok(stored)) if is_watched(source) => {
@@ -200,15 +183,10 @@ fn digest(sources: &[Source], identities: &[Identity]) -> String {
             ]));
         }
     }
-    let visible = sources
-        .iter()
-        .flat_map(|source| &source.frames)
-        .map(|frame| frame.visible.as_ref().map(fingerprint));
-    let [solid, visible] = [
-        json::to_line(&facts),
-        json::to_line(&Vec::from_iter(visible)),
-    ]
-    .map(|facts| checksum::hash(facts.into_bytes()));
+    let frames = sources.iter().flat_map(|source| &source.frames);
+    let visible = frames.map(|frame| json!(frame.visible.as_ref().map(fingerprint)));
+    let hash = |facts: Vec<Value>| checksum::hash(json::to_line(&facts).into_bytes());
+    let [solid, visible] = [facts, visible.collect()].map(hash);
     format!("{solid}-{visible}")
 }
 
@@ -231,26 +209,18 @@ pub(super) fn fit_entries(
     let mut is_games = Vec::new();
     for frame in source.frames.iter_mut().filter(|_| is_watched) {
         if let Some(Err(error)) = frame.stored.take_if(|stored| stored.is_err()) {
-            source.warnings.push(Warning::from_error(
-                error.at_frame(&frame.name),
-                &*frame.file,
-            ));
+            let warning = Warning::from_error(error.at_frame(&frame.name), &*frame.file);
+            source.warnings.push(warning);
         }
         is_games.push(frame.stored.is_some());
     }
-    assign(
-        &mut source,
-        if is_watched { Need::Play } else { Need::Export },
-    )?;
+    let need = if is_watched { Need::Play } else { Need::Export };
+    assign(&mut source, need)?;
     let Subject {
         art, mut sprite, ..
     } = measured_subject(source, Target::Json.format(), &WriteOptions::default());
-    for (entry, _) in sprite
-        .frames
-        .iter_mut()
-        .zip(is_games)
-        .filter(|(_, is_games)| *is_games)
-    {
+    let entries = sprite.frames.iter_mut().zip(is_games);
+    for (entry, _) in entries.filter(|(_, is_games)| *is_games) {
         entry.game_shapes_for.clone_from(&entry.fingerprint);
         entry.follows_art = art.has_automatic_shapes;
     }

@@ -2,6 +2,7 @@
 //! mistake.
 
 use imageproc::pixelops::interpolate;
+use itertools::Itertools;
 
 use crate::accuracy::{Duel, PlayError};
 use crate::compare::{Comparison, Measured, contests};
@@ -11,11 +12,10 @@ use crate::mask::Runs;
 use crate::render::backdrop::{Backdrop, Background};
 use crate::render::canvas::Canvas;
 use crate::render::labels::Labels;
-use crate::render::legend::{KeyEntry, MARGIN, Mark, NEXT_LINE, soft_key};
+use crate::render::legend::{self, KeyEntry, MARGIN, Mark, NEXT_LINE, soft_key};
 use crate::render::text::Style;
-use crate::render::theme::{Color, Pen};
+use crate::render::theme::{self, Color, Pen};
 use crate::render::view::View;
-use crate::render::{legend, theme};
 use crate::source::Frame;
 
 /// A panel's side, the room round its drawing, and the room between panels.
@@ -58,13 +58,13 @@ pub(super) fn draw(
         );
     }
     for (contest, rivals) in contests(std::slice::from_ref(comparison)) {
-        let errors = rivals(comparison)
+        let mut errors = rivals(comparison)
             .iter()
             .map(|each| format!("{} {}", each.name(), percent(each.play.error)));
         if errors.len() > 0 {
             title += &format!(
                 "{NEXT_LINE}Wrong hits of the {contest} shapes: {}",
-                Vec::from_iter(errors).join(", ")
+                errors.join(", ")
             );
         }
     }

@@ -1,20 +1,21 @@
 //! The errors of many frames: a plot of each contest, above the worst hitboxes.
 
-use super::scatter::Axis;
-use super::strips::Strip;
-use super::{scatter, strips};
+use itertools::Itertools;
+
+use super::scatter::{self, Axis};
+use super::strips::{self, Strip};
 use crate::compare::{
     Comparison, Contest, Measured, Rivals, Standing, baseline_error, contests, hitbox_kinds,
 };
 use crate::format::{count, number, percent};
 use crate::geometry::{Point, ShapeKind};
+use crate::render::PictureOptions;
 use crate::render::canvas::Canvas;
 use crate::render::card::Card;
 use crate::render::gallery::Gallery;
-use crate::render::legend::{MARGIN, NEXT_LINE};
+use crate::render::legend::{self, MARGIN, NEXT_LINE};
 use crate::render::text::Style;
 use crate::render::theme::Pen;
-use crate::render::{PictureOptions, legend};
 use crate::sorting::Sorting;
 
 const PLOT_SIDE: f64 = 640.0;
@@ -97,7 +98,7 @@ fn verdict(contest: &str, kinds: &[ShapeKind], all: &[Comparison], rivals: Rival
     match kinds.len() {
         2 => format!(
             "Median error of the {contest} shapes: {}",
-            Vec::from_iter(kinds.iter().filter_map(median)).join(", ")
+            kinds.iter().filter_map(median).join(", ")
         ),
         _ => format!("The {contest} shapes"),
     }

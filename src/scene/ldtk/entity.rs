@@ -30,7 +30,7 @@ pub(super) fn pieces(
         let corner = Point::from(entity.px) - pivot.scaled(size);
         Rect::new(corner.x, corner.y, size.x, size.y)
     };
-    let stretch = Point::new(size.x / tile.x, size.y / tile.y);
+    let stretch = size.unscaled(tile);
     // The part of the tile that fits the box at this scale, taken about the pivot.
     let cropped = |scale: f64| {
         let kept = Point::new(

@@ -6,7 +6,6 @@ mod tilesets;
 
 use std::path::Path;
 
-pub(crate) use project::Layer;
 use project::{Entity, EntityKind, Level, Project, Tile, project_of_level};
 use tilesets::Tilesets;
 
@@ -15,12 +14,14 @@ use super::level::{TileArt, hidden_layers_warning};
 use super::pending::{Labels, PendingScene, SourceLocation};
 use super::place::Spot;
 use super::row::{GROUP_SEPARATOR, Placement};
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::error::{Context, Error, Result, Warning, list_names};
 use crate::files::{json, mentioned_files, paths, text};
 use crate::geometry::{Point, Rect};
 use crate::limits::check_position;
 use crate::mask::Transform;
 use crate::source::foreign::LdtkFile;
+
+pub(crate) use project::Layer;
 
 /// `text` is that of the file at `path`. `wanted` names one of a project's levels.
 pub(super) fn read(
@@ -41,7 +42,7 @@ pub(super) fn read(
         }
         LdtkFile::Level => {
             let file = project_of_level(path)?;
-            let project = json::parse(&text::read(&file)?).map_err(|error| error.in_file(&file))?;
+            let project = json::parse(&text::read(&file)?).in_file(&file)?;
             (file, project, vec![json::parse::<Level>(text)?.alone()])
         }
     };
@@ -61,7 +62,7 @@ pub(super) fn read(
     };
     for mut level in levels {
         if let (None, Some(written)) = (&level.layer_instances, &level.external_rel_path) {
-            let file = paths::resolve(paths::folder_of(&project_file), written);
+            let file = paths::beside(&project_file, written);
             level.layer_instances = Level::read(&file)?.layer_instances;
         }
         for layer in level.layer_instances.iter().flatten().rev() {
@@ -269,18 +270,14 @@ impl LevelReader<'_> {
             let names = list_names(self.bare_layers.iter().map(String::as_str));
             let message =
                 format!("only tiles are sprites; IntGrid layers without any were skipped: {names}");
-            self.scene
-                .warnings
-                .push(Warning::new(WarningKind::Input, path, message));
+            self.scene.warnings.push(Warning::input(path, message));
         }
         if self.bare_entities > 0 {
             let skipped = self.bare_entities;
             let message = format!(
                 "only tiles are sprites; entities with no tile from an image file ({skipped}) were skipped"
             );
-            self.scene
-                .warnings
-                .push(Warning::new(WarningKind::Input, path, message));
+            self.scene.warnings.push(Warning::input(path, message));
         }
     }
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::error::{Error, Result, list_names};
-use crate::files::json::or_default;
-use crate::files::{json, paths, text};
+use crate::error::{Context, Error, Result, list_names};
+use crate::files::json::{self, or_default};
+use crate::files::{paths, text};
 use crate::geometry::Rect;
 
 #[derive(Default, Deserialize)]
@@ -227,7 +227,7 @@ impl Level {
     }
 
     pub(super) fn read(path: &Path) -> Result<Self> {
-        json::parse(&text::read(path)?).map_err(|error| error.in_file(path))
+        json::parse(&text::read(path)?).in_file(path)
     }
 }
 

@@ -83,7 +83,7 @@ impl<'a> Tilesets<'a> {
         let sheet = match self.sheets.entry(uid) {
             Entry::Occupied(sheet) => sheet.into_mut(),
             Entry::Vacant(place) => {
-                let image = paths::resolve(paths::folder_of(self.project_file), written);
+                let image = paths::beside(self.project_file, written);
                 place.insert(Sheet::read(&image, &self.read)?)
             }
         };

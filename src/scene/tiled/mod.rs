@@ -15,7 +15,7 @@ use super::pending::{Labels, PendingScene, SourceLocation};
 use super::place::Spot;
 use super::row::GROUP_SEPARATOR;
 use crate::engines::tiled::read::{Cell, Lattice, Layer, LayerContent, Map, Object};
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Error, Result, Warning};
 use crate::files::mentioned_files;
 use crate::format::count;
 use crate::geometry::Point;
@@ -76,7 +76,7 @@ impl Skipped {
         if shapes + images > 0 {
             let skipped = format!("shape objects ({shapes}) and image layers ({images})");
             let message = format!("only tiles are sprites; {skipped} were skipped");
-            warnings.push(Warning::new(WarningKind::Input, path, message));
+            warnings.push(Warning::input(path, message));
         }
         if self.unknown_tiles > 0 {
             let cause = format!(
@@ -84,7 +84,7 @@ impl Skipped {
                 count(self.unknown_tiles, "tile")
             );
             let fix = "look for the red crosses in Tiled, and replace them";
-            warnings.push(Warning::new(WarningKind::Input, path, cause).with_fix(fix));
+            warnings.push(Warning::input(path, cause).with_fix(fix));
         }
         warnings
     }

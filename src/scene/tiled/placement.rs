@@ -65,7 +65,7 @@ impl<'a> ShownTile<'a> {
             or_own(self.size.x, own_size.x),
             or_own(self.size.y, own_size.y),
         );
-        let mut scale = Point::new(size.x / own_size.x, size.y / own_size.y);
+        let mut scale = size.unscaled(own_size);
         if self.tileset.keeps_aspect {
             let smaller = scale.x.min(scale.y);
             scale = Point::new(smaller, smaller);

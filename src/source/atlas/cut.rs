@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use super::entry::{Atlas, Entry, PACK_AGAIN, Page};
 use super::placement::Placement;
-use crate::error::{Error, Result, Warning, WarningKind, list_names};
+use crate::error::{Error, Result, Warning, list_names};
 use crate::geometry::Point;
 use crate::limits;
 use crate::mask::{Mask, Region, Solid};
@@ -187,7 +187,7 @@ impl<'a> Cutter<'a> {
             let fix = "pack the atlas again, or restore the image's size";
             self.source
                 .warnings
-                .push(Warning::new(WarningKind::Input, &*self.file, cause).with_fix(fix));
+                .push(Warning::input(&*self.file, cause).with_fix(fix));
             self.has_resized_page = true;
         }
     }
@@ -217,9 +217,7 @@ impl<'a> Cutter<'a> {
             if !names.is_empty() {
                 let names = list_names(names.iter().map(String::as_str));
                 let message = format!("frames that reach past {what} were cropped to it: {names}");
-                source
-                    .warnings
-                    .push(Warning::new(WarningKind::Input, &*self.file, message));
+                source.warnings.push(Warning::input(&*self.file, message));
             }
         }
         // Frames from the wrong places look odd for that reason alone.

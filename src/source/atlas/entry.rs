@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Error, Result, Warning};
 use crate::files::paths;
 use crate::geometry::{Point, Rect};
 use crate::source::frame::{Boxes, Turn};
@@ -38,7 +38,7 @@ impl Atlas {
     /// An atlas and its image are often renamed together. So if the only page is missing, an image
     /// with the atlas's own name stands in.
     pub(crate) fn add_page(&mut self, path: &Path, written: &str, is_only_page: bool) -> usize {
-        let mut image = paths::resolve(paths::folder_of(path), written);
+        let mut image = paths::beside(path, written);
         if is_only_page && !image.is_file() {
             if let Some(namesake) = image_named_like(path) {
                 if !written.is_empty() {
@@ -46,8 +46,7 @@ impl Atlas {
                     let cause =
                         format!("its image \"{written}\" is missing, so \"{name}\" was read");
                     self.warnings.push(
-                        Warning::new(WarningKind::Input, path, cause)
-                            .with_fix("correct the name in the atlas"),
+                        Warning::input(path, cause).with_fix("correct the name in the atlas"),
                     );
                 }
                 image = namesake;
@@ -102,15 +101,13 @@ impl Atlas {
 
     /// Notes something odd in the atlas at `path`.
     pub(crate) fn warn(&mut self, path: &Path, message: String) {
-        self.warnings
-            .push(Warning::new(WarningKind::Input, path, message));
+        self.warnings.push(Warning::input(path, message));
     }
 }
 
 pub(crate) fn image_named_like(atlas: &Path) -> Option<PathBuf> {
     let stem = paths::stem(atlas);
-    let with_extension =
-        |extension| paths::resolve(paths::folder_of(atlas), &format!("{stem}.{extension}"));
+    let with_extension = |extension| paths::beside(atlas, &format!("{stem}.{extension}"));
     IMAGE_EXTENSIONS
         .into_iter()
         .map(with_extension)

@@ -137,6 +137,6 @@ fn entry(node: Node, page: usize, pivot: &mut Option<Point>) -> Result<Entry> {
     }
     let size = entry.canvas.unwrap_or(content);
     let pivot = pivot.filter(|_| size.x * size.y > 0.0);
-    entry.pivot = pivot.map(|pivot| Point::new(pivot.x / size.x, pivot.y / size.y));
+    entry.pivot = pivot.map(|pivot| pivot.unscaled(size));
     Ok(entry)
 }

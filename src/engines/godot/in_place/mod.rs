@@ -11,14 +11,15 @@ mod tiles;
 
 use std::collections::BTreeSet;
 
-pub(super) use scene::Scene;
-
 use super::read::TileSource;
+use super::write::facing;
 use crate::engines::survey::audit::NodeAudit;
 use crate::engines::survey::in_place::{GameFile, Request, Target};
 use crate::engines::writer::Refit;
 use crate::error::Result;
 use crate::geometry::{Affine, Compound, ShapeKind};
+
+pub(super) use scene::Scene;
 
 impl GameFile for Scene<'_> {
     fn write(
@@ -30,32 +31,25 @@ impl GameFile for Scene<'_> {
         if !target.sprite_node.is_tile() {
             return sprites::write(self, target, hitbox, to_parent);
         }
-        let sources =
-            TileSource::all_in(self.path(), self.library, &mut Vec::new()).unwrap_or_default();
+        let sources = TileSource::all_in(self.draft.path(), self.library, &mut Vec::new())
+            .unwrap_or_default();
         let (source, layer) =
             tiles::layer_at(target.path(), &sources).ok_or("the scene has no such tile")?;
-        let to_tile = target.nodes()[0]
-            .1
-            .to_pixels
-            .inverse()
-            .unwrap_or(Affine::IDENTITY);
-        let mut polygons = hitbox.outlines();
-        for point in polygons.iter_mut().flatten() {
-            *point = to_tile.apply(*point);
-        }
+        let to_tile = target.nodes()[0].1.to_pixels.undone();
+        let polygons = to_tile.apply_to_rings(hitbox.outlines());
         tiles::write(self, source, &layer, &polygons).map_err(|error| error.message().into())
     }
 
-    fn finish(self: Box<Self>, refit: &mut Refit) {
-        self.add_to(refit);
+    fn finish(mut self: Box<Self>, refit: &mut Refit) {
+        facing::follow_shapes(&mut self.document);
+        self.draft.text = self.document.finish();
+        self.draft.finish(refit);
     }
 
     fn kind_of(&self, target: &Target) -> ShapeKind {
-        let has_pieces = target
-            .nodes()
-            .iter()
-            .any(|(path, _)| self.first_piece(path) != **path);
-        if has_pieces || self.tree.nodes[self.node(target.path())].class == "CollisionPolygon2D" {
+        let mut paths = target.nodes().into_iter().map(|(path, _)| path);
+        let has_pieces = paths.any(|path| self.first_piece(path) != *path);
+        if has_pieces || self.at(target.path()).class == "CollisionPolygon2D" {
             ShapeKind::Polygon
         } else {
             target.kind()
@@ -63,10 +57,8 @@ impl GameFile for Scene<'_> {
     }
 
     fn walks(&self, target: &Target) -> bool {
-        let parent = self.tree.nodes[self.node(target.path())]
-            .parent
-            .unwrap_or(0);
-        let class = self.tree.nodes[parent].class.as_str();
+        let parent = self.at(target.path()).parent.unwrap_or(0);
+        let class = self.tree[parent].class.as_str();
         ["CharacterBody2D", "KinematicBody2D"].contains(&class)
             && target.sprite_node.animations.len() > 1
     }

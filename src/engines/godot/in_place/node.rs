@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::scene::{Scene, pair, polygon, px};
-use crate::engines::godot::write::syntax::{Property, Version, call, float, vector};
+use crate::engines::godot::format::syntax::{Property, float, vector};
 use crate::engines::survey::{Collider, Placed};
 use crate::format::number;
 use crate::geometry::{Affine, CURVE_STEPS, Capsule, Point, Shape};
@@ -31,56 +31,37 @@ impl NodeShape {
     /// `shape` is in one piece, in the parent's coordinates. The node keeps as much of its transform
     /// `to_parent` as it can.
     pub(super) fn new(shape: &Shape, to_parent: Affine, is_polygon_node: bool) -> Self {
-        let own = to_parent
-            .inverse()
-            .unwrap_or(Affine::IDENTITY)
-            .apply_to_shape(shape);
+        let own = to_parent.undone().apply_to_shape(shape);
         let is_even = to_parent.keeps_circles();
         let (collider, center, turn) = match &own {
             _ if is_polygon_node || matches!(shape, Shape::Hull(_)) => {
+                let collider = Collider::Polygon(own.rings(CURVE_STEPS).concat());
                 return Self {
-                    collider: Collider::Polygon(own.rings(CURVE_STEPS).concat()),
+                    collider,
                     to_parent,
                 };
             }
-            Shape::Rect(rect) => (
-                Collider::Rectangle {
-                    size: Point::new(rect.w, rect.h),
-                },
-                rect.center(),
-                0.0,
-            ),
+            Shape::Rect(rect) => {
+                let size = rect.size();
+                (Collider::Rectangle { size }, rect.center(), 0.0)
+            }
             Shape::Circle(circle) => (Collider::Circle { radius: circle.r }, circle.center(), 0.0),
             Shape::Obb(obb) if is_even => {
-                let [first, second] = [0, 1].map(|side| obb.points[side + 1] - obb.points[side]);
-                let is_level = first.x.abs() >= first.y.abs();
-                let [across, down] = if is_level {
-                    [first, second]
-                } else {
-                    [second, first]
-                };
-                (
-                    Collider::Rectangle {
-                        size: Point::new(across.length(), down.length()),
-                    },
-                    obb.points[0].midpoint(obb.points[2]),
-                    least_turn(across.angle()),
-                )
+                let [mut across, mut down] =
+                    [0, 1].map(|side| obb.points[side + 1] - obb.points[side]);
+                if across.x.abs() < across.y.abs() {
+                    (across, down) = (down, across);
+                }
+                let size = Point::new(across.length(), down.length());
+                let (center, turn) = (own.bounds().center(), least_turn(across.angle()));
+                (Collider::Rectangle { size }, center, turn)
             }
-            &Shape::Capsule(Capsule { a, b, r }) => {
-                let turn = if (b - a).length() < SLACK {
-                    0.0
-                } else {
-                    least_turn((b - a).angle() - FRAC_PI_2)
-                };
-                (
-                    Collider::Capsule {
-                        radius: r,
-                        height: (b - a).length() + 2.0 * r,
-                    },
-                    a.midpoint(b),
-                    turn,
-                )
+            &Shape::Capsule(Capsule { a, b, r: radius }) => {
+                let is_round = (b - a).length() < SLACK;
+                let turn = least_turn((b - a).angle() - FRAC_PI_2);
+                let height = (b - a).length() + 2.0 * radius;
+                let collider = Collider::Capsule { radius, height };
+                (collider, a.midpoint(b), if is_round { 0.0 } else { turn })
             }
             // An uneven scale would bend it, so the node goes without.
             _ => return Self::new(shape, Affine::shift(to_parent.origin), false),
@@ -107,27 +88,20 @@ impl NodeShape {
             Collider::Polygon(points) => polygon(points),
         };
         let (rotation, scale) = self.rotation_and_scale();
-        let turned = (rotation.abs() > SLACK)
-            .then(|| format!(" turned {}", number(rotation.to_degrees(), 2)));
-        let scaled = ((scale - Point::new(1.0, 1.0)).length() > SLACK)
-            .then(|| format!(" scaled {}", pair(scale)));
-        format!(
-            "{shape} at {}{}{}",
-            pair(self.to_parent.origin),
-            turned.unwrap_or_default(),
-            scaled.unwrap_or_default()
-        )
+        let mut text = format!("{shape} at {}", pair(self.to_parent.origin));
+        if rotation.abs() > SLACK {
+            text += &format!(" turned {}", number(rotation.to_degrees(), 2));
+        }
+        if (scale - Point::ONE).length() > SLACK {
+            text += &format!(" scaled {}", pair(scale));
+        }
+        text
     }
 
     fn rotation_and_scale(&self) -> (f64, Point) {
         let Affine { x_axis, y_axis, .. } = self.to_parent;
-        (
-            x_axis.angle(),
-            Point::new(
-                x_axis.length(),
-                y_axis.length() * x_axis.cross(y_axis).signum(),
-            ),
-        )
+        let flip = Point::new(1.0, x_axis.cross(y_axis).signum());
+        (x_axis.angle(), self.to_parent.scale().scaled(flip))
     }
 
     pub(super) fn lies_elsewhere(&self, other: &Self) -> bool {
@@ -166,78 +140,31 @@ impl NodeShape {
             set("skew", float(0.0), "0.0");
             block.remove("rotation_degrees");
         }
-        let (class, dimensions) = self.resource(version);
-        if is_polygon_node
-            || (old.is_some() && scene.tree.nodes[scene.node(path)].class == "CollisionPolygon2D")
-        {
+        let dimensions = self.collider.godot_properties(version);
+        if is_polygon_node || (old.is_some() && scene.at(path).class == "CollisionPolygon2D") {
             return scene.block(path).set("polygon", &dimensions[0].value);
         }
-        let place = own_resource(scene, path, class, old.is_some());
-        let resource = &mut scene.document.blocks[place];
+        let place = own_resource(scene, path, self.collider.godot_class(), old.is_some());
+        let resource = &mut scene.document[place];
         resource.remove(version.either("extents", "size"));
         for Property { name, value } in dimensions {
             resource.set(&name, &value);
-        }
-    }
-
-    /// The class of its resource, and that resource's properties.
-    fn resource(&self, version: Version) -> (&'static str, Vec<Property>) {
-        match self.collider {
-            Collider::Rectangle { size } => (
-                "RectangleShape2D",
-                vec![version.either(
-                    Property::new("size", vector(size)),
-                    Property::new("extents", vector(size * 0.5)),
-                )],
-            ),
-            Collider::Circle { radius } => (
-                "CircleShape2D",
-                vec![Property::new("radius", float(radius))],
-            ),
-            Collider::Capsule { radius, height } => {
-                let height = version.either(height, height - 2.0 * radius);
-                (
-                    "CapsuleShape2D",
-                    vec![
-                        Property::new("radius", float(radius)),
-                        Property::new("height", float(height)),
-                    ],
-                )
-            }
-            Collider::Polygon(ref points) => {
-                let array = call(
-                    version.either("PackedVector2Array", "PoolVector2Array"),
-                    points.iter().copied().flat_map(<[f64; 2]>::from),
-                );
-                ("ConvexPolygonShape2D", vec![Property::new("points", array)])
-            }
         }
     }
 }
 
 /// The place of a resource of this class that the node alone uses. One that is shared is copied.
 fn own_resource(scene: &mut Scene, path: &str, class: &str, had_one: bool) -> usize {
-    let reference = scene
-        .block(path)
-        .get("shape")
-        .unwrap_or_default()
-        .to_string();
-    if let Some(place) = scene
-        .document
-        .unshared_resource(&reference)
-        .filter(|&place| scene.document.blocks[place].class() == class)
-    {
+    let written = scene.block(path).get("shape").map(String::from);
+    let (place, reference) = scene.document.own_resource(written.clone(), class);
+    if written.as_ref() == Some(&reference) {
         return place;
     }
-    let old = scene.tree.nodes[scene.node(path)]
-        .properties
-        .get("shape")
-        .filter(|_| had_one);
+    let old = scene.at(path).get("shape").filter(|_| had_one);
     let old = old.and_then(|value| scene.library.resource(value).ok()?);
-    let (place, reference) = scene.document.add_resource(class, None);
     for name in SETTINGS {
         if let Some(value) = old.as_ref().and_then(|old| old.get(name)) {
-            scene.document.blocks[place].set(name, &value.text);
+            scene.document[place].set(name, &value.text);
         }
     }
     scene.block(path).set("shape", &reference);

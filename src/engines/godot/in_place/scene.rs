@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::below_root;
-use crate::engines::godot::document::{Block, Document};
-use crate::engines::godot::read::{Clips, Library, NodeId, Tree};
-use crate::engines::godot::write::facing;
-use crate::engines::writer::{Earlier, Refit, ShapeChange, Skipped};
+use crate::engines::godot::format::document::{Block, Document};
+use crate::engines::godot::read::{Clips, Library, Node, NodeId, Tree};
+use crate::engines::writer::Draft;
 use crate::error::Result;
 use crate::format::number;
 use crate::geometry::Point;
@@ -17,34 +18,30 @@ pub(crate) struct Scene<'a> {
     pub(super) tree: Tree,
     clips: Clips,
     pub(super) document: Document,
-    earlier: Earlier,
-    changes: Vec<ShapeChange>,
-    skipped: Vec<Skipped>,
+    pub(super) draft: Draft,
 }
 
 impl<'a> Scene<'a> {
     pub(crate) fn open(file: &Path, library: &'a Library) -> Result<Self> {
-        let earlier = Earlier::read(file)?;
+        let draft = Draft::open(file)?;
         let tree = Tree::of_scene(file, library)?;
         let clips = Clips::of(&tree, library);
         Ok(Self {
             library,
             tree,
             clips,
-            document: Document::parse(&earlier.text)?,
-            earlier,
-            changes: Vec::new(),
-            skipped: Vec::new(),
+            document: Document::parse(&draft.text)?,
+            draft,
         })
-    }
-
-    pub(super) fn path(&self) -> &Path {
-        &self.earlier.path
     }
 
     /// The node at a path that starts with the root's name.
     pub(super) fn node(&self, path: &str) -> NodeId {
         self.tree.find(0, below_root(path)).unwrap_or(0)
+    }
+
+    pub(super) fn at(&self, path: &str) -> &Node {
+        &self.tree[self.node(path)]
     }
 
     /// Whether the node is an instanced scene's, and this file does not override it.
@@ -57,13 +54,11 @@ impl<'a> Scene<'a> {
     pub(super) fn obstacle(&self, path: &str, moves: bool) -> Option<String> {
         let node = self.node(path);
         if self.leaves_to_instance(path) {
-            Some(format!(
-                "it belongs to {}",
-                self.tree.nodes[node].source.scene.display()
-            ))
-        } else if self.tree.nodes[node].is_shape() && self.clips.moves(node) {
+            let scene = self.tree[node].source.scene.display();
+            Some(format!("it belongs to {scene}"))
+        } else if self.tree[node].is_shape() && self.clips.moves(node) {
             Some("an animation moves it or changes it".into())
-        } else if moves && !self.tree.nodes[node].children.is_empty() {
+        } else if moves && !self.tree[node].children.is_empty() {
             Some("the nodes below it would move with it".into())
         } else {
             None
@@ -78,30 +73,7 @@ impl<'a> Scene<'a> {
             .document
             .node(path)
             .unwrap_or_else(|| self.document.add_node(parent, name, None));
-        &mut self.document.blocks[place]
-    }
-
-    pub(super) fn note_change(&mut self, node: &str, old: String, new: String) {
-        self.changes.push(ShapeChange {
-            file: self.path().into(),
-            node: node.into(),
-            old,
-            new,
-        });
-    }
-
-    pub(super) fn skip(&mut self, node: &str, reason: impl Into<String>) {
-        self.skipped.push(Skipped {
-            file: self.path().into(),
-            node: node.into(),
-            reason: reason.into(),
-        });
-    }
-
-    pub(super) fn add_to(mut self, refit: &mut Refit) {
-        facing::follow_shapes(&mut self.document);
-        refit.add_file(&self.earlier, self.document.finish(), self.changes);
-        refit.skipped.extend(self.skipped);
+        &mut self.document[place]
     }
 }
 
@@ -115,8 +87,5 @@ pub(super) fn pair(point: Point) -> String {
 }
 
 pub(super) fn polygon(points: &[Point]) -> String {
-    format!(
-        "polygon {}",
-        Vec::from_iter(points.iter().copied().map(pair)).join(" ")
-    )
+    format!("polygon {}", points.iter().copied().map(pair).join(" "))
 }

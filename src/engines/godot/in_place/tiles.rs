@@ -3,17 +3,19 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::scene::{Scene, polygon};
-use crate::engines::godot::document::Block;
-use crate::engines::godot::read::{Tile, TileSource, parser};
+use crate::engines::godot::format::document::Block;
+use crate::engines::godot::read::{Tile, TileSource};
 use crate::engines::godot::write::GODOT_4;
-use crate::engines::godot::write::tile_polygons::{TileLayer, written};
+use crate::engines::godot::write::tile_polygons::TileLayer;
 use crate::engines::survey::in_place::Request;
 use crate::engines::survey::{Cutter, FrameStore};
 use crate::engines::writer::mark::are_alike;
 use crate::engines::writer::{Subject, WriteOptions};
 use crate::error::{Error, Result};
-use crate::geometry::{Affine, Point};
+use crate::geometry::Point;
 use crate::hitboxes::FrameEntry;
 use crate::source::{Frame, Source, SourceKind};
 
@@ -24,34 +26,24 @@ pub(super) fn refit<'p>(
     met: &mut BTreeSet<&'p String>,
 ) -> Result<()> {
     let mut sources = Vec::new();
-    for source in TileSource::all_in(scene.path(), scene.library, &mut Vec::new())? {
+    for source in TileSource::all_in(scene.draft.path(), scene.library, &mut Vec::new())? {
         match source.tiles(scene.library, true) {
             Ok(tiles) => sources.push((source, tiles)),
-            Err(error) => scene.skip(&source.name, error.message()),
+            Err(error) => scene.draft.skip(&source.name, error.message()),
         }
     }
     // A source without any polygon is scenery, if another has some.
-    let is_solid = |tiles: &[Tile]| {
-        tiles
-            .iter()
-            .any(|tile| tile.polygons.values().any(|points| !points.is_empty()))
-    };
+    let is_solid = |tiles: &[Tile]| tiles.iter().any(|tile| first_layer(tile).is_some());
     let is_told = !request.picks.is_empty() || request.supply.is_stored();
     let takes_all = is_told || !sources.iter().any(|(_, tiles)| is_solid(tiles));
-    for (source, tiles) in sources
-        .iter()
-        .filter(|(_, tiles)| takes_all || is_solid(tiles))
-    {
+    sources.retain(|(_, tiles)| takes_all || is_solid(tiles));
+    for (source, tiles) in &sources {
         let names_it = |pick: &str, tile: &Tile| {
             format!("/{}/{}/", source.name, tile.name).contains(&format!("/{pick}/"))
                 && (pick.contains(':') || pick == source.name)
         };
-        met.extend(
-            request
-                .picks
-                .iter()
-                .filter(|pick| tiles.iter().any(|tile| names_it(pick, tile))),
-        );
+        let is_met = |pick: &&String| tiles.iter().any(|tile| names_it(pick, tile));
+        met.extend(request.picks.iter().filter(is_met));
         let is_wanted = |tile: &Tile| {
             request.picks.is_empty() || request.picks.iter().any(|pick| names_it(pick, tile))
         };
@@ -60,6 +52,13 @@ pub(super) fn refit<'p>(
         }
     }
     Ok(())
+}
+
+/// The first that has a polygon.
+fn first_layer(tile: &Tile) -> Option<usize> {
+    let mut polygons = tile.polygons.iter();
+    let (&(layer, _), _) = polygons.find(|(_, points)| !points.is_empty())?;
+    Some(layer as usize)
 }
 
 fn refit_source(
@@ -72,18 +71,15 @@ fn refit_source(
     let store = FrameStore::default();
     let mut cutter = Cutter::new(&store, request.for_tiles);
     let options = Arc::new(request.for_tiles.clone());
-    let first_layer = |tile: &Tile| {
-        tile.polygons
-            .iter()
-            .find(|(_, points)| !points.is_empty())
-            .map(|(&(layer, _), _)| layer as usize)
-    };
-    let mut art = Source::new(scene.path(), SourceKind::Tileset);
+
+    let mut art = Source::new(scene.draft.path(), SourceKind::Tileset);
     for tile in tiles {
         let frame = match cutter.frame_of(&tile.texture) {
             Ok(frame) => frame,
             Err(error) => {
-                scene.skip(&format!("{}/{}", source.name, tile.name), error.message());
+                scene
+                    .draft
+                    .skip(&format!("{}/{}", source.name, tile.name), error.message());
                 continue;
             }
         };
@@ -102,17 +98,9 @@ fn refit_source(
     let by_name: HashMap<&String, &Tile> = tiles.iter().map(|tile| (&tile.name, tile)).collect();
     for ((frame, entry), if_solid) in subject.frames().zip(subject.entries_if_solid()?) {
         let tile = by_name[&frame.name];
-        let from_pixels = tile.to_pixels.inverse().unwrap_or(Affine::IDENTITY);
-        let polygons_of =
-            |entry: &FrameEntry| {
-                Vec::from_iter(entry.hitbox.outlines().into_iter().map(|ring| {
-                    Vec::from_iter(ring.into_iter().map(|point| from_pixels.apply(point)))
-                }))
-            };
-        let layer = TileLayer {
-            tile: tile.name.clone(),
-            layer: first_layer(tile).unwrap_or(0),
-        };
+        let from_pixels = tile.to_pixels.undone();
+        let polygons_of = |entry: &FrameEntry| from_pixels.apply_to_rings(entry.hitbox.outlines());
+        let layer = TileLayer::new(&tile.name, first_layer(tile).unwrap_or(0));
         let old = polygons_in(scene, source, &layer)?;
         let new = polygons_of(entry);
         let is_ours = if_solid
@@ -121,7 +109,7 @@ fn refit_source(
         if !new.is_empty() || is_ours {
             write(scene, source, &layer, &new)?;
         } else if if_solid.is_some() && !old.is_empty() {
-            scene.skip(
+            scene.draft.skip(
                 &format!("{}/{}", source.name, tile.name),
                 "it is not among the solid tiles, but its shape may be hand-made",
             );
@@ -139,21 +127,12 @@ pub(super) fn layer_at<'a>(
         let within = path.strip_prefix(&format!("{}/", source.name))?;
         let (tile, rest) = within.split_once("/physics_layer_")?;
         let layer = rest.split('/').next()?.parse().ok()?;
-        Some((
-            source,
-            TileLayer {
-                tile: tile.into(),
-                layer,
-            },
-        ))
+        Some((source, TileLayer::new(tile, layer)))
     })
 }
 
 fn place_of(scene: &Scene, source: &TileSource) -> Result<usize> {
-    let place = scene
-        .document
-        .resource(&source.reference.text)
-        .filter(|&place| scene.document.blocks[place].tag == "sub_resource");
+    let place = scene.document.sub_resource(&source.reference.text);
     place.ok_or_else(|| {
         Error::invalid(format!("the source {} is a file of its own", source.name))
             .with_fix("make it unique in Godot")
@@ -165,22 +144,7 @@ pub(super) fn polygons_in(
     source: &TileSource,
     layer: &TileLayer,
 ) -> Result<Vec<Vec<Point>>> {
-    let points = |text: &String| {
-        Vec::from_iter(
-            parser::numbers(text)
-                .unwrap_or_default()
-                .as_chunks::<2>()
-                .0
-                .iter()
-                .copied()
-                .map(Point::from),
-        )
-    };
-    Ok(layer
-        .read(&scene.document.blocks[place_of(scene, source)?])
-        .iter()
-        .map(points)
-        .collect())
+    Ok(layer.read(&scene.document[place_of(scene, source)?]))
 }
 
 pub(super) fn write(
@@ -194,27 +158,16 @@ pub(super) fn write(
         return Ok(());
     }
     let place = place_of(scene, source)?;
-    layer.write(
-        &mut scene.document.blocks[place],
-        &Vec::from_iter(polygons.iter().cloned().map(written)),
-    );
-    scene.note_change(&format!("{}/{}", source.name, layer.tile), old, new);
+    layer.write(&mut scene.document[place], polygons);
+    scene
+        .draft
+        .note_change(&format!("{}/{}", source.name, layer.tile), old, new);
     let is_the_set = |block: &&mut _| is_set(block, &source.set);
     if let Some(set) = scene.document.blocks.iter_mut().find(is_the_set)
-        && !set
-            .lines
-            .iter()
-            .any(|line| line.name.starts_with("physics_layer_"))
+        && set.under("physics_layer_").count() == 0
     {
-        let first_source = set
-            .lines
-            .iter()
-            .position(|line| line.name.starts_with("sources/"));
-        set.set_at(
-            first_source.unwrap_or(0),
-            "physics_layer_0/collision_layer",
-            "1",
-        );
+        let place = set.place_of(|name| name.starts_with("sources/"));
+        set.set_at(place, "physics_layer_0/collision_layer", "1");
     }
     Ok(())
 }
@@ -225,5 +178,5 @@ fn is_set(block: &Block, id: &str) -> bool {
 }
 
 fn described(polygons: &[Vec<Point>]) -> String {
-    Vec::from_iter(polygons.iter().map(|points| polygon(points))).join("; ")
+    polygons.iter().map(|points| polygon(points)).join("; ")
 }

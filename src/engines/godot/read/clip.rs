@@ -1,12 +1,15 @@
 //! One animation, and what it sets at each moment.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::iter::{repeat, zip};
 
-use super::parser;
+use itertools::Itertools;
+
 use super::pictures::FrameList;
 use super::track::{Key, Motion, PICTURE_PROPERTIES, SAME_TIME, Track};
 use super::tree::{NodeId, Tree};
 use super::value::{Resource, Value};
+use crate::engines::godot::format::parser;
 use crate::sorting::Sorting;
 
 /// With [`PICTURE_PROPERTIES`], all that is followed of what bears on where a shape lies on its art.
@@ -112,21 +115,19 @@ impl Clip {
 
     /// The names of the lists that it has an `AnimatedSprite2D` play.
     pub(super) fn lists_of(&self, sprite: NodeId) -> BTreeSet<String> {
-        let tracks = self
-            .tracks
-            .iter()
-            .filter(|track| track.node == sprite && track.property == "animation");
-        tracks.flat_map(Track::values).map(Value::string).collect()
+        let values = self.tracks_of(sprite, "animation").flat_map(Track::values);
+        values.map(Value::string).collect()
+    }
+
+    pub(super) fn tracks_of(&self, node: NodeId, property: &str) -> impl Iterator<Item = &Track> {
+        let tracks = self.tracks.iter();
+        tracks.filter(move |track| track.node == node && track.property == property)
     }
 
     /// Takes on those of `other`'s tracks that set something that it does not.
     pub(crate) fn fill_from(&mut self, other: Self) {
         for track in other.tracks {
-            if !self
-                .tracks
-                .iter()
-                .any(|own| own.node == track.node && own.property == track.property)
-            {
+            if self.tracks_of(track.node, &track.property).count() == 0 {
                 self.length = self.length.max(other.length);
                 self.tracks.push(track);
             }
@@ -135,21 +136,15 @@ impl Clip {
 
     /// Each time at which something changes, with the seconds until the next.
     pub(crate) fn keyframes(&self) -> Vec<(f64, f64)> {
-        // A shape that is switched off as the animation ends makes no step of its own.
-        let is_step = |track: &Track, time: f64| {
-            track.property != "disabled" || time < self.length - SAME_TIME
-        };
-        let all = self.tracks.iter().flat_map(|track| {
-            track
-                .times()
-                .into_iter()
-                .filter(move |&time| is_step(track, time))
-        });
         let end = self.length + if self.loops { -SAME_TIME } else { SAME_TIME };
-        let mut times: Vec<f64> = all
-            .filter(|time| (0.0..=end).contains(time))
-            .chain([0.0])
-            .collect();
+        let mut times = vec![0.0];
+        for track in &self.tracks {
+            // A shape that is switched off as the animation ends makes no step of its own.
+            let is_step =
+                |&time: &f64| track.property != "disabled" || time < self.length - SAME_TIME;
+            times.extend(track.times().into_iter().filter(is_step));
+        }
+        times.retain(|&time| time == 0.0 || (0.0..=end).contains(&time));
         times.order_by(f64::total_cmp);
         times.dedup_by(|later, earlier| *later - *earlier < SAME_TIME);
         let ends = times.iter().skip(1).copied().chain([self.length]);
@@ -164,55 +159,36 @@ impl Clip {
     pub(crate) fn keyed_at(&self, time: f64) -> Keyed {
         let mut keyed = Keyed::new();
         for track in &self.tracks {
-            let value = track
-                .value_at(time)
-                .ok()
-                .flatten()
-                .map(|value| (track.property.clone(), value));
-            keyed.entry(track.node).or_default().extend(value);
+            let of_node = keyed.entry(track.node).or_default();
+            if let Ok(Some(value)) = track.value_at(time) {
+                of_node.insert(track.property.clone(), value);
+            }
         }
         keyed
     }
 
     /// Why the values that it gives these nodes are not known at some step, if so.
     pub(super) fn doubt(&self, nodes: &HashSet<NodeId>) -> Option<String> {
-        let tracks = Vec::from_iter(
-            self.tracks
-                .iter()
-                .filter(|track| nodes.contains(&track.node)),
-        );
-        for (index, a) in tracks.iter().enumerate() {
+        let mut tracks = self.tracks.iter().collect_vec();
+        tracks.retain(|track| nodes.contains(&track.node));
+        for (a, b) in tracks.iter().tuple_combinations() {
             // Which of them wins depends on the order in which Godot applies them.
-            let is_alias = |a: &Track, b: &Track| {
-                let rest = b.property.strip_prefix(&a.property);
-                rest.is_some_and(|rest| {
-                    rest.starts_with(':') || rest.starts_with("_coords") || rest == "_degrees"
-                })
-            };
-            if tracks[..index]
-                .iter()
-                .any(|b| a.node == b.node && (is_alias(a, b) || is_alias(b, a)))
-            {
-                return Some(format!("sets {} in two ways", a.main_property()));
+            if a.is_alias_of(b) || b.is_alias_of(a) {
+                return Some(format!("sets {} in two ways", b.main_property()));
             }
         }
         for (time, _) in self.keyframes() {
             if let Some(reason) = tracks.iter().find_map(|track| track.value_at(time).err()) {
                 return Some(reason);
             }
-            let is_squashed = |keyed: &HashMap<String, Value>| {
-                let [radius, height] = ["shape:radius", "shape:height"]
-                    .map(|name| keyed.get(name).and_then(Value::number));
-                radius
-                    .zip(height)
-                    .is_some_and(|(radius, height)| 2.0 * radius > height + SAME_TIME)
-            };
-            if self
-                .keyed_at(time)
-                .iter()
-                .any(|(node, keyed)| nodes.contains(node) && is_squashed(keyed))
-            {
-                return Some("makes a capsule wider than it is high".into());
+            for (node, keyed) in self.keyed_at(time) {
+                let number = |name: &str| keyed.get(name)?.number();
+                if let Some((radius, height)) = number("shape:radius").zip(number("shape:height"))
+                    && nodes.contains(&node)
+                    && 2.0 * radius > height + SAME_TIME
+                {
+                    return Some("makes a capsule wider than it is high".into());
+                }
             }
         }
         None
@@ -238,71 +214,55 @@ impl Clip {
             .strip_suffix(":x")
             .or(property.strip_suffix(":y"))
             .filter(|whole| PAIRS.contains(whole));
-        let is_followed = PICTURE_PROPERTIES
-            .iter()
-            .chain(&PLACE_PROPERTIES)
-            .any(|known| *known == whole.unwrap_or(property));
+        let whole = whole.unwrap_or(property);
+        let is_followed = PICTURE_PROPERTIES.contains(&whole) || PLACE_PROPERTIES.contains(&whole);
         let values = || {
             keys.member("values")
-                .and_then(|values| values.items())
-                .unwrap_or_default()
+                .map_or(Vec::new(), |list| list.items())
         };
         let numbers = |name: &str| {
             keys.member(name)
                 .and_then(|list| parser::numbers(&list.text))
                 .unwrap_or_default()
         };
-        if tree.nodes[node].is_player() {
+        if tree[node].is_player() {
             self.drives
                 .extend((kind != "value" || property.ends_with("_animation")).then_some(node));
             return None;
         }
+        let starts_with_any =
+            |name: &str, starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
         if kind == "method" {
-            let methods = values()
-                .into_iter()
-                .filter_map(|call| Some(call.member("method")?.string()));
-            let moving = methods
-                .filter(|method| MOVING_METHODS.iter().any(|start| method.starts_with(start)));
-            self.unfollowed
-                .extend(moving.map(|method| (node, format!("calls {method}"))));
+            for method in values().iter().filter_map(|call| call.member("method")) {
+                let method = method.string();
+                if starts_with_any(&method, &MOVING_METHODS) {
+                    self.unfollowed.push((node, format!("calls {method}")));
+                }
+            }
             return None;
         }
         if !is_followed {
-            let bears = UNFOLLOWED_PROPERTIES
-                .iter()
-                .any(|start| property.starts_with(start));
-            self.unfollowed
-                .extend(bears.then(|| (node, format!("sets {property}"))));
+            if starts_with_any(property, &UNFOLLOWED_PROPERTIES) {
+                self.unfollowed.push((node, format!("sets {property}")));
+            }
             return None;
         }
-
-        let is_trees = tree.nodes[self.player].class == "AnimationTree";
+        let is_trees = tree[self.player].class == "AnimationTree";
         let mut timed = Vec::new();
         let motion = if kind == "bezier" {
-            for (time, &[value, in_x, in_y, out_x, out_y]) in numbers("times")
-                .into_iter()
-                .zip(numbers("points").as_chunks().0)
-            {
-                timed.push(Key {
-                    handles: [in_x, in_y, out_x, out_y],
-                    ..Key::new(time, keys.beside(&value.to_string()))
-                });
+            let points = numbers("points");
+            for (time, &[value, handles @ ..]) in zip(numbers("times"), points.as_chunks::<5>().0) {
+                let key = Key::new(time, keys.beside(&value.to_string()));
+                timed.push(Key { handles, ..key });
             }
             Motion::Bezier
         } else {
-            let easings = numbers("transitions")
-                .into_iter()
-                .chain(std::iter::repeat(1.0));
-            for ((time, value), easing) in numbers("times").into_iter().zip(values()).zip(easings) {
-                timed.push(Key {
-                    easing,
-                    ..Key::new(time, value)
-                });
+            let easings = numbers("transitions").into_iter().chain(repeat(1.0));
+            for ((time, value), easing) in zip(numbers("times"), values()).zip(easings) {
+                let key = Key::new(time, value);
+                timed.push(Key { easing, ..key });
             }
-            let update = keys
-                .member("update")
-                .and_then(|update| update.number())
-                .unwrap_or(0.0);
+            let update = numbers("update").pop().unwrap_or(0.0);
             // Godot 3 numbers a trigger 2, and a capture 3.
             let jumps = update == 1.0 || (update == 2.0 && animation.is_godot_3);
             match field("interp").and_then(Value::number).unwrap_or(1.0) {
@@ -323,19 +283,14 @@ impl Clip {
                 .push((node, format!("starts without the {property}")));
         }
         timed.retain(|key| key.time <= self.length + SAME_TIME);
-        let mode = animation
-            .get("loop_mode")
-            .and_then(Value::number)
-            .unwrap_or(LINEAR_LOOP);
-        let wraps =
-            self.loops && mode == LINEAR_LOOP && field("loop_wrap").is_none_or(Value::is_true);
-        self.tracks.push(Track::new(
-            node,
-            property,
-            timed,
-            motion,
-            wraps.then_some(self.length),
-        )?);
+        let wraps = self.loops
+            && animation
+                .number("loop_mode")
+                .is_none_or(|mode| mode == LINEAR_LOOP)
+            && field("loop_wrap").is_none_or(Value::is_true);
+        let period = wraps.then_some(self.length);
+        self.tracks
+            .push(Track::new(node, property, timed, motion, period)?);
         Some(())
     }
 }

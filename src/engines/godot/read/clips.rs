@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::clip::Clip;
 use super::library::Library;
+use super::track::Track;
 use super::tree::{Node, NodeId, Tree};
-use super::value::{Resource, Value};
+use super::value::Value;
 use crate::error::{Error, Result};
 
 /// All the clips of a scene.
@@ -49,13 +50,7 @@ impl Clips {
         let mut clips = Self::default();
         for (id, node) in tree.nodes.iter().enumerate() {
             let node_at = |property: &str, usual: &str| {
-                tree.find(
-                    id,
-                    &node
-                        .properties
-                        .get(property)
-                        .map_or(usual.into(), Value::string),
-                )
+                tree.find(id, &node.get(property).map_or(usual.into(), Value::string))
             };
             if node.class == "RemoteTransform2D" {
                 clips.remotely_placed.extend(node_at("remote_path", "."));
@@ -64,10 +59,10 @@ impl Clips {
                     .remotely_placed
                     .extend(tree.below(id, |below| below.class == "Bone2D"));
             }
-            let Some(root) = (node.is_player() && !only_turns_round(node))
-                .then(|| node_at("root_node", ".."))
-                .flatten()
-            else {
+            if !node.is_player() || only_turns_round(node) {
+                continue;
+            }
+            let Some(root) = node_at("root_node", "..") else {
                 continue;
             };
             if adds_animations_up(node, library) {
@@ -77,10 +72,8 @@ impl Clips {
                 ));
             }
             if let Err(error) = clips.add_player(id, root, tree, library) {
-                clips.errors.push(error.at(format!(
-                    "animations of \"{}\" were skipped",
-                    tree.path_of(id)
-                )));
+                let place = format!("animations of \"{}\" were skipped", tree.path_of(id));
+                clips.errors.push(error.at(place));
                 clips
                     .unfollowed
                     .push((root, "some of its scene's animations cannot be read"));
@@ -97,53 +90,34 @@ impl Clips {
         tree: &Tree,
         library: &Library,
     ) -> Result<()> {
-        let properties = &tree.nodes[player].properties;
+        let properties = &tree[player].properties;
         let with_prefix = |prefix: &'static str| {
             properties.iter().filter_map(move |(name, value)| {
                 Some((name.strip_prefix(prefix)?.to_string(), value.clone()))
             })
         };
-        let mut libraries = BTreeMap::from_iter(
-            properties
-                .get("libraries")
-                .map(Value::members)
-                .unwrap_or_default(),
-        );
+        let listed = properties.get("libraries").into_iter();
+        let mut libraries = BTreeMap::from_iter(listed.flat_map(Value::members));
         libraries.extend(with_prefix("libraries/"));
         // Godot 3 has no libraries.
         let mut animations = Vec::from_iter(BTreeMap::from_iter(with_prefix("anims/")));
         for (prefix, collection) in libraries {
-            let members = library
-                .resource(&collection)?
-                .and_then(|found| Some(found.get("_data")?.members()));
-            let full_name = |name: String| {
-                if prefix.is_empty() {
-                    name
-                } else {
-                    format!("{prefix}/{name}")
-                }
-            };
-            animations.extend(
-                members
-                    .into_iter()
-                    .flatten()
-                    .map(|(name, animation)| (full_name(name), animation)),
-            );
+            let collection = library.resource(&collection)?;
+            let data = collection.as_ref().and_then(|found| found.get("_data"));
+            let slash = if prefix.is_empty() { "" } else { "/" };
+            for (name, animation) in data.into_iter().flat_map(Value::members) {
+                animations.push((format!("{prefix}{slash}{name}"), animation));
+            }
         }
         // `RESET` only holds the scene's own values.
-        for (name, animation) in animations
-            .into_iter()
-            .filter(|(name, _)| !name.ends_with("RESET"))
-        {
+        animations.retain(|(name, _)| !name.ends_with("RESET"));
+        for (name, animation) in animations {
             let Some(animation) = library.resource(&animation)? else {
                 continue;
             };
             let mut clip = Clip {
                 name,
-                length: animation
-                    .get("length")
-                    .and_then(Value::number)
-                    .unwrap_or(1.0),
+                length: animation.number("length").unwrap_or(1.0),
                 loops: animation
                     .get("loop_mode")
                     .or(animation.get("loop"))
@@ -156,25 +130,16 @@ impl Clips {
             {
                 clip.add_track(&animation, index, tree, root);
             }
-            for node in clip
-                .tracks
-                .iter()
-                .map(|track| track.node)
-                .chain(clip.unfollowed.iter().map(|(node, _)| *node))
-            {
+            let keyed = clip.tracks.iter().map(|track| track.node);
+            for node in keyed.chain(clip.unfollowed.iter().map(|(node, _)| *node)) {
                 self.by_node.entry(node).or_default().push(self.all.len());
             }
-            for track in clip
-                .tracks
-                .iter()
-                .filter(|track| track.property.starts_with("shape:"))
-            {
-                self.resized.extend(
-                    tree.nodes[track.node]
-                        .properties
-                        .get("shape")
-                        .map(|shape| (track.node, shape.clone())),
-                );
+            for Track { node, property, .. } in &clip.tracks {
+                if property.starts_with("shape:")
+                    && let Some(shape) = tree[*node].get("shape")
+                {
+                    self.resized.push((*node, shape.clone()));
+                }
             }
             self.all.push(clip);
         }
@@ -183,23 +148,21 @@ impl Clips {
 }
 
 fn adds_animations_up(player: &Node, library: &Library) -> bool {
-    let file = player
-        .properties
+    let Some(Ok(file)) = player
         .get("tree_root")
-        .and_then(|root| library.document(&root.file).ok());
-    let adds = |(_, resource): &(String, Resource)| {
-        ["AnimationNodeAdd", "AnimationNodeSub"]
-            .iter()
-            .any(|start| resource.class.starts_with(start))
+        .map(|root| library.document(&root.file))
+    else {
+        return false;
     };
-    file.is_some_and(|file| file.resources.iter().any(adds))
+    let mut classes = file.resources.iter().map(|(_, resource)| &resource.class);
+    classes
+        .any(|class| class.starts_with("AnimationNodeAdd") || class.starts_with("AnimationNodeSub"))
 }
 
 /// Whether it is the `Facing` player of an export, which mirrors the sprite and its shapes together.
 fn only_turns_round(player: &Node) -> bool {
-    let marks = ["metadata/spritebounds", "__meta__"].map(|name| player.properties.get(name));
-    marks
-        .into_iter()
-        .flatten()
-        .any(|mark| mark.text.contains("\"facing\""))
+    let mark = player
+        .get("metadata/spritebounds")
+        .or(player.get("__meta__"));
+    mark.is_some_and(|mark| mark.text.contains("\"facing\""))
 }

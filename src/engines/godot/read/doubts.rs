@@ -1,7 +1,7 @@
 //! One rule: a shape is not judged if its scene uses something that is not followed here, and that
 //! could move the shape or its art.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
 use super::clip::Clip;
 use super::clips::Clips;
@@ -31,16 +31,10 @@ pub(super) fn doubt(
     clips: &[Clip],
 ) -> Option<String> {
     let tree = rest.tree;
-    let mut concerned: HashSet<NodeId> = sprites
-        .iter()
-        .flat_map(|&sprite| rest.apart(shape, sprite))
-        .flatten()
-        .collect();
-    let mut in_order = Vec::from_iter(concerned.iter().copied());
-    in_order.sort_unstable();
-    for &node in &in_order {
-        let (name, class) = (&tree.nodes[node].name, tree.nodes[node].class.as_str());
-        if SELF_PLACING.contains(&class) || !tree.nodes[node].is_2d() {
+    let mut concerned = rest.moving_apart(&[shape], sprites);
+    for &node in concerned.iter().sorted() {
+        let (name, class) = (&tree[node].name, tree[node].class.as_str());
+        if SELF_PLACING.contains(&class) || !tree[node].is_2d() {
             return Some(format!("{name} is a {class}, whose place is not followed"));
         }
         if all.remotely_placed.contains(&node) {
@@ -48,21 +42,19 @@ pub(super) fn doubt(
         }
     }
     concerned.extend(sprites.iter().chain([&shape]));
-    if sprites.iter().any(|&sprite| {
-        rest.texture_repeat(sprite)
-            .is_some_and(|mode| &*mode.text == MIRROR)
-    }) {
+    let mut repeats = sprites
+        .iter()
+        .filter_map(|&sprite| rest.texture_repeat(sprite));
+    if repeats.any(|mode| &*mode.text == MIRROR) {
         return Some("its sprite's mirrored repeat is not followed".into());
     }
-    if let Some((_, reason)) = all
-        .unfollowed
-        .iter()
-        .find(|&&(root, _)| tree.ancestry(shape).any(|above| above == root))
-    {
-        return Some(reason.to_string());
+    for &(root, reason) in &all.unfollowed {
+        if tree.is_within(shape, root) {
+            return Some(reason.into());
+        }
     }
     // Each instance of a scene resizes its own.
-    let is_another = |other: NodeId| tree.nodes[other].source != tree.nodes[shape].source;
+    let is_another = |other: NodeId| tree[other].source != tree[shape].source;
     if rest.get(shape, "shape").is_some_and(|own| {
         all.resized.iter().any(|(other, resource)| {
             is_another(*other) && (&resource.text, &resource.file) == (&own.text, &own.file)
@@ -71,55 +63,37 @@ pub(super) fn doubt(
         return Some("an animation resizes another node that shares its shape".into());
     }
 
-    if let Ok(Some(Collider::Capsule { radius, height })) = rest.collider(shape)
-        && let Some(clip) = clips
-            .iter()
-            .find(|clip| pushes_capsule(clip, shape, radius, height))
-    {
-        return Some(format!(
-            "the animation \"{}\" changes its capsule in a way that lasts",
-            clip.name
-        ));
+    let named = |clip: &Clip, reason: &str| format!("the animation \"{}\" {reason}", clip.name);
+    if let Ok(Some(Collider::Capsule { radius, height })) = rest.collider(shape) {
+        let pushes = |clip: &&Clip| pushes_capsule(clip, shape, radius, height);
+        if let Some(clip) = clips.iter().find(pushes) {
+            return Some(named(clip, "changes its capsule in a way that lasts"));
+        }
     }
-
     let touching = all.touching(&concerned);
-    let of_clip = |clip: &Clip| {
-        let mut unknown = clip
-            .unfollowed
+    for clip in &touching {
+        let mut unknown = clip.unfollowed.iter();
+        if let Some((node, what)) = unknown.find(|(node, _)| concerned.contains(node)) {
+            let reason = format!("{what} of {}, which is not followed", tree[*node].name);
+            return Some(named(clip, &reason));
+        }
+        if touching
             .iter()
-            .filter(|(node, _)| concerned.contains(node));
-        let drives = clip
-            .drives
-            .iter()
-            .any(|&player| touching.iter().any(|other| other.player == player));
-        let own = unknown.next().map(|(node, what)| {
-            format!(
-                "{what} of {}, which is not followed",
-                tree.nodes[*node].name
-            )
-        });
-        own.or(drives.then(|| "drives another player, which is not followed".into()))
-    };
-    let named = |clip: &Clip, reason: String| format!("the animation \"{}\" {reason}", clip.name);
-    let unfollowed = touching
-        .iter()
-        .find_map(|clip| Some(named(clip, of_clip(clip)?)));
-    unfollowed.or_else(|| {
-        clips
-            .iter()
-            .find_map(|clip| Some(named(clip, clip.doubt(&concerned)?)))
-    })
+            .any(|other| clip.drives.contains(&other.player))
+        {
+            return Some(named(clip, "drives another player, which is not followed"));
+        }
+    }
+    let doubt_of = |clip: &Clip| Some(named(clip, &clip.doubt(&concerned)?));
+    clips.iter().find_map(doubt_of)
 }
 
 /// A radius that outgrows the height takes that along, and does not bring it back. So does a height
 /// that shrinks. This says whether the clip does that with only one of them, and then changes it again.
 fn pushes_capsule(clip: &Clip, shape: NodeId, radius: f64, height: f64) -> bool {
     let values_of = |property: &str| {
-        let tracks = clip
-            .tracks
-            .iter()
-            .filter(|track| track.node == shape && track.property == property);
-        Vec::from_iter(tracks.flat_map(Track::values).filter_map(Value::number))
+        let values = clip.tracks_of(shape, property).flat_map(Track::values);
+        values.filter_map(Value::number).collect_vec()
     };
     let varies = |values: &[f64]| values.iter().any(|value| *value != values[0]);
     match (

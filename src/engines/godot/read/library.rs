@@ -3,25 +3,24 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use super::parser::{Reference, Section};
 use super::value::{Properties, Resource, Value};
-use crate::engines::godot::read::parser;
-use crate::error::{Error, Result};
+use crate::cache::Cache;
+use crate::engines::godot::format::document::Document;
+use crate::engines::godot::format::parser::{self, ResourceId};
+use crate::engines::godot::format::syntax::Version;
+use crate::error::{Context, Error, Result};
 use crate::files::{paths, text};
 
-const PROJECT_FILE: &str = "project.godot";
-/// Godot 4 writes `format=3` or more.
-const GODOT_4_FORMAT: u32 = 3;
-
+pub(crate) const PROJECT_FILE: &str = "project.godot";
 /// A `.tscn` or a `.tres`.
 #[derive(Default)]
 pub(crate) struct GodotFile {
     /// Each with its id. The resource that a `.tres` is has an empty one.
     pub(crate) resources: Vec<(String, Resource)>,
     places: HashMap<String, usize>,
-    external: HashMap<String, External>,
+    external: HashMap<ResourceId, External>,
     pub(crate) nodes: Vec<NodeRecord>,
 }
 
@@ -54,7 +53,7 @@ pub(crate) struct Library {
     /// The folder that `res://` means. Without a project file, that of the file that was named.
     pub(crate) root: PathBuf,
     pub(crate) has_project_file: bool,
-    documents: Mutex<HashMap<PathBuf, Result<Arc<GodotFile>>>>,
+    documents: Cache<PathBuf, Result<Arc<GodotFile>>>,
     by_uid: OnceLock<HashMap<String, PathBuf>>,
 }
 
@@ -66,7 +65,7 @@ impl Library {
         Self {
             has_project_file: root.is_some(),
             root: root.unwrap_or_else(|| paths::folder_of(file).into()),
-            documents: Mutex::default(),
+            documents: Cache::default(),
             by_uid: OnceLock::new(),
         }
     }
@@ -78,8 +77,14 @@ impl Library {
 
     /// Whether textures repeat where no node says otherwise.
     pub(super) fn repeats_textures(&self) -> bool {
-        text::read(&self.root.join(PROJECT_FILE))
-            .is_ok_and(|text| text.contains("default_texture_repeat=1"))
+        let names = ["textures/canvas_textures/default_texture_repeat"];
+        setting(&self.root.join(PROJECT_FILE), &names) == Some(1)
+    }
+
+    pub(crate) fn is_godot_3(&self) -> bool {
+        const GODOT_4_CONFIG: u32 = 5;
+        let version = setting(&self.root.join(PROJECT_FILE), &["config_version"]);
+        version.is_some_and(|version| version < GODOT_4_CONFIG)
     }
 
     /// The files that Godot would see, in the order of their paths.
@@ -95,47 +100,26 @@ impl Library {
     /// The files of the tile sets that a scene's own maps use.
     pub(crate) fn tile_sets_of(&self, scene: &Path) -> Result<Vec<PathBuf>> {
         let document = self.document(scene)?;
-        let values = document
-            .nodes
-            .iter()
-            .filter_map(|node| node.properties.get("tile_set"));
-        let external = values.filter_map(|value| match Reference::parse(&value.text)? {
-            Reference::External(id) => document.external.get(id),
-            Reference::Internal(_) => None,
-        });
-        Ok(external
-            .map(|external| self.locate(external, scene))
-            .collect())
+        let file_of = |node: &NodeRecord| {
+            let id = parser::resource_id(&node.properties.get("tile_set")?.text)?;
+            Some(self.locate(document.external.get(&id)?, scene))
+        };
+        Ok(document.nodes.iter().filter_map(file_of).collect())
     }
 
     /// The files that have been read as text.
     pub(crate) fn files_read(&self) -> Vec<PathBuf> {
-        self.documents
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .keys()
-            .cloned()
-            .collect()
+        self.documents.keys()
     }
 
     pub(crate) fn document(&self, path: &Path) -> Result<Arc<GodotFile>> {
-        let known = || {
-            self.documents
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        if let Some(document) = known().get(path) {
-            return document.clone();
-        }
-        let document = GodotFile::read(path)
-            .map(Arc::new)
-            .map_err(|error| error.in_file(path));
-        known().entry(path.into()).or_insert(document).clone()
+        let read = || GodotFile::read(path).map(Arc::new).in_file(path);
+        self.documents.get(path.into(), read)
     }
 
     /// `None` if the value is no reference, as `null` is not.
     pub(crate) fn follow(&self, value: &Value) -> Result<Option<Target>> {
-        let Some(reference) = Reference::parse(&value.text) else {
+        let Some(id) = parser::resource_id(&value.text) else {
             return Ok(None);
         };
         let document = self.document(&value.file)?;
@@ -145,22 +129,18 @@ impl Library {
                 .with_fix("save it again from Godot")
                 .in_file(&value.file)
         };
-        let file = match reference {
-            Reference::Internal(id) => {
-                return Ok(Some(Target::Resource(
-                    document.resource(id).ok_or_else(missing)?,
-                )));
-            }
-            Reference::External(id) => {
-                self.locate(document.external.get(id).ok_or_else(missing)?, &value.file)
+        let resource = match document.external.get(&id) {
+            None if id.0 => None,
+            None => document.resource(&id.1),
+            Some(external) => {
+                let file = self.locate(external, &value.file);
+                if paths::extension(&file) != "tres" {
+                    return Ok(Some(Target::File(file)));
+                }
+                self.document(&file)?.resource("")
             }
         };
-        if paths::extension(&file) != "tres" {
-            return Ok(Some(Target::File(file)));
-        }
-        Ok(Some(Target::Resource(
-            self.document(&file)?.resource("").ok_or_else(missing)?,
-        )))
+        Ok(Some(Target::Resource(resource.ok_or_else(missing)?)))
     }
 
     /// As [`Library::follow`], for something that can be read only as text.
@@ -181,7 +161,7 @@ impl Library {
                     .find(|folder| folder.join(within).is_file());
                 paths::resolve(root.as_ref().unwrap_or(&self.root), within)
             }
-            None => paths::resolve(paths::folder_of(named_in), &external.path),
+            None => paths::beside(named_in, &external.path),
         };
         let has_its_uid = |uid: &String| {
             [paths::with_added_extension(&file, "import"), file.clone()]
@@ -215,14 +195,14 @@ pub(crate) fn size_limit(image: &Path) -> Option<u32> {
 
 /// The number that the image's import settings have under one of these names.
 pub(super) fn import_setting(image: &Path, names: &[&str]) -> Option<u32> {
-    let text = text::read(&paths::with_added_extension(image, "import")).ok()?;
+    setting(&paths::with_added_extension(image, "import"), names)
+}
+
+fn setting(file: &Path, names: &[&str]) -> Option<u32> {
+    let text = text::read(file).ok()?;
     let mut settings = text.lines().filter_map(|line| line.split_once('='));
-    settings
-        .find(|(name, _)| names.contains(name))?
-        .1
-        .trim()
-        .parse()
-        .ok()
+    let (_, value) = settings.find(|(name, _)| names.contains(&name.trim()))?;
+    value.trim().parse().ok()
 }
 
 /// The uid that `file` states, and the file that it is the uid of.
@@ -259,89 +239,46 @@ impl GodotFile {
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
-        let sections = parser::sections(&text);
-        let heading = sections
-            .get(1)
-            .filter(|heading| heading.tag.starts_with("gd_"));
-        let Some(heading) = heading else {
-            return Err(
-                Error::invalid("this is no text scene or resource of Godot's")
-                    .with_fix("save it from Godot as .tscn or .tres"),
-            );
-        };
-        if let Some(line) = parser::unclosed_line(&text) {
-            let error = Error::invalid(
-                "a bracket or a quote is never closed, as if the file were cut short",
-            );
-            return Err(error
-                .with_fix("correct it or restore the file")
-                .at_line(line));
-        }
-        let format = heading
-            .attribute("format")
-            .and_then(|format| format.parse::<u32>().ok());
-        let is_godot_3 = format.is_some_and(|format| format < GODOT_4_FORMAT);
-
+        let parsed = Document::parse(&text)?;
         let file: Arc<Path> = path.into();
         let value = |text: &str| Value {
             text: text.into(),
             file: file.clone(),
         };
-        let properties = |section: &Section| -> Properties {
-            section
-                .properties
-                .iter()
-                .map(|&(name, text)| (parser::string(name), value(text)))
-                .collect()
-        };
         let mut document = Self::default();
-        for section in &sections {
-            let attribute = |name: &str| {
-                section
-                    .attribute(name)
-                    .map(|bare| parser::string(&format!("\"{bare}\"")))
-            };
-            let id = attribute("id").unwrap_or_default();
-            match section.tag {
-                "ext_resource" => {
-                    document.external.insert(
-                        id,
-                        External {
-                            path: attribute("path").unwrap_or_default(),
-                            uid: attribute("uid"),
-                        },
-                    );
+        for block in &parsed.blocks {
+            let lines = block.lines.iter();
+            let properties: Properties = lines
+                .map(|line| (line.name.clone(), value(&line.value)))
+                .collect();
+            match (block.tag.as_str(), block.id()) {
+                ("ext_resource", Some(id)) => {
+                    let path = block.attribute("path").unwrap_or_default();
+                    let uid = block.attribute("uid");
+                    document.external.insert(id, External { path, uid });
                 }
-                "sub_resource" | "resource" => {
-                    let class = section
-                        .attribute("type")
-                        .or(heading.attribute("type"))
-                        .unwrap_or_default();
+                ("sub_resource" | "resource", id) => {
+                    let (_, id) = id.unwrap_or_default();
+                    let resource = Resource {
+                        class: block.attribute("type").unwrap_or(parsed[0].class()),
+                        properties: properties.into(),
+                        is_godot_3: parsed.version == Version::Godot3,
+                    };
                     document.places.insert(id.clone(), document.resources.len());
-                    document.resources.push((
-                        id,
-                        Resource {
-                            class: class.into(),
-                            properties: properties(section).into(),
-                            is_godot_3,
-                        },
-                    ));
+                    document.resources.push((id, resource));
                 }
-                "node" => document.nodes.push(NodeRecord {
-                    name: attribute("name").unwrap_or_default(),
-                    parent: attribute("parent"),
-                    class: attribute("type"),
-                    unique_id: attribute("unique_id"),
-                    parent_ids: section
-                        .attribute("parent_id_path")
-                        .and_then(parser::numbers)
-                        .iter()
-                        .flatten()
-                        .map(f64::to_string)
-                        .collect(),
-                    instance: section.attribute("instance").map(value),
-                    properties: properties(section),
-                }),
+                ("node", _) => {
+                    let parent_ids = block.written("parent_id_path").and_then(parser::numbers);
+                    document.nodes.push(NodeRecord {
+                        name: block.attribute("name").unwrap_or_default(),
+                        parent: block.attribute("parent"),
+                        class: block.attribute("type"),
+                        unique_id: block.attribute("unique_id"),
+                        parent_ids: parent_ids.iter().flatten().map(f64::to_string).collect(),
+                        instance: block.written("instance").map(value),
+                        properties,
+                    });
+                }
                 _ => {}
             }
         }

@@ -11,7 +11,7 @@ mod clips;
 mod doubts;
 mod library;
 mod pairing;
-pub(crate) mod parser;
+
 mod pictures;
 mod pose;
 mod scene;
@@ -23,11 +23,9 @@ mod track;
 mod tree;
 mod value;
 
-pub(crate) use clip::Keyed;
 pub(crate) use clips::Clips;
-pub(crate) use library::{Library, size_limit};
-pub(crate) use pose::Pose;
+pub(crate) use library::{Library, PROJECT_FILE, size_limit};
 pub(crate) use sheets::{Content, SheetUses};
 pub(crate) use sprite_frames::read_sprite_frames;
 pub(crate) use tiles::{Tile, TileSource};
-pub(crate) use tree::{NodeId, Tree};
+pub(crate) use tree::{Node, NodeId, Tree};

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::pose::Pose;
 use super::tree::NodeId;
-use crate::engines::survey::{Cutter, Placed, Purpose, contains_any};
+use crate::engines::survey::{Cutter, PlaceFields, Placed, Purpose, contains_any};
 use crate::error::{Error, Result};
 use crate::geometry::{Affine, Rect};
 
@@ -98,16 +98,12 @@ fn area(rect: Rect) -> f64 {
     rect.w * rect.h
 }
 
+/// Of equals, the first.
 fn best(matches: impl Iterator<Item = Match>) -> Option<Match> {
-    matches.reduce(|best, other| {
-        if other.score() > best.score() {
-            other
-        } else {
-            best
-        }
-    })
+    matches.min_by(|a, b| b.score().total_cmp(&a.score()))
 }
 
+#[derive(Clone)]
 pub(crate) struct Pair {
     pub(crate) sprite: NodeId,
     pub(crate) purpose: Purpose,
@@ -141,68 +137,54 @@ impl<'a, 'c> Pairer<'a, 'c> {
     }
 
     /// `shapes` are the shape nodes of `body`. For each, its pair or the reason that it has none.
-    pub(crate) fn pair(&mut self, body: NodeId, shapes: &[NodeId]) -> Vec<Result<Pair, String>> {
+    /// Fails with the reason if none of them can have one.
+    pub(crate) fn pair(
+        &mut self,
+        body: NodeId,
+        shapes: &[NodeId],
+    ) -> Result<Vec<Result<Pair, String>>, &'static str> {
         let tree = self.rest.tree;
+        if !tree[body].is_collision_object() {
+            return Err("its parent is no body or area, so Godot ignores it");
+        }
         let mut ancestry = tree.ancestry(body);
         let holder = ancestry.find(|&holder| !self.sprites_of(holder).is_empty());
-        let Some(holder) = holder else {
-            return shapes
-                .iter()
-                .map(|_| Err("it has no sprite".into()))
-                .collect();
-        };
+        let holder = holder.ok_or("it has no sprite")?;
         let sprite_count = self.sprites_of(holder).len();
         let sprites = self.candidates(holder, shapes);
         if sprites.is_empty() {
-            return shapes
-                .iter()
-                .map(|_| Err("it has no sprite of its own".into()))
-                .collect();
+            return Err("it has no sprite of its own");
         }
         let matches: Vec<Result<Vec<Match>, String>> = shapes
             .iter()
             .map(|&shape| self.matches(shape, &sprites))
             .collect();
 
-        let is_in_object = holder == body
-            || tree.nodes[holder].is_sprite()
-            || tree
-                .ancestry(holder)
-                .any(|node| tree.nodes[node].is_collision_object());
+        let is_body = |node: NodeId| tree[node].is_collision_object();
+        let is_in_object =
+            holder == body || tree[holder].is_sprite() || tree.ancestry(holder).any(is_body);
         let is_lone_prop = || {
-            sprite_count <= MAX_PROP_SPRITES
-                && tree
-                    .below(holder, |_| true)
-                    .iter()
-                    .filter(|&&node| tree.nodes[node].is_collision_object())
-                    .nth(2)
-                    .is_none()
+            let bodies = || {
+                tree.below(holder, |_| true)
+                    .into_iter()
+                    .filter(|&node| is_body(node))
+            };
+            sprite_count <= MAX_PROP_SPRITES && bodies().count() <= 2
         };
         // A body's shapes stay together on the sprite that suits one of them best.
         let main = best(matches.iter().flatten().flatten().copied()).map(|main| main.sprite);
         let choose = |matches: &[Match]| {
-            let on_art = || {
-                matches
-                    .iter()
-                    .copied()
-                    .filter(|each| each.share_on_art() > 0.0)
-            };
-            let of_main = matches
-                .iter()
-                .copied()
-                .find(|each| Some(each.sprite) == main);
+            let all = || matches.iter().copied();
+            let of_main = all().find(|each| Some(each.sprite) == main);
             let chosen = of_main
                 .filter(|main| shapes.len() == 1 || main.share_on_art() > 0.0)
-                .or_else(|| best(on_art()));
+                .or_else(|| best(all().filter(|each| each.share_on_art() > 0.0)));
             // A character may have parts in the air. A level's walls round its picture are no parts of that.
-            let is_moving = !tree.nodes[body].class.starts_with("Static");
+            let is_moving = !tree[body].class.starts_with("Static");
             let chosen = chosen.or(of_main.filter(|main| is_moving && main.is_of_like_size()));
             let agrees = |each: &Match| match each.share_on_art() {
                 share if !each.is_of_like_size() => {
-                    share > 0.0
-                        && holder == 0
-                        && is_lone_prop()
-                        && tree.nodes[body].class == "Area2D"
+                    share > 0.0 && holder == 0 && is_lone_prop() && tree[body].class == "Area2D"
                 }
                 share => share >= MIN_SHARE_ON_ART || is_lone_prop(),
             };
@@ -224,7 +206,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
                     && other.share_on_art() > 0.0
             };
             // An area that only shares a level with a sprite, or has only a speech bubble, is not held to it.
-            let is_area = tree.nodes[body].class == "Area2D";
+            let is_area = tree[body].class == "Area2D";
             let is_in_level =
                 !is_in_object && (holder != 0 || !is_lone_prop() || chosen.share_on_art() == 0.0);
             let is_zone = is_area
@@ -232,7 +214,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
                     || chosen.art.weight <= DRESSING_WEIGHT
                     || [body, holder]
                         .iter()
-                        .any(|&node| contains_any(&tree.nodes[node].name, &ZONES)));
+                        .any(|&node| contains_any(&tree[node].name, &ZONES)));
             Ok(Pair {
                 sprite: chosen.sprite,
                 purpose: if is_zone {
@@ -247,7 +229,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
                     .collect(),
             })
         };
-        matches.into_iter().zip(shapes).map(pair).collect()
+        Ok(matches.into_iter().zip(shapes).map(pair).collect())
     }
 
     /// The sprites of `holder`. Where it has many, only those that `shapes` lie on.
@@ -260,22 +242,16 @@ impl<'a, 'c> Pairer<'a, 'c> {
         if !self.places.contains_key(&holder) {
             let mut places = Vec::new();
             for sprite in self.sprites_of(holder).to_vec() {
-                let art = self.art_of(sprite).transpose();
-                places.extend(art.map(|art| {
-                    (
-                        sprite,
-                        art.ok()
-                            .map(|art| rest.to_scene(sprite).bounds_of(art.bounds)),
-                    )
-                }));
+                if let Some(art) = self.art_of(sprite).transpose() {
+                    let place = |art: Art| rest.to_scene(sprite).bounds_of(art.bounds);
+                    places.push((sprite, art.ok().map(place)));
+                }
             }
             self.places.insert(holder, places);
         }
         let in_scene = |&shape: &NodeId| {
-            Some(
-                rest.to_scene(shape)
-                    .bounds_of(rest.collider(shape).ok()??.to_shape()?.bounds()),
-            )
+            let bounds = rest.collider(shape).ok()??.to_shape()?.bounds();
+            Some(rest.to_scene(shape).bounds_of(bounds))
         };
         let bounds = shapes
             .iter()
@@ -297,7 +273,7 @@ impl<'a, 'c> Pairer<'a, 'c> {
             });
             std::iter::once(holder)
                 .chain(below)
-                .filter(|&node| tree.nodes[node].is_sprite())
+                .filter(|&node| tree[node].is_sprite())
                 .collect()
         })
     }
@@ -307,8 +283,8 @@ impl<'a, 'c> Pairer<'a, 'c> {
             .rest
             .collider(node)
             .map_err(|error| self.note(error.at("its shape cannot be read")))?;
-        let shape =
-            collider.and_then(|collider| Placed::new(collider, Affine::IDENTITY, Affine::IDENTITY));
+        let unmoved = [Affine::IDENTITY; 2];
+        let shape = collider.and_then(|own| Placed::new(own, unmoved, PlaceFields::Position));
         let bounds = shape
             .ok_or("its shape has no area, or is set by a script")?
             .shape
@@ -375,16 +351,12 @@ impl<'a, 'c> Pairer<'a, 'c> {
     }
 
     fn weight_of(&self, sprite: NodeId) -> f64 {
-        if is_dressing(&self.rest.tree.nodes[sprite].name) {
+        if is_dressing(&self.rest.tree[sprite].name) {
             DRESSING_WEIGHT
-        } else if self
-            .rest
-            .get(sprite, "visible")
-            .is_some_and(|visible| !visible.is_true())
-        {
-            HIDDEN_WEIGHT
-        } else {
+        } else if self.rest.is_visible(sprite) {
             1.0
+        } else {
+            HIDDEN_WEIGHT
         }
     }
 
@@ -392,24 +364,24 @@ impl<'a, 'c> Pairer<'a, 'c> {
     fn purpose(&self, shape: NodeId, body: NodeId, holder: NodeId) -> Purpose {
         let tree = self.rest.tree;
         let mut on_the_way = tree.ancestry(shape).take_while(|&node| node != holder);
-        let is_reaching = on_the_way.any(|node| Purpose::is_named_to_reach(&tree.nodes[node].name));
+        let is_reaching = on_the_way.any(|node| Purpose::is_named_to_reach(&tree[node].name));
         let is_within_body = tree
             .ancestry(body)
             .skip(1)
-            .any(|node| tree.nodes[node].is_collision_object());
+            .any(|node| tree[node].is_collision_object());
         // Beside a hurtbox, a hitbox is what deals the damage.
-        let is_named = |node: NodeId, word: &str| contains_any(&tree.nodes[node].name, &[word]);
-        let mut siblings = tree.nodes[body]
+        let is_named = |node: NodeId, word: &str| contains_any(&tree[node].name, &[word]);
+        let mut siblings = tree[body]
             .parent
             .iter()
-            .flat_map(|&parent| &tree.nodes[parent].children);
+            .flat_map(|&parent| &tree[parent].children);
         let is_attack = holder != body
             && is_named(body, "hit")
             && siblings.any(|&other| other != body && is_named(other, "hurt"));
         if is_reaching || is_attack || self.rest.is_set(shape, "disabled") {
             Purpose::Reach
         } else if holder != body
-            && (is_within_body || contains_any(&tree.nodes[body].name, &["hurt", "hit"]))
+            && (is_within_body || contains_any(&tree[body].name, &["hurt", "hit"]))
         {
             Purpose::Further
         } else {

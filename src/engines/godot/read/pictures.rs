@@ -16,8 +16,8 @@ const MAX_CHAIN: usize = 8;
 
 impl Texture {
     /// `None` for `null`.
-    pub(crate) fn of(value: &Value, library: &Library) -> Result<Option<Self>> {
-        Self::follow(value, library, 0)
+    pub(crate) fn of(value: Option<&Value>, library: &Library) -> Result<Option<Self>> {
+        value.map_or(Ok(None), |value| Self::follow(value, library, 0))
     }
 
     fn follow(value: &Value, library: &Library, depth: usize) -> Result<Option<Self>> {
@@ -55,23 +55,19 @@ impl Texture {
         let [mut region, margin] = ["region", "margin"]
             .map(|name| resource.get(name).and_then(Value::rect).unwrap_or_default());
         // A side of 0 means all of the image.
-        region.w = if region.w == 0.0 {
-            whole.canvas.x
-        } else {
-            region.w
-        };
-        region.h = if region.h == 0.0 {
-            whole.canvas.y
-        } else {
-            region.h
-        };
+        if region.w == 0.0 {
+            region.w = whole.canvas.x;
+        }
+        if region.h == 0.0 {
+            region.h = whole.canvas.y;
+        }
         let mut part = Self {
             is_whole: false,
             ..whole
         }
         .part(region);
         part.offset = part.offset + Point::new(margin.x, margin.y);
-        part.canvas = part.canvas + Point::new(margin.w, margin.h);
+        part.canvas = part.canvas + margin.size();
         Ok(Some(part))
     }
 }
@@ -86,7 +82,7 @@ pub(crate) struct FrameList {
 
 impl FrameList {
     pub(crate) fn all_in(sprite_frames: &Resource) -> Vec<Self> {
-        let listed = sprite_frames.get("animations").and_then(Value::items);
+        let listed = sprite_frames.get("animations").map(Value::items);
         listed.iter().flatten().map(Self::of).collect()
     }
 
@@ -101,7 +97,7 @@ impl FrameList {
             // Godot 3 lists bare textures.
             (frame.member("texture").unwrap_or(frame), step * steps)
         };
-        let frames = animation.member("frames").and_then(|frames| frames.items());
+        let frames = animation.member("frames").map(|frames| frames.items());
         Self {
             name: animation
                 .member("name")

@@ -1,10 +1,14 @@
 //! A scene at one moment: where its nodes are, what its sprites show, and what its shapes are.
 
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
 use super::clip::Keyed;
 use super::library::{Library, import_setting};
 use super::pictures::FrameList;
 use super::tree::{NodeId, Tree};
-use super::value::Value;
+use super::value::{Resource, Value};
 use crate::engines::survey::{Collider, Texture};
 use crate::error::Result;
 use crate::geometry::{Affine, Point, Rect};
@@ -20,19 +24,40 @@ pub(crate) struct Showing {
 pub(crate) struct Pose<'a> {
     pub(crate) tree: &'a Tree,
     pub(crate) library: &'a Library,
-    pub(crate) keyed: &'a Keyed,
+    keyed: Option<&'a Keyed>,
 }
 
-impl Pose<'_> {
+impl<'a> Pose<'a> {
+    /// As the file has it.
+    pub(crate) fn at_rest(tree: &'a Tree, library: &'a Library) -> Self {
+        Self {
+            tree,
+            library,
+            keyed: None,
+        }
+    }
+
+    /// With what some tracks have set.
+    pub(super) fn with(self, keyed: &'a Keyed) -> Self {
+        let keyed = Some(keyed);
+        Self { keyed, ..self }
+    }
+
+    fn keyed(&self, node: NodeId, property: &str) -> Option<&Value> {
+        self.keyed?.get(&node)?.get(property)
+    }
+
+    pub(super) fn resource(&self, node: NodeId, property: &str) -> Result<Option<Resource>> {
+        let value = self.get(node, property);
+        value.map_or(Ok(None), |value| self.library.resource(value))
+    }
     pub(crate) fn get(&self, node: NodeId, property: &str) -> Option<&Value> {
-        let keyed = self.keyed.get(&node).and_then(|keyed| keyed.get(property));
-        keyed.or_else(|| self.tree.nodes[node].properties.get(property))
+        self.keyed(node, property)
+            .or_else(|| self.tree[node].get(property))
     }
 
     pub(super) fn is_keyed(&self, node: NodeId, property: &str) -> bool {
-        self.keyed
-            .get(&node)
-            .is_some_and(|keyed| keyed.contains_key(property))
+        self.keyed(node, property).is_some()
     }
 
     /// The sprite's own, or the one that it inherits.
@@ -47,21 +72,20 @@ impl Pose<'_> {
         self.get(node, property).is_some_and(Value::is_true)
     }
 
+    pub(super) fn is_visible(&self, node: NodeId) -> bool {
+        self.get(node, "visible").is_none_or(Value::is_true)
+    }
+
     fn number(&self, node: NodeId, property: &str) -> Option<f64> {
         self.get(node, property)?.number()
     }
 
     /// A track may set one axis alone.
     pub(crate) fn point(&self, node: NodeId, property: &str, usual: Point) -> Point {
-        let whole = self
-            .get(node, property)
-            .and_then(Value::point)
-            .unwrap_or(usual);
-        let axis = |name: &str, own: f64| {
-            self.number(node, &format!("{property}:{name}"))
-                .unwrap_or(own)
-        };
-        Point::new(axis("x", whole.x), axis("y", whole.y))
+        let whole = self.get(node, property).and_then(Value::point);
+        let Point { x, y } = whole.unwrap_or(usual);
+        let axis = |name: &str| self.number(node, &format!("{property}:{name}"));
+        Point::new(axis("x").unwrap_or(x), axis("y").unwrap_or(y))
     }
 
     /// From the node's coordinates to its parent's.
@@ -72,7 +96,7 @@ impl Pose<'_> {
             .map(f64::to_radians);
         let rotation = degrees.or(self.number(node, "rotation")).unwrap_or(0.0);
         let skewed = Point::heading(rotation + self.number(node, "skew").unwrap_or(0.0));
-        let scale = self.point(node, "scale", Point::new(1.0, 1.0));
+        let scale = self.point(node, "scale", Point::ONE);
         Affine {
             x_axis: Point::heading(rotation) * scale.x,
             y_axis: Point::new(-skewed.y, skewed.x) * scale.y,
@@ -83,10 +107,10 @@ impl Pose<'_> {
     /// The node, and each above it that it moves with.
     fn carriers(&self, node: NodeId) -> Vec<NodeId> {
         let carrier = |&node: &NodeId| {
-            let parent = self.tree.nodes[node]
+            let parent = self.tree[node]
                 .parent
                 .filter(|_| !self.is_set(node, "top_level"))?;
-            (!self.tree.nodes[parent].is_unplaced()).then_some(parent)
+            (!self.tree[parent].is_unplaced()).then_some(parent)
         };
         std::iter::successors(Some(node), carrier).collect()
     }
@@ -104,13 +128,21 @@ impl Pose<'_> {
     }
 
     /// The nodes that move one of the two and not the other.
-    pub(crate) fn apart(&self, a: NodeId, b: NodeId) -> [Vec<NodeId>; 2] {
+    fn apart(&self, a: NodeId, b: NodeId) -> [Vec<NodeId>; 2] {
         let [mut first, mut second] = [a, b].map(|node| self.carriers(node));
         while first.last().is_some() && first.last() == second.last() {
             first.pop();
             second.pop();
         }
         [first, second]
+    }
+
+    /// Those that move some shape against some sprite.
+    pub(super) fn moving_apart(&self, shapes: &[NodeId], sprites: &[NodeId]) -> HashSet<NodeId> {
+        let pairs = shapes.iter().cartesian_product(sprites);
+        pairs
+            .flat_map(|(&a, &b)| self.apart(a, b).concat())
+            .collect()
     }
 
     /// From the coordinates of `from` to those of `to`. `None` if either is scaled to nothing.
@@ -121,20 +153,17 @@ impl Pose<'_> {
 
     /// The animations of an `AnimatedSprite2D`.
     pub(crate) fn frame_lists(&self, sprite: NodeId) -> Result<Vec<FrameList>> {
-        let value = self
-            .get(sprite, "sprite_frames")
-            .or(self.get(sprite, "frames"));
-        let resource = value
-            .map(|value| self.library.resource(value))
-            .transpose()?
-            .flatten();
+        let resource = match self.resource(sprite, "sprite_frames")? {
+            None => self.resource(sprite, "frames")?,
+            found => found,
+        };
         Ok(resource.as_ref().map(FrameList::all_in).unwrap_or_default())
     }
 
     /// `None` if it shows nothing. `lists` are its [`Pose::frame_lists`].
     pub(crate) fn showing(&self, sprite: NodeId, lists: &[FrameList]) -> Result<Option<Showing>> {
         let frame = self.number(sprite, "frame").unwrap_or(0.0).round().max(0.0);
-        let texture = if self.tree.nodes[sprite].is_animated_sprite() {
+        let texture = if self.tree[sprite].is_animated_sprite() {
             let name = self
                 .get(sprite, "animation")
                 .map_or("default".into(), Value::string);
@@ -144,32 +173,10 @@ impl Pose<'_> {
                 .or_else(|| playable().next());
             let value =
                 list.map(|list| &list.frames[(frame as usize).min(list.frames.len() - 1)].0);
-            value
-                .map(|value| Texture::of(value, self.library))
-                .transpose()?
-                .flatten()
+            Texture::of(value, self.library)?
         } else {
-            let whole = self
-                .get(sprite, "texture")
-                .map(|value| Texture::of(value, self.library))
-                .transpose()?
-                .flatten();
-            whole.map(|whole| {
-                const ENABLED: &str = "2";
-                let mut part = whole.part(self.cell_of(sprite, frame, whole.canvas));
-                // Godot 3 has it among the import settings.
-                let by_default = || {
-                    self.library.repeats_textures()
-                        || import_setting(&whole.image, &["flags/repeat"])
-                            .is_some_and(|mode| mode > 0)
-                };
-                let overhangs = part.region.within(whole.region) != part.region;
-                part.clamps = overhangs
-                    && !self
-                        .texture_repeat(sprite)
-                        .map_or_else(by_default, |mode| &*mode.text == ENABLED);
-                part
-            })
+            let whole = Texture::of(self.get(sprite, "texture"), self.library)?;
+            whole.map(|whole| self.part_shown(sprite, frame, &whole))
         };
         let Some(texture) =
             texture.filter(|texture| texture.canvas.x >= 1.0 && texture.canvas.y >= 1.0)
@@ -187,17 +194,27 @@ impl Pose<'_> {
         Ok(Some(Showing { texture, to_pixels }))
     }
 
+    fn part_shown(&self, sprite: NodeId, frame: f64, whole: &Texture) -> Texture {
+        const ENABLED: &str = "2";
+        let mut part = whole.part(self.cell_of(sprite, frame, whole.canvas));
+        let overhangs = part.region.within(whole.region) != part.region;
+        // Godot 3 has it among the import settings.
+        let is_imported_so = || import_setting(&whole.image, &["flags/repeat"]) > Some(0);
+        part.clamps = overhangs
+            && match self.texture_repeat(sprite) {
+                Some(mode) => &*mode.text != ENABLED,
+                None => !self.library.repeats_textures() && !is_imported_so(),
+            };
+        part
+    }
+
     /// The part of a texture of this size that a `Sprite2D` shows.
     fn cell_of(&self, sprite: NodeId, frame: f64, size: Point) -> Rect {
-        let region = self
-            .get(sprite, "region_rect")
-            .and_then(Value::rect)
-            .unwrap_or_default();
-        let area = if self.is_set(sprite, "region_enabled") {
-            region
-        } else {
-            Rect::new(0.0, 0.0, size.x, size.y)
-        };
+        let mut area = Rect::new(0.0, 0.0, size.x, size.y);
+        if self.is_set(sprite, "region_enabled") {
+            let region = self.get(sprite, "region_rect").and_then(Value::rect);
+            area = region.unwrap_or_default();
+        }
         let [columns, rows] = ["hframes", "vframes"]
             .map(|count| self.number(sprite, count).unwrap_or(1.0).floor().max(1.0));
         let frame = frame.min(columns * rows - 1.0);
@@ -221,12 +238,12 @@ impl Pose<'_> {
         let Collider::Polygon(points) = collider else {
             return None;
         };
-        if self.tree.nodes[node].class == "CollisionPolygon2D" {
+        if self.tree[node].class == "CollisionPolygon2D" {
             return collider
                 .crossing()
                 .filter(|_| !self.is_set(node, "build_mode"));
         }
-        let class = self.library.resource(self.get(node, "shape")?).ok()??.class;
+        let class = self.resource(node, "shape").ok()??.class;
         let turn = |at: usize| {
             let [a, b, c] = [0, 1, 2].map(|step| points[(at + step) % points.len()]);
             (b - a).cross(c - b) / (c - a).length()
@@ -237,33 +254,24 @@ impl Pose<'_> {
 
     /// `None` if it has no shape, or one that is only lines.
     pub(crate) fn collider(&self, node: NodeId) -> Result<Option<Collider>> {
-        if self.tree.nodes[node].class == "CollisionPolygon2D" {
+        if self.tree[node].class == "CollisionPolygon2D" {
             return Ok(self
                 .get(node, "polygon")
                 .map(|polygon| Collider::Polygon(polygon.points())));
         }
-        let Some(shape) = self
-            .get(node, "shape")
-            .map(|value| self.library.resource(value))
-            .transpose()?
-            .flatten()
-        else {
+        let Some(shape) = self.resource(node, "shape")? else {
             return Ok(None);
         };
         let get = |name: &str| self.get(node, &format!("shape:{name}")).or(shape.get(name));
         let number = |name: &str, usual: f64| get(name).and_then(Value::number).unwrap_or(usual);
         let points = |name: &str| get(name).map(Value::points).unwrap_or_default();
         // The numbers here are Godot's defaults, which a file leaves out.
-        let radius = number("radius", 10.0);
+        let mut radius = number("radius", 10.0);
         Ok(Some(match shape.class.as_str() {
             "RectangleShape2D" => {
-                let doubled = get("extents")
-                    .and_then(Value::point)
-                    .map(|extents| extents * 2.0);
-                let saved = get("size")
-                    .and_then(Value::point)
-                    .or(doubled)
-                    .unwrap_or(Point::new(20.0, 20.0));
+                let point = |name: &str| get(name)?.point();
+                let doubled = point("extents").map(|extents| extents * 2.0);
+                let saved = point("size").or(doubled).unwrap_or(Point::new(20.0, 20.0));
                 Collider::Rectangle {
                     size: self.point(node, "shape:size", saved),
                 }
@@ -275,20 +283,15 @@ impl Pose<'_> {
             },
             "CapsuleShape2D" => {
                 // Each of the two makes room for itself as it is set, and a file sets the radius first.
-                let saved = |name: &str| shape.get(name).and_then(Value::number);
-                let saved_radius = saved("radius").unwrap_or(10.0);
-                let height = number("height", 30.0_f64.max(2.0 * saved_radius));
-                let saved_height = saved("height").unwrap_or(f64::INFINITY);
-                match self.is_keyed(node, "shape:radius") {
-                    true => Collider::Capsule {
-                        radius,
-                        height: height.max(2.0 * radius),
-                    },
-                    false => Collider::Capsule {
-                        radius: radius.min(height.min(saved_height) / 2.0),
-                        height,
-                    },
+                let saved_radius = shape.number("radius").unwrap_or(10.0);
+                let mut height = number("height", 30.0_f64.max(2.0 * saved_radius));
+                if self.is_keyed(node, "shape:radius") {
+                    height = height.max(2.0 * radius);
+                } else {
+                    let saved_height = shape.number("height").unwrap_or(height);
+                    radius = radius.min(height.min(saved_height) / 2.0);
                 }
+                Collider::Capsule { radius, height }
             }
             "ConvexPolygonShape2D" => Collider::Polygon(points("points")),
             "ConcavePolygonShape2D" => Collider::Polygon(closed_ring(&points("segments"))),
@@ -300,11 +303,9 @@ impl Pose<'_> {
 /// The corners of segments, given end by end, if each leads to the next and the last to the first.
 fn closed_ring(ends: &[Point]) -> Vec<Point> {
     let (segments, _) = ends.as_chunks::<2>();
-    let mut joints = segments.iter().zip(segments.iter().cycle().skip(1));
-    let is_closed = joints.all(|([_, end], [start, _])| end == start);
-    segments
-        .iter()
-        .map(|&[start, _]| start)
-        .filter(|_| is_closed)
-        .collect()
+    let mut joints = segments.iter().circular_tuple_windows();
+    if joints.any(|([_, end], [start, _])| end != start) {
+        return Vec::new();
+    }
+    segments.iter().map(|&[start, _]| start).collect()
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::clip::Keyed;
 use super::clips::Clips;
 use super::doubts::doubt;
 use super::library::{Library, binary_error};
@@ -27,27 +26,17 @@ impl Survey {
         library: &Library,
         cutter: &mut Cutter,
     ) -> Result<Self> {
-        match paths::extension(&scene).as_str() {
-            "tscn" | "tres" => {}
-            "scn" => {
-                return Ok(Self {
-                    warnings: vec![Warning::from_error(binary_error(&scene), &*scene)],
-                    ..Self::default()
-                });
-            }
-            _ => return Ok(Self::default()),
+        let mut survey = Self::default();
+        let extension = paths::extension(&scene);
+        if extension == "scn" {
+            survey.warnings = vec![Warning::from_error(binary_error(&scene), &*scene)];
+        }
+        if extension != "tscn" && extension != "tres" {
+            return Ok(survey);
         }
         let mut tree = Tree::of_scene(&scene, library)?;
-        let mut survey = Self {
-            warnings: std::mem::take(&mut tree.warnings),
-            ..Self::default()
-        };
-        let keyed = Keyed::new();
-        let rest = Pose {
-            tree: &tree,
-            library,
-            keyed: &keyed,
-        };
+        survey.warnings.append(&mut tree.warnings);
+        let rest = Pose::at_rest(&tree, library);
         let mut skipped = Vec::new();
         let by_sprite = survey.pair_shapes(&scene, rest, cutter, &mut skipped);
         let clips = if by_sprite.is_empty() {
@@ -56,15 +45,15 @@ impl Survey {
             Clips::of(&tree, library)
         };
         for (sprite, mut pairs) in by_sprite {
-            let mut stage = Stage::new(rest, sprite, &pairs, &clips);
+            let shapes = pairs.iter().map(|&(shape, _)| shape).collect();
+            let mut stage = Stage::new(rest, sprite, &clips, shapes);
             let played = stage.clips(&clips, &rest.frame_lists(sprite).unwrap_or_default());
             pairs.retain(|&(shape, _)| {
-                let reason = doubt(rest, shape, &stage.sprites, &clips, &played);
-                let is_judged = reason.is_none();
-                survey
-                    .unpaired
-                    .extend(reason.map(|reason| unpaired(&scene, &tree, shape, reason)));
-                is_judged
+                let Some(reason) = doubt(rest, shape, &stage.sprites, &clips, &played) else {
+                    return true;
+                };
+                survey.unpaired.push(unpaired(&scene, &tree, shape, reason));
+                false
             });
             stage.shapes = pairs.iter().map(|&(shape, _)| shape).collect();
             if pairs.is_empty() {
@@ -74,12 +63,10 @@ impl Survey {
                 Ok(sprite_node) => survey.sprite_nodes.push(sprite_node),
                 Err(error) => {
                     let error = error.at("its sprite cannot be read");
-                    survey.unpaired.extend(
-                        stage
-                            .shapes
-                            .iter()
-                            .map(|&shape| unpaired(&scene, &tree, shape, error.message().into())),
-                    );
+                    for &shape in &stage.shapes {
+                        let reason = error.message().into();
+                        survey.unpaired.push(unpaired(&scene, &tree, shape, reason));
+                    }
                     skipped.push(error);
                 }
             }
@@ -92,11 +79,9 @@ impl Survey {
             .filter_map(Error::first_file)
             .any(sniff::is_named_as_picture);
         skipped.extend(clips.errors);
-        survey.warnings.extend(
-            skipped
-                .into_iter()
-                .map(|error| Warning::from_error(error, &*scene)),
-        );
+        for error in skipped {
+            survey.warnings.push(Warning::from_error(error, &*scene));
+        }
         survey.drop_repeats();
         Ok(survey)
     }
@@ -108,27 +93,19 @@ impl Survey {
         let of_scene = |file: PathBuf| {
             let tree = Tree::of_scene(&file, library)?;
             let clips = Clips::of(&tree, library);
-            let rest = Pose {
-                tree: &tree,
-                library,
-                keyed: &Keyed::new(),
-            };
+            let rest = Pose::at_rest(&tree, library);
+            let mut cutter = Cutter::new(&store, &options);
             let mut found = Vec::new();
-            for sprite in (0..tree.nodes.len())
-                .filter(|&node| tree.nodes[node].is_sprite() && !tree.is_instanced(node))
-            {
-                let stage = Stage {
-                    rest,
-                    sprite,
-                    sprites: vec![sprite],
-                    shapes: Vec::new(),
-                };
-                found.extend(stage.sprite_node(
-                    &file.as_path().into(),
-                    &[],
-                    &clips,
-                    &mut Cutter::new(&store, &options),
-                ));
+            for (sprite, node) in tree.nodes.iter().enumerate() {
+                if node.is_sprite() && !tree.is_instanced(sprite) {
+                    let stage = Stage::alone(rest, sprite);
+                    found.extend(stage.sprite_node(
+                        &file.as_path().into(),
+                        &[],
+                        &clips,
+                        &mut cutter,
+                    ));
+                }
             }
             Ok(found)
         };
@@ -153,19 +130,14 @@ impl Survey {
         let mut by_sprite: BTreeMap<NodeId, Vec<_>> = BTreeMap::new();
         let mut pairer = Pairer::new(rest, cutter);
         for (body, node) in tree.nodes.iter().enumerate() {
-            let shapes: Vec<NodeId> = node
-                .children
-                .iter()
-                .copied()
-                .filter(|&child| tree.nodes[child].is_shape())
-                .collect();
-            let pairs = match node.is_collision_object() && !shapes.is_empty() {
-                true => pairer.pair(body, &shapes),
-                false => shapes
-                    .iter()
-                    .map(|_| Err("its parent is no body or area, so Godot ignores it".into()))
-                    .collect(),
-            };
+            let mut shapes = node.children.clone();
+            shapes.retain(|&child| tree[child].is_shape());
+            if shapes.is_empty() {
+                continue;
+            }
+            let pairs = pairer
+                .pair(body, &shapes)
+                .unwrap_or_else(|reason| vec![Err(reason.into()); shapes.len()]);
             for (shape, pair) in shapes.into_iter().zip(pairs) {
                 match pair {
                     Ok(pair) => by_sprite
@@ -186,6 +158,6 @@ fn unpaired(scene: &Arc<Path>, tree: &Tree, shape: NodeId, reason: String) -> Un
         scene: scene.clone(),
         node: tree.path_of(shape),
         reason,
-        source: tree.nodes[shape].source.clone(),
+        source: tree[shape].source.clone(),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::library::Library;
-use super::parser::{Section, sections};
+use crate::engines::godot::format::document::{Block, Document};
 use crate::files::{checksum, paths, text};
 use crate::limits::DEFAULT_MAX_PIXELS;
 use crate::source::{Grid, decode};
@@ -43,38 +43,30 @@ pub(crate) struct SheetUses(HashMap<PathBuf, Vec<Use>>);
 impl SheetUses {
     pub(crate) fn of(library: &Library) -> Self {
         let mut uses = Self::default();
-        for scene in library
-            .all_files()
-            .iter()
-            .filter(|file| Library::is_named_as_godots(file))
-        {
-            let text = text::read(scene).unwrap_or_default();
+        let mut scenes = library.all_files();
+        scenes.retain(|file| Library::is_named_as_godots(file));
+        for scene in scenes {
+            let text = text::read(&scene).unwrap_or_default();
             // An export only repeats how we cut the image that time.
-            if CUTTING_WORDS.iter().any(|word| text.contains(word)) && !checksum::is_export(&text) {
-                uses.add(&text, &library.root);
+            if CUTTING_WORDS.iter().any(|word| text.contains(word))
+                && !checksum::is_export(&text)
+                && let Ok(document) = Document::parse(&text)
+            {
+                uses.add(&document, &library.root);
             }
         }
         uses
     }
 
-    fn add(&mut self, scene: &str, root: &Path) {
-        let sections = sections(scene);
-        let resources = sections
-            .iter()
-            .filter(|section| section.tag == "ext_resource");
-        let files: HashMap<&str, &str> = resources
-            .filter_map(|each| each.attribute("id").zip(each.attribute("path")))
-            .collect();
-        for section in &sections {
-            let id = section
-                .external_id("texture")
-                .or(section.external_id("atlas"));
-            let image = id.and_then(|id| files.get(id)?.strip_prefix("res://"));
-            if let Some((image, how)) = image.zip(use_in(section)) {
-                self.0
-                    .entry(paths::identity(&root.join(image)))
-                    .or_default()
-                    .push(how);
+    fn add(&mut self, scene: &Document, root: &Path) {
+        for block in &scene.blocks {
+            if let Some(how) = use_in(block)
+                && let Some(texture) = block.get("texture").or(block.get("atlas"))
+                && let Some(path) = scene.path_of(texture)
+                && let Some(image) = path.strip_prefix("res://")
+            {
+                let image = paths::identity(&root.join(image));
+                self.0.entry(image).or_default().push(how);
             }
         }
     }
@@ -118,18 +110,18 @@ impl SheetUses {
     }
 }
 
-fn use_in(section: &Section) -> Option<Use> {
+fn use_in(section: &Block) -> Option<Use> {
     let pair =
         |name: &str, usual: [f64; 2]| section.numbers(name).unwrap_or(usual).map(|px| px as u32);
-    match section.attribute("type") {
-        Some("TileSetAtlasSource") => Some(Use::Tiles {
+    match section.class().as_str() {
+        "TileSetAtlasSource" => Some(Use::Tiles {
             cell: pair("texture_region_size", DEFAULT_TILE),
             margin: pair("margins", [0.0; 2]),
             spacing: pair("separation", [0.0; 2]),
         }),
-        Some("AtlasTexture") => Some(Use::Region(section.numbers("region")?.map(|px| px as u32))),
+        "AtlasTexture" => Some(Use::Region(section.numbers("region")?.map(|px| px as u32))),
         // The frames of a region are no grid of the whole image.
-        _ if section.property("region_enabled") == Some("true") => None,
+        _ if section.get("region_enabled") == Some("true") => None,
         _ => {
             let counts = ["hframes", "vframes"]
                 .map(|name| section.numbers(name).map_or(1, |[count]| count as u32));

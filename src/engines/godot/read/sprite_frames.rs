@@ -20,7 +20,7 @@ pub(crate) fn read_sprite_frames(path: &Path) -> Result<Atlas> {
     for list in animations_in(path, &library)? {
         let mut steps = Vec::new();
         for (place, (texture, seconds)) in list.frames.iter().enumerate() {
-            let texture = Texture::of(texture, &library);
+            let texture = Texture::of(Some(texture), &library);
             let next = atlas.entries.len();
             let frame = match &texture {
                 Ok(texture) => *indices
@@ -66,7 +66,7 @@ impl Atlas {
         let Some(texture) = texture else {
             return Entry {
                 name: name.into(),
-                canvas: Some(Point::new(1.0, 1.0)),
+                canvas: Some(Point::ONE),
                 ..Entry::default()
             };
         };

@@ -1,8 +1,10 @@
 //! Plays one sprite's animations, and places its shapes on each step.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::clip::Clip;
 use super::clips::Clips;
@@ -17,7 +19,7 @@ use crate::engines::survey::{
 };
 use crate::error::{Error, Result};
 use crate::files::paths;
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::sorting::Sorting;
 
 /// An area with one of these in its name, or in its scene's, harms whoever touches it.
@@ -33,48 +35,38 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn new(
-        rest: Pose<'a>,
-        sprite: NodeId,
-        pairs: &[(NodeId, Pair)],
-        clips: &Clips,
-    ) -> Self {
-        let mut sprites = vec![sprite];
-        let may_hide_it = |clip: &&Clip| {
-            clip.tracks
-                .iter()
-                .any(|track| track.node == sprite && track.property == "visible")
-        };
-        for clip in clips
-            .touching(&[sprite].into())
-            .into_iter()
-            .filter(may_hide_it)
-        {
-            for (time, _) in clip.keyframes() {
-                let keyed = clip.keyed_at(time);
-                let pose = Pose {
-                    keyed: &keyed,
-                    ..rest
-                };
-                let takes_over = |&other: &NodeId| {
-                    rest.tree.nodes[other].is_sprite()
-                        && pose.is_keyed(other, "visible")
-                        && pose.is_set(other, "visible")
-                        && !is_dressing(&rest.tree.nodes[other].name)
-                };
-                if pose.is_keyed(sprite, "visible") && !pose.is_set(sprite, "visible") {
-                    sprites.extend(keyed.keys().copied().filter(takes_over));
-                }
-            }
-        }
-        sprites[1..].sort_unstable();
-        sprites.dedup();
+    /// Without shapes.
+    pub(super) fn alone(rest: Pose<'a>, sprite: NodeId) -> Self {
         Self {
             rest,
             sprite,
-            sprites,
-            shapes: pairs.iter().map(|&(shape, _)| shape).collect(),
+            sprites: vec![sprite],
+            shapes: Vec::new(),
         }
+    }
+
+    pub(super) fn new(rest: Pose<'a>, sprite: NodeId, clips: &Clips, shapes: Vec<NodeId>) -> Self {
+        let mut others: BTreeSet<NodeId> = BTreeSet::new();
+        let mut clips = clips.touching(&[sprite].into());
+        clips.retain(|clip| clip.tracks_of(sprite, "visible").count() > 0);
+        for clip in clips {
+            for (time, _) in clip.keyframes() {
+                let keyed = clip.keyed_at(time);
+                let pose = rest.with(&keyed);
+                let takes_over = |&&other: &&NodeId| {
+                    let node = &rest.tree[other];
+                    let is_shown = pose.is_keyed(other, "visible") && pose.is_visible(other);
+                    is_shown && node.is_sprite() && !is_dressing(&node.name)
+                };
+                if pose.is_keyed(sprite, "visible") && !pose.is_visible(sprite) {
+                    others.extend(keyed.keys().filter(takes_over));
+                }
+            }
+        }
+        let mut stage = Self::alone(rest, sprite);
+        stage.sprites.extend(others);
+        stage.shapes = shapes;
+        stage
     }
 
     pub(super) fn sprite_node(
@@ -90,13 +82,7 @@ impl<'a> Stage<'a> {
         let clips = self.clips(clips, &lists);
         // A shape that no animation switches on is switched on by a script.
         let switches_on = |shape: NodeId, clip: &Clip| {
-            let is_on = |(time, _)| {
-                !Pose {
-                    keyed: &clip.keyed_at(time),
-                    ..rest
-                }
-                .is_set(shape, "disabled")
-            };
+            let is_on = |(time, _)| !rest.with(&clip.keyed_at(time)).is_set(shape, "disabled");
             clip.keyframes().into_iter().any(is_on)
         };
         let is_scripted: Vec<bool> = self
@@ -123,31 +109,21 @@ impl<'a> Stage<'a> {
             .flat_map(|(_, pair)| &pair.companions)
             .filter_map(in_pixels);
         let region = rest.get(sprite, "region_rect").and_then(Value::rect);
+        let shapes = || self.shapes.iter().copied();
+        let shown = rest.get(sprite, "animation").map(Value::string);
+        let region = region.filter(|_| !rest.is_set(sprite, "region_enabled"));
         Ok(SpriteNode {
             scene: scene.clone(),
             sprite: tree.path_of(sprite),
-            shapes: self
-                .shapes
-                .iter()
-                .map(|&shape| tree.path_of(shape))
-                .collect(),
+            shapes: shapes().map(|shape| tree.path_of(shape)).collect(),
             bodies: self.bodies(scene, pairs, &is_scripted),
-            rest: resting_animation(
-                &animations,
-                rest.get(sprite, "animation").map(Value::string),
-            ),
+            rest: resting_animation(&animations, shown),
             animations,
             companions: companions.reduce(Rect::union),
             is_automatic: false,
-            is_instanced: self.shapes.iter().all(|&shape| tree.is_instanced(shape)),
-            unused_region: region.filter(|region| {
-                region.w * region.h > 0.0 && !rest.is_set(sprite, "region_enabled")
-            }),
-            sources: self
-                .shapes
-                .iter()
-                .map(|&shape| tree.nodes[shape].source.clone())
-                .collect(),
+            is_instanced: shapes().all(|shape| tree.is_instanced(shape)),
+            unused_region: region.filter(|region| region.w * region.h > 0.0),
+            sources: shapes().map(|shape| tree[shape].source.clone()).collect(),
         })
     }
 
@@ -178,13 +154,7 @@ impl<'a> Stage<'a> {
 
     /// Those that change the sprite's picture or a shape, with only the tracks that bear on them.
     pub(super) fn clips(&self, all: &Clips, lists: &[FrameList]) -> Vec<Clip> {
-        let of_shape = |&shape: &NodeId| {
-            self.sprites
-                .iter()
-                .flat_map(move |&sprite| self.rest.apart(shape, sprite))
-        };
-        let mut concerned: HashSet<NodeId> =
-            self.shapes.iter().flat_map(of_shape).flatten().collect();
+        let mut concerned = self.rest.moving_apart(&self.shapes, &self.sprites);
         concerned.extend(self.sprites.iter().chain(&self.shapes));
         let mut clips: Vec<Clip> = Vec::new();
         for clip in all.touching(&concerned) {
@@ -252,18 +222,10 @@ impl<'a> Stage<'a> {
     ) -> Result<Option<SceneAnimation>> {
         let mut keyframes = Vec::new();
         for (time, seconds) in clip.keyframes() {
-            let pose = Pose {
-                keyed: &clip.keyed_at(time),
-                ..self.rest
-            };
-            let is_shown =
-                |&sprite: &NodeId| pose.get(sprite, "visible").is_none_or(Value::is_true);
-            let sprite = self
-                .sprites
-                .iter()
-                .copied()
-                .find(is_shown)
-                .unwrap_or(self.sprite);
+            let keyed = clip.keyed_at(time);
+            let pose = self.rest.with(&keyed);
+            let shown = self.sprites.iter().find(|&&each| pose.is_visible(each));
+            let sprite = *shown.unwrap_or(&self.sprite);
             let showing = match sprite == self.sprite {
                 true => pose.showing(sprite, lists)?,
                 false => pose.showing(sprite, &pose.frame_lists(sprite)?)?,
@@ -272,36 +234,28 @@ impl<'a> Stage<'a> {
                 continue;
             };
             let to_scene = pose.to_scene(sprite);
-            let from_pixels = showing.to_pixels.inverse().unwrap_or(showing.to_pixels);
+            let from_pixels = showing.to_pixels.undone();
             let mut shapes = Vec::new();
             for (&shape, &is_scripted) in self.shapes.iter().zip(is_scripted) {
                 let collider = pose
                     .collider(shape)?
                     .filter(|_| is_scripted || !pose.is_set(shape, "disabled"));
                 let own = pose.own_transform(sprite);
-                let resource = pose
-                    .get(shape, "shape")
-                    .and_then(|value| pose.library.resource(value).ok()?);
-                let fields = match resource {
-                    _ if pose.tree.ancestry(sprite).any(|above| above == shape) => {
+                let fields = match pose.resource(shape, "shape") {
+                    _ if pose.tree.is_within(sprite, shape) => {
                         PlaceFields::OfSprite(own * from_pixels, own.origin)
                     }
-                    Some(resource) if resource.is_godot_3 => PlaceFields::Godot3,
+                    Ok(Some(resource)) if resource.is_godot_3 => PlaceFields::Godot3,
                     _ => PlaceFields::Position,
                 };
                 let place = |collider| {
                     let flaw = pose.flaw(shape, &collider);
-                    let placed = Placed::new(
-                        collider,
-                        showing.to_pixels * pose.between(shape, sprite)?,
-                        pose.own_transform(shape),
-                    )?;
-                    Some(Placed {
-                        fields,
-                        flaw,
-                        to_view: to_scene * from_pixels,
-                        ..placed
-                    })
+                    let to_pixels = showing.to_pixels * pose.between(shape, sprite)?;
+                    let mut placed =
+                        Placed::new(collider, [to_pixels, pose.own_transform(shape)], fields)?;
+                    placed.flaw = flaw;
+                    placed.to_view = to_scene * from_pixels;
+                    Some(placed)
                 };
                 shapes.push(collider.and_then(place));
             }
@@ -309,7 +263,7 @@ impl<'a> Stage<'a> {
                 frame: cutter.frame_of(&showing.texture)?,
                 texture: showing.texture,
                 seconds,
-                scale: Point::new(to_scene.x_axis.length(), to_scene.y_axis.length()),
+                scale: to_scene.scale(),
                 shapes,
             });
         }
@@ -324,18 +278,13 @@ impl<'a> Stage<'a> {
 
 /// The one that is called so, or else the one that the editor shows, or else one that loops.
 fn resting_animation(animations: &[SceneAnimation], shown: Option<String>) -> usize {
-    let is_idle = |animation: &SceneAnimation| {
-        animation
-            .name
-            .as_ref()
-            .is_none_or(|name| name.to_lowercase().contains("idle"))
+    let shown = shown.unwrap_or("default".into());
+    let rank = |animation: &&SceneAnimation| match &animation.name {
+        None => 0,
+        Some(name) if name.to_lowercase().contains("idle") => 0,
+        Some(name) if *name == shown => 1,
+        Some(_) if animation.loops => 2,
+        Some(_) => 3,
     };
-    let is_shown = |animation: &SceneAnimation| {
-        animation.name.as_deref() == Some(shown.as_deref().unwrap_or("default"))
-    };
-    let first = |is_it: &dyn Fn(&SceneAnimation) -> bool| animations.iter().position(is_it);
-    first(&is_idle)
-        .or(first(&is_shown))
-        .or(first(&|animation| animation.loops))
-        .unwrap_or(0)
+    animations.iter().position_min_by_key(rank).unwrap_or(0)
 }

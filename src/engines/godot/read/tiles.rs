@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::library::Library;
 use super::value::{Resource, Value};
 use crate::engines::survey::{
-    Body, Collider, Cutter, Keyframe, PlaceFields, Placed, Purpose, SceneAnimation, SpriteNode,
-    Texture,
+    Collider, Cutter, Keyframe, PlaceFields, Placed, Purpose, SpriteNode, Texture,
 };
 use crate::error::{Error, Result};
 use crate::geometry::{Affine, Point, Rect};
@@ -55,30 +56,23 @@ impl TileSource {
         skipped: &mut Vec<Error>,
     ) -> Result<Vec<Self>> {
         let mut all = Vec::new();
-        for (id, tileset) in library
-            .document(file)?
-            .resources
-            .iter()
-            .filter(|(_, resource)| resource.class == "TileSet")
-        {
+        let document = library.document(file)?;
+        for (id, tileset) in &document.resources {
+            if tileset.class != "TileSet" {
+                continue;
+            }
             if tileset.is_godot_3 {
                 skipped.push(
                     Error::invalid("a TileSet of Godot 3 was skipped")
                         .with_fix("open the project in Godot 4 to convert it"),
                 );
             }
-            let numbered = |(key, value)| {
-                Some((
-                    str::strip_prefix(key, "sources/")?.parse::<u32>().ok()?,
-                    value,
-                ))
-            };
-            let sources: BTreeMap<u32, &Value> = tileset
-                .properties
-                .iter()
-                .map(|(key, value)| (key.as_str(), value))
-                .filter_map(numbered)
-                .collect();
+            let mut sources: BTreeMap<u32, &Value> = BTreeMap::new();
+            for (key, value) in tileset.properties.iter() {
+                if let Some(Ok(number)) = key.strip_prefix("sources/").map(str::parse) {
+                    sources.insert(number, value);
+                }
+            }
             for (number, reference) in sources {
                 let name = format!("{}/{number}", if id.is_empty() { "TileSet" } else { id });
                 all.push(Self {
@@ -105,30 +99,18 @@ impl TileSource {
             }
         }
         let texture = source.get("texture").filter(|_| !tiles.is_empty());
-        let Some(sheet) = texture
-            .map(|value| Texture::of(value, library))
-            .transpose()?
-            .flatten()
-        else {
+        let Some(sheet) = Texture::of(texture, library)? else {
             return Ok(Vec::new());
         };
-        let [first, second] = [0, 1].map(|column| {
-            region_of(
-                TileId {
-                    row: u32::MAX,
-                    column,
-                    alternative: 0,
-                },
-                &source,
-            )
-        });
+        let [first, second] = [0, 1].map(|column| region_of(column, u32::MAX, &source));
         let columns = ((sheet.canvas.x - first.right()) / (second.x - first.x) + 1.0) as u32;
         let tile = |(id, polygons): (TileId, _)| {
-            let texture = sheet.part(region_of(id, &source));
+            let texture = sheet.part(region_of(id.column, id.row, &source));
+            let name = format!("{}:{}/{}", id.column, id.row, id.alternative);
             Tile {
-                name: format!("{}:{}/{}", id.column, id.row, id.alternative),
                 number: id.row.saturating_mul(columns).saturating_add(id.column),
-                to_pixels: to_pixels(id, &source, texture.canvas),
+                to_pixels: to_pixels(&name, &source, texture.canvas),
+                name,
                 texture,
                 polygons,
             }
@@ -170,65 +152,32 @@ fn sprite_node(
     tile: Tile,
     cutter: &mut Cutter,
 ) -> Result<Option<SpriteNode>> {
+    let transforms = [tile.to_pixels, Affine::IDENTITY];
+    let place = |(key, points)| {
+        Some((
+            key,
+            Placed::new(Collider::Polygon(points), transforms, PlaceFields::Corners)?,
+        ))
+    };
+    let polygons = tile.polygons.into_iter().filter_map(place).collect_vec();
+    let Some(&((first_layer, _), _)) = polygons.first() else {
+        return Ok(None);
+    };
     let sprite = format!("{source}/{}", tile.name);
-    let mut names = Vec::new();
-    let mut shapes = Vec::new();
-    let mut bodies: BTreeMap<u32, Body> = BTreeMap::new();
-    for ((layer, number), points) in tile.polygons {
-        let Some(placed) = Placed::new(Collider::Polygon(points), tile.to_pixels, Affine::IDENTITY)
-        else {
-            continue;
-        };
-        let purpose = if bodies.keys().all(|&other| other == layer) {
+    let keyframe = Keyframe::new(tile.texture, 0.0, cutter)?;
+    let mut node = SpriteNode::new(file, &sprite, None, vec![keyframe]);
+    for ((layer, number), mut placed) in polygons {
+        placed.flaw = placed.collider.crossing();
+        let purpose = if layer == first_layer {
             Purpose::Own
         } else {
             Purpose::Further
         };
-        let body = Body {
-            name: format!("physics_layer_{layer}"),
-            shapes: Vec::new(),
-            purpose,
-            is_felt: true,
-        };
-        bodies
-            .entry(layer)
-            .or_insert(body)
-            .shapes
-            .push(shapes.len());
-        names.push(format!("{sprite}/physics_layer_{layer}/polygon_{number}"));
-        shapes.push(Some(Placed {
-            fields: PlaceFields::Corners,
-            flaw: placed.collider.crossing(),
-            ..placed
-        }));
+        let body = format!("physics_layer_{layer}");
+        let path = format!("{sprite}/{body}/polygon_{number}");
+        node.add_shape(&path, (&body, purpose), &placed).is_felt = true;
     }
-    if shapes.is_empty() {
-        return Ok(None);
-    }
-    let keyframe = Keyframe {
-        scale: Point::new(1.0, 1.0),
-        frame: cutter.frame_of(&tile.texture)?,
-        texture: tile.texture,
-        seconds: 0.0,
-        shapes,
-    };
-    Ok(Some(SpriteNode {
-        scene: file.clone(),
-        sprite,
-        shapes: names,
-        bodies: bodies.into_values().collect(),
-        animations: vec![SceneAnimation {
-            name: None,
-            loops: true,
-            keyframes: vec![keyframe],
-        }],
-        rest: 0,
-        companions: None,
-        unused_region: None,
-        is_automatic: false,
-        is_instanced: false,
-        sources: Vec::new(),
-    }))
+    Ok(Some(node))
 }
 
 /// The tile, if the property is the one that makes it.
@@ -254,28 +203,19 @@ fn polygon_named(property: &str) -> Option<(TileId, (u32, u32))> {
     ))
 }
 
-fn region_of(tile: TileId, source: &Resource) -> Rect {
-    let pair = |name: &str, usual: Point| source.get(name).and_then(Value::point).unwrap_or(usual);
-    let gap = pair("separation", Point::default());
-    let pitch = pair("texture_region_size", DEFAULT_TILE) + gap;
-    let corner =
-        pair("margins", Point::default()) + Point::of_size((tile.column, tile.row)).scaled(pitch);
-    let cells = pair(
-        &format!("{}:{}/size_in_atlas", tile.column, tile.row),
-        Point::new(1.0, 1.0),
-    );
-    let size = cells.scaled(pitch) - gap;
+fn region_of(column: u32, row: u32, source: &Resource) -> Rect {
+    let gap = source.point("separation").unwrap_or_default();
+    let pitch = source.point("texture_region_size").unwrap_or(DEFAULT_TILE) + gap;
+    let margins = source.point("margins").unwrap_or_default();
+    let corner = margins + Point::of_size((column, row)).scaled(pitch);
+    let cells = source.point(&format!("{column}:{row}/size_in_atlas"));
+    let size = cells.unwrap_or(Point::ONE).scaled(pitch) - gap;
     Rect::new(corner.x, corner.y, size.x, size.y)
 }
 
 /// Polygons count from the middle of the map's cell, and are as the flipped tile is seen.
-fn to_pixels(tile: TileId, source: &Resource, size: Point) -> Affine {
-    let get = |name: &str| {
-        source.get(&format!(
-            "{}:{}/{}/{name}",
-            tile.column, tile.row, tile.alternative
-        ))
-    };
+fn to_pixels(tile: &str, source: &Resource, size: Point) -> Affine {
+    let get = |name: &str| source.get(&format!("{tile}/{name}"));
     let is_set = |name: &str| get(name).is_some_and(Value::is_true);
     let [x, y] = ["flip_h", "flip_v"].map(|flip| if is_set(flip) { -1.0 } else { 1.0 });
     let mut unflipped = Affine::scaling(Point::new(x, y), size * 0.5);
@@ -283,10 +223,6 @@ fn to_pixels(tile: TileId, source: &Resource, size: Point) -> Affine {
         unflipped.x_axis = Point::new(0.0, x);
         unflipped.y_axis = Point::new(y, 0.0);
     }
-    unflipped
-        * Affine::shift(
-            get("texture_origin")
-                .and_then(Value::point)
-                .unwrap_or_default(),
-        )
+    let origin = get("texture_origin").and_then(Value::point);
+    unflipped * Affine::shift(origin.unwrap_or_default())
 }

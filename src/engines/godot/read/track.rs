@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::parser;
+use itertools::Itertools;
+
 use super::tree::NodeId;
 use super::value::Value;
+use crate::engines::godot::format::parser;
 use crate::sorting::Sorting;
 
 /// In seconds. Keys this near to each other are meant to be at one moment.
@@ -78,19 +80,11 @@ impl Track {
         period: Option<f64>,
     ) -> Option<Self> {
         keys.order_by(|a, b| a.time.total_cmp(&b.time));
-        let (first, last) = (keys.first()?.clone(), keys.last()?.clone());
+        let (mut first, mut last) = (keys.first()?.clone(), keys.last()?.clone());
         if let Some(period) = period.filter(|_| !matches!(motion, Motion::Jumps | Motion::Bezier)) {
-            keys.insert(
-                0,
-                Key {
-                    time: last.time - period,
-                    ..last
-                },
-            );
-            keys.push(Key {
-                time: first.time + period,
-                ..first
-            });
+            last.time -= period;
+            first.time += period;
+            keys = [vec![last], keys, vec![first]].concat();
         }
         Some(Self {
             node,
@@ -103,6 +97,16 @@ impl Track {
     /// The property without its parts.
     pub(super) fn main_property(&self) -> &str {
         self.property.split(':').next().unwrap_or_default()
+    }
+
+    /// Whether `other` sets the same thing, or a part of it, under another name.
+    pub(super) fn is_alias_of(&self, other: &Self) -> bool {
+        let rest = other
+            .property
+            .strip_prefix(&self.property)
+            .unwrap_or_default();
+        let is_alias = rest.starts_with(':') || rest.starts_with("_coords") || rest == "_degrees";
+        self.node == other.node && is_alias
     }
 
     pub(crate) fn picks_picture(&self) -> bool {
@@ -158,35 +162,27 @@ impl Track {
             }
             _ => start + (end - start) * eased(share, from.easing),
         };
-        let numbers = Vec::from_iter(
-            starts
-                .into_iter()
-                .zip(ends)
-                .map(|pair| between(pair).to_string()),
-        );
-        Ok(Some(from.value.beside(&numbers.join(","))))
+        let numbers = starts.into_iter().zip(ends).map(between).join(",");
+        Ok(Some(from.value.beside(&numbers)))
     }
 
     /// The times of its keys, and of each frame that it counts through between them.
     pub(super) fn times(&self) -> Vec<f64> {
         let mut times = Vec::from_iter(self.keys.iter().map(|key| key.time));
         let counts = self.motion == Motion::Linear && self.main_property().starts_with("frame");
-        for pair in self.keys.windows(2).filter(|_| counts) {
-            let [from, to] =
-                [0, 1].map(|end| parser::numbers(&pair[end].value.text).unwrap_or_default());
-            let count = from
+        for (from, to) in self.keys.iter().tuple_windows().filter(|_| counts) {
+            let [starts, ends] =
+                [from, to].map(|key| parser::numbers(&key.value.text).unwrap_or_default());
+            let spans = starts
                 .iter()
-                .zip(to)
-                .map(|(from, to)| (to - from).abs())
-                .fold(0.0, f64::max);
-            let steps = if count <= MAX_COUNTED_FRAMES {
-                count as u32
-            } else {
-                0
-            };
-            times.extend((1..steps).map(|step| {
-                pair[0].time + (pair[1].time - pair[0].time) * f64::from(step) / count
-            }));
+                .zip(ends)
+                .map(|(start, end)| (end - start).abs());
+            let count = spans.fold(0.0, f64::max);
+            if count <= MAX_COUNTED_FRAMES {
+                let time_of =
+                    |step: u32| from.time + (to.time - from.time) * f64::from(step) / count;
+                times.extend((1..count as u32).map(time_of));
+            }
         }
         times
     }

@@ -1,8 +1,11 @@
 //! A scene's nodes, with those of the scenes that it inherits or instances, and its overrides.
 
 use std::collections::HashMap;
+use std::ops::Index;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::library::{Library, NodeRecord, Target, binary_error};
 use super::value::{Properties, Value};
@@ -42,6 +45,9 @@ pub(crate) struct Tree {
 }
 
 impl Node {
+    pub(crate) fn get(&self, property: &str) -> Option<&Value> {
+        self.properties.get(property)
+    }
     pub(crate) fn is_sprite(&self) -> bool {
         matches!(self.class.as_str(), "Sprite2D" | "Sprite") || self.is_animated_sprite()
     }
@@ -104,6 +110,14 @@ impl Node {
     }
 }
 
+impl Index<NodeId> for Tree {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node]
+    }
+}
+
 impl Tree {
     pub(crate) fn of_scene(scene: &Path, library: &Library) -> Result<Self> {
         let mut tree = Self::default();
@@ -121,16 +135,9 @@ impl Tree {
         within: &mut Vec<PathBuf>,
     ) -> Result<Option<NodeId>> {
         if within.iter().any(|outer| outer == scene) || within.len() > MAX_NESTING {
-            let chain: Vec<String> = within
-                .iter()
-                .map(PathBuf::as_path)
-                .chain([scene])
-                .map(paths::with_slashes)
-                .collect();
-            let cause = format!(
-                "scenes include each other without limit: {}",
-                chain.join(" > ")
-            );
+            let files = within.iter().map(PathBuf::as_path).chain([scene]);
+            let chain = files.map(paths::with_slashes).join(" > ");
+            let cause = format!("scenes include each other without limit: {chain}");
             return Err(Error::limit(cause)
                 .with_fix("remove one of those instances")
                 .in_file(&within[0]));
@@ -156,15 +163,16 @@ impl Tree {
                 place: index,
             };
             if let Some(node) = self.node_for(record, (parent, name), source, library, within)? {
+                let Node {
+                    properties,
+                    is_scene_root,
+                    ..
+                } = &mut self.nodes[node];
                 if record.properties.contains_key("libraries") {
-                    self.nodes[node]
-                        .properties
-                        .retain(|name, _| !name.starts_with("libraries/"));
+                    properties.retain(|name, _| !name.starts_with("libraries/"));
                 }
-                self.nodes[node]
-                    .properties
-                    .extend(record.properties.clone());
-                self.nodes[node].is_scene_root |= root.is_none();
+                properties.extend(record.properties.clone());
+                *is_scene_root |= root.is_none();
                 root.get_or_insert(node);
             }
         }
@@ -231,32 +239,26 @@ impl Tree {
 
     /// The node at a path such as `../Sprite2D` or `%Hurtbox`.
     pub(crate) fn find(&self, from: NodeId, path: &str) -> Option<NodeId> {
-        path.split('/')
-            .try_fold(from, |node, name| match (name, name.strip_prefix('%')) {
-                ("" | ".", _) => Some(node),
-                ("..", _) => self.nodes[node].parent,
-                (_, Some(unique)) => {
-                    let root = self
-                        .ancestry(node)
-                        .find(|&above| self.nodes[above].is_scene_root)?;
-                    let is_meant = |&other: &NodeId| {
-                        let Node {
-                            name, properties, ..
-                        } = &self.nodes[other];
-                        let owner = self
-                            .ancestry(other)
-                            .skip(1)
-                            .find(|&above| self.nodes[above].is_scene_root);
-                        name == unique
-                            && properties
-                                .get("unique_name_in_owner")
-                                .is_some_and(Value::is_true)
-                            && owner == Some(root)
-                    };
-                    self.below(root, |_| true).into_iter().find(is_meant)
-                }
-                _ => self.children.get(&(node, name.into())).copied(),
-            })
+        let step = |node: NodeId, name: &str| match (name, name.strip_prefix('%')) {
+            ("" | ".", _) => Some(node),
+            ("..", _) => self[node].parent,
+            (_, Some(unique)) => self.find_unique(self.scene_root(node)?, unique),
+            _ => self.children.get(&(node, name.into())).copied(),
+        };
+        path.split('/').try_fold(from, step)
+    }
+
+    fn find_unique(&self, root: NodeId, name: &str) -> Option<NodeId> {
+        self.below(root, |_| true).into_iter().find(|&node| {
+            let is_unique = self[node].get("unique_name_in_owner");
+            let owner = self[node].parent.and_then(|parent| self.scene_root(parent));
+            self[node].name == name && is_unique.is_some_and(Value::is_true) && owner == Some(root)
+        })
+    }
+
+    /// The root of the innermost scene that the node is in.
+    fn scene_root(&self, node: NodeId) -> Option<NodeId> {
+        self.ancestry(node).find(|&above| self[above].is_scene_root)
     }
 
     /// Each id is looked for below the node of the one before it.
@@ -271,8 +273,12 @@ impl Tree {
 
     /// Whether the node is part of another scene that this one instances.
     pub(crate) fn is_instanced(&self, node: NodeId) -> bool {
-        self.ancestry(node)
-            .any(|above| above != 0 && self.nodes[above].is_scene_root)
+        self.scene_root(node).is_some_and(|root| root != 0)
+    }
+
+    /// Whether `node` is `top`, or is below it.
+    pub(crate) fn is_within(&self, node: NodeId, top: NodeId) -> bool {
+        self.ancestry(node).contains(&top)
     }
 
     /// The node, and then those above it.
@@ -285,12 +291,8 @@ impl Tree {
         let mut found = vec![top];
         let mut next = 0;
         while let Some(&node) = found.get(next) {
-            found.extend(
-                self.nodes[node]
-                    .children
-                    .iter()
-                    .filter(|&&child| enters(&self.nodes[child])),
-            );
+            let children = self[node].children.iter();
+            found.extend(children.filter(|&&child| enters(&self[child])));
             next += 1;
         }
         found.split_off(1)
@@ -298,11 +300,7 @@ impl Tree {
 
     /// From the root, which is named too.
     pub(crate) fn path_of(&self, node: NodeId) -> String {
-        let mut names: Vec<&str> = self
-            .ancestry(node)
-            .map(|node| self.nodes[node].name.as_str())
-            .collect();
-        names.reverse();
-        names.join("/")
+        let above = self[node].parent.map(|parent| self.path_of(parent) + "/");
+        above.unwrap_or_default() + &self[node].name
     }
 }

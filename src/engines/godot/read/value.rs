@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::engines::godot::read::parser;
+use crate::engines::godot::format::parser;
 use crate::geometry::{Point, Rect};
 
 /// A value knows its file, since the ids by which it names resources count only there.
@@ -25,6 +25,13 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
+    pub(crate) fn number(&self, name: &str) -> Option<f64> {
+        self.get(name)?.number()
+    }
+
+    pub(crate) fn point(&self, name: &str) -> Option<Point> {
+        self.get(name)?.point()
+    }
     pub(crate) fn get(&self, name: &str) -> Option<&Value> {
         self.properties.get(name)
     }
@@ -56,14 +63,7 @@ impl Value {
     }
 
     pub(crate) fn points(&self) -> Vec<Point> {
-        let numbers = parser::numbers(&self.text).unwrap_or_default();
-        numbers
-            .as_chunks::<2>()
-            .0
-            .iter()
-            .copied()
-            .map(Point::from)
-            .collect()
+        parser::points(&self.text)
     }
 
     pub(crate) fn is_true(&self) -> bool {
@@ -74,14 +74,10 @@ impl Value {
         parser::string(&self.text)
     }
 
-    /// `None` if it is no list, or is cut short.
-    pub(crate) fn items(&self) -> Option<Vec<Self>> {
-        Some(
-            parser::items(&self.text)?
-                .into_iter()
-                .map(|item| self.beside(item))
-                .collect(),
-        )
+    /// None if it is no list, or is cut short.
+    pub(crate) fn items(&self) -> Vec<Self> {
+        let items = parser::items(&self.text).into_iter().flatten();
+        items.map(|item| self.beside(item)).collect()
     }
 
     pub(crate) fn member(&self, key: &str) -> Option<Self> {

@@ -1,9 +1,12 @@
 //! The `AnimationPlayer` that steps a sprite and its shapes together.
 
+use itertools::{Itertools, izip};
+
 use super::parts;
 use super::pose::Pose;
-use super::syntax::{
-    NodePath, Property, SceneText, Version, call, dictionary, float, legal_name, metadata, string,
+use super::text::{NodePath, SceneText};
+use crate::engines::godot::format::syntax::{
+    Property, Version, call, dictionary, float, legal_name, metadata, string,
 };
 use crate::engines::writer::mark::MARK;
 use crate::hitboxes::AnimationEntry;
@@ -13,12 +16,6 @@ use crate::source::names::make_unique;
 /// animation that is longer is as good as endless.
 const MAX_SPELT_OUT_KEYS: usize = 10_000;
 pub(crate) const PLAYER: &str = "AnimationPlayer";
-
-/// An animation's name, and the reference to its resource.
-pub(crate) struct Clip {
-    name: String,
-    resource: String,
-}
 
 /// One property of one node, as indices into a [`Pose`].
 #[derive(Clone, Copy)]
@@ -34,7 +31,8 @@ impl Track<'_> {
     }
 }
 
-/// Adds a resource for each animation. `poses` has those of each one's steps. A shape that is off in the pose `afterwards`
+/// Adds a resource for each animation, and returns their names and references.
+/// `poses` has those of each one's steps. A shape that is off in the pose `afterwards`
 /// is switched off when an animation ends, so that a blow does not last for ever.
 pub(crate) fn add_clips(
     document: &mut SceneText,
@@ -42,25 +40,15 @@ pub(crate) fn add_clips(
     poses: &[Vec<Pose>],
     tracks: &[Track],
     afterwards: Option<&Pose>,
-) -> Vec<Clip> {
-    let mut names: Vec<String> = animations
-        .iter()
-        .map(|animation| legal_name(&animation.name))
-        .collect();
-    make_unique(names.iter_mut().collect(), "_");
-
+) -> Vec<(String, String)> {
+    let name_of = |animation: &AnimationEntry| legal_name(&animation.name);
+    let mut names = animations.iter().map(name_of).collect_vec();
+    make_unique(&mut names, "_");
+    let version = document.version;
     let mut clips = Vec::new();
-    for ((animation, poses), name) in animations.iter().zip(poses).zip(names) {
-        let properties = clip_properties(
-            &name,
-            animation,
-            tracks,
-            poses,
-            afterwards,
-            document.version,
-        );
-        let resource = document.resource("Animation", &properties);
-        clips.push(Clip { name, resource });
+    for (animation, poses, name) in izip!(animations, poses, names) {
+        let properties = clip_properties(&name, animation, tracks, poses, afterwards, version);
+        clips.push((name, document.resource("Animation", &properties)));
     }
     clips
 }
@@ -82,11 +70,8 @@ pub(crate) fn changing_properties<'a>(
                 node,
                 property,
             };
-            if poses
-                .iter()
-                .flatten()
-                .any(|pose| track.in_pose(pose) != track.in_pose(first))
-            {
+            let values = poses.iter().flatten().map(|pose| track.in_pose(pose));
+            if values.dedup().count() > 1 {
                 tracks.push(track);
             }
         }
@@ -121,18 +106,12 @@ fn clip_properties(
         Property::new("length", float(seconds)),
     ];
     if total_keys.is_none() {
-        properties.push(version.either(
-            Property::new("loop_mode", "1"),
-            Property::new("loop", "true"),
-        ));
+        let (name, value) = version.either(("loop_mode", "1"), ("loop", "true"));
+        properties.push(Property::new(name, value));
     }
     for (number, track) in tracks.iter().enumerate() {
-        let keyed: Vec<&Property> = poses
-            .iter()
-            .cycle()
-            .take(keys)
-            .map(|pose| track.in_pose(pose))
-            .collect();
+        let shown = poses.iter().cycle().take(keys);
+        let keyed = shown.map(|pose| track.in_pose(pose)).collect_vec();
         let mut values = Vec::from_iter(keyed.iter().map(|property| property.value.as_str()));
         let mut times = start_times.clone();
         let at_end = afterwards
@@ -177,30 +156,21 @@ pub(super) fn value_track(
 }
 
 /// Adds the player, which starts with the first clip. Without clips there is none.
-pub(crate) fn add_player(document: &mut SceneText, clips: &[Clip]) {
-    let Some(first) = clips.first() else { return };
-    let mut properties = match document.version {
-        Version::Godot3 => {
-            let as_property = |clip: &Clip| {
-                Property::new(string(&format!("anims/{}", clip.name)), &clip.resource)
-            };
-            clips.iter().map(as_property).collect()
-        }
-        Version::Godot4 => {
-            let entries = clips
-                .iter()
-                .map(|clip| (clip.name.as_str(), clip.resource.as_str()));
-            let library = document.resource(
-                "AnimationLibrary",
-                &[Property::new("_data", dictionary(entries))],
-            );
-            vec![Property::new(
-                "libraries",
-                dictionary([("", library.as_str())]),
-            )]
-        }
+pub(crate) fn add_player(document: &mut SceneText, clips: &[(String, String)]) {
+    let Some((first, _)) = clips.first() else {
+        return;
     };
-    properties.push(Property::new("autoplay", string(&first.name)));
+    let mut properties = Vec::new();
+    if document.version == Version::Godot3 {
+        for (name, resource) in clips {
+            properties.push(Property::new(string(&format!("anims/{name}")), resource));
+        }
+    } else {
+        let data = Property::new("_data", dictionary(clips.iter().cloned()));
+        let library = document.resource("AnimationLibrary", &[data]);
+        properties.push(Property::new("libraries", dictionary([("", library)])));
+    }
+    properties.push(Property::new("autoplay", string(first)));
     properties.push(metadata(MARK, parts::PLAYER, document.version));
-    document.node(&NodePath::new(PLAYER), PLAYER, &properties);
+    document.node(&NodePath::new(PLAYER), PLAYER, properties);
 }

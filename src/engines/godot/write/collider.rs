@@ -2,79 +2,83 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::syntax::{Property, Version, call, float, vector};
+use crate::engines::godot::format::syntax::{Property, Version, float, point_array, vector};
+use crate::engines::survey::Collider;
 use crate::geometry::{Capsule, Point, Primitive, Shape};
 
-/// One of Godot's shapes, placed on the canvas.
+/// One of Godot's shapes, placed about the sprite's origin.
 #[derive(Clone)]
-pub(crate) struct Collider {
+pub(crate) struct PlacedCollider {
+    pub(crate) collider: Collider,
     pub(crate) center: Point,
     /// In radians.
     pub(crate) rotation: f64,
-    /// The class of its resource, and that resource's properties.
-    pub(crate) class: &'static str,
-    pub(crate) dimensions: Vec<Property>,
 }
 
-pub(crate) fn colliders(shape: &Shape, origin: Point, version: Version) -> Vec<Collider> {
-    match shape {
-        Shape::Rect(rect) => vec![rectangle(&rect.corners(), version)],
-        Shape::Obb(obb) => vec![rectangle(&obb.points, version)],
-        Shape::Capsule(shape) => vec![capsule(shape, version)],
-        Shape::Circle(_) | Shape::Hull(_) | Shape::Polygon(_) => {
-            let parts = shape.primitives().into_iter();
-            parts.map(|part| primitive(part, origin, version)).collect()
+impl PlacedCollider {
+    pub(crate) fn all_for(shape: &Shape, origin: Point) -> Vec<Self> {
+        let placed = |collider: Collider, center: Point, rotation: f64| Self {
+            collider,
+            center: center - origin,
+            rotation,
+        };
+        let rectangle = |corners: &[Point]| {
+            let top_edge = corners[1] - corners[0];
+            let size = Point::new(top_edge.length(), (corners[2] - corners[1]).length());
+            let center = corners[0].midpoint(corners[2]);
+            placed(Collider::Rectangle { size }, center, top_edge.angle())
+        };
+        let primitive = |part: Primitive| match part {
+            Primitive::Circle(circle) => {
+                placed(Collider::Circle { radius: circle.r }, circle.center(), 0.0)
+            }
+            Primitive::Convex(points) => {
+                let points = points.iter().map(|&point| point - origin);
+                placed(Collider::Polygon(points.collect()), origin, 0.0)
+            }
+        };
+        match shape {
+            Shape::Rect(rect) => vec![rectangle(&rect.corners())],
+            Shape::Obb(obb) => vec![rectangle(&obb.points)],
+            &Shape::Capsule(Capsule { a, b, r: radius }) => {
+                let height = (b - a).length() + 2.0 * radius;
+                let turn = (b - a).angle() - FRAC_PI_2;
+                vec![placed(
+                    Collider::Capsule { radius, height },
+                    a.midpoint(b),
+                    turn,
+                )]
+            }
+            _ => shape.primitives().into_iter().map(primitive).collect(),
         }
     }
 }
 
-fn rectangle(corners: &[Point], version: Version) -> Collider {
-    let top_edge = corners[1] - corners[0];
-    let size = Point::new(top_edge.length(), (corners[2] - corners[1]).length());
-    let dimension = version.either(
-        Property::new("size", vector(size)),
-        Property::new("extents", vector(size * 0.5)),
-    );
-    Collider {
-        center: corners[0].midpoint(corners[2]),
-        rotation: top_edge.angle(),
-        class: "RectangleShape2D",
-        dimensions: vec![dimension],
+impl Collider {
+    /// The class of its resource.
+    pub(crate) fn godot_class(&self) -> &'static str {
+        match self {
+            Self::Rectangle { .. } => "RectangleShape2D",
+            Self::Circle { .. } => "CircleShape2D",
+            Self::Capsule { .. } => "CapsuleShape2D",
+            Self::Polygon(_) => "ConvexPolygonShape2D",
+        }
     }
-}
 
-/// Godot's capsule stands upright. Its height takes in the caps in Godot 4, and not in Godot 3.
-fn capsule(&Capsule { a, b, r }: &Capsule, version: Version) -> Collider {
-    let height = (b - a).length() + version.either(2.0 * r, 0.0);
-    Collider {
-        center: a.midpoint(b),
-        rotation: (b - a).angle() - FRAC_PI_2,
-        class: "CapsuleShape2D",
-        dimensions: vec![
-            Property::new("radius", float(r)),
-            Property::new("height", float(height)),
-        ],
-    }
-}
-
-pub(crate) fn primitive(part: Primitive, origin: Point, version: Version) -> Collider {
-    match part {
-        Primitive::Circle(circle) => Collider {
-            center: circle.center(),
-            rotation: 0.0,
-            class: "CircleShape2D",
-            dimensions: vec![Property::new("radius", float(circle.r))],
-        },
-        Primitive::Convex(points) => {
-            let numbers = points
-                .into_iter()
-                .flat_map(|point| <[f64; 2]>::from(point - origin));
-            let array = version.either("PackedVector2Array", "PoolVector2Array");
-            Collider {
-                center: origin,
-                rotation: 0.0,
-                class: "ConvexPolygonShape2D",
-                dimensions: vec![Property::new("points", call(array, numbers))],
+    /// That resource's properties. In Godot 3 a capsule's height leaves out its caps.
+    pub(crate) fn godot_properties(&self, version: Version) -> Vec<Property> {
+        match *self {
+            Self::Rectangle { size } => {
+                let (name, size) = version.either(("size", size), ("extents", size * 0.5));
+                vec![Property::new(name, vector(size))]
+            }
+            Self::Circle { radius } => vec![Property::new("radius", float(radius))],
+            Self::Capsule { radius, height } => vec![
+                Property::new("radius", float(radius)),
+                Property::new("height", float(height - version.either(0.0, 2.0 * radius))),
+            ],
+            Self::Polygon(ref points) => {
+                vec![Property::new("points", point_array(points, version))]
             }
         }
     }

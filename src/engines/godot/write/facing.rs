@@ -7,15 +7,15 @@
 use std::collections::BTreeMap;
 use std::f64::consts::FRAC_PI_2;
 
-use super::super::document::{Block, Document};
-use super::super::read::parser;
 use super::animation::value_track;
 use super::parts::{
     AREA, HITBOX, SPRITE, animations_in, marks_of, nodes_with_role, role_of, set_marks,
     value_or_default,
 };
-use super::syntax::{float, string};
 use super::tracks::{Track, add_animation, animations_of};
+use crate::engines::godot::format::document::{Block, Document};
+use crate::engines::godot::format::parser;
+use crate::engines::godot::format::syntax::{float, string};
 use crate::engines::writer::mark::{Intent, MARK, Part, State};
 
 /// The player's role, and what its mark is called.
@@ -37,12 +37,8 @@ pub(super) fn renew(
     let keys = keys_for(scene);
     let fresh = [0, 1].map(|side| {
         let track = |(node, property, values): &Key| {
-            let fields = value_track(
-                &format!("{node}:{property}"),
-                &[0.0],
-                &[&values[side]],
-                scene.version,
-            );
+            let path = format!("{node}:{property}");
+            let fields = value_track(&path, &[0.0], &[&values[side]], scene.version);
             Track {
                 node: node.clone(),
                 property: property.to_string(),
@@ -71,18 +67,14 @@ pub(super) fn renew(
     };
     let (state, mark) = part.judge(intent);
     marks.insert(FACING.into(), mark);
-    for (name, mut tracks) in ANIMATIONS
-        .into_iter()
-        .zip(fresh)
-        .filter(|_| state.is_written())
-    {
-        tracks.extend(
-            tracks_of(scene, name)
-                .into_iter()
-                .filter(|track| !is_ours(track, scene)),
-        );
+    if !state.is_written() {
+        return state;
+    }
+    for (name, mut tracks) in ANIMATIONS.into_iter().zip(fresh) {
+        let old = tracks_of(scene, name).into_iter();
+        tracks.extend(old.filter(|track| !is_ours(track, scene)));
         if let Some(place) = place_of(scene, name).or_else(|| add(scene, name)) {
-            Track::write_all(&tracks, &mut scene.blocks[place]);
+            Track::write_all(&tracks, &mut scene[place]);
         }
     }
     state
@@ -93,7 +85,7 @@ pub(crate) fn follow_shapes(scene: &mut Document) {
     let root = scene
         .node(".")
         .filter(|_| place_of(scene, ANIMATIONS[0]).is_some());
-    if let Some(mut marks) = root.map(|root| marks_of(&scene.blocks[root])) {
+    if let Some(mut marks) = root.map(|root| marks_of(&scene[root])) {
         renew(scene, &mut marks, Intent::Keep);
         if let Some(root) = scene.node(".") {
             set_marks(scene, root, &marks);
@@ -112,14 +104,11 @@ fn mirrored_nodes(scene: &Document) -> impl Iterator<Item = (String, &Block)> {
 
 fn keys_for(scene: &Document) -> Vec<Key> {
     let animations = animations_in(scene).into_iter();
-    let played =
-        Vec::from_iter(animations.flat_map(|(_, place)| Track::all_in(&scene.blocks[place])));
+    let played = Vec::from_iter(animations.flat_map(|(_, place)| Track::all_in(&scene[place])));
     let mut keys = Vec::new();
     for (path, node) in mirrored_nodes(scene) {
-        if played
-            .iter()
-            .any(|track| track.node == path && goes_sideways(track))
-        {
+        let mut own_tracks = played.iter().filter(|track| track.node == path);
+        if own_tracks.any(goes_sideways) {
             // The first player would undo our keys, so the whole body is mirrored. With its rotation
             // set too, that holds however physics has left it.
             let scales = ["Vector2(1, 1)", "Vector2(-1, 1)"].map(String::from);
@@ -129,19 +118,15 @@ fn keys_for(scene: &Document) -> Vec<Key> {
             ];
         }
         let shape = node.get("shape").and_then(|shape| scene.resource(shape));
-        let is_symmetric =
-            shape.is_some_and(|shape| !scene.blocks[shape].class().contains("Polygon"));
+        let is_symmetric = shape.is_some_and(|shape| !scene[shape].class().contains("Polygon"));
         let [x, rotation, scale] = ["position", "rotation", "scale"]
             .map(|name| first_number(value_or_default(node, name)));
         let quarters = rotation / FRAC_PI_2;
         let stays_upright = is_symmetric && (quarters - quarters.round()).abs() < SLACK;
+        let is_turned = rotation.abs() > SLACK && !stays_upright;
         for (property, value, is_needed) in [
             ("position:x", x, x.abs() > SLACK),
-            (
-                "rotation",
-                rotation,
-                rotation.abs() > SLACK && !stays_upright,
-            ),
+            ("rotation", rotation, is_turned),
             ("scale:x", scale, !is_symmetric),
         ] {
             keys.extend(is_needed.then(|| (path.clone(), property, [value, -value].map(float))));
@@ -179,7 +164,7 @@ fn place_of(scene: &Document, animation: &str) -> Option<usize> {
 
 fn tracks_of(scene: &Document, animation: &str) -> Vec<Track> {
     let place = place_of(scene, animation);
-    place.map_or(Vec::new(), |place| Track::all_in(&scene.blocks[place]))
+    place.map_or(Vec::new(), |place| Track::all_in(&scene[place]))
 }
 
 /// Adds an animation without tracks, and the player if there is none. Returns its place.
@@ -188,13 +173,12 @@ fn add(scene: &mut Document, animation: &str) -> Option<usize> {
         let mut names = ["Facing", "Facing_2"].into_iter();
         let name = names.find(|name| scene.node(name).is_none())?;
         let place = scene.add_node(".", name, Some("AnimationPlayer"));
-        let version = scene.version;
-        scene.blocks[place].set_metadata(MARK, Some(&string(FACING)), version);
+        scene.set_metadata(place, MARK, Some(&string(FACING)));
     }
     let (player, _) = nodes_with_role(scene, FACING).pop()?;
     let place = add_animation(scene, &player, animation)?;
-    scene.blocks[place].set("resource_name", &string(animation));
+    scene[place].set("resource_name", &string(animation));
     // The shortest that Godot allows. It is over at once, so playing it again always sets its keys.
-    scene.blocks[place].set("length", "0.001");
+    scene[place].set("length", "0.001");
     Some(place)
 }

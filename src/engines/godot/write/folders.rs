@@ -1,18 +1,17 @@
 //! How files lie in a Godot project. Thousands of scenes may share a few folders, so each folder is
 //! looked at once.
 
-use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use image::ImageFormat;
 
 use super::super::read::size_limit;
+use crate::cache::Cache;
+use crate::engines::godot::read::PROJECT_FILE;
 use crate::files::paths;
 use crate::source::decode;
-
-const PROJECT_FILE: &str = "project.godot";
 
 /// Its paths are [`paths::identity`]s.
 struct Folder {
@@ -25,13 +24,14 @@ struct Folder {
 
 #[derive(Default)]
 pub(crate) struct Folders {
-    known: Mutex<HashMap<PathBuf, Arc<Folder>>>,
+    known: Cache<PathBuf, Arc<Folder>>,
 }
 
 impl Folders {
     fn holding(&self, file: &Path) -> Arc<Folder> {
-        let look_at = |written: &PathBuf| {
-            let path = paths::identity(written);
+        let folder = paths::folder_of(file);
+        self.known.get(folder.into(), || {
+            let path = paths::identity(folder);
             let nearest = |is_it: fn(&Path) -> bool| {
                 path.ancestors()
                     .find(|folder| is_it(folder))
@@ -39,15 +39,12 @@ impl Folders {
             };
             Arc::new(Folder {
                 project: nearest(|folder| folder.join(PROJECT_FILE).is_file()),
-                skipped: nearest(|folder| is_hidden(folder) || folder.join(".gdignore").exists()),
+                skipped: nearest(|folder| {
+                    paths::is_hidden(folder) || folder.join(".gdignore").exists()
+                }),
                 path,
             })
-        };
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        known
-            .entry(paths::folder_of(file).into())
-            .or_insert_with_key(look_at)
-            .clone()
+        })
     }
 
     /// Whether Godot would import `image` for a scene at `scene`. Outside any project, it is taken
@@ -62,7 +59,7 @@ impl Folders {
             .is_some_and(|skipped| !of_scene.path.starts_with(skipped));
         let is_elsewhere = of_scene.project.is_some() && of_image.project != of_scene.project;
         !is_skipped
-            && !is_hidden(image)
+            && !paths::is_hidden(image)
             && !is_elsewhere
             && is_named_truly(image)
             && !is_shrunk_on_import(image)
@@ -84,11 +81,6 @@ impl Folders {
             None => from(&of_scene.path),
         }
     }
-}
-
-fn is_hidden(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// Godot picks its decoder by the extension alone.

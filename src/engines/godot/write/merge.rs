@@ -3,12 +3,15 @@
 
 use std::collections::BTreeMap;
 
-use super::super::document::{Block, Document, is_same_file, references};
+use itertools::Itertools;
+
 use super::parts::{
-    AREA, Group, HITBOX, PLAYER, animations_in, nodes_with_role, role_of, value_or_default,
+    AREA, Group, HITBOX, PLAYER, animations_in, nodes_with_role, role_of, roles_in,
+    value_or_default,
 };
-use super::syntax::string;
 use super::tracks::{self, Track};
+use crate::engines::godot::format::document::{Block, Document, is_same_file, references};
+use crate::engines::godot::format::syntax::string;
 use crate::engines::writer::mark::{Intent, MARK, Part, State, are_alike, is_mark_of, mark_of};
 
 /// What the mark of an animation's timing is called, before the animation's name.
@@ -21,30 +24,34 @@ type Marks = BTreeMap<String, String>;
 
 /// The marks of a scene in which everything is ours.
 pub(super) fn marks_for(scene: &Document, art: &str) -> Marks {
-    let animations = animations_in(scene);
-    let names: Vec<String> = animations.iter().map(|(name, _)| name.clone()).collect();
+    let names = animation_names(scene);
     let mut marks = Marks::new();
-    for group in Group::all(scene.blocks.iter().filter_map(role_of)) {
+    for group in Group::all(roles_in(scene)) {
         let art = if group.is_hitbox() { art } else { "" };
-        marks.extend(
-            group
-                .values(scene, &names)
-                .into_iter()
-                .map(|(name, values)| (name, mark_of(&values, art))),
-        );
+        for (name, values) in group.values(scene, &names) {
+            marks.insert(name, mark_of(&values, art));
+        }
     }
-    for (name, place) in animations {
-        marks.insert(
-            format!("{ANIMATION}{name}"),
-            mark_of(&timing(&scene.blocks[place]), ""),
-        );
+    for (name, place) in animations_in(scene) {
+        let mark = mark_of(&timing(&scene[place]), "");
+        marks.insert(format!("{ANIMATION}{name}"), mark);
     }
-    marks.extend(
-        scene
-            .node(".")
-            .map(|root| (BODY.into(), scene.blocks[root].class())),
-    );
+    if let Some(root) = scene.node(".") {
+        marks.insert(BODY.into(), scene[root].class());
+    }
     marks
+}
+
+fn animation_names(scene: &Document) -> Vec<String> {
+    animations_in(scene)
+        .into_iter()
+        .map(|(name, _)| name)
+        .collect()
+}
+
+fn animation_named(scene: &Document, name: &str) -> Option<usize> {
+    let mut animations = animations_in(scene).into_iter();
+    Some(animations.find(|(other, _)| other == name)?.1)
 }
 
 fn timing(animation: &Block) -> String {
@@ -59,29 +66,24 @@ pub(super) fn assign_roles(scene: &mut Document, models: &[&Document], is_untouc
     for block in models.iter().flat_map(|model| &model.blocks) {
         roles.extend(block.node_path().zip(role_of(block)));
     }
-    for block in &mut scene.blocks {
+    for place in 0..scene.blocks.len() {
+        let block = &scene[place];
         let (Some(path), Some(parent)) = (block.node_path(), block.attribute("parent")) else {
             continue;
         };
         let by_class = match block.class().as_str() {
             "CollisionShape2D" if parent == "." => Some(HITBOX.into()),
-            "CollisionShape2D" => Some(
-                roles
-                    .get(&parent)
-                    .map_or(format!("{HITBOX} {parent}"), |area| {
-                        area.replacen(AREA, HITBOX, 1)
-                    }),
-            ),
+            "CollisionShape2D" => Some(match roles.get(&parent) {
+                Some(area) => area.replacen(AREA, HITBOX, 1),
+                None => format!("{HITBOX} {parent}"),
+            }),
             "Area2D" => Some(format!("{AREA} {path}")),
             "AnimationPlayer" => Some(PLAYER.into()),
             _ => None,
         };
-        if let Some(role) = roles
-            .get(&path)
-            .cloned()
-            .or(by_class.filter(|_| is_untouched))
-        {
-            block.set_metadata(MARK, Some(&string(&role)), scene.version);
+        let by_class = by_class.filter(|_| is_untouched);
+        if let Some(role) = roles.get(&path).or(by_class.as_ref()) {
+            scene.set_metadata(place, MARK, Some(&string(role)));
         }
     }
 }
@@ -101,23 +103,11 @@ impl Merge<'_> {
     pub(super) fn run(&mut self) -> Vec<(State, String)> {
         let (fresh, marks) = (self.fresh, self.marks.clone());
         let mut states = self.merge_animations();
-        let mut animations: Vec<String> = animations_in(self.scene)
-            .into_iter()
-            .map(|(name, _)| name)
-            .collect();
-        let marked = animations
-            .iter()
-            .filter(|name| marks.contains_key(&format!("{ANIMATION}{name}")));
-        let before: Vec<String> = marked.cloned().collect();
-        animations.retain(|name| animations_in(fresh).iter().any(|(other, _)| other == name));
-        let roles = [fresh, self.scene].map(|document| {
-            document
-                .blocks
-                .iter()
-                .filter_map(role_of)
-                .collect::<Vec<_>>()
-        });
-        for group in Group::all(roles.concat().into_iter()) {
+        let mut animations = animation_names(self.scene);
+        let mut before = animations.clone();
+        before.retain(|name| marks.contains_key(&format!("{ANIMATION}{name}")));
+        animations.retain(|name| animation_named(fresh, name).is_some());
+        for group in Group::all(roles_in(fresh).chain(roles_in(self.scene))) {
             let state = self.merge_group(&group, &before, &animations);
             // The sprite is no shape, so nobody need be asked about it.
             if group.is_hitbox() || state.is_written() {
@@ -126,10 +116,10 @@ impl Merge<'_> {
         }
         states.extend(self.remove_old_animations());
         if let (Some(root), Some(fresh_root)) = (self.scene.node("."), fresh.node(".")) {
-            let class = fresh.blocks[fresh_root].class();
+            let class = fresh[fresh_root].class();
             let old_class = self.marks.insert(BODY.into(), class.clone());
-            if old_class.is_some_and(|old| old != class && old == self.scene.blocks[root].class()) {
-                self.scene.blocks[root].set_class(&class);
+            if old_class.is_some_and(|old| old != class && old == self.scene[root].class()) {
+                self.scene[root].set_class(&class);
                 states.push((State::Stale, BODY.into()));
             }
         }
@@ -140,13 +130,10 @@ impl Merge<'_> {
     fn merge_animations(&mut self) -> Vec<(State, String)> {
         let mut states = Vec::new();
         for (name, source) in animations_in(self.fresh) {
-            let source = &self.fresh.blocks[source];
+            let source = &self.fresh[source];
             let key = format!("{ANIMATION}{name}");
-            let found = animations_in(self.scene)
-                .into_iter()
-                .find(|(other, _)| *other == name)
-                .map(|(_, place)| place);
-            let values = found.map_or(String::new(), |place| timing(&self.scene.blocks[place]));
+            let found = animation_named(self.scene, &name);
+            let values = found.map_or(String::new(), |place| timing(&self.scene[place]));
             let part = Part {
                 found: &values,
                 mark: self.marks.get(&key).map(String::as_str),
@@ -158,7 +145,7 @@ impl Merge<'_> {
                 && let Some(place) = found.or_else(|| self.add_animation(&name))
             {
                 for property in ["resource_name"].into_iter().chain(TIMING) {
-                    copy_property(source, &mut self.scene.blocks[place], property);
+                    copy_property(source, &mut self.scene[place], property);
                 }
                 states.push((state, key.clone()));
             }
@@ -170,9 +157,9 @@ impl Merge<'_> {
     fn add_animation(&mut self, name: &str) -> Option<usize> {
         if nodes_with_role(self.scene, PLAYER).is_empty() {
             let (_, source) = nodes_with_role(self.fresh, PLAYER).pop()?;
-            let source = &self.fresh.blocks[source];
+            let source = &self.fresh[source];
             let player = self.add_node(".", source);
-            copy_property(source, &mut self.scene.blocks[player], "autoplay");
+            copy_property(source, &mut self.scene[player], "autoplay");
         }
         let (player, _) = nodes_with_role(self.scene, PLAYER).into_iter().next()?;
         tracks::add_animation(self.scene, &player, name)
@@ -181,29 +168,18 @@ impl Merge<'_> {
     /// Those of ours that the art no longer has, unless the user has added to them.
     fn remove_old_animations(&mut self) -> Vec<(State, String)> {
         let mut states = Vec::new();
-        let ours: Vec<String> = self
-            .scene
-            .blocks
-            .iter()
-            .filter(|block| role_of(block).is_some())
-            .filter_map(Block::node_path)
-            .collect();
-        let current = animations_in(self.fresh);
-        for (name, place) in animations_in(self.scene)
-            .into_iter()
-            .filter(|(name, _)| current.iter().all(|(other, _)| other != name))
-        {
+        let blocks = self.scene.blocks.iter();
+        let with_role = blocks.filter(|block| role_of(block).is_some());
+        let ours = with_role.filter_map(Block::node_path).collect_vec();
+        let mut gone = animations_in(self.scene);
+        gone.retain(|(name, _)| animation_named(self.fresh, name).is_none());
+        for (name, place) in gone {
             let key = format!("{ANIMATION}{name}");
-            let animation = &self.scene.blocks[place];
-            let has_our_timing = self
-                .marks
-                .get(&key)
-                .is_some_and(|mark| is_mark_of(mark, &timing(animation)));
-            if has_our_timing
-                && Track::all_in(animation)
-                    .iter()
-                    .all(|track| ours.contains(&track.node))
-            {
+            let animation = &self.scene[place];
+            let mark = self.marks.get(&key).map_or("", String::as_str);
+            let tracks = Track::all_in(animation);
+            let has_our_tracks = tracks.iter().all(|track| ours.contains(&track.node));
+            if has_our_tracks && is_mark_of(mark, &timing(animation)) {
                 let (_, player) = nodes_with_role(self.scene, PLAYER)[0];
                 tracks::remove_animation(self.scene, player, &name);
                 self.marks
@@ -234,18 +210,13 @@ impl Merge<'_> {
             (name.clone(), part.judge(intent))
         };
         let judged: Vec<(String, (State, String))> = fresh.iter().map(judge).collect();
-        let mut state = judged
-            .iter()
-            .map(|(_, (state, _))| *state)
-            .max()
-            .unwrap_or(State::Current);
+        let states = judged.iter().map(|(_, (state, _))| *state);
+        let mut state = states.max().unwrap_or(State::Current);
         // What is hand-made holds the rest back, so a change to the rest needs a decision too.
-        if state == State::HandMade
-            && intent == Intent::Keep
-            && judged
-                .iter()
-                .any(|(name, (state, _))| *state == State::Stale && self.marks.contains_key(name))
-        {
+        let is_due = |(name, (state, _)): &(String, (State, String))| {
+            *state == State::Stale && self.marks.contains_key(name)
+        };
+        if state == State::HandMade && intent == Intent::Keep && judged.iter().any(is_due) {
             state = State::InDoubt;
         }
         if state == State::Current && !group.is_hitbox() && self.has_moved_texture(group) {
@@ -268,32 +239,20 @@ impl Merge<'_> {
 
     /// Values have only the names of their files, so they miss a move to another folder.
     fn has_moved_texture(&self, group: &Group) -> bool {
-        let paths = |document: &Document| {
-            Vec::from_iter(
-                document
-                    .blocks
-                    .iter()
-                    .filter(|block| block.tag == "ext_resource")
-                    .filter_map(|block| block.attribute("path")),
-            )
-        };
-        let found = paths(self.scene);
-        group.owns("texture")
-            && paths(self.fresh)
-                .iter()
-                .any(|path| !found.iter().any(|own| is_same_file(own, path)))
+        let found = self.scene.externals().collect_vec();
+        let is_known =
+            |(_, path): (&str, String)| found.iter().any(|(_, own)| is_same_file(own, &path));
+        group.owns("texture") && !self.fresh.externals().all(is_known)
     }
 
     fn write_group(&mut self, group: &Group, animations: &[String]) {
         let fresh = self.fresh;
         let sources = nodes_with_role(fresh, &group.role);
-        let old_paths: Vec<String> = nodes_with_role(self.scene, &group.role)
-            .into_iter()
-            .map(|(path, _)| path)
-            .collect();
+        let old = nodes_with_role(self.scene, &group.role).into_iter();
+        let old_paths = old.map(|(path, _)| path).collect_vec();
         let mut new_paths = BTreeMap::new();
         for (index, (source_path, source)) in sources.iter().enumerate() {
-            let source = &fresh.blocks[*source];
+            let source = &fresh[*source];
             let path = old_paths
                 .get(index)
                 .cloned()
@@ -309,18 +268,18 @@ impl Merge<'_> {
                 self.retire(&area);
             }
         }
-        for (name, source) in animations_in(fresh)
-            .into_iter()
-            .filter(|(name, _)| animations.contains(name))
-        {
-            let mut new_tracks = Track::all_in(&fresh.blocks[source]);
+        for name in animations {
+            let Some(source) = animation_named(fresh, name) else {
+                continue;
+            };
+            let mut new_tracks = Track::all_in(&fresh[source]);
             new_tracks
                 .retain(|track| new_paths.contains_key(&track.node) && group.owns(&track.property));
             for track in &mut new_tracks {
                 track.move_to(&new_paths[&track.node].clone());
                 track.set("keys", self.imported(track.keys()));
             }
-            self.write_tracks(&name, new_tracks, |track| {
+            self.write_tracks(name, new_tracks, |track| {
                 old_paths.contains(&track.node) && group.owns(&track.property)
             });
         }
@@ -333,55 +292,47 @@ impl Merge<'_> {
         mut new: Vec<Track>,
         is_ours: impl Fn(&Track) -> bool,
     ) {
-        let Some((_, place)) = animations_in(self.scene)
-            .into_iter()
-            .find(|(name, _)| name == animation)
-        else {
+        let Some(place) = animation_named(self.scene, animation) else {
             return;
         };
-        let mut all = Track::all_in(&self.scene.blocks[place]);
+        let mut all = Track::all_in(&self.scene[place]);
         all.retain_mut(|track| {
-            let Some(place) = new
-                .iter()
-                .position(|other| (&other.node, &other.property) == (&track.node, &track.property))
-            else {
+            let is_same =
+                |other: &Track| other.node == track.node && other.property == track.property;
+            let Some(place) = new.iter().position(is_same) else {
                 return !is_ours(track);
             };
             track.set("keys", new.remove(place).keys().into());
             true
         });
         all.extend(new);
-        Track::write_all(&all, &mut self.scene.blocks[place]);
+        Track::write_all(&all, &mut self.scene[place]);
     }
 
     /// Adds a node like `source` beside the group's others, with their settings. Returns its path.
     fn add_member(&mut self, group: &Group, source: &Block) -> String {
         let sibling = nodes_with_role(self.scene, &group.role)
             .first()
-            .map(|&(_, place)| self.scene.blocks[place].clone());
+            .map(|&(_, place)| self.scene[place].clone());
         let area = group.role.replacen(HITBOX, AREA, 1);
         if sibling.is_none() && group.is_hitbox() && nodes_with_role(self.scene, &area).is_empty() {
             for (_, model) in nodes_with_role(self.fresh, &area) {
-                self.add_node(".", &self.fresh.blocks[model]);
+                self.add_node(".", &self.fresh[model]);
             }
         }
-        let in_area = nodes_with_role(self.scene, &area)
-            .pop()
-            .filter(|_| group.is_hitbox())
-            .map(|(path, _)| path);
-        let parent = sibling
-            .as_ref()
-            .and_then(|sibling| sibling.attribute("parent"))
-            .or(in_area)
-            .unwrap_or(".".into());
+        let parent = match (&sibling, nodes_with_role(self.scene, &area).pop()) {
+            (Some(sibling), _) => sibling.attribute("parent").unwrap_or_default(),
+            (None, Some((area, _))) if group.is_hitbox() => area,
+            (None, _) => ".".into(),
+        };
         let place = self.add_node(&parent, source);
         let settings = sibling.iter().flat_map(|sibling| &sibling.lines);
         for line in
             settings.filter(|line| !group.owns(&line.name) && line.name != "unique_name_in_owner")
         {
-            self.scene.blocks[place].set(&line.name, &line.value);
+            self.scene[place].set(&line.name, &line.value);
         }
-        self.scene.blocks[place].node_path().unwrap_or_default()
+        self.scene[place].node_path().unwrap_or_default()
     }
 
     /// With the class and the role of `source`, and its name if that is free.
@@ -396,55 +347,34 @@ impl Merge<'_> {
             std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}_{number}")));
         let name = names.find(|name| !is_taken(name)).unwrap_or_default();
         let place = self.scene.add_node(parent, &name, Some(&source.class()));
-        let version = self.scene.version;
-        self.scene.blocks[place].set_metadata(MARK, source.metadata(MARK), version);
+        self.scene.set_metadata(place, MARK, source.metadata(MARK));
         place
     }
 
     fn write_node(&mut self, group: &Group, source: &Block, path: &str) {
         for &property in group.properties {
-            let value = source
-                .get(property)
-                .map(|value| match self.fresh.resource(value) {
-                    Some(shape) if property == "shape" => {
-                        self.write_shape(path, &self.fresh.blocks[shape])
-                    }
-                    _ => self.imported(value),
-                });
-            let Some(node) = self
-                .scene
-                .node(path)
-                .map(|place| &mut self.scene.blocks[place])
-            else {
-                return;
-            };
-            match value {
-                Some(value) if property == "shape" || property == "texture" => {
-                    node.set(property, &value)
-                }
-                _ => copy_property(source, node, property),
+            let reference = source.get(property).and_then(|value| match property {
+                "shape" => Some(self.write_shape(path, &self.fresh[self.fresh.resource(value)?])),
+                "texture" => Some(self.imported(value)),
+                _ => None,
+            });
+            match (self.scene.node(path), reference) {
+                (Some(node), Some(reference)) => self.scene[node].set(property, &reference),
+                (Some(node), None) => copy_property(source, &mut self.scene[node], property),
+                (None, _) => {}
             }
         }
     }
 
     /// Returns the value that names the node's shape, once that is like `source`.
     fn write_shape(&mut self, path: &str, source: &Block) -> String {
-        let old = self
+        let node = self.scene.node(path);
+        let old = node.and_then(|node| self.scene[node].get("shape"));
+        let (place, reference) = self
             .scene
-            .node(path)
-            .and_then(|node| self.scene.blocks[node].get("shape"))
-            .unwrap_or_default()
-            .to_string();
-        let own = self
-            .scene
-            .unshared_resource(&old)
-            .filter(|&place| self.scene.blocks[place].class() == source.class());
-        let (place, reference) = own.map_or_else(
-            || self.scene.add_resource(&source.class(), None),
-            |place| (place, old),
-        );
+            .own_resource(old.map(String::from), &source.class());
         for line in &source.lines {
-            copy_property(source, &mut self.scene.blocks[place], &line.name);
+            copy_property(source, &mut self.scene[place], &line.name);
         }
         reference
     }
@@ -454,14 +384,12 @@ impl Merge<'_> {
         let mut imported = String::new();
         let mut rest = value;
         for reference in references(value) {
-            let Some(((before, after), path)) = rest
-                .split_once(reference)
-                .zip(self.fresh.path_of(reference))
-            else {
-                continue;
-            };
-            imported += &format!("{before}{}", self.scene.texture(&path));
-            rest = after;
+            if let Some((before, after)) = rest.split_once(reference)
+                && let Some(path) = self.fresh.path_of(reference)
+            {
+                imported += &format!("{before}{}", self.scene.texture(&path));
+                rest = after;
+            }
         }
         imported + rest
     }
@@ -477,26 +405,22 @@ impl Merge<'_> {
                 .iter()
                 .any(|name| block.attribute(name).as_deref() == Some(path))
         };
-        let is_built_on = self.scene.blocks.iter().any(names_it)
-            || self.scene.blocks[place].get("script").is_some();
-        let version = self.scene.version;
-        let node = &mut self.scene.blocks[place];
+        let is_built_on =
+            self.scene.blocks.iter().any(names_it) || self.scene[place].get("script").is_some();
         if !is_built_on {
             self.scene.blocks.remove(place);
-        } else if node.class() == "CollisionShape2D" {
-            node.set("disabled", "true");
-            node.set_metadata(MARK, None, version);
+        } else if self.scene[place].class() == "CollisionShape2D" {
+            self.scene[place].set("disabled", "true");
+            self.scene.set_metadata(place, MARK, None);
         }
     }
 }
 
 /// A value that the editor has only rounded stays as it is.
 fn copy_property(source: &Block, target: &mut Block, name: &str) {
+    let [new, old] = [source, target].map(|block| value_or_default(block, name));
     match source.get(name) {
-        _ if are_alike(
-            value_or_default(source, name),
-            value_or_default(target, name),
-        ) => {}
+        _ if are_alike(new, old) => {}
         Some(value) => target.set(name, value),
         None => target.remove(name),
     }

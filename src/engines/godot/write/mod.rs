@@ -11,7 +11,7 @@ mod places;
 mod pose;
 mod scene;
 mod slots;
-pub(super) mod syntax;
+mod text;
 mod textures;
 pub(super) mod tile_polygons;
 mod tile_sheet;
@@ -19,16 +19,18 @@ mod tileset;
 mod tracks;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use folders::Folders;
 use merge::Merge;
 use scene::ScenePlan;
-use syntax::Version;
 
-use super::document::Document;
+use super::format::document::Document;
+use super::format::syntax::Version;
 use crate::engines::writer::mark::{Intent, State, art_summary};
 use crate::engines::writer::{
     CENTER, File, Format, FreePaths, Job, Output, Subject, as_fitted, has_packed_frames,
@@ -39,7 +41,7 @@ use crate::geometry::ShapeKind;
 use crate::hitboxes::{AnimationEntry, FrameEntry};
 use crate::options::Role;
 use crate::parallel;
-use crate::source::Animation;
+use crate::source::{Animation, Frame};
 
 pub(crate) const GODOT_4: Format = Format {
     name: "godot",
@@ -74,19 +76,15 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
     if tiles.len() == job.subjects.len() {
         return Ok(());
     }
-    let subjects: Vec<Cow<Subject>> = job
-        .subjects
+    let played = |subject| played_if_a_strip(subject, job);
+    let subjects: Vec<Cow<Subject>> = job.subjects.iter().map(played).collect();
+    let plans = subjects
         .iter()
-        .map(|subject| played_if_a_strip(subject, job))
-        .collect();
-    let plan = |subject| {
-        if is_tiles(&subject) {
-            Vec::new()
-        } else {
-            plan_scenes(subject)
-        }
-    };
-    let plans: Vec<Vec<ScenePlan>> = subjects.iter().map(Cow::as_ref).map(plan).collect();
+        .map(|subject| match is_tiles(&&**subject) {
+            true => Vec::new(),
+            false => plan_scenes(subject),
+        })
+        .collect_vec();
     let count: usize = plans.iter().map(Vec::len).sum();
     if !job.is_folder && (count != 1 || !tiles.is_empty()) {
         let error = Error::invalid(format!(
@@ -112,18 +110,10 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
     }
     .into_iter();
     let mut scenes = Vec::new();
-    for (plans, stem) in plans
-        .iter()
-        .zip(&stems)
-        .filter(|(plans, _)| !plans.is_empty())
-    {
-        let textures = textures::find_or_make(
-            &plans[0].subject.art.frames,
-            stem,
-            &folders,
-            &mut free_paths,
-            output,
-        )?;
+    for (plans, stem) in plans.iter().zip(&stems) {
+        let Some(first) = plans.first() else { continue };
+        let frames = &first.subject.art.frames;
+        let textures = textures::find_or_make(frames, stem, &folders, &mut free_paths, output)?;
         let textures = Arc::new(textures);
         let placed = plans.iter().zip(&mut places);
         scenes.extend(placed.map(|(plan, path)| (plan, path, textures.clone())));
@@ -131,13 +121,8 @@ fn write(job: &Job, output: &mut Output, version: Version) -> Result<()> {
     let of_scenes = parallel::map(scenes, |(plan, path, textures)| {
         let draw = |plan: &ScenePlan| {
             let resource_path = |image: &Path| folders.resource_path(image, &path);
-            Document::parse(&scene::write(
-                plan,
-                &textures,
-                &resource_path,
-                version,
-                job.options.body,
-            ))
+            let text = scene::write(plan, &textures, &resource_path, version, job.options.body);
+            Document::parse(&text)
         };
         let mut own = Output::default();
         match scene_file(plan, &draw, &path, job, &mut own) {
@@ -195,16 +180,14 @@ fn scene_file(
     let fresh = draw(plan)?;
     let mut marks = scene
         .node(".")
-        .map(|root| parts::marks_of(&scene.blocks[root]))
+        .map(|root| parts::marks_of(&scene[root]))
         .unwrap_or_default();
     let had_marks = !marks.is_empty();
+    // A scene without marks was written without the parts of a character.
+    let mut plain = plan.clone();
+    plain.is_character = false;
     if !had_marks && plan.is_character && job.history.is_some() && !job.force.covers(path) {
         // An update gives such a scene its `Facing` only when it has another reason to write it.
-        let plain = ScenePlan {
-            name: plan.name.clone(),
-            is_character: false,
-            ..*plan
-        };
         let file = scene_file(&plain, draw, path, job, &mut Output::default())?;
         if file.is_saved() {
             return scene_file(&plain, draw, path, job, output);
@@ -217,20 +200,15 @@ fn scene_file(
         }
         let before = draw(&ScenePlan {
             subject: &before,
-            name: plan.name.clone(),
-            // A scene without marks was written without those parts.
-            is_character: false,
-            ..*plan
+            ..plain
         })?;
         merge::assign_roles(&mut scene, &[&fresh, &before], earlier.is_untouched());
-        marks = merge::marks_for(
-            if earlier.is_untouched() {
-                &scene
-            } else {
-                &before
-            },
-            "",
-        );
+        let model = if earlier.is_untouched() {
+            &scene
+        } else {
+            &before
+        };
+        marks = merge::marks_for(model, "");
     }
     let intents = [job.intent(path, plan.frames()), job.intent(path, [])];
     let mut merge = Merge {
@@ -246,15 +224,12 @@ fn scene_file(
         let state = facing::renew(&mut scene, &mut marks, intents[1]);
         states.extend(state.is_written().then(|| (state, facing::FACING.into())));
     }
-    let art_file = &*plan.subject.art.frames[plan.resting_frame].file;
+    let art_file = &*plan.resting().file;
     let is_current = states.iter().all(|(state, _)| *state == State::Current);
+    let with_art = |(state, name)| (state, name, art_file);
     job.report(
         path,
-        &Vec::from_iter(
-            states
-                .into_iter()
-                .map(|(state, name)| (state, name, art_file)),
-        ),
+        &Vec::from_iter(states.into_iter().map(with_art)),
         output,
     );
     // Marks alone are no reason to touch a file.
@@ -269,19 +244,13 @@ fn scene_file(
 /// be a strip. Otherwise each cell is a thing of its own, such as an item.
 fn played_if_a_strip<'a>(subject: &'a Subject, job: &Job) -> Cow<'a, Subject> {
     let art = &subject.art;
-    let grid = art
-        .layout
-        .as_ref()
-        .and_then(|layout| layout.grid)
-        .filter(|grid| grid.count() > 1);
+    let grid = art.grid().filter(|grid| grid.count() > 1);
     let is_strip = grid.is_some_and(|grid| {
         grid.rows.min(grid.columns) == 1
             && art.options().is_grid_found
             && !art.options().given.has("grid")
     });
-    let drawn: Vec<usize> = (0..art.frames.len())
-        .filter(|&index| !art.frames[index].mask.is_empty())
-        .collect();
+    let drawn = art.frames.iter().positions(Frame::is_drawn).collect_vec();
     if grid.is_none()
         || drawn.len() < 2
         || !art.animations.is_empty()
@@ -300,7 +269,7 @@ fn played_if_a_strip<'a>(subject: &'a Subject, job: &Job) -> Cow<'a, Subject> {
 fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {
     let Subject { art, sprite, .. } = subject;
     let mut names = sprite.frames.iter().flat_map(FrameEntry::hitbox_names);
-    let is_character = names.any(|name| Role::OF_CHARACTERS.iter().any(|role| role.name() == name));
+    let is_character = names.any(|name| Role::named(name).is_some_and(Role::is_of_characters));
     let mut plans = Vec::new();
     if let Some(first) = sprite.animations.first() {
         // A run of numbered files has their folder as its file, and is better named by what they
@@ -323,25 +292,15 @@ fn plan_scenes<'a>(subject: &'a Subject) -> Vec<ScenePlan<'a>> {
         }
     }
 
-    let mut is_animated = vec![false; art.frames.len()];
-    for &frame in sprite
-        .animations
-        .iter()
-        .flat_map(|animation| &animation.frames)
-    {
-        is_animated[frame] = true;
-    }
+    let played = sprite.animations.iter().flat_map(|each| &each.frames);
+    let played: HashSet<&usize> = played.collect();
     for (index, (frame, entry)) in subject.frames().enumerate() {
         let is_spare_cell =
             frame.mask.is_empty() && !entry.has_any_hitbox() && art.frames.len() > 1;
-        if !is_animated[index] && !is_spare_cell {
-            let name = frame
-                .name
-                .strip_suffix(".png")
-                .unwrap_or(&frame.name)
-                .into();
+        if !played.contains(&index) && !is_spare_cell {
+            let name = frame.name.strip_suffix(".png").unwrap_or(&frame.name);
             plans.push(ScenePlan {
-                name,
+                name: name.into(),
                 subject,
                 resting_frame: index,
                 is_animated: false,

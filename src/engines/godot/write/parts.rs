@@ -6,11 +6,13 @@
 
 use std::collections::BTreeMap;
 
-use super::super::document::{Block, Document, references};
-use super::super::read::parser;
+use itertools::Itertools;
+
 use super::slots::OF_SHAPE;
-use super::syntax::{dictionary, string};
 use super::tracks::{Track, animations_of};
+use crate::engines::godot::format::document::{Block, Document, references};
+use crate::engines::godot::format::parser;
+use crate::engines::godot::format::syntax::{Version, dictionary, string};
 use crate::engines::writer::mark::MARK;
 
 /// The roles. That of a further hitbox and of its area is followed by a space and its name.
@@ -87,40 +89,30 @@ impl Group {
         let nodes = nodes_with_role(document, &self.role);
         let mut values = BTreeMap::new();
         let mut keyed = Vec::new();
-        for (name, place) in animations_in(document)
-            .into_iter()
-            .filter(|(name, _)| animations.contains(name))
-        {
+        for (name, place) in animations_in(document) {
+            if !animations.contains(&name) {
+                continue;
+            }
             let mut lines = Vec::new();
-            for track in Track::all_in(&document.blocks[place])
-                .into_iter()
-                .filter(|track| self.owns(&track.property))
-            {
-                let Some(node) = nodes.iter().position(|(path, _)| *path == track.node) else {
+            for track in Track::all_in(&document[place]) {
+                let node = nodes.iter().position(|(path, _)| *path == track.node);
+                let Some(node) = node.filter(|_| self.owns(&track.property)) else {
                     continue;
                 };
                 let [times, keys] = ["times", "values"]
                     .map(|member| parser::member(track.keys(), member).unwrap_or_default());
-                lines.push((
-                    node,
-                    track.property.clone(),
-                    format!("{times} {}", with_file_names(document, keys)),
-                ));
+                let keys = with_file_names(document, keys);
+                lines.push((node, format!("{} {times} {keys} ", track.property)));
                 keyed.push((node, track.property));
             }
             lines.sort();
-            values.insert(
-                format!("{} in {name}", self.name),
-                lines
-                    .into_iter()
-                    .map(|(_, property, keys)| format!("{property} {keys} "))
-                    .collect(),
-            );
+            let text = lines.into_iter().map(|(_, line)| line).collect();
+            values.insert(format!("{} in {name}", self.name), text);
         }
         // The editor saves a keyed property as it is at the moment that it shows.
         let mut still = String::new();
         for (node, &(_, place)) in nodes.iter().enumerate() {
-            for (property, value) in self.still_values(document, &document.blocks[place]) {
+            for (property, value) in self.still_values(document, &document[place]) {
                 if !keyed.contains(&(node, property.clone())) {
                     still += &format!("{property} {value} ");
                 }
@@ -134,30 +126,23 @@ impl Group {
         let mut values = Vec::new();
         for &property in self.properties {
             let value = value_or_default(node, property);
-            match document
-                .resource(value)
-                .map(|place| &document.blocks[place])
-                .filter(|block| block.tag == "sub_resource")
-            {
-                Some(shape) => {
-                    values.push((property.into(), shape.class()));
-                    let default_height = document.version.either("30", "20");
-                    let dimensions: &[(&str, &str)] = match shape.class().as_str() {
-                        "RectangleShape2D" => &[document
-                            .version
-                            .either(("size", "Vector2(20, 20)"), ("extents", "Vector2(10, 10)"))],
-                        "CircleShape2D" => &[("radius", "10")],
-                        "CapsuleShape2D" => &[("radius", "10"), ("height", default_height)],
-                        _ => &[("points", "")],
-                    };
-                    for (name, usual) in dimensions {
-                        values.push((
-                            format!("{OF_SHAPE}{name}"),
-                            shape.get(name).unwrap_or(usual).into(),
-                        ));
-                    }
-                }
-                None => values.push((property.into(), with_file_names(document, value))),
+            let Some(shape) = document.sub_resource(value).map(|place| &document[place]) else {
+                values.push((property.into(), with_file_names(document, value)));
+                continue;
+            };
+            values.push((property.into(), shape.class()));
+            let is_godot_3 = document.version == Version::Godot3;
+            let dimensions: &[(&str, &str)] = match shape.class().as_str() {
+                "RectangleShape2D" if is_godot_3 => &[("extents", "Vector2(10, 10)")],
+                "RectangleShape2D" => &[("size", "Vector2(20, 20)")],
+                "CircleShape2D" => &[("radius", "10")],
+                "CapsuleShape2D" if is_godot_3 => &[("radius", "10"), ("height", "20")],
+                "CapsuleShape2D" => &[("radius", "10"), ("height", "30")],
+                _ => &[("points", "")],
+            };
+            for (name, usual) in dimensions {
+                let value = shape.get(name).unwrap_or(usual);
+                values.push((format!("{OF_SHAPE}{name}"), value.into()));
             }
         }
         values
@@ -177,31 +162,27 @@ fn with_file_names(document: &Document, value: &str) -> String {
     let mut named = value.to_string();
     for reference in references(value) {
         let path = document.path_of(reference).unwrap_or_default();
-        named = named.replace(
-            reference,
-            &format!("file_{}", path.rsplit('/').next().unwrap_or_default()),
-        );
+        let name = path.rsplit('/').next().unwrap_or_default();
+        named = named.replace(reference, &format!("file_{name}"));
     }
     named
 }
 
 pub(super) fn role_of(block: &Block) -> Option<String> {
-    block
-        .attribute("parent")
-        .and(block.metadata(MARK))
-        .map(parser::string)
+    block.written("parent")?;
+    block.metadata(MARK).map(parser::string)
 }
 
 /// The path and the place of each.
 pub(super) fn nodes_with_role(document: &Document, role: &str) -> Vec<(String, usize)> {
-    let with_role = document
-        .blocks
-        .iter()
-        .zip(0..)
-        .filter(|(block, _)| role_of(block).as_deref() == Some(role));
-    with_role
-        .filter_map(|(block, place)| Some((block.node_path()?, place)))
-        .collect()
+    let has_role = |block: &Block| role_of(block).as_deref() == Some(role);
+    let with_path = |place: usize| Some((document[place].node_path()?, place));
+    let places = document.blocks.iter().positions(has_role);
+    places.filter_map(with_path).collect()
+}
+
+pub(super) fn roles_in(document: &Document) -> impl Iterator<Item = String> {
+    document.blocks.iter().filter_map(role_of)
 }
 
 /// The name and the place of each animation of our player.
@@ -222,12 +203,8 @@ pub(super) fn marks_of(block: &Block) -> BTreeMap<String, String> {
 }
 
 pub(super) fn set_marks(document: &mut Document, place: usize, marks: &BTreeMap<String, String>) {
-    if marks_of(&document.blocks[place]) != *marks {
-        let written: Vec<(&str, String)> = marks
-            .iter()
-            .map(|(name, mark)| (name.as_str(), string(mark)))
-            .collect();
-        let text = dictionary(written.iter().map(|(name, mark)| (*name, mark.as_str())));
-        document.blocks[place].set_metadata(MARK, Some(&text), document.version);
+    if marks_of(&document[place]) != *marks {
+        let text = dictionary(marks.iter().map(|(name, mark)| (name, string(mark))));
+        document.set_metadata(place, MARK, Some(&text));
     }
 }

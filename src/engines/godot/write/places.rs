@@ -4,16 +4,16 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use itertools::Itertools;
 
-use super::super::document::Document;
-use super::super::read::parser;
 use super::parts::{HITBOX, marks_of};
 use super::scene::ScenePlan;
+use crate::engines::godot::format::document::Document;
+use crate::engines::godot::format::parser;
 use crate::engines::writer::mark::{art_in, art_summary};
 use crate::engines::writer::{FreePaths, Job, file_name};
-use crate::files::paths::Anchor;
-use crate::files::{paths, text};
+use crate::files::paths::{self, Anchor};
+use crate::files::text;
 use crate::parallel;
 
 /// The mark that says what a scene is for: its art's path from the scene, and after a `#` the frame's
@@ -27,9 +27,8 @@ pub(crate) fn is_our_scene(text: &str) -> bool {
 
 /// What the `SOURCE` mark of its scene says, given the art's file and the frame's name.
 pub(super) fn source_of(plan: &ScenePlan, file: &Path, name: &str, folder: &Path) -> String {
-    let is_all = plan.is_animated || plan.subject.art.frames[plan.resting_frame].is_whole_file;
     let file = paths::relative(file, folder);
-    if is_all {
+    if plan.is_whole_file() {
         file
     } else {
         format!("{file}#{name}")
@@ -37,7 +36,7 @@ pub(super) fn source_of(plan: &ScenePlan, file: &Path, name: &str, folder: &Path
 }
 
 pub(super) fn current_source(plan: &ScenePlan, folder: &Path) -> String {
-    let frame = &plan.subject.art.frames[plan.resting_frame];
+    let frame = plan.resting();
     source_of(plan, &frame.file, &frame.name, folder)
 }
 
@@ -60,13 +59,8 @@ pub(super) fn assign(
     let found = scenes_in(job.output);
     let mut by_source: HashMap<&str, Vec<&Found>> = HashMap::new();
     let mut of_lost_art: HashMap<&str, Vec<&Found>> = HashMap::new();
-    let is_lost = |scene: &Found| {
-        scene.source.as_ref().is_none_or(|source| {
-            !paths::split_frame(&paths::tidy(&job.output.join(source)))
-                .0
-                .exists()
-        })
-    };
+    let art_file = |source: &String| paths::split_frame(&paths::tidy(&job.output.join(source))).0;
+    let is_lost = |scene: &Found| !scene.source.iter().any(|source| art_file(source).exists());
     for scene in &found {
         let Some(source) = &scene.source else {
             continue;
@@ -83,23 +77,15 @@ pub(super) fn assign(
         .collect();
     let without_mark = |stem: &Path, name: &str| {
         let stems = [stem.into(), stem.join(file_name(name))];
-        let endings = (1..10).map(|number| {
-            if number == 1 {
-                ".tscn".into()
-            } else {
-                format!("-{number}.tscn")
-            }
-        });
-        let mut candidates = endings.flat_map(|ending| {
-            stems
-                .clone()
-                .map(|stem: PathBuf| PathBuf::from(format!("{}{ending}", stem.display())))
-        });
-        candidates.find_map(|path| {
-            unmarked
-                .get(&*path)
-                .copied()
-                .filter(|scene| scene.name == name)
+        let numbers = (2..10).map(|number| format!("-{number}"));
+        let mut candidates = [String::new()]
+            .into_iter()
+            .chain(numbers)
+            .cartesian_product(&stems);
+        candidates.find_map(|(number, stem): (String, &PathBuf)| {
+            let path = format!("{}{number}.tscn", stem.display());
+            let scene = *unmarked.get(Path::new(&path))?;
+            (scene.name == name).then_some(scene)
         })
     };
     // A scene that is no longer written may name the same frame as one that is.
@@ -111,7 +97,7 @@ pub(super) fn assign(
             .min_by_key(|scene| scene.art != Some(art_summary(plan.frames()))),
     };
     let by_former_art = |plan: &ScenePlan, _: &Path| {
-        let frame = &plan.subject.art.frames[plan.resting_frame];
+        let frame = plan.resting();
         let (file, name) = job.past(frame).former?;
         let stem = job.output.join(job.path_in_root(&file)?);
         let old_name = if plan.is_animated {
@@ -135,12 +121,9 @@ pub(super) fn assign(
     let mut places: Vec<Option<PathBuf>> = vec![None; plans.len()];
     let mut taken = HashSet::new();
     for round in 0..3 {
-        for ((plan, stem, _), place) in plans
-            .iter()
-            .zip(&mut places)
-            .filter(|(_, place)| place.is_none())
-        {
+        for ((plan, stem, _), place) in plans.iter().zip(&mut places) {
             let candidates = match round {
+                _ if place.is_some() => continue,
                 0 => Vec::from_iter(by_former_art(plan, stem)),
                 1 => Vec::from_iter(by_art(plan, stem)),
                 _ if of_lost_art.is_empty() => Vec::new(),
@@ -149,25 +132,20 @@ pub(super) fn assign(
                     .cloned()
                     .unwrap_or_default(),
             };
-            *place = candidates
-                .into_iter()
-                .find(|scene| taken.insert(&scene.path))
-                .map(|scene| scene.path.clone());
+            let free = candidates.iter().find(|scene| taken.insert(&scene.path));
+            *place = free.map(|scene| scene.path.clone());
         }
     }
     // New art may take the place of art that is gone, as when a PNG becomes a GIF.
-    for scene in found
-        .iter()
-        .filter(|scene| taken.contains(&scene.path) || !is_lost(scene))
-    {
-        free_paths.reserve(&scene.path);
+    for scene in &found {
+        if taken.contains(&scene.path) || !is_lost(scene) {
+            free_paths.reserve(&scene.path);
+        }
     }
     let new_place = |(plan, stem, count): &(&ScenePlan, PathBuf, usize),
                      free_paths: &mut FreePaths| {
-        let is_whole_file =
-            plan.is_animated || plan.subject.art.frames[plan.resting_frame].is_whole_file;
         // A scene that stands for its whole file takes the file's name. Others go in a folder of that name.
-        let stem = if *count == 1 && is_whole_file {
+        let stem = if *count == 1 && plan.is_whole_file() {
             stem.clone()
         } else {
             stem.join(file_name(&plan.name))
@@ -182,13 +160,7 @@ pub(super) fn assign(
 }
 
 fn scenes_in(folder: &Path) -> Vec<Found> {
-    let entries = WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .flatten();
-    let files = entries
-        .map(|entry| entry.into_path())
-        .filter(|path| paths::extension(path) == "tscn");
+    let files = paths::all_with_extension(folder, "tscn");
     let output = Anchor::new(folder);
     let read = |path: PathBuf| {
         let text = text::read(&path).ok().filter(|text| is_our_scene(text))?;
@@ -197,15 +169,12 @@ fn scenes_in(folder: &Path) -> Vec<Found> {
         let heading = text.lines().find(|line| line.contains("[gd_scene"));
         let head = format!("{}\n[node {root}", heading.unwrap_or_default());
         // It may have a conflict, which is reported when it is written.
-        let sides = head
-            .lines()
-            .filter(|line| !line.starts_with(['<', '=', '>', '|']))
-            .collect::<Vec<_>>()
-            .join("\n");
+        let is_content = |line: &&str| !line.starts_with(['<', '=', '>', '|']);
+        let sides = head.lines().filter(is_content).join("\n");
         let document = Document::parse(&sides).ok();
         let root = document
             .as_ref()
-            .and_then(|document| Some(&document.blocks[document.node(".")?]));
+            .and_then(|document| Some(&document[document.node(".")?]));
         let mut marks = root.map(marks_of).unwrap_or_default();
         let name = root
             .and_then(|root| root.metadata("sprite_name"))

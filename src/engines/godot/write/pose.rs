@@ -2,8 +2,8 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use super::syntax::{Property, call, float, vector};
 use super::textures::TextureRegion;
+use crate::engines::godot::format::syntax::{Property, call, float, vector};
 use crate::geometry::Point;
 use crate::source::Turn;
 

@@ -1,18 +1,21 @@
 //! One scene: a body, its sprite, its shape nodes, an area for each further hitbox, and the player
 //! that steps them together.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::Path;
+
+use itertools::Itertools;
 
 use super::animation::{PLAYER, Track, add_clips, add_player, changing_properties};
 use super::parts;
 use super::pose::{Pose, place_by_offset, sprite_properties};
 use super::slots::{Colliders, OF_SHAPE, Slot};
-use super::syntax::{NodePath, Property, SceneText, Version, legal_name, metadata, string};
+use super::text::{NodePath, SceneText};
 use super::textures::TextureRegion;
+use crate::engines::godot::format::syntax::{Property, Version, legal_name, metadata, string};
 use crate::engines::writer::mark::MARK;
 use crate::engines::writer::{GodotBody, Subject};
-use crate::hitboxes::FrameEntry;
+use crate::hitboxes::{AnimationEntry, FrameEntry};
 use crate::options::Role;
 use crate::source::Frame;
 use crate::source::names::make_unique;
@@ -23,6 +26,7 @@ const UNFILTERED_SHADER: &str = "shader_type canvas_item; void fragment() { \
     COLOR = texture(TEXTURE, (floor(UV / TEXTURE_PIXEL_SIZE) + 0.5) * TEXTURE_PIXEL_SIZE); }";
 
 /// What one scene holds.
+#[derive(Clone)]
 pub(crate) struct ScenePlan<'a> {
     pub(crate) name: String,
     pub(crate) subject: &'a Subject,
@@ -37,19 +41,27 @@ pub(crate) struct ScenePlan<'a> {
 impl<'a> ScenePlan<'a> {
     /// The frames that it shows.
     pub(crate) fn frames(&self) -> impl Iterator<Item = &'a Frame> {
-        let animations = self
-            .subject
-            .sprite
-            .animations
-            .iter()
-            .filter(|_| self.is_animated);
-        let indices: BTreeSet<usize> = animations
-            .flat_map(|animation| animation.frames.clone())
-            .chain([self.resting_frame])
-            .collect();
-        indices
-            .into_iter()
-            .map(|index| &self.subject.art.frames[index])
+        let played = self.animations().iter().flat_map(|each| &each.frames);
+        let indices: BTreeSet<usize> = played.copied().chain([self.resting_frame]).collect();
+        let all = &self.subject.art.frames;
+        indices.into_iter().map(|index| &all[index])
+    }
+
+    fn animations(&self) -> &'a [AnimationEntry] {
+        if self.is_animated {
+            &self.subject.sprite.animations
+        } else {
+            &[]
+        }
+    }
+
+    pub(crate) fn resting(&self) -> &'a Frame {
+        &self.subject.art.frames[self.resting_frame]
+    }
+
+    /// Whether it stands for all of its art's file.
+    pub(crate) fn is_whole_file(&self) -> bool {
+        self.is_animated || self.resting().is_whole_file
     }
 }
 
@@ -66,7 +78,7 @@ struct HitboxNodes<'a> {
 
 impl<'a> HitboxNodes<'a> {
     /// For the first hitbox, and then for each further one that some step has.
-    fn for_all(sequences: &[Vec<usize>], entries: &'a [FrameEntry], version: Version) -> Vec<Self> {
+    fn for_all(sequences: &[Vec<usize>], entries: &'a [FrameEntry]) -> Vec<Self> {
         let shown = sequences.iter().flatten().map(|&frame| &entries[frame]);
         let further: BTreeSet<&String> = shown.flat_map(|entry| entry.boxes.keys()).collect();
         let names = [None]
@@ -76,7 +88,7 @@ impl<'a> HitboxNodes<'a> {
             let colliders_of = |sequence: &Vec<usize>| {
                 let frames: Vec<&FrameEntry> =
                     sequence.iter().map(|&frame| &entries[frame]).collect();
-                Colliders::of_animation(&frames, name, version)
+                Colliders::of_animation(&frames, name)
             };
             let colliders: Vec<Vec<Colliders>> = sequences.iter().map(colliders_of).collect();
             Self {
@@ -98,14 +110,9 @@ fn node_paths(hitboxes: &[HitboxNodes], sprite_class: &str) -> Vec<NodePath> {
     };
     let mut taken = vec![sprite_class.to_string(), PLAYER.into()];
     taken.extend((0..hitboxes[0].slots.len()).map(shape_name));
-    let mut areas: Vec<Option<String>> = hitboxes
-        .iter()
-        .map(|hitbox| hitbox.name.map(legal_name))
-        .collect();
-    make_unique(
-        taken.iter_mut().chain(areas.iter_mut().flatten()).collect(),
-        "_",
-    );
+    let area_name = |hitbox: &HitboxNodes| hitbox.name.map(legal_name);
+    let mut areas = hitboxes.iter().map(area_name).collect_vec();
+    make_unique(taken.iter_mut().chain(areas.iter_mut().flatten()), "_");
 
     let mut paths = vec![NodePath::new(sprite_class)];
     for (hitbox, area) in hitboxes.iter().zip(areas) {
@@ -126,11 +133,7 @@ pub(crate) fn write(
     body: Option<GodotBody>,
 ) -> String {
     let sprite = &plan.subject.sprite;
-    let animations = if plan.is_animated {
-        &sprite.animations[..]
-    } else {
-        &[]
-    };
+    let animations = plan.animations();
     // The frame of each step of each animation. A still scene is like one animation of one step.
     let mut sequences: Vec<Vec<usize>> = animations
         .iter()
@@ -142,7 +145,7 @@ pub(crate) fn write(
 
     let mut document = SceneText::new(version);
     let sprite_class = version.either("Sprite2D", "Sprite");
-    let hitboxes = HitboxNodes::for_all(&sequences, &sprite.frames, version);
+    let hitboxes = HitboxNodes::for_all(&sequences, &sprite.frames);
     let paths = node_paths(&hitboxes, sprite_class);
     let mut poses = poses(
         &sequences,
@@ -158,62 +161,38 @@ pub(crate) fn write(
     let tracks = changing_properties(&poses, &paths);
     let resting = &poses[0][0];
 
-    let mut nodes = vec![resting.nodes[0].clone()];
-    nodes[0].extend(drawing_properties(plan.subject.is_pixel_art, &mut document));
-    for (slot, node) in hitboxes.iter().flat_map(|hitbox| &hitbox.slots).zip(1..) {
-        nodes.push(shape_node(
-            slot,
-            node,
-            &paths[node],
-            resting,
-            &tracks,
-            &mut document,
-        ));
-    }
-    let clips = add_clips(
-        &mut document,
-        animations,
-        &poses,
-        &tracks,
-        plan.is_character.then_some(resting),
-    );
+    let mut drawn = resting.nodes[0].clone();
+    drawn.extend(drawing_properties(plan.subject.is_pixel_art, &mut document));
+    // A node's name loses the characters that Godot forbids, so the true one is kept beside it.
+    let true_name = metadata("sprite_name", &plan.name, version);
+    let class = root_class(body, &sprite.frames[plan.resting_frame], version);
+    document.node(&NodePath::new(&plan.name), class, vec![true_name]);
+    drawn.push(metadata(MARK, parts::SPRITE, version));
+    document.node(&paths[0], sprite_class, drawn);
 
-    document.node(
-        &NodePath::new(&plan.name),
-        root_class(body, &sprite.frames[plan.resting_frame], version),
-        // A node's name loses the characters that Godot forbids, so the true one is kept beside it.
-        &[metadata("sprite_name", &plan.name, version)],
-    );
-    let hitbox_names = hitboxes
-        .iter()
-        .flat_map(|hitbox| vec![hitbox.name; hitbox.slots.len()]);
-    let hitbox_names: Vec<Option<&str>> = [None].into_iter().chain(hitbox_names).collect();
-    for (index, (mut properties, path)) in nodes.into_iter().zip(&paths).enumerate() {
-        let role = |role: &str| match hitbox_names[index] {
-            Some(name) => metadata(MARK, &format!("{role} {name}"), version),
-            None => metadata(MARK, role, version),
+    let mut nodes = 1..;
+    for hitbox in &hitboxes {
+        let role = |role: &str| {
+            metadata(
+                MARK,
+                &[role].into_iter().chain(hitbox.name).join(" "),
+                version,
+            )
         };
-        if let Some(area) = &path.parent
-            && path.parent != paths[index - 1].parent
-        {
-            document.node(&NodePath::new(area), "Area2D", &[role(parts::AREA)]);
+        for (slot, node) in hitbox.slots.iter().zip(&mut nodes) {
+            let path = &paths[node];
+            if let Some(area) = &path.parent
+                && path.parent != paths[node - 1].parent
+            {
+                document.node(&NodePath::new(area), "Area2D", vec![role(parts::AREA)]);
+            }
+            let mut properties = shape_node(slot, node, path, resting, &tracks, &mut document);
+            properties.push(role(parts::HITBOX));
+            document.node(path, SHAPE_CLASS, properties);
         }
-        properties.retain(|property| !is_default(property));
-        properties.push(role(if index == 0 {
-            parts::SPRITE
-        } else {
-            parts::HITBOX
-        }));
-        document.node(
-            path,
-            if index == 0 {
-                sprite_class
-            } else {
-                SHAPE_CLASS
-            },
-            &properties,
-        );
     }
+    let afterwards = plan.is_character.then_some(resting);
+    let clips = add_clips(&mut document, animations, &poses, &tracks, afterwards);
     add_player(&mut document, &clips);
     document.finish()
 }
@@ -227,19 +206,21 @@ fn poses(
     document: &mut SceneText,
     resource_path: &dyn Fn(&Path) -> String,
 ) -> Vec<Vec<Pose>> {
-    let mut references: HashMap<&Path, String> = HashMap::new();
     let mut poses = Vec::new();
     for (sequence, frames) in sequences.iter().enumerate() {
         let mut own_poses = Vec::new();
         for (step, &frame) in frames.iter().enumerate() {
             let texture = &textures[frame];
-            let reference = references
-                .entry(&texture.image)
-                .or_insert_with(|| document.texture(resource_path(&texture.image)));
+            let reference = &document.texture(&texture.image, resource_path);
             let mut nodes = vec![sprite_properties(texture, entries[frame].origin, reference)];
             for hitbox in hitboxes {
                 let colliders = &hitbox.colliders[sequence][step];
-                nodes.extend(hitbox.slots.iter().map(|slot| slot.properties(colliders)));
+                nodes.extend(
+                    hitbox
+                        .slots
+                        .iter()
+                        .map(|slot| slot.properties(colliders, document.version)),
+                );
             }
             own_poses.push(Pose { nodes });
         }
@@ -295,10 +276,8 @@ fn shape_node(
         of_shape.insert(0, Property::new("resource_local_to_scene", "true"));
         of_shape.insert(1, Property::new("resource_name", name));
     }
-    properties.push(Property::new(
-        "shape",
-        document.resource(slot.shape_class(), &of_shape),
-    ));
+    let shape = document.resource(slot.shape_class(), &of_shape);
+    properties.push(Property::new("shape", shape));
     properties
 }
 
@@ -317,12 +296,4 @@ fn root_class(body: Option<GodotBody>, entry: &FrameEntry, version: Version) -> 
         GodotBody::Rigid => "RigidBody2D",
         GodotBody::Character => version.either("CharacterBody2D", "KinematicBody2D"),
     }
-}
-
-/// Godot's editor leaves these out, and so does an export.
-fn is_default(Property { name, value }: &Property) -> bool {
-    matches!(
-        (name.as_str(), value.as_str()),
-        ("rotation", "0.0") | ("disabled", "false") | ("position" | "offset", "Vector2(0, 0)")
-    )
 }

@@ -8,10 +8,12 @@
 //! So further nodes hold the core, which is the area that all of an animation's frames share. It
 //! adds nothing to any frame's hitbox, and it never moves.
 
-use super::collider::{Collider, colliders, primitive};
-use super::syntax::{Property, Version, float, vector};
+use itertools::Itertools;
+
+use super::collider::PlacedCollider;
+use crate::engines::godot::format::syntax::{Property, Version, float, vector};
 use crate::geometry::common::common_pieces;
-use crate::geometry::{Compound, Point, Primitive, Shape};
+use crate::geometry::{Compound, Point, Shape};
 use crate::hitboxes::FrameEntry;
 use crate::sorting::Sorting;
 
@@ -26,61 +28,42 @@ struct Role {
 }
 
 /// A frame's colliders in one animation, placed about the origin.
-pub(crate) struct Colliders(Vec<(Role, Collider)>);
+pub(crate) struct Colliders(Vec<(Role, PlacedCollider)>);
 
 impl Colliders {
     /// For each of the `frames` of one animation, those of the hitbox with this name, or with `None`
     /// of the first.
-    pub(crate) fn of_animation(
-        frames: &[&FrameEntry],
-        name: Option<&str>,
-        version: Version,
-    ) -> Vec<Self> {
-        let hitboxes: Vec<&[Shape]> = frames.iter().map(|entry| shapes_of(entry, name)).collect();
+    pub(crate) fn of_animation(frames: &[&FrameEntry], name: Option<&str>) -> Vec<Self> {
+        let hitboxes = frames
+            .iter()
+            .map(|entry| entry.shapes_of(name))
+            .collect_vec();
         let core = core_of(frames, &hitboxes);
         let of_frame = |(entry, shapes): (&&FrameEntry, &[Shape])| {
-            let with_role = |collider: Collider, is_core: bool| {
-                (
-                    Role {
-                        class: collider.class,
-                        is_core,
-                    },
-                    collider,
-                )
-            };
+            let own = shapes.iter().map(|shape| (shape, entry.origin, false));
+            let core = core.iter().filter(|_| !shapes.is_empty());
             let mut all = Vec::new();
-            for mut collider in shapes
-                .iter()
-                .flat_map(|shape| colliders(shape, entry.origin, version))
+            for (shape, origin, is_core) in
+                own.chain(core.map(|piece| (piece, Point::default(), true)))
             {
-                collider.center = collider.center - entry.origin;
-                all.push(with_role(collider, false));
-            }
-            for piece in core.iter().filter(|_| !shapes.is_empty()) {
-                let collider =
-                    primitive(Primitive::Convex(piece.clone()), Point::default(), version);
-                all.push(with_role(collider, true));
+                for placed in PlacedCollider::all_for(shape, origin) {
+                    let class = placed.collider.godot_class();
+                    all.push((Role { class, is_core }, placed));
+                }
             }
             Self(all)
         };
         frames.iter().zip(hitboxes).map(of_frame).collect()
     }
 
-    fn in_role(&self, role: Role) -> impl Iterator<Item = &Collider> {
-        self.0
-            .iter()
-            .filter(move |(own, _)| *own == role)
-            .map(|(_, collider)| collider)
+    fn in_role(&self, role: Role) -> impl Iterator<Item = &PlacedCollider> {
+        let found = self.0.iter().filter(move |(own, _)| *own == role);
+        found.map(|(_, collider)| collider)
     }
 }
 
-fn shapes_of<'a>(entry: &'a FrameEntry, name: Option<&str>) -> &'a [Shape] {
-    let hitbox = name.map_or(Some(&entry.hitbox), |name| entry.boxes.get(name));
-    hitbox.map_or(&[], Compound::shapes)
-}
-
 /// About the origin. It is empty if no body could pass between pieces.
-fn core_of(frames: &[&FrameEntry], hitboxes: &[&[Shape]]) -> Vec<Vec<Point>> {
+fn core_of(frames: &[&FrameEntry], hitboxes: &[&[Shape]]) -> Vec<Shape> {
     let mut shapes: Vec<Shape> = Vec::new();
     for (entry, hitbox) in frames.iter().zip(hitboxes) {
         // The core must lie within every frame's hitbox, whatever its kind.
@@ -94,7 +77,8 @@ fn core_of(frames: &[&FrameEntry], hitboxes: &[&[Shape]]) -> Vec<Vec<Point>> {
     if shapes.len() < 2 || !has_seams {
         return Vec::new();
     }
-    common_pieces(&Vec::from_iter(&shapes))
+    let pieces = common_pieces(&Vec::from_iter(&shapes));
+    pieces.into_iter().map(Shape::ring).collect()
 }
 
 /// One shape node.
@@ -103,7 +87,7 @@ pub(crate) struct Slot {
     /// Its place among the nodes of its role.
     place: usize,
     /// What it holds while it is off, since Godot warns of a node without a shape.
-    idle: Collider,
+    idle: PlacedCollider,
 }
 
 impl Slot {
@@ -111,16 +95,10 @@ impl Slot {
     pub(crate) fn for_all<'a>(steps: impl Iterator<Item = &'a Colliders>) -> Vec<Self> {
         let mut slots: Vec<Self> = Vec::new();
         for step in steps {
-            let mut roles: Vec<Role> = step.0.iter().map(|&(role, _)| role).collect();
-            roles.dedup();
-            for role in roles {
+            for role in step.0.iter().map(|&(role, _)| role).dedup() {
                 let present = slots.iter().filter(|slot| slot.role == role).count();
-                for (place, collider) in step.in_role(role).enumerate().skip(present) {
-                    slots.push(Self {
-                        role,
-                        place,
-                        idle: collider.clone(),
-                    });
+                for (place, idle) in step.in_role(role).cloned().enumerate().skip(present) {
+                    slots.push(Self { role, place, idle });
                 }
             }
         }
@@ -133,7 +111,7 @@ impl Slot {
     }
 
     /// The node's properties at one step, its shape's included.
-    pub(crate) fn properties(&self, step: &Colliders) -> Vec<Property> {
+    pub(crate) fn properties(&self, step: &Colliders, version: Version) -> Vec<Property> {
         let own = step.in_role(self.role).nth(self.place);
         let held = own.or_else(|| step.in_role(self.role).next());
         let collider = held.unwrap_or(&self.idle);
@@ -141,7 +119,7 @@ impl Slot {
             Property::new("position", vector(collider.center)),
             Property::new("rotation", float(collider.rotation)),
         ];
-        for Property { name, value } in &collider.dimensions {
+        for Property { name, value } in collider.collider.godot_properties(version) {
             properties.push(Property::new(format!("{OF_SHAPE}{name}"), value));
         }
         properties.push(Property::new("disabled", held.is_none().to_string()));

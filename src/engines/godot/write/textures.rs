@@ -33,7 +33,7 @@ pub(crate) fn find_or_make(
     output: &mut Output,
 ) -> Result<Vec<TextureRegion>> {
     let as_stored = |frame: &Frame| TextureRegion {
-        image: frame.image.as_ref().unwrap_or(&frame.file).to_path_buf(),
+        image: frame.image_file().to_path_buf(),
         region: frame.region,
         turn: frame.turn,
         content: frame.content.into(),

@@ -1,89 +1,62 @@
 //! The physics polygons of one tile in a `TileSetAtlasSource`.
 
-use super::super::document::Block;
-use super::super::read::parser;
-use super::syntax::call;
+use itertools::Itertools;
+
+use crate::engines::godot::format::document::Block;
+use crate::engines::godot::format::parser;
+use crate::engines::godot::format::syntax::{Version, point_array};
 use crate::geometry::Point;
 
 /// One physics layer of one tile.
 pub(crate) struct TileLayer {
     /// Such as `3:2/0`.
     pub(crate) tile: String,
-    pub(crate) layer: usize,
+    /// What the names of its polygons' properties start with.
+    prefix: String,
 }
 
 impl TileLayer {
-    fn prefix(&self) -> String {
-        format!("{}/physics_layer_{}/polygon_", self.tile, self.layer)
+    pub(crate) fn new(tile: &str, layer: usize) -> Self {
+        Self {
+            tile: tile.into(),
+            prefix: format!("{tile}/physics_layer_{layer}/polygon"),
+        }
     }
 
-    /// Each polygon's points, as they are written.
-    pub(crate) fn read(&self, source: &Block) -> Vec<String> {
-        let prefix = self.prefix();
-        let own = source
-            .lines
-            .iter()
-            .filter(|line| line.name.starts_with(&prefix) && line.name.ends_with("/points"));
-        let has_points =
-            |value: &String| parser::numbers(value).is_none_or(|numbers| !numbers.is_empty());
-        own.map(|line| line.value.clone())
-            .filter(has_points)
-            .collect()
+    pub(crate) fn read(&self, source: &Block) -> Vec<Vec<Point>> {
+        let own = source.under(&self.prefix);
+        let written = own.filter(|(name, _)| name.ends_with("/points"));
+        let polygons = written.map(|(_, value)| parser::points(value));
+        polygons.filter(|points| !points.is_empty()).collect()
     }
 
     /// Replaces its polygons. Each takes the settings of the first old one, such as `one_way`.
-    pub(crate) fn write(&self, source: &mut Block, polygons: &[String]) {
-        let prefix = self.prefix();
+    pub(crate) fn write(&self, source: &mut Block, polygons: &[Vec<Point>]) {
+        let prefix = format!("{}_", self.prefix);
         let first = format!("{prefix}0/");
-        let settings = source.lines.iter().filter_map(|line| {
-            Some((
-                line.name.strip_prefix(&first)?.to_string(),
-                line.value.clone(),
-            ))
-        });
-        let settings: Vec<(String, String)> =
-            settings.filter(|(name, _)| name != "points").collect();
+        let owned = |(name, value): (&str, &str)| (name.to_string(), value.to_string());
+        let mut settings = source.under(&first).map(owned).collect_vec();
+        settings.retain(|(name, _)| name != "points");
         let old_count = self.read(source).len();
-        let number_in = |name: &str| {
-            name.strip_prefix(&prefix)?
-                .split('/')
-                .next()?
-                .parse::<usize>()
-                .ok()
+        let is_spare = |name: &str| {
+            let (number, _) = name.strip_prefix(&prefix)?.split_once('/')?;
+            Some(number.parse::<usize>().ok()? >= polygons.len())
         };
         source
             .lines
-            .retain(|line| number_in(&line.name).is_none_or(|number| number < polygons.len()));
-        source.remove(&format!(
-            "{}/physics_layer_{}/polygons_count",
-            self.tile, self.layer
-        ));
+            .retain(|line| is_spare(&line.name) != Some(true));
+        source.remove(&format!("{}s_count", self.prefix));
+        let below = format!("{}/", self.tile);
+        let is_of_tile = |name: &str| name == self.tile || name.starts_with(&below);
         for (number, points) in polygons.iter().enumerate() {
-            let inherited = settings
-                .iter()
-                .filter(|_| number >= old_count)
-                .map(|(name, value)| (name.as_str(), value));
-            for (name, value) in [("points", points)].into_iter().chain(inherited) {
+            let points = point_array(points, Version::Godot4);
+            let inherited = settings.iter().filter(|_| number >= old_count);
+            for (name, value) in [("points".into(), points)].iter().chain(inherited) {
                 // A tile must be made before it is given anything.
-                let is_of_tile = |name: &str| {
-                    name.strip_prefix(&self.tile)
-                        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-                };
                 let last = source.lines.iter().rposition(|line| is_of_tile(&line.name));
-                source.set_at(
-                    last.map_or(source.lines.len(), |last| last + 1),
-                    &format!("{prefix}{number}/{name}"),
-                    value,
-                );
+                let place = last.map_or(source.lines.len(), |last| last + 1);
+                source.set_at(place, &format!("{prefix}{number}/{name}"), value);
             }
         }
     }
-}
-
-/// A polygon as Godot writes it.
-pub(crate) fn written(points: impl IntoIterator<Item = Point>) -> String {
-    call(
-        "PackedVector2Array",
-        points.into_iter().flat_map(<[f64; 2]>::from),
-    )
 }

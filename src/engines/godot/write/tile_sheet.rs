@@ -8,11 +8,12 @@ use image::{RgbaImage, imageops};
 use super::folders::Folders;
 use super::textures::NEW_IMAGE_EXTENSION;
 use crate::engines::writer::{File, FreePaths, Output, Subject};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::files::paths;
 use crate::geometry::Point;
 use crate::limits;
-use crate::source::Grid;
+use crate::mask::Region;
+use crate::source::{Frame, Grid};
 
 /// A column and a row.
 pub(super) type Cell = [u32; 2];
@@ -35,13 +36,10 @@ impl TileSheet {
         output: &mut Output,
     ) -> Result<Self> {
         let frames = &subject.art.frames;
-        let sizes = || frames.iter().map(|frame| frame.mask.size());
-        let cell = [
-            sizes().map(|(width, _)| width).max(),
-            sizes().map(|(_, height)| height).max(),
-        ]
-        .map(|side| side.unwrap_or(1).max(1));
-        let own_grid = subject.art.layout.as_ref().and_then(|layout| layout.grid);
+        let canvases = frames.iter().map(Frame::canvas);
+        let largest = canvases.fold(Region::whole((1, 1)), Region::union);
+        let cell = [largest.w, largest.h];
+        let own_grid = subject.art.grid();
         let columns = own_grid
             .map(|grid| grid.columns)
             .or(taken.iter().map(|&[column, _]| column + 1).max())
@@ -71,7 +69,7 @@ impl TileSheet {
             margin: [0; 2],
             spacing: [0; 2],
         };
-        let own_image = frames[0].image.as_ref().unwrap_or(&frames[0].file);
+        let own_image = frames[0].image_file();
         let is_cut_plainly =
             own_grid.is_some() || (frames.len() == 1 && frames[0].is_plain_image());
         if is_cut_plainly
@@ -85,31 +83,19 @@ impl TileSheet {
             });
         }
 
-        let [width, height] = [
-            u64::from(columns) * u64::from(cell[0]),
-            u64::from(rows) * u64::from(cell[1]),
-        ];
-        limits::check_pixels(
-            "the sheet of its tiles",
-            width,
-            height,
-            frames[0].options.pixel_limit(),
-        )
-        .map_err(|error| error.in_file(&subject.art.file))?;
-        let image = free_paths.take(
-            &paths::folder_of(path).join(paths::stem(&subject.art.file)),
-            NEW_IMAGE_EXTENSION,
-        );
+        let width = u64::from(columns) * u64::from(cell[0]);
+        let height = u64::from(rows) * u64::from(cell[1]);
+        let limit = frames[0].options.pixel_limit();
+        limits::check_pixels("the sheet of its tiles", width, height, limit)
+            .in_file(&subject.art.file)?;
+        let stem = paths::folder_of(path).join(paths::stem(&subject.art.file));
+        let image = free_paths.take(&stem, NEW_IMAGE_EXTENSION);
         let sheet = Self { image, grid, cells };
         let mut pixels = RgbaImage::new(width as u32, height as u32);
         for (frame, &[column, row]) in frames.iter().zip(&sheet.cells) {
             let [left, top] = sheet.corner_for(frame.mask.size());
-            imageops::replace(
-                &mut pixels,
-                &frame.picture(frame.canvas()),
-                (column * cell[0] + left).into(),
-                (row * cell[1] + top).into(),
-            );
+            let [x, y] = [column * cell[0] + left, row * cell[1] + top].map(i64::from);
+            imageops::replace(&mut pixels, &frame.picture(frame.canvas()), x, y);
         }
         output.files.push(File::image(sheet.image.clone(), &pixels));
         Ok(sheet)

@@ -6,18 +6,20 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::super::document::{Block, Document};
-use super::super::read::parser;
+use itertools::Itertools;
+
 use super::folders::Folders;
 use super::parts::{marks_of, set_marks};
-use super::syntax::{call, dictionary, string};
-use super::tile_polygons::{TileLayer, written};
+use super::tile_polygons::TileLayer;
 use super::tile_sheet::{Cell, TileSheet};
-use crate::engines::writer::mark::{Part, State, art_in, art_summary, is_mark_of, mark_of};
-use crate::engines::writer::{File, FreePaths, Job, Output, Subject};
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::engines::godot::format::document::{Block, Document};
+use crate::engines::godot::format::parser;
+use crate::engines::godot::format::syntax::{Version, call, dictionary, point_array, string};
+use crate::engines::writer::mark::{State, art_in, art_summary, is_mark_of, mark_of};
+use crate::engines::writer::{Earlier, File, FreePaths, Job, Output, Subject};
+use crate::error::{Error, Result, Warning};
 use crate::files::paths;
-use crate::geometry::{CURVE_STEPS, Compound, Point};
+use crate::geometry::{Affine, CURVE_STEPS, Point, Shape};
 use crate::hitboxes::FrameEntry;
 use crate::source::Frame;
 
@@ -25,6 +27,9 @@ const EXTENSION: &str = "tres";
 const EMPTY_SET: &str = "[gd_resource type=\"TileSet\" format=3]\n\n[resource]\n";
 /// The metadata in which the set remembers each source's id, even once the source is gone.
 const IDS: &str = "source_ids";
+
+/// A hitbox's name, unless it is the first, and its physics layer.
+type Layer = (Option<String>, usize);
 
 struct TileSet<'a> {
     job: &'a Job<'a>,
@@ -47,8 +52,7 @@ pub(crate) fn write(
 ) -> Result<()> {
     let path = output_path(job, subjects, free_paths)?;
     if job.unread.has_errors() && path.exists() {
-        let warning = Warning::new(
-            WarningKind::Output,
+        let warning = Warning::output(
             &path,
             "it was left as it is, since some art could not be read",
         );
@@ -75,13 +79,9 @@ pub(crate) fn write(
             .with_fix("restore the file")
             .in_file(&path));
     }
-    let had_marks = document
-        .blocks
-        .iter()
-        .any(|block| !marks_of(block).is_empty());
-    let is_untouched = earlier
-        .as_ref()
-        .is_some_and(|earlier| earlier.is_untouched());
+    let mut blocks = document.blocks.iter();
+    let had_marks = blocks.any(|block| !marks_of(block).is_empty());
+    let is_untouched = earlier.as_ref().is_some_and(Earlier::is_untouched);
     let mut set = TileSet {
         job,
         path: &path,
@@ -91,44 +91,33 @@ pub(crate) fn write(
         layers: BTreeMap::new(),
         states: Vec::new(),
     };
-    let members = parser::members(set.root().metadata(IDS).unwrap_or_default()).into_iter();
-    set.ids = members
-        .filter_map(|(name, id)| Some((name, id.parse::<u16>().ok()?.into())))
-        .collect();
-    set.add_layers(subjects);
+    set.ids = ids_in(set.root());
+    set.add_layers(subjects, had_marks);
     let ids = set.assign_ids(subjects);
     for (&subject, &id) in subjects.iter().zip(&ids) {
         set.write_source(subject, id, free_paths, output)?;
     }
     set.remove_sources_other_than(&ids);
     job.report(&path, &set.states, output);
-    let has_edits = set
-        .states
-        .iter()
-        .any(|(state, ..)| *state != State::Current);
+    let is_current = set.states.iter().all(|part| part.0 == State::Current);
     let text = set.finish();
     output.files.push(match earlier {
         None => File::text(path, text),
         // Marks alone are no reason to touch a file.
-        Some(earlier)
-            if !had_marks
-                && !has_edits
-                && without_metadata(&text) == without_metadata(&earlier.text) =>
-        {
-            earlier.changed_to(earlier.text.clone())
+        Some(old) if !had_marks && is_current && values_in(&text)? == values_in(&old.text)? => {
+            old.changed_to(old.text.clone())
         }
-        Some(earlier) => earlier.changed_to(text),
+        Some(old) => old.changed_to(text),
     });
     Ok(())
 }
 
-fn without_metadata(text: &str) -> Vec<(&str, &str)> {
-    let properties = parser::sections(text)
-        .into_iter()
-        .flat_map(|section| section.properties);
-    properties
-        .filter(|(name, _)| !name.starts_with("metadata/"))
-        .collect()
+/// Every property but the metadata.
+fn values_in(text: &str) -> Result<Vec<(String, String)>> {
+    let blocks = Document::parse(text)?.blocks.into_iter();
+    let lines = blocks.flat_map(|block| block.lines);
+    let values = lines.filter(|line| !line.name.starts_with("metadata/"));
+    Ok(values.map(|line| (line.name, line.value)).collect())
 }
 
 fn output_path(job: &Job, subjects: &[&Subject], free_paths: &mut FreePaths) -> Result<PathBuf> {
@@ -158,14 +147,13 @@ impl<'a> TileSet<'a> {
 
     fn root_mut(&mut self) -> &mut Block {
         let last = self.document.blocks.len() - 1;
-        &mut self.document.blocks[last]
+        &mut self.document[last]
     }
 
     /// The place of the source with this id.
     fn source(&self, id: u32) -> Option<usize> {
-        self.document
-            .resource(self.root().get(&format!("sources/{id}"))?)
-            .filter(|&place| self.document.blocks[place].tag == "sub_resource")
+        let reference = self.root().get(&format!("sources/{id}"))?;
+        self.document.sub_resource(reference)
     }
 
     fn name_of(&self, art: &Path) -> String {
@@ -173,21 +161,13 @@ impl<'a> TileSet<'a> {
     }
 
     /// Each further hitbox has a physics layer, and at first a collision layer, of its own.
-    fn add_layers(&mut self, subjects: &[&Subject]) {
+    fn add_layers(&mut self, subjects: &[&Subject], has_marks: bool) {
         let known = marks_of(self.root()).into_iter();
         self.layers = known
             .filter_map(|(name, layer)| Some((name, layer.parse().ok()?)))
             .collect();
-        let has_layer = |root: &Block, layer: usize| {
-            root.lines
-                .iter()
-                .any(|line| line.name.starts_with(&format!("physics_layer_{layer}/")))
-        };
-        let has_marks = self
-            .document
-            .blocks
-            .iter()
-            .any(|block| !marks_of(block).is_empty());
+        let has_layer =
+            |root: &Block, layer: usize| root.under(&format!("physics_layer_{layer}/")).count() > 0;
         let entries = subjects.iter().flat_map(|subject| &subject.sprite.frames);
         for name in BTreeSet::from_iter(entries.flat_map(|entry| entry.boxes.keys())) {
             let is_free = |&layer: &usize| {
@@ -200,76 +180,48 @@ impl<'a> TileSet<'a> {
         for layer in BTreeSet::from_iter(self.layers.values().copied().chain([0])) {
             if !has_layer(self.root(), layer) {
                 let root = self.root_mut();
-                let place = root
-                    .lines
-                    .iter()
-                    .position(|line| line.name.starts_with("sources/"))
-                    .unwrap_or(root.lines.len());
-                root.set_at(
-                    place,
-                    &format!("physics_layer_{layer}/collision_layer"),
-                    &(1u32 << layer.min(31)).to_string(),
-                );
+                let place = root.place_of(|name| name.starts_with("sources/"));
+                let name = format!("physics_layer_{layer}/collision_layer");
+                root.set_at(place, &name, &(1u32 << layer.min(31)).to_string());
             }
         }
     }
 
     /// A source follows its art when that is moved or renamed.
     fn assign_ids(&mut self, subjects: &[&Subject]) -> Vec<u32> {
-        let names: Vec<String> = subjects
-            .iter()
-            .map(|subject| self.name_of(&subject.art.file))
-            .collect();
-        let former_name = |subject: &&Subject| {
-            let moved = subject.art.frames.iter().find_map(|frame| {
-                self.job
-                    .past(frame)
-                    .former
-                    .filter(|(file, _)| *file != paths::tidy(&frame.file))
-            });
-            moved.map(|(file, _)| self.name_of(&file))
+        let mut ids = Vec::new();
+        for subject in subjects {
+            let former_file = |frame: &Frame| {
+                let (file, _) = self.job.past(frame).former?;
+                (file != paths::tidy(&frame.file)).then_some(file)
+            };
+            let moved = subject.art.frames.iter().find_map(former_file);
+            ids.push(moved.and_then(|file| self.ids.remove(&self.name_of(&file))));
+        }
+        for (id, subject) in ids.iter_mut().zip(subjects) {
+            *id = id.or_else(|| self.ids.remove(&self.name_of(&subject.art.file)));
+        }
+        for (id, subject) in ids.iter_mut().zip(subjects) {
+            *id = id.or_else(|| self.ids.remove(&self.source_of_lost_art(subject)?));
+        }
+        let in_use = self.root().under("sources/");
+        let mut taken: Vec<u32> = in_use.filter_map(|(id, _)| id.parse().ok()).collect();
+        taken.extend(self.ids.values().chain(ids.iter().flatten()));
+        let mut free = taken.iter().max().map_or(0, |highest| highest + 1)..;
+        let assign = |(id, subject): (Option<u32>, &&Subject)| {
+            let id = id.or_else(|| free.next()).unwrap_or_default();
+            self.ids.insert(self.name_of(&subject.art.file), id);
+            id
         };
-        let former_names: Vec<Option<String>> = subjects.iter().map(former_name).collect();
-        let mut ids: Vec<Option<u32>> = former_names
-            .iter()
-            .map(|name| self.ids.remove(name.as_ref()?))
-            .collect();
-        for (id, name) in ids.iter_mut().zip(&names) {
-            *id = id.or_else(|| self.ids.remove(name));
-        }
-        for (id, subject) in ids.iter_mut().zip(subjects).filter(|(id, _)| id.is_none()) {
-            *id = self
-                .source_of_lost_art(subject)
-                .and_then(|name| self.ids.remove(&name));
-        }
-        let in_use = self
-            .root()
-            .lines
-            .iter()
-            .filter_map(|line| line.name.strip_prefix("sources/")?.parse::<u32>().ok());
-        let mut free = in_use
-            .chain(self.ids.values().copied())
-            .chain(ids.iter().flatten().copied())
-            .max()
-            .map_or(0, |highest| highest + 1)..;
-        let ids: Vec<u32> = ids
-            .into_iter()
-            .map(|id| id.or_else(|| free.next()).unwrap_or_default())
-            .collect();
-        self.ids.extend(names.into_iter().zip(ids.iter().copied()));
-        ids
+        ids.into_iter().zip(subjects).map(assign).collect()
     }
 
     /// The name of a source whose art is gone, and that had the tiles of `subject`.
     fn source_of_lost_art(&self, subject: &Subject) -> Option<String> {
-        let tiles: HashSet<String> = subject
-            .art
-            .frames
-            .iter()
-            .map(|frame| art_summary([frame]))
-            .collect();
+        let frames = subject.art.frames.iter();
+        let tiles: HashSet<String> = frames.map(|frame| art_summary([frame])).collect();
         let had_them = |id: u32| {
-            let marks = marks_of(&self.document.blocks[self.source(id)?]);
+            let marks = marks_of(&self.document[self.source(id)?]);
             let is_among_them =
                 |mark: &String| art_in(split_mark(mark).0).is_some_and(|art| tiles.contains(art));
             Some(!marks.is_empty() && marks.values().all(is_among_them))
@@ -293,50 +245,32 @@ impl<'a> TileSet<'a> {
             self.root_mut().set(&format!("sources/{id}"), &reference);
         }
         let place = |set: &Self| set.source(id).unwrap_or_default();
-        let known = self.known_cells(subject, &self.document.blocks[place(self)]);
+        let known = self.known_cells(subject, &self.document[place(self)]);
         let sheet = TileSheet::new(subject, known, self.path, free_paths, output)?;
         let texture = self
             .document
             .texture(&Folders::default().resource_path(&sheet.image, self.path));
-        let is_first = self
-            .root()
-            .lines
-            .iter()
-            .filter(|line| line.name.starts_with("sources/"))
-            .count()
-            == 1;
+        let is_first = self.root().under("sources/").count() == 1;
         let place = place(self);
-        if is_first && self.document.blocks[place].lines.is_empty() {
+        if is_first && self.document[place].lines.is_empty() {
             self.root_mut()
                 .set_at(0, "tile_size", &whole_vector(sheet.grid.cell));
         }
         let name = string(&self.name_of(&subject.art.file));
-        let source = &mut self.document.blocks[place];
+        let source = &mut self.document[place];
+        let [none, usual] = [[0; 2], [16; 2]].map(whole_vector);
         let settings = [
-            ("resource_name", name, String::new()),
-            ("texture", texture, String::new()),
-            (
-                "margins",
-                whole_vector(sheet.grid.margin),
-                whole_vector([0; 2]),
-            ),
-            (
-                "separation",
-                whole_vector(sheet.grid.spacing),
-                whole_vector([0; 2]),
-            ),
-            (
-                "texture_region_size",
-                whole_vector(sheet.grid.cell),
-                whole_vector([16; 2]),
-            ),
+            ("resource_name", name, ""),
+            ("texture", texture, ""),
+            ("margins", whole_vector(sheet.grid.margin), &none),
+            ("separation", whole_vector(sheet.grid.spacing), &none),
+            ("texture_region_size", whole_vector(sheet.grid.cell), &usual),
         ];
         // The editor leaves out a setting that has its default. The tiles must come after them all.
         let is_new = source.lines.is_empty();
         for (property, value, default) in settings {
-            if is_new || source.get(property).unwrap_or(&default) != value {
-                let first_tile = source.lines.iter().position(|line| line.name.contains(':'));
-                source.set_at(first_tile.unwrap_or(source.lines.len()), property, &value);
+            if is_new || source.get(property).unwrap_or(default) != value {
+                source.set_at(source.place_of(|name| name.contains(':')), property, &value);
             }
         }
         self.write_tiles(subject, &sheet, place);
@@ -350,10 +284,7 @@ impl<'a> TileSet<'a> {
             .iter()
             .filter_map(|(cell, mark)| Some((split_mark(mark).1, parse_cell(cell)?)))
             .collect();
-        let tiles = source
-            .lines
-            .iter()
-            .filter_map(|line| parse_cell(line.name.strip_suffix("/0")?));
+        let tiles = cells_in(source).filter_map(parse_cell);
         let taken: HashSet<Cell> = tiles.chain(by_name.values().copied()).collect();
         let columns = taken
             .iter()
@@ -364,11 +295,11 @@ impl<'a> TileSet<'a> {
             let past = self.job.past(frame);
             if marks.is_empty() {
                 // Without marks, the frames lie row by row in their order.
-                let index = past.entry.map(|entry| entry.index).or(self
-                    .job
-                    .history
-                    .is_none()
-                    .then_some(frame.index))? as u32;
+                let index = match (past.entry, self.job.history) {
+                    (Some(entry), _) => entry.index as u32,
+                    (None, None) => frame.index as u32,
+                    (None, Some(_)) => return None,
+                };
                 return Some([index % columns, index / columns])
                     .filter(|cell| taken.contains(cell));
             }
@@ -382,28 +313,10 @@ impl<'a> TileSet<'a> {
 
     /// A tile for each frame that has art or a hitbox, and its polygons.
     fn write_tiles(&mut self, subject: &'a Subject, sheet: &TileSheet, place: usize) {
-        let layers: Vec<(Option<&str>, usize)> = [(None, 0)]
-            .into_iter()
-            .chain(
-                self.layers
-                    .iter()
-                    .map(|(name, &layer)| (Some(name.as_str()), layer)),
-            )
-            .collect();
-        let source = &mut self.document.blocks[place];
+        let layers = self.all_layers();
+        let source = &mut self.document[place];
         let mut marks = marks_of(source);
         let had_marks = !marks.is_empty();
-        let on_tile = |cell: &str, layer: usize| TileLayer {
-            tile: format!("{cell}/0"),
-            layer,
-        };
-        let found_in = |source: &Block, cell: &str| {
-            described(
-                layers
-                    .iter()
-                    .map(|&(_, layer)| on_tile(cell, layer).read(source)),
-            )
-        };
         let mut written_cells = HashSet::new();
         for ((frame, entry), &[column, row]) in subject.frames().zip(&sheet.cells) {
             let cell = format!("{column}:{row}");
@@ -412,14 +325,13 @@ impl<'a> TileSet<'a> {
             }
             written_cells.insert(cell.clone());
             let polygons_of = |entry: &FrameEntry| {
-                Vec::from_iter(
-                    layers
-                        .iter()
-                        .map(|&(name, _)| polygons(entry, name, sheet.center_for(entry.size))),
-                )
+                let center = sheet.center_for(entry.size);
+                let of_layer =
+                    |(name, _): &Layer| polygons(entry.shapes_of(name.as_deref()), center);
+                layers.iter().map(of_layer).collect_vec()
             };
             let fresh = polygons_of(entry);
-            let found = found_in(source, &cell);
+            let found = found_in(source, &cell, &layers);
             let is_tile = source.get(&format!("{cell}/0")).is_some();
             let mark = match marks.get(&cell) {
                 // The user has removed the tile.
@@ -438,41 +350,25 @@ impl<'a> TileSet<'a> {
                     .filter(|_| is_tile && !had_marks)
                     .map(|before| mark_of(&described(polygons_of(&before)), "")),
             };
-            let part = Part {
-                found: &found,
-                mark: mark.as_deref(),
-                fresh: &described(fresh.clone()),
-                art: &art_summary([frame]),
-            };
-            let (state, mark) = part.judge(self.job.intent(self.path, [frame]));
+            let values = [&*found, &described(fresh.clone())];
+            let (state, mark) = self.job.judge(self.path, frame, values, mark);
             source.set(&format!("{cell}/0"), "0");
-            for (&(_, layer), polygons) in layers.iter().zip(&fresh).filter(|_| state.is_written())
-            {
-                on_tile(&cell, layer).write(source, polygons);
+            for ((_, layer), polygons) in layers.iter().zip(&fresh).filter(|_| state.is_written()) {
+                TileLayer::new(&format!("{cell}/0"), *layer).write(source, polygons);
             }
             marks.insert(cell, format!("{mark}|{}", frame.name));
             self.states.push((state, frame.name.clone(), &*frame.file));
         }
         // A cell whose art is gone stays reserved, and keeps its tile only if the user has worked on that.
-        let tiles: Vec<String> = source
-            .lines
-            .iter()
-            .filter_map(|line| line.name.strip_suffix("/0"))
-            .map(String::from)
-            .collect();
-        for cell in tiles
-            .into_iter()
-            .filter(|cell| !written_cells.contains(cell))
-        {
+        let gone = cells_in(source).filter(|cell| !written_cells.contains(*cell));
+        for cell in gone.map(String::from).collect_vec() {
             let (mark, name) = marks.get(&cell).map_or(("", ""), |mark| split_mark(mark));
             let is_of_cell = |name: &str| name.starts_with(&format!("{cell}/"));
             let has_only_polygons = source
-                .lines
-                .iter()
-                .filter(|line| is_of_cell(&line.name))
-                .all(|line| line.name.ends_with("/0") || line.name.ends_with("/points"));
+                .names()
+                .all(|name| !is_of_cell(name) || is_tile_or_polygon(name));
             if self.is_untouched
-                || (has_only_polygons && is_mark_of(mark, &found_in(source, &cell)))
+                || (has_only_polygons && is_mark_of(mark, &found_in(source, &cell, &layers)))
             {
                 source.lines.retain(|line| !is_of_cell(&line.name));
                 marks.insert(cell, format!("|{name}"));
@@ -483,67 +379,44 @@ impl<'a> TileSet<'a> {
 
     /// Those of ours whose art is gone, unless the user has worked on them.
     fn remove_sources_other_than(&mut self, kept: &[u32]) {
-        for id in self
-            .ids
-            .values()
-            .copied()
-            .filter(|id| !kept.contains(id))
-            .collect::<Vec<_>>()
-        {
-            let Some(source) = self.source(id).map(|place| &self.document.blocks[place]) else {
+        let layers = self.all_layers();
+        let others = self.ids.values().filter(|id| !kept.contains(id));
+        for id in others.copied().collect_vec() {
+            let Some(source) = self.source(id).map(|place| &self.document[place]) else {
                 continue;
             };
             let is_as_written = |(cell, mark): (&String, &String)| {
-                let layers = [0].into_iter().chain(self.layers.values().copied());
-                let found = described(layers.map(|layer| {
-                    TileLayer {
-                        tile: format!("{cell}/0"),
-                        layer,
-                    }
-                    .read(source)
-                }));
+                let found = found_in(source, cell, &layers);
                 found.is_empty() || is_mark_of(split_mark(mark).0, &found)
             };
             let marks = marks_of(source);
-            let has_only_polygons = source.lines.iter().all(|line| {
-                !line.name.contains(':')
-                    || line.name.ends_with("/0")
-                    || line.name.ends_with("/points")
-            });
-            if self.is_untouched
-                || (has_only_polygons && !marks.is_empty() && marks.iter().all(is_as_written))
-            {
+            let is_ours = |name: &str| !name.contains(':') || is_tile_or_polygon(name);
+            let has_our_shapes = !marks.is_empty() && marks.iter().all(is_as_written);
+            if self.is_untouched || (has_our_shapes && source.names().all(is_ours)) {
                 self.root_mut().remove(&format!("sources/{id}"));
             }
         }
     }
 
+    fn all_layers(&self) -> Vec<Layer> {
+        let mut all = vec![(None, 0)];
+        for (name, &layer) in &self.layers {
+            all.push((Some(name.clone()), layer));
+        }
+        all
+    }
+
     fn finish(mut self) -> String {
-        let ids: Vec<(String, String)> = self
-            .ids
-            .iter()
-            .map(|(name, id)| (name.clone(), id.to_string()))
-            .collect();
-        let found = parser::members(self.root().metadata(IDS).unwrap_or_default()).into_iter();
-        if !BTreeMap::from_iter(found)
-            .into_iter()
-            .eq(ids.iter().map(|(name, id)| (name.clone(), id.as_str())))
-        {
-            let version = self.document.version;
-            self.root_mut().set_metadata(
-                IDS,
-                Some(&dictionary(
-                    ids.iter().map(|(name, id)| (name.as_str(), id.as_str())),
-                )),
-                version,
-            );
+        let root = self.document.blocks.len() - 1;
+        if ids_in(self.root()) != self.ids {
+            let ids = dictionary(&self.ids);
+            self.document.set_metadata(root, IDS, Some(&ids));
         }
         let layers = self
             .layers
             .iter()
             .map(|(name, layer)| (name.clone(), layer.to_string()))
             .collect();
-        let root = self.document.blocks.len() - 1;
         set_marks(&mut self.document, root, &layers);
         self.document.drop_checksum();
         self.document.finish()
@@ -555,6 +428,27 @@ fn split_mark(mark: &str) -> (&str, &str) {
     mark.split_once('|').unwrap_or((mark, ""))
 }
 
+fn ids_in(root: &Block) -> BTreeMap<String, u32> {
+    let members = parser::members(root.metadata(IDS).unwrap_or_default());
+    let parsed = |(name, id): (String, &str)| Some((name, id.parse::<u16>().ok()?.into()));
+    members.into_iter().filter_map(parsed).collect()
+}
+
+/// Those that have a tile.
+fn cells_in(source: &Block) -> impl Iterator<Item = &str> {
+    source.names().filter_map(|name| name.strip_suffix("/0"))
+}
+
+fn is_tile_or_polygon(property: &str) -> bool {
+    property.ends_with("/0") || property.ends_with("/points")
+}
+
+fn found_in(source: &Block, cell: &str, layers: &[Layer]) -> String {
+    let tile = format!("{cell}/0");
+    let read = |(_, layer): &Layer| TileLayer::new(&tile, *layer).read(source);
+    described(layers.iter().map(read))
+}
+
 fn parse_cell(text: &str) -> Option<Cell> {
     let (column, row) = text.split_once(':')?;
     Some([
@@ -564,27 +458,16 @@ fn parse_cell(text: &str) -> Option<Cell> {
 }
 
 /// The polygons of each layer as one text, which is empty if there are none.
-fn described(layers: impl IntoIterator<Item = Vec<String>>) -> String {
-    layers
-        .into_iter()
-        .flatten()
-        .map(|polygon| polygon + " ")
-        .collect()
+fn described(layers: impl IntoIterator<Item = Vec<Vec<Point>>>) -> String {
+    let written = |points: Vec<Point>| point_array(&points, Version::Godot4) + " ";
+    layers.into_iter().flatten().map(written).collect()
 }
 
-/// Those of the hitbox with this name, or of the first, about `center`.
-fn polygons(entry: &FrameEntry, name: Option<&str>, center: Point) -> Vec<String> {
-    let hitbox = name.map_or(Some(&entry.hitbox), |name| entry.boxes.get(name));
-    let parts = hitbox.into_iter().flat_map(Compound::parts);
-    parts
-        .map(|part| {
-            written(
-                part.flattened(CURVE_STEPS)
-                    .into_iter()
-                    .map(|corner| corner - center),
-            )
-        })
-        .collect()
+/// Their convex pieces, about `center`.
+fn polygons(shapes: &[Shape], center: Point) -> Vec<Vec<Point>> {
+    let parts = shapes.iter().flat_map(Shape::parts);
+    let rings = parts.map(|part| part.flattened(CURVE_STEPS));
+    Affine::shift(-center).apply_to_rings(rings.collect())
 }
 
 fn whole_vector(pair: [u32; 2]) -> String {

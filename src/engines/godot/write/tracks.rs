@@ -1,11 +1,13 @@
 //! The animations of a scene's player, and their tracks.
 
-use super::super::document::{Block, Document, with_member};
-use super::super::read::parser;
-use super::syntax::{Version, dictionary, string};
+use itertools::Itertools;
+
+use crate::engines::godot::format::document::{Block, Document};
+use crate::engines::godot::format::parser;
+use crate::engines::godot::format::syntax::{Version, dictionary, string};
 
 /// One track of an animation.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Track {
     pub(super) node: String,
     pub(super) property: String,
@@ -15,51 +17,33 @@ pub(super) struct Track {
 
 impl Track {
     pub(super) fn all_in(animation: &Block) -> Vec<Self> {
-        let mut tracks: Vec<Self> = Vec::new();
-        let mut current = None;
-        for line in &animation.lines {
-            let Some((number, field)) = line
-                .name
-                .strip_prefix("tracks/")
-                .and_then(|rest| rest.split_once('/'))
-            else {
-                continue;
-            };
-            if current.replace(number) != Some(number) {
-                tracks.push(Self {
-                    node: String::new(),
-                    property: String::new(),
-                    fields: Vec::new(),
-                });
+        let numbered = |(name, value)| Some((str::split_once(name, '/')?, value));
+        let lines = animation.under("tracks/").filter_map(numbered);
+        let mut tracks = Vec::new();
+        for (_, lines) in &lines.chunk_by(|&((number, _), _)| number) {
+            let mut track = Self::default();
+            for ((_, field), value) in lines {
+                if field == "path"
+                    && let Some((node, property)) = parser::string(value).split_once(':')
+                {
+                    (track.node, track.property) = (node.into(), property.into());
+                }
+                track.fields.push((field.into(), value.into()));
             }
-            let last = tracks.len() - 1;
-            tracks[last].fields.push((field.into(), line.value.clone()));
-            if let ("path", Some((node, property))) =
-                (field, parser::string(&line.value).split_once(':'))
-            {
-                tracks[last].node = node.into();
-                tracks[last].property = property.into();
-            }
+            tracks.push(track);
         }
         tracks
     }
 
     pub(super) fn write_all(tracks: &[Self], animation: &mut Block) {
-        let first = animation
-            .lines
-            .iter()
-            .position(|line| line.name.starts_with("tracks/"));
-        animation
-            .lines
-            .retain(|line| !line.name.starts_with("tracks/"));
-        let fields = tracks
-            .iter()
-            .enumerate()
-            .flat_map(|(number, track)| track.fields.iter().map(move |field| (number, field)));
-        for (place, (number, (field, value))) in
-            (first.unwrap_or(animation.lines.len())..).zip(fields)
-        {
-            animation.set_at(place, &format!("tracks/{number}/{field}"), value);
+        let is_track = |name: &str| name.starts_with("tracks/");
+        let mut place = animation.place_of(is_track);
+        animation.lines.retain(|line| !is_track(&line.name));
+        for (number, track) in tracks.iter().enumerate() {
+            for (field, value) in &track.fields {
+                animation.set_at(place, &format!("tracks/{number}/{field}"), value);
+                place += 1;
+            }
         }
     }
 
@@ -78,46 +62,29 @@ impl Track {
 
     pub(super) fn move_to(&mut self, node: &str) {
         self.node = node.into();
-        self.set(
-            "path",
-            format!("NodePath({})", string(&format!("{node}:{}", self.property))),
-        );
+        let path = string(&format!("{node}:{}", self.property));
+        self.set("path", format!("NodePath({path})"));
     }
 }
 
 /// The place of a player's main library, in Godot 4.
 fn library_of(document: &Document, player: usize) -> Option<usize> {
-    let player = &document.blocks[player];
+    let listed = || parser::member(document[player].get("libraries")?, "");
     // Since 4.6 each library is a property of its own.
-    document.resource(
-        player
-            .get("libraries/")
-            .or_else(|| parser::member(player.get("libraries")?, ""))?,
-    )
+    document.resource(document[player].get("libraries/").or_else(listed)?)
 }
 
 /// The name and the place of each animation that the file itself holds for a player.
 pub(super) fn animations_of(document: &Document, player: usize) -> Vec<(String, usize)> {
     let named: Vec<(String, &str)> = match library_of(document, player) {
-        Some(library) => parser::members(document.blocks[library].get("_data").unwrap_or_default()),
+        Some(library) => parser::members(document[library].get("_data").unwrap_or_default()),
         None => {
-            let lines = document.blocks[player].lines.iter();
-            lines
-                .filter_map(|line| {
-                    Some((
-                        line.name.strip_prefix("anims/")?.into(),
-                        line.value.as_str(),
-                    ))
-                })
-                .collect()
+            let own = document[player].under("anims/");
+            own.map(|(name, value)| (name.into(), value)).collect()
         }
     };
-    let placed = named
-        .into_iter()
-        .filter_map(|(name, value)| Some((name, document.resource(value)?)));
-    placed
-        .filter(|&(_, place)| document.blocks[place].tag == "sub_resource")
-        .collect()
+    let placed = |(name, value)| Some((name, document.sub_resource(value)?));
+    named.into_iter().filter_map(placed).collect()
 }
 
 /// Gives the player at this path an empty animation, and returns its place. `None` if the player's
@@ -126,40 +93,28 @@ pub(super) fn add_animation(document: &mut Document, player: &str, name: &str) -
     if let Version::Godot3 = document.version {
         let (place, reference) = document.add_resource("Animation", None);
         let player = document.node(player)?;
-        document.blocks[player].set(&format!("anims/{name}"), &reference);
+        document[player].set(&format!("anims/{name}"), &reference);
         return Some(place);
     }
     if library_of(document, document.node(player)?).is_none() {
         let (_, reference) = document.add_resource("AnimationLibrary", None);
         let player = document.node(player)?;
-        document.blocks[player].set_at(0, "libraries", &dictionary([("", reference.as_str())]));
+        document[player].set_at(0, "libraries", &dictionary([("", reference.as_str())]));
     }
     let library = library_of(document, document.node(player)?)
-        .filter(|&place| document.blocks[place].tag == "sub_resource")?;
+        .filter(|&place| document[place].tag == "sub_resource")?;
     let (place, reference) = document.add_resource("Animation", Some(library));
-    let library = &mut document.blocks[library + 1];
-    library.set(
-        "_data",
-        &with_member(library.get("_data").unwrap_or("{}"), name, Some(&reference)),
-    );
+    document[library + 1].set_member("_data", name, Some(&reference));
     Some(place)
 }
 
 pub(super) fn remove_animation(document: &mut Document, player: usize, name: &str) {
-    document.blocks[player].remove(&format!("anims/{name}"));
-    if document.blocks[player]
-        .get("autoplay")
-        .map(parser::string)
-        .as_deref()
-        == Some(name)
-    {
-        document.blocks[player].remove("autoplay");
+    document[player].remove(&format!("anims/{name}"));
+    let autoplay = document[player].get("autoplay");
+    if autoplay.is_some_and(|own| parser::string(own) == name) {
+        document[player].remove("autoplay");
     }
     if let Some(library) = library_of(document, player) {
-        let library = &mut document.blocks[library];
-        library.set(
-            "_data",
-            &with_member(library.get("_data").unwrap_or("{}"), name, None),
-        );
+        document[library].set_member("_data", name, None);
     }
 }

@@ -1,5 +1,7 @@
 //! Puts a verdict into words, with the numbers to type into the engine's inspector.
 
+use itertools::Itertools;
+
 use super::suspicion::{Suspicion, Verdict};
 use crate::engines::survey::{Collider, PlaceFields, Placed, SceneAnimation};
 use crate::format::number;
@@ -29,17 +31,12 @@ impl Verdict {
             way(shift.x, ["left", "right"]),
             way(shift.y, ["up", "down"]),
         ];
-        let ways = ways.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-        let numbers = inspector_numbers(
-            placed,
-            shape,
-            better,
-            is_alone
-                && matches!(
-                    self.suspicion,
-                    Suspicion::LeftBehind | Suspicion::TooLarge | Suspicion::Crosswise
-                ),
+        let ways = ways.into_iter().flatten().join(" and ");
+        let is_resized = matches!(
+            self.suspicion,
+            Suspicion::LeftBehind | Suspicion::TooLarge | Suspicion::Crosswise
         );
+        let numbers = inspector_numbers(placed, shape, better, is_alone && is_resized);
         match self.suspicion {
             Suspicion::Shifted => format!("It is shifted {ways} from its art. Try {numbers}."),
             Suspicion::OffArt => format!("It lies off its art, {ways} from the middle. Try {numbers}."),
@@ -56,69 +53,70 @@ impl Verdict {
     }
 }
 
+/// For a shape whose numbers are too many to list, or are in other units.
+const REFIT: &str = "refitting it with export --in-place";
+
+fn pair(point: Point) -> String {
+    format!("({}, {})", number(point.x, 1), number(point.y, 1))
+}
+
 /// What takes the body from the box `now` to the box `better`, for the node of `placed`.
 fn inspector_numbers(placed: &Placed, now: Rect, better: Rect, resizes: bool) -> String {
-    let pair = |point: Point| format!("({}, {})", number(point.x, 1), number(point.y, 1));
-    let moved = placed.shape.bounds().moved(better.center() - now.center());
-    if let PlaceFields::OfSprite(to_parent, position) = placed.fields {
-        let shift = to_parent.apply(now.center()) - to_parent.apply(better.center());
-        return format!(
-            "position {} for the sprite, which moves with the shape",
-            pair(position + shift)
-        );
-    }
-    if let (Collider::Polygon(points), true) = (
-        &placed.collider,
-        resizes || matches!(placed.fields, PlaceFields::Corners),
-    ) {
-        const MAX_LISTED: usize = 8;
-        let stretch = if resizes {
-            Point::new(better.w / now.w, better.h / now.h)
-        } else {
-            Point::new(1.0, 1.0)
-        };
-        let to_better = Affine::scaling(stretch, better.center())
-            * Affine::shift(-now.center())
-            * placed.to_pixels;
-        let from_pixels = match placed.fields {
-            PlaceFields::Corners => placed.pixels_to_parent(),
-            _ => placed.to_pixels.inverse().unwrap_or(Affine::IDENTITY),
-        };
-        let moved = points
-            .iter()
-            .map(|&point| pair((from_pixels * to_better).apply(point)));
-        return match placed.fields {
-            PlaceFields::Position | PlaceFields::Godot3 | PlaceFields::Corners
-                if points.len() <= MAX_LISTED =>
-            {
-                format!("the points {}", Vec::from_iter(moved).join(", "))
-            }
-            _ => "refitting it with export --in-place".into(),
-        };
-    }
-    let to_own = placed.to_pixels.inverse().unwrap_or(placed.to_pixels);
-    let [now, better] = [now, better].map(|rect| to_own.bounds_of(rect));
-    let place = placed.to_parent.apply(better.center() - now.center());
-    let position = match placed.fields {
-        PlaceFields::Offset(scale) => format!(
-            "offset ({}, {})",
-            number(place.x / scale.x, 3),
-            number(place.y / scale.y, 3)
-        ),
-        PlaceFields::Edges => {
+    let to_own = placed.to_pixels.undone();
+    let [own_now, own_better] = [now, better].map(|rect| to_own.bounds_of(rect));
+    let place = placed
+        .to_parent
+        .apply(own_better.center() - own_now.center());
+    match (placed.fields, &placed.collider) {
+        (PlaceFields::OfSprite(to_parent, position), _) => {
+            let shift = to_parent.apply(now.center()) - to_parent.apply(better.center());
+            let position = pair(position + shift);
+            format!("position {position} for the sprite, which moves with the shape")
+        }
+        (PlaceFields::Offset(_) | PlaceFields::Edges, _) if resizes => REFIT.into(),
+        (PlaceFields::Offset(scale), _) => {
+            let Point { x, y } = place.unscaled(scale);
+            format!("offset ({}, {})", number(x, 3), number(y, 3))
+        }
+        (PlaceFields::Edges, _) => {
+            let moved = placed.shape.bounds().moved(better.center() - now.center());
             let edges = [moved.x, moved.y, moved.right() - 1.0, moved.bottom() - 1.0];
             let [left, top, right, bottom] = edges.map(|edge| (edge + 0.5).floor());
             format!("left {left}, top {top}, right {right}, bottom {bottom}")
         }
-        _ => format!("position {}", pair(place)),
-    };
-    let stretch = Point::new(better.w / now.w, better.h / now.h);
-    let is_godot_3 = matches!(placed.fields, PlaceFields::Godot3);
-    let size = match placed.collider {
-        _ if !resizes => return position,
-        _ if matches!(placed.fields, PlaceFields::Offset(_) | PlaceFields::Edges) => {
-            return "refitting it with export --in-place".into();
+        (fields, Collider::Polygon(points))
+            if resizes || matches!(fields, PlaceFields::Corners) =>
+        {
+            const MAX_LISTED: usize = 8;
+            if points.len() > MAX_LISTED {
+                return REFIT.into();
+            }
+            let stretch = if resizes {
+                better.size().unscaled(now.size())
+            } else {
+                Point::ONE
+            };
+            let to_better =
+                Affine::scaling(stretch, better.center()) * Affine::shift(-now.center());
+            let from_pixels = match fields {
+                PlaceFields::Corners => placed.pixels_to_parent(),
+                _ => to_own,
+            };
+            let change = from_pixels * to_better * placed.to_pixels;
+            let mut moved = points.iter().map(|&point| pair(change.apply(point)));
+            format!("the points {}", moved.join(", "))
         }
+        _ if resizes => {
+            let size = new_size(placed, own_better.size().unscaled(own_now.size()));
+            format!("{size} and position {}", pair(place))
+        }
+        _ => format!("position {}", pair(place)),
+    }
+}
+
+fn new_size(placed: &Placed, stretch: Point) -> String {
+    let is_godot_3 = matches!(placed.fields, PlaceFields::Godot3);
+    match placed.collider {
         Collider::Rectangle { size } if is_godot_3 => {
             format!("extents {}", pair(size.scaled(stretch) * 0.5))
         }
@@ -127,22 +125,12 @@ fn inspector_numbers(placed: &Placed, now: Rect, better: Rect, resizes: bool) ->
             format!("radius {}", number(radius * stretch.x.min(stretch.y), 1))
         }
         Collider::Capsule { radius, height } => {
-            let [width, height] = [2.0 * radius * stretch.x, height * stretch.y];
-            let turn = if width > height {
-                "a quarter turn, "
-            } else {
-                ""
-            };
-            format!(
-                "{turn}radius {}, height {}",
-                number(width.min(height) / 2.0, 1),
-                number(
-                    width.max(height) - if is_godot_3 { width.min(height) } else { 0.0 },
-                    1
-                )
-            )
+            let Point { x, y } = Point::new(2.0 * radius, height).scaled(stretch);
+            let turn = if x > y { "a quarter turn, " } else { "" };
+            let caps = if is_godot_3 { x.min(y) } else { 0.0 };
+            let [radius, height] = [x.min(y) / 2.0, x.max(y) - caps].map(|px| number(px, 1));
+            format!("{turn}radius {radius}, height {height}")
         }
-        Collider::Polygon(_) => return position,
-    };
-    format!("{size} and {position}")
+        Collider::Polygon(_) => String::new(),
+    }
 }

@@ -5,20 +5,22 @@ mod suspicion;
 
 use std::path::{Path, PathBuf};
 
+use itertools::iproduct;
 use serde::Serialize;
-pub(crate) use suspicion::Fix;
-pub use suspicion::Suspicion;
+
 use suspicion::Verdict;
 
 use super::{Body, Keyframe, SceneAnimation, SpriteNode};
 use crate::error::Result;
-use crate::files::paths;
-use crate::files::paths::Anchor;
+use crate::files::paths::{self, Anchor};
 use crate::geometry::{Rect, Shape, check_coordinates};
 use crate::hitboxes::{Finding, Status};
 use crate::mask::Region;
 use crate::options::{Gates, Rules};
 use crate::source::Frame;
+
+pub(crate) use suspicion::Fix;
+pub use suspicion::Suspicion;
 
 /// One collision shape of a scene, in one animation of its sprite.
 ///
@@ -87,35 +89,21 @@ pub(crate) struct Auditor<'a> {
 }
 
 impl Auditor<'_> {
-    pub(crate) fn audit(&self, sprite_node: &SpriteNode) -> Result<Vec<NodeAudit>> {
+    pub(crate) fn audit(&self, node: &SpriteNode) -> Result<Vec<NodeAudit>> {
         let mut audits = Vec::new();
-        for body in &sprite_node.bodies {
-            let measured = sprite_node
-                .animations
-                .iter()
-                .map(|animation| self.measure(sprite_node, body, animation));
+        for body in &node.bodies {
+            let measure = |animation| self.measure(node, body, animation);
+            let measured = node.animations.iter().map(measure);
             let measured: Vec<Measured> = measured.collect::<Result<_>>()?;
-            let at_rest = measured[sprite_node.rest].mean_iou;
-            let judge = |(animation, measured): (&SceneAnimation, &Measured)| {
-                suspicion::judge(sprite_node, body, animation, measured.mean_iou / at_rest)
-            };
-            let verdicts: Vec<Option<Verdict>> = sprite_node
-                .animations
-                .iter()
-                .zip(&measured)
-                .map(judge)
-                .collect();
-            for &shape in &body.shapes {
-                for ((animation, measured), verdict) in
-                    sprite_node.animations.iter().zip(&measured).zip(&verdicts)
-                {
-                    audits.extend(self.audit_shape(
-                        sprite_node,
-                        (body, shape),
-                        animation,
-                        (&measured.worst, verdict.as_ref()),
-                    ));
-                }
+            let at_rest = measured[node.rest].mean_iou;
+            let mut judged = Vec::new();
+            for (animation, measured) in node.animations.iter().zip(measured) {
+                let verdict = suspicion::judge(node, body, animation, measured.mean_iou / at_rest);
+                judged.push((animation, measured.worst, verdict));
+            }
+            for (&shape, (animation, worst, verdict)) in iproduct!(&body.shapes, &judged) {
+                let findings = (worst, verdict.as_ref());
+                audits.extend(self.audit_shape(node, (body, shape), animation, findings));
             }
         }
         Ok(audits)
@@ -173,17 +161,11 @@ impl Auditor<'_> {
         body: &Body,
         animation: &SceneAnimation,
     ) -> Result<Measured> {
-        let name = animation
-            .name
-            .clone()
-            .or_else(|| animation.keyframes[0].texture.own_name())
-            .unwrap_or_else(|| paths::stem(animation.keyframes[0].image()));
-
+        let first = &animation.keyframes[0];
+        let name = animation.name.clone().or(first.texture.own_name());
+        let name = name.unwrap_or_else(|| paths::stem(first.image()));
         let measure = |keyframe: &Keyframe| {
-            let shapes: Vec<Shape> = keyframe
-                .shapes_of(body)
-                .map(|placed| placed.shape.clone())
-                .collect();
+            let shapes: Vec<Shape> = keyframe.hitbox_of(body);
             for shape in &shapes {
                 check_coordinates(shape).map_err(|error| error.at_frame(&name))?;
             }
@@ -192,22 +174,15 @@ impl Auditor<'_> {
                 file: sprite_node.scene.clone(),
                 ..Frame::clone(&keyframe.frame)
             };
-            Ok(Finding::measured(frame, &shapes, self.gates))
+            Ok(Finding::measured(frame, &shapes, self.gates, false))
         };
         // An empty frame is a blink, and no fault of the shape's.
         let counts = |keyframe: &&Keyframe| {
             keyframe.shapes_of(body).next().is_some() && !keyframe.frame.mask.is_empty()
         };
-        let findings: Vec<Finding> = animation
-            .keyframes
-            .iter()
-            .filter(counts)
-            .map(measure)
-            .collect::<Result<_>>()?;
-        let shown = findings
-            .iter()
-            .find(|finding| finding.status != Status::Ok)
-            .or(findings.first());
+        let counted = animation.keyframes.iter().filter(counts);
+        let findings: Vec<Finding> = counted.map(measure).collect::<Result<_>>()?;
+        let shown = findings.iter().min_by_key(|each| each.status == Status::Ok);
         let worst = |measure: fn(&Finding) -> Option<f64>, worse: fn(f64, f64) -> f64| {
             findings.iter().filter_map(measure).reduce(worse)
         };

@@ -97,96 +97,61 @@ pub(super) struct Boxes {
     art: Rect,
 }
 
-/// A range along one axis.
-#[derive(Clone, Copy)]
-struct Span {
-    start: f64,
-    end: f64,
-}
-
-impl Span {
-    fn both(rect: Rect) -> [Self; 2] {
-        [
-            Self {
-                start: rect.x,
-                end: rect.right(),
-            },
-            Self {
-                start: rect.y,
-                end: rect.bottom(),
-            },
-        ]
-    }
-
-    fn length(self) -> f64 {
-        self.end - self.start
-    }
-}
-
 impl Boxes {
     /// `None` if the body never meets a frame with art.
     fn of(animation: &SceneAnimation, body: &Body) -> Option<Self> {
-        let shape = animation
-            .keyframes
-            .iter()
-            .find_map(|keyframe| keyframe.bounds_of(body))?;
+        let keyframes = || animation.keyframes.iter();
+        let shape = keyframes().find_map(|keyframe| keyframe.bounds_of(body))?;
         let beside_shape = |keyframe: &Keyframe| {
             let art = Rect::from(keyframe.frame.mask.rect()?);
             Some(art.moved(shape.center() - keyframe.bounds_of(body)?.center()))
         };
-        Some(Self {
-            shape,
-            art: animation
-                .keyframes
-                .iter()
-                .filter_map(beside_shape)
-                .reduce(Rect::union)?,
-        })
+        let art = keyframes().filter_map(beside_shape).reduce(Rect::union)?;
+        Some(Self { shape, art })
     }
 
-    fn axes(self) -> impl Iterator<Item = (Span, Span)> {
-        Span::both(self.shape).into_iter().zip(Span::both(self.art))
+    /// By how much the shape's left, right, top and bottom lie past the art's, to the right or down.
+    fn offsets(self) -> [[f64; 2]; 2] {
+        let Self { shape, art } = self;
+        [
+            [shape.x - art.x, shape.right() - art.right()],
+            [shape.y - art.y, shape.bottom() - art.bottom()],
+        ]
     }
 
-    /// Along x and y: whether it is shifted.
-    fn shifts(self) -> Vec<bool> {
-        self.shifts_by(MIN_SHIFT)
+    /// The widths of the shape and the art, and then their heights.
+    fn lengths(self) -> [(f64, f64); 2] {
+        [(self.shape.w, self.art.w), (self.shape.h, self.art.h)]
     }
 
-    fn shifts_by(self, share: f64) -> Vec<bool> {
-        let is_shifted = |(shape, art): (Span, Span)| {
-            let [near, far] = [shape.start - art.start, shape.end - art.end];
+    /// Along x and y: whether it is shifted by this share of its size.
+    fn shifts(self, share: f64) -> [bool; 2] {
+        [0, 1].map(|axis| {
+            let [near, far] = self.offsets()[axis];
+            let (length, art) = self.lengths()[axis];
             let sticks_out = if near > 0.0 { far } else { -near };
-            let least = if near * far > 0.0 {
-                near.abs().min(far.abs())
-            } else {
-                0.0
-            };
-            let is_part = shape.length() < PART_SIZE * art.length();
-            least >= (share * shape.length()).max(MIN_SHIFT_PX)
-                && (!is_part || sticks_out >= PART_SHIFT * shape.length())
-        };
-        self.axes().map(is_shifted).collect()
+            let is_part = length < PART_SIZE * art;
+            near * far > 0.0
+                && near.abs().min(far.abs()) >= (share * length).max(MIN_SHIFT_PX)
+                && (!is_part || sticks_out >= PART_SHIFT * length)
+        })
     }
 
     /// Whether both its sides are within these shares of the art's.
     fn is_sized_within(self, shares: std::ops::Range<f64>) -> bool {
-        self.axes()
-            .all(|(shape, art)| shares.contains(&(shape.length() / art.length())))
+        let is_within = |(shape, art): (f64, f64)| shares.contains(&(shape / art));
+        self.lengths().into_iter().all(is_within)
     }
 
     /// By what share of its size the shape sticks out at the left, the right, the top and the bottom.
     fn overhangs(self) -> impl Iterator<Item = f64> {
-        let both_ends = |(shape, art): (Span, Span)| {
-            [art.start - shape.start, shape.end - art.end].map(|px| px.max(0.0) / shape.length())
-        };
-        self.axes().flat_map(both_ends)
+        let axes = self.offsets().into_iter().zip(self.lengths());
+        axes.flat_map(|([near, far], (length, _))| [-near, far].map(|px| px.max(0.0) / length))
     }
 
     fn is_too_large(self) -> bool {
-        self.axes().all(|(shape, art)| {
-            shape.length() >= (TOO_LARGE * art.length()).max(art.length() + 4.0 * MIN_SHIFT_PX)
-        })
+        let least = |art: f64| (TOO_LARGE * art).max(art + 4.0 * MIN_SHIFT_PX);
+        self.shape.w >= least(self.art.w) && self.shape.h >= least(self.art.h)
     }
 
     /// Whether it sticks out of the art's long sides, and would suit it after a quarter turn.
@@ -209,7 +174,7 @@ impl Boxes {
         is_at_feet
             && (shape.h <= 0.8 * art.h || shape.w >= LONG * shape.h && shape.h <= 0.9 * art.h)
             && shape.w >= 0.9 * shape.h
-            && !self.shifts()[0]
+            && !self.shifts(MIN_SHIFT)[0]
     }
 
     fn misplacement(self, purpose: Purpose, is_tile: bool) -> Option<Suspicion> {
@@ -227,9 +192,8 @@ impl Boxes {
         } else {
             LOOSE_SHIFT
         };
-        self.shifts_by(share)
-            .contains(&true)
-            .then_some(Suspicion::Shifted)
+        let is_shifted = self.shifts(share).contains(&true);
+        is_shifted.then_some(Suspicion::Shifted)
     }
 }
 
@@ -274,14 +238,10 @@ pub(crate) fn judge(
         spans.iter().all(|&share| share < LIKE_SIZES.end)
             && 2.0 * region.w * region.h <= at_rest.art.w * at_rest.art.h
     };
-    let is_named_like = |words: &[&str]| {
-        animation
-            .name
-            .as_ref()
-            .is_some_and(|name| contains_any(name, words))
-    };
-    let is_passing = is_named_like(&PASSING);
-    let is_turned = is_named_like(&DIRECTIONS);
+    let name = animation.name.as_deref().unwrap_or_default();
+    let is_passing = contains_any(name, &PASSING);
+    let is_turned = contains_any(name, &DIRECTIONS);
+    let misplacement = |boxes: Boxes| boxes.misplacement(body.purpose, sprite_node.is_tile());
     let lags = boxes
         .overhangs()
         .zip(at_rest.overhangs())
@@ -290,13 +250,9 @@ pub(crate) fn judge(
     let is_at_rest = std::ptr::eq(animation, rest);
     // A bullet may grow, or a body be made for its largest frame.
     let widest = || {
-        let all = sprite_node
-            .animations
-            .iter()
-            .filter_map(|each| Boxes::of(each, body));
-        let art = all
-            .map(|each| each.art)
-            .fold(with_companions.art, Rect::union);
+        let animations = sprite_node.animations.iter();
+        let arts = animations.filter_map(|each| Some(Boxes::of(each, body)?.art));
+        let art = arts.fold(with_companions.art, Rect::union);
         Boxes { art, ..at_rest }
     };
     let is_own = is_at_rest && body.purpose == Purpose::Own;
@@ -308,16 +264,12 @@ pub(crate) fn judge(
     } else if is_own && body.shapes.len() == 1 && !sprite_node.is_tile() && widest().is_crosswise()
     {
         Suspicion::Crosswise
-    } else if with_companions
-        .misplacement(body.purpose, sprite_node.is_tile())
-        .and(at_rest.misplacement(body.purpose, sprite_node.is_tile()))
-        .is_some()
-    {
+    } else if misplacement(with_companions).is_some() && misplacement(at_rest).is_some() {
         // An animation that it does suit is likely the one that it was made for.
         if is_passing && !is_at_rest {
             return None;
         }
-        boxes.misplacement(body.purpose, sprite_node.is_tile())?
+        misplacement(boxes)?
     } else if lags
         && kept_fit < MAX_KEPT_FIT
         && animation.loops
@@ -346,13 +298,9 @@ fn is_too_large(sprite_node: &SpriteNode, boxes: Boxes) -> bool {
     let keyframe = &sprite_node.animations[0].keyframes[0];
     let mask = &keyframe.frame.mask;
     let cell = Rect::from(keyframe.frame.canvas());
-    let is_whole_cell = keyframe
-        .shapes
-        .iter()
-        .flatten()
-        .map(|placed| placed.shape.area())
-        .sum::<f64>()
-        >= 0.9 * cell.w * cell.h;
+    let shapes = keyframe.shapes.iter().flatten();
+    let area: f64 = shapes.map(|placed| placed.shape.area()).sum();
+    let is_whole_cell = area >= 0.9 * cell.w * cell.h;
     let stands_on_floor =
         art.bottom() >= cell.bottom() && art.h <= SPIKE_DEPTH * shape.h && art.w >= 0.7 * shape.w;
     // Spikes come to points, so their top row is nearly bare and their bottom row nearly full.
@@ -374,11 +322,10 @@ impl Verdict {
     pub(crate) fn better_box(&self) -> Option<Rect> {
         let Boxes { shape, art } = self.boxes;
         let to_middle = art.center() - shape.center();
-        let only_along =
-            |is_shifted: &[bool]| Point::new(f64::from(is_shifted[0]), f64::from(is_shifted[1]));
         match self.suspicion {
             Suspicion::Shifted => {
-                Some(shape.moved(to_middle.scaled(only_along(&self.boxes.shifts()))))
+                let axes = Point::from(self.boxes.shifts(MIN_SHIFT).map(f64::from));
+                Some(shape.moved(to_middle.scaled(axes)))
             }
             Suspicion::OffArt => Some(shape.moved(to_middle)),
             // It is to lie on this art as it lies on that at rest.

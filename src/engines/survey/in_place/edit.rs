@@ -73,7 +73,7 @@ fn describe(
     for &shape in &body.shapes {
         nodes.extend(keyframe.shapes[shape].as_ref().map(|placed| NodeFacts {
             path: sprite_node.shapes[shape].clone(),
-            to_node: columns(placed.to_pixels.inverse().unwrap_or(Affine::IDENTITY)),
+            to_node: columns(placed.to_pixels.undone()),
             to_parent: columns(placed.pixels_to_parent()),
         }));
     }

@@ -8,16 +8,18 @@ mod target;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub(crate) use edit::{BodyEdit, describe_bodies, edit_bodies};
-pub(crate) use target::Target;
+use itertools::Itertools;
 
 use super::audit::{Fix, NodeAudit};
 use super::{Game, Survey, is_project_file};
 use crate::engines::writer::{Refit, Skipped, Supply};
-use crate::error::{Error, Result, list_names};
+use crate::error::{Context, Error, Result, list_names};
 use crate::files::paths;
 use crate::geometry::{Affine, Compound, ShapeKind};
 use crate::options::ReadOptions;
+
+pub(crate) use edit::{BodyEdit, describe_bodies, edit_bodies};
+pub(crate) use target::Target;
 
 /// One of a game's files as it is changed. Nodes go by the paths that its survey gives them.
 pub(crate) trait GameFile {
@@ -88,12 +90,11 @@ pub(crate) fn refit(
     let survey = Survey::of(path, game, request.for_sprites);
     let is_whole_game = is_project_file(path) || path.is_dir();
     let is_own = |file: &PathBuf| !file.starts_with(paths::tidy(&game.root().join("addons")));
-    let mut files: BTreeSet<PathBuf> = survey
+    let scenes = survey
         .sprite_nodes
         .iter()
-        .map(|node| node.scene.to_path_buf())
-        .filter(is_own)
-        .collect();
+        .map(|node| node.scene.to_path_buf());
+    let mut files: BTreeSet<PathBuf> = scenes.filter(is_own).collect();
     if !is_whole_game {
         files.insert(paths::tidy(path));
         // A level that has only a painted map stands for the map's tile set.
@@ -102,55 +103,35 @@ pub(crate) fn refit(
         }
     }
     let mut met = BTreeSet::new();
-    for file in files
-        .iter()
-        .filter(|_| is_whole_game || survey.errors.is_empty())
-    {
-        let mut refit_file = || {
-            let mut scene = game.open(file)?;
-            let sprite_nodes = survey
-                .sprite_nodes
-                .iter()
-                .filter(|node| *node.scene == **file && !node.is_tile());
-            let skipped = target::refit(
-                &mut *scene,
-                &Vec::from_iter(sprite_nodes),
-                request,
-                &mut met,
-            )?;
+    if !is_whole_game && !survey.errors.is_empty() {
+        files.clear();
+    }
+    for file in &files {
+        let result = game.open(file).and_then(|mut scene| {
+            let mut nodes = survey.sprite_nodes.iter().collect_vec();
+            nodes.retain(|node| *node.scene == **file && !node.is_tile());
+            let skipped = target::refit(&mut *scene, &nodes, request, &mut met)?;
             scene.refit_tiles(request, &mut met)?;
             refit.skipped.extend(skipped);
             scene.finish(refit);
             Ok(())
-        };
-        let result: Result<()> = refit_file();
-        refit
-            .errors
-            .extend(result.err().map(|error| error.in_file(file)));
+        });
+        refit.errors.extend(result.in_file(file).err());
     }
-    for shape in survey
-        .unpaired
-        .into_iter()
-        .filter(|shape| shape.source.scene == shape.scene)
-    {
+    for shape in survey.unpaired {
         let picked = request
             .picks
             .iter()
             .find(|pick| is_picked(&shape.node, pick));
-        if request.picks.is_empty() || picked.is_some() {
+        if shape.source.scene == shape.scene && (request.picks.is_empty() || picked.is_some()) {
             met.extend(picked);
-            refit.skipped.push(Skipped {
-                file: shape.scene.to_path_buf(),
-                node: shape.node,
-                reason: shape.reason,
-            });
+            refit
+                .skipped
+                .push(Skipped::new(&shape.scene, &shape.node, shape.reason));
         }
     }
-    if let Some(pick) = request
-        .picks
-        .iter()
-        .find(|pick| !met.contains(pick) && survey.errors.is_empty())
-    {
+    let unmet = request.picks.iter().find(|pick| !met.contains(pick));
+    if let Some(pick) = unmet.filter(|_| survey.errors.is_empty()) {
         let shapes = survey.sprite_nodes.iter().flat_map(|node| &node.shapes);
         return Err(
             Error::invalid(format!("it has no collision shape or tile \"{pick}\""))
@@ -178,9 +159,7 @@ pub(crate) fn fix(game: &dyn Game, audits: &[NodeAudit]) -> Refit {
     for audits in of_scenes.filter(|audits| audits.iter().any(|audit| audit.suspicion.is_some())) {
         let file = paths::tidy(&game.root().join(&audits[0].scene));
         let result = fix_scene(&file, game, audits, &mut refit);
-        refit
-            .errors
-            .extend(result.err().map(|error| error.in_file(&file)));
+        refit.errors.extend(result.in_file(&file).err());
     }
     refit
 }
@@ -194,32 +173,18 @@ fn fix_scene(file: &Path, game: &dyn Game, audits: &[NodeAudit], refit: &mut Ref
         let keyframe = &sprite_node.animations[sprite_node.rest].keyframes[0];
         for body in &sprite_node.bodies {
             let node = &sprite_node.shapes[body.shapes[0]];
-            let advised = audits
-                .iter()
-                .find(|audit| audit.node == *node)
-                .and_then(|audit| audit.fix);
-            let (Some(Fix::Move(shift)), Some(first)) = (advised, keyframe.shapes_of(body).next())
-            else {
+            let advised = audits.iter().find(|audit| audit.node == *node);
+            let Some(Fix::Move(shift)) = advised.and_then(|audit| audit.fix) else {
+                continue;
+            };
+            let Some(first) = keyframe.shapes_of(body).next() else {
                 continue;
             };
             let to_parent = first.pixels_to_parent();
-            let to_pixels = to_parent.inverse().unwrap_or(Affine::IDENTITY);
-            let shift = to_pixels.apply(to_parent.origin + shift);
-            let shapes = keyframe
-                .shapes_of(body)
-                .map(|placed| placed.shape.clone().moved(shift));
-            if let Err(reason) = target::set(
-                &mut *scene,
-                sprite_node,
-                body,
-                keyframe,
-                &Compound::of(shapes),
-            ) {
-                refit.skipped.push(Skipped {
-                    file: file.into(),
-                    node: node.clone(),
-                    reason,
-                });
+            let shift = to_parent.undone().apply(to_parent.origin + shift);
+            let moved = Compound::of(keyframe.hitbox_of(body)).moved(shift);
+            if let Err(reason) = target::set(&mut *scene, sprite_node, body, keyframe, &moved) {
+                refit.skipped.push(Skipped::new(file, node, reason));
             }
         }
     }

@@ -7,7 +7,7 @@ use super::{GameFile, Request, is_picked};
 use crate::engines::survey::{Body, Collider, Keyframe, Placed, Purpose, SpriteNode};
 use crate::engines::writer::Skipped;
 use crate::error::Result;
-use crate::geometry::{Affine, Compound, Point, Shape, ShapeKind};
+use crate::geometry::{Affine, Compound, Point, Rect, Shape, ShapeKind};
 use crate::hitboxes::{Need, assign};
 use crate::options::{Per, Role};
 use crate::source::{Frame, Source, SourceKind};
@@ -42,12 +42,8 @@ pub(super) fn refit<'p>(
             if !request.picks.is_empty() {
                 let is_meant =
                     |shape: usize, pick: &str| is_picked(&scene.first_piece(path_of(shape)), pick);
-                met.extend(
-                    request
-                        .picks
-                        .iter()
-                        .filter(|pick| shapes.iter().any(|&shape| is_meant(shape, pick))),
-                );
+                let is_met = |pick: &&String| shapes.iter().any(|&shape| is_meant(shape, pick));
+                met.extend(request.picks.iter().filter(is_met));
                 shapes.retain(|&shape| request.picks.iter().any(|pick| is_meant(shape, pick)));
             }
             let Some(target) = Target::new(sprite_node, body, shapes) else {
@@ -72,13 +68,7 @@ pub(super) fn refit<'p>(
                     None => Some("there is no art to fit it to".into()),
                 }
             };
-            if let Some(reason) = reason {
-                skipped.push(Skipped {
-                    file: sprite_node.scene.to_path_buf(),
-                    node: path.into(),
-                    reason,
-                });
-            }
+            skipped.extend(reason.map(|reason| Skipped::new(&sprite_node.scene, path, reason)));
         }
     }
     Ok(skipped)
@@ -121,11 +111,8 @@ pub(super) fn set(
 impl<'a> Target<'a> {
     fn new(sprite_node: &'a SpriteNode, body: &'a Body, shapes: Vec<usize>) -> Option<Self> {
         let first = *shapes.first()?;
-        let animations = sprite_node
-            .animations
-            .get(sprite_node.rest)
-            .into_iter()
-            .chain(&sprite_node.animations);
+        let all = &sprite_node.animations;
+        let animations = all.get(sprite_node.rest).into_iter().chain(all);
         let with_shape =
             |keyframe: &'a Keyframe| Some((keyframe, keyframe.shapes[first].as_ref()?));
         let keyframes = animations
@@ -148,10 +135,8 @@ impl<'a> Target<'a> {
     pub(crate) fn nodes(&self) -> Vec<(&'a String, &'a Placed)> {
         let keyframe = self.keyframes[0].0;
         let node = |&shape: &usize| {
-            Some((
-                &self.sprite_node.shapes[shape],
-                keyframe.shapes[shape].as_ref()?,
-            ))
+            let path = &self.sprite_node.shapes[shape];
+            Some((path, keyframe.shapes[shape].as_ref()?))
         };
         self.shapes.iter().filter_map(node).collect()
     }
@@ -184,17 +169,20 @@ impl<'a> Target<'a> {
 
     fn stands_for_the_art(&self) -> bool {
         let is_of_like_size = |&(keyframe, _): &(&Keyframe, &Placed)| {
-            keyframe
-                .bounds_of(self.body)
-                .zip(keyframe.frame.mask.rect())
-                .is_some_and(|(shape, art)| {
-                    [shape.w / f64::from(art.w), shape.h / f64::from(art.h)]
-                        .iter()
-                        .all(|share| LIKE_SIZES.contains(share))
-                })
+            let shape = keyframe.bounds_of(self.body).unwrap_or_default();
+            let art = keyframe
+                .frame
+                .mask
+                .rect()
+                .map(Rect::from)
+                .unwrap_or_default();
+            LIKE_SIZES.contains(&(shape.w / art.w)) && LIKE_SIZES.contains(&(shape.h / art.h))
         };
-        self.body.purpose == Purpose::Own
-            || (self.body.purpose == Purpose::Further && self.keyframes.iter().any(is_of_like_size))
+        match self.body.purpose {
+            Purpose::Own => true,
+            Purpose::Further => self.keyframes.iter().any(is_of_like_size),
+            Purpose::Reach => false,
+        }
     }
 
     /// With the transform from its coordinates to those of the nodes' parent.
@@ -215,10 +203,8 @@ impl<'a> Target<'a> {
                     Some(name) => boxes.picked(name).first,
                     None => boxes.first.clone().filter(|_| may_take_first),
                 };
-                Some((
-                    hitbox.filter(|hitbox| !hitbox.is_empty())?,
-                    placed.pixels_to_parent(),
-                ))
+                let hitbox = hitbox.filter(|hitbox| !hitbox.is_empty())?;
+                Some((hitbox, placed.pixels_to_parent()))
             };
             return Ok(self.keyframes.iter().find_map(stored));
         }
@@ -228,10 +214,8 @@ impl<'a> Target<'a> {
             .shape
             .or(roles.max_error.is_none().then_some(own_kind));
         let fitted = self.fit(scene, request, kind)?;
-        let Some((hitbox, to_parent)) = fitted
-            .as_ref()
-            .filter(|_| roles.shape.is_none() && own_kind < ShapeKind::Hull)
-        else {
+        let keeps_kind = roles.shape.is_none() && own_kind < ShapeKind::Hull;
+        let (Some((hitbox, to_parent)), true) = (&fitted, keeps_kind) else {
             return Ok(fitted);
         };
         // A second run goes by the kind that is written, and must agree. A skew makes any shape a hull,
@@ -270,28 +254,23 @@ impl<'a> Target<'a> {
 
         // A circle must be round in the game, so art that is drawn stretched is fitted so.
         let to_parent = self.keyframes[0].1.pixels_to_parent();
-        let sides = Point::new(to_parent.x_axis.length(), to_parent.y_axis.length());
+        let sides = to_parent.scale();
         let stays_true = to_parent.keeps_circles()
             || !matches!(
                 kind,
                 None | Some(ShapeKind::Circle | ShapeKind::Capsule | ShapeKind::Obb)
             );
         let scale = if stays_true {
-            Point::new(1.0, 1.0)
+            Point::ONE
         } else {
             sides * (1.0 / sides.x.min(sides.y))
         };
         let mut source = Source::new(&self.sprite_node.scene, SourceKind::Atlas);
-        for (keyframe, placed) in self
-            .keyframes
-            .iter()
-            .filter(|(keyframe, _)| !keyframe.frame.mask.is_empty())
-        {
-            let origin = placed
-                .pixels_to_parent()
-                .inverse()
-                .map(|to_pixels| to_pixels.origin)
-                .unwrap_or_default();
+        for (keyframe, placed) in &self.keyframes {
+            if keyframe.frame.mask.is_empty() {
+                continue;
+            }
+            let origin = placed.pixels_to_parent().undone().origin;
             let mut frame = Frame {
                 scale,
                 options: options.clone(),
@@ -301,11 +280,7 @@ impl<'a> Target<'a> {
                 frame = frame.without_glow().at_game_scale()?;
             }
             let size = Point::of_size(frame.mask.size());
-            frame.pivot = Some(
-                origin
-                    .scaled(scale)
-                    .scaled(Point::new(1.0 / size.x, 1.0 / size.y)),
-            );
+            frame.pivot = Some(origin.scaled(scale).scaled(Point::ONE.unscaled(size)));
             source.frames.push(frame);
         }
         source.number_frames();
@@ -313,17 +288,10 @@ impl<'a> Target<'a> {
         // Each frame's origin is the parent's.
         let of_frame = |frame: &Frame| {
             let origin = frame.pivot?.scaled(Point::of_size(frame.mask.size()));
-            let unscaled =
-                Affine::scaling(Point::new(1.0 / scale.x, 1.0 / scale.y), Point::default());
-            let to_parent = Affine {
-                origin: Point::default(),
-                ..to_parent
-            } * unscaled
-                * Affine::shift(-origin);
-            Some((
-                frame.hitbox().filter(|hitbox| !hitbox.is_empty())?.clone(),
-                to_parent,
-            ))
+            let unscaled = Affine::scaling(Point::ONE.unscaled(scale), Point::default());
+            let unmoved = Affine::shift(-to_parent.origin) * to_parent;
+            let hitbox = frame.hitbox().filter(|hitbox| !hitbox.is_empty())?;
+            Some((hitbox.clone(), unmoved * unscaled * Affine::shift(-origin)))
         };
         Ok(source.frames.iter().find_map(of_frame))
     }

@@ -14,20 +14,14 @@ use crate::source::{Animation, Grid, Layout, Turn, decode};
 
 impl Atlas {
     pub(crate) fn from_tileset(tileset: &Tileset) -> Result<Self> {
-        let mut atlas = Self {
-            is_tileset: true,
-            ..Self::default()
-        };
+        let mut atlas = Self::default();
         atlas.layout = atlas.add_tileset(tileset, 0)?;
         Ok(atlas)
     }
 
     /// The tilesets that the map at `path` embeds. A tile's id is its number in the map, less one.
     pub(crate) fn from_map(path: &Path) -> Result<Self> {
-        let mut atlas = Self {
-            is_tileset: true,
-            ..Self::default()
-        };
+        let mut atlas = Self::default();
         let mut layouts = Vec::new();
         let mut files = Vec::new();
         for (first_number, source) in Map::read(path)?.tilesets {
@@ -36,30 +30,22 @@ impl Atlas {
                 TilesetSource::Embedded(tileset) => {
                     let tileset = tileset?;
                     let layout = atlas.add_tileset(&tileset, first_number - 1);
-                    layouts.push(
-                        layout
-                            .map_err(|error| error.at(format!("tileset \"{}\"", tileset.name)))?,
-                    );
+                    let place = format!("tileset \"{}\"", tileset.name);
+                    layouts.push(layout.map_err(|error| error.at(place))?);
                 }
             }
         }
-        let others = list_names(files.iter().map(String::as_str));
+        let others = list_names(&files);
         if layouts.is_empty() {
-            let name_them = if files.is_empty() {
-                String::new()
-            } else {
-                format!(", or name its tileset: {others}")
-            };
-            let error = Error::invalid("this is a Tiled map that embeds no tileset");
-            return Err(error.with_fix(format!("use it as collide --scene{name_them}")));
+            let mut fix = String::from("use it as collide --scene");
+            if !files.is_empty() {
+                fix += &format!(", or name its tileset: {others}");
+            }
+            return Err(Error::invalid("this is a Tiled map that embeds no tileset").with_fix(fix));
         }
         if !files.is_empty() {
-            atlas.warn(
-                path,
-                format!(
-                    "only the tilesets that it embeds were read; name the others too: {others}"
-                ),
-            );
+            let cause = "only the tilesets that it embeds were read";
+            atlas.warn(path, format!("{cause}; name the others too: {others}"));
         }
         if let [only] = &mut layouts[..] {
             atlas.layout = only.take();
@@ -69,6 +55,7 @@ impl Atlas {
 
     /// Its tiles' ids count from `first_id`. Returns the layout of a sheet.
     fn add_tileset(&mut self, tileset: &Tileset, first_id: u32) -> Result<Option<Layout>> {
+        self.is_tileset = true;
         let stem = &tileset.stem;
         let first_entry = self.entries.len();
         let mut ids = Vec::new();
@@ -90,15 +77,12 @@ impl Atlas {
         }
 
         let entry_of = |id: u32| Some(first_entry + ids.binary_search(&id).ok()?);
-        let mut without_area = 0;
+
         for (&id, tile) in &tileset.tiles {
             let Some(index) = entry_of(id) else { continue };
             let plane = collision::Plane::of(tileset, self.entries[index].stored.h);
-            without_area += tile
-                .collision
-                .iter()
-                .filter(|object| plane.shape_of(object).is_none())
-                .count();
+            let shapes = tile.collision.iter().map(|object| plane.shape_of(object));
+            self.objects_without_area += shapes.filter(Option::is_none).count();
             self.entries[index].hitboxes = plane.hitboxes(&tile.collision);
             // Steps that name a tile that is not there are left out.
             let steps = tile
@@ -107,7 +91,7 @@ impl Atlas {
                 .filter_map(|&(id, duration)| Some((entry_of(id)?, duration)));
             self.add_tile_animation(format!("{stem}_{id}"), steps);
         }
-        self.objects_without_area += without_area;
+
         Ok(layout)
     }
 
@@ -115,13 +99,8 @@ impl Atlas {
         let (page, size) = self
             .add_tiled_page(image)
             .map_err(|error| error.at("its image"))?;
-        let grid = Grid::of_cells(
-            size,
-            tileset.tile_size,
-            [tileset.margin; 2],
-            [tileset.spacing; 2],
-            u64::MAX,
-        )?;
+        let [margin, spacing] = [[tileset.margin; 2], [tileset.spacing; 2]];
+        let grid = Grid::of_cells(size, tileset.tile_size, margin, spacing, u64::MAX)?;
         for (id, region) in grid.regions().enumerate() {
             let name = format!("{}_{id}", tileset.stem);
             self.entries

@@ -52,10 +52,8 @@ impl Plane {
                 continue;
             };
             if !object.name.is_empty() {
-                named
-                    .entry(object.name.clone())
-                    .or_default()
-                    .push(shape.clone());
+                let namesakes = named.entry(object.name.clone()).or_default();
+                namesakes.push(shape.clone());
             }
             if object.class != FURTHER_HITBOX_CLASS {
                 own.push(shape);
@@ -95,18 +93,12 @@ impl Plane {
                 let rect = area()?;
                 let r = rect.w.min(rect.h) / 2.0;
                 let [a, _, b, _] = rect.grown(-r).corners();
-                match is_flat {
-                    true => Shape::Capsule(Capsule {
-                        a: place(a),
-                        b: place(b),
-                        r,
-                    }),
-                    false => Shape::Hull(ring(
-                        Shape::Capsule(Capsule { a, b, r })
-                            .rings(steps_for(r))
-                            .concat(),
-                    )),
+                if is_flat {
+                    let [a, b] = [a, b].map(place);
+                    return Some(Shape::Capsule(Capsule { a, b, r }));
                 }
+                let rings = Shape::Capsule(Capsule { a, b, r }).rings(steps_for(r));
+                Shape::Hull(ring(rings.concat()))
             }
             // A line that ends where it began is meant as a polygon.
             Outline::Polyline(points) if points.first() != points.last() => return None,
@@ -124,7 +116,7 @@ fn box_of(size: Point) -> Option<Rect> {
 }
 
 fn ellipse_in(rect: Rect) -> Vec<Point> {
-    let radii = Point::new(rect.w, rect.h) * 0.5;
+    let radii = rect.size() * 0.5;
     let steps = steps_for(radii.x.max(radii.y));
     let point = |step: usize| {
         rect.center() + Point::heading(step as f64 * TAU / steps as f64).scaled(radii)

@@ -8,7 +8,6 @@ use super::orientation::Lattice;
 use super::record::{FileKind, Record, read_file};
 use super::tileset::Tileset;
 use crate::error::Result;
-use crate::files::paths;
 use crate::geometry::Point;
 use crate::sorting::Sorting;
 
@@ -44,14 +43,10 @@ impl Map {
         read_file(path, FileKind::Map, |root| {
             let mut tilesets = Vec::new();
             for record in root.list(&["tileset"], "tilesets") {
-                let source = match record.string("source") {
-                    Some(written) => {
-                        TilesetSource::File(paths::resolve(paths::folder_of(path), &written))
-                    }
-                    None => {
-                        TilesetSource::Embedded(Tileset::of_record(&record, path).map(Box::new))
-                    }
-                };
+                let embedded =
+                    || TilesetSource::Embedded(Tileset::of_record(&record, path).map(Box::new));
+                let file = record.path("source", path);
+                let source = file.map_or_else(embedded, TilesetSource::File);
                 tilesets.push((record.count("firstgid")?.max(1), source));
             }
             tilesets.order_by_key(|&(first_number, _)| first_number);

@@ -18,4 +18,4 @@ pub(crate) use map::{Layer, LayerContent, Map, TilesetSource};
 pub(crate) use object::Object;
 pub(crate) use orientation::{Lattice, Orientation};
 pub(crate) use record::{FileKind, kind_of};
-pub(crate) use tileset::Tileset;
+pub(crate) use tileset::{ALIGNMENTS, Tileset};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::cells::Gid;
 use super::record::{FileKind, Record, read_file};
 use crate::error::Result;
-use crate::files::{paths, text};
+use crate::files::text;
 use crate::geometry::Point;
 
 #[derive(Clone, Default)]
@@ -41,14 +41,14 @@ pub(crate) enum Outline {
 
 /// Reads the objects of one file.
 pub(crate) struct ObjectReader<'a> {
-    folder: &'a Path,
+    file: &'a Path,
     pub(crate) templates: HashMap<PathBuf, Result<Object>>,
 }
 
 impl<'a> ObjectReader<'a> {
     pub(crate) fn for_file(file: &'a Path) -> Self {
         Self {
-            folder: paths::folder_of(file),
+            file,
             templates: HashMap::new(),
         }
     }
@@ -60,14 +60,11 @@ impl<'a> ObjectReader<'a> {
     }
 
     fn read(&mut self, record: &Record) -> Result<Object> {
-        let Some(written) = record.string("template") else {
+        let Some(path) = record.path("template", self.file) else {
             return Object::default().overridden_by(record);
         };
-        let path = paths::resolve(self.folder, &written);
-        let template = self
-            .templates
-            .entry(path)
-            .or_insert_with_key(|path| read_template(path));
+        let known = self.templates.entry(path);
+        let template = known.or_insert_with_key(|path| read_template(path));
         template.clone()?.overridden_by(record)
     }
 }
@@ -80,9 +77,8 @@ fn read_template(path: &Path) -> Result<Object> {
             .ok_or_else(|| root.fault("the template has no object"))?;
         let mut object = Object::default().overridden_by(&record)?;
         if let Some(tileset) = root.child("tileset")
-            && let Some(written) = tileset.string("source")
+            && let Some(file) = tileset.path("source", path)
         {
-            let file = paths::resolve(paths::folder_of(path), &written);
             object.own_tileset = Some((file, tileset.count("firstgid")?.max(1)));
         }
         Ok(object)

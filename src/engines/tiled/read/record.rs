@@ -1,14 +1,14 @@
 //! An XML element or a JSON object, read alike. Tiled gives most fields one name in both.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
 use serde_json::value::RawValue;
 
-use crate::error::{Error, Result};
-use crate::files::json::Members;
-use crate::files::{json, text, xml};
+use crate::error::{Context, Error, Result};
+use crate::files::json::{self, Members};
+use crate::files::{paths, text, xml};
 use crate::geometry::Point;
 
 /// What one of Tiled's files holds.
@@ -41,7 +41,7 @@ pub(crate) fn read_file<T>(
         }
         read(root)
     };
-    with_root(text::read(path)?, checked).map_err(|error| error.in_file(path))
+    with_root(text::read(path)?, checked).in_file(path)
 }
 
 fn with_root<T>(text: String, read: impl FnOnce(&Record) -> Result<T>) -> Result<T> {
@@ -120,6 +120,11 @@ impl<'a> Record<'a> {
         self.text(name)
             .filter(|text| !text.is_empty())
             .map(String::from)
+    }
+
+    /// The file that a field names. `holder` is the file that has the field.
+    pub(crate) fn path(&self, name: &str, holder: &Path) -> Option<PathBuf> {
+        Some(paths::beside(holder, &self.string(name)?))
     }
 
     /// Tiled 1.9 alone wrote `class` for `type`.

@@ -73,12 +73,9 @@ impl Tileset {
             tiles.insert(id, Tile::of_record(&tile, file, &mut objects)?);
         }
         let name = record.string("name").unwrap_or_default();
-        let offset = record
-            .child("tileoffset")
-            .map(|offset| offset.point("x", "y"));
-        let grid = record
-            .child("grid")
-            .filter(|grid| grid.is("orientation", "isometric"));
+        let offset = record.child("tileoffset").map(|own| own.point("x", "y"));
+        let grid = record.child("grid");
+        let grid = grid.filter(|grid| grid.is("orientation", "isometric"));
         let grid_size = grid.map(|grid| grid.point("width", "height")).transpose()?;
         Ok(Self {
             file: file.into(),
@@ -149,22 +146,22 @@ impl Image {
             return Ok(None);
         };
         Ok(Some(Self {
-            path: paths::resolve(paths::folder_of(file), &written),
+            path: paths::beside(file, &written),
             color_key: record.text(key).and_then(|color| parse_color(&color).ok()),
             size: record.point(width, height).unwrap_or_default(),
         }))
     }
 }
 
+/// The places where a tileset's origin can be, row by row.
+pub(crate) const ALIGNMENTS: [[&str; 3]; 3] = [
+    ["topleft", "top", "topright"],
+    ["left", "center", "right"],
+    ["bottomleft", "bottom", "bottomright"],
+];
+
 fn anchor_named(alignment: &str) -> Option<Point> {
-    const ROWS: [[&str; 3]; 3] = [
-        ["topleft", "top", "topright"],
-        ["left", "center", "right"],
-        ["bottomleft", "bottom", "bottomright"],
-    ];
-    let place = ROWS
-        .as_flattened()
-        .iter()
-        .position(|&name| name == alignment)?;
+    let mut names = ALIGNMENTS.as_flattened().iter();
+    let place = names.position(|&name| name == alignment)?;
     Some(Point::new((place % 3) as f64, (place / 3) as f64) * 0.5)
 }

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::element::Element;
 use crate::engines::writer::Output;
-use crate::error::{Warning, WarningKind, list_names};
+use crate::error::{Warning, list_names};
 use crate::hitboxes::{AnimationEntry, Sprite};
 use crate::source::Step;
 
@@ -16,35 +18,21 @@ pub(super) fn animation_elements(
     path: &Path,
     output: &mut Output,
 ) -> Vec<Option<Element>> {
-    let mut warn = |message: String| {
-        output
-            .warnings
-            .push(Warning::new(WarningKind::Output, path, message))
-    };
-    let moving = || {
-        sprite
-            .animations
-            .iter()
-            .filter(|animation| animation.frames.len() > 1)
-    };
-    let mut elements = vec![None; ids.len()];
+    let mut warn = |message: String| output.warnings.push(Warning::output(path, message));
+    let mut moving = sprite.animations.iter().collect_vec();
+    moving.retain(|animation| animation.frames.len() > 1);
+    let mut elements = vec![None; sprite.frames.len()];
     let mut displaced = Vec::new();
-    for animation in moving() {
+    for &animation in &moving {
         match &mut elements[animation.frames[0]] {
             free @ None => *free = element(animation, ids),
             _ => displaced.push(animation),
         }
     }
     for animation in displaced {
-        let shares = format!(
-            "the animation \"{}\" shares its first tile with another",
-            animation.name
-        );
-        match animation
-            .frames
-            .iter()
-            .find(|&&frame| elements[frame].is_none())
-        {
+        let AnimationEntry { name, frames, .. } = animation;
+        let shares = format!("the animation \"{name}\" shares its first tile with another");
+        match frames.iter().find(|&&frame| elements[frame].is_none()) {
             Some(&frame) => {
                 elements[frame] = element(animation, ids);
                 warn(format!("{shares}, so it is on tile {}", ids[frame]));
@@ -55,11 +43,9 @@ pub(super) fn animation_elements(
         }
     }
 
-    let ending: Vec<&AnimationEntry> = moving()
-        .filter(|animation| animation.repeat.is_some())
-        .collect();
-    if !ending.is_empty() {
-        let names = list_names(ending.iter().map(|animation| animation.name.as_str()));
+    moving.retain(|animation| animation.repeat.is_some());
+    if !moving.is_empty() {
+        let names = list_names(moving.iter().map(|animation| &animation.name));
         warn(format!(
             "Tiled loops every animation, so these will not stop as they should: {names}"
         ));
@@ -69,11 +55,8 @@ pub(super) fn animation_elements(
 
 fn element(animation: &AnimationEntry, ids: &[u32]) -> Option<Element> {
     let step = |step: &Step| {
-        format!(
-            "<frame tileid=\"{}\" duration=\"{}\"/>",
-            ids[step.frame],
-            step.duration.round()
-        )
+        let (id, duration) = (ids[step.frame], step.duration.round());
+        format!("<frame tileid=\"{id}\" duration=\"{duration}\"/>")
     };
     let steps: String = animation.steps.iter().map(step).collect();
     Element::parse(&format!("<animation>{steps}</animation>")).ok()

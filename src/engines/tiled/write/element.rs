@@ -29,11 +29,8 @@ struct Attribute {
 impl Element {
     /// The root of a file, with all that is round it.
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let blanked = xml::without_declaration(text.replacen(
-            '\u{feff}',
-            "   ",
-            usize::from(text.starts_with('\u{feff}')),
-        ));
+        let marks = usize::from(text.starts_with('\u{feff}'));
+        let blanked = xml::without_declaration(text.replacen('\u{feff}', "   ", marks));
         let document = xml::parse(&blanked)?;
         let root = document.root_element();
         let mut element = Self::of(root, text, 0);
@@ -48,10 +45,9 @@ impl Element {
 
     fn of(node: Node, text: &str, lead_start: usize) -> Self {
         let range = node.range();
-        let name = text[range.start + 1..]
-            .split(|letter: char| letter.is_whitespace() || "/>".contains(letter))
-            .next()
-            .unwrap_or_default();
+        let ends_name = |letter: char| letter.is_whitespace() || "/>".contains(letter);
+        let mut words = text[range.start + 1..].split(ends_name);
+        let name = words.next().unwrap_or_default();
         let mut end = range.start + 1 + name.len();
         let mut element = Self {
             lead: text[lead_start..range.start].into(),
@@ -67,11 +63,8 @@ impl Element {
             });
             end = attribute.range().end;
         }
-        element.tag_end = text[end..]
-            .split_inclusive('>')
-            .next()
-            .unwrap_or_default()
-            .into();
+        let length = text[end..].find('>').map_or(0, |at| at + 1);
+        element.tag_end = text[end..end + length].into();
         end += element.tag_end.len();
         for child in node.children().filter(Node::is_element) {
             element.children.push(Self::of(child, text, end));
@@ -95,11 +88,7 @@ impl Element {
 
     fn write(&self, text: &mut String) {
         text.extend([self.lead.as_str(), "<", &self.name]);
-        text.extend(
-            self.attributes
-                .iter()
-                .map(|attribute| attribute.written.as_str()),
-        );
+        text.extend(self.attributes.iter().map(|each| &*each.written));
         text.push_str(&self.tag_end);
         for child in &self.children {
             child.write(text);
@@ -109,11 +98,7 @@ impl Element {
 
     /// For the root: removes the comment with a checksum, and with `is_wanted` adds a blank one.
     pub(super) fn set_checksum(&mut self, is_wanted: bool) {
-        self.lead = self
-            .lead
-            .split_inclusive('\n')
-            .filter(|line| !checksum::is_present(line))
-            .collect();
+        self.lead = checksum::without_its_line(&self.lead);
         if is_wanted {
             self.lead += &format!("<!-- {} -->\n", checksum::BLANK);
         }
@@ -121,11 +106,8 @@ impl Element {
 
     /// For the root of a file that was in another encoding.
     pub(super) fn declare_utf8(&mut self) {
-        self.lead = format!(
-            "{}\n{}",
-            xml::DECLARATION,
-            xml::without_declaration(self.lead.clone()).trim_start()
-        );
+        let rest = xml::without_declaration(self.lead.clone());
+        self.lead = format!("{}\n{}", xml::DECLARATION, rest.trim_start());
     }
 
     /// The value of an attribute.
@@ -183,10 +165,8 @@ impl Element {
 
     /// Adds a child before the first that has one of the names `later`.
     pub(super) fn add(&mut self, child: Self, later: &[&str]) -> &mut Self {
-        let place = self
-            .children
-            .iter()
-            .position(|other| later.contains(&other.name.as_str()));
+        let is_later = |other: &Self| later.contains(&other.name.as_str());
+        let place = self.children.iter().position(is_later);
         self.insert(place.unwrap_or(self.children.len()), child)
     }
 
@@ -213,11 +193,8 @@ impl Element {
             self.tag_end = ">".into();
             self.tail = format!("{own_line}</{}>{}", self.name, self.tail);
         }
-        child.indent(
-            self.children
-                .first()
-                .map_or(format!("{own_line} "), |sibling| line_of(&sibling.lead)),
-        );
+        let like_sibling = self.children.first().map(|first| line_of(&first.lead));
+        child.indent(like_sibling.unwrap_or(own_line + " "));
         self.children.insert(place, child);
         &mut self.children[place]
     }
@@ -236,14 +213,10 @@ impl Element {
     pub(super) fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
         let list = self
             .child("properties")
-            .into_iter()
-            .flat_map(|list| &list.children);
-        list.map(|property| {
-            (
-                property.get("name").unwrap_or_default(),
-                property.get("value").unwrap_or_default(),
-            )
-        })
+            .map_or(&[][..], |own| &own.children);
+        let fields =
+            |property| ["name", "value"].map(|name| Self::get(property, name).unwrap_or_default());
+        list.iter().map(fields).map(Into::into)
     }
 
     pub(super) fn property(&self, name: &str) -> Option<&str> {
@@ -257,16 +230,10 @@ impl Element {
         if self.property(name) == value {
             return;
         }
-        let list = self.child_or_new(
-            "properties",
-            &["image", "objectgroup", "animation", "tile", "wangsets"],
-        );
-        match (
-            list.children
-                .iter()
-                .position(|property| property.get("name") == Some(name)),
-            value,
-        ) {
+        let later = ["image", "objectgroup", "animation", "tile", "wangsets"];
+        let list = self.child_or_new("properties", &later);
+        let is_it = |property: &Self| property.get("name") == Some(name);
+        match (list.children.iter().position(is_it), value) {
             (Some(place), Some(value)) => list.children[place].set("value", value),
             (Some(place), None) => drop(list.children.remove(place)),
             (None, value) => {
@@ -291,12 +258,8 @@ impl Element {
             .children
             .partition_point(|child| rank(child) < Some(id));
         // Tiles that were put in another order take a longer search.
-        let may_be_elsewhere = !self.children.get(place).is_some_and(is_it);
-        match if may_be_elsewhere {
-            self.children.iter().position(is_it)
-        } else {
-            Some(place)
-        } {
+        let in_order = self.children.get(place).is_some_and(is_it).then_some(place);
+        match in_order.or_else(|| self.children.iter().position(is_it)) {
             Some(found) => &mut self.children[found],
             None => self.insert(place, Self::ours(&format!("<tile id=\"{id}\"/>"))),
         }
@@ -305,11 +268,6 @@ impl Element {
 
 /// The line break and the indent with which `lead` ends.
 fn line_of(lead: &str) -> String {
-    format!(
-        "\n{}",
-        lead[lead.trim_end().len()..]
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default()
-    )
+    let blank = &lead[lead.trim_end().len()..];
+    format!("\n{}", blank.rsplit('\n').next().unwrap_or_default())
 }

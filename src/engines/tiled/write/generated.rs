@@ -3,14 +3,16 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::element::Element;
-use super::objects::{described, is_replaceable, objects, objects_of, replace_objects};
-use crate::engines::writer::mark::{MARK, Part, State, art_summary, is_mark_of, mark_of};
+use super::objects::{described, in_words, is_replaceable, objects_of, replace_objects};
+use crate::engines::tiled::read::ALIGNMENTS;
+use crate::engines::writer::mark::{MARK, Part, State, former_mark, is_mark_of};
 use crate::engines::writer::{Earlier, File, Job, Output};
-use crate::error::{Result, Warning, WarningKind};
+use crate::error::{Result, Warning};
 use crate::files::{checksum, paths, xml};
 use crate::format::hex_color;
-use crate::geometry::Point;
 use crate::hitboxes::FrameEntry;
 use crate::source::Frame;
 
@@ -19,12 +21,6 @@ const ANIMATION_MARK: &str = "spritebounds animation";
 pub(super) const NAME: &str = "name";
 /// The property of a tile that says which frame its image is a copy of.
 pub(super) const SOURCE: &str = "source";
-/// The places where a tileset's origin can be, row by row.
-const ALIGNMENTS: [[&str; 3]; 3] = [
-    ["topleft", "top", "topright"],
-    ["left", "center", "right"],
-    ["bottomleft", "bottom", "bottomright"],
-];
 const NO_ALIGNMENT: &str = "unspecified";
 
 pub(super) struct Generated<'a> {
@@ -47,15 +43,16 @@ impl<'a> Generated<'a> {
                 || (job.history.is_some() && text.contains("<tileset"))
         };
         let earlier = job.earlier(&path, is_ours, output)?;
+        let name = xml::escape(&paths::stem(&path));
+        let empty = format!(
+            "{}\n<tileset version=\"1.8\" name=\"{name}\"/>\n",
+            xml::DECLARATION
+        );
         let root = match &earlier {
             Some(earlier) => {
                 Element::parse(&earlier.text).map_err(|error| earlier.broken(error))?
             }
-            None => Element::parse(&format!(
-                "{}\n<tileset version=\"1.8\" name=\"{}\"/>\n",
-                xml::DECLARATION,
-                xml::escape(&paths::stem(&path))
-            ))?,
+            None => Element::parse(&empty)?,
         };
         let is_untouched = earlier.as_ref().is_some_and(Earlier::is_untouched);
         Ok(Self {
@@ -83,23 +80,14 @@ impl<'a> Generated<'a> {
         let has_marks = self.root.property(MARK).is_some();
         let tile = self.root.tile(id);
         let found = shapes_of(tile);
-        let mark = match tile.property(MARK) {
-            Some(mark) => Some(mark.into()),
-            None if self.is_untouched => Some(mark_of(&found, "")),
-            None => self
-                .job
-                .as_before(frame, entry)
-                .filter(|_| !has_marks && !found.is_empty())
-                .map(|before| mark_of(&described(&objects(&before, 1..)), "")),
+        let as_before = || {
+            let before = self.job.as_before(frame, entry).filter(|_| !has_marks)?;
+            Some(in_words(&before))
         };
-        let fresh = described(&objects(entry, 1..));
-        let part = Part {
-            found: &found,
-            mark: mark.as_deref(),
-            fresh: &fresh,
-            art: &art_summary([frame]),
-        };
-        let (state, mark) = part.judge(self.job.intent(&self.path, [frame]));
+        let mark = tile.property(MARK).map(String::from);
+        let mark = mark.or_else(|| former_mark(&found, self.is_untouched, as_before));
+        let fresh = in_words(entry);
+        let (state, mark) = self.job.judge(&self.path, frame, [&found, &fresh], mark);
         if state.is_written() {
             replace_objects(tile, entry, &|_| true);
         }
@@ -109,10 +97,8 @@ impl<'a> Generated<'a> {
 
         let found = steps_of(tile.child("animation"));
         let fresh = steps_of(animation.as_ref());
-        let mark = tile
-            .property(ANIMATION_MARK)
-            .map(String::from)
-            .or(self.is_untouched.then(|| mark_of(&found, "")));
+        let mark = tile.property(ANIMATION_MARK).map(String::from);
+        let mark = mark.or_else(|| former_mark(&found, self.is_untouched, || None));
         let part = Part {
             found: &found,
             mark: mark.as_deref(),
@@ -164,25 +150,18 @@ impl<'a> Generated<'a> {
         self.root.set_property(MARK, Some(alignment));
         self.root.set_checksum(false);
         self.job.report(&self.path, &self.states, output);
-        let Some(earlier) = self.earlier else {
-            return output
-                .files
-                .push(File::text(self.path, self.root.finish("")));
-        };
-        // Marks alone are no reason to touch a file.
-        let is_current = || {
-            self.states
-                .iter()
-                .all(|(state, ..)| *state == State::Current)
-                && Element::parse(&earlier.text)
-                    .is_ok_and(|old| without_marks(old) == without_marks(self.root.clone()))
-        };
-        let text = if !had_marks && is_current() {
-            earlier.text.clone()
-        } else {
-            self.root.finish(&earlier.text)
-        };
-        output.files.push(earlier.changed_to(text));
+        let is_current = self.states.iter().all(|part| part.0 == State::Current);
+        let is_like = |old: Element| without_marks(old) == without_marks(self.root.clone());
+        output.files.push(match &self.earlier {
+            None => File::text(self.path, self.root.finish("")),
+            // Marks alone are no reason to touch a file.
+            Some(old)
+                if !had_marks && is_current && Element::parse(&old.text).is_ok_and(is_like) =>
+            {
+                old.changed_to(old.text.clone())
+            }
+            Some(old) => old.changed_to(self.root.finish(&old.text)),
+        });
     }
 
     /// Tiled has one origin for a whole tileset, at one of nine places. Anything else gets a warning.
@@ -191,10 +170,8 @@ impl<'a> Generated<'a> {
         frames: impl Iterator<Item = &'a Frame>,
         output: &mut Output,
     ) -> &'static str {
-        let mut origins: Vec<Option<Point>> = frames
-            .map(|frame| self.job.options.origin.or(frame.pivot))
-            .collect();
-        origins.dedup();
+        let origins = frames.map(|frame| self.job.options.origin.or(frame.pivot));
+        let origins = origins.dedup().collect_vec();
         let index = |fraction: f64| [0.0, 0.5, 1.0].iter().position(|&place| place == fraction);
         let name = match origins[..] {
             [] | [None] => Some(NO_ALIGNMENT),
@@ -205,10 +182,9 @@ impl<'a> Generated<'a> {
         };
         if name.is_none() {
             let cause = "Tiled has one origin for a tileset, at a corner, an edge's middle or the centre, so these were left out";
-            output.warnings.push(
-                Warning::new(WarningKind::Output, &self.path, cause)
-                    .with_fix("pick one with --origin"),
-            );
+            output
+                .warnings
+                .push(Warning::output(&self.path, cause).with_fix("pick one with --origin"));
         }
         name.unwrap_or(NO_ALIGNMENT)
     }
@@ -236,14 +212,9 @@ pub(super) fn shapes_of(tile: &Element) -> String {
 }
 
 fn steps_of(animation: Option<&Element>) -> String {
-    let steps = animation
-        .into_iter()
-        .flat_map(|animation| &animation.children);
-    steps
-        .flat_map(|step| {
-            ["tileid", "duration"].map(|name| format!("{} ", step.get(name).unwrap_or_default()))
-        })
-        .collect()
+    let steps = animation.into_iter().flat_map(|own| &own.children);
+    let values = steps.flat_map(|step| [step.get("tileid"), step.get("duration")]);
+    values.map(Option::unwrap_or_default).join(" ")
 }
 
 fn without_marks(mut root: Element) -> String {

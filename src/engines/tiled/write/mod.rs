@@ -11,13 +11,12 @@ mod objects;
 mod sheet;
 pub(crate) mod update;
 
-use collection::Member;
 use generated::Generated;
 
 use crate::engines::writer::{
     Format, FreePaths, Job, Output, TOP_LEFT, as_fitted, has_packed_frames,
 };
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::geometry::ShapeKind;
 use crate::source::SourceKind;
 
@@ -51,17 +50,14 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
     let mut members = Vec::new();
     for (subject, stem) in job.subjects.iter().zip(job.subject_paths()) {
         if subject.art.kind == SourceKind::Tileset {
-            let updated = if can_have_own_file {
-                update::update(
-                    job,
-                    subject,
-                    file_for(&stem, update::extension_for(&subject.art.file)),
-                    output,
-                )
-            } else {
-                Err(needs_a_folder())
-            };
-            updated.map_err(|error| error.in_file(&subject.art.file))?;
+            let input = &subject.art.file;
+            if !can_have_own_file {
+                let error =
+                    Error::invalid("a tileset keeps a file of its own, and there are other inputs");
+                return Err(error.with_fix("give -o a folder").in_file(input));
+            }
+            let path = file_for(&stem, update::extension_for(input));
+            update::update(job, subject, path, output).in_file(input)?;
         } else if can_have_own_file
             && !is_collection
             && let Some(sheet) = sheet::Sheet::of(subject, &subject.art.options().solid)
@@ -71,20 +67,12 @@ fn write(job: &Job, output: &mut Output) -> Result<()> {
                 Err(error) => output.errors.push(error),
             }
         } else {
-            members.push(Member { subject, stem });
+            members.push((subject, stem));
         }
     }
     if !members.is_empty() {
-        collection::write(
-            Generated::open(job, file_for("sprites".as_ref(), FORMAT.extension), output)?,
-            &members,
-            output,
-        )?;
+        let path = file_for("sprites".as_ref(), FORMAT.extension);
+        collection::write(Generated::open(job, path, output)?, &members, output)?;
     }
     Ok(())
-}
-
-fn needs_a_folder() -> Error {
-    Error::invalid("a tileset keeps a file of its own, and there are other inputs")
-        .with_fix("give -o a folder")
 }

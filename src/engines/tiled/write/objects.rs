@@ -4,6 +4,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::element::Element;
 use crate::engines::tiled::read::FURTHER_HITBOX_CLASS;
 use crate::files::xml;
@@ -18,17 +20,11 @@ const OUTLINES: [&str; 3] = ["ellipse", "capsule", "polygon"];
 /// The elements of a frame's objects, which take `ids` in turn. Those of a further hitbox bear its
 /// name.
 pub(super) fn objects(entry: &FrameEntry, ids: impl Iterator<Item = u32>) -> Vec<Element> {
-    let mut objects: Vec<String> = entry
-        .hitbox
-        .shapes()
-        .iter()
-        .flat_map(shape_objects)
-        .collect();
+    let first = entry.hitbox.shapes().iter();
+    let mut objects: Vec<String> = first.flat_map(shape_objects).collect();
     for (name, hitbox) in &entry.boxes {
-        let label = format!(
-            "name=\"{}\" type=\"{FURTHER_HITBOX_CLASS}\"",
-            xml::escape(name)
-        );
+        let name = xml::escape(name);
+        let label = format!("name=\"{name}\" type=\"{FURTHER_HITBOX_CLASS}\"");
         let own = hitbox.shapes().iter().flat_map(shape_objects);
         objects.extend(own.map(|object| format!("{label} {object}")));
     }
@@ -46,38 +42,25 @@ fn shape_objects(shape: &Shape) -> Vec<String> {
 
 /// An object's text from after its id.
 fn primitive(part: Primitive) -> String {
-    let (attributes, child) = match part {
-        Primitive::Circle(circle) => (
-            box_attributes(Shape::Circle(circle).bounds()),
-            "<ellipse/>".into(),
-        ),
+    match part {
+        Primitive::Circle(circle) => {
+            let bounds = box_attributes(Shape::Circle(circle).bounds());
+            format!("{bounds}><ellipse/></object>")
+        }
         Primitive::Convex(points) => {
             // The points count from the object's position, which is the first of them.
-            let first = points[0];
-            let offsets = points.iter().map(|&point| point - first);
-            let pairs: Vec<String> = offsets
-                .map(|Point { x, y }| format!("{},{}", number(x), number(y)))
-                .collect();
-            (
-                position_attributes(first.x, first.y),
-                format!("<polygon points=\"{}\"/>", pairs.join(" ")),
-            )
+            let offsets = points.iter().map(|&point| point - points[0]);
+            let pair = |Point { x, y }| format!("{},{}", number(x), number(y));
+            let pairs = offsets.map(pair).join(" ");
+            let [x, y] = [points[0].x, points[0].y].map(number);
+            format!("x=\"{x}\" y=\"{y}\"><polygon points=\"{pairs}\"/></object>")
         }
-    };
-    format!("{attributes}>\n    {child}\n   </object>")
-}
-
-fn position_attributes(x: f64, y: f64) -> String {
-    format!("x=\"{}\" y=\"{}\"", number(x), number(y))
+    }
 }
 
 fn box_attributes(rect: Rect) -> String {
-    let position = position_attributes(rect.x, rect.y);
-    format!(
-        "{position} width=\"{}\" height=\"{}\"",
-        number(rect.w),
-        number(rect.h)
-    )
+    let [x, y, w, h] = [rect.x, rect.y, rect.w, rect.h].map(number);
+    format!("x=\"{x}\" y=\"{y}\" width=\"{w}\" height=\"{h}\"")
 }
 
 fn number(value: f64) -> String {
@@ -86,14 +69,10 @@ fn number(value: f64) -> String {
 
 /// Whether an object is a rect, an ellipse, a capsule or a polygon, and not a point, a line or text.
 pub(super) fn has_area(object: &Element) -> bool {
-    let has_size = ["width", "height"]
-        .iter()
-        .all(|side| object.get(side).is_some_and(|px| px != "0"));
-    let is_other = ["text", "polyline"]
-        .iter()
-        .any(|name| object.child(name).is_some())
-        || object.get("gid").is_some();
-    object.child("polygon").is_some() || (has_size && !is_other)
+    let has = |side: &str| object.get(side).is_some_and(|px| px != "0");
+    let is_other =
+        object.child("text").or(object.child("polyline")).is_some() || object.get("gid").is_some();
+    object.child("polygon").is_some() || (has("width") && has("height") && !is_other)
 }
 
 fn is_further_hitbox(object: &Element) -> bool {
@@ -122,27 +101,23 @@ pub(super) fn described<'a>(objects: impl IntoIterator<Item = &'a Element>) -> S
     let describe = |object: &Element| {
         let [x, y, width, height, rotation] =
             ["x", "y", "width", "height", "rotation"].map(|name| object.get(name).unwrap_or("0"));
-        let outline = object
-            .children
-            .iter()
-            .find(|child| OUTLINES.contains(&child.name.as_str()));
-        let size = outline
-            .and_then(|outline| outline.get("points"))
-            .map_or(format!("{width} x {height}"), String::from);
-        let turn = if rotation == "0" {
-            String::new()
-        } else {
-            format!(" turned {rotation}")
-        };
+        let outline = OUTLINES.iter().find_map(|name| object.child(name));
+        let points = outline.and_then(|outline| outline.get("points"));
+        let size = points.map_or(format!("{width} x {height}"), String::from);
         let kind = outline.map_or("rect", |outline| &outline.name);
-        format!(
-            "{} {kind} {size} at ({x}, {y}){turn}",
-            object.get("name").unwrap_or_default()
-        )
-        .trim_start()
-        .to_string()
+        let name = object.get("name").unwrap_or_default();
+        let mut text = format!("{name} {kind} {size} at ({x}, {y})");
+        if rotation != "0" {
+            text += &format!(" turned {rotation}");
+        }
+        text.trim_start().to_string()
     };
-    Vec::from_iter(objects.into_iter().map(describe)).join("; ")
+    objects.into_iter().map(describe).join("; ")
+}
+
+/// The same, for the objects that `entry` would get.
+pub(super) fn in_words(entry: &FrameEntry) -> String {
+    described(&objects(entry, 1..))
 }
 
 pub(super) fn objects_of(tile: &Element) -> impl Iterator<Item = &Element> {
@@ -168,18 +143,13 @@ pub(super) fn replace_objects(
     has_box: &dyn Fn(&str) -> bool,
 ) {
     if tile.child("objectgroup").is_none() {
-        tile.add(
-            Element::ours("<objectgroup draworder=\"index\"/>"),
-            &["animation"],
-        );
+        let group = Element::ours("<objectgroup draworder=\"index\"/>");
+        tile.add(group, &["animation"]);
     }
     let group = tile.child_or_new("objectgroup", &[]);
     let is_old = |object: &Element| is_replaceable(object, has_box);
-    let new = objects_beside(
-        entry,
-        group.children.iter().filter(|object| !is_old(object)),
-    );
-    group.replace(is_old, new);
+    let kept = group.children.iter().filter(|object| !is_old(object));
+    group.replace(is_old, objects_beside(entry, kept));
     tile.children
         .retain(|child| child.name != "objectgroup" || !child.children.is_empty());
 }

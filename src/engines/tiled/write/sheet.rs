@@ -38,27 +38,17 @@ impl<'a> Sheet<'a> {
 
     pub(super) fn write(&self, mut set: Generated<'a>, output: &mut Output) {
         let Subject { art, sprite, .. } = self.subject;
-        let Grid {
-            columns,
-            cell: [width, height],
-            margin: [margin, _],
-            spacing: [spacing, _],
-            ..
-        } = self.grid;
+        let grid = self.grid;
         let count = sprite.frames.len() as u32;
-        set.root.set("tilewidth", width);
-        set.root.set("tileheight", height);
-        set.root.set_unless("spacing", &spacing.to_string(), "0");
-        set.root.set_unless("margin", &margin.to_string(), "0");
-        set.root.set("tilecount", count);
-        set.root.set("columns", columns);
-        set_image(
-            &mut set.root,
-            &art.file,
-            self.size,
-            art.options().solid.color_keys.first().copied(),
-            &set.path,
-        );
+        let root = &mut set.root;
+        root.set("tilewidth", grid.cell[0]);
+        root.set("tileheight", grid.cell[1]);
+        root.set_unless("spacing", &grid.spacing[0].to_string(), "0");
+        root.set_unless("margin", &grid.margin[0].to_string(), "0");
+        root.set("tilecount", count);
+        root.set("columns", grid.columns);
+        let color_key = art.options().solid.color_keys.first().copied();
+        set_image(root, &art.file, self.size, color_key, &set.path);
         let animations = animation_elements(sprite, &Vec::from_iter(0..count), &set.path, output);
         for (id, ((frame, entry), animation)) in (0..).zip(self.subject.frames().zip(animations)) {
             set.write_tile(id, frame, entry, animation);

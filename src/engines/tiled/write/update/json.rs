@@ -1,5 +1,6 @@
 //! Updates the JSON of a tileset or a map.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::tiles::{Move, NewShapes};
@@ -15,23 +16,17 @@ pub(super) fn edited(text: &str, shapes: &mut NewShapes, place: Option<&Move>) -
     let mut root: Value = json::parse(text.trim_start_matches('\u{feff}'))?;
     match root.get_mut("tilesets").and_then(Value::as_array_mut) {
         Some(tilesets) => {
-            for tileset in tilesets
-                .iter_mut()
-                .filter(|tileset| tileset.is_object() && tileset["source"].is_null())
-            {
-                set_shapes(
-                    tileset,
-                    tileset["firstgid"].as_u64().map(|number| number as u32),
-                    shapes,
-                )?;
+            for tileset in tilesets {
+                if tileset.is_object() && tileset["source"].is_null() {
+                    let first_number = tileset["firstgid"].as_u64().map(|number| number as u32);
+                    set_shapes(tileset, first_number, shapes)?;
+                }
             }
         }
         None => set_shapes(&mut root, None, shapes)?,
     }
-    if let Some(members) = root
-        .as_object_mut()
-        .filter(|_| place.is_some() || !shapes.changes.is_empty())
-    {
+    let is_changed = place.is_some() || !shapes.changes.is_empty();
+    if is_changed && let Some(members) = root.as_object_mut() {
         members.shift_remove(CHECKSUM_KEY);
         if place.is_some() {
             members.shift_insert(0, CHECKSUM_KEY.into(), checksum::BLANK.into());
@@ -62,10 +57,8 @@ fn set_shapes(
                     .with_fix("save the file again from Tiled"),
             );
         }
-        let mut objects = tile["objectgroup"]["objects"]
-            .as_array()
-            .cloned()
-            .unwrap_or_default();
+        let objects = tile["objectgroup"]["objects"].as_array();
+        let mut objects = objects.cloned().unwrap_or_default();
         let found: Vec<Element> = objects.iter().map(as_element).collect();
         if !shapes.decide(id, &new, found.iter().collect()) {
             continue;
@@ -94,11 +87,6 @@ fn set_shapes(
 
 /// An object as the XML would have it, as far as is needed to tell what it is.
 fn as_element(object: &Value) -> Element {
-    let word = |value: &Value| {
-        value
-            .as_str()
-            .map_or_else(|| json::to_line(value), String::from)
-    };
     let mut element = Element::ours("<object/>");
     for (key, value) in object.as_object().into_iter().flatten() {
         let is_outline = ["ellipse", "capsule", "point"].contains(&key.as_str());
@@ -106,16 +94,14 @@ fn as_element(object: &Value) -> Element {
             continue;
         }
         if !is_outline && !value.is_array() && !value.is_object() {
-            element.set(key, word(value));
+            element.set(key, json::to_word(value));
             continue;
         }
         let mut child = Element::default();
         child.name.clone_from(key);
         if let Some(points) = value.as_array() {
-            let pairs = points
-                .iter()
-                .map(|point| format!("{},{}", word(&point["x"]), word(&point["y"])));
-            child.set("points", Vec::from_iter(pairs).join(" "));
+            let pair = |point: &Value| [&point["x"], &point["y"]].map(json::to_word).join(",");
+            child.set("points", points.iter().map(pair).join(" "));
         }
         element.children.push(child);
     }
@@ -161,11 +147,8 @@ fn move_references(value: &mut Value, place: &Move) {
                     && member.is_object();
                 let is_path = matches!(key.as_str(), "image" | "source" | "template" | "target")
                     || (is_file_property && key == "value");
-                match member
-                    .as_str()
-                    .filter(|_| is_path)
-                    .and_then(|written| place.corrected(written))
-                {
+                let written = member.as_str().filter(|_| is_path);
+                match written.and_then(|written| place.corrected(written)) {
                     Some(moved) => *member = moved.into(),
                     None if is_users => {}
                     None => move_references(member, place),

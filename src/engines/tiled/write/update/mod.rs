@@ -11,9 +11,10 @@ use std::path::{Path, PathBuf};
 
 use tiles::{Move, NewShapes};
 
-use crate::engines::writer::{Earlier, File, Job, Output, Refit, Subject};
-use crate::error::{Error, Result};
+use crate::engines::writer::{Earlier, File, Job, Output, Refit, Subject, WriteOptions};
+use crate::error::{Context, Error, Result};
 use crate::files::{checksum, paths};
+use crate::source::Source;
 
 /// The file, to be saved at `path`: with its shapes replaced and, if it moves, its paths corrected.
 pub(super) fn update(
@@ -52,12 +53,8 @@ pub(super) fn update(
     });
     let text = edited(&earlier, &mut shapes, place.as_ref())?;
     job.report(&path, &shapes.states, output);
-    output.warnings.extend(
-        shapes
-            .replaced_warning(&path)
-            .into_iter()
-            .chain(shapes.warnings(&path)),
-    );
+    output.warnings.extend(shapes.replaced_warning(&path));
+    output.warnings.extend(shapes.warnings(&path));
     output.files.push(if is_new_copy {
         File::text(path, text)
     } else {
@@ -66,8 +63,9 @@ pub(super) fn update(
     Ok(())
 }
 
-/// Writes the subject's hitboxes into its own file.
-pub(crate) fn in_place(subject: &Subject, refit: &mut Refit) -> Result<()> {
+/// Writes the hitboxes of `tiles` into their own file.
+pub(crate) fn in_place(tiles: Source, refit: &mut Refit) -> Result<()> {
+    let subject = &Subject::new(tiles, &super::FORMAT, &WriteOptions::default());
     let earlier = Earlier::read(&subject.art.file)?;
     let mut shapes = NewShapes::of(subject, None)?;
     let text = edited(&earlier, &mut shapes, None)?;
@@ -78,16 +76,12 @@ pub(crate) fn in_place(subject: &Subject, refit: &mut Refit) -> Result<()> {
 
 /// With a `place`, the text is for a copy, and has a checksum.
 fn edited(earlier: &Earlier, shapes: &mut NewShapes, place: Option<&Move>) -> Result<String> {
-    let edited = match earlier
-        .text
-        .trim_start_matches('\u{feff}')
-        .trim_start()
-        .starts_with('{')
-    {
+    let start = earlier.text.trim_start_matches('\u{feff}').trim_start();
+    let edited = match start.starts_with('{') {
         true => json::edited(&earlier.text, shapes, place),
         false => xml::edited(earlier, shapes, place),
     };
-    edited.map_err(|error| error.in_file(&earlier.path))
+    edited.in_file(&earlier.path)
 }
 
 /// What the updated copy of `input` should end in. Tiled goes by that.

@@ -5,14 +5,14 @@ use std::path::Path;
 
 use crate::engines::tiled::read::{FileKind, Map, Plane, Tileset, TilesetSource, kind_of};
 use crate::engines::tiled::write::element::Element;
-use crate::engines::tiled::write::objects::{described, has_area, is_replaceable, objects};
+use crate::engines::tiled::write::objects::{described, has_area, in_words, is_replaceable};
 use crate::engines::writer::mark::{Intent, State, are_alike};
 use crate::engines::writer::{Job, ShapeChange, Subject};
-use crate::error::{Result, Warning, WarningKind, list_names};
+use crate::error::{Result, Warning, list_names};
 use crate::files::{paths, text};
 use crate::format::count;
 use crate::geometry::rounded::steps_for;
-use crate::geometry::{Compound, Convex, Point, Primitive, Shape};
+use crate::geometry::{Compound, Point, Primitive, Shape};
 use crate::hitboxes::FrameEntry;
 use crate::source::Frame;
 
@@ -44,10 +44,8 @@ pub(super) struct NewTile<'a> {
 impl NewTile<'_> {
     /// Whether an earlier export of the further hitbox with this name gives way.
     pub(super) fn has_box(&self, name: &str) -> bool {
-        self.ours
-            .iter()
-            .chain([&self.entry])
-            .any(|entry| entry.boxes.contains_key(name))
+        let mut entries = self.ours.iter().chain([&self.entry]);
+        entries.any(|entry| entry.boxes.contains_key(name))
     }
 }
 
@@ -104,16 +102,9 @@ impl<'a> NewShapes<'a> {
                 .map(|job| job.as_before(frame, entry).unwrap_or_default());
             let ours = before.or(if_solid).map(as_drawn);
             if ours.iter().chain([entry]).any(FrameEntry::has_any_hitbox) {
-                let tile = NewTile {
-                    frame,
-                    entry: as_drawn(entry.clone()),
-                    ours,
-                };
-                shapes
-                    .by_tileset
-                    .entry(first_number)
-                    .or_default()
-                    .insert(number - first_number, tile);
+                let entry = as_drawn(entry.clone());
+                let tiles = shapes.by_tileset.entry(first_number).or_default();
+                tiles.insert(number - first_number, NewTile { frame, entry, ours });
             }
         }
         Ok(shapes)
@@ -132,11 +123,8 @@ impl<'a> NewShapes<'a> {
             .into_iter()
             .partition(|object| is_replaceable(object, &|name| tile.has_box(name)));
         let old = described(plain.iter().copied());
-        let new = described(&objects(&tile.entry, 1..));
-        let ours = tile
-            .ours
-            .as_ref()
-            .map(|ours| described(&objects(ours, 1..)));
+        let new = in_words(&tile.entry);
+        let ours = tile.ours.as_ref().map(in_words);
         if are_alike(&old, &new) {
             return false;
         }
@@ -166,39 +154,26 @@ impl<'a> NewShapes<'a> {
 
     pub(super) fn replaced_warning(&self, path: &Path) -> Option<Warning> {
         let (ids, counts): (Vec<u32>, Vec<usize>) = self.replaced.iter().copied().unzip();
-        let message = format!(
-            "replaced {} on {}",
-            count(counts.iter().sum(), "collision shape"),
-            tiles(&ids)
-        );
-        (!ids.is_empty()).then(|| Warning::new(WarningKind::Output, path, message))
+        let shapes = count(counts.iter().sum(), "collision shape");
+        let message = format!("replaced {shapes} on {}", tiles(&ids));
+        (!ids.is_empty()).then(|| Warning::output(path, message))
     }
 
     /// Says what was not replaced.
     pub(super) fn warnings(&self, path: &Path) -> Vec<Warning> {
-        let causes = [
-            (
-                &self.kept_beside,
-                "shapes with a name, a class or properties were kept, and the fitted ones added beside them",
-            ),
-            (
-                &self.kept_alone,
-                "tiles that are not among the solid ones kept shapes that may be hand-made",
-            ),
-        ];
-        let warning = |(ids, cause): (&Vec<u32>, &str)| {
-            Warning::new(
-                WarningKind::Output,
-                path,
-                format!("{cause}, on {}", tiles(ids)),
-            )
-            .with_fix("delete in Tiled whichever you do not want")
+        let warning = |ids: &[u32], cause: &str| {
+            let warning = Warning::output(path, format!("{cause}, on {}", tiles(ids)));
+            (!ids.is_empty()).then(|| warning.with_fix("delete in Tiled whichever you do not want"))
         };
-        causes
-            .into_iter()
-            .filter(|(ids, _)| !ids.is_empty())
-            .map(warning)
-            .collect()
+        let beside = warning(
+            &self.kept_beside,
+            "shapes with a name, a class or properties were kept, and the fitted ones added beside them",
+        );
+        let alone = warning(
+            &self.kept_alone,
+            "tiles that are not among the solid ones kept shapes that may be hand-made",
+        );
+        beside.into_iter().chain(alone).collect()
     }
 }
 
@@ -213,18 +188,7 @@ fn laid_on(floor: &Plane, hitbox: &Compound) -> Compound {
             Primitive::Circle(circle) => Shape::Circle(circle).rings(steps_for(circle.r)).concat(),
             Primitive::Convex(points) => points.to_vec(),
         };
-        Shape::Hull(Convex {
-            points: points
-                .into_iter()
-                .map(|point| floor.unproject(point))
-                .collect(),
-        })
+        Shape::ring(points.iter().map(|&point| floor.unproject(point)).collect())
     };
-    Compound::of(
-        hitbox
-            .shapes()
-            .iter()
-            .flat_map(Shape::primitives)
-            .map(polygon),
-    )
+    Compound::of(hitbox.primitives().map(polygon))
 }

@@ -15,12 +15,10 @@ pub(super) fn edited(
     if root.name == "tileset" {
         set_shapes(&mut root, None, shapes);
     }
-    for tileset in root
-        .children
-        .iter_mut()
-        .filter(|child| child.name == "tileset" && child.get("source").is_none())
-    {
-        set_shapes(tileset, tileset.number("firstgid"), shapes);
+    for child in &mut root.children {
+        if child.name == "tileset" && child.get("source").is_none() {
+            set_shapes(child, child.number("firstgid"), shapes);
+        }
     }
     if let Some(place) = place {
         move_references(&mut root, place);

@@ -1,9 +1,12 @@
 //! A text scene or resource that can be changed a value at a time, and keeps every other byte.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::{Index, IndexMut};
 
-use super::read::parser::{self, Reference, split_outside_brackets};
-use super::write::syntax::{Version, dictionary, string};
+use itertools::Itertools;
+
+use super::parser::{self, ResourceId, split_outside_brackets};
+use super::syntax::{Version, dictionary, string};
 use crate::error::{Error, Result};
 use crate::files::{checksum, text};
 
@@ -20,9 +23,6 @@ pub(crate) struct Document {
     /// The resources that nothing used when it was read. They are the user's to remove.
     unused: HashSet<ResourceId>,
 }
-
-/// Whether it is external, and its id.
-type ResourceId = (bool, String);
 
 /// A heading, and the properties below it.
 #[derive(Clone)]
@@ -52,14 +52,28 @@ impl Document {
                 .with_fix("correct it or restore the file")
                 .at_line(line)
         };
+        let start = text.trim_start_matches('\u{feff}');
+        let statements = split_outside_brackets(start, '\n');
+        if !statements
+            .first()
+            .is_some_and(|heading| heading.starts_with("[gd_"))
+        {
+            return Err(
+                Error::invalid("this is no text scene or resource of Godot's")
+                    .with_fix("save it from Godot as .tscn or .tres"),
+            );
+        }
         if let Some(line) = parser::unclosed_line(text) {
-            return Err(refuse("a bracket or a quote is never closed", line));
+            return Err(refuse(
+                "a bracket or a quote is never closed, as if the file were cut short",
+                line,
+            ));
         }
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let offset = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
         let mut blocks: Vec<Block> = Vec::new();
         let mut end = 0;
-        for statement in split_outside_brackets(text.trim_start_matches('\u{feff}'), '\n') {
+        for statement in statements {
             match (statement.split_once('='), blocks.last_mut()) {
                 _ if statement.starts_with('[') => blocks.push(Block::new(
                     &text[end..offset(statement)],
@@ -83,18 +97,9 @@ impl Document {
             }
             end = offset(statement) + statement.len();
         }
-        let heading = blocks
-            .first()
-            .filter(|heading| heading.tag.starts_with("gd_"));
-        let heading =
-            heading.ok_or_else(|| refuse("this is no text scene or resource of Godot's", 1))?;
-        let format = heading
-            .attribute("format")
-            .and_then(|format| format.parse::<u32>().ok());
-        let version = if format.is_some_and(|format| format < GODOT_4_FORMAT) {
-            Version::Godot3
-        } else {
-            Version::Godot4
+        let version = match blocks[0].attribute("format").map(|format| format.parse()) {
+            Some(Ok(..GODOT_4_FORMAT)) => Version::Godot3,
+            _ => Version::Godot4,
         };
         let mut document = Self {
             blocks,
@@ -103,39 +108,26 @@ impl Document {
             line_end,
             unused: HashSet::new(),
         };
-        let uses = document.uses();
-        document.unused = document
-            .blocks
-            .iter()
-            .filter_map(Block::id)
-            .filter(|id| !uses.contains_key(id))
-            .collect();
+        document.unused = document.without_use();
         Ok(document)
     }
 
     /// Its text, without the resources that have lost their last use.
     pub(crate) fn finish(mut self) -> String {
         loop {
-            let uses = self.uses();
-            let count = self.blocks.len();
-            self.blocks.retain(|block| {
-                block
-                    .id()
-                    .is_none_or(|id| uses.contains_key(&id) || self.unused.contains(&id))
-            });
-            if self.blocks.len() == count {
+            let lost = &self.without_use() - &self.unused;
+            if lost.is_empty() {
                 break;
             }
+            self.blocks
+                .retain(|block| block.id().is_none_or(|id| !lost.contains(&id)));
         }
         let mut text = String::new();
         for block in &self.blocks {
             text.extend([block.lead.as_str(), &block.heading]);
-            text.extend(
-                block
-                    .lines
-                    .iter()
-                    .flat_map(|line| [line.lead.as_str(), &line.value]),
-            );
+            for line in &block.lines {
+                text.extend([line.lead.as_str(), &line.value]);
+            }
         }
         text + &self.tail
     }
@@ -143,44 +135,47 @@ impl Document {
     /// Removes the comment that held a checksum.
     pub(crate) fn drop_checksum(&mut self) {
         for block in self.blocks.iter_mut().take(2) {
-            block.lead = block
-                .lead
-                .split_inclusive('\n')
-                .filter(|line| !checksum::is_present(line))
-                .collect();
+            block.lead = checksum::without_its_line(&block.lead);
         }
     }
 
     fn uses(&self) -> HashMap<ResourceId, usize> {
-        let mut uses = HashMap::new();
-        for block in &self.blocks {
-            for text in block
-                .lines
-                .iter()
-                .map(|line| &line.value)
-                .chain([&block.heading])
-            {
-                for id in references(text).filter_map(id_in) {
-                    *uses.entry(id).or_default() += 1;
-                }
-            }
-        }
-        uses
+        let lines = self.blocks.iter().flat_map(|block| &block.lines);
+        let headings = self.blocks.iter().map(|block| &block.heading);
+        let texts = lines.map(|line| &line.value).chain(headings);
+        let named = texts.flat_map(|text| references(text));
+        named.filter_map(parser::resource_id).counts()
+    }
+
+    fn without_use(&self) -> HashSet<ResourceId> {
+        let uses = self.uses();
+        let ids = self.blocks.iter().filter_map(Block::id);
+        ids.filter(|id| !uses.contains_key(id)).collect()
     }
 
     /// The place of the resource that a value such as `SubResource("1")` names.
     pub(crate) fn resource(&self, value: &str) -> Option<usize> {
-        let id = id_in(value)?;
+        let id = parser::resource_id(value)?;
         self.blocks
             .iter()
-            .position(|block| block.tag.ends_with("_resource") && block.id().as_ref() == Some(&id))
+            .position(|block| block.id().as_ref() == Some(&id))
     }
 
-    /// The same, only if it is within this file and has no other use.
-    pub(crate) fn unshared_resource(&self, value: &str) -> Option<usize> {
-        let id = id_in(value).filter(|(is_external, _)| !is_external)?;
+    /// The same, only if it is within this file.
+    pub(crate) fn sub_resource(&self, value: &str) -> Option<usize> {
         self.resource(value)
-            .filter(|_| self.uses().get(&id) == Some(&1))
+            .filter(|&place| self[place].tag == "sub_resource")
+    }
+
+    /// The resource that `old` names, if it has this class and no other use, or else a new one.
+    pub(crate) fn own_resource(&mut self, old: Option<String>, class: &str) -> (usize, String) {
+        let unshared = |old: String| {
+            let place = self.sub_resource(&old)?;
+            let uses = *self.uses().get(&self[place].id()?)?;
+            (uses == 1 && self[place].class() == class).then_some((place, old))
+        };
+        let own = old.and_then(unshared);
+        own.unwrap_or_else(|| self.add_resource(class, None))
     }
 
     /// The place of the node at a path from the root, which is itself `.`.
@@ -191,7 +186,7 @@ impl Document {
     }
 
     /// Adds a block after the last one with any of these tags, and returns its place.
-    pub(crate) fn add(&mut self, heading: &str, after: &[&str]) -> usize {
+    fn add(&mut self, heading: &str, after: &[&str]) -> usize {
         let last = self
             .blocks
             .iter()
@@ -199,7 +194,7 @@ impl Document {
         self.insert(last.unwrap_or(0) + 1, heading)
     }
 
-    pub(crate) fn insert(&mut self, place: usize, heading: &str) -> usize {
+    fn insert(&mut self, place: usize, heading: &str) -> usize {
         let is_in_list =
             heading.starts_with("[ext_resource") && self.blocks[place - 1].tag == "ext_resource";
         let lead = self.line_end.repeat(if is_in_list { 1 } else { 2 });
@@ -211,14 +206,9 @@ impl Document {
     /// Adds a node below the one at `parent`. Without a class it only changes one that is inherited.
     pub(crate) fn add_node(&mut self, parent: &str, name: &str, class: Option<&str>) -> usize {
         let class = class.map_or(String::new(), |class| format!(" type={}", string(class)));
-        self.add(
-            &format!(
-                "[node name={}{class} parent={}]",
-                string(name),
-                string(parent)
-            ),
-            &["node"],
-        )
+        let [name, parent] = [name, parent].map(string);
+        let heading = format!("[node name={name}{class} parent={parent}]");
+        self.add(&heading, &["node"])
     }
 
     /// Adds a resource, and returns its place and the value that names it. A resource must come before
@@ -235,35 +225,38 @@ impl Document {
 
     /// The value that names the image at `path`, which is added if it is not there.
     pub(crate) fn texture(&mut self, path: &str) -> String {
-        let is_it = |block: &&Block| {
-            block.tag == "ext_resource"
-                && block
-                    .attribute("path")
-                    .is_some_and(|own| is_same_file(&own, path))
-        };
-        if let Some(id) = self
-            .blocks
-            .iter()
-            .find(is_it)
-            .and_then(|block| block.written("id"))
-        {
+        let known = self.externals().find(|(_, own)| is_same_file(own, path));
+        if let Some((id, _)) = known {
             return format!("ExtResource({id})");
         }
         let id = self.free_id(true, "Texture");
         let class = self.version.either("Texture2D", "Texture");
-        self.add(
-            &format!(
-                "[ext_resource type=\"{class}\" path={} id={id}]",
-                string(path)
-            ),
-            &["ext_resource"],
-        );
+        let path = string(path);
+        let heading = format!("[ext_resource type=\"{class}\" path={path} id={id}]");
+        self.add(&heading, &["ext_resource"]);
         format!("ExtResource({id})")
+    }
+
+    /// The id, as it is written, and the path of each file that it names.
+    pub(crate) fn externals(&self) -> impl Iterator<Item = (&str, String)> {
+        let blocks = self
+            .blocks
+            .iter()
+            .filter(|block| block.tag == "ext_resource");
+        blocks.filter_map(|block| block.written("id").zip(block.attribute("path")))
     }
 
     /// The path in the external resource that `value` names.
     pub(crate) fn path_of(&self, value: &str) -> Option<String> {
         self.blocks[self.resource(value)?].attribute("path")
+    }
+
+    pub(crate) fn set_metadata(&mut self, place: usize, name: &str, value: Option<&str>) {
+        match (self.version, value) {
+            (Version::Godot3, _) => self[place].set_member("__meta__", name, value),
+            (Version::Godot4, Some(value)) => self[place].set(&format!("metadata/{name}"), value),
+            (Version::Godot4, None) => self[place].remove(&format!("metadata/{name}")),
+        }
     }
 
     /// As it is written.
@@ -277,6 +270,20 @@ impl Document {
             .find(|id| !taken.contains(&(is_external, id.clone())))
             .unwrap_or_default();
         self.version.either(string(&id), id)
+    }
+}
+
+impl Index<usize> for Document {
+    type Output = Block;
+
+    fn index(&self, place: usize) -> &Block {
+        &self.blocks[place]
+    }
+}
+
+impl IndexMut<usize> for Document {
+    fn index_mut(&mut self, place: usize) -> &mut Block {
+        &mut self.blocks[place]
     }
 }
 
@@ -294,34 +301,10 @@ pub(crate) fn references(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn id_in(value: &str) -> Option<ResourceId> {
-    Some(match Reference::parse(value)? {
-        Reference::Internal(id) => (false, id.into()),
-        Reference::External(id) => (true, id.into()),
-    })
-}
-
-/// A dictionary's text with one member set, or removed by `None`.
-pub(crate) fn with_member(text: &str, key: &str, value: Option<&str>) -> String {
-    let mut members = parser::members(text);
-    match (members.iter().position(|(other, _)| other == key), value) {
-        (Some(place), Some(value)) => members[place].1 = value,
-        (Some(place), None) => drop(members.remove(place)),
-        (None, value) => members.extend(value.map(|value| (key.into(), value))),
-    }
-    dictionary(members.iter().map(|(key, value)| (key.as_str(), *value)))
-}
-
 impl Block {
     fn new(lead: &str, heading: &str, line_end: &'static str) -> Self {
-        let mut words = split_outside_brackets(
-            heading
-                .trim_start_matches('[')
-                .strip_suffix(']')
-                .unwrap_or_default(),
-            ' ',
-        )
-        .into_iter();
+        let inner = heading[1..].strip_suffix(']').unwrap_or_default();
+        let mut words = split_outside_brackets(inner, ' ').into_iter();
         Self {
             lead: lead.into(),
             heading: heading.into(),
@@ -335,7 +318,7 @@ impl Block {
         }
     }
 
-    fn written(&self, name: &str) -> Option<&str> {
+    pub(crate) fn written(&self, name: &str) -> Option<&str> {
         self.attributes
             .iter()
             .find(|(other, _)| other == name)
@@ -352,18 +335,32 @@ impl Block {
     }
 
     pub(crate) fn set_class(&mut self, class: &str) {
-        let heading = self.heading.replacen(
-            &format!("type={}", string(&self.class())),
-            &format!("type={}", string(class)),
-            1,
-        );
-        *self = Self {
-            lines: std::mem::take(&mut self.lines),
-            ..Self::new(&self.lead, &heading, self.line_end)
-        };
+        let [old, new] = [&self.class(), class].map(|class| format!("type={}", string(class)));
+        self.heading = self.heading.replacen(&old, &new, 1);
+        self.attributes = Self::new("", &self.heading, "").attributes;
     }
 
-    fn id(&self) -> Option<ResourceId> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(|line| line.name.as_str())
+    }
+
+    /// The place of the first property whose name `is_it`, or else the end.
+    pub(crate) fn place_of(&self, is_it: impl Fn(&str) -> bool) -> usize {
+        self.names().position(is_it).unwrap_or(self.lines.len())
+    }
+
+    /// The properties whose names start with `prefix`, each by the rest of its name.
+    pub(crate) fn under<'a>(&'a self, prefix: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let lines = self.lines.iter();
+        lines.filter_map(move |line| Some((line.name.strip_prefix(prefix)?, line.value.as_str())))
+    }
+
+    /// The numbers in a value such as `3` or `Vector2i(16, 24)`, if there are just so many.
+    pub(crate) fn numbers<const COUNT: usize>(&self, name: &str) -> Option<[f64; COUNT]> {
+        parser::numbers(self.get(name)?)?.try_into().ok()
+    }
+
+    pub(crate) fn id(&self) -> Option<ResourceId> {
         let is_external = match self.tag.as_str() {
             "ext_resource" => true,
             "sub_resource" => false,
@@ -395,15 +392,9 @@ impl Block {
 
     /// A new property goes before any of those in `later`.
     pub(crate) fn set_before(&mut self, name: &str, value: &str, later: &[&str]) {
-        let later = later
-            .iter()
-            .position(|other| *other == name)
-            .map_or(later, |own| &later[own..]);
-        let place = self
-            .lines
-            .iter()
-            .position(|line| later.contains(&line.name.as_str()));
-        self.set_at(place.unwrap_or(self.lines.len()), name, value);
+        let own = later.iter().position(|other| *other == name).unwrap_or(0);
+        let place = self.place_of(|other| later[own..].contains(&other));
+        self.set_at(place, name, value);
     }
 
     /// A new property becomes the line at `place`. Godot sets them in order, and some need others.
@@ -417,35 +408,31 @@ impl Block {
             .chars()
             .all(|letter| letter.is_ascii_graphic() && !"=\";[]".contains(letter));
         let written = if is_plain { name.into() } else { string(name) };
-        self.lines.insert(
-            place,
-            Line {
-                lead: format!("{}{written} = ", self.line_end),
-                name: name.into(),
-                value,
-            },
-        );
+        let lead = format!("{}{written} = ", self.line_end);
+        let name = name.into();
+        self.lines.insert(place, Line { lead, name, value });
     }
 
     pub(crate) fn remove(&mut self, name: &str) {
         self.lines.retain(|line| line.name != name);
     }
 
+    /// Sets one member of a dictionary, or with `None` removes it.
+    pub(crate) fn set_member(&mut self, name: &str, key: &str, value: Option<&str>) {
+        let mut members = parser::members(self.get(name).unwrap_or("{}"));
+        match (members.iter().position(|(other, _)| other == key), value) {
+            (Some(place), Some(value)) => members[place].1 = value,
+            (Some(place), None) => drop(members.remove(place)),
+            (None, value) => members.extend(value.map(|value| (key.into(), value))),
+        }
+        let text = dictionary(members);
+        self.set(name, &text);
+    }
+
     /// Godot 3 keeps all metadata in one dictionary.
     pub(crate) fn metadata(&self, name: &str) -> Option<&str> {
         self.get(&format!("metadata/{name}"))
             .or_else(|| parser::member(self.get("__meta__")?, name))
-    }
-
-    pub(crate) fn set_metadata(&mut self, name: &str, value: Option<&str>, version: Version) {
-        match (version, value) {
-            (Version::Godot3, _) => self.set(
-                "__meta__",
-                &with_member(self.get("__meta__").unwrap_or("{}"), name, value),
-            ),
-            (Version::Godot4, Some(value)) => self.set(&format!("metadata/{name}"), value),
-            (Version::Godot4, None) => self.remove(&format!("metadata/{name}")),
-        }
     }
 }
 
@@ -454,11 +441,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn strings_lists_and_comments_hide_what_looks_like_a_heading() {
+        let text = "; [no]\r\n[gd_scene]\n[node name=\"A b\" groups=[\"x\", \"y\"]]\r\ntext = \"a\n[no]\\\"\"\n\
+                keys = [\n[1]\n]\nsize = Vector2i(16, 24)";
+        let document = Document::parse(text).unwrap();
+        assert_eq!((document.blocks.len(), &*document[1].tag), (2, "node"));
+        assert_eq!(document[1].attribute("name").unwrap(), "A b");
+        assert_eq!(document[1].numbers("size"), Some([16.0, 24.0]));
+    }
+
+    #[test]
     fn only_what_is_set_changes() {
         let text = "\u{feff}[gd_scene format=3]\r\n; mine\r\n\r\n[sub_resource type=\"X\" id=\"spare\"]\r\n\r\n\
                     [node name=\"A\" type=\"Node\"]\r\ntext  =  \"a\r\n[b]\" ; why\r\nsize = 1\r\n\r\n";
         let mut document = Document::parse(text).unwrap();
-        document.blocks[2].set("size", "2");
+        document[2].set("size", "2");
         assert_eq!(document.finish(), text.replace("size = 1", "size = 2"));
     }
 }
