@@ -32,6 +32,13 @@ fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> V
     indices
 }
 
+/// The middle one of `values`, or of two the greater.
+pub(crate) fn middle<T: Copy + PartialOrd>(values: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut values = Vec::from_iter(values);
+    values.order_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+    values.get(values.len() / 2).copied()
+}
+
 /// Brings the item at `order[place]` to each place, one cycle of swaps after another.
 #[inline(never)]
 fn rearrange(mut order: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {

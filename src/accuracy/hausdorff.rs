@@ -8,6 +8,8 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
+use itertools::Itertools;
+
 use crate::geometry::{Point, Rect, ring};
 use crate::mask::Runs;
 
@@ -70,32 +72,21 @@ impl Figure<'_> {
                 let rows = y.ceil() as i32 - 1..=y.floor() as i32;
                 let mut runs: Vec<_> = rows.flat_map(|row| runs.row(row)).collect();
                 runs.sort_by_key(|run| run.start);
-                let mut spans: Vec<Span> = Vec::new();
-                for run in runs {
-                    let span = Span {
-                        left: run.start.into(),
-                        right: run.end.into(),
-                    };
-                    match spans.last_mut() {
-                        Some(last) if last.right >= span.left => {
-                            last.right = last.right.max(span.right)
-                        }
-                        _ => spans.push(span),
-                    }
-                }
-                spans
+                let spans = runs.into_iter().map(|run| Span {
+                    left: run.start.into(),
+                    right: run.end.into(),
+                });
+                let joined = |last: Span, next: Span| {
+                    let right = last.right.max(next.right);
+                    let both = (last.right >= next.left).then_some(Span { right, ..last });
+                    both.ok_or((last, next))
+                };
+                spans.coalesce(joined).collect()
             }
             Self::Rings(rings) => {
-                let mut crossings: Vec<f64> = rings
-                    .iter()
-                    .flat_map(|points| ring::crossings(points, y))
-                    .collect();
-                crossings.sort_by(f64::total_cmp);
-                let (pairs, _) = crossings.as_chunks::<2>();
-                pairs
-                    .iter()
-                    .map(|&[left, right]| Span { left, right })
-                    .collect()
+                let crossings = rings.iter().flat_map(|points| ring::crossings(points, y));
+                let pairs = crossings.sorted_by(f64::total_cmp).tuples();
+                pairs.map(|(left, right)| Span { left, right }).collect()
             }
         }
     }

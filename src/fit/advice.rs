@@ -169,14 +169,12 @@ fn is_drawn_disc(mask: &Mask) -> bool {
     // Beyond the rect, the nearest clear pixel is beside the middle of a side.
     let side = f64::from(bounds.w);
     let mut nearest_clear = Point::new((side + 1.0) / 2.0, (side + 1.0) % 2.0 / 2.0).length();
-    for y in bounds.y..bounds.bottom() {
-        for x in bounds.x..bounds.right() {
-            let distance = (Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5) - middle).length();
-            if mask.get(x, y) {
-                farthest_solid = farthest_solid.max(distance);
-            } else {
-                nearest_clear = nearest_clear.min(distance);
-            }
+    for (x, y) in bounds.pixels() {
+        let distance = (Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5) - middle).length();
+        if mask.get(x, y) {
+            farthest_solid = farthest_solid.max(distance);
+        } else {
+            nearest_clear = nearest_clear.min(distance);
         }
     }
     farthest_solid < nearest_clear

@@ -5,8 +5,8 @@
 //! many times over. What little then sticks out is shrunk away by bisection.
 
 use super::oriented_box::OrientedBox;
-use super::{FitOptions, Form, Silhouette};
-use crate::geometry::{Circle, Convex, Point, Polygon, Rect, Shape, ShapeKind, pieces};
+use super::{Fit, FitOptions, Form, Silhouette};
+use crate::geometry::{Circle, Point, Polygon, Rect, Shape, ShapeKind, pieces};
 use crate::mask::{Mask, Runs};
 
 /// The lighter weight lets a search slide past the corners of pixels. The heavier one keeps it out
@@ -31,7 +31,8 @@ pub(super) fn fit(mask: &Mask, form: Form, options: &FitOptions) -> Shape {
     for core in cores {
         for weight in WASTE_WEIGHTS {
             let art = Silhouette::wary(&filled, weight, core);
-            let found = shrunk_into(art.runs(), super::balanced(&art, form, options));
+            let balanced = super::fitted(&art, form, Fit::Balanced, options);
+            let found = shrunk_into(art.runs(), balanced);
             best = found
                 .filter(|found| found.area() > best.area())
                 .unwrap_or(best);
@@ -85,10 +86,8 @@ fn within_rect(rect: Rect, kind: ShapeKind, budget: usize) -> Shape {
         ShapeKind::Rect => Shape::Rect(rect),
         ShapeKind::Circle => Shape::Circle(Circle::at(rect.center(), rect.w.min(rect.h) / 2.0)),
         ShapeKind::Capsule => Shape::Capsule(OrientedBox::upright(rect).capsule()),
-        ShapeKind::Obb => Shape::Obb(Convex {
-            points: rect.corners().into(),
-        }),
-        ShapeKind::Hull => Shape::Hull(Convex { points: corners }),
+        ShapeKind::Obb => Shape::turned_box(rect.corners()),
+        ShapeKind::Hull => Shape::ring(corners),
         ShapeKind::Polygon => {
             Shape::Polygon(Polygon::from_rings(vec![corners], pieces::MIN_THICKNESS))
         }

@@ -25,15 +25,15 @@ pub(crate) mod advice;
 pub use circle::CircleKind;
 pub use inset::Inset;
 use silhouette::Silhouette;
+
+use crate::geometry::{Shape, ShapeKind, pieces};
+use crate::limits::MAX_CORNERS;
+use crate::mask::Mask;
+use crate::setters::setters;
 pub(crate) use standing::{filling, footprint, standing};
 pub(crate) use symmetry::symmetric;
 pub use thickness::Thickness;
 pub(crate) use tile::TileFitter;
-
-use crate::geometry::{Convex, Shape, ShapeKind, pieces};
-use crate::limits::MAX_CORNERS;
-use crate::mask::Mask;
-use crate::setters::setters;
 
 /// Box2D's limit for one polygon.
 const DEFAULT_HULL_CORNERS: u32 = 8;
@@ -175,9 +175,8 @@ impl Mask {
             // These two are needed of every frame, and can do without a silhouette.
             (ShapeKind::Rect, Fit::Enclose) => Shape::Rect(bounds.into()),
             (ShapeKind::Circle, _) if has_own_circle => Shape::Circle(self.circle(options.circle)?),
-            (_, Fit::Enclose) => enclosing(&Silhouette::new(self), form, options),
-            (_, Fit::Balanced) => balanced(&Silhouette::new(self), form, options),
             (_, Fit::Inside) => inside::fit(self, form, options),
+            (_, fit) => fitted(&Silhouette::new(self), form, fit, options),
         })
     }
 }
@@ -187,50 +186,29 @@ impl Silhouette<'_> {
     fn fit(&self, form: Form, options: &FitOptions) -> Option<Shape> {
         let plainly_balanced = FitOptions::default().with_fit(Fit::Balanced);
         if *options == plainly_balanced.with_max_vertices(options.max_vertices) {
-            return Some(balanced(self, form, options));
+            return Some(fitted(self, form, Fit::Balanced, options));
         }
         self.mask.fit_form(form, options)
     }
 }
 
-fn enclosing(art: &Silhouette, form: Form, options: &FitOptions) -> Shape {
+/// The balanced shape if `fit` says so, and otherwise the enclosing one.
+fn fitted(art: &Silhouette, form: Form, fit: Fit, options: &FitOptions) -> Shape {
     let budget = options.budget(form.kind);
-    match form.kind {
-        ShapeKind::Rect => Shape::Rect(art.mask.bounds().into()),
-        ShapeKind::Circle => Shape::Circle(circle::smallest(art.hull().into())),
-        ShapeKind::Capsule => Shape::Capsule(capsule::enclosing(art.hull(), form.is_upright)),
-        ShapeKind::Obb => Shape::Obb(Convex {
-            points: obb::enclosing(art.hull()).corners(),
-        }),
-        ShapeKind::Hull => Shape::Hull(Convex {
-            points: hull::enclosing_nearby(art, budget),
-        }),
-        ShapeKind::Polygon => Shape::Polygon(polygon::fit(
-            art,
-            Fit::Enclose,
-            budget,
-            options.least_thickness(),
-        )),
-    }
-}
-
-fn balanced(art: &Silhouette, form: Form, options: &FitOptions) -> Shape {
-    let budget = options.budget(form.kind);
-    match form.kind {
-        ShapeKind::Rect => Shape::Rect(art.core()),
-        ShapeKind::Circle => Shape::Circle(art.circle()),
-        ShapeKind::Capsule => Shape::Capsule(capsule::balanced(art, form.is_upright)),
-        ShapeKind::Obb => Shape::Obb(Convex {
-            points: art.tilted_box().corners(),
-        }),
-        ShapeKind::Hull => Shape::Hull(Convex {
-            points: hull::balanced(art, budget),
-        }),
-        ShapeKind::Polygon => Shape::Polygon(polygon::fit(
-            art,
-            Fit::Balanced,
-            budget,
-            options.least_thickness(),
-        )),
+    let least = options.least_thickness();
+    match (form.kind, fit == Fit::Balanced) {
+        (ShapeKind::Rect, false) => Shape::Rect(art.mask.bounds().into()),
+        (ShapeKind::Rect, true) => Shape::Rect(art.core()),
+        (ShapeKind::Circle, false) => Shape::Circle(circle::smallest(art.hull().into())),
+        (ShapeKind::Circle, true) => Shape::Circle(art.circle()),
+        (ShapeKind::Capsule, false) => {
+            Shape::Capsule(capsule::enclosing(art.hull(), form.is_upright))
+        }
+        (ShapeKind::Capsule, true) => Shape::Capsule(capsule::balanced(art, form.is_upright)),
+        (ShapeKind::Obb, false) => Shape::turned_box(obb::enclosing(art.hull()).corners()),
+        (ShapeKind::Obb, true) => Shape::turned_box(art.tilted_box().corners()),
+        (ShapeKind::Hull, false) => Shape::ring(hull::enclosing_nearby(art, budget)),
+        (ShapeKind::Hull, true) => Shape::ring(hull::balanced(art, budget)),
+        (ShapeKind::Polygon, _) => Shape::Polygon(polygon::fit(art, fit, budget, least)),
     }
 }

@@ -100,10 +100,11 @@ fn simplified_outline<'a>(
     }
     let max_islands = budget / 3;
     let bridged = seed.bridged(max_islands).into_iter().filter_map(simplified);
-    unbridged
+    let all = unbridged
         .into_iter()
         .chain(bridged)
-        .reduce(PolygonEditor::or_better)
+        .map(PolygonEditor::scored);
+    Some(all.reduce(Scored::or_better)?.value)
 }
 
 /// The refined polygon. Its score is its IoU, less a price for each sliver.

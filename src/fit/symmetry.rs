@@ -5,9 +5,7 @@
 //! whole that overlaps the art best is kept.
 
 use super::{FitOptions, Silhouette};
-use crate::geometry::{
-    Affine, Capsule, Circle, Compound, Convex, Point, Polygon, Rect, Shape, convex, ring,
-};
+use crate::geometry::{Affine, Capsule, Circle, Compound, Point, Rect, Shape, convex, ring};
 use crate::mask::Mask;
 
 /// In IoU. If symmetry costs more, the art is in two parts and the shape has chosen one.
@@ -30,8 +28,9 @@ impl Axis {
         let bounds = mask.bounds();
         let [last_x, last_y] = [bounds.x + bounds.right(), bounds.y + bounds.bottom()];
         let holds = |mirrored: &dyn Fn(u32, u32) -> bool| {
-            let mut rows = bounds.y..bounds.bottom();
-            rows.all(|y| (bounds.x..bounds.right()).all(|x| mask.get(x, y) == mirrored(x, y)))
+            bounds
+                .pixels()
+                .all(|(x, y)| mask.get(x, y) == mirrored(x, y))
         };
         let axis = |normal: Point| Self {
             through: Rect::from(bounds).center(),
@@ -109,11 +108,7 @@ fn candidates(shape: &Shape, axis: Axis, art: &Silhouette, budget: usize) -> Vec
                 .into()
         }
         Shape::Obb(_) => rects(art.core())
-            .map(|rect| {
-                Shape::Obb(Convex {
-                    points: rect.corners().into(),
-                })
-            })
+            .map(|rect| Shape::turned_box(rect.corners()))
             .collect(),
         Shape::Hull(hull) => {
             let hulls = mirrored_halves(&hull.points, axis)
@@ -126,10 +121,7 @@ fn candidates(shape: &Shape, axis: Axis, art: &Silhouette, budget: usize) -> Vec
             let [only] = Vec::from_iter(polygon.rings())[..] else {
                 return Vec::new();
             };
-            let sound = |ring: Vec<Point>| {
-                let uncut = Polygon::with_pieces(vec![ring], Vec::new());
-                Compound::new([Shape::Polygon(uncut)]).ok()?.merged()
-            };
+            let sound = |ring: Vec<Point>| Shape::if_sound(vec![ring]);
             let rings = mirrored_halves(only, axis).into_iter();
             rings
                 .filter(|ring| ring.len() <= budget)

@@ -5,9 +5,7 @@
 
 use super::{FitOptions, Form, MIN_CORNERS, obb};
 use crate::error::{Error, Result};
-use crate::geometry::{
-    Convex, Point, Polygon, Primitive, Rect, Shape, ShapeKind, convex, pieces, ring,
-};
+use crate::geometry::{Point, Polygon, Primitive, Rect, Shape, ShapeKind, convex, pieces, ring};
 use crate::mask::{Bitmap, Mask};
 
 /// In px. It is far more than any engine needs.
@@ -55,10 +53,7 @@ pub(super) fn fit(mask: &Mask, kind: ShapeKind, options: &FitOptions, least: f64
     }
     let mut corners = options.budget(kind) as u32;
     while kind != ShapeKind::Obb && corners >= MIN_CORNERS {
-        let options = FitOptions {
-            max_vertices: Some(corners),
-            ..*options
-        };
+        let options = options.with_max_vertices(corners);
         if let Some(shape) = fit_fattened(mask, kind, &options, least) {
             return Some(shape);
         }
@@ -68,8 +63,8 @@ pub(super) fn fit(mask: &Mask, kind: ShapeKind, options: &FitOptions, least: f64
     let points = widened_box(&as_it_is.rings(0).concat(), least);
     Some(match kind {
         ShapeKind::Polygon => Shape::Polygon(Polygon::from_rings(vec![points], least)),
-        ShapeKind::Hull => Shape::Hull(Convex { points }),
-        _ => Shape::Obb(Convex { points }),
+        ShapeKind::Hull => Shape::ring(points),
+        _ => Shape::turned_box(points),
     })
 }
 

@@ -7,7 +7,7 @@
 
 use super::search::pattern_search;
 use super::{Fit, FitOptions, Silhouette};
-use crate::geometry::{Compound, Convex, Point, Polygon, Rect, Shape, ShapeKind, convex, ring};
+use crate::geometry::{Point, Polygon, Rect, Shape, ShapeKind, convex, ring};
 use crate::mask::{Mask, Region};
 
 /// What each kind must save in wrong area, as a share of the cell. A rounded corner or a tuft of
@@ -50,14 +50,9 @@ impl TileFitter {
     /// `drafts` are those of all the tiles.
     pub(crate) fn new<'a>(size: (u32, u32), drafts: impl Iterator<Item = &'a Draft>) -> Self {
         let cell = Rect::from(Region::whole(size));
-        let at = |shares: &[f64], side: f64| -> Vec<Level> {
-            shares
-                .iter()
-                .map(|share| Level {
-                    seen: share * side,
-                    placed: share * side,
-                })
-                .collect()
+        let at = |shares: &[f64], side: f64| {
+            let places = shares.iter().map(|share| share * side);
+            Vec::from_iter(places.map(|seen| Level { seen, placed: seen }))
         };
         let mut fitter = Self {
             cell,
@@ -69,14 +64,8 @@ impl TileFitter {
                 && rect.w >= cell.w - 2.0 * fitter.tolerance()
             {
                 let placed = fitter.snapped_rect(rect);
-                fitter.levels[1].push(Level {
-                    seen: rect.y,
-                    placed: placed.y,
-                });
-                fitter.levels[1].push(Level {
-                    seen: rect.bottom(),
-                    placed: placed.bottom(),
-                });
+                let edges = [(rect.y, placed.y), (rect.bottom(), placed.bottom())];
+                fitter.levels[1].extend(edges.map(|(seen, placed)| Level { seen, placed }));
             }
         }
         for (levels, side) in fitter.levels.iter_mut().zip([cell.w, cell.h]) {
@@ -111,11 +100,8 @@ impl TileFitter {
             }
         }
         if least > POLYGON_COST && !only_rects {
-            let options = FitOptions {
-                fit: Fit::Balanced,
-                max_vertices: Some(POLYGON_CORNERS),
-                ..FitOptions::default()
-            };
+            let balanced = FitOptions::default().with_fit(Fit::Balanced);
+            let options = balanced.with_max_vertices(POLYGON_CORNERS);
             if let Some(Shape::Polygon(polygon)) = filled.fit(ShapeKind::Polygon, &options) {
                 let shape = Shape::Polygon(polygon.clone());
                 let wrong = shape.area() + art.solid - 2.0 * art.runs().area_inside(&shape);
@@ -150,11 +136,8 @@ impl TileFitter {
     /// The first level along `axis` that is within `reach` of `value`.
     fn level_near(&self, axis: usize, value: f64, reach: f64) -> Option<f64> {
         let mut levels = self.levels[axis].iter();
-        Some(
-            levels
-                .find(|level| (level.seen - value).abs() <= reach)?
-                .placed,
-        )
+        let near = levels.find(|level| (level.seen - value).abs() <= reach)?;
+        Some(near.placed)
     }
 
     /// Its edges go to the cell's own if they are near. Any other is known exactly already.
@@ -218,11 +201,7 @@ impl TileFitter {
         let rings = polygon
             .rings()
             .map(|points| ring::corners(&Vec::from_iter(points.iter().copied().map(snap))));
-        let uncut = Polygon::with_pieces(
-            rings.filter(|points| points.len() >= 3).collect(),
-            Vec::new(),
-        );
-        Compound::new([Shape::Polygon(uncut)]).ok()?.merged()
+        Shape::if_sound(rings.collect())
     }
 }
 
@@ -252,12 +231,8 @@ fn best_cut(cell: Rect, error: impl Fn([Point; 2]) -> f64) -> [Point; 2] {
     let (_, start) = scored
         .min_by(|(a, _), (b, _)| a.total_cmp(b))
         .unwrap_or_default();
-    ends(
-        pattern_search(start, [step / 2.0; 2], HALVINGS, |places| {
-            -error(ends(places))
-        })
-        .value,
-    )
+    let score = |places: [f64; 2]| -error(ends(places));
+    ends(pattern_search(start, [step / 2.0; 2], HALVINGS, score).value)
 }
 
 /// A rect if it is one, and `None` if it has no area.
@@ -276,6 +251,6 @@ fn convex_shape(points: Vec<Point>) -> Option<Shape> {
     Some(if ring::area(&points) == bounds.w * bounds.h {
         Shape::Rect(bounds)
     } else {
-        Shape::Hull(Convex { points })
+        Shape::ring(points)
     })
 }

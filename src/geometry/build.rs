@@ -1,7 +1,7 @@
 //! Shapes that a caller makes or reads. Each is checked, so that it is sound from then on.
 
 use super::compound::validated;
-use super::{Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, convex};
+use super::{Capsule, Circle, Outline, Point, Polygon, Rect, Shape, convex};
 use crate::error::Result;
 
 /// Each of these fails for a shape with no area, a negative size, a ring that crosses itself, or a
@@ -42,20 +42,15 @@ impl Shape {
         validated(&Self::Rect(upright))?;
         let center = center.into();
         let turn = Point::heading(degrees.to_radians());
-        let points = upright
-            .corners()
-            .map(|corner| center + corner.turned(turn))
-            .into();
-        validated(&Self::Obb(Convex { points }))
+        let corners = upright.corners().map(|corner| center + corner.turned(turn));
+        validated(&Self::turned_box(corners))
     }
 
     /// The convex hull of some points, in any order.
     pub fn hull(points: impl IntoIterator<Item: Into<Point>>) -> Result<Self> {
         let points: Vec<Point> = points.into_iter().map(Into::into).collect();
         super::compound::check_reach(&points)?;
-        validated(&Self::Hull(Convex {
-            points: convex::hull(points),
-        }))
+        validated(&Self::ring(convex::hull(points)))
     }
 
     /// A polygon, which may be concave, by its corners in order. They may run either way.
@@ -68,5 +63,11 @@ impl Shape {
             }],
             pieces: Vec::new(),
         }))
+    }
+
+    /// The polygon of these outlines and holes. `None` if they are tangled, or have pinched shut.
+    pub(crate) fn if_sound(mut rings: Vec<Vec<Point>>) -> Option<Self> {
+        rings.retain(|points| points.len() >= 3);
+        validated(&Self::Polygon(Polygon::with_pieces(rings, Vec::new()))).ok()
     }
 }

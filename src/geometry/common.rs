@@ -77,14 +77,7 @@ mod tests {
                 if edges.any(|(a, b)| point.distance_to_segment(a, b) < 0.05) {
                     continue;
                 }
-                let holds = |rings: &Vec<Vec<Point>>| {
-                    rings
-                        .iter()
-                        .filter(|points| ring::contains(points, point))
-                        .count()
-                        % 2
-                        == 1
-                };
+                let holds = |rings: &Vec<Vec<Point>>| ring::enclose(rings, point);
                 assert_eq!(
                     holds(&pieces),
                     rings.iter().all(holds),

@@ -4,7 +4,7 @@ use i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 
 use super::tolerance::MIN_BULGE;
-use super::{Capsule, Circle, Compound, Convex, Point, Polygon, Rect, Shape, convex, ring};
+use super::{Capsule, Circle, Convex, Point, Polygon, Rect, Shape, convex, ring};
 use crate::format::round_to;
 
 /// In radians. A sharper corner is cut off, since it would grow into a spike.
@@ -82,16 +82,8 @@ fn inset_polygon(polygon: &Polygon, px: f64) -> Option<Shape> {
             .map(|point| point.map(|value| round_to(value, LATTICE_STEPS)).into());
         without_flat_corners(points.collect())
     };
-    let mut rings: Vec<Vec<Point>> = islands
-        .outline(&style)
-        .into_iter()
-        .flatten()
-        .map(as_ring)
-        .collect();
-    rings.retain(|points| points.len() >= 3);
-    // Validation cuts the pieces, and refuses an outline that has pinched shut.
-    let uncut = Shape::Polygon(Polygon::with_pieces(rings, Vec::new()));
-    Compound::new([uncut]).ok()?.merged()
+    let contours = islands.outline(&style).into_iter().flatten();
+    Shape::if_sound(contours.map(as_ring).collect())
 }
 
 /// An engine could lose a corner that barely stands out.

@@ -47,6 +47,11 @@ pub(crate) fn contains(ring: &[Point], point: Point) -> bool {
     crossings(ring, point.y).filter(|&x| x > point.x).count() % 2 == 1
 }
 
+/// The same for outlines with holes.
+pub(crate) fn enclose(rings: &[Vec<Point>], point: Point) -> bool {
+    rings.iter().filter(|ring| contains(ring, point)).count() % 2 == 1
+}
+
 /// Whether two segments pass through each other; meeting at an end does not count.
 pub(crate) fn segments_cross(a: Point, b: Point, c: Point, d: Point) -> bool {
     (b - a).cross(c - a) * (b - a).cross(d - a) < 0.0

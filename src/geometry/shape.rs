@@ -162,6 +162,11 @@ impl Shape {
     pub(crate) fn ring(points: Vec<Point>) -> Self {
         Self::Hull(Convex { points })
     }
+
+    pub(crate) fn turned_box(corners: impl Into<Vec<Point>>) -> Self {
+        let points = corners.into();
+        Self::Obb(Convex { points })
+    }
     /// Which kind this is.
     pub fn kind(&self) -> ShapeKind {
         match self {

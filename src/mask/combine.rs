@@ -49,12 +49,7 @@ impl Mask {
     /// Without the islands that are tiny beside its largest.
     pub(crate) fn without_specks(&self) -> Self {
         let islands = Islands::find(self, 0);
-        let largest = islands
-            .list
-            .iter()
-            .map(|island| island.pixels)
-            .max()
-            .unwrap_or(0);
+        let largest = islands.most_pixels();
         islands.kept(self, |island| island.pixels * SPECK_SHARE >= largest)
     }
 
@@ -86,18 +81,14 @@ impl Mask {
         }
         let thick = self.with_bits(thick);
         let islands = Islands::find(&thick, 0);
-        let most = islands.list.iter().map(|island| island.pixels).max();
-        islands.kept(&thick, |island| Some(island.pixels) == most)
+        let most = islands.most_pixels();
+        islands.kept(&thick, |island| island.pixels == most)
     }
     /// The pixels that are solid in at least `quorum` of `masks`, which have one canvas.
     pub(crate) fn shared_by(masks: &[Self], quorum: usize) -> Self {
         let all = Self::union(masks);
-        let Region {
-            x: left,
-            y: top,
-            w,
-            h,
-        } = all.bounds;
+        let (left, top) = (all.bounds.x, all.bounds.y);
+        let Region { w, h, .. } = all.bounds;
         let mut bits = Bitmap::new(w as usize, h as usize);
         // Each run marks where the count steps up and down along its row.
         let mut steps = vec![0; w as usize + 1];

@@ -60,6 +60,12 @@ impl Islands {
         pairs.map(|((y, run), &label)| (y, run, label as usize))
     }
 
+    /// How many pixels the largest has.
+    pub(crate) fn most_pixels(&self) -> u64 {
+        let sizes = self.list.iter().map(|island| island.pixels);
+        sizes.max().unwrap_or(0)
+    }
+
     /// `mask`, whose islands these are, with only those that `keeps`.
     pub(crate) fn kept(&self, mask: &Mask, keeps: impl Fn(&Island) -> bool) -> Mask {
         let bounds = mask.bounds();

@@ -119,6 +119,11 @@ impl Mask {
         }))
     }
 
+    /// On a canvas of no size.
+    pub(crate) fn nothing() -> Self {
+        Self::from_bitmap(Bitmap::default())
+    }
+
     pub(crate) fn from_bitmap(bits: Bitmap) -> Self {
         let size = (bits.width() as u32, bits.height() as u32);
         let Some((columns, rows)) = bits.bounds() else {
@@ -128,12 +133,9 @@ impl Mask {
                 bits: SharedBits::default(),
             };
         };
-        let bounds = Region {
-            x: columns.start as u32,
-            y: rows.start as u32,
-            w: columns.len() as u32,
-            h: rows.len() as u32,
-        };
+        let [x, y, w, h] =
+            [columns.start, rows.start, columns.len(), rows.len()].map(|px| px as u32);
+        let bounds = Region { x, y, w, h };
         let bits = if (bounds.w, bounds.h) == size {
             bits
         } else {
@@ -204,6 +206,17 @@ impl Mask {
     /// Whether `point` lies in a solid pixel.
     pub(crate) fn covers(&self, point: Point) -> bool {
         point.x >= 0.0 && point.y >= 0.0 && self.get(point.x as u32, point.y as u32)
+    }
+
+    /// In reading order.
+    pub(crate) fn solid_pixels(&self) -> impl Iterator<Item = (u32, u32)> {
+        let Region {
+            x: left, y: top, ..
+        } = self.bounds;
+        (0..self.bits.height()).flat_map(move |y| {
+            let columns = self.bits.runs(y).flatten();
+            columns.map(move |x| (left + x as u32, top + y as u32))
+        })
     }
 
     /// How many pixels are solid.

@@ -1,5 +1,6 @@
 //! Blocks of whole pixels.
 
+use itertools::iproduct;
 use serde::Serialize;
 
 use crate::geometry::{Point, Rect};
@@ -61,6 +62,11 @@ impl Region {
         Point::new(self.x.into(), self.y.into())
     }
 
+    /// Every x and y in it, in reading order.
+    pub(crate) fn pixels(self) -> impl Iterator<Item = (u32, u32)> + Clone {
+        iproduct!(self.y..self.bottom(), self.x..self.right()).map(|(y, x)| (x, y))
+    }
+
     /// The smallest region that holds both.
     pub(crate) fn union(self, other: Self) -> Self {
         let x = self.x.min(other.x);
@@ -76,11 +82,7 @@ impl Region {
 
 impl From<Region> for Rect {
     fn from(region: Region) -> Self {
-        Self {
-            x: region.x.into(),
-            y: region.y.into(),
-            w: region.w.into(),
-            h: region.h.into(),
-        }
+        let Region { x, y, w, h } = region;
+        Self::new(x.into(), y.into(), w.into(), h.into())
     }
 }

@@ -3,7 +3,7 @@
 use super::Transform;
 use crate::error::Result;
 use crate::geometry::rounded::steps_for;
-use crate::geometry::{Circle, Convex, Rect, Shape};
+use crate::geometry::{Circle, Rect, Shape};
 
 impl Transform {
     /// Where `shape`, which is on a canvas of this width and height, lies from the sprite's position.
@@ -39,17 +39,13 @@ impl Transform {
             Shape::Rect(rect) if is_upright => {
                 return Shape::Rect(Rect::around(&rect.corners().map(place)));
             }
-            Shape::Rect(rect) => Shape::Obb(Convex {
-                points: rect.corners().into(),
-            }),
+            Shape::Rect(rect) => Shape::turned_box(rect.corners()),
             Shape::Circle(circle) if is_even => {
                 return Shape::Circle(Circle::at(place(circle.center()), circle.r * largest_scale));
             }
             Shape::Circle(_) | Shape::Capsule(_) | Shape::Obb(_) if !is_even => {
                 let part = &shape.parts()[0];
-                Shape::Hull(Convex {
-                    points: part.flattened(steps_for(part.radius * largest_scale)),
-                })
+                Shape::ring(part.flattened(steps_for(part.radius * largest_scale)))
             }
             _ => shape.clone(),
         };

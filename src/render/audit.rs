@@ -55,24 +55,11 @@ impl Picture {
 
 fn title(check: &Check, shown: &[&Finding]) -> String {
     let frames = count(check.findings.len(), "frame");
-    let tally = |status: Status| {
-        let found = shown
-            .iter()
-            .filter(|finding| finding.status == status)
-            .count();
-        (found > 0).then(|| format!("{found} {}", status.name()))
-    };
-    let faults: Vec<String> = [Status::Failed, Status::Changed, Status::New, Status::Gone]
-        .into_iter()
-        .filter_map(tally)
-        .collect();
-    let mut lines = vec![
-        match (faults.is_empty(), shown.len() < check.findings.len()) {
-            (false, _) => format!("Of {frames}: {}", faults.join(", ")),
-            (true, true) => format!("All {frames} ok; these {} fit worst", shown.len()),
-            (true, false) => format!("All {frames} ok, worst first"),
-        },
-    ];
+    let mut lines = vec![match (check.tally(), shown.len() < check.findings.len()) {
+        (Some(tally), _) => format!("Of {frames}: {tally}"),
+        (None, true) => format!("All {frames} ok; these {} fit worst", shown.len()),
+        (None, false) => format!("All {frames} ok, worst first"),
+    }];
     let without_art: Vec<&&Finding> = shown
         .iter()
         .filter(|finding| finding.evidence.is_none() && finding.status != Status::Ok)

@@ -102,27 +102,22 @@ impl Canvas {
     /// `x`, `y` is the top-left of the line. Returns the text's width.
     pub(super) fn text(&mut self, x: f64, y: f64, style: Style, text: &str) -> f64 {
         if let Some(font) = style.font() {
-            draw_text_mut(
-                &mut self.0,
-                style.color,
-                x.round() as i32,
-                y.round() as i32,
-                style.size as f32,
-                font,
-                text,
-            );
+            let [x, y] = [x, y].map(|px| px.round() as i32);
+            let size = style.size as f32;
+            draw_text_mut(&mut self.0, style.color, x, y, size, font, text);
         }
         style.width(text)
     }
 
+    /// The same for text that is shortened to fit `room`.
+    pub(super) fn text_within(&mut self, x: f64, y: f64, style: Style, text: &str, room: f64) {
+        self.text(x, y, style, &style.shortened(text, room));
+    }
+
     pub(super) fn dot(&mut self, center: Point, radius: i32, color: Color) {
         if self.is_near(center) {
-            draw_filled_circle_mut(
-                &mut self.0,
-                (center.x.round() as i32, center.y.round() as i32),
-                radius,
-                color,
-            );
+            let center = (center.x.round() as i32, center.y.round() as i32);
+            draw_filled_circle_mut(&mut self.0, center, radius, color);
         }
     }
 

@@ -348,10 +348,7 @@ fn explain(picture: &mut Picture, pages: usize, unmet_zoom: Option<u32>) {
 /// Its first line is bold.
 fn draw_heading(text: &str) -> Canvas {
     let line = |(index, text): (usize, &str)| {
-        let style = Style {
-            bold: index == 0,
-            ..Style::BODY
-        };
+        let style = if index == 0 { Style::BOLD } else { Style::BODY };
         let text = style.shortened(text, MAX_SECTION_WIDTH);
         let mut canvas = Canvas::new(style.width(&text) + 2.0 * MARGIN, HEADING_HEIGHT);
         canvas.text(MARGIN, 2.0, style, &text);
@@ -372,9 +369,7 @@ fn preferred_side(cards: usize) -> f64 {
 }
 
 fn draw_caption(canvas: &mut Canvas, card: &Card, panel: Rect, names: &Names) {
-    let mut write = |y: f64, style: Style, text: &str| {
-        canvas.text(1.0, y, style, &style.shortened(text, panel.w - 2.0))
-    };
+    let room = panel.w - 2.0;
     let name_style = if card.frame.mask.is_empty() {
         Style::NOTE
     } else {
@@ -386,23 +381,14 @@ fn draw_caption(canvas: &mut Canvas, card: &Card, panel: Rect, names: &Names) {
         15.0
     };
     let name_style = name_style.sized(name_size);
-    write(
-        panel.h + 3.0,
-        name_style,
-        &names.shortened(&card.frame.name, name_style, panel.w - 2.0),
-    );
+    let name = names.shortened(&card.frame.name, name_style, room);
+    canvas.text(1.0, panel.h + 3.0, name_style, &name);
     for (line, note) in card.notes.iter().enumerate() {
         let style = match card.alert.filter(|_| line == 0) {
-            Some(color) => Style {
-                bold: true,
-                ..Style::NOTE.colored(color)
-            },
+            Some(color) => Style::BOLD.sized(Style::NOTE.size).colored(color),
             None => Style::NOTE,
         };
-        write(
-            panel.h + NAME_HEIGHT - 1.0 + NOTE_HEIGHT * line as f64,
-            style,
-            note,
-        );
+        let top = panel.h + NAME_HEIGHT - 1.0 + NOTE_HEIGHT * line as f64;
+        canvas.text_within(1.0, top, style, note, room);
     }
 }

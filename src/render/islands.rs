@@ -4,13 +4,13 @@
 use super::backdrop::Backdrop;
 use super::canvas::Canvas;
 use super::card::Card;
-use super::legend::{KeyEntry, MARGIN, MIN_WIDTH};
+use super::legend::{self, KeyEntry, MARGIN, MIN_WIDTH};
 use super::text::Style;
 use super::view::{View, scale_to_fit};
-use super::{Picture, PictureOptions, legend, theme};
+use super::{Picture, PictureOptions, theme};
 use crate::geometry::Rect;
 use crate::mask::Region;
-use crate::sorting::Sorting;
+use crate::sorting::middle;
 
 /// The sheet is enlarged to about this size, or further until a typical island has the second.
 const PREFERRED_SHEET_SIDE: f64 = 900.0;
@@ -72,15 +72,9 @@ pub(super) fn draw(
 
 /// The scale at which the median island can be made out.
 fn legible_scale(cards: &[Card]) -> f64 {
-    let mut sides: Vec<u32> = cards
-        .iter()
-        .map(|card| card.frame.region.w.max(card.frame.region.h))
-        .collect();
-    sides.order_by(Ord::cmp);
-    let median = sides
-        .get(sides.len() / 2)
-        .copied()
-        .unwrap_or(LEGIBLE_ISLAND_SIDE);
+    let regions = cards.iter().map(|card| card.frame.region);
+    let median =
+        middle(regions.map(|region| region.w.max(region.h))).unwrap_or(LEGIBLE_ISLAND_SIDE);
     LEGIBLE_ISLAND_SIDE.div_ceil(median.max(1)).into()
 }
 

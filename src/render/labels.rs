@@ -24,6 +24,8 @@ const MAX_COVERED_SHARE: f64 = 0.6;
 pub(super) struct Labels {
     plates: Vec<Rect>,
     art: Vec<Rect>,
+    /// For labels that matter more than the art under them.
+    pub(super) may_hide_art: bool,
 }
 
 impl Labels {
@@ -32,52 +34,26 @@ impl Labels {
         Self {
             plates: Vec::new(),
             art,
+            may_hide_art: false,
         }
     }
 
     /// Draws `text` beside `subject`, or not at all if there is no free place or it would hide too much.
     pub(super) fn place(&mut self, canvas: &mut Canvas, subject: Rect, style: Style, text: &str) {
-        self.draw(canvas, subject, style, text, self.art.len() > CROWD);
-    }
-
-    /// As [`Labels::place`], for a label that matters more than the art under it.
-    pub(super) fn place_always(
-        &mut self,
-        canvas: &mut Canvas,
-        subject: Rect,
-        style: Style,
-        text: &str,
-    ) {
-        self.draw(canvas, subject, style, text, false);
-    }
-
-    fn draw(
-        &mut self,
-        canvas: &mut Canvas,
-        subject: Rect,
-        style: Style,
-        text: &str,
-        spares_art: bool,
-    ) {
         let page = canvas.bounds().grown(-EDGE_GAP);
         let text = style.shortened(text, (page.w - 8.0).min(MAX_TEXT_WIDTH));
         let size = Point::new(style.width(&text) + 2.0 * PADDING, style.size + PADDING);
+        let spares_art = !self.may_hide_art && self.art.len() > CROWD;
         let hides_too_much = |plate: &Rect| {
             spares_art && self.art_under(plate) as f64 > MAX_COVERED_SHARE * size.x * size.y
         };
-        let Some(plate) = self
-            .best_plate(subject, size, page)
-            .filter(|plate| !hides_too_much(plate))
-        else {
+        let best = self.best_plate(subject, size, page);
+        let Some(plate) = best.filter(|plate| !hides_too_much(plate)) else {
             return;
         };
-
         let foot = subject.nearest_to(plate.center());
-        canvas.line(
-            plate.nearest_to(foot),
-            foot,
-            Pen::solid(theme::faded(style.color, 170), 1.0),
-        );
+        let pen = Pen::solid(theme::faded(style.color, 170), 1.0);
+        canvas.line(plate.nearest_to(foot), foot, pen);
         canvas.shade(plate, |_, _| theme::faded(theme::PAGE, 225));
         canvas.text(plate.x + PADDING, plate.y + 2.0, style, &text);
         self.plates.push(plate);

@@ -79,16 +79,11 @@ pub(super) fn header(width: f64, title: &str, key: &[KeyEntry]) -> Canvas {
         .last()
         .map_or(key_top, |last| last.y + LINE_HEIGHT + 6.0);
     let mut canvas = Canvas::new(width, height);
-    let title = Style::TITLE.shortened(title, width - 2.0 * MARGIN);
-    canvas.text(MARGIN, MARGIN - 4.0, Style::TITLE, &title);
+    let room = width - 2.0 * MARGIN;
+    canvas.text_within(MARGIN, MARGIN - 4.0, Style::TITLE, title, room);
     for (line, note) in notes.iter().enumerate() {
         let top = MARGIN + TITLE_HEIGHT - 3.0 + line as f64 * LINE_HEIGHT;
-        canvas.text(
-            MARGIN,
-            top,
-            Style::BODY,
-            &Style::BODY.shortened(note, width - 2.0 * MARGIN),
-        );
+        canvas.text_within(MARGIN, top, Style::BODY, note, room);
     }
     for (entry, Point { x, y }) in key.iter().zip(places) {
         entry.mark.draw(&mut canvas, x, y);

@@ -114,12 +114,7 @@ impl<'c, 'a> Act<'c, 'a> {
         canvas.paste(&panel, stage.x, 0.0);
         let place = format!("{} of {}", step + 1, clip.steps.len());
         let room = stage.w - Style::NOTE.width(&place) - MARGIN;
-        canvas.text(
-            stage.x,
-            stage.h + 8.0,
-            Style::BODY,
-            &Style::BODY.shortened(&clip.name, room),
-        );
+        canvas.text_within(stage.x, stage.h + 8.0, Style::BODY, &clip.name, room);
         canvas.text(
             stage.right() - Style::NOTE.width(&place),
             stage.h + 10.0,

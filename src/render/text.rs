@@ -45,6 +45,11 @@ impl Style {
         bold: false,
     };
 
+    pub(super) const BOLD: Self = Self {
+        bold: true,
+        ..Self::BODY
+    };
+
     pub(super) fn colored(self, color: Color) -> Self {
         Self { color, ..self }
     }

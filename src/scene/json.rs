@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -11,8 +12,7 @@ use super::number::DecimalMark;
 use super::pending::PendingScene;
 use super::row::{GROUP_SEPARATOR, Row};
 use crate::error::{Error, Result};
-use crate::files::json;
-use crate::files::json::Members;
+use crate::files::json::{self, Members};
 use crate::files::text::LineCounter;
 use crate::geometry::Point;
 use crate::limits::check_sprite_count;
@@ -116,6 +116,5 @@ fn join(values: &[Value], separator: char) -> String {
         Value::String(text) => text.trim().into(),
         other => other.to_string(),
     };
-    let texts: Vec<String> = values.iter().map(unquoted).collect();
-    texts.join(&separator.to_string())
+    values.iter().map(unquoted).join(&separator.to_string())
 }

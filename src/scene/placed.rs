@@ -1,7 +1,8 @@
 //! A finished scene.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
+
+use itertools::Itertools;
 
 use super::pending::Sprite;
 use super::place::{Place, Places};
@@ -58,15 +59,9 @@ impl Scene {
     /// A way to name each sprite for people: a name that several share is followed by the sprite's
     /// index.
     pub fn labels(&self) -> impl Fn(usize) -> String + '_ {
-        let mut repeated = HashMap::new();
-        for sprite in 0..self.sprites.len() {
-            repeated
-                .entry(self.name(sprite))
-                .and_modify(|repeated| *repeated = true)
-                .or_insert(false);
-        }
+        let counts = (0..self.sprites.len()).counts_by(|sprite| self.name(sprite));
         move |sprite| match self.name(sprite) {
-            name if repeated.get(name) == Some(&true) => format!("{name} [{sprite}]"),
+            name if counts.get(name) > Some(&1) => format!("{name} [{sprite}]"),
             name => name.into(),
         }
     }

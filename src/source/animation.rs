@@ -1,8 +1,8 @@
 //! Frames that play in turn.
 
-use std::collections::HashSet;
 use std::num::NonZeroU32;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// A ping-pong that plays a set number of times is spelt out step by step, up to this many steps.
@@ -57,7 +57,7 @@ impl Direction {
 }
 
 /// Frames that play in turn.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Animation {
     /// Unique within its [`Source`](super::Source).
     pub name: String,
@@ -81,11 +81,7 @@ impl Animation {
         Self {
             name: name.into(),
             frames: frames.into_iter().collect(),
-            repeat: None,
-            direction: Direction::Forward,
-            step_count: None,
-            durations: Vec::new(),
-            order: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -104,11 +100,7 @@ impl Animation {
 
     /// One whose frames are those of its `steps`, each once.
     pub(crate) fn of_steps(name: String, steps: &[Step], repeat: Option<NonZeroU32>) -> Self {
-        let mut seen = HashSet::new();
-        let frames = steps
-            .iter()
-            .map(|step| step.frame)
-            .filter(|&frame| seen.insert(frame));
+        let frames = steps.iter().map(|step| step.frame).unique();
         Self::new(name, frames).with_steps(steps, repeat)
     }
 
@@ -121,13 +113,7 @@ impl Animation {
         repeat: Option<NonZeroU32>,
         place: &dyn Fn(usize) -> Option<usize>,
     ) -> Option<Self> {
-        let placed = |step: &Step| {
-            Some(Step {
-                frame: place(step.frame)?,
-                ..*step
-            })
-        };
-        let steps: Vec<Step> = steps.iter().filter_map(placed).collect();
+        let steps = Step::renumbered(steps, place);
         let animation = Self::new(name, frames.iter().copied().filter_map(place));
         let has_frames = !steps.is_empty() && !animation.frames.is_empty();
         has_frames.then(|| animation.with_steps(&steps, repeat))

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use image::{Rgba, RgbaImage};
+use itertools::{Itertools, iproduct};
 
 use crate::error::{Warning, WarningKind};
 use crate::format::hex_color;
@@ -124,8 +125,7 @@ fn ground_of_box(image: &RgbaImage, bounds: Region) -> Option<[u8; 3]> {
     let has_corners = [(right, top), (left, bottom), (right, bottom)]
         .iter()
         .all(|&(x, y)| image.get_pixel(x, y) == ground);
-    let inside =
-        || (top + 1..bottom).flat_map(|y| (left + 1..right).map(move |x| image.get_pixel(x, y)));
+    let inside = || iproduct!(top + 1..bottom, left + 1..right).map(|(y, x)| image.get_pixel(x, y));
     let share = inside().filter(|&pixel| pixel == ground).count() as f64 / inside().count() as f64;
     (has_corners && (BOX_GROUND_SHARE..1.0).contains(&share)).then_some([red, green, blue])
 }
@@ -138,7 +138,7 @@ pub(crate) fn suspect(image: &RgbaImage, has_alpha: bool, solid: &Solid) -> Opti
     if has_rule || pixels.is_empty() || pixels.iter().any(|&[.., alpha]| alpha < 255) {
         return None;
     }
-    let mut census = Census::new(image.dimensions(), commonest(border(image)).0);
+    let mut census = Census::new(image.dimensions(), commonest(border(image)));
     for row in pixels.chunks(image.width() as usize) {
         census.add_row(row);
     }
@@ -154,17 +154,11 @@ fn border(image: &RgbaImage) -> impl Iterator<Item = [u8; 4]> {
         .map(|(x, y)| image.get_pixel(x, y).0)
 }
 
-/// The colour, and how often it comes.
-pub(crate) fn commonest(pixels: impl Iterator<Item = [u8; 4]>) -> ([u8; 4], u64) {
-    let mut counts: HashMap<[u8; 4], u64> = HashMap::new();
-    for color in pixels {
-        *counts.entry(color).or_default() += 1;
-    }
+pub(crate) fn commonest(pixels: impl Iterator<Item = [u8; 4]>) -> [u8; 4] {
+    let counts = pixels.counts().into_iter();
     // The colour itself breaks a tie, so that every run agrees.
-    let most = counts
-        .into_iter()
-        .max_by_key(|&(color, count)| (count, color));
-    most.unwrap_or_default()
+    let most = counts.map(|(color, count)| (count, color)).max();
+    most.unwrap_or_default().1
 }
 
 /// Counts the colours that could be a key in an opaque image, a row at a time.

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::color_key::Suspect;
 use super::{Animation, Frame, Grid, Layout, Step};
 use crate::error::{Error, Result, Warning, WarningKind, list_names};
@@ -13,9 +15,10 @@ use crate::sorting::Sorting;
 use crate::union_find::UnionFind;
 
 /// How a file stores its frames.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum SourceKind {
     /// One image that is one frame.
+    #[default]
     Still,
     /// One image that was sliced.
     Sheet,
@@ -29,7 +32,7 @@ pub(crate) enum SourceKind {
 }
 
 /// The frames of one file, or of one run of numbered files.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Source {
     /// The file as it was named; for a run of numbered files, their folder.
     pub file: PathBuf,
@@ -68,21 +71,8 @@ impl Source {
     pub(crate) fn new(file: &Path, kind: SourceKind) -> Self {
         Self {
             file: file.into(),
-            frames: Vec::new(),
-            animations: Vec::new(),
-            layout: None,
-            warnings: Vec::new(),
             kind,
-            pages: Vec::new(),
-            faults: BTreeMap::new(),
-            is_incomplete: false,
-            is_scattered: false,
-            has_automatic_shapes: false,
-            hitbox_names: BTreeSet::new(),
-            suspected_key: None,
-            slice_names: Vec::new(),
-            layer_names: Vec::new(),
-            parts: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -152,12 +142,8 @@ impl Source {
 
     /// Keeps some of its frames, and the steps of its animations that show them.
     fn retain(&mut self, keep: impl Fn(&Frame) -> bool) {
-        let kept = self
-            .frames
-            .iter()
-            .enumerate()
-            .filter(|(_, frame)| keep(frame));
-        let new_places: HashMap<usize, usize> = kept.map(|(place, _)| place).zip(0..).collect();
+        let kept = self.frames.iter().positions(&keep);
+        let new_places: HashMap<usize, usize> = kept.zip(0..).collect();
         if new_places.len() == self.frames.len() {
             return;
         }
@@ -171,8 +157,7 @@ impl Source {
         }
         // That other frames are empty is of no concern.
         if !self.frames.iter().any(|frame| frame.mask.is_empty()) {
-            self.warnings
-                .retain(|warning| warning.kind != WarningKind::Empty);
+            self.drop_warnings(&[WarningKind::Empty]);
         }
         if self.kind == SourceKind::Sheet {
             self.kind = SourceKind::Atlas;

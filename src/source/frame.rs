@@ -9,10 +9,11 @@ use image::{RgbaImage, imageops};
 use crate::accuracy::AreaError;
 use crate::error::Result;
 use crate::fit::advice::Advice;
-use crate::geometry::{Compound, Point, Shape, ShapeKind};
+use crate::geometry::{Compound, Point, Rect, Shape, ShapeKind};
+use crate::limits;
 use crate::mask::{Mask, Region, Solid, Transform};
+use crate::memory;
 use crate::options::{Colors, ReadOptions};
-use crate::{limits, memory};
 
 /// In px. Pictures and reports show nothing larger.
 const MAX_PREVIEW_SIDE: u32 = 1024;
@@ -294,39 +295,26 @@ impl Frame {
         let transform = Transform::default().with_scale(self.scale);
         let canvas = self.mask.size();
         let scaled = |region: Region| {
-            let [x, y] = [
-                f64::from(region.x) * self.scale.x,
-                f64::from(region.y) * self.scale.y,
-            ];
-            let [w, h] = [
-                f64::from(region.w) * self.scale.x,
-                f64::from(region.h) * self.scale.y,
-            ];
-            Region::new(x as u32, y as u32, w.ceil() as u32, h.ceil() as u32)
+            let Point { x, y } = region.corner().scaled(self.scale);
+            let size = Rect::from(region).size().scaled(self.scale);
+            Region::new(
+                x as u32,
+                y as u32,
+                size.x.ceil() as u32,
+                size.y.ceil() as u32,
+            )
         };
-        let Region {
-            w: width,
-            h: height,
-            ..
-        } = scaled(self.canvas());
-        limits::check_pixels(
-            "the scaled sprite",
-            width.into(),
-            height.into(),
-            self.options.pixel_limit(),
-        )?;
+        let Region { w, h, .. } = scaled(self.canvas());
+        let limit = self.options.pixel_limit();
+        limits::check_pixels("the scaled sprite", w.into(), h.into(), limit)?;
         let source = |at: u32, scale: f64| ((f64::from(at) + 0.5) / scale) as u32;
         let mut boxes = self.hitboxes.as_deref().cloned().unwrap_or_default();
         for hitbox in boxes.first.iter_mut().chain(boxes.further.values_mut()) {
-            *hitbox = Compound::of(
-                hitbox
-                    .shapes()
-                    .iter()
-                    .map(|shape| transform.apply_to_shape(shape, canvas)),
-            );
+            let shapes = hitbox.shapes().iter();
+            *hitbox = Compound::of(shapes.map(|shape| transform.apply_to_shape(shape, canvas)));
         }
         Ok(Self {
-            mask: Mask::from_fn(width, height, |x, y| {
+            mask: Mask::from_fn(w, h, |x, y| {
                 self.mask
                     .get(source(x, self.scale.x), source(y, self.scale.y))
             }),

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::animation::Direction;
 use super::contents::SourceKind;
 use super::{Animation, Source};
@@ -165,15 +167,11 @@ impl<'a> NumberedName<'a> {
 pub(crate) fn numbered_runs<'a, S: Eq + Hash>(
     items: impl Iterator<Item = (usize, S, &'a str)>,
 ) -> Vec<NumberedRun> {
-    let mut groups: HashMap<_, Vec<(u64, usize)>> = HashMap::new();
-    for (index, scope, name) in items {
-        if let Some(name) = NumberedName::parse(name) {
-            let group = groups
-                .entry((scope, name.prefix, name.extension))
-                .or_default();
-            group.push((name.number, index));
-        }
-    }
+    let keyed = items.filter_map(|(index, scope, name)| {
+        let name = NumberedName::parse(name)?;
+        Some(((scope, name.prefix, name.extension), (name.number, index)))
+    });
+    let groups = keyed.into_group_map();
     let mut runs = Vec::new();
     for ((_, prefix, _), mut numbered) in groups {
         if numbered.len() < 2 {

@@ -78,7 +78,7 @@ impl Streamed {
             self.census = None;
         } else if self.rows_seen == 0 {
             // The rest of the border is not known yet, so the top row stands for it.
-            let (ground, _) = color_key::commonest(row.iter().copied());
+            let ground = color_key::commonest(row.iter().copied());
             self.census = Some(Census::new(self.size(), ground));
         }
         if let Some(census) = &mut self.census {

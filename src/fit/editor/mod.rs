@@ -13,6 +13,7 @@ mod validity;
 use contour::{Areas, Contour};
 
 use super::Silhouette;
+use super::search::Scored;
 use crate::geometry::tolerance::ROUNDING;
 use crate::geometry::{Point, convex, ring};
 
@@ -128,13 +129,9 @@ impl<'a> PolygonEditor<'a> {
         self.art.iou(self.areas.solid, self.areas.total)
     }
 
-    /// The one with the higher IoU; a tie goes to `self`.
-    pub(super) fn or_better(self, other: Self) -> Self {
-        if other.iou() > self.iou() + ROUNDING {
-            other
-        } else {
-            self
-        }
+    pub(super) fn scored(self) -> Scored<Self> {
+        let score = self.iou();
+        Scored { value: self, score }
     }
 
     fn corner_count(&self) -> usize {

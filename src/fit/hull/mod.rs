@@ -193,15 +193,15 @@ pub(super) fn balanced(art: &Silhouette, budget: usize) -> Vec<Point> {
         };
         let mut editor = PolygonEditor::new(art, vec![start], rules);
         editor.refine(budget, RELOCATIONS);
-        editor
+        editor.scored()
     };
     let mut best = refined(enclosing_nearby(art, budget));
-    if budget >= 4 && best.iou() < UNRIVALLED_IOU {
+    if budget >= 4 && best.score < UNRIVALLED_IOU {
         // Art with far-flung parts is better served from a box that already leaves them out.
         let best_box = art.tilted_box().corners();
-        if best.iou() < GOOD_IOU.max(art.ring_iou(&best_box)) {
+        if best.score < GOOD_IOU.max(art.ring_iou(&best_box)) {
             best = best.or_better(refined(best_box));
         }
     }
-    best.to_rings().concat()
+    best.value.to_rings().concat()
 }

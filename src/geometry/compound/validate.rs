@@ -7,9 +7,7 @@
 use crate::error::{Error, Result};
 use crate::geometry::overlay::union;
 use crate::geometry::tolerance::{ROUNDING, TOUCH};
-use crate::geometry::{
-    Capsule, Circle, Convex, Outline, Point, Polygon, Rect, Shape, pieces, ring,
-};
+use crate::geometry::{Capsule, Circle, Outline, Point, Polygon, Rect, Shape, pieces, ring};
 use crate::limits::{MAX_COORDINATE, MAX_CORNERS};
 
 /// In px. Corners that agree this closely were meant to be the same.
@@ -50,9 +48,9 @@ pub(in crate::geometry) fn validated(shape: &Shape) -> Result<Shape> {
             let points = clockwise(&convex.points)?;
             check_apart(std::slice::from_ref(&points))?;
             Ok(if matches!(shape, Shape::Obb(_)) && is_rectangle(&points) {
-                Shape::Obb(Convex { points })
+                Shape::turned_box(points)
             } else if is_convex(&points) {
-                Shape::Hull(Convex { points })
+                Shape::ring(points)
             } else {
                 Shape::Polygon(Polygon::from_rings(vec![points], pieces::MIN_THICKNESS))
             })
@@ -205,12 +203,9 @@ fn first_meeting(rings: &[Vec<Point>]) -> Option<Point> {
 
 /// Whether no island touches another or lies on one.
 fn are_separate(islands: &[Vec<Vec<Point>>]) -> bool {
-    let covers = |rings: &[Vec<Point>], point: Point| {
-        let around = rings.iter().filter(|points| ring::contains(points, point));
-        around.count() % 2 == 1
-    };
     let lies_on_another = |(index, rings): (usize, &Vec<Vec<Point>>)| {
-        (0..islands.len()).any(|other| other != index && covers(&islands[other], rings[0][0]))
+        (0..islands.len())
+            .any(|other| other != index && ring::enclose(&islands[other], rings[0][0]))
     };
     first_meeting(&islands.concat()).is_none() && !islands.iter().enumerate().any(lies_on_another)
 }
@@ -259,9 +254,7 @@ mod tests {
 
     fn hull(corners: &[[i32; 2]]) -> Shape {
         let points = corners.iter().map(|corner| corner.map(f64::from).into());
-        Shape::Hull(Convex {
-            points: points.collect(),
-        })
+        Shape::ring(points.collect())
     }
 
     #[test]

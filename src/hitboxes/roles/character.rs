@@ -22,11 +22,6 @@ pub(super) fn bodies(
     (middle, view): (f64, View),
 ) -> Vec<Option<Shape>> {
     let of_kind = |kind: ShapeKind| {
-        let bonus = if kind == ShapeKind::Rect {
-            RECT_BODY_BONUS
-        } else {
-            0.0
-        };
         let mut score = 0.0;
         let body = |(masks, pose): (&Vec<Mask>, &Mask)| {
             let ground = poses::ground(masks)?;
@@ -36,7 +31,7 @@ pub(super) fn bodies(
                     // A capsule that lies on its side would be no upright body.
                     let lies_down =
                         kind == ShapeKind::Capsule && shape.bounds().w > shape.bounds().h;
-                    score += if lies_down { 0.0 } else { iou + bonus };
+                    score += if lies_down { 0.0 } else { iou + bonus(kind) };
                     shape
                 }
                 View::Top => {
@@ -76,11 +71,7 @@ pub(super) fn hurtboxes(
 ) -> Vec<Option<Shape>> {
     let score = |kind: ShapeKind| {
         let iou = AreaError::measure(&trunk.pose, &fit::filling(trunk.at_rest.into(), kind)).iou;
-        iou + if kind == ShapeKind::Rect {
-            RECT_BODY_BONUS
-        } else {
-            0.0
-        }
+        iou + bonus(kind)
     };
     let kinds = rule.forms.iter().rev().map(|form| form.kind);
     let kind = kinds
@@ -99,4 +90,11 @@ pub(super) fn hurtboxes(
     }
     let shape = |area: Region| rule.fit.inset_applied(fit::filling(area.into(), kind));
     areas.into_iter().map(|area| area.map(shape)).collect()
+}
+
+fn bonus(kind: ShapeKind) -> f64 {
+    match kind {
+        ShapeKind::Rect => RECT_BODY_BONUS,
+        _ => 0.0,
+    }
 }

@@ -8,6 +8,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::stack::{Color, Stack, typical};
 use crate::fit::{self, Fit, FitOptions};
 use crate::geometry::{Rect, ShapeKind};
@@ -83,25 +85,17 @@ impl<'a> Trunk<'a> {
     }
 
     fn pixels_of(&self, frame: usize) -> impl Iterator<Item = (u32, u32, Color)> {
-        let mask = &self.masks[frame];
-        let bounds = mask.bounds();
-        let all = (bounds.y..bounds.bottom())
-            .flat_map(move |y| (bounds.x..bounds.right()).map(move |x| (x, y)));
-        all.filter(|&(x, y)| mask.get(x, y))
-            .map(move |(x, y)| (x, y, self.color_at(frame, x, y)))
+        let solid = self.masks[frame].solid_pixels();
+        solid.map(move |(x, y)| (x, y, self.color_at(frame, x, y)))
     }
 
     /// The pixels of a frame that have the trunk's colours.
     fn own_pixels(&self, frame: usize) -> Mask {
-        let mut counts: HashMap<Color, f64> = HashMap::new();
-        for (_, _, color) in self.pixels_of(frame) {
-            *counts.entry(color).or_default() += 1.0;
-        }
+        let mut counts = self.pixels_of(frame).counts_by(|(_, _, color)| color);
         let allowed = MAX_GROWTH_SHARE * self.pose.count() as f64;
         counts.retain(|color, count| {
-            self.colors
-                .get(color)
-                .is_some_and(|at_rest| *count <= 1.5 * at_rest + allowed)
+            let at_rest = self.colors.get(color);
+            at_rest.is_some_and(|at_rest| *count as f64 <= 1.5 * at_rest + allowed)
         });
         let mask = &self.masks[frame];
         let own = mask.filtered(|x, y| counts.contains_key(&self.color_at(frame, x, y)));
@@ -123,18 +117,10 @@ impl<'a> Trunk<'a> {
         let rest = self.at_rest;
         let own = self.own_pixels(frame);
         let bounds = own.rect()?;
-        let in_column = |x: u32| {
-            (bounds.y..bounds.bottom())
-                .filter(|&y| own.get(x, y))
-                .count()
-        };
-        let columns = Vec::from_iter((0..own.size().0).map(|x| {
-            if (bounds.x..bounds.right()).contains(&x) {
-                in_column(x).min(rest.h as usize)
-            } else {
-                0
-            }
-        }));
+        let mut columns = vec![0; own.size().0 as usize];
+        for (x, _) in own.solid_pixels() {
+            columns[x as usize] = (columns[x as usize] + 1).min(rest.h as usize);
+        }
         let place = |width: u32| drawn_rows(&own, fullest_window(&columns, rest.x, width), rest.h);
         let mut found = place(rest.w)?;
         if f64::from(found.h) < LYING_SHARE * f64::from(rest.h) {
@@ -201,10 +187,6 @@ fn drawn_rows(mask: &Mask, columns: Range<u32>, height: u32) -> Option<Region> {
         .clone()
         .find(|&y| counts[y as usize] as f64 >= MIN_ROW_SHARE * widest as f64)?;
     let bottom = rows.rev().find(|&y| counts[y as usize] > 0)? + 1;
-    Some(Region::new(
-        columns.start,
-        top,
-        columns.len() as u32,
-        bottom - top,
-    ))
+    let width = columns.len() as u32;
+    Some(Region::new(columns.start, top, width, bottom - top))
 }

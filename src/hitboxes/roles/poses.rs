@@ -2,9 +2,11 @@
 
 use std::num::NonZeroU32;
 
+use itertools::Itertools;
+
 use crate::mask::Mask;
 use crate::options::{Role, RoleOptions, View};
-use crate::sorting::Sorting;
+use crate::sorting::middle;
 use crate::source::{Animation, Source};
 
 /// A name matches if one of its words starts with one of these. "Hit" is left out, since it mostly
@@ -111,16 +113,26 @@ pub(crate) fn resting_frames(source: &Source, options: &RoleOptions) -> Vec<usiz
 
 /// The animations that show the sprite at rest, in whichever direction.
 fn idle_animations<'a>(source: &'a Source, options: &RoleOptions) -> Vec<&'a Animation> {
-    let named = |starts: &[&str]| {
-        let is_it =
-            |animation: &&Animation| is_named(animation, starts) && !is_attack(animation, options);
-        Vec::from_iter(source.animations.iter().filter(is_it))
-    };
-    RESTS
+    let found = RESTS.map(|starts| peaceful_named(source, starts, options).collect_vec());
+    found
         .into_iter()
-        .map(named)
         .find(|found| !found.is_empty())
         .unwrap_or_default()
+}
+
+/// The animations that have a word with one of these `starts`, and are no attacks.
+fn peaceful_named<'a>(
+    source: &'a Source,
+    starts: &[&str],
+    options: &RoleOptions,
+) -> impl Iterator<Item = &'a Animation> {
+    let is_it = |each: &&Animation| is_named(each, starts) && !is_attack(each, options);
+    source.animations.iter().filter(is_it)
+}
+
+pub(crate) fn attacks<'a>(source: &'a Source, options: &RoleOptions) -> Vec<&'a Animation> {
+    let all = source.animations.iter();
+    all.filter(|each| is_attack(each, options)).collect()
 }
 
 /// The frames of the resting pose, and of its like in the other directions.
@@ -138,15 +150,11 @@ pub(crate) fn resting_frames_for<'a>(
     attack: &Animation,
     options: &RoleOptions,
 ) -> Option<&'a [usize]> {
-    let direction = direction_of(attack)?;
+    let direction = Some(direction_of(attack)?);
     RESTS.into_iter().find_map(|starts| {
-        let is_it = |animation: &&Animation| {
-            is_named(animation, starts)
-                && !is_attack(animation, options)
-                && direction_of(animation).as_ref() == Some(&direction)
-        };
-        let fitting = source.animations.iter().filter(is_it);
-        Some(&fitting.min_by_key(|animation| animation.name.len())?.frames[..])
+        let fitting =
+            peaceful_named(source, starts, options).filter(|each| direction_of(each) == direction);
+        Some(&fitting.min_by_key(|each| each.name.len())?.frames[..])
     })
 }
 
@@ -192,22 +200,14 @@ pub(crate) fn view_of(source: &Source, options: &RoleOptions) -> View {
 
 /// Whether its frames are the poses of one character, and not a ship or a set of things.
 pub(crate) fn is_character(source: &Source, options: &RoleOptions) -> bool {
-    let acts = !idle_animations(source, options).is_empty()
-        || source
-            .animations
-            .iter()
-            .any(|animation| is_attack(animation, options));
+    let acts = !idle_animations(source, options).is_empty() || !attacks(source, options).is_empty();
     source.frames.len() > 1 && (acts || options.roles.contains(&Role::Body))
 }
 
 /// For each frame, whether it is in some animation.
 pub(crate) fn animated_frames(source: &Source) -> Vec<bool> {
     let mut is_animated = vec![false; source.frames.len()];
-    for &frame in source
-        .animations
-        .iter()
-        .flat_map(|animation| &animation.frames)
-    {
+    for &frame in source.animations.iter().flat_map(|each| &each.frames) {
         is_animated[frame] = true;
     }
     is_animated
@@ -215,13 +215,8 @@ pub(crate) fn animated_frames(source: &Source) -> Vec<bool> {
 
 /// The y on which most of `masks` stand, or `None` if all are empty.
 pub(crate) fn ground(masks: &[Mask]) -> Option<f64> {
-    let mut bottoms: Vec<u32> = masks
-        .iter()
-        .filter_map(Mask::rect)
-        .map(|rect| rect.bottom())
-        .collect();
-    bottoms.order_by(Ord::cmp);
-    bottoms.get(bottoms.len() / 2).map(|&bottom| bottom.into())
+    let rects = masks.iter().filter_map(Mask::rect);
+    middle(rects.map(|rect| rect.bottom().into()))
 }
 
 /// Engines start with the first animation.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::geometry::{Point, Shape};
 use crate::mask::Mask;
-use crate::sorting::Sorting;
+use crate::sorting::{Sorting, middle};
 use crate::source::Frame;
 
 /// In px. Origins that lie farther apart than this are a mistake, and would need a huge canvas.
@@ -121,7 +121,7 @@ pub(crate) fn pivots_by_feet(frames: &[Frame], rest: Option<&Frame>) -> Vec<Poin
             .extend(feet_of(frame));
     }
     let rest_height = f64::from(rest.mask.size().1);
-    let pivot_y = |(height, mut feet): (u32, Vec<f64>)| {
+    let pivot_y = |(height, feet): (u32, Vec<f64>)| {
         // A canvas has mostly grown upwards, or evenly. Some of its frames may be in the air.
         let growth = f64::from(height) - rest_height;
         let standing = |drop: &f64| {
@@ -131,14 +131,9 @@ pub(crate) fn pivots_by_feet(frames: &[Frame], rest: Option<&Frame>) -> Vec<Poin
         };
         let usual = [growth / 2.0, growth].into_iter().max_by_key(standing);
         let usual = usual.filter(|drop| growth == 0.0 || standing(drop) > 0);
-        feet.order_by(f64::total_cmp);
-        let drop = usual
-            .or(feet.get(feet.len() / 2).map(|y| y - ground))
-            .unwrap_or(growth);
-        (
-            height,
-            (rest_height / 2.0 + drop) / f64::from(height.max(1)),
-        )
+        let drop = usual.or(middle(feet).map(|y| y - ground)).unwrap_or(growth);
+        let share = (rest_height / 2.0 + drop) / f64::from(height.max(1));
+        (height, share)
     };
     let by_height: HashMap<u32, f64> = feet_by_height.into_iter().map(pivot_y).collect();
     frames

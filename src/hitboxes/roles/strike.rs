@@ -7,7 +7,7 @@
 
 use std::collections::HashSet;
 
-use super::poses::{Side, direction_of, is_attack, resting_frames_for, view_of};
+use super::poses::{Side, attacks, direction_of, resting_frames_for, view_of};
 use super::stack::Stack;
 use crate::error::{Warning, WarningKind, list_names};
 use crate::geometry::{Capsule, Circle, Point, Rect, Shape, convex};
@@ -123,15 +123,10 @@ pub(crate) fn masks(
     resting: &[usize],
     options: &RoleOptions,
 ) -> (Vec<Mask>, Vec<Side>) {
-    let nothing = Mask::from_fn(0, 0, |_, _| false);
-    let mut strikes = vec![nothing; masks.len()];
+    let mut strikes = vec![Mask::nothing(); masks.len()];
     let mut sides = vec![Side::Right; masks.len()];
     let view = view_of(source, options);
-    for attack in source
-        .animations
-        .iter()
-        .filter(|animation| is_attack(animation, options))
-    {
+    for attack in attacks(source, options) {
         let resting = resting_frames_for(source, attack, options).unwrap_or(resting);
         let rects = resting
             .iter()
@@ -142,11 +137,8 @@ pub(crate) fn masks(
         let reach_of =
             |frame: usize, side: Side| masks[frame].rect().map_or(0.0, |art| side.reach(art, rest));
         let farthest = |side: Side| {
-            attack
-                .frames
-                .iter()
-                .map(|&frame| reach_of(frame, side))
-                .fold(0.0, f64::max)
+            let reaches = attack.frames.iter().map(|&frame| reach_of(frame, side));
+            reaches.fold(0.0, f64::max)
         };
         let weighed = |side: &Side| farthest(*side) * side.weight(view);
         // From above, a swing passes the sides on its way, so the name says where it lands.
@@ -183,11 +175,8 @@ pub(crate) fn masks(
         };
         if !smears.is_empty() {
             let bulk = masks[resting[0]].bulk(BULK_SHARE).bounds();
-            let all = smears
-                .iter()
-                .map(|&(_, smear)| smear)
-                .reduce(Region::union)
-                .unwrap_or(bulk);
+            let areas = smears.iter().map(|&(_, smear)| smear);
+            let all = areas.reduce(Region::union).unwrap_or(bulk);
             let reach = |side: &Side| side.reach(all, bulk) * side.weight(View::Side);
             let side = named_sides
                 .unwrap_or(SIDES.into())
@@ -224,11 +213,11 @@ fn smears(
     let color_at = |frame: usize, x, y| stack.color_at(&source.frames[frame], frame, x, y);
     let mut at_rest = HashSet::new();
     for &frame in resting {
-        let bounds = masks[frame].bounds();
-        for y in bounds.y..bounds.bottom() {
-            let solid = (bounds.x..bounds.right()).filter(|&x| masks[frame].get(x, y));
-            at_rest.extend(solid.map(|x| color_at(frame, x, y)));
-        }
+        at_rest.extend(
+            masks[frame]
+                .solid_pixels()
+                .map(|(x, y)| color_at(frame, x, y)),
+        );
     }
     let smear = |&frame: &usize| {
         masks[frame]
@@ -259,20 +248,11 @@ fn beyond(mask: &Mask, rest: Region, side: Side) -> Mask {
 /// Says why no frame of `source` strikes.
 pub(crate) fn none_found(source: &Source, options: &RoleOptions) -> Warning {
     let warning = |cause: &str| Warning::new(WarningKind::Shape, &source.file, cause);
-    let names = list_names(
-        source
-            .animations
-            .iter()
-            .map(|animation| animation.name.as_str()),
-    );
+    let names = list_names(source.animations.iter().map(|each| &each.name));
     if source.animations.is_empty() {
         warning("it has no animations, so nothing strikes")
             .with_fix("name them with --animation attack=FROM-TO")
-    } else if source
-        .animations
-        .iter()
-        .any(|animation| is_attack(animation, options))
-    {
+    } else if !attacks(source, options).is_empty() {
         warning("its attacks reach no farther than its resting pose, so nothing strikes")
             .with_fix("draw the attack's hitbox as an Aseprite slice, or add it to the hitbox file")
     } else {

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use crate::fit::TileFitter;
-use crate::geometry::{Convex, Point, Polygon, Rect, Shape, ShapeKind, convex, pieces};
+use crate::geometry::{Point, Polygon, Rect, Shape, ShapeKind, convex, pieces};
 use crate::mask::Mask;
 use crate::options::RoleOptions;
 use crate::parallel;
+use crate::sorting::middle;
 use crate::source::{Frame, Source};
 
 /// An underside slopes if one half of it is lower than the other by this share of the cell.
@@ -49,7 +50,7 @@ pub(crate) fn solid_masks(source: &Source, masks: &[Mask], options: &RoleOptions
         if is_solid(frame, options) {
             mask.clone()
         } else {
-            Mask::from_fn(0, 0, |_, _| false)
+            Mask::nothing()
         }
     };
     source.frames.iter().zip(masks).map(if_solid).collect()
@@ -92,10 +93,8 @@ pub(crate) fn shapes(source: &Source, options: &RoleOptions) -> Vec<Option<Shape
 /// it. They lie side by side in their file, and their art runs on from each into the next.
 fn level_platforms(frames: &[Frame], shapes: &mut [Option<Shape>]) {
     let slab = |index: usize| {
-        Some((
-            index,
-            Slab::of(&frames[index].mask, shapes[index].as_ref()?)?,
-        ))
+        let slab = Slab::of(&frames[index].mask, shapes[index].as_ref()?)?;
+        Some((index, slab))
     };
     let slabs = Vec::from_iter((0..frames.len()).filter_map(slab));
     let are_joined = |(left, ours): &(usize, Slab), (right, theirs): &(usize, Slab)| {
@@ -104,9 +103,8 @@ fn level_platforms(frames: &[Frame], shapes: &mut [Option<Shape>]) {
             && runs_into(&frames[*left].mask, &frames[*right].mask)
     };
     for platform in slabs.chunk_by(are_joined).filter(|tiles| tiles.len() > 1) {
-        let mut depths = Vec::from_iter(platform.iter().flat_map(|(_, slab)| slab.depths.clone()));
-        depths.sort_unstable();
-        let bottom = f64::from(depths[depths.len() / 2]);
+        let depths = platform.iter().flat_map(|(_, slab)| &slab.depths);
+        let bottom = f64::from(*middle(depths).unwrap_or(&0));
         for &(index, _) in platform {
             let level =
                 |Rect { x, y, w, .. }| Shape::Rect(Rect::new(x, y, w, (bottom - y).max(1.0)));
@@ -156,9 +154,7 @@ fn as_kind(shape: Shape, kind: Option<ShapeKind>) -> Shape {
         Some(ShapeKind::Polygon) => {
             Shape::Polygon(Polygon::from_rings(shape.rings(0), pieces::MIN_THICKNESS))
         }
-        Some(ShapeKind::Hull) => Shape::Hull(Convex {
-            points: convex::hull(shape.rings(0).concat()),
-        }),
+        Some(ShapeKind::Hull) => Shape::ring(convex::hull(shape.rings(0).concat())),
         _ => shape,
     }
 }

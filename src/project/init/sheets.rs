@@ -18,6 +18,7 @@ use crate::hitboxes::{StoredArt, StoredHitboxes};
 use crate::load::read_file;
 use crate::mask::Region;
 use crate::options::{FLAGS, Group, Options, ReadOptions, Slicing};
+use crate::sorting::middle;
 use crate::source::names::run_of;
 use crate::source::{Frame, Grid, Source, SourceKind};
 
@@ -228,10 +229,7 @@ fn propose_animations(
         .iter()
         .filter(|each| each.regions.len() > 1 && each.seconds > 0.0);
     let rates = moving.map(|each| (1.0 / each.seconds).round() as u32);
-    let rates = rates.sorted().collect_vec();
-    let rate = rates
-        .get(rates.len() / 2)
-        .filter(|rate| (1..=120).contains(*rate) && **rate != 10);
+    let rate = middle(rates).filter(|rate| (1..=120).contains(rate) && *rate != 10);
     file.frame_keys
         .extend(rate.map(|rate| ("fps", json!(rate))));
 }

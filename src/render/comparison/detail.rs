@@ -34,6 +34,8 @@ const WASTE_STRIPES: [Color; 2] = [
     theme::faded(theme::YELLOW, 110),
     theme::faded(theme::YELLOW, 40),
 ];
+
+const MISSED_STRIPES: [Color; 2] = [theme::PINK, theme::faded(theme::PAGE, 120)];
 /// Chords to a full turn, for the edge of a tinted area.
 const CURVE_STEPS: usize = 96;
 
@@ -105,22 +107,12 @@ fn row(
 ) -> Canvas {
     let Measured { area, play, .. } = measured;
     let mut row = Canvas::new(WIDTH, HEADING_HEIGHT + PANEL + CAPTION_HEIGHT);
-    let name_style = Style {
-        bold: true,
-        ..Style::BODY.colored(pen_for(measured).color)
-    };
-    let name_width = row.text(
-        MARGIN,
-        TEXT_PADDING,
-        name_style,
-        &format!("{}: ", measured.name()),
-    );
-    row.text(
-        MARGIN + name_width,
-        TEXT_PADDING,
-        Style::BODY,
-        &Style::BODY.shortened(&play.as_seen(), WIDTH - 2.0 * MARGIN - name_width),
-    );
+    let name_style = Style::BOLD.colored(pen_for(measured).color);
+    let name = format!("{}: ", measured.name());
+    let name_width = row.text(MARGIN, TEXT_PADDING, name_style, &name);
+    let left = MARGIN + name_width;
+    let room = WIDTH - MARGIN - left;
+    row.text_within(left, TEXT_PADDING, Style::BODY, &play.as_seen(), room);
 
     let panels = [
         waste_panel(frame, measured, backdrop),
@@ -214,11 +206,9 @@ fn waste_panel(frame: &Frame, measured: &Measured, backdrop: Backdrop) -> Canvas
     let rings = shape.rings(CURVE_STEPS);
     canvas.shade(canvas.bounds(), |x, y| {
         let point = view.source(x, y);
-        let rings_around = rings.iter().filter(|points| ring::contains(points, point));
-        let is_in_shape = rings_around.count() % 2 == 1;
-        match (is_in_shape, frame.mask.covers(point)) {
+        match (ring::enclose(&rings, point), frame.mask.covers(point)) {
             (true, false) => theme::stripes(x, y, WASTE_STRIPES),
-            (false, true) => theme::stripes(x, y, [theme::PINK, theme::faded(theme::PAGE, 120)]),
+            (false, true) => theme::stripes(x, y, MISSED_STRIPES),
             _ => theme::CLEAR,
         }
     });
@@ -309,7 +299,7 @@ fn worst_hit_panel(
         canvas.shade(canvas.bounds(), |x, y| {
             let point = view.source(x, y);
             if frame.mask.covers(point) && opponent.mask.covers(point - offset) {
-                theme::stripes(x, y, [theme::PINK, theme::faded(theme::PAGE, 120)])
+                theme::stripes(x, y, MISSED_STRIPES)
             } else {
                 theme::CLEAR
             }

@@ -51,15 +51,7 @@ pub(super) fn draw(contest: &Contest, all: &[Comparison], options: &PictureOptio
 
 fn heading(text: &str) -> Canvas {
     let mut canvas = Canvas::new(PLOT_SIDE, HEADING_HEIGHT);
-    canvas.text(
-        MARGIN,
-        10.0,
-        Style {
-            bold: true,
-            ..Style::BODY
-        },
-        text,
-    );
+    canvas.text(MARGIN, 10.0, Style::BOLD, text);
     canvas
 }
 

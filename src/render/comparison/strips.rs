@@ -71,10 +71,7 @@ pub(super) fn plot(strips: &[Strip], side: f64) -> Canvas {
         canvas.line(from, to, median_pen.edge());
         canvas.line(from, to, median_pen);
 
-        let name_style = Style {
-            bold: true,
-            ..Style::BODY.colored(strip.color)
-        };
+        let name_style = Style::BOLD.colored(strip.color);
         let width = canvas.text(area.x, top + 8.0, name_style, strip.name);
         let words = format!(": median {}{}", percent(strip.median), strip.remark);
         canvas.text(area.x + width, top + 8.0, Style::BODY, &words);

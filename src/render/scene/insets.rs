@@ -40,20 +40,9 @@ impl Drawing<'_> {
             let left = MARGIN + column as f64 * (WIDTH + GUTTER);
             canvas.paste(&self.inset(pair, backdrop), left, 0.0);
             for (line, text) in caption.iter().enumerate() {
-                let style = if line == 0 {
-                    Style {
-                        bold: true,
-                        ..Style::BODY
-                    }
-                } else {
-                    Style::NOTE
-                };
-                canvas.text(
-                    left,
-                    HEIGHT + 4.0 + line as f64 * LINE_HEIGHT,
-                    style,
-                    &style.shortened(text, WIDTH),
-                );
+                let style = if line == 0 { Style::BOLD } else { Style::NOTE };
+                let top = HEIGHT + 4.0 + line as f64 * LINE_HEIGHT;
+                canvas.text_within(left, top, style, text, WIDTH);
             }
         }
         canvas
@@ -110,16 +99,7 @@ impl Drawing<'_> {
             })
             .collect();
         let Point { x, y } = self.scene.position_of(pair);
-        let [first, second] = [a, b].map(|sprite| {
-            self.name(
-                sprite,
-                Style {
-                    bold: true,
-                    ..Style::BODY
-                },
-                NAME_WIDTH,
-            )
-        });
+        let [first, second] = [a, b].map(|sprite| self.name(sprite, Style::BOLD, NAME_WIDTH));
         let mut lines = vec![
             format!("{place_in_list}. {first} + {second}"),
             words.join("; "),

@@ -17,7 +17,7 @@ use crate::format::number;
 use crate::geometry::{Rect, Shape};
 use crate::limits::MAX_PICTURE_SIDE;
 use crate::scene::Scene;
-use crate::sorting::Sorting;
+use crate::sorting::middle;
 use crate::source::Frame;
 
 /// Room round the sprites, for their names.
@@ -212,9 +212,7 @@ fn legible_scale(world: &World, sprites: &[usize], subject: Rect) -> f64 {
         .iter()
         .take(SAMPLED_SPRITES)
         .filter_map(|&sprite| world.rect(sprite));
-    let mut sides: Vec<f64> = rects.map(|rect| rect.longer_side()).collect();
-    sides.order_by(f64::total_cmp);
-    let median = sides.get(sides.len() / 2).unwrap_or(&LEGIBLE_SPRITE_SIDE);
+    let median = middle(rects.map(|rect| rect.longer_side())).unwrap_or(LEGIBLE_SPRITE_SIDE);
     let for_sprites = (LEGIBLE_SPRITE_SIDE / median).ceil().min(scale_to_fit(
         subject,
         MAX_ENLARGED_SIDE,

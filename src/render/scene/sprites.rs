@@ -102,6 +102,7 @@ impl Drawing<'_> {
         large.order_by_key(|&sprite| Reverse(rank(self.verdict(sprite))));
         let avoided = large.iter().take(MAX_AVOIDED_SPRITES);
         let mut labels = Labels::avoiding(avoided.map(|&sprite| self.drawn_rect(sprite)).collect());
+        labels.may_hide_art = self.focus.is_some();
         let gaps = self.draw_gaps(canvas);
         self.draw_numbers(canvas, &mut labels);
         if large.len() <= FEW_SPRITES {
@@ -269,7 +270,7 @@ impl Drawing<'_> {
                 canvas.ring(&points, pen.edge());
                 canvas.ring(&points, pen);
             }
-            labels.place_always(
+            labels.place(
                 canvas,
                 ring.bounds(),
                 Style::TITLE.sized(26.0),
@@ -289,7 +290,7 @@ impl Drawing<'_> {
             // The numbers stand for the names of all but the first pair.
             let first_pair = self.numbered.first().map(Pair::sprites);
             for sprite in first_pair.into_iter().flat_map(|(a, b)| [a, b]) {
-                labels.place_always(
+                labels.place(
                     canvas,
                     self.drawn_rect(sprite),
                     style,

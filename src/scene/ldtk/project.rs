@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::error::{Context, Error, Result, list_names};
@@ -185,12 +186,8 @@ fn any_overlap(levels: &[Level]) -> bool {
     let area = |level: &Level| {
         Rect::new(level.world_x, level.world_y, level.px_wid, level.px_hei).grown(-0.5)
     };
-    let meets_later = |(index, level): (usize, &Level)| {
-        levels[index + 1..]
-            .iter()
-            .any(|other| area(level).overlaps(&area(other)))
-    };
-    levels.iter().enumerate().any(meets_later)
+    let mut pairs = levels.iter().map(area).tuple_combinations();
+    pairs.any(|(a, b)| a.overlaps(&b))
 }
 
 impl World {

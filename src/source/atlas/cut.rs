@@ -195,7 +195,7 @@ impl<'a> Cutter<'a> {
     /// A blank frame that holds a bad entry's place, so that the others keep their indices.
     fn stand_in(&mut self, entry: &Entry, index: usize, fault: Error) -> Frame {
         self.source.faults.insert(index, fault.in_file(&self.file));
-        let blank = Mask::from_fn(0, 0, |_, _| false);
+        let blank = Mask::nothing();
         Frame {
             tile_id: entry.tile_id,
             ..Frame::new(&self.file, entry.name.clone(), blank, Region::default())

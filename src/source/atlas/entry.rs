@@ -54,6 +54,10 @@ impl Atlas {
                 image = path.with_extension("png");
             }
         }
+        self.push_page(image)
+    }
+
+    fn push_page(&mut self, image: PathBuf) -> usize {
         self.pages.push(Page {
             image,
             ..Page::default()
@@ -65,13 +69,7 @@ impl Atlas {
     pub(crate) fn page_for(&mut self, image: PathBuf) -> usize {
         // Frames that share an image mostly follow each other.
         let known = self.pages.iter().rposition(|page| page.image == image);
-        known.unwrap_or_else(|| {
-            self.pages.push(Page {
-                image,
-                ..Page::default()
-            });
-            self.pages.len() - 1
-        })
+        known.unwrap_or_else(|| self.push_page(image))
     }
 
     /// Adds the entry, or if it is bad one that holds its place and its error.

@@ -9,6 +9,8 @@
 
 use std::ops::Range;
 
+use itertools::iproduct;
+
 use super::division::Division;
 use crate::mask::{Bitmap, Mask, Region};
 use crate::sorting::Sorting;
@@ -132,13 +134,11 @@ pub(super) fn project(mask: &Mask) -> [Projection; 2] {
 pub(super) fn find(mask: &Mask, projections: &[Projection; 2]) -> Option<Found> {
     let [along_x, along_y] = [0, 1].map(|axis| projections[axis].divisions(mask, axis));
     let mut ranked = Vec::new();
-    for x in &along_x {
-        for y in &along_y {
-            let frames = (x.used_cells * y.used_cells) as u64;
-            if frames > 1 && projections[0].all_ink() >= frames * MIN_FRAME_PIXELS {
-                let grid = Division::grid(x.division, y.division);
-                ranked.push((joint_score(x, y, &projections[0]), grid));
-            }
+    for (x, y) in iproduct!(&along_x, &along_y) {
+        let frames = (x.used_cells * y.used_cells) as u64;
+        if frames > 1 && projections[0].all_ink() >= frames * MIN_FRAME_PIXELS {
+            let grid = Division::grid(x.division, y.division);
+            ranked.push((joint_score(x, y, &projections[0]), grid));
         }
     }
     ranked.order_by(|a, b| b.0.total_cmp(&a.0));

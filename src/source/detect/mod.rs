@@ -169,9 +169,8 @@ impl Candidate<'_> {
             ))
         };
         let pixels = |art: Region| {
-            let places =
-                (art.y..art.bottom()).flat_map(move |y| (art.x..art.right()).map(move |x| (x, y)));
-            places.map(|(x, y)| self.mask.get(x, y).then(|| colors.get_pixel(x, y)))
+            art.pixels()
+                .map(|(x, y)| self.mask.get(x, y).then(|| colors.get_pixel(x, y)))
         };
         let place = |cell: Region, art: Region| (art.x - cell.x, art.y - cell.y);
         let may_move = grid.count() <= MAX_VOLLEY as u64;

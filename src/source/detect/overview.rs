@@ -31,13 +31,10 @@ pub(crate) struct Overview {
 
 impl Overview {
     pub(crate) fn of(mask: &Mask) -> Self {
-        let islands = Islands::find(mask, 0).list;
-        let largest = islands
-            .iter()
-            .map(|island| island.pixels)
-            .max()
-            .unwrap_or(0);
+        let islands = Islands::find(mask, 0);
+        let largest = islands.most_pixels();
         let parts = islands
+            .list
             .iter()
             .filter(|island| island.pixels * SPECK_RATIO >= largest)
             .count();

@@ -12,12 +12,13 @@
 use std::collections::HashSet;
 
 use image::RgbaImage;
+use itertools::{Itertools, iproduct};
 
-use super::axis::Weighed;
+use super::axis::{self, Weighed};
 use super::division::Division;
 use super::name::Name;
 use super::overview::{MAX_ASPECT, Overview};
-use super::{axis, profile};
+use super::profile;
 use crate::mask::{Mask, Solid};
 use crate::sorting::Sorting;
 use crate::source::{Grid, Layout};
@@ -186,10 +187,7 @@ fn enlargement(image: &RgbaImage, solid: &Solid) -> u32 {
 }
 
 fn has_many_colors(image: &RgbaImage) -> bool {
-    let mut colors = HashSet::new();
-    image
-        .pixels()
-        .any(|pixel| colors.insert(pixel) && colors.len() > MANY_COLORS)
+    image.pixels().unique().nth(MANY_COLORS).is_some()
 }
 
 /// Adds what the art's outline says about the divisions of x and of y.
@@ -215,16 +213,12 @@ fn weigh_outline([along_x, along_y]: &mut [Vec<Weighed>; 2], mask: &Mask) {
 
 /// Every pairing of the two axes, the likeliest first.
 fn rank([along_x, along_y]: &[Vec<Weighed>; 2], overview: &Overview) -> Vec<Candidate> {
-    let mut ranked = Vec::new();
-    for &across in along_x {
-        for &down in along_y {
-            ranked.push(Candidate {
-                across,
-                down,
-                score: joint_score(across, down, overview),
-            });
-        }
-    }
+    let candidate = |(&across, &down)| Candidate {
+        across,
+        down,
+        score: joint_score(across, down, overview),
+    };
+    let mut ranked = iproduct!(along_x, along_y).map(candidate).collect_vec();
     ranked.order_by(|a, b| b.score.total_cmp(&a.score));
     ranked
 }
