@@ -102,21 +102,21 @@ impl Drop for Reservation {
     }
 }
 
-/// The file that has made the most frames, or is being read and may. If memory runs out, it is to blame.
+/// The file that has made the most frames or sprites, or is being read and may. If memory runs out, it is to blame.
 pub(crate) struct Suspect {
     pub(crate) file: String,
-    frames: usize,
+    parts: usize,
 }
 
 pub(crate) static SUSPECT: Mutex<Suspect> = Mutex::new(Suspect {
     file: String::new(),
-    frames: 0,
+    parts: 0,
 });
 
-pub(crate) fn suspect(file: &Path, frames: usize) {
-    let file = file.to_string_lossy().replace(char::is_control, "?");
-    let mut suspect = locked(&SUSPECT);
-    if frames >= suspect.frames {
-        *suspect = Suspect { file, frames };
+pub(crate) fn suspect(file: &Path, parts: usize) {
+    if parts >= locked(&SUSPECT).parts {
+        // The allocator takes the lock too, so nothing may be allocated under it.
+        let file = file.to_string_lossy().replace(char::is_control, "?");
+        *locked(&SUSPECT) = Suspect { file, parts };
     }
 }

@@ -47,7 +47,7 @@ fn checked(block: *mut u8) -> *mut u8 {
 fn give_up() -> ! {
     let suspect = locked(&SUSPECT);
     let separator = if suspect.file.is_empty() { "" } else { ": " };
-    let cause = "the work is past the limit of the memory available; split the art or shrink it\n";
+    let cause = "the work is past the limit of the memory available; split the file or shrink it\n";
     for part in ["error: ", &suspect.file, separator, cause] {
         // There is nobody to tell if this fails too.
         let _ = std::io::stderr().write_all(part.as_bytes());

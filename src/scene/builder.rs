@@ -13,6 +13,7 @@ use crate::error::{Context, Error, Result, contain_panic};
 use crate::files::{paths, text};
 use crate::geometry::Point;
 use crate::load::no_effect;
+use crate::memory;
 use crate::options::Group;
 use crate::source::foreign::LdtkFile;
 
@@ -83,9 +84,12 @@ impl SceneBuilder {
 
     fn add_text(&mut self, text: Result<String>, path: &Path, channel: Channel) {
         self.pending.files.push(path.into());
+        let before = self.pending.sprites.len();
+        memory::suspect(path, 1);
         if let Err(error) = text.and_then(|text| self.parse(&text, path, channel)) {
             self.pending.errors.push(error.in_file(path));
         }
+        memory::suspect(path, self.pending.sprites.len() - before);
     }
 
     fn parse(&mut self, text: &str, path: &Path, channel: Channel) -> Result<()> {

@@ -311,7 +311,7 @@ fn more_islands_or_cells_than_memory_holds_are_refused() {
     let layer =
         format!(r#"<layer width="3000" height="3000"><data encoding="csv">{full}</data></layer>"#);
     write_map(&folder, ">", &layer);
-    refused(&folder, "collide --scene m.tmx", &["memory"]);
+    refused(&folder, "collide --scene m.tmx", &["memory", "m.tmx"]);
 }
 
 #[test]
