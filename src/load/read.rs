@@ -1,7 +1,9 @@
 //! One file to its frames, whatever its format.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::atlas_format::read_atlas;
 use super::names::NameCheck;
@@ -46,14 +48,14 @@ pub(super) fn read_opened(
     opened: Opened,
     options: &Arc<ReadOptions>,
 ) -> Result<Source> {
-    let read = || match opened.content {
-        Content::Image(format) => decode::read(path, format, opened.reader, options),
-        Content::Aseprite => aseprite::read(path, opened.reader, options),
-        Content::Text => read_text(path, options),
-        Content::Other => Err(sniff::no_art(path)),
-    };
     memory::suspect(path, 1);
-    let mut source = contain_panic(read).in_file(path)?;
+    let mut source = read_content(path, opened, options)?;
+    let is_guessed = options.slicing == Slicing::IfSheet && source.kind == SourceKind::Sheet;
+    if is_guessed && is_among_single_frames(&source, options) {
+        let mut whole = ReadOptions::clone(options);
+        whole.is_one_sprite = true;
+        source = read_content(path, sniff::open(path)?, &whole)?;
+    }
     memory::suspect(path, source.frames.len());
     let mut options = options.clone();
     if let Some(grid) = source.grid()
@@ -73,6 +75,41 @@ pub(super) fn read_opened(
     }
     names::settle(&mut source, &options)?;
     Ok(source)
+}
+
+fn read_content(path: &Path, opened: Opened, options: &ReadOptions) -> Result<Source> {
+    let read = || match opened.content {
+        Content::Image(format) => decode::read(path, format, opened.reader, options),
+        Content::Aseprite => aseprite::read(path, opened.reader, options),
+        Content::Text => read_text(path, options),
+        Content::Other => Err(sniff::no_art(path)),
+    };
+    contain_panic(read).in_file(path)
+}
+
+/// Whether what looks like a sheet is a step of an animation, as when a blast has burst into four
+/// sparks. The files that are numbered next to it then have its size, and are plainly one frame each.
+fn is_among_single_frames(sheet: &Source, options: &ReadOptions) -> bool {
+    const MIN_NEIGHBORS: usize = 2;
+
+    let name = sheet.file.file_name().unwrap_or_default().to_string_lossy();
+    let size = sheet.layout.as_ref().map(|layout| layout.size);
+    let names = names::neighbors_of(&name).into_iter();
+    let mut neighbors = names
+        .map(|name| sheet.file.with_file_name(name))
+        .collect_vec();
+    neighbors.retain(|file| decode::dimensions(file).ok() == size);
+    let is_single = |file: &PathBuf| {
+        let read = sniff::open(file).and_then(|opened| read_content(file, opened, options));
+        read.is_ok_and(|source| {
+            let is_in_doubt = source
+                .warnings
+                .iter()
+                .any(|each| each.kind == WarningKind::Layout);
+            source.kind == SourceKind::Still && !is_in_doubt
+        })
+    };
+    neighbors.len() >= MIN_NEIGHBORS && neighbors.iter().all(is_single)
 }
 
 /// A Godot scene without collision shapes is still an atlas of its `SpriteFrames`.

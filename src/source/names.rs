@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::animation::Direction;
 use super::contents::SourceKind;
@@ -191,6 +191,21 @@ pub(crate) fn numbered_runs<'a, S: Eq + Hash>(
 /// What the name has in common with the others of its run, if it ends in a number.
 pub(crate) fn run_of(name: &str) -> Option<String> {
     NumberedName::parse(name).map(|name| format!("{}.{}", name.prefix, name.extension))
+}
+
+/// The names that come up to two before and after this one, if it ends in a number.
+pub(crate) fn neighbors_of(name: &str) -> Vec<String> {
+    let Some(NumberedName { prefix, number, .. }) = NumberedName::parse(name) else {
+        return Vec::new();
+    };
+    let rest = &name[prefix.len()..];
+    let ending = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let digits = rest.len() - ending.len();
+    let numbers = [-2, -1, 1, 2].map(|step| number.checked_add_signed(step));
+    // `10` may follow `09` or `9`.
+    let spellings = iproduct!(numbers.into_iter().flatten(), [digits, 1]);
+    let names = spellings.map(|(number, width)| format!("{prefix}{number:0width$}{ending}"));
+    names.unique().collect()
 }
 
 #[cfg(test)]

@@ -78,6 +78,22 @@ fn things_that_only_repeat_are_not_cut() {
 }
 
 #[test]
+fn a_numbered_file_among_single_frames_is_one_frame_too() {
+    let folder = Folder::new();
+    let sparks = strip(4, [16, 16]);
+    let cloud = Mask::from_fn(64, 16, |x, y| x.abs_diff(32) + 3 * y.abs_diff(8) < 22);
+    for (name, others, expected) in [("blast_", &cloud, 1), ("attack0", &sparks, 4)] {
+        let file = format!("{name}9.png");
+        folder.png(&file, &sparks);
+        assert_eq!(frames(&folder, &format!("analyze {file}")), 4);
+        folder.png(format!("{name}8.png"), others);
+        folder.png(file.replace("09", "10").replace('9', "10"), others);
+        assert_eq!(frames(&folder, &format!("analyze {file}")), expected);
+        assert_eq!(frames(&folder, &format!("analyze {file} --grid auto")), 4);
+    }
+}
+
+#[test]
 fn a_name_gives_the_cell_if_it_fits() {
     let folder = Folder::new();
     folder.png("toys_40x60.png", &block(201, 60));
