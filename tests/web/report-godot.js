@@ -11,6 +11,7 @@ const findingsComeFirst = (page) =>
     await visit(page, address);
     assert.equal(await page.textContent("#headline"), "1 shape looks like an accident");
     assert.equal(await page.textContent("#worst b"), "asteroid");
+    assert.equal(await page.textContent("#figure-work strong"), "1");
     await page.click("text=asteroid.tscn#Asteroid/CollisionShape2D");
     await page.waitForSelector("#finding");
     assert.deepEqual(await numbers(page), [0, 0, 28]);
@@ -30,6 +31,9 @@ const aDraggedShapeReachesTheScene = (page) =>
     assert.deepEqual(await numbers(page), [0, 6, 7]);
     await page.selectOption("#box", "Hurtbox");
     assert.deepEqual(await numbers(page), [0, 0, 15]);
+    // The shape is now far smaller than its art, as designers' shapes often are.
+    await visit(page, address);
+    assert.equal(await page.textContent("#figure-work strong"), "0");
   });
 
 await checkAll({ viewport: { width: 1280, height: 900 } }, [

@@ -58,10 +58,19 @@ function cardContent(name, notes, draw) {
 const MAX_ERROR = 0.25;
 const MIN_SEEN_DISTANCE = 2;
 
+/**
+ * A body leaves the sword out on purpose, and a game's own shape is for the audit to judge.
+ * @type {(frame: Frame) => boolean}
+ */
+function isJudgedByError(frame) {
+  const box = usualBox(frame);
+  return !frame.bodies && !isForAPart(frame, box) && boxTitle(frame, box) !== "body";
+}
+
 /** @type {(frame: Frame) => boolean} */
 function needsWork(frame) {
   if (findingsOn(frame).length > 0) return true;
-  const measures = frame.art && measuresOf(frame.art);
+  const measures = isJudgedByError(frame) && frame.art && measuresOf(frame.art);
   if (!measures) return false;
   return (
     measures.error > MAX_ERROR && Math.max(measures.gap, measures.depth ?? 0) >= MIN_SEEN_DISTANCE

@@ -67,11 +67,14 @@ function summary() {
   if (solidFrames.length === 0)
     return "No frame has a solid pixel. If the art is only faint, make the report with a lower --threshold.";
   const count = solidFrames.filter(needsWork).length;
+  const judged = solidFrames.filter(isJudgedByError);
   const rule = `over ${percent(MAX_ERROR)} wrong hits, and a gap or a miss of ${pixels(MIN_SEEN_DISTANCE)} or more`;
-  const flagged = findings.size > 0 ? ", or a finding of the audit" : "";
+  const reasons = [judged.some(needsWork) && rule, findings.size > 0 && "a finding of the audit"];
   if (count > 0)
-    return `${counted(count, "hitbox needs", "hitboxes need")} work, with ${rule}${flagged}.`;
-  const worst = Math.max(...solidFrames.map(({ art }) => measuresOf(art).error));
+    return `${counted(count, "hitbox needs", "hitboxes need")} work, with ${reasons.filter(Boolean).join(", or ")}.`;
+  if (judged.length < solidFrames.length)
+    return "No hitbox needs work. Bodies, attacks and a game's own shapes may differ from the art on purpose.";
+  const worst = Math.max(...judged.map(({ art }) => measuresOf(art).error));
   if (worst <= MAX_ERROR)
     return `No hitbox needs work: none has over ${percent(MAX_ERROR)} wrong hits.`;
   return `Up to ${percent(worst)} of a hitbox's hits are wrong, but by less than ${pixels(MIN_SEEN_DISTANCE)}, which a player will hardly see.`;
