@@ -148,10 +148,13 @@ fn print_first(
     }
 }
 
-/// The shape in its most telling animation.
+/// The shape in its most telling animation. How it fits a dying sprite tells least.
 fn text_row(audits: &[NodeAudit]) -> Vec<Cell> {
     let is_ok = |audit: &NodeAudit| audit.measures.status == Status::Ok;
-    let is_fine = |audit: &NodeAudit| (is_ok(audit), audit.suspicion.is_none());
+    let is_fine = |audit: &NodeAudit| {
+        let is_meant = is_ok(audit) && audit.suspicion.is_none();
+        (is_ok(audit), is_meant, is_meant && audit.is_passing)
+    };
     let iou = |audit: &NodeAudit| audit.measures.iou.unwrap_or(1.0);
     let ranked = audits
         .iter()
@@ -161,6 +164,7 @@ fn text_row(audits: &[NodeAudit]) -> Vec<Cell> {
         _ if audit.measures.status != Status::Ok => Cell::styled("failed", BAD),
         Some(suspicion) => Cell::styled(suspicion.name(), DOUBTFUL),
         None if audit.is_exempt => Cell::styled("exempt", DIM),
+        None if audit.is_reach => Cell::styled("attack/sensor", DIM),
         None => Cell::styled("ok", GOOD),
     };
     let animation = audit.animation.as_deref().unwrap_or_default();

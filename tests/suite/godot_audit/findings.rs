@@ -115,6 +115,20 @@ fn an_animation_that_leaves_its_shape_behind_is_found_but_a_death_is_not() {
 }
 
 #[test]
+fn the_table_shows_no_death_and_calls_no_sensor_ok() {
+    let folder = game();
+    add_bat(&folder);
+    let bat = folder.text("bat.tscn").replace("&\"fly\"", "&\"dead\"");
+    folder.write("bat.tscn", bat);
+    let sensor = crate_scene("", "scale = Vector2(9, 9)").replace("\"Crate\"", "\"ExitZone\"");
+    folder.write("exit.tscn", sensor);
+    let out = folder.run("check project.godot").ok().out;
+    let words = |line: usize| Vec::from_iter(out.lines().nth(line).unwrap().split_whitespace());
+    assert_eq!(words(1)[..4], ["ok", "bat.tscn", "Bat/Shape", "idle"]);
+    assert_eq!(words(2)[..2], ["attack/sensor", "exit.tscn"]);
+}
+
+#[test]
 fn the_golden_audit_leads_with_what_to_look_at() {
     let folder = game();
     add_bat(&folder);

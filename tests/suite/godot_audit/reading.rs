@@ -219,6 +219,23 @@ fn a_levels_walls_are_unpaired_and_not_guessed_at() {
 }
 
 #[test]
+fn a_rooms_sensor_is_not_measured_against_its_only_torch() {
+    let paired_at = |x: u32| {
+        let folder = game();
+        let shape = format!("shape = SubResource(\"box\"); position = Vector2({x}, 0)");
+        let parts = [
+            node("/Room", "Node2D", ""),
+            node("Torch", "Sprite2D", "texture = ExtResource(\"crate.png\")"),
+            node("Sensor", "Area2D", ""),
+            node("Sensor/Shape", "CollisionShape2D", &shape),
+        ];
+        folder.write("room.tscn", scene(&["crate.png"], &[BOX, &parts.concat()]));
+        entries(&audit(&folder)).len()
+    };
+    assert_eq!([0, 30, 150].map(paired_at), [1, 1, 0]);
+}
+
+#[test]
 fn a_scene_of_godot_3_is_read_in_its_own_terms() {
     let folder = game();
     let text = "[gd_scene load_steps=4 format=2]\n\n\

@@ -84,6 +84,12 @@ impl Match {
         LIKE_SIZES.contains(&(area(self.shape) / area(self.art.bounds)))
     }
 
+    /// Whether no more than the art's own length lies between the two.
+    fn is_near(&self) -> bool {
+        let art = self.art.bounds;
+        self.shape.overlaps(&art.grown(art.longer_side()))
+    }
+
     /// The boxes' intersection over their union. Of sprites that it misses, the nearest wins.
     fn score(&self) -> f64 {
         const NEARNESS_WEIGHT: f64 = 0.05;
@@ -186,6 +192,8 @@ impl<'a, 'c> Pairer<'a, 'c> {
                 share if !each.is_of_like_size() => {
                     share > 0.0 && holder == 0 && is_lone_prop() && tree[body].class == "Area2D"
                 }
+                // A room's sensor has nothing to do with its only torch.
+                _ if tree[body].class == "Area2D" && !each.is_near() => false,
                 share => share >= MIN_SHARE_ON_ART || is_lone_prop(),
             };
             chosen.filter(|each| is_in_object || agrees(each))

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use suspicion::Verdict;
 
-use super::{Body, Keyframe, SceneAnimation, SpriteNode};
+use super::{Body, Keyframe, Purpose, SceneAnimation, SpriteNode};
 use crate::error::Result;
 use crate::files::paths::{self, Anchor};
 use crate::geometry::{Rect, Shape, check_coordinates};
@@ -51,6 +51,10 @@ pub struct NodeAudit {
     /// Whether the project file exempts it from gates and suspicions.
     pub is_exempt: bool,
     pub(crate) is_tile: bool,
+    /// Whether the shape is an attack or a sensor, or is switched off. It need not match the art then.
+    pub(crate) is_reach: bool,
+    /// Whether the sprite may leave its shape in this animation, as when it dies.
+    pub(crate) is_passing: bool,
     /// The name of the body or area that it is measured with.
     body: String,
     /// In the first frame's pixels: the box that the advice leads to.
@@ -145,6 +149,8 @@ impl Auditor<'_> {
                 verdict.sentence(placed, body.shapes.len() == 1, animation, overhang)
             }),
             is_tile: sprite_node.is_tile(),
+            is_reach: body.purpose == Purpose::Reach,
+            is_passing: suspicion::is_passing(animation),
             body: body.name.clone(),
             better_box: verdict.and_then(|verdict| verdict.better_box()),
             fix: verdict

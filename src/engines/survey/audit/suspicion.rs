@@ -239,7 +239,7 @@ pub(crate) fn judge(
             && 2.0 * region.w * region.h <= at_rest.art.w * at_rest.art.h
     };
     let name = animation.name.as_deref().unwrap_or_default();
-    let is_passing = contains_any(name, &PASSING);
+    let is_passing = is_passing(animation);
     let is_turned = contains_any(name, &DIRECTIONS);
     let misplacement = |boxes: Boxes| boxes.misplacement(body.purpose, sprite_node.is_tile());
     let lags = boxes
@@ -287,6 +287,10 @@ pub(crate) fn judge(
         at_rest,
         resting_animation: rest.name.clone().unwrap_or("rest".into()),
     })
+}
+
+pub(super) fn is_passing(animation: &SceneAnimation) -> bool {
+    contains_any(animation.name.as_deref().unwrap_or_default(), &PASSING)
 }
 
 /// A tile is often solid all over on purpose, but not round spikes that fill only half of it.
