@@ -236,6 +236,19 @@ fn a_rooms_sensor_is_not_measured_against_its_only_torch() {
 }
 
 #[test]
+fn a_merge_conflict_is_an_error_with_its_line() {
+    let folder = game();
+    let text = crate_scene(
+        "",
+        "<<<<<<< HEAD; position = Vector2(1, 0); =======; >>>>>>> other",
+    );
+    let line = 1 + text.lines().position(|line| line.starts_with('<')).unwrap();
+    folder.write("crate.tscn", text);
+    let said = ["crate.tscn", &format!("line {line}:")];
+    folder.run("check project.godot").refused(&said);
+}
+
+#[test]
 fn a_scene_of_godot_3_is_read_in_its_own_terms() {
     let folder = game();
     let text = "[gd_scene load_steps=4 format=2]\n\n\
