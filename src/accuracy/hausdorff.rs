@@ -217,6 +217,7 @@ impl RuledOut {
         (point.y <= patch.bottom).then_some(patch.right)
     }
 }
+
 /// The farthest point from `other` that has been found so far.
 struct Search<'a> {
     other: &'a Figure<'a>,

@@ -150,15 +150,17 @@ fn print_first(
 
 /// The shape in its most telling animation. How it fits a dying sprite tells least.
 fn text_row(audits: &[NodeAudit]) -> Vec<Cell> {
-    let is_ok = |audit: &NodeAudit| audit.measures.status == Status::Ok;
-    let is_fine = |audit: &NodeAudit| {
-        let is_meant = is_ok(audit) && audit.suspicion.is_none();
-        (is_ok(audit), is_meant, is_meant && audit.is_passing)
+    // The lowest is shown: a failure, then a finding, then an animation that the shape is meant for.
+    let rank = |audit: &NodeAudit| match audit.suspicion {
+        _ if audit.measures.status != Status::Ok => 0,
+        Some(_) => 1,
+        None if !audit.is_passing => 2,
+        None => 3,
     };
     let iou = |audit: &NodeAudit| audit.measures.iou.unwrap_or(1.0);
     let ranked = audits
         .iter()
-        .min_by(|a, b| is_fine(a).cmp(&is_fine(b)).then(iou(a).total_cmp(&iou(b))));
+        .min_by(|a, b| rank(a).cmp(&rank(b)).then(iou(a).total_cmp(&iou(b))));
     let audit = ranked.unwrap_or(&audits[0]);
     let status = match audit.suspicion {
         _ if audit.measures.status != Status::Ok => Cell::styled("failed", BAD),

@@ -94,6 +94,7 @@ impl Comparison {
     pub fn in_use(&self) -> Option<&Measured> {
         self.hitbox.as_ref().or_else(|| self.best())
     }
+
     /// The fitted shape with the lowest error by play; a tie goes to the cheaper one.
     pub fn best(&self) -> Option<&Measured> {
         least_wrong(&self.shapes)

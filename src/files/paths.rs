@@ -85,6 +85,7 @@ pub(crate) fn folder_of_all<'a>(files: impl IntoIterator<Item = &'a Path>) -> &'
     let folders = files.into_iter().map(folder_of);
     folders.reduce(shared).unwrap_or(Path::new(""))
 }
+
 /// `.` in place of an empty path, which the system does not accept.
 pub(crate) fn or_current(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() {
@@ -189,6 +190,7 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
     }
     tidied
 }
+
 /// The path as text, with forward slashes on every system.
 pub(crate) fn with_slashes(path: &Path) -> String {
     path.to_string_lossy()

@@ -130,6 +130,7 @@ impl FitOptions {
             None => shape,
         }
     }
+
     /// The most corners that a shape of this kind may have.
     fn budget(&self, kind: ShapeKind) -> usize {
         let default = match kind {

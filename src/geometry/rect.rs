@@ -30,6 +30,7 @@ impl Rect {
     pub(crate) fn from_edges(left: f64, top: f64, right: f64, bottom: f64) -> Self {
         Self::new(left, top, right - left, bottom - top)
     }
+
     /// The right edge.
     pub fn right(&self) -> f64 {
         self.x + self.w

@@ -167,6 +167,7 @@ impl Shape {
         let points = corners.into();
         Self::Obb(Convex { points })
     }
+
     /// Which kind this is.
     pub fn kind(&self) -> ShapeKind {
         match self {
@@ -260,6 +261,7 @@ impl Shape {
             }
         }
     }
+
     /// The shape as circles and convex polygons of at most 8 corners, which every engine has. They
     /// may overlap.
     pub(crate) fn primitives(&self) -> Vec<Primitive> {

@@ -92,6 +92,7 @@ impl ArtEntry {
             ..Self::default()
         }
     }
+
     fn parse(mut record: Record) -> Result<Self> {
         let mut rules: Fields = record.required("rules")?;
         let mut settled: Fields = record.take("settled")?.unwrap_or_default();

@@ -314,6 +314,7 @@ fn is_emptied_atlas(path: &Path) -> bool {
         && path.metadata().is_ok_and(|file| file.len() == 0)
         && image_named_like(path).is_some()
 }
+
 fn link_loop(link: &Path) -> Error {
     Error::limit("this link leads back to a folder above it, and the limit is one visit to each")
         .with_fix("remove the link")

@@ -315,6 +315,7 @@ impl Input {
             ..Self::default()
         }
     }
+
     /// All its file's frames.
     pub(crate) fn read(&self) -> Result<Source> {
         read_file(&self.path, &self.options).map_err(|error| self.blame(error))

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::atlas_format::{Format, Standing};
 use crate::cache::{Cache, locked};
 use crate::engines::defold;
-use crate::engines::godot::read::{Content, Library, SheetUses};
+use crate::engines::godot::read::{Content, Library, PROJECT_FILE, SheetUses};
 use crate::engines::unity::meta;
 use crate::error::contain_panic;
 use crate::files::{json, paths, text};
@@ -29,7 +29,7 @@ const ATLAS_EXTENSIONS: [&str; 9] = [
 ];
 
 /// The folder of a game has one of these.
-const GAME_FILES: [&str; 3] = [defold::PROJECT_FILE, "project.godot", "spritebounds.toml"];
+const GAME_FILES: [&str; 3] = [defold::PROJECT_FILE, PROJECT_FILE, "spritebounds.toml"];
 
 const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "build", "Library"];
 

@@ -84,6 +84,7 @@ impl Mask {
         let most = islands.most_pixels();
         islands.kept(&thick, |island| island.pixels == most)
     }
+
     /// The pixels that are solid in at least `quorum` of `masks`, which have one canvas.
     pub(crate) fn shared_by(masks: &[Self], quorum: usize) -> Self {
         let all = Self::union(masks);
@@ -119,11 +120,9 @@ impl Mask {
     /// nothing. `alpha` is asked only about solid pixels.
     pub(crate) fn visible_part(&self, alpha: impl Fn(u32, u32) -> u8) -> Option<Self> {
         let mut opacities = [0u64; 256];
-        for y in 0..self.bits.height() {
-            for x in self.bits.runs(y).flatten() {
-                let own = alpha(self.bounds.x + x as u32, self.bounds.y + y as u32);
-                opacities[usize::from(own)] += u64::from(own);
-            }
+        for (x, y) in self.solid_pixels() {
+            let own = alpha(x, y);
+            opacities[usize::from(own)] += u64::from(own);
         }
         let threshold = super::solid::auto_threshold(&opacities);
         let (faint, visible) = opacities.split_at(threshold.into());

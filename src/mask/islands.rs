@@ -77,6 +77,7 @@ impl Islands {
         }
         mask.with_bits(bits)
     }
+
     /// Each island by itself, on a canvas the size of its bounds.
     pub(crate) fn masks(&self) -> Vec<Mask> {
         let mut bitmaps: Vec<Bitmap> = self

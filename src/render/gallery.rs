@@ -356,6 +356,7 @@ fn draw_heading(text: &str) -> Canvas {
     };
     legend::stack(&Vec::from_iter(text.split(NEXT_LINE).enumerate().map(line)))
 }
+
 /// The fewer the cards, the larger each.
 fn preferred_side(cards: usize) -> f64 {
     match cards {

@@ -24,36 +24,51 @@ pub(super) enum Field {
 }
 
 impl Field {
-    /// Each with its name, in the order in which they are declared.
-    pub(super) const NAMED: [(Self, &str); 19] = [
-        (Self::File, "file"),
-        (Self::X, "x"),
-        (Self::Y, "y"),
-        (Self::Name, "name"),
-        (Self::Frame, "frame"),
-        (Self::Grid, "grid"),
-        (Self::Margin, "margin"),
-        (Self::Spacing, "spacing"),
-        (Self::Group, "group"),
-        (Self::Rotation, "rotation"),
-        (Self::Scale, "scale"),
-        (Self::ScaleX, "scale_x"),
-        (Self::ScaleY, "scale_y"),
-        (Self::FlipX, "flip_x"),
-        (Self::FlipY, "flip_y"),
-        (Self::OriginX, "origin_x"),
-        (Self::OriginY, "origin_y"),
-        (Self::Shape, "shape"),
-        (Self::Box, "box"),
+    pub(super) const ALL: [Self; 19] = [
+        Self::File,
+        Self::X,
+        Self::Y,
+        Self::Name,
+        Self::Frame,
+        Self::Grid,
+        Self::Margin,
+        Self::Spacing,
+        Self::Group,
+        Self::Rotation,
+        Self::Scale,
+        Self::ScaleX,
+        Self::ScaleY,
+        Self::FlipX,
+        Self::FlipY,
+        Self::OriginX,
+        Self::OriginY,
+        Self::Shape,
+        Self::Box,
     ];
     pub(super) const REQUIRED: [Self; 3] = [Self::File, Self::X, Self::Y];
 
     pub(super) fn name(self) -> &'static str {
-        Self::NAMED[self as usize].1
-    }
-
-    fn all() -> impl Iterator<Item = Self> {
-        Self::NAMED.into_iter().map(|(field, _)| field)
+        match self {
+            Self::File => "file",
+            Self::X => "x",
+            Self::Y => "y",
+            Self::Name => "name",
+            Self::Frame => "frame",
+            Self::Grid => "grid",
+            Self::Margin => "margin",
+            Self::Spacing => "spacing",
+            Self::Group => "group",
+            Self::Rotation => "rotation",
+            Self::Scale => "scale",
+            Self::ScaleX => "scale_x",
+            Self::ScaleY => "scale_y",
+            Self::FlipX => "flip_x",
+            Self::FlipY => "flip_y",
+            Self::OriginX => "origin_x",
+            Self::OriginY => "origin_y",
+            Self::Shape => "shape",
+            Self::Box => "box",
+        }
     }
 
     /// What other tools call it. These only lead to a hint, and are not accepted.
@@ -100,10 +115,12 @@ impl Field {
     /// Forgives case, spaces and hyphens.
     pub(super) fn named(written: &str) -> Option<Self> {
         // The exact name is tried first, since that needs no allocation.
-        let exact = Self::all().find(|field| field.name() == written);
+        let exact = Self::ALL.into_iter().find(|field| field.name() == written);
         exact.or_else(|| {
             let written = normalise(written);
-            Self::all().find(|field| normalise(field.name()) == written)
+            Self::ALL
+                .into_iter()
+                .find(|field| normalise(field.name()) == written)
         })
     }
 
@@ -112,7 +129,10 @@ impl Field {
         let written = normalise(written);
         // About one mistake in four letters is allowed.
         let is_near = |field: &Self| field.distance_to(&written) <= (field.name().len() + 1) / 4;
-        let candidates = Self::all().filter(is_near).filter(|&field| !present(field));
+        let candidates = Self::ALL
+            .into_iter()
+            .filter(is_near)
+            .filter(|&field| !present(field));
         candidates.min_by_key(|field| field.distance_to(&written))
     }
 

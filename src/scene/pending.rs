@@ -147,6 +147,7 @@ impl PendingScene {
             ..Self::default()
         }
     }
+
     /// The index of the scene file that is being added.
     pub(super) fn current_file(&self) -> u32 {
         self.files.len() as u32 - 1

@@ -50,7 +50,7 @@ pub(super) enum HitboxChoice {
 }
 /// One sprite's fields as written. A blank one is absent.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Row<'a>([Cow<'a, str>; Field::NAMED.len()]);
+pub(super) struct Row<'a>([Cow<'a, str>; Field::ALL.len()]);
 
 impl<'a> Row<'a> {
     pub(super) fn set(&mut self, field: Field, value: impl Into<Cow<'a, str>>) {

@@ -28,6 +28,7 @@ impl Step {
         steps.iter().filter_map(renumbered).collect()
     }
 }
+
 /// The order in which an animation's frames play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Direction {
@@ -128,6 +129,7 @@ impl Animation {
             ..self
         }
     }
+
     /// The frames of one pass, in the order in which they show.
     pub(crate) fn playback(&self) -> Vec<usize> {
         if !self.order.is_empty() {

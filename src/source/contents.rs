@@ -95,6 +95,7 @@ impl Source {
     pub(crate) fn grid(&self) -> Option<Grid> {
         self.layout.as_ref()?.grid
     }
+
     /// Gives each frame its index.
     pub(crate) fn number_frames(&mut self) {
         for (index, frame) in self.frames.iter_mut().enumerate() {
@@ -197,6 +198,7 @@ impl Source {
         self.hitbox_names.append(&mut other.hitbox_names);
         self.layer_names.append(&mut other.layer_names);
     }
+
     /// The file that gave the frame at `index`, and the index of that file's first frame.
     pub(crate) fn part_of(&self, index: usize) -> (&Path, usize) {
         let reached = self.parts.partition_point(|&(_, first)| first <= index);
@@ -220,6 +222,7 @@ impl Source {
         groups.retain(|group| !group.is_empty());
         groups
     }
+
     /// Every file that it is made from, all of an atlas's images and its hitbox file included.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files: Vec<&Path> = self
@@ -267,6 +270,7 @@ impl Source {
             .filter_map(step)
             .collect()
     }
+
     /// Every pixel that is solid in some frame of `animation`. A shape fitted to it is stable.
     pub fn union_of(&self, animation: &Animation) -> Mask {
         Mask::union(self.masks_of(animation))

@@ -248,6 +248,7 @@ impl Frame {
     pub(crate) fn as_seen(&self) -> &Mask {
         self.seen.as_ref().unwrap_or(&self.mask)
     }
+
     /// Whether it is solid all over.
     pub(crate) fn is_full(&self) -> bool {
         self.mask.count() == self.canvas().area()

@@ -42,10 +42,12 @@ pub(crate) trait Game: Sync {
     fn files_read(&self) -> Vec<PathBuf> {
         Vec::new()
     }
+
     /// The files of the tile sets that a scene's own maps use.
     fn tile_sets_of(&self, _scene: &Path) -> Result<Vec<PathBuf>> {
         Ok(Vec::new())
     }
+
     #[cfg(feature = "tools")]
     fn open(&self, scene: &Path) -> Result<Box<dyn in_place::GameFile + '_>>;
 }

@@ -289,6 +289,7 @@ impl Placed {
             flaw: None,
         })
     }
+
     pub(crate) fn pixels_to_parent(&self) -> Affine {
         self.to_parent * self.to_pixels.undone()
     }

@@ -77,6 +77,7 @@ impl Subject {
             .iter()
             .any(|entry| entry.hitbox_name.as_deref() == Some(role.name()))
     }
+
     pub(crate) fn frames(&self) -> impl Iterator<Item = (&Frame, &FrameEntry)> {
         self.art.frames.iter().zip(&self.sprite.frames)
     }

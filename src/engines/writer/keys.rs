@@ -101,6 +101,7 @@ impl Succession {
     pub(crate) fn staying(&self) -> usize {
         self.stays.iter().filter(|&&stays| stays).count()
     }
+
     /// `likeness(entry, frame)` decides between frames that could each be an entry's successor. With
     /// `follows_cells`, an entry goes along with art that moves within its file.
     pub(crate) fn new(

@@ -74,6 +74,7 @@ impl FreePaths {
     pub(crate) fn reserve(&mut self, path: &Path) {
         self.taken.insert(path.to_string_lossy().to_lowercase());
     }
+
     /// `stem` with `extension` added, and with a number if that is taken.
     pub(crate) fn take(&mut self, stem: &Path, extension: &str) -> PathBuf {
         let mut suffix = format!(".{extension}");

@@ -55,6 +55,7 @@ pub(crate) struct Draft {
     changes: Vec<ShapeChange>,
     skipped: Vec<Skipped>,
 }
+
 impl Draft {
     pub(crate) fn open(file: &Path) -> Result<Self> {
         let earlier = Earlier::read(file)?;

@@ -95,6 +95,7 @@ pub(super) fn shared_prefix<'a>(
     let mut prefixes = paths.map(|path| Some(&path[..animation_in(path)?.0]));
     prefixes.all_equal_value().ok()?.filter(|_| are_several)
 }
+
 /// The roles of a sprite with animations of these names. There are none unless it rests or walks, and also moves or fights.
 pub(super) fn roles_for<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'static str> {
     let all: Vec<(usize, String)> = names.flat_map(words).collect();

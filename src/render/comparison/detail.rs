@@ -187,6 +187,7 @@ impl Mistake {
         })
     }
 }
+
 fn panel_for(subject: Rect, backdrop: Backdrop) -> (Canvas, View) {
     let canvas = Canvas::checkered(PANEL, PANEL, backdrop);
     let view = View::fitting(subject, canvas.bounds().grown(-INSET));

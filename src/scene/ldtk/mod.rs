@@ -6,7 +6,7 @@ mod tilesets;
 
 use std::path::Path;
 
-use project::{Entity, EntityKind, Level, Project, Tile, project_of_level};
+use project::{Entity, EntityKind, Layer, Level, Project, Tile, project_of_level};
 use tilesets::Tilesets;
 
 use super::SceneOptions;
@@ -20,8 +20,6 @@ use crate::geometry::{Point, Rect};
 use crate::limits::check_position;
 use crate::mask::Transform;
 use crate::source::foreign::LdtkFile;
-
-pub(crate) use project::Layer;
 
 /// `text` is that of the file at `path`. `wanted` names one of a project's levels.
 pub(super) fn read(

@@ -46,7 +46,7 @@ pub(super) struct LayerKind {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(crate) struct Tileset {
+pub(super) struct Tileset {
     pub(super) uid: i64,
     pub(super) identifier: String,
     /// `None` for the icons that are built into the editor.
@@ -83,7 +83,7 @@ pub(super) struct Level {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(crate) struct Layer {
+pub(super) struct Layer {
     #[serde(rename = "__identifier")]
     pub(super) name: String,
     #[serde(rename = "__gridSize")]

@@ -58,6 +58,7 @@ impl<'a> ShownTile<'a> {
             is_object: true,
         }
     }
+
     /// `own_size` is that of the tile's picture.
     pub(super) fn placement(&self, own_size: Point, layer_offset: Point) -> Placement {
         let or_own = |stretched: f64, own: f64| if stretched == 0.0 { own } else { stretched };

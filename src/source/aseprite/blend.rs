@@ -53,6 +53,28 @@ fn blend(under: Rgb, above: Rgb, mode: u16) -> Rgb {
 }
 
 fn blend_channel(under: f32, above: f32, mode: u16) -> f32 {
+    const NAMES: [&str; 19] = [
+        "normal",
+        "multiply",
+        "screen",
+        "overlay",
+        "darken",
+        "lighten",
+        "dodge",
+        "burn",
+        "hard light",
+        "soft light",
+        "difference",
+        "exclusion",
+        "hue",
+        "saturation",
+        "color",
+        "luminosity",
+        "addition",
+        "subtract",
+        "divide",
+    ];
+
     let screen = |a: f32, b: f32| a + b - a * b;
     let hard_light = |a: f32, b: f32| {
         if b < 0.5 {
@@ -62,18 +84,17 @@ fn blend_channel(under: f32, above: f32, mode: u16) -> f32 {
         }
     };
     let ratio = |a: f32, b: f32| if a == 0.0 { 0.0 } else { (a / b).min(1.0) };
-    match mode {
-        1 => under * above, // Multiply
-        2 => screen(under, above),
-        3 => hard_light(above, under),        // Overlay
-        4 => under.min(above),                // Darken
-        5 => under.max(above),                // Lighten
-        6 => ratio(under, 1.0 - above),       // Dodge
-        7 => 1.0 - ratio(1.0 - under, above), // Burn
-        8 => hard_light(under, above),
-        // Soft light has a curve for dark and one for light.
-        9 if above <= 0.5 => under - (1.0 - 2.0 * above) * under * (1.0 - under),
-        9 => {
+    match NAMES.get(usize::from(mode)).copied().unwrap_or_default() {
+        "multiply" => under * above,
+        "screen" => screen(under, above),
+        "overlay" => hard_light(above, under),
+        "darken" => under.min(above),
+        "lighten" => under.max(above),
+        "dodge" => ratio(under, 1.0 - above),
+        "burn" => 1.0 - ratio(1.0 - under, above),
+        "hard light" => hard_light(under, above),
+        "soft light" if above <= 0.5 => under - (1.0 - 2.0 * above) * under * (1.0 - under),
+        "soft light" => {
             let lifted = if under <= 0.25 {
                 ((16.0 * under - 12.0) * under + 4.0) * under
             } else {
@@ -81,11 +102,11 @@ fn blend_channel(under: f32, above: f32, mode: u16) -> f32 {
             };
             under + (2.0 * above - 1.0) * (lifted - under)
         }
-        10 => (under - above).abs(),               // Difference
-        11 => under + above - 2.0 * under * above, // Exclusion
-        16 => under + above,                       // Addition
-        17 => under - above,                       // Subtract
-        18 => ratio(under, above),                 // Divide
+        "difference" => (under - above).abs(),
+        "exclusion" => under + above - 2.0 * under * above,
+        "addition" => under + above,
+        "subtract" => under - above,
+        "divide" => ratio(under, above),
         _ => above,
     }
 }

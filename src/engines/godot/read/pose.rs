@@ -51,6 +51,7 @@ impl<'a> Pose<'a> {
         let value = self.get(node, property);
         value.map_or(Ok(None), |value| self.library.resource(value))
     }
+
     pub(crate) fn get(&self, node: NodeId, property: &str) -> Option<&Value> {
         self.keyed(node, property)
             .or_else(|| self.tree[node].get(property))

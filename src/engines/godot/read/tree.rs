@@ -48,6 +48,7 @@ impl Node {
     pub(crate) fn get(&self, property: &str) -> Option<&Value> {
         self.properties.get(property)
     }
+
     pub(crate) fn is_sprite(&self) -> bool {
         matches!(self.class.as_str(), "Sprite2D" | "Sprite") || self.is_animated_sprite()
     }

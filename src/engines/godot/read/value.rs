@@ -32,6 +32,7 @@ impl Resource {
     pub(crate) fn point(&self, name: &str) -> Option<Point> {
         self.get(name)?.point()
     }
+
     pub(crate) fn get(&self, name: &str) -> Option<&Value> {
         self.properties.get(name)
     }

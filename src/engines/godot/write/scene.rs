@@ -124,6 +124,7 @@ fn node_paths(hitboxes: &[HitboxNodes], sprite_class: &str) -> Vec<NodePath> {
     }
     paths
 }
+
 /// The text of the scene that is to be saved at `path`.
 pub(crate) fn write(
     plan: &ScenePlan,

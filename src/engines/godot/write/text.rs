@@ -42,6 +42,7 @@ impl std::fmt::Display for NodePath {
         }
     }
 }
+
 /// A scene file's three sections, which can be added to in any order.
 pub(crate) struct SceneText {
     pub(crate) version: Version,

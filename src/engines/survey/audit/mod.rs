@@ -68,6 +68,7 @@ impl NodeAudit {
         let [own, others] = [self, other].map(|audit| (&audit.scene, &audit.sprite, &audit.body));
         own == others
     }
+
     /// Whether two shapes of one scene, each with all its animations, get the same advice.
     pub fn share_advice(first: &[Self], second: &[Self]) -> bool {
         fn advice(audits: &[NodeAudit]) -> Option<(&Path, &str)> {

@@ -38,22 +38,27 @@ pub(crate) trait GameFile {
     fn kind_of(&self, target: &Target) -> ShapeKind {
         target.kind()
     }
+
     /// Whether it is the body of something that walks.
     fn walks(&self, _target: &Target) -> bool {
         false
     }
+
     /// Why this file cannot change the node, if it cannot.
     fn obstacle(&self, _node: &str) -> Option<String> {
         None
     }
+
     /// Whether the node is another scene's, and this one leaves it as it is there.
     fn belongs_elsewhere(&self, _node: &str) -> bool {
         false
     }
+
     /// The node itself, unless it was added as a further piece of another.
     fn first_piece(&self, node: &str) -> String {
         node.into()
     }
+
     /// For tiles and slices, which need have no shape yet. The picks that name some go to `met`.
     fn refit_tiles<'p>(
         &mut self,
@@ -62,6 +67,7 @@ pub(crate) trait GameFile {
     ) -> Result<()> {
         Ok(())
     }
+
     /// Makes the advised changes in the engine's own way. `None` has the shapes written anew.
     fn fix(&mut self, _audits: &[NodeAudit]) -> Option<Result<()>> {
         None
