@@ -166,7 +166,7 @@ fn text_row(audits: &[NodeAudit]) -> Vec<Cell> {
         _ if audit.measures.status != Status::Ok => Cell::styled("failed", BAD),
         Some(suspicion) => Cell::styled(suspicion.name(), DOUBTFUL),
         None if audit.is_exempt => Cell::styled("exempt", DIM),
-        None if audit.is_reach => Cell::styled("attack/sensor", DIM),
+        None if audit.is_reach => Cell::styled("attack/sensor/off", DIM),
         None => Cell::styled("ok", GOOD),
     };
     let animation = audit.animation.as_deref().unwrap_or_default();

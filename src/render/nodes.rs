@@ -45,6 +45,7 @@ pub(super) fn draw(check: &Check, options: &PictureOptions) -> Picture {
     let cards: Vec<Card> = shown.filter_map(|shapes| overview_card(shapes)).collect();
     let heading = match bodies.len() - cards.len() {
         0 => "These look as meant".into(),
+        1 => "These look as meant, and so does 1 more".into(),
         more => format!("These look as meant, and so do {more} more"),
     };
     galleries.push(Gallery {

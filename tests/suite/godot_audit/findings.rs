@@ -119,13 +119,18 @@ fn the_table_shows_no_death_and_calls_no_sensor_ok() {
     let folder = game();
     add_bat(&folder);
     let bat = folder.text("bat.tscn").replace("&\"fly\"", "&\"dead\"");
+    // What plays once is left out whatever it is called.
+    let bat = bat.replace("true, \"name\": &\"die\"", "false, \"name\": &\"climb\"");
+    assert!(bat.contains("climb"));
     folder.write("bat.tscn", bat);
     let sensor = crate_scene("", "scale = Vector2(9, 9)").replace("\"Crate\"", "\"ExitZone\"");
     folder.write("exit.tscn", sensor);
+    folder.write("spare.tscn", crate_scene("", "disabled = true"));
     let out = folder.run("check project.godot").ok().out;
     let words = |line: usize| Vec::from_iter(out.lines().nth(line).unwrap().split_whitespace());
     assert_eq!(words(1)[..4], ["ok", "bat.tscn", "Bat/Shape", "idle"]);
-    assert_eq!(words(2)[..2], ["attack/sensor", "exit.tscn"]);
+    assert_eq!(words(2)[..2], ["attack/sensor/off", "exit.tscn"]);
+    assert_eq!(words(3)[..2], ["attack/sensor/off", "spare.tscn"]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ pub struct NodeAudit {
     pub(crate) is_tile: bool,
     /// Whether the shape is an attack or a sensor, or is switched off. It need not match the art then.
     pub(crate) is_reach: bool,
-    /// Whether the sprite may leave its shape in this animation, as when it dies.
+    /// Whether the sprite may leave its shape in this animation, as when it dies or climbs a ledge.
     pub(crate) is_passing: bool,
     /// The name of the body or area that it is measured with.
     body: String,
@@ -131,6 +131,7 @@ impl Auditor<'_> {
             .rules
             .is_some_and(|rules| rules.exempts(&sprite_node.scene, node));
         let verdict = verdict.filter(|_| !is_exempt);
+        let is_at_rest = std::ptr::eq(animation, &sprite_node.animations[sprite_node.rest]);
         let overhang = measures.overhang.unwrap_or_default();
         let mut measures = measures.clone();
         if is_exempt {
@@ -151,11 +152,11 @@ impl Auditor<'_> {
             }),
             is_tile: sprite_node.is_tile(),
             is_reach: body.purpose == Purpose::Reach,
-            is_passing: suspicion::is_passing(animation),
+            is_passing: !is_at_rest && (!animation.loops || suspicion::is_passing(animation)),
             body: body.name.clone(),
             better_box: verdict.and_then(|verdict| verdict.better_box()),
             fix: verdict
-                .filter(|_| std::ptr::eq(animation, &sprite_node.animations[sprite_node.rest]))
+                .filter(|_| is_at_rest)
                 .and_then(|verdict| verdict.fix(placed)),
             is_exempt,
         })
